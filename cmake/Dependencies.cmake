@@ -1,0 +1,41 @@
+# Finds the libraries, and makes sure that HDF5 was built for the MPI in use.
+
+# On Debian, Open MPI takes the plain names as soon as any package pulls it in.
+if(NOT MPI_C_COMPILER AND NOT DEFINED MPI_EXECUTABLE_SUFFIX AND EXISTS /usr/bin/mpicc.mpich)
+  set(MPI_EXECUTABLE_SUFFIX .mpich CACHE STRING "Which of Debian's MPI builds to use")
+endif()
+if(MPI_EXECUTABLE_SUFFIX AND NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT})
+  find_program(HDF5_C_COMPILER_EXECUTABLE h5pcc${MPI_EXECUTABLE_SUFFIX})
+endif()
+set(HDF5_PREFER_PARALLEL ON)
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(HDF5 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial; set HDF5_ROOT to a parallel one")
+endif()
+add_library(Muntin::hdf5 INTERFACE IMPORTED)
+target_include_directories(Muntin::hdf5 INTERFACE ${HDF5_C_INCLUDE_DIRS})
+target_link_libraries(Muntin::hdf5 INTERFACE ${HDF5_C_LIBRARIES})
+
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  # GCC takes MPI_STATUSES_IGNORE for an array of no size, and warns.
+  add_compile_options(--param=min-pagesize=0)
+endif()
+
+# SCOTCH ships no CMake or pkg-config file.
+find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch REQUIRED)
+find_library(SCOTCH_LIBRARY scotch REQUIRED)
+add_library(Muntin::scotch INTERFACE IMPORTED)
+target_include_directories(Muntin::scotch INTERFACE ${SCOTCH_INCLUDE_DIR})
+target_link_libraries(Muntin::scotch INTERFACE ${SCOTCH_LIBRARY})
+
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)

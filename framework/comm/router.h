@@ -1,0 +1,34 @@
+/* One-shot traffic beyond mtn_route. All calls are collective, and results are from mtn_alloc. */
+#ifndef MTN_ROUTER_H
+#define MTN_ROUTER_H
+
+#include "runtime.h"
+#include <muntin/exchange.h>
+
+/* A stretch of consecutive records that go to, or came from, one rank. */
+typedef struct {
+    int rank;
+    int64_t count;
+} mtn_parcel;
+
+typedef struct {
+    void *records;
+    int64_t count;
+    mtn_parcel *parcels; /* by ascending sender; none is empty */
+    int parcel_count;
+} mtn_delivery;
+
+/* Sends records that are already grouped into parcels, at most one for each rank; empty parcels are
+ * allowed. `records` must come from mtn_alloc. On an error the delivery is empty. */
+mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
+                         size_t record_size, const void *records);
+void mtn_delivery_free(mtn_context *ctx, mtn_delivery *delivery);
+
+/* Answers `count` questions, from any ranks, into zeroed `answers`. It is called once. */
+typedef void mtn_answerer(int64_t count, const void *questions, void *answers, void *user);
+
+/* Puts question i to rank destinations[i], and returns the answers in the order of asking. */
+void *mtn_ask(mtn_context *ctx, int64_t count, const int *destinations, size_t question_size,
+              const void *questions, size_t answer_size, mtn_answerer *answerer, void *user);
+
+#endif

@@ -1,0 +1,49 @@
+/* The inside of layouts and fields, for containers and for files. */
+#ifndef MTN_LAYOUT_H
+#define MTN_LAYOUT_H
+
+#include "router.h"
+#include <muntin/field.h>
+
+typedef enum { MTN_IN_NOTHING, MTN_IN_MESH } mtn_container_kind;
+
+struct mtn_layout {
+    mtn_context *ctx;
+    mtn_container_kind container_kind; /* with `container`, set by the container that owns it */
+    void *container;
+    int64_t owned, slots, total;
+    int64_t id_end;     /* one past the largest id; equal to `total` when there are no gaps */
+    int64_t *ids;       /* by slot */
+    int64_t generation; /* counts the moves, so that holders of slots can tell they are stale */
+    mtn_plan *plan;     /* made on first use */
+    mtn_field *fields;  /* linked by `next`, oldest first */
+};
+
+struct mtn_field {
+    mtn_layout *layout;
+    mtn_field *next;
+    char *name;
+    mtn_entry entry;
+    size_t entry_size;
+    void *data;
+    mtn_exchange *ghost_exchange; /* made on first use */
+};
+
+/* Gives the layout other ids, in place. Every field gets the values of its new slots, ghosts too,
+ * from their old owners, so each new id must have had one. Collective. */
+void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids, int64_t ghosts,
+                     const int64_t *ghost_ids);
+
+/* Returns the entries of any ids, fetched from `values`, which has one entry for each of the
+ * owner's slots. Collective. */
+void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values, int64_t count,
+                       const int64_t *ids);
+
+/* Returns the entries of this rank's block of ids (see mtn_block_start), in id order. The ids must
+ * have no gaps. Collective. */
+void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values);
+
+/* The least id at which a field is not finite, or -1. Collective. */
+int64_t mtn_field_first_non_finite(const mtn_field *field);
+
+#endif

@@ -1,0 +1,101 @@
+/* What the layers above may use of the runtime, beyond the public headers. */
+#ifndef MTN_RUNTIME_H
+#define MTN_RUNTIME_H
+
+#include <muntin/interop.h>
+#include <muntin/options.h>
+#include <muntin/report.h>
+
+typedef struct mtn_job mtn_job;
+
+struct mtn_context {
+    mtn_job *job; /* errors, memory, options and timers, which all of a process's contexts share */
+    MPI_Comm comm;
+    int rank, ranks, threads;
+    int node_rank, node_ranks; /* among the ranks that share memory with this one */
+    int *node_members;         /* their ranks in comm, ascending */
+    int transport;             /* an mtn_transport, from --transport */
+    int64_t routes, channels;  /* counts that keep the tags of routers and exchanges apart */
+    MPI_Datatype tally_type;   /* with tally_op, made by the first reduction of tallies */
+    MPI_Op tally_op;
+};
+
+static inline int64_t mtn_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t mtn_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+/* Items 0 to total - 1 cut into `parts` blocks whose sizes differ by at most one. */
+static inline int64_t mtn_block_start(int64_t total, int64_t parts, int64_t part) {
+    return part * (total / parts) + mtn_min(part, total % parts);
+}
+
+static inline int mtn_block_of(int64_t total, int64_t parts, int64_t item) {
+    const int64_t size = total / parts, larger = total % parts;
+    return (int)(item < larger * (size + 1) ? item / (size + 1) : (item - larger) / size);
+}
+
+size_t mtn_type_size(mtn_type type);
+
+/* The calling thread's number, and the thread count, in the innermost parallel region. */
+int mtn_thread_index(void);
+int mtn_thread_count(void);
+
+/* Copies a user's descriptor, which may be NULL or from an older release, and zeroes the rest. */
+bool mtn_desc_copy(mtn_context *ctx, void *copy, size_t size, const void *desc);
+
+/* Memory. After an error, mtn_free keeps blocks until mtn_finish, since an abandoned request may
+ * still use them. So give MPI only memory from mtn_alloc, never the stack or a user's array. */
+
+/* Resizes a block from mtn_alloc, or NULL; new items are zero. On failure the result is NULL. */
+void *mtn_resize(mtn_context *ctx, void *memory, int64_t count, size_t size);
+void *mtn_duplicate(mtn_context *ctx, const void *items, int64_t count, size_t size);
+char *mtn_format(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
+
+/* A block that holds something other than memory. `release` runs once: from mtn_free, or from
+ * mtn_finish (newest first, while MPI is up). It must not wait for other ranks. */
+void *mtn_alloc_resource(mtn_context *ctx, size_t size, void (*release)(void *resource));
+
+/* Waiting. Both return false, without waiting further, once an error is known on any rank. */
+bool mtn_wait_until(mtn_context *ctx, bool (*done)(void *subject), void *subject);
+bool mtn_wait_requests(mtn_context *ctx, int count, MPI_Request *requests);
+
+/* Opens a collective public function: waits until its end are reported under its name. */
+#define MTN_COLLECTIVE(ctx)                                                                        \
+    mtn_job *const outermost_call __attribute__((cleanup(mtn_call_leave), unused)) =               \
+        mtn_call_enter(ctx, __func__)
+mtn_job *mtn_call_enter(const mtn_context *ctx, const char *name);
+void mtn_call_leave(mtn_job *const *outermost);
+
+/* Small collectives through the wait loop, on any memory. They return mtn_ok. mtn_agree is the
+ * barrier; put it before each MPI or HDF5 call that blocks, and skip that call if it fails. */
+bool mtn_all_reduce(mtn_context *ctx, void *values, int count, MPI_Datatype type, MPI_Op op);
+bool mtn_all_gather(mtn_context *ctx, const void *mine, size_t size, void *all);
+bool mtn_share(mtn_context *ctx, void *data, size_t size, int root);
+int64_t mtn_all_sum(mtn_context *ctx, int64_t value);
+int64_t mtn_all_min(mtn_context *ctx, int64_t value);
+int64_t mtn_all_max(mtn_context *ctx, int64_t value);
+int64_t mtn_sum_before(mtn_context *ctx, int64_t value); /* over the lower ranks */
+
+/* Prints the message and ends the job at once, for when other ranks cannot be brought back. */
+_Noreturn void mtn_abort(const mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
+
+/* Timing. A file region, closed by mtn_region_end, is left out of the summary's `seconds`. */
+double mtn_clock(void);
+void mtn_file_region_begin(mtn_context *ctx, const char *name);
+void mtn_count_bytes_sent(mtn_context *ctx, int64_t bytes);
+
+/* Messages that exchanges sent, less those they received; an error can be cleared only when these
+ * add up to zero over the ranks. */
+void mtn_count_open_messages(mtn_context *ctx, int64_t change);
+
+/* The program. */
+const char *mtn_program_name(const mtn_context *ctx);
+const char *mtn_command_line(const mtn_context *ctx); /* quoted for a shell */
+const char *mtn_output_path(const mtn_context *ctx);  /* NULL for --output none */
+void mtn_report_digest(mtn_context *ctx, uint64_t digest);
+
+#endif

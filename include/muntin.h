@@ -1,0 +1,29 @@
+/* Muntin: domain decomposition on MPI ranks and OpenMP threads, with the same bits on any layout.
+ *
+ * Four rules hold in every header:
+ *  - A collective call is made by every rank of the context, in the same order. Other calls are
+ *    local. All calls come from the main thread unless their contract says otherwise.
+ *  - The context owns every handle and frees it in mtn_finish; a destroy call frees it sooner.
+ *    Descriptors, strings and arrays that are passed in are copied unless the contract says not.
+ *  - The first error is latched in the context. Later calls return at once and accept NULL handles:
+ *    handles come back NULL, counts 0 and reals NaN, and no kernel runs.
+ *  - A descriptor is filled by its macro, and a member left at zero takes its default.
+ *
+ * <muntin/interop.h> adds the calls that take or return MPI's own types. */
+#ifndef MUNTIN_H
+#define MUNTIN_H
+
+#include <muntin/assembly.h>
+#include <muntin/context.h>
+#include <muntin/exchange.h>
+#include <muntin/field.h>
+#include <muntin/files.h>
+#include <muntin/mesh.h>
+#include <muntin/options.h>
+#include <muntin/partition.h>
+#include <muntin/report.h>
+#include <muntin/sparse.h>
+#include <muntin/tally.h>
+#include <muntin/yaml.h>
+
+#endif

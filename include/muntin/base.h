@@ -1,0 +1,41 @@
+/* The handles, value types and attributes that the other headers share. */
+#ifndef MUNTIN_BASE_H
+#define MUNTIN_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MTN_VERSION "0.1.0"
+
+#ifdef __cplusplus
+#define MTN_API extern "C" __attribute__((visibility("default")))
+#else
+#define MTN_API __attribute__((visibility("default")))
+#endif
+
+#define MTN_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+
+/* Put before a static function to build it for each vector width; the widest that the CPU has is
+ * chosen when the program loads. The width changes no bit of the result. */
+#if !defined(__x86_64__) || !defined(__linux__) || defined(__clang_analyzer__)
+#define MTN_KERNEL
+#elif !defined(__clang__) && __GNUC__ >= 12
+#define MTN_KERNEL __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define MTN_KERNEL __attribute__((target_clones("avx512f", "avx2", "default")))
+#endif
+
+typedef struct mtn_context mtn_context;
+typedef struct mtn_plan mtn_plan;
+typedef struct mtn_layout mtn_layout;
+typedef struct mtn_field mtn_field;
+typedef struct mtn_matrix mtn_matrix;
+typedef struct mtn_mesh mtn_mesh;
+
+/* A struct travels as MTN_BYTE with its size as the number of components. */
+typedef enum { MTN_DOUBLE, MTN_FLOAT, MTN_INT32, MTN_INT64, MTN_BYTE } mtn_type;
+
+typedef enum { MTN_SUM, MTN_MIN, MTN_MAX } mtn_op;
+
+#endif

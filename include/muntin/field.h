@@ -1,0 +1,51 @@
+/* A layout says which global ids a rank owns, and which it holds as ghosts. A field is named, typed
+ * values on a layout. Containers make layouts; a program may make its own. */
+#ifndef MUNTIN_FIELD_H
+#define MUNTIN_FIELD_H
+
+#include <muntin/tally.h>
+
+/* Slots hold the owned ids and then the ghosts, in the order given. Ids are not negative, each has
+ * one owner, and a rank holds fewer than 2^31. Writing a field needs ids without gaps from 0.
+ * Collective. */
+MTN_API mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
+                                      int64_t ghosts, const int64_t *ghost_ids);
+
+/* Destroys a layout made by mtn_layout_create, with its fields. Collective. */
+MTN_API void mtn_layout_destroy(mtn_layout *layout);
+
+MTN_API int64_t mtn_layout_owned(const mtn_layout *layout); /* ids that this rank owns */
+MTN_API int64_t mtn_layout_slots(const mtn_layout *layout); /* entries of an array on this rank */
+MTN_API int64_t mtn_layout_total(const mtn_layout *layout); /* ids on all ranks */
+MTN_API int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot);
+
+/* The plan from owners to ghosts, which the layout owns. Collective. */
+MTN_API mtn_plan *mtn_layout_plan(mtn_layout *layout);
+
+/* A field of zeros, which follows its ids when the layout's container moves. Collective. */
+MTN_API mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type,
+                                    int components);
+MTN_API void mtn_field_destroy(mtn_field *field);
+
+/* The values: component k of a slot is at slot * components + k. The pointer lasts until the
+ * container moves. */
+MTN_API void *mtn_field_data(mtn_field *field);
+MTN_API mtn_layout *mtn_field_layout(const mtn_field *field);
+
+/* Copies owned values to their ghosts. Collective. */
+MTN_API void mtn_field_update_ghosts(mtn_field *field);
+
+/* Over every component of every owned entry, with the same bits on any layout. Collective. */
+MTN_API double mtn_field_sum(const mtn_field *field);
+MTN_API double mtn_field_min(const mtn_field *field);
+MTN_API double mtn_field_max(const mtn_field *field);
+MTN_API double mtn_field_dot(const mtn_field *x, const mtn_field *y);
+
+/* Adds this rank's part of such a result to a tally, so that several can share one
+ * mtn_tally_reduce. The terms are x's values, times y's unless y is NULL. */
+MTN_API void mtn_field_tally(const mtn_field *x, const mtn_field *y, mtn_tally *tally);
+
+/* A hash of every owned value with its id and its field's name. Collective. */
+MTN_API uint64_t mtn_field_digest(int count, mtn_field *const *fields);
+
+#endif

@@ -1,0 +1,33 @@
+/* Options, declared by use. A value comes from the command line, else from the --config file, else
+ * from `fallback`. Names are given without the leading dashes. Every rank declares the same ones. */
+#ifndef MUNTIN_OPTIONS_H
+#define MUNTIN_OPTIONS_H
+
+#include <muntin/base.h>
+
+MTN_API int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback,
+                               const char *help);
+MTN_API double mtn_option_real(mtn_context *ctx, const char *name, double fallback,
+                               const char *help);
+MTN_API bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help);
+
+/* The context owns the text. `fallback` may be NULL. */
+MTN_API const char *mtn_option_text(mtn_context *ctx, const char *name, const char *fallback,
+                                    const char *help);
+
+/* The position of the value among choices written as "slow|fast", in any letter case. */
+MTN_API int mtn_option_choice(mtn_context *ctx, const char *name, const char *choices, int fallback,
+                              const char *help);
+
+/* Whether the user gave a value to an option that has been declared. */
+MTN_API bool mtn_option_given(const mtn_context *ctx, const char *name);
+
+/* The next word that is not an option or an option's value. It is required: if it is missing the
+ * result is "", and closing the options refuses the command. Declare flags before arguments. */
+MTN_API const char *mtn_argument(mtn_context *ctx, const char *name, const char *help);
+
+/* Ends the declarations: answers --help and --version, and refuses what was not declared. Returns
+ * mtn_ok. The first container, file read or layout does this, so few programs need to. */
+MTN_API bool mtn_options_close(mtn_context *ctx);
+
+#endif

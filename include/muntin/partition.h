@@ -1,0 +1,28 @@
+/* Balanced partitions with small cuts, by SCOTCH. The same input always gives the same owners. */
+#ifndef MUNTIN_PARTITION_H
+#define MUNTIN_PARTITION_H
+
+#include <muntin/base.h>
+
+/* This rank's vertices of an undirected graph. An edge may be listed at one end or at both. */
+typedef struct {
+    size_t struct_size;
+    int64_t vertex_count;
+    const int64_t *ids;         /* global, distinct, not negative */
+    const int64_t *offsets;     /* vertex v has edges offsets[v] to offsets[v + 1] - 1 */
+    const int64_t *neighbors;   /* the id at each edge's other end */
+    const double *weights;      /* each vertex's work, not negative; equal by default */
+    const double *edge_weights; /* each edge's cost if it is cut; equal by default */
+    int parts;                  /* the number of ranks by default */
+} mtn_graph_desc;
+#define MTN_GRAPH(...) {.struct_size = sizeof(mtn_graph_desc), __VA_ARGS__}
+
+/* Puts each vertex's part in `owners`. They do not depend on which rank brought which vertex, and
+ * no part is empty unless there are fewer vertices than parts. Collective. */
+MTN_API void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
+
+/* Partitions the cells among the ranks and moves the mesh. `weights` holds the work of each owned
+ * cell, or is NULL for equal work. Collective. */
+MTN_API void mtn_partition_mesh(mtn_mesh *mesh, const double *weights);
+
+#endif

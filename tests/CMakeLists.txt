@@ -1,0 +1,52 @@
+# Each tests/FOLDER/test_NAME.c runs on several layouts, as FOLDER.NAME.RANKSxTHREADS.
+# Each tests/FOLDER/test_NAME.py launches programs itself, and runs as FOLDER.NAME.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(MUNTIN_PYTHON python3 HINTS /usr/bin REQUIRED DOC "With pytest, NumPy and h5py")
+
+set(layouts 1x1 1x3 2x1 3x2 7x1)
+set(environment
+    OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1 MUNTIN_BUILD=${PROJECT_BINARY_DIR}
+    MUNTIN_MPIEXEC=${MPIEXEC_EXECUTABLE})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(test_support STATIC support/parallel.c)
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support PUBLIC muntin_inside PkgConfig::CMOCKA)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${sources})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1.\\2" name ${source})
+  # Helpers that the tests of one folder share.
+  get_filename_component(folder ${source} DIRECTORY)
+  file(GLOB shared CONFIGURE_DEPENDS ${folder}/shared_*.c)
+  add_executable(${name} ${source} ${shared})
+  target_link_libraries(${name} PRIVATE test_support)
+  foreach(layout ${layouts})
+    string(REGEX MATCH "(.*)x(.*)" _ ${layout})
+    add_test(NAME ${name}.${layout} COMMAND ${MPIEXEC_EXECUTABLE} -n ${CMAKE_MATCH_1}
+                                            $<TARGET_FILE:${name}>)
+    set(settings ${environment} MUNTIN_THREADS=${CMAKE_MATCH_2})
+    if(layout STREQUAL 7x1)
+      list(APPEND settings MPIR_CVAR_NUM_CLIQUES=2) # MPICH then sees two nodes
+    endif()
+    set_tests_properties(${name}.${layout} PROPERTIES ENVIRONMENT "${settings}" TIMEOUT 180)
+  endforeach()
+endforeach()
+
+# Programs that Python tests launch.
+file(GLOB sources CONFIGURE_DEPENDS */program_*.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE muntin MPI::MPI_C OpenMP::OpenMP_C)
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(source ${sources})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1.\\2" name ${source})
+  add_test(NAME ${name} COMMAND ${MUNTIN_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 500
+                                          SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endforeach()
