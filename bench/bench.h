@@ -1,0 +1,62 @@
+/* Timing and printing, the same for Muntin's side of a benchmark and for the peer's. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <mpi.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef void bench_work(void *user);
+
+/* The time once every rank has arrived. Collective. */
+static inline double bench_now(void) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    return MPI_Wtime();
+}
+
+/* The slowest rank's seconds since a bench_now. Collective. */
+static inline double bench_since(double start) {
+    double seconds = MPI_Wtime() - start;
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return seconds;
+}
+
+static inline double bench_batch(bench_work *work, void *user, int64_t calls) {
+    const double start = bench_now();
+    for (int64_t call = 0; call < calls; call++)
+        work(user);
+    return bench_since(start);
+}
+
+static inline int bench_ascending(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Seconds for one call of short, repeatable work: the median of several batches, which together
+ * take about `budget` seconds. Finding the batch size warms the caches. Collective. */
+static inline double bench_repeat(bench_work *work, void *user, double budget) {
+    enum { BATCHES = 7 };
+    int64_t calls = 1;
+    work(user);
+    while (bench_batch(work, user, calls) < 0.5 * budget / BATCHES)
+        calls *= 2;
+    double seconds[BATCHES];
+    for (int batch = 0; batch < BATCHES; batch++)
+        seconds[batch] = bench_batch(work, user, calls) / (double)calls;
+    qsort(seconds, BATCHES, sizeof *seconds, bench_ascending);
+    return seconds[BATCHES / 2];
+}
+
+/* Hands rank 0's result for one row to bench/run: a cost, such as seconds or bytes, of which less
+ * is better, and an answer for the benchmark's module to check. */
+static inline void bench_print(const char *row, double cost, double answer) {
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (rank == 0)
+        printf("sample\t%s\t%.17g\t%.17g\n", row, cost, answer);
+    fflush(stdout);
+}
+
+#endif

@@ -1,0 +1,70 @@
+"""The command line of bench/run, and its table."""
+import argparse
+import importlib
+import json
+import sys
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
+
+from .method import Failure, Report, Row, Target
+from .programs import BENCH, Bench
+
+
+def cost_text(cost: float, unit: str) -> str:
+    if unit == "s" and cost < 1:
+        cost, unit = (cost * 1e3, "ms") if cost >= 1e-3 else (cost * 1e6, "us")
+    return f"{cost:.{3 if cost < 999 else 6}g} {unit}"
+
+
+def verdict(ratio: float, target: Target) -> list[str]:
+    goal = f"{target.goal:g}" if target.goal else ""
+    met = "goal met" if target.goal and ratio >= target.goal else "floor met"
+    return [f"{target.floor:g}", goal, met if ratio >= target.floor else "BELOW THE FLOOR"]
+
+
+def table(report: Report) -> str:
+    lines = [["row", "Muntin", "peer", "peer's best", "ratio", "range", "floor", "goal", ""]]
+    for row in report.rows:
+        lines.append([row.name, cost_text(row.muntin, row.unit), cost_text(row.peer, row.unit),
+                      row.peer_setting, f"{row.ratio:.2f}",
+                      f"{min(row.ratios):.2f}-{max(row.ratios):.2f}",
+                      *verdict(row.ratio, row.target)])
+    if report.mean:
+        mean = geometric_mean(row.ratio for row in report.rows)
+        lines.append(["geometric mean", "", "", "", f"{mean:.2f}", "", *verdict(mean, report.mean)])
+    widths = [max(map(len, column)) for column in zip(*lines)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def record(row: Row) -> dict[str, object]:
+    return {"name": row.name, "muntin": row.muntin, "peer": row.peer, "ratio": row.ratio,
+            "range": [min(row.ratios), max(row.ratios)], "unit": row.unit}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="bench/run", description="Runs Muntin and a peer alternately, checks both answers and "
+        "reports the median ratio. Above 1, Muntin is ahead.")
+    parser.add_argument("name", choices=sorted(path.stem for path in BENCH.glob("*.py")))
+    parser.add_argument("--quick", action="store_true", help="take under a minute, once installed")
+    parser.add_argument("--json", action="store_true",
+                        help="print the rows as JSON, and the table on standard error")
+    options = parser.parse_args()
+
+    benchmark = importlib.import_module(options.name)
+    print(benchmark.__doc__, file=sys.stderr)
+    try:
+        with tempfile.TemporaryDirectory(prefix="muntin-bench-") as scratch:
+            report: Report = benchmark.measure(Bench(options.quick, Path(scratch)))
+    except Failure as failure:
+        print(f"bench/run: {failure}", file=sys.stderr)
+        return 1
+    print(table(report), file=sys.stderr if options.json else sys.stdout)
+    if options.json:
+        print(json.dumps({"rows": [record(row) for row in report.rows]}))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

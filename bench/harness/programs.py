@@ -1,0 +1,118 @@
+"""Installs, builds and launches the programs of both sides."""
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from .method import Failure, Sample, Samples
+
+BENCH = Path(__file__).resolve().parents[1]
+ROOT = BENCH.parent
+BUILD = ROOT / "build-bench"
+PEER_PACKAGES = ("python=3.12", "mpich", "petsc=*=real*", "hypre", "rebound", "numpy", "scipy")
+PEER_FLAGS = ("-std=gnu11", "-O3", "-march=native", "-fopenmp")
+
+
+def output_of(command: Sequence[object], env: Mapping[str, str] | None = None) -> str:
+    """The standard output of a command that must succeed."""
+    words = [str(word) for word in command]
+    try:
+        done = subprocess.run(words, env={**os.environ, **(env or {})}, stdin=subprocess.DEVNULL,
+                              stdout=subprocess.PIPE, text=True, check=False)
+    except OSError as error:
+        raise Failure(f"cannot run {words[0]}: {error.strerror}") from error
+    if done.returncode != 0:
+        sys.stderr.write(done.stdout)
+        raise Failure(f"status {done.returncode} from {shlex.join(words)}")
+    return done.stdout
+
+
+def setup(code: str, *arguments: object) -> str:
+    """Runs shell code that uses scripts/setup.sh, with the arguments as its own."""
+    return output_of(["bash", "-euc", f'source "$1"; shift; {code}', "bench/run",
+                      ROOT / "scripts" / "setup.sh", *arguments]).strip()
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path
+    launcher: str
+    is_peer: bool
+
+    def output(self, *arguments: object, ranks: int = 1, threads: int = 1,
+               env: Mapping[str, str] | None = None) -> str:
+        """Runs the program. A peer's ranks are bound to cores; Muntin places its own."""
+        binding = ["-bind-to", f"core:{threads}"] if self.is_peer else []
+        counts = {name: str(threads)
+                  for name in ("MUNTIN_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
+        return output_of([self.launcher, *binding, "-n", ranks, self.path, *arguments],
+                         {**counts, **(env or {})})
+
+    def samples(self, *arguments: object, ranks: int = 1, threads: int = 1,
+                env: Mapping[str, str] | None = None) -> Samples:
+        """Runs the program, and returns what it gave to bench_print."""
+        lines = self.output(*arguments, ranks=ranks, threads=threads, env=env).splitlines()
+        found = [line.split("\t")[1:] for line in lines if line.startswith("sample\t")]
+        return {row: Sample(float(cost), float(answer)) for row, cost, answer in found}
+
+
+@dataclass
+class Bench:
+    quick: bool  # the whole benchmark must then take under a minute
+    scratch: Path  # an empty folder, removed afterwards
+
+    @cached_property
+    def cores(self) -> int:
+        """The physical cores that this process may use."""
+        lines = output_of(["lscpu", "--parse=CPU,CORE"]).splitlines()
+        pairs = [line.split(",") for line in lines if not line.startswith("#")]
+        allowed = os.sched_getaffinity(0)
+        return len({core for cpu, core in pairs if int(cpu) in allowed})
+
+    @cached_property
+    def build(self) -> Path:
+        """A build folder with the default Release flags."""
+        setup('need_packages "${build_packages[@]}"; configure "$@"', BUILD,
+              "-DCMAKE_BUILD_TYPE=Release", "-DMUNTIN_BENCHMARKS=ON", "-DMUNTIN_TESTS=OFF")
+        return BUILD
+
+    @cached_property
+    def peers(self) -> Path:
+        """The environment with PETSc, hypre, REBOUND, and an MPICH and a Python of their own."""
+        return Path(setup('need_environment peers "$@"; echo "$cache/peers"', *PEER_PACKAGES))
+
+    def need_packages(self, *packages: str) -> None:
+        """Installs Debian packages that a benchmark needs beyond those of the build."""
+        setup('need_packages "$@"', *packages)
+
+    def muntin(self, target: str) -> Program:
+        """Builds one of Muntin's programs, such as sum_muntin or muntin-fem."""
+        setup('compile "$1" --target "$2"', self.build, target)
+        return Program(self.build / "bin" / target, self._setting("MPIEXEC_EXECUTABLE"), False)
+
+    def peer(self, name: str, *flags: str) -> Program:
+        """Compiles bench/NAME.c in the peers' environment, with flags such as -lpetsc."""
+        tools = self.peers / "bin"
+        # The wrapper would call conda's own compiler, which is not installed.
+        return self._compile(name, flags, str(tools / "mpicc"), str(tools / "mpiexec"),
+                             {"MPICH_CC": self._setting("CMAKE_C_COMPILER")})
+
+    def system_peer(self, name: str, *flags: str) -> Program:
+        """Compiles bench/NAME.c with Muntin's own MPI, for a peer that needs no environment."""
+        return self._compile(name, flags, self._setting("MPI_C_COMPILER"),
+                             self._setting("MPIEXEC_EXECUTABLE"), {})
+
+    def _setting(self, name: str) -> str:
+        return setup('setting "$@"', self.build, name)
+
+    def _compile(self, name: str, flags: Sequence[str], compiler: str, launcher: str,
+                 env: Mapping[str, str]) -> Program:
+        path = self.build / name
+        # Relative names, because MPICH's wrapper is careless with spaces.
+        output_of(["env", "-C", self.build, compiler, *PEER_FLAGS, f"../bench/{name}.c", "-o", name,
+                   *flags, "-lm"], env)
+        return Program(path, launcher, True)
