@@ -4,6 +4,9 @@
 if(NOT MPI_C_COMPILER AND NOT DEFINED MPI_EXECUTABLE_SUFFIX AND EXISTS /usr/bin/mpicc.mpich)
   set(MPI_EXECUTABLE_SUFFIX .mpich CACHE STRING "Which of Debian's MPI builds to use")
 endif()
+if(NOT DEFINED MPI_EXECUTABLE_SUFFIX AND MPI_C_COMPILER MATCHES "mpicc(\\.(mpich|openmpi))$")
+  set(MPI_EXECUTABLE_SUFFIX ${CMAKE_MATCH_1} CACHE STRING "Which of Debian's MPI builds to use")
+endif()
 if(MPI_EXECUTABLE_SUFFIX AND NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT})
   find_program(HDF5_C_COMPILER_EXECUTABLE h5pcc${MPI_EXECUTABLE_SUFFIX})
 endif()
@@ -15,6 +18,28 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial; set HDF5_ROOT to a parallel one")
 endif()
+
+# The MPI libraries that shared libraries name in their SONAME or NEEDED entries.
+function(muntin_mpi_names result entry)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${ARGN} OUTPUT_VARIABLE headers ERROR_QUIET)
+  string(REGEX MATCHALL "${entry} +libmpi(ch)?\\.so[.0-9]*" names "${headers}")
+  list(TRANSFORM names REPLACE "${entry} +" "")
+  list(REMOVE_DUPLICATES names)
+  set(${result} "${names}" PARENT_SCOPE)
+endfunction()
+
+# A mix links without complaint, and crashes when the first file is opened.
+if(CMAKE_OBJDUMP)
+  muntin_mpi_names(our_mpi SONAME ${MPI_C_LIBRARIES})
+  muntin_mpi_names(their_mpi NEEDED ${HDF5_C_LIBRARIES})
+  if(our_mpi AND their_mpi AND NOT our_mpi STREQUAL their_mpi)
+    list(GET HDF5_C_LIBRARIES 0 library)
+    message(FATAL_ERROR "${library} was built for another MPI: it needs ${their_mpi}, but "
+                        "${MPI_C_COMPILER} links ${our_mpi}. In a new build folder, set HDF5_ROOT "
+                        "and MPI_C_COMPILER to a matching pair.")
+  endif()
+endif()
+
 add_library(Muntin::hdf5 INTERFACE IMPORTED)
 target_include_directories(Muntin::hdf5 INTERFACE ${HDF5_C_INCLUDE_DIRS})
 target_link_libraries(Muntin::hdf5 INTERFACE ${HDF5_C_LIBRARIES})

@@ -9,7 +9,7 @@ build_packages=(gcc libc6-dev cmake ninja-build pkgconf mpich libmpich-dev libhd
     libscotch-dev libhwloc-dev libyaml-dev libjansson-dev libmuparser-dev libxxhash-dev)
 test_packages=("${build_packages[@]}" libcmocka-dev python3-pytest python3-numpy python3-scipy
     python3-h5py python3-yaml python3-xxhash gmsh hdf5-tools)
-lint_packages=("${build_packages[@]}" libcmocka-dev git clang-format clang-tidy libomp-dev
+lint_packages=("${build_packages[@]}" libcmocka-dev clang-format clang-tidy libomp-dev
     shellcheck flake8 mypy)
 
 say() {
@@ -26,13 +26,16 @@ is_debian() {
     grep -qsE '^ID="?debian"?$' /etc/os-release
 }
 
+is_installed() {
+    [[ $(dpkg-query --show --showformat '<${db:Status-Status}>' "$1" 2>&1) == *'<installed>'* ]]
+}
+
 # Installs those of the Debian packages that are missing. On another system, or with
 # MUNTIN_INSTALL=no, it lists them and goes on, as modules or Spack may supply the same software.
 need_packages() {
     local package missing=() as_root=()
     for package in "$@"; do
-        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
-            missing+=("$package")
+        is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
     if ! is_debian || [[ ${MUNTIN_INSTALL:-yes} == no ]]; then
@@ -64,7 +67,8 @@ need_environment() {
     say "installing $* in $prefix"
     local action=create
     [[ ! -d $prefix/conda-meta ]] || action=install
-    micromamba "$action" --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
+    micromamba "$action" --yes --quiet --prefix "$prefix" \
+        --override-channels --channel conda-forge "$@" >&2
 }
 
 # Configures the folder given first; the other arguments go to CMake.
@@ -89,4 +93,11 @@ cpus() {
 # Prints a setting, named second, of the build folder given first.
 setting() {
     sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt"
+}
+
+# Answers --help, given the script's arguments, with the comment that opens the script.
+offer_help() {
+    [[ ${1:-} == --help || ${1:-} == -h ]] || return 0
+    sed -n '2,/^[^#]/s/^# \?//p' "$0"
+    exit 0
 }
