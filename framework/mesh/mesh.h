@@ -13,7 +13,17 @@ typedef struct {
     uint8_t *shapes;  /* mtn_shape */
     int64_t *offsets; /* element e has nodes[offsets[e]] to nodes[offsets[e + 1] - 1] */
     int32_t *nodes;   /* slots */
+    int64_t *tags;
+    int32_t *groups; /* `group_room` for each element: positions of groups plus one, then zeros */
+    int node_room, group_room; /* the most that an element has on any rank */
 } mtn_elements;
+
+/* What travels with a node's id. Its place on the curve is fixed when the mesh is created. */
+typedef struct {
+    uint64_t key;
+    int64_t id, tag;
+    int owner;
+} mtn_node;
 
 /* Owned nodes, and owned cells, have slots in the order of a space-filling curve, so that
  * neighbours in space are near in memory. */
@@ -23,6 +33,17 @@ struct mtn_mesh {
     mtn_layout *nodes;
     mtn_field *coordinates;
     mtn_elements elements[4];
+    mtn_node *node_facts; /* by slot */
+    int64_t node_total;
+    int group_count;
+    mtn_group *groups;
+    int outer_boundary; /* the position of the group "*", or -1 */
 };
+
+/* Frees the arrays, and keeps the layout. */
+void mtn_elements_free(mtn_context *ctx, mtn_elements *elements);
+
+/* Appends a copy of the group, and returns its position. */
+int mtn_mesh_add_group(mtn_mesh *mesh, mtn_group group);
 
 #endif
