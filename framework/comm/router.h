@@ -5,6 +5,8 @@
 #include "runtime.h"
 #include <muntin/exchange.h>
 
+enum { MTN_TAG_COUNT, MTN_TAG_RECORDS, MTN_TAG_FIRST_EXCHANGE = 64 };
+
 /* A stretch of consecutive records that go to, or came from, one rank. */
 typedef struct {
     int rank;
@@ -23,6 +25,10 @@ typedef struct {
 mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
                          size_t record_size, const void *records);
 void mtn_delivery_free(mtn_context *ctx, mtn_delivery *delivery);
+
+/* Records grouped by destination, ready for mtn_deliver; record i is at positions[i]. Local. */
+mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_size,
+                               const void *records, const int *destinations, int64_t **positions);
 
 /* Answers `count` questions, from any ranks, into zeroed `answers`. It is called once. */
 typedef void mtn_answerer(int64_t count, const void *questions, void *answers, void *user);

@@ -29,6 +29,34 @@ struct mtn_field {
     mtn_exchange *ghost_exchange; /* made on first use */
 };
 
+static inline mtn_context *mtn_field_context(const mtn_field *field) {
+    return field ? field->layout->ctx : NULL;
+}
+
+/* Consecutive owned slots, few enough to stay in cache. A layout's spans cover what it owns. */
+typedef struct {
+    int64_t slot, count;
+    const int64_t *ids;
+} mtn_span;
+
+int64_t mtn_layout_span_count(const mtn_layout *layout);
+mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index);
+
+static inline int64_t mtn_span_id(mtn_span span, int64_t k) {
+    return span.ids[k];
+}
+
+/* The threads that one pass over the layout is worth. */
+int mtn_layout_threads(const mtn_layout *layout);
+
+/* Values from position `first` of a field's data, converted into `room` unless they are doubles. */
+const double *mtn_field_as_doubles(const mtn_field *field, int64_t first, int64_t count,
+                                   double *room);
+
+/* A plan from the owners of any ids to consecutive slots from `first_slot`. Collective. */
+mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,
+                             int64_t first_slot);
+
 /* Gives the layout other ids, in place. Every field gets the values of its new slots, ghosts too,
  * from their old owners, so each new id must have had one. Collective. */
 void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids, int64_t ghosts,

@@ -10,14 +10,13 @@ typedef struct mtn_job mtn_job;
 
 struct mtn_context {
     mtn_job *job; /* errors, memory, options and timers, which all of a process's contexts share */
-    MPI_Comm comm;
+    MPI_Comm comm, node;
     int rank, ranks, threads;
     int node_rank, node_ranks; /* among the ranks that share memory with this one */
     int *node_members;         /* their ranks in comm, ascending */
     int transport;             /* an mtn_transport, from --transport */
-    int64_t routes, channels;  /* counts that keep the tags of routers and exchanges apart */
-    MPI_Datatype tally_type;   /* with tally_op, made by the first reduction of tallies */
-    MPI_Op tally_op;
+    int64_t channels;          /* exchanges made so far; each has a tag of its own */
+    struct mtn_merger *merger; /* made by the first reduction of tallies */
 };
 
 static inline int64_t mtn_min(int64_t a, int64_t b) {
@@ -93,6 +92,7 @@ void mtn_count_bytes_sent(mtn_context *ctx, int64_t bytes);
 void mtn_count_open_messages(mtn_context *ctx, int64_t change);
 
 /* The program. */
+char *mtn_shell_quote(mtn_context *ctx, int count, char *const *words);
 const char *mtn_program_name(const mtn_context *ctx);
 const char *mtn_command_line(const mtn_context *ctx); /* quoted for a shell */
 const char *mtn_output_path(const mtn_context *ctx);  /* NULL for --output none */

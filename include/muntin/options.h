@@ -11,7 +11,9 @@ MTN_API double mtn_option_real(mtn_context *ctx, const char *name, double fallba
                                const char *help);
 MTN_API bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help);
 
-/* The context owns the text. `fallback` may be NULL. */
+/* The context owns the text. `fallback` may be NULL. A file's name must not be empty. */
+MTN_API const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,
+                                    const char *help);
 MTN_API const char *mtn_option_text(mtn_context *ctx, const char *name, const char *fallback,
                                     const char *help);
 
@@ -21,6 +23,11 @@ MTN_API int mtn_option_choice(mtn_context *ctx, const char *name, const char *ch
 
 /* Whether the user gave a value to an option that has been declared. */
 MTN_API bool mtn_option_given(const mtn_context *ctx, const char *name);
+
+/* Latches MTN_BAD_INPUT for a declared option's value, as `--size 0: MESSAGE` or with its place in
+ * the --config file. */
+MTN_API void mtn_option_refuse(mtn_context *ctx, const char *name, const char *format, ...)
+    MTN_PRINTF(3);
 
 /* The next word that is not an option or an option's value. It is required: if it is missing the
  * result is "", and closing the options refuses the command. Declare flags before arguments. */

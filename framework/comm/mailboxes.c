@@ -1,0 +1,142 @@
+/* The transport inside a node: a sender packs into its own shared segment and raises a count.
+ *
+ * The segments are POSIX shared memory. An MPI window would do, but making and freeing one are
+ * blocking collectives, which spin and which an error cannot interrupt. */
+#include "channel.h"
+
+#include "router.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { PAGE = 1 << 16, DEEPEST_RING = 4, RING_BYTES = 1 << 17 };
+
+typedef struct {
+    char name[64];
+    size_t offset;
+} address;
+
+/* With room for several messages, a sender seldom has to look whether they were consumed. */
+static int64_t ring_depth(const mtn_channel *channel) {
+    int64_t depth = DEEPEST_RING;
+    while (depth > 1 && (size_t)depth * channel->size > RING_BYTES)
+        depth /= 2;
+    return depth;
+}
+
+static size_t mailbox_size(const mtn_channel *channel) {
+    const size_t size = sizeof(mtn_mailbox) + (size_t)ring_depth(channel) * channel->size;
+    return size + -size % sizeof(mtn_mailbox);
+}
+
+static void attach(mtn_channel *channel, char *place) {
+    channel->mailbox = (mtn_mailbox *)place;
+    channel->buffer = place + sizeof(mtn_mailbox);
+    channel->depth = ring_depth(channel);
+}
+
+/* Returns 0 or an errno. Reserving the pages now turns a later bus error into a result. */
+static int map_segment(const char *name, bool create, size_t offset, size_t size, void **mapping) {
+    const int file = shm_open(name, create ? O_RDWR | O_CREAT | O_EXCL : O_RDWR, 0600);
+    if (file < 0)
+        return errno;
+    int error = create ? posix_fallocate(file, 0, (off_t)size) : 0;
+    void *pages = error ? MAP_FAILED
+                        : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file,
+                               (off_t)offset);
+    if (pages != MAP_FAILED)
+        *mapping = pages;
+    else if (!error)
+        error = errno;
+    close(file);
+    return error;
+}
+
+/* Tells each receiver on the node where its mailbox is, and learns the same from each sender. */
+static mtn_delivery swap_addresses(const mtn_exchange *exchange, address next) {
+    mtn_context *ctx = exchange->ctx;
+    mtn_delivery out = {.records = mtn_alloc(ctx, exchange->out_count, sizeof next),
+                        .parcels = mtn_alloc(ctx, exchange->out_count, sizeof(mtn_parcel))};
+    for (int k = 0; mtn_ok(ctx) && k < exchange->out_count; k++)
+        if (exchange->out[k].on_node) {
+            ((address *)out.records)[out.parcel_count] = next;
+            out.parcels[out.parcel_count++] = (mtn_parcel){exchange->out[k].rank, 1};
+            next.offset += mailbox_size(&exchange->out[k]);
+        }
+    const mtn_delivery in =
+        mtn_deliver(ctx, out.parcel_count, out.parcels, sizeof next, out.records);
+    mtn_delivery_free(ctx, &out);
+    return in;
+}
+
+static int map_incoming(mtn_exchange *exchange, const address *addresses) {
+    int error = 0;
+    for (int k = 0; addresses && !error && k < exchange->in_count; k++) {
+        mtn_channel *in = &exchange->in[k];
+        if (!in->on_node)
+            continue;
+        const size_t skipped = addresses->offset % PAGE;
+        in->mapping_size = skipped + mailbox_size(in);
+        error = map_segment(addresses->name, false, addresses->offset - skipped, in->mapping_size,
+                            &in->mapping);
+        addresses++;
+    }
+    return error;
+}
+
+static void attach_all(mtn_exchange *exchange) {
+    char *next = exchange->segment;
+    for (int k = 0; k < exchange->out_count; k++)
+        if (exchange->out[k].on_node) {
+            attach(&exchange->out[k], next);
+            next += mailbox_size(&exchange->out[k]);
+        }
+    for (int k = 0; k < exchange->in_count; k++) {
+        mtn_channel *in = &exchange->in[k];
+        if (in->on_node)
+            attach(in, (char *)in->mapping + in->mapping_size - mailbox_size(in));
+    }
+}
+
+void mtn_mailboxes_open(mtn_exchange *exchange) {
+    mtn_context *ctx = exchange->ctx;
+    if (!exchange->plan->any_on_node || !mtn_agree(ctx))
+        return;
+    address mine = {0};
+    snprintf(mine.name, sizeof mine.name, "/muntin-%ld-%.9f", (long)getpid(), mtn_clock());
+    for (int k = 0; k < exchange->out_count; k++)
+        exchange->segment_size += exchange->out[k].on_node ? mailbox_size(&exchange->out[k]) : 0;
+    int error = 0;
+    if (exchange->segment_size > 0)
+        error = map_segment(mine.name, true, 0, exchange->segment_size, &exchange->segment);
+    if (!(error = (int)mtn_all_max(ctx, error))) {
+        mtn_delivery theirs = swap_addresses(exchange, mine);
+        error = (int)mtn_all_max(ctx, map_incoming(exchange, theirs.records));
+        mtn_delivery_free(ctx, &theirs);
+    }
+    shm_unlink(mine.name);
+    if (!error && mtn_ok(ctx)) {
+        attach_all(exchange);
+        return;
+    }
+    mtn_mailboxes_close(exchange);
+    mtn_warn(ctx,
+             "halos go through MPI, more slowly, since /dev/shm failed (%s); enlarge it, or "
+             "use --transport p2p",
+             strerror(error));
+    ctx->transport = MTN_TRANSPORT_P2P;
+}
+
+void mtn_mailboxes_close(mtn_exchange *exchange) {
+    if (exchange->segment)
+        munmap(exchange->segment, exchange->segment_size);
+    exchange->segment = NULL;
+    for (int k = 0; k < exchange->in_count; k++) {
+        if (exchange->in[k].mapping)
+            munmap(exchange->in[k].mapping, exchange->in[k].mapping_size);
+        exchange->in[k].mapping = NULL;
+    }
+}

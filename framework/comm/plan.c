@@ -1,0 +1,121 @@
+/* Builds a plan from what each rank knows about its own ghosts. */
+#include "plan.h"
+
+#include "router.h"
+#include <limits.h>
+#include <stdlib.h>
+
+static void release_plan(void *resource) {
+    mtn_plan *plan = resource;
+    if (plan->neighbourhood != MPI_COMM_NULL && mtn_ok(plan->ctx))
+        MPI_Comm_free(&plan->neighbourhood);
+}
+
+static int compare_ints(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+/* Walks a delivery of slots, parcel by parcel. */
+typedef struct {
+    const mtn_parcel *parcel;
+    int parcels_left;
+    const int64_t *slots;
+} cursor;
+
+static int next_rank(const cursor *at) {
+    return at->parcels_left > 0 ? at->parcel->rank : INT_MAX;
+}
+
+static mtn_slots take_slots(mtn_context *ctx, cursor *at, int rank) {
+    if (next_rank(at) != rank)
+        return mtn_slots_create(ctx, 0, NULL);
+    const mtn_slots list = mtn_slots_create(ctx, at->parcel->count, at->slots);
+    *at = (cursor){at->parcel + 1, at->parcels_left - 1, at->slots + list.count};
+    return list;
+}
+
+static void link_up(mtn_plan *plan, const mtn_delivery *owned, const mtn_delivery *ghosts) {
+    mtn_context *ctx = plan->ctx;
+    cursor given = {owned->parcels, owned->parcel_count, owned->records};
+    cursor taken = {ghosts->parcels, ghosts->parcel_count, ghosts->records};
+    plan->links = mtn_alloc(ctx, given.parcels_left + taken.parcels_left, sizeof(mtn_link));
+    while (mtn_ok(ctx) && given.parcels_left + taken.parcels_left > 0) {
+        const int rank = (int)mtn_min(next_rank(&given), next_rank(&taken));
+        mtn_link *link = &plan->links[plan->link_count++];
+        link->rank = rank;
+        link->on_node =
+            rank != ctx->rank &&
+            bsearch(&rank, ctx->node_members, (size_t)ctx->node_ranks, sizeof rank, compare_ints);
+        link->owned = take_slots(ctx, &given, rank);
+        link->ghosts = take_slots(ctx, &taken, rank);
+        plan->any_on_node |= link->on_node;
+    }
+    plan->any_on_node = mtn_all_max(ctx, plan->any_on_node);
+}
+
+static mtn_delivery group_by_owner(mtn_context *ctx, int64_t count, const int64_t *slots,
+                                   const int *owners) {
+    int64_t *positions;
+    for (int64_t k = 0; k < count && mtn_ok(ctx); k++)
+        if (slots[k] < 0)
+            mtn_fail(ctx, MTN_FAILED, "mtn_plan_create: ghost %lld has a negative slot",
+                     (long long)k);
+    const mtn_delivery grouped =
+        mtn_group_records(ctx, count, sizeof *slots, slots, owners, &positions);
+    mtn_free(ctx, positions);
+    return grouped;
+}
+
+mtn_plan *mtn_plan_create(mtn_context *ctx, int64_t ghosts, const int64_t *slots, const int *owners,
+                          const int64_t *owner_slots) {
+    MTN_COLLECTIVE(ctx);
+    mtn_options_close(ctx);
+    mtn_plan *plan = mtn_alloc_resource(ctx, sizeof *plan, release_plan);
+    if (!plan)
+        return NULL;
+    *plan = (mtn_plan){.ctx = ctx, .neighbourhood = MPI_COMM_NULL};
+    mtn_delivery wanted = group_by_owner(ctx, ghosts, owner_slots, owners);
+    mtn_delivery owned =
+        mtn_deliver(ctx, wanted.parcel_count, wanted.parcels, sizeof(int64_t), wanted.records);
+    mtn_delivery_free(ctx, &wanted);
+    mtn_delivery held = group_by_owner(ctx, ghosts, slots, owners);
+    link_up(plan, &owned, &held);
+    mtn_delivery_free(ctx, &owned);
+    mtn_delivery_free(ctx, &held);
+    return mtn_ok(ctx) ? plan : NULL;
+}
+
+void mtn_plan_destroy(mtn_plan *plan) {
+    if (!plan)
+        return;
+    for (int k = 0; k < plan->link_count; k++) {
+        mtn_slots_free(plan->ctx, &plan->links[k].owned);
+        mtn_slots_free(plan->ctx, &plan->links[k].ghosts);
+    }
+    mtn_free(plan->ctx, plan->links);
+    mtn_free(plan->ctx, plan);
+}
+
+void mtn_plan_copy(const mtn_plan *plan, size_t entry_size, const void *from, void *to) {
+    if (!plan)
+        return;
+    mtn_context *ctx = plan->ctx;
+    mtn_delivery out = {.parcels = mtn_alloc(ctx, plan->link_count, sizeof(mtn_parcel))};
+    for (int k = 0; out.parcels && k < plan->link_count; k++) {
+        out.parcels[k] = (mtn_parcel){plan->links[k].rank, plan->links[k].owned.count};
+        out.count += out.parcels[k].count;
+    }
+    char *next = out.records = mtn_alloc(ctx, out.count, entry_size);
+    for (int k = 0; next && k < plan->link_count; k++) {
+        mtn_slots_pack(&plan->links[k].owned, entry_size, from, next, ctx->threads);
+        next += (size_t)plan->links[k].owned.count * entry_size;
+    }
+    mtn_delivery in = mtn_deliver(ctx, plan->link_count, out.parcels, entry_size, out.records);
+    mtn_delivery_free(ctx, &out);
+    next = in.records;
+    for (int k = 0; next && k < plan->link_count; k++) {
+        mtn_slots_unpack(&plan->links[k].ghosts, entry_size, next, to, ctx->threads);
+        next += (size_t)plan->links[k].ghosts.count * entry_size;
+    }
+    mtn_delivery_free(ctx, &in);
+}

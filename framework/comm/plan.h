@@ -1,0 +1,27 @@
+/* The inside of a plan. */
+#ifndef MTN_PLAN_H
+#define MTN_PLAN_H
+
+#include "slots.h"
+
+/* What this rank has to do with one other, or with itself. That rank has the mirror image. */
+typedef struct {
+    int rank;
+    bool on_node;     /* and not this rank itself */
+    mtn_slots owned;  /* entries here that it holds as ghosts */
+    mtn_slots ghosts; /* ghosts here that it owns */
+} mtn_link;
+
+struct mtn_plan {
+    mtn_context *ctx;
+    int link_count;
+    mtn_link *links;        /* by ascending rank */
+    bool any_on_node;       /* on any rank */
+    MPI_Comm neighbourhood; /* made by the first exchange that needs it */
+};
+
+/* Copies each owner's entry in `from` to its ghosts' slots in `to`, once, with no exchange to set
+ * up. Collective. */
+void mtn_plan_copy(const mtn_plan *plan, size_t entry_size, const void *from, void *to);
+
+#endif

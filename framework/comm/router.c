@@ -1,0 +1,238 @@
+/* Delivers records to ranks that do not expect them: first the counts, then the records. */
+#include "router.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_MESSAGE = 1 << 30, RECORDS_WORTH_THREADS = 1 << 16 };
+
+static void add_parcel(mtn_context *ctx, mtn_delivery *delivery, int rank, int64_t count) {
+    const int held = delivery->parcel_count;
+    if (count == 0)
+        return;
+    if ((held & (held - 1)) == 0)
+        delivery->parcels =
+            mtn_resize(ctx, delivery->parcels, mtn_max(2 * (int64_t)held, 1), sizeof(mtn_parcel));
+    if (!mtn_ok(ctx))
+        return;
+    delivery->parcels[delivery->parcel_count++] = (mtn_parcel){rank, count};
+    delivery->count += count;
+}
+
+static void count_all_to_all(mtn_context *ctx, const mtn_delivery *out, mtn_delivery *in) {
+    int64_t *counts = mtn_alloc(ctx, 2 * (int64_t)ctx->ranks, sizeof *counts);
+    if (!counts)
+        return;
+    for (int p = 0; p < out->parcel_count; p++)
+        counts[out->parcels[p].rank] = out->parcels[p].count;
+    int64_t *incoming = counts + ctx->ranks;
+    MPI_Request request;
+    MPI_Ialltoall(counts, 1, MPI_INT64_T, incoming, 1, MPI_INT64_T, ctx->comm, &request);
+    mtn_wait_requests(ctx, 1, &request);
+    for (int rank = 0; rank < ctx->ranks && mtn_ok(ctx); rank++)
+        add_parcel(ctx, in, rank, incoming[rank]);
+    mtn_free(ctx, counts);
+}
+
+typedef struct {
+    mtn_context *ctx;
+    mtn_delivery *in;
+    MPI_Request *sends, barrier;
+    int unmatched;
+    bool in_barrier;
+} consensus;
+
+/* Hoefler, Siebert and Lumsdaine's NBX: a rank whose synchronous sends have all been matched joins
+ * a barrier, so when the barrier ends no count is still under way. */
+static bool counts_all_arrived(void *subject) {
+    consensus *state = subject;
+    int flag;
+    MPI_Status status;
+    MPI_Iprobe(MPI_ANY_SOURCE, MTN_TAG_COUNT, state->ctx->comm, &flag, &status);
+    if (flag) {
+        int64_t count;
+        MPI_Request probed;
+        MPI_Irecv(&count, 1, MPI_INT64_T, status.MPI_SOURCE, MTN_TAG_COUNT, state->ctx->comm,
+                  &probed);
+        for (flag = 0; !flag;)
+            MPI_Test(&probed, &flag, MPI_STATUS_IGNORE);
+        add_parcel(state->ctx, state->in, status.MPI_SOURCE, count);
+    }
+    if (state->in_barrier) {
+        MPI_Test(&state->barrier, &flag, MPI_STATUS_IGNORE);
+        return flag;
+    }
+    MPI_Testall(state->unmatched, state->sends, &flag, MPI_STATUSES_IGNORE);
+    if (flag)
+        MPI_Ibarrier(state->ctx->comm, &state->barrier);
+    state->in_barrier = flag;
+    return false;
+}
+
+static int by_rank(const void *a, const void *b) {
+    return ((const mtn_parcel *)a)->rank - ((const mtn_parcel *)b)->rank;
+}
+
+static void count_by_consensus(mtn_context *ctx, const mtn_delivery *out, mtn_delivery *in) {
+    consensus state = {ctx, in, .sends = mtn_alloc(ctx, out->parcel_count, sizeof(MPI_Request))};
+    for (int p = 0; state.sends && p < out->parcel_count; p++)
+        MPI_Issend(&out->parcels[p].count, 1, MPI_INT64_T, out->parcels[p].rank, MTN_TAG_COUNT,
+                   ctx->comm, &state.sends[state.unmatched++]);
+    if (mtn_wait_until(ctx, counts_all_arrived, &state) && in->parcels)
+        qsort(in->parcels, (size_t)in->parcel_count, sizeof(mtn_parcel), by_rank);
+    mtn_free(ctx, state.sends);
+}
+
+/* Starts a side's messages, and returns the place of this rank's parcel to itself. */
+static char *post(mtn_context *ctx, const mtn_delivery *side, size_t record_size, bool sending,
+                  MPI_Request *requests, int *posted) {
+    char *next = side->records, *own = NULL;
+    for (int p = 0; p < side->parcel_count; p++) {
+        const int rank = side->parcels[p].rank;
+        const int64_t bytes = side->parcels[p].count * (int64_t)record_size;
+        own = rank == ctx->rank ? next : own;
+        for (int64_t done = 0; rank != ctx->rank && done < bytes; done += LONGEST_MESSAGE) {
+            const int length = (int)mtn_min(bytes - done, LONGEST_MESSAGE);
+            MPI_Request *request = &requests[(*posted)++];
+            if (sending) {
+                MPI_Isend(next + done, length, MPI_BYTE, rank, MTN_TAG_RECORDS, ctx->comm, request);
+                mtn_count_bytes_sent(ctx, length);
+            } else {
+                MPI_Irecv(next + done, length, MPI_BYTE, rank, MTN_TAG_RECORDS, ctx->comm, request);
+            }
+        }
+        next += bytes;
+    }
+    return own;
+}
+
+/* Both sides' parcels are known. */
+static void transfer(mtn_context *ctx, const mtn_delivery *out, mtn_delivery *in,
+                     size_t record_size) {
+    const int64_t bytes = (out->count + in->count) * (int64_t)record_size;
+    const int64_t most = out->parcel_count + in->parcel_count + bytes / LONGEST_MESSAGE;
+    in->records = mtn_alloc(ctx, in->count, record_size);
+    MPI_Request *requests = mtn_alloc(ctx, most, sizeof(MPI_Request));
+    if (!requests)
+        return;
+    int posted = 0;
+    char *to = post(ctx, in, record_size, false, requests, &posted);
+    const char *from = post(ctx, out, record_size, true, requests, &posted);
+    for (int p = 0; to && from && p < in->parcel_count; p++)
+        if (in->parcels[p].rank == ctx->rank)
+            memcpy(to, from, (size_t)in->parcels[p].count * record_size);
+    mtn_wait_requests(ctx, posted, requests);
+    mtn_free(ctx, requests);
+}
+
+mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
+                         size_t record_size, const void *records) {
+    mtn_delivery out = {.records = (void *)records}, in = {0};
+    for (int p = 0; p < parcel_count && mtn_ok(ctx); p++)
+        add_parcel(ctx, &out, parcels[p].rank, parcels[p].count);
+    /* This reduction also keeps one delivery's counts from being taken for the last one's. */
+    const int64_t all_parcels = mtn_all_sum(ctx, out.parcel_count);
+    if (mtn_ok(ctx) && 2 * all_parcels > (int64_t)ctx->ranks * ctx->ranks)
+        count_all_to_all(ctx, &out, &in);
+    else if (all_parcels > 0)
+        count_by_consensus(ctx, &out, &in);
+    transfer(ctx, &out, &in, record_size);
+    mtn_free(ctx, out.parcels);
+    return mtn_ok(ctx) ? in : (mtn_delivery){0};
+}
+
+void mtn_delivery_free(mtn_context *ctx, mtn_delivery *delivery) {
+    mtn_free(ctx, delivery->records);
+    mtn_free(ctx, delivery->parcels);
+    *delivery = (mtn_delivery){0};
+}
+
+static inline void copy_record(char *to, const char *from, size_t size) {
+    if (size == 8)
+        memcpy(to, from, 8);
+    else if (size == 16)
+        memcpy(to, from, 16);
+    else
+        memcpy(to, from, size);
+}
+
+mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_size,
+                               const void *records, const int *destinations, int64_t **positions) {
+    int64_t *next = mtn_alloc(ctx, mtn_ranks(ctx), sizeof *next);
+    int64_t *places = *positions = mtn_alloc(ctx, count, sizeof *places);
+    mtn_delivery grouped = {.records = mtn_alloc(ctx, count, record_size)};
+    if (!mtn_ok(ctx))
+        return (mtn_delivery){0};
+    const unsigned ranks = (unsigned)ctx->ranks;
+    for (int64_t k = 0; k < count; k++) {
+        if ((unsigned)destinations[k] >= ranks) {
+            mtn_fail(ctx, MTN_FAILED, "cannot send to rank %d: the ranks are 0 to %d",
+                     destinations[k], ctx->ranks - 1);
+            return (mtn_delivery){0};
+        }
+        places[k] = next[destinations[k]]++;
+    }
+    for (int rank = 0; rank < ctx->ranks; rank++) {
+        const int64_t first = grouped.count;
+        add_parcel(ctx, &grouped, rank, next[rank]);
+        next[rank] = first;
+    }
+#pragma omp parallel for num_threads(ctx->threads) if (count > RECORDS_WORTH_THREADS)
+    for (int64_t k = 0; k < count; k++) {
+        places[k] += next[destinations[k]];
+        copy_record((char *)grouped.records + (size_t)places[k] * record_size,
+                    (const char *)records + (size_t)k * record_size, record_size);
+    }
+    mtn_free(ctx, next);
+    return mtn_ok(ctx) ? grouped : (mtn_delivery){0};
+}
+
+void *mtn_route(mtn_context *ctx, int64_t count, size_t record_size, const void *records,
+                const int *destinations, int64_t *received) {
+    MTN_COLLECTIVE(ctx);
+    int64_t *positions;
+    mtn_delivery out =
+        mtn_group_records(ctx, count, record_size, records, destinations, &positions);
+    mtn_free(ctx, positions);
+    mtn_delivery in = out;
+    if (mtn_ranks(ctx) > 1) {
+        in = mtn_deliver(ctx, out.parcel_count, out.parcels, record_size, out.records);
+        mtn_delivery_free(ctx, &out);
+    }
+    mtn_free(ctx, in.parcels);
+    *received = in.count;
+    return in.records;
+}
+
+void *mtn_ask(mtn_context *ctx, int64_t count, const int *destinations, size_t question_size,
+              const void *questions, size_t answer_size, mtn_answerer *answerer, void *user) {
+    if (mtn_ranks(ctx) == 1) {
+        void *answers = mtn_alloc(ctx, count, answer_size);
+        if (answers)
+            answerer(count, questions, answers, user);
+        return mtn_ok(ctx) ? answers : NULL;
+    }
+    int64_t *positions;
+    mtn_delivery mine =
+        mtn_group_records(ctx, count, question_size, questions, destinations, &positions);
+    mtn_delivery theirs =
+        mtn_deliver(ctx, mine.parcel_count, mine.parcels, question_size, mine.records);
+    mtn_free(ctx, mine.records);
+    void *asked = theirs.records;
+    if ((theirs.records = mtn_alloc(ctx, theirs.count, answer_size)))
+        answerer(theirs.count, asked, theirs.records, user);
+    mtn_free(ctx, asked);
+    transfer(ctx, &theirs, &mine, answer_size);
+    mtn_delivery_free(ctx, &theirs);
+
+    char *answers = mtn_alloc(ctx, count, answer_size);
+    if (!answers)
+        return NULL;
+#pragma omp parallel for num_threads(ctx->threads) if (count > RECORDS_WORTH_THREADS)
+    for (int64_t k = 0; k < count; k++)
+        copy_record(answers + (size_t)k * answer_size,
+                    (const char *)mine.records + (size_t)positions[k] * answer_size, answer_size);
+    mtn_delivery_free(ctx, &mine);
+    mtn_free(ctx, positions);
+    return answers;
+}

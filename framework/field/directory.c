@@ -1,0 +1,155 @@
+/* Finds who owns any id. Each id has a home rank, found by arithmetic, which its owner informs. */
+#include "keys.h"
+#include "layout.h"
+#include "plan.h"
+
+#include <string.h>
+
+typedef struct {
+    int32_t rank, slot;
+} place;
+
+typedef struct {
+    int64_t id;
+    place at;
+} registration;
+
+/* This rank's block of ids: an array where they have few gaps, and otherwise a hash table. */
+typedef struct {
+    mtn_context *ctx;
+    int64_t first, count;
+    int64_t *dense; /* a place's code + 1 */
+    mtn_id_map sparse;
+} directory;
+
+static int64_t code_of(place at) {
+    return (int64_t)at.rank << 32 | at.slot;
+}
+
+static int *homes_of(const mtn_layout *layout, int64_t count, const int64_t *ids) {
+    mtn_context *ctx = layout->ctx;
+    int *homes = mtn_alloc(ctx, count, sizeof *homes);
+    /* Neighbouring ids mostly share a home, which saves a division each. */
+    int64_t first = 0, end = 0;
+    for (int64_t k = 0, home = 0; homes && k < count; k++) {
+        if (ids[k] < 0 || ids[k] >= layout->id_end) {
+            mtn_fail(ctx, MTN_FAILED, "no rank owns id %lld", (long long)ids[k]);
+            return NULL;
+        }
+        if (ids[k] < first || ids[k] >= end) {
+            home = mtn_block_of(layout->id_end, ctx->ranks, ids[k]);
+            first = mtn_block_start(layout->id_end, ctx->ranks, home);
+            end = mtn_block_start(layout->id_end, ctx->ranks, home + 1);
+        }
+        homes[k] = (int)home;
+    }
+    return homes;
+}
+
+static void refuse_second_owner(mtn_context *ctx, int64_t id) {
+    mtn_fail(ctx, MTN_FAILED, "id %lld is owned twice", (long long)id);
+}
+
+static void enter(directory *book, registration entry) {
+    const int64_t code = code_of(entry.at);
+    if (book->dense ? book->dense[entry.id - book->first] != 0
+                    : mtn_id_map_add(&book->sparse, entry.id, code) != code)
+        refuse_second_owner(book->ctx, entry.id);
+    if (book->dense)
+        book->dense[entry.id - book->first] = code + 1;
+}
+
+static directory open_directory(const mtn_layout *layout) {
+    mtn_context *ctx = layout->ctx;
+    int *homes = homes_of(layout, layout->owned, layout->ids);
+    registration *mine = mtn_alloc(ctx, layout->owned, sizeof *mine);
+    for (int64_t slot = 0; mine && slot < layout->owned; slot++)
+        mine[slot] = (registration){layout->ids[slot], {ctx->rank, (int32_t)slot}};
+    int64_t count;
+    registration *entries = mtn_route(ctx, layout->owned, sizeof *mine, mine, homes, &count);
+    mtn_free(ctx, mine);
+    mtn_free(ctx, homes);
+
+    directory book = {ctx, .first = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank)};
+    book.count = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank + 1) - book.first;
+    if (book.count <= 4 * count)
+        book.dense = mtn_alloc(ctx, book.count, sizeof *book.dense);
+    else
+        book.sparse = mtn_id_map_create(ctx, count);
+    if (!mtn_ok(ctx))
+        count = 0;
+    for (int64_t k = 0; k < count; k++)
+        enter(&book, entries[k]);
+    mtn_free(ctx, entries);
+    return book;
+}
+
+static void look_up(int64_t count, const void *questions, void *answers, void *user) {
+    const directory *book = user;
+    const int64_t *ids = questions;
+    int64_t *codes = answers;
+    for (int64_t k = 0; k < count; k++) {
+        codes[k] = book->dense ? book->dense[ids[k] - book->first] - 1
+                               : mtn_id_map_find(&book->sparse, ids[k]);
+        if (codes[k] < 0)
+            mtn_fail(book->ctx, MTN_FAILED, "no rank owns id %lld", (long long)ids[k]);
+    }
+}
+
+mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,
+                             int64_t first_slot) {
+    mtn_context *ctx = layout->ctx;
+    directory book = open_directory(layout);
+    int *ranks = homes_of(layout, count, ids);
+    int64_t *found = mtn_ask(ctx, count, ranks, sizeof *ids, ids, sizeof *found, look_up, &book);
+    mtn_free(ctx, book.dense);
+    mtn_free(ctx, book.sparse.table);
+
+    int64_t *slots = mtn_alloc(ctx, count, sizeof *slots);
+    for (int64_t k = 0; slots && k < count; k++) {
+        slots[k] = first_slot + k;
+        ranks[k] = (int)(found[k] >> 32);
+        found[k] &= INT32_MAX;
+    }
+    mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
+    mtn_free(ctx, slots);
+    mtn_free(ctx, ranks);
+    mtn_free(ctx, found);
+    return plan;
+}
+
+void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values, int64_t count,
+                       const int64_t *ids) {
+    if (!layout)
+        return NULL;
+    mtn_plan *plan = mtn_layout_plan_to(layout, count, ids, 0);
+    void *fetched = mtn_alloc(layout->ctx, count, entry_size);
+    mtn_plan_copy(plan, entry_size, values, fetched);
+    mtn_plan_destroy(plan);
+    return mtn_ok(layout->ctx) ? fetched : NULL;
+}
+
+void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values) {
+    if (!layout)
+        return NULL;
+    mtn_context *ctx = layout->ctx;
+    int *homes = homes_of(layout, layout->owned, layout->ids);
+    int64_t count;
+    int64_t *ids = mtn_route(ctx, layout->owned, sizeof *ids, layout->ids, homes, &count);
+    char *entries = mtn_route(ctx, layout->owned, entry_size, values, homes, &count);
+    mtn_free(ctx, homes);
+    const int64_t first = mtn_block_start(layout->total, ctx->ranks, ctx->rank);
+    const int64_t size = mtn_block_start(layout->total, ctx->ranks, ctx->rank + 1) - first;
+    if (layout->total != layout->id_end || count != size)
+        mtn_fail(ctx, MTN_FAILED, "ids must run from 0 without gaps or repeats to be put in order");
+    char *ordered = mtn_alloc(ctx, size, entry_size);
+    if (!ordered)
+        return NULL;
+#pragma omp parallel for num_threads(mtn_layout_threads(layout))
+    for (int64_t k = 0; k < count; k++)
+        memcpy(ordered + (size_t)(ids[k] - first) * entry_size, entries + (size_t)k * entry_size,
+               entry_size);
+    mtn_free(ctx, ids);
+    mtn_free(ctx, entries);
+    return ordered;
+}

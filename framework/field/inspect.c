@@ -1,0 +1,72 @@
+/* Looks at every value of a field with its id: for the digest, and for values that are not finite.
+ */
+#include "layout.h"
+
+#include <math.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static inline __attribute__((always_inline)) uint64_t hash_span(const char *data, size_t size,
+                                                                mtn_span span, uint64_t seed) {
+    uint64_t sum = 0;
+    for (int64_t k = 0; k < span.count; k++)
+        sum += XXH64(data + (size_t)(span.slot + k) * size, size,
+                     seed + (uint64_t)mtn_span_id(span, k));
+    return sum;
+}
+
+/* The entries' hashes add up modulo 2^64, which they do in any order. */
+static uint64_t hash_owned(const mtn_field *field) {
+    const uint64_t seed = XXH64(field->name, strlen(field->name), 0);
+    const int64_t spans = mtn_layout_span_count(field->layout);
+    uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum) num_threads(mtn_layout_threads(field->layout))
+    for (int64_t k = 0; k < spans; k++) {
+        const mtn_span span = mtn_layout_span(field->layout, k);
+        sum += field->entry_size == 8 ? hash_span(field->data, 8, span, seed)
+                                      : hash_span(field->data, field->entry_size, span, seed);
+    }
+    return sum;
+}
+
+uint64_t mtn_field_digest(int count, mtn_field *const *fields) {
+    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
+    MTN_COLLECTIVE(ctx);
+    uint64_t digest = 0;
+    for (int k = 0; k < count && mtn_ok(ctx); k++)
+        digest += fields[k] ? hash_owned(fields[k]) : 0;
+    return mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM) ? digest : 0;
+}
+
+MTN_KERNEL static bool all_finite(const mtn_field *field, int64_t slot, int64_t slots) {
+    const int64_t first = slot * field->entry.components, count = slots * field->entry.components;
+    int64_t finite = 0;
+    if (field->entry.type == MTN_DOUBLE)
+        for (int64_t k = 0; k < count; k++)
+            finite += isfinite(((const double *)field->data)[first + k]) != 0;
+    else
+        for (int64_t k = 0; k < count; k++)
+            finite += isfinite(((const float *)field->data)[first + k]) != 0;
+    return finite == count;
+}
+
+int64_t mtn_field_first_non_finite(const mtn_field *field) {
+    mtn_context *ctx = mtn_field_context(field);
+    if (!mtn_ok(ctx) || (field->entry.type != MTN_DOUBLE && field->entry.type != MTN_FLOAT))
+        return -1;
+    const int64_t spans = mtn_layout_span_count(field->layout);
+    int64_t least = INT64_MAX;
+#pragma omp parallel for reduction(min : least) num_threads(mtn_layout_threads(field->layout))
+    for (int64_t k = 0; k < spans; k++) {
+        const mtn_span span = mtn_layout_span(field->layout, k);
+        if (all_finite(field, span.slot, span.count))
+            continue;
+        for (int64_t at = 0; at < span.count; at++)
+            if (!all_finite(field, span.slot + at, 1))
+                least = mtn_min(least, mtn_span_id(span, at));
+    }
+    least = mtn_all_min(ctx, least);
+    return least == INT64_MAX || !mtn_ok(ctx) ? -1 : least;
+}

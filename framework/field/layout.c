@@ -1,0 +1,172 @@
+/* Layouts, and the fields on them. */
+#include "layout.h"
+
+#include "plan.h"
+#include <string.h>
+
+enum { SPAN = 8192, IDS_WORTH_THREADS = 1 << 14 };
+
+static void set_ids(mtn_layout *layout, int64_t owned, const int64_t *owned_ids, int64_t ghosts,
+                    const int64_t *ghost_ids) {
+    mtn_context *ctx = layout->ctx;
+    if (owned < 0 || ghosts < 0 || owned > INT32_MAX - ghosts)
+        mtn_fail(ctx, MTN_FAILED,
+                 "a rank holds 0 to 2^31 - 1 ids, not %lld and %lld ghosts; use more ranks",
+                 (long long)owned, (long long)ghosts);
+    int64_t *ids = layout->ids = mtn_alloc(ctx, owned + ghosts, sizeof *ids);
+    layout->owned = ids ? owned : 0;
+    layout->slots = ids ? owned + ghosts : 0;
+    int64_t least = 0, largest = -1;
+    for (int64_t slot = 0; slot < layout->owned; slot++) {
+        ids[slot] = owned_ids[slot];
+        least = mtn_min(least, ids[slot]);
+        largest = mtn_max(largest, ids[slot]);
+    }
+    if (ids && ghosts > 0)
+        memcpy(ids + owned, ghost_ids, (size_t)ghosts * sizeof *ids);
+    if (least < 0 || largest == INT64_MAX)
+        mtn_fail(ctx, MTN_FAILED, "id %lld is out of range", (long long)(least ? least : largest));
+    layout->total = mtn_all_sum(ctx, owned);
+    layout->id_end = mtn_all_max(ctx, largest) + 1;
+}
+
+mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
+                              int64_t ghosts, const int64_t *ghost_ids) {
+    MTN_COLLECTIVE(ctx);
+    mtn_options_close(ctx);
+    mtn_layout *layout = mtn_alloc(ctx, 1, sizeof *layout);
+    if (!layout)
+        return NULL;
+    layout->ctx = ctx;
+    set_ids(layout, owned, owned_ids, ghosts, ghost_ids);
+    return mtn_ok(ctx) ? layout : NULL;
+}
+
+static void forget_plan(mtn_layout *layout) {
+    for (mtn_field *field = layout->fields; field; field = field->next) {
+        mtn_exchange_destroy(field->ghost_exchange);
+        field->ghost_exchange = NULL;
+    }
+    mtn_plan_destroy(layout->plan);
+    layout->plan = NULL;
+}
+
+void mtn_layout_destroy(mtn_layout *layout) {
+    if (!layout)
+        return;
+    forget_plan(layout);
+    while (layout->fields)
+        mtn_field_destroy(layout->fields);
+    mtn_free(layout->ctx, layout->ids);
+    mtn_free(layout->ctx, layout);
+}
+
+void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids, int64_t ghosts,
+                     const int64_t *ghost_ids) {
+    if (!layout || !mtn_ok(layout->ctx))
+        return;
+    mtn_context *ctx = layout->ctx;
+    forget_plan(layout);
+    const mtn_layout old = *layout;
+    set_ids(layout, owned, owned_ids, ghosts, ghost_ids);
+    layout->generation++;
+    mtn_plan *plan = old.fields ? mtn_layout_plan_to(&old, layout->slots, layout->ids, 0) : NULL;
+    mtn_free(ctx, old.ids);
+    for (mtn_field *field = layout->fields; field; field = field->next) {
+        void *moved = mtn_alloc(ctx, layout->slots, field->entry_size);
+        mtn_plan_copy(plan, field->entry_size, field->data, moved);
+        mtn_free(ctx, field->data);
+        field->data = moved;
+    }
+    mtn_plan_destroy(plan);
+}
+
+static bool usable(const mtn_layout *layout) {
+    return layout && mtn_ok(layout->ctx);
+}
+
+int64_t mtn_layout_owned(const mtn_layout *layout) {
+    return usable(layout) ? layout->owned : 0;
+}
+
+int64_t mtn_layout_slots(const mtn_layout *layout) {
+    return usable(layout) ? layout->slots : 0;
+}
+
+int64_t mtn_layout_total(const mtn_layout *layout) {
+    return usable(layout) ? layout->total : 0;
+}
+
+int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot) {
+    return layout && slot >= 0 && slot < layout->slots ? layout->ids[slot] : -1;
+}
+
+int64_t mtn_layout_span_count(const mtn_layout *layout) {
+    return (layout->owned + SPAN - 1) / SPAN;
+}
+
+mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index) {
+    const int64_t slot = index * SPAN;
+    return (mtn_span){slot, mtn_min(SPAN, layout->owned - slot), layout->ids + slot};
+}
+
+int mtn_layout_threads(const mtn_layout *layout) {
+    return layout->owned > IDS_WORTH_THREADS ? layout->ctx->threads : 1;
+}
+
+mtn_plan *mtn_layout_plan(mtn_layout *layout) {
+    if (!usable(layout))
+        return NULL;
+    MTN_COLLECTIVE(layout->ctx);
+    if (!layout->plan)
+        layout->plan = mtn_layout_plan_to(layout, layout->slots - layout->owned,
+                                          layout->ids + layout->owned, layout->owned);
+    return layout->plan;
+}
+
+mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type, int components) {
+    if (!usable(layout))
+        return NULL;
+    mtn_context *ctx = layout->ctx;
+    mtn_field made = {.layout = layout, .entry = {type, components}};
+    made.name = mtn_format(ctx, "%s", name ? name : "");
+    made.entry_size = mtn_entry_size(ctx, made.entry);
+    made.data = mtn_alloc(ctx, layout->slots, made.entry_size);
+    mtn_field **link = &layout->fields;
+    while (*link)
+        link = &(*link)->next;
+    return *link = mtn_duplicate(ctx, &made, 1, sizeof made);
+}
+
+void mtn_field_destroy(mtn_field *field) {
+    if (!field)
+        return;
+    mtn_context *ctx = field->layout->ctx;
+    mtn_field **link = &field->layout->fields;
+    while (*link != field)
+        link = &(*link)->next;
+    *link = field->next;
+    mtn_exchange_destroy(field->ghost_exchange);
+    mtn_free(ctx, field->name);
+    mtn_free(ctx, field->data);
+    mtn_free(ctx, field);
+}
+
+void *mtn_field_data(mtn_field *field) {
+    return field ? field->data : NULL;
+}
+
+mtn_layout *mtn_field_layout(const mtn_field *field) {
+    return field ? field->layout : NULL;
+}
+
+void mtn_field_update_ghosts(mtn_field *field) {
+    if (!field)
+        return;
+    MTN_COLLECTIVE(field->layout->ctx);
+    const mtn_exchange_desc one_array = MTN_EXCHANGE(.arrays = 1, .entries = &field->entry);
+    if (!field->ghost_exchange)
+        field->ghost_exchange = mtn_exchange_create(mtn_layout_plan(field->layout), &one_array);
+    mtn_exchange_begin(field->ghost_exchange, &field->data);
+    mtn_exchange_end(field->ghost_exchange);
+}

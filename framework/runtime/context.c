@@ -1,0 +1,184 @@
+/* Starts and finishes a context. */
+#include "job.h"
+
+#include "words.h"
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef OPEN_MPI
+#define BUILT_FOR "Open MPI; use its launcher (on Debian, mpiexec.openmpi) or srun --mpi=pmix"
+#else
+#define BUILT_FOR "MPICH; use its launcher (on Debian, mpiexec.mpich) or srun --mpi=pmi2"
+#endif
+
+/* Under another MPI's launcher, each process believes that it is the whole job. */
+static void refuse_a_foreign_launcher(mtn_context *ctx) {
+    static const struct {
+        const char *name, *size, *rank;
+    } launchers[] = {
+        {"Open MPI's launcher", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+        {"MPICH's launcher", "PMI_SIZE", "PMI_RANK"},
+        {"srun", "SLURM_STEP_NUM_TASKS", "SLURM_PROCID"},
+    };
+    for (size_t k = 0; k < sizeof launchers / sizeof *launchers && ctx->ranks == 1; k++) {
+        const char *size = getenv(launchers[k].size), *rank = getenv(launchers[k].rank);
+        int64_t started = 0, position = 0;
+        if (!size || !mtn_parse_int(size, &started))
+            continue;
+        if (started > 1) {
+            ctx->job->errors.printed_elsewhere = rank && mtn_parse_int(rank, &position) && position;
+            mtn_fail(ctx, MTN_BAD_INPUT,
+                     "%s started %lld processes that cannot see each other: this program was built "
+                     "for " BUILT_FOR,
+                     launchers[k].name, (long long)started);
+        }
+        return;
+    }
+}
+
+static void duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
+    MPI_Comm made;
+    MPI_Request request;
+    MPI_Comm_idup(comm, &made, &request);
+    mtn_wait_regardless(job, 1, &request);
+    *copy = made;
+}
+
+static void find_node_members(mtn_context *ctx) {
+    MPI_Comm node;
+    MPI_Group in_node, in_context;
+    MPI_Comm_split_type(ctx->comm, MPI_COMM_TYPE_SHARED, ctx->rank, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &ctx->node_rank);
+    MPI_Comm_size(node, &ctx->node_ranks);
+    MPI_Comm_group(node, &in_node);
+    MPI_Comm_group(ctx->comm, &in_context);
+    ctx->node_members = mtn_alloc(ctx, ctx->node_ranks, sizeof(int));
+    for (int member = 0; ctx->node_members && member < ctx->node_ranks; member++)
+        MPI_Group_translate_ranks(in_node, 1, &member, in_context, &ctx->node_members[member]);
+    MPI_Group_free(&in_node);
+    MPI_Group_free(&in_context);
+    ctx->node = node;
+}
+
+static void read_standard_options(mtn_context *ctx, const mtn_program_desc *program) {
+    mtn_job *job = ctx->job;
+    mtn_placement_start(ctx, program->threads);
+    ctx->transport =
+        mtn_option_choice(ctx, "transport", "auto|p2p|neighbor|shared", 0, "how halos travel");
+    job->timeout = mtn_option_real(ctx, "timeout", 0, "give up on a wait of this many seconds");
+    if (job->timeout < 0)
+        mtn_option_refuse(ctx, "timeout", "must not be negative");
+    mtn_options_mark_standard(job);
+    mtn_timers_start(job); /* again, since start-up is not computation */
+}
+
+static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
+                          const mtn_program_desc *desc) {
+    mtn_job *job = calloc(1, sizeof *job);
+    if (!job)
+        return NULL;
+    mtn_context *ctx = &job->world;
+    *ctx = (mtn_context){.job = job, .threads = 1};
+    job->owns_mpi = owns_mpi;
+    job->oversubscribed = true; /* until it is known not to be */
+    job->side = MPI_COMM_NULL;
+    job->main_thread = pthread_self();
+    pthread_mutex_init(&job->lock, NULL);
+    mtn_timers_start(job);
+    MPI_Comm_rank(comm, &ctx->rank);
+    MPI_Comm_size(comm, &ctx->ranks);
+    duplicate(job, comm, &ctx->comm);
+    duplicate(job, comm, &job->side);
+    find_node_members(ctx);
+    if (owns_mpi)
+        refuse_a_foreign_launcher(ctx);
+
+    mtn_program_desc program;
+    mtn_desc_copy(ctx, &program, sizeof program, desc);
+    mtn_options_start(ctx, argc, argv, &program);
+    read_standard_options(ctx, &program);
+    return ctx;
+}
+
+mtn_context *mtn_start_on(MPI_Comm comm, int argc, char **argv, const mtn_program_desc *program) {
+    return start(comm, false, argc, argv, program);
+}
+
+mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *program) {
+    int running, provided;
+    MPI_Initialized(&running);
+    if (!running)
+        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    return start(MPI_COMM_WORLD, !running, argc && argv ? *argc : 0, argv ? *argv : NULL, program);
+}
+
+mtn_context *mtn_start(int *argc, char ***argv) {
+    return mtn_start_program(argc, argv, NULL);
+}
+
+/* MPI complains on both streams about the messages that an error left unreceived. */
+static void finalize_silently(void) {
+    const int nowhere = open("/dev/null", O_WRONLY);
+    const int output = dup(STDOUT_FILENO), error = dup(STDERR_FILENO);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    MPI_Finalize();
+    fflush(NULL);
+    dup2(output, STDOUT_FILENO);
+    dup2(error, STDERR_FILENO);
+    close(nowhere);
+    close(output);
+    close(error);
+}
+
+static void leave_mpi(mtn_job *job) {
+    mtn_context *ctx = &job->world;
+    const bool requests_left = job->errors.ever_announced && ctx->ranks > 1;
+    mtn_memory_release_resources(job);
+    if (!requests_left) {
+        MPI_Comm_free(&ctx->comm);
+        MPI_Comm_free(&ctx->node);
+    }
+    MPI_Comm_free(&job->side);
+    fflush(NULL);
+    if (job->owns_mpi && requests_left)
+        finalize_silently();
+    else if (job->owns_mpi)
+        MPI_Finalize();
+    /* While MPI runs on, it may yet write to the buffers of abandoned requests. */
+    if (job->owns_mpi || !requests_left)
+        mtn_memory_free_all(job);
+}
+
+int mtn_finish(mtn_context *ctx) {
+    if (!ctx) {
+        fputs("muntin: out of memory at start-up\n", stderr);
+        return MTN_FAILED;
+    }
+    mtn_job *job = ctx->job;
+    job->call = __func__;
+    mtn_options_close(ctx);
+    const double seconds = mtn_timers_finish(job);
+    const int status = mtn_errors_finish(job);
+    if (mtn_ok(ctx) && ctx->rank == 0)
+        mtn_summary_print(job, seconds);
+    json_decref(job->summary);
+    leave_mpi(job);
+    pthread_mutex_destroy(&job->lock);
+    free(job);
+    return status;
+}
+
+int mtn_rank(const mtn_context *ctx) {
+    return ctx ? ctx->rank : 0;
+}
+
+int mtn_ranks(const mtn_context *ctx) {
+    return ctx ? ctx->ranks : 1;
+}
+
+MPI_Comm mtn_comm(const mtn_context *ctx) {
+    return ctx ? ctx->comm : MPI_COMM_NULL;
+}

@@ -1,0 +1,212 @@
+/* Latches the first error, spreads it to the other ranks, and settles on one message for all.
+ *
+ * A rank that learns of an error tells the ranks 1, 2, 4, ... after it, once. News therefore needs
+ * log p hops, and every rank knows how many notices it has to receive before the end. */
+#include "job.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { NOTICE_TAG = 1 };
+
+static int listener_count(const mtn_job *job) {
+    int count = 0;
+    while (INT64_C(1) << count < job->world.ranks)
+        count++;
+    return count;
+}
+
+static void announce(mtn_job *job) {
+    mtn_errors *errors = &job->errors;
+    if (errors->announced || job->side == MPI_COMM_NULL)
+        return;
+    errors->announced = errors->ever_announced = true;
+    for (int k = 0; k < listener_count(job); k++) {
+        const int listener = (int)((job->world.rank + (INT64_C(1) << k)) % job->world.ranks);
+        MPI_Isend(&errors->notice, sizeof errors->notice, MPI_BYTE, listener, NOTICE_TAG, job->side,
+                  &errors->announcements[k]);
+    }
+}
+
+static void latch(mtn_job *job, const mtn_notice *notice, bool raised_here) {
+    pthread_mutex_lock(&job->lock);
+    if (!job->errors.latched) {
+        job->errors.notice = *notice;
+        job->errors.raised_here = raised_here;
+        job->errors.latched = true;
+    }
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void announce_if_failed(mtn_job *job) {
+    if (job->errors.latched && job->errors.notice.status != MTN_DONE &&
+        pthread_equal(pthread_self(), job->main_thread))
+        announce(job);
+}
+
+void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) {
+    if (!mtn_ok(ctx))
+        return;
+    mtn_notice notice = {.status = status == MTN_DONE ? MTN_FAILED : (int)status};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(notice.message, sizeof notice.message, format, arguments);
+    va_end(arguments);
+    /* Users' text must not break the line or steer the terminal. */
+    for (char *letter = notice.message; *letter; letter++)
+        if ((unsigned char)*letter < ' ')
+            *letter = ' ';
+    latch(ctx->job, &notice, true);
+    announce_if_failed(ctx->job);
+}
+
+/* Ends the work with status 0, as every rank does for --help. */
+void mtn_errors_stop(mtn_job *job) {
+    latch(job, &(mtn_notice){.status = MTN_DONE}, true);
+}
+
+bool mtn_ok(const mtn_context *ctx) {
+    return ctx && !atomic_load_explicit(&ctx->job->errors.latched, memory_order_acquire);
+}
+
+const char *mtn_error_message(const mtn_context *ctx) {
+    return !ctx ? "out of memory" : mtn_ok(ctx) ? "" : ctx->job->errors.notice.message;
+}
+
+void mtn_count_open_messages(mtn_context *ctx, int64_t change) {
+    ctx->job->errors.open_messages += change;
+}
+
+void mtn_errors_poll(mtn_job *job) {
+    int arrived = 0;
+    MPI_Message message;
+    if (job->side != MPI_COMM_NULL)
+        MPI_Improbe(MPI_ANY_SOURCE, NOTICE_TAG, job->side, &arrived, &message, MPI_STATUS_IGNORE);
+    if (arrived) {
+        mtn_notice notice;
+        MPI_Mrecv(&notice, sizeof notice, MPI_BYTE, &message, MPI_STATUS_IGNORE);
+        job->errors.notices_received++;
+        latch(job, &notice, false);
+    }
+    announce_if_failed(job);
+}
+
+static void reduce_aside(mtn_job *job, int64_t *values, int count, MPI_Op op) {
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, op, job->side, &request);
+    mtn_wait_regardless(job, 1, &request);
+}
+
+static void collect_notices(mtn_job *job) {
+    announce(job);
+    MPI_Request *announcements = job->errors.announcements;
+    mtn_wait_regardless(job, listener_count(job), announcements);
+    while (job->errors.notices_received < listener_count(job))
+        mtn_errors_poll(job);
+}
+
+/* Gives every rank the error of the lowest rank that raised one, and returns whether every rank
+ * came here to clear it. */
+static bool settle(mtn_job *job, bool to_clear) {
+    mtn_errors *errors = &job->errors;
+    announce_if_failed(job);
+    const bool raised = errors->latched && errors->raised_here;
+    int64_t least[] = {raised ? job->world.rank : INT_MAX, raised, !errors->announced, to_clear};
+    reduce_aside(job, least, 4, MPI_MIN);
+    const int64_t first = least[0], all_raised = least[1], none_announced = least[2];
+    if (!none_announced)
+        collect_notices(job);
+    if (first != INT_MAX) {
+        mtn_notice *notice = &errors->notice;
+        const size_t length = strlen(notice->message);
+        if (first == job->world.rank && !all_raised && notice->status == MTN_FAILED)
+            snprintf(notice->message + length, sizeof notice->message - length, " (on rank %d)",
+                     job->world.rank);
+        MPI_Request request;
+        errors->latched = true;
+        MPI_Ibcast(notice, sizeof *notice, MPI_BYTE, (int)first, job->side, &request);
+        mtn_wait_regardless(job, 1, &request);
+    }
+    return least[3];
+}
+
+bool mtn_error_clear(mtn_context *ctx) {
+    if (!ctx || ctx->job->errors.settled_for_good)
+        return false;
+    mtn_job *job = ctx->job;
+    mtn_errors *errors = &job->errors;
+    if (!settle(job, true)) {
+        /* Another rank is in mtn_finish and will not come again. */
+        latch(job, &(mtn_notice){MTN_FAILED, "only some ranks called mtn_error_clear"}, true);
+        errors->settled_for_good = true;
+        return false;
+    }
+    if (mtn_ok(ctx))
+        return true;
+    int64_t open_messages = errors->open_messages;
+    reduce_aside(job, &open_messages, 1, MPI_SUM);
+    if (errors->notice.status != MTN_BAD_INPUT || open_messages != 0) {
+        errors->settled_for_good = true;
+        return false;
+    }
+    /* Ranks left the old communicator at different points. Exchanges made on it go on using it. */
+    *errors = (mtn_errors){.ever_announced = true, .open_messages = errors->open_messages};
+    reduce_aside(job, &ctx->channels, 1, MPI_MAX);
+    MPI_Request request;
+    MPI_Comm_idup(job->side, &ctx->comm, &request);
+    mtn_wait_regardless(job, 1, &request);
+    return true;
+}
+
+int mtn_errors_finish(mtn_job *job) {
+    mtn_errors *errors = &job->errors;
+    if (!errors->settled_for_good)
+        settle(job, false);
+    if (!errors->latched)
+        return MTN_DONE;
+    if (job->options.help || job->options.version) {
+        errors->notice.status = MTN_DONE;
+    } else if (errors->printed_elsewhere) {
+        sleep(1); /* a launcher may kill the process that prints as soon as this one ends */
+    } else if (job->world.rank == 0) {
+        fprintf(stderr, "%s: %s\n", job->options.program, errors->notice.message);
+    }
+    return errors->notice.status;
+}
+
+static void print_line(const mtn_context *ctx, const char *kind, const char *format,
+                       va_list arguments) {
+    mtn_notice line;
+    vsnprintf(line.message, sizeof line.message, format, arguments);
+    fprintf(stderr, "%s: %s%s\n", ctx->job->options.program, kind, line.message);
+}
+
+void mtn_note(const mtn_context *ctx, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (mtn_ok(ctx) && ctx->rank == 0 && !ctx->job->options.quiet)
+        print_line(ctx, "", format, arguments);
+    va_end(arguments);
+}
+
+void mtn_warn(const mtn_context *ctx, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (mtn_ok(ctx) && ctx->rank == 0)
+        print_line(ctx, "warning: ", format, arguments);
+    va_end(arguments);
+}
+
+void mtn_abort(const mtn_context *ctx, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(ctx, "", format, arguments);
+    va_end(arguments);
+    usleep(100000); /* lets the launcher pass the message on before it kills the job */
+    MPI_Abort(MPI_COMM_WORLD, MTN_FAILED);
+    _Exit(MTN_FAILED);
+}

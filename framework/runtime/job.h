@@ -1,0 +1,103 @@
+/* The state that a process's contexts share, and the calls between the runtime's own files. */
+#ifndef MTN_JOB_H
+#define MTN_JOB_H
+
+#include "runtime.h"
+#include <jansson.h>
+#include <muntin/yaml.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct {
+    int status;
+    char message[2044];
+} mtn_notice;
+
+typedef struct {
+    atomic_bool latched;
+    mtn_notice notice;
+    bool raised_here, announced;
+    bool ever_announced; /* so requests may have been abandoned, and are still in MPI's hands */
+    bool settled_for_good, printed_elsewhere;
+    int notices_received;
+    int64_t open_messages;
+    MPI_Request announcements[32];
+} mtn_errors;
+
+typedef struct mtn_option {
+    struct mtn_option *next;
+    const char *name, *help, *placeholder;
+    const char *fallback; /* as --help shows it; NULL for none */
+    const char *value;    /* as the user wrote it; NULL if not given */
+    const mtn_yaml *source;
+    bool standard, positional;
+} mtn_option;
+
+typedef struct {
+    const char *program, *purpose, *command_line, *output;
+    int count;
+    char **words;
+    bool *used;
+    const mtn_yaml *config;
+    mtn_option *declared;
+    bool closed, help, version, json, quiet;
+} mtn_options;
+
+/* Times are seconds, and include the regions inside. */
+typedef struct mtn_region {
+    struct mtn_region *parent, *children, *next;
+    const char *name;
+    bool files;
+    int64_t calls, bytes_sent;
+    double entered, seconds, waiting, in_files;
+} mtn_region;
+
+struct mtn_job {
+    mtn_context world;
+    bool owns_mpi, oversubscribed;
+    MPI_Comm side; /* carries notices, and works whatever state the main communicator is in */
+    pthread_t main_thread;
+    pthread_mutex_t lock; /* guards the blocks and the latching of an error */
+    struct mtn_block *blocks;
+    unsigned large_blocks;
+    mtn_errors errors;
+    mtn_options options;
+    const char *call; /* the outermost public collective under way */
+    double timeout;
+    mtn_region whole, *region;
+    int regions_lost; /* open regions that there was no memory to record */
+    json_t *summary;
+    uint64_t digest;
+};
+
+/* errors.c */
+void mtn_errors_stop(mtn_job *job);
+void mtn_errors_poll(mtn_job *job);
+int mtn_errors_finish(mtn_job *job);
+
+/* memory.c. The first two work after an error too, so that --help and messages can be made. */
+void *mtn_alloc_always(mtn_job *job, size_t size);
+char *mtn_text_always(mtn_job *job, const char *format, ...) MTN_PRINTF(2);
+void mtn_memory_release_resources(mtn_job *job);
+void mtn_memory_free_all(mtn_job *job);
+
+/* wait.c: like mtn_wait_requests, but an error does not end it. */
+void mtn_wait_regardless(mtn_job *job, int count, MPI_Request *requests);
+
+/* program.c */
+void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_program_desc *program);
+void mtn_options_mark_standard(mtn_job *job);
+void mtn_options_print_help(const mtn_options *options);
+
+/* placement.c */
+void mtn_placement_start(mtn_context *ctx, int threads_from_api);
+
+/* timers.c */
+void mtn_timers_start(mtn_job *job);
+void mtn_timers_add_wait(mtn_job *job, double seconds);
+double mtn_timers_finish(mtn_job *job);
+
+/* summary.c */
+void mtn_summary_print(mtn_job *job, double seconds);
+
+#endif

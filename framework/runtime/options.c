@@ -1,0 +1,236 @@
+/* Options that are declared by use, from the command line and the --config file. */
+#include "job.h"
+
+#include "words.h"
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_option(const char *word) {
+    return word[0] == '-' && word[1] == '-';
+}
+
+/* Options end at a word of two dashes. */
+static int options_end(const mtn_options *options) {
+    int end = 0;
+    while (end < options->count && strcmp(options->words[end], "--") != 0)
+        end++;
+    return end;
+}
+
+static mtn_option *find_declared(const mtn_options *options, const char *name) {
+    mtn_option *option = options->declared;
+    while (option && (option->positional || !mtn_same_word(option->name, name)))
+        option = option->next;
+    return option;
+}
+
+/* The last mention wins, so that a script can override what it was given. */
+static void read_command_line(mtn_context *ctx, mtn_option *option) {
+    mtn_options *options = &ctx->job->options;
+    const size_t length = strlen(option->name);
+    for (int at = 0, end = options_end(options); at < end; at++) {
+        const char *word = options->words[at];
+        if (!is_option(word) || strncmp(word + 2, option->name, length) != 0)
+            continue;
+        const char *rest = word + 2 + length;
+        if (*rest && *rest != '=')
+            continue;
+        options->used[at] = true;
+        if (*rest) {
+            option->value = rest + 1;
+        } else if (!option->placeholder) {
+            option->value = "true";
+        } else if (at + 1 < end && !is_option(options->words[at + 1])) {
+            options->used[++at] = true;
+            option->value = options->words[at];
+        } else {
+            mtn_fail(ctx, MTN_BAD_INPUT, "--%s needs a value", option->name);
+        }
+    }
+}
+
+/* A list stands for its items with commas between them. */
+static void read_config(mtn_context *ctx, mtn_option *option) {
+    const mtn_yaml *node = mtn_yaml_find(ctx->job->options.config, option->name);
+    if (!node)
+        return;
+    option->source = node;
+    option->value = node->text;
+    for (int64_t k = 0; k < node->count && option->value; k++) {
+        if (node->kind == MTN_YAML_MAP || node->items[k]->kind != MTN_YAML_TEXT)
+            mtn_yaml_refuse(ctx, node, "%s needs a plain value", option->name);
+        option->value =
+            mtn_format(ctx, "%s%s%s", option->value, k ? "," : "", node->items[k]->text);
+    }
+}
+
+static mtn_option *append(mtn_job *job, const char *name, const char *help) {
+    mtn_option **link = &job->options.declared;
+    while (*link)
+        link = &(*link)->next;
+    const mtn_option made = {.name = mtn_text_always(job, "%s", name),
+                             .help = mtn_text_always(job, "%s", help ? help : "")};
+    if (made.name && made.help && (*link = mtn_alloc_always(job, sizeof made)))
+        **link = made;
+    return *link;
+}
+
+/* Returns what the user wrote, or NULL. A flag has no placeholder. */
+static const char *declare(mtn_context *ctx, const char *name, const char *placeholder,
+                           const char *fallback, const char *help) {
+    if (!ctx)
+        return NULL;
+    mtn_job *job = ctx->job;
+    mtn_option *option = find_declared(&job->options, name);
+    if (option)
+        return option->value;
+    if (job->options.closed)
+        mtn_fail(ctx, MTN_FAILED, "declare --%s before making the first container", name);
+    if (!(option = append(job, name, help)))
+        return NULL;
+    option->placeholder = placeholder ? mtn_text_always(job, "%s", placeholder) : NULL;
+    option->fallback = fallback ? mtn_text_always(job, "%s", fallback) : NULL;
+    read_command_line(ctx, option);
+    if (!option->value)
+        read_config(ctx, option);
+    return option->value;
+}
+
+void mtn_option_refuse(mtn_context *ctx, const char *name, const char *format, ...) {
+    if (!mtn_ok(ctx))
+        return;
+    mtn_phrase reason;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason.text, sizeof reason.text, format, arguments);
+    va_end(arguments);
+    const mtn_option *option = find_declared(&ctx->job->options, name);
+    if (option && option->source)
+        mtn_yaml_refuse(ctx, option->source, "%s \"%.200s\": %s", name, option->value, reason.text);
+    else if (option && option->value)
+        mtn_fail(ctx, MTN_BAD_INPUT, "--%s %.200s: %s", name, option->value, reason.text);
+    else
+        mtn_fail(ctx, MTN_BAD_INPUT, "--%s: %s", name, reason.text);
+}
+
+int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, const char *help) {
+    char shown[24];
+    snprintf(shown, sizeof shown, "%lld", (long long)fallback);
+    const char *text = declare(ctx, name, "N", shown, help);
+    if (text && !mtn_parse_int(text, &fallback))
+        mtn_option_refuse(ctx, name, "not a whole number, such as 1000 or 1e3");
+    return fallback;
+}
+
+double mtn_option_real(mtn_context *ctx, const char *name, double fallback, const char *help) {
+    char shown[32];
+    snprintf(shown, sizeof shown, "%.15g", fallback);
+    const char *text = declare(ctx, name, "X", shown, help);
+    if (text && !mtn_parse_real(text, &fallback))
+        mtn_option_refuse(ctx, name, "not a finite number, such as 0.25 or 1e-3");
+    return fallback;
+}
+
+bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help) {
+    const char *text = declare(ctx, name, NULL, NULL, help);
+    const int position = text ? mtn_find_word(text, "false|true|no|yes|off|on|0|1") : 0;
+    if (position < 0)
+        mtn_option_refuse(ctx, name, "use true or false");
+    return position % 2 == 1;
+}
+
+const char *mtn_option_text(mtn_context *ctx, const char *name, const char *fallback,
+                            const char *help) {
+    const char *text = declare(ctx, name, "TEXT", fallback, help);
+    const mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
+    return text ? text : option && option->fallback ? option->fallback : fallback;
+}
+
+const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,
+                            const char *help) {
+    const char *path = declare(ctx, name, "FILE", fallback, help);
+    if (path && !*path)
+        mtn_option_refuse(ctx, name, "the file name is empty");
+    return mtn_option_text(ctx, name, fallback, help);
+}
+
+int mtn_option_choice(mtn_context *ctx, const char *name, const char *choices, int fallback,
+                      const char *help) {
+    const char *text = declare(ctx, name, choices, mtn_word_at(choices, fallback).text, help);
+    const int position = text ? mtn_find_word(text, choices) : fallback;
+    if (text && position < 0)
+        mtn_option_refuse(ctx, name, "%s", mtn_suggest_word(text, choices).text);
+    return position < 0 ? fallback : position;
+}
+
+bool mtn_option_given(const mtn_context *ctx, const char *name) {
+    const mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
+    return option && option->value;
+}
+
+const char *mtn_argument(mtn_context *ctx, const char *name, const char *help) {
+    mtn_option *argument = ctx ? append(ctx->job, name, help) : NULL;
+    if (!argument)
+        return "";
+    mtn_options *options = &ctx->job->options;
+    argument->positional = true;
+    for (int at = 0, end = options_end(options); at < options->count; at++) {
+        const char *word = options->words[at];
+        if (options->used[at] || at == end)
+            continue;
+        if (at < end && is_option(word)) {
+            /* It may yet be declared, and then the next word is its value. */
+            at += !strchr(word, '=') && at + 1 < end && !is_option(options->words[at + 1]);
+            continue;
+        }
+        options->used[at] = true;
+        return argument->value = word;
+    }
+    return "";
+}
+
+static void refuse_word(mtn_context *ctx, const char *word, const char *names) {
+    mtn_phrase bare;
+    const char *name = word + strspn(word, "-");
+    snprintf(bare.text, sizeof bare.text, "%.*s", (int)strcspn(name, "="), name);
+    const mtn_phrase nearest = mtn_nearest_word(bare.text, names);
+    if (word[0] != '-')
+        mtn_fail(ctx, MTN_BAD_INPUT, "unexpected argument \"%.200s\"; see --help", word);
+    else if (*nearest.text)
+        mtn_fail(ctx, MTN_BAD_INPUT, "unknown option %.200s; did you mean --%s?", word,
+                 nearest.text);
+    else
+        mtn_fail(ctx, MTN_BAD_INPUT, "unknown option %.200s; see --help", word);
+}
+
+static void refuse_leftovers(mtn_context *ctx) {
+    const mtn_options *options = &ctx->job->options;
+    char *names = NULL;
+    for (const mtn_option *option = options->declared; option; option = option->next)
+        if (!option->positional)
+            names = mtn_format(ctx, "%s%s%s", names ? names : "", names ? "|" : "", option->name);
+    for (int at = 0, end = options_end(options); names && at < options->count; at++)
+        if (!options->used[at] && at != end)
+            refuse_word(ctx, options->words[at], names);
+    mtn_yaml_check_keys(ctx, options->config, names);
+    for (const mtn_option *option = options->declared; option; option = option->next)
+        if (option->positional && !option->value)
+            mtn_fail(ctx, MTN_BAD_INPUT, "%s is missing (%s); see --help", option->name,
+                     option->help);
+}
+
+bool mtn_options_close(mtn_context *ctx) {
+    if (!ctx || ctx->job->options.closed)
+        return mtn_ok(ctx);
+    mtn_options *options = &ctx->job->options;
+    options->closed = true;
+    if (options->version && ctx->rank == 0)
+        printf("%s (Muntin) " MTN_VERSION "\n", options->program);
+    else if (options->help && ctx->rank == 0)
+        mtn_options_print_help(options);
+    if (options->help || options->version)
+        mtn_errors_stop(ctx->job);
+    refuse_leftovers(ctx);
+    return mtn_ok(ctx);
+}

@@ -1,0 +1,103 @@
+/* What every program has: a name, a command line, the standard options and a help page. */
+#include "job.h"
+
+#include "words.h"
+#include <stdio.h>
+#include <string.h>
+
+char *mtn_shell_quote(mtn_context *ctx, int count, char *const *words) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                "_-+=%@:,./";
+    size_t most = 1;
+    for (int at = 0; at < count; at++)
+        most += 4 * strlen(words[at]) + 3;
+    char *line = mtn_alloc(ctx, 1, most), *end = line;
+    for (int at = 0; line && at < count; at++) {
+        const char *word = words[at];
+        const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+        end += sprintf(end, "%s%s", at ? " " : "", quote);
+        for (; *word; word++)
+            end += *word == '\'' ? sprintf(end, "'\\''") : sprintf(end, "%c", *word);
+        end += sprintf(end, "%s", quote);
+    }
+    return line;
+}
+
+static void keep_words(mtn_job *job, int argc, char **argv) {
+    mtn_options *options = &job->options;
+    options->words = mtn_alloc_always(job, (size_t)argc * sizeof(char *));
+    options->used = mtn_alloc_always(job, (size_t)argc * sizeof(bool));
+    for (int at = 1; options->words && options->used && at < argc; at++) {
+        char *word = mtn_text_always(job, "%s", strcmp(argv[at], "-h") ? argv[at] : "--help");
+        if (word)
+            options->words[options->count++] = word;
+    }
+}
+
+void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_program_desc *program) {
+    mtn_job *job = ctx->job;
+    mtn_options *options = &job->options;
+    const char *name = argc > 0 ? mtn_text_always(job, "%s", basename(argv[0])) : NULL;
+    options->program = name ? name : "muntin";
+    options->purpose = program->purpose ? mtn_text_always(job, "%s", program->purpose) : NULL;
+    options->command_line = mtn_shell_quote(ctx, argc, argv);
+    keep_words(job, argc, argv);
+
+    options->help = mtn_option_flag(ctx, "help", "show this page");
+    options->version = mtn_option_flag(ctx, "version", "show the version");
+    const char *config = mtn_option_file(ctx, "config", NULL, "more options, in YAML");
+    if (config)
+        options->config = mtn_yaml_read(ctx, config);
+    const char *suffix = program->output_suffix ? program->output_suffix : ".vtkhdf";
+    options->output =
+        mtn_option_file(ctx, "output", mtn_text_always(job, "%s%s", options->program, suffix),
+                        "where the result goes; none writes nothing");
+    if (options->output && mtn_same_word(options->output, "none"))
+        options->output = NULL;
+    options->json = mtn_option_flag(ctx, "json", "print the summary as one line of JSON");
+    options->quiet = mtn_option_flag(ctx, "quiet", "print only warnings, errors and JSON");
+}
+
+void mtn_options_mark_standard(mtn_job *job) {
+    for (mtn_option *option = job->options.declared; option; option = option->next)
+        option->standard = true;
+}
+
+static void print_options(const mtn_options *options, bool standard, const char *heading) {
+    for (const mtn_option *option = options->declared; option; option = option->next) {
+        if (option->standard != standard)
+            continue;
+        fputs(heading, stdout);
+        heading = "";
+        const int width = printf("  %s%s %s", option->positional ? "" : "--", option->name,
+                                 option->placeholder ? option->placeholder : "");
+        printf("%s%*s%s", width < 28 ? "" : "\n", width < 28 ? 28 - width : 28, "", option->help);
+        if (option->fallback && *option->fallback)
+            printf(" (default %s)", option->fallback);
+        putchar('\n');
+    }
+}
+
+void mtn_options_print_help(const mtn_options *options) {
+    printf("usage: %s", options->program);
+    for (const mtn_option *option = options->declared; option; option = option->next)
+        if (option->positional)
+            printf(" %s", option->name);
+    printf(" [options]\n");
+    if (options->purpose)
+        printf("\n%s\n", options->purpose);
+    print_options(options, false, "\n");
+    print_options(options, true, "\nOptions of every Muntin program:\n");
+}
+
+const char *mtn_program_name(const mtn_context *ctx) {
+    return ctx->job->options.program;
+}
+
+const char *mtn_command_line(const mtn_context *ctx) {
+    return ctx->job->options.command_line;
+}
+
+const char *mtn_output_path(const mtn_context *ctx) {
+    return ctx->job->options.output;
+}

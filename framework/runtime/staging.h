@@ -1,0 +1,26 @@
+/* Files that are written aside and then renamed, so that an older one survives any failure. */
+#ifndef MTN_STAGING_H
+#define MTN_STAGING_H
+
+#include "runtime.h"
+
+typedef struct {
+    mtn_context *ctx;
+    char *path;     /* as the user gave it, for messages */
+    char *aside;    /* the file to write, on every rank */
+    char *target;   /* on rank 0: the path with its links followed */
+    int descriptor; /* open for writing on rank 0, and on ranks that have appended */
+    int64_t size;   /* of what has been appended */
+} mtn_staged;
+
+/* Makes an empty file beside `path`, or fails with the cause and returns NULL. Collective. */
+mtn_staged *mtn_stage(mtn_context *ctx, const char *path);
+
+/* Appends every rank's bytes, in rank order. Collective. */
+void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size);
+
+/* Flushes and renames the file if no rank has an error, and otherwise removes it; then frees the
+ * handle. Returns mtn_ok. Collective. mtn_free alone removes the file. */
+bool mtn_staged_commit(mtn_staged *staged);
+
+#endif

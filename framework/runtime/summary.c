@@ -1,0 +1,100 @@
+/* Collects the summary, and prints it for a person or as JSON. */
+#include "job.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static void put(mtn_job *job, const char *key, json_t *value) {
+    if (!job->summary)
+        job->summary = json_object();
+    if (json_object_set_new(job->summary, key, value))
+        mtn_fail(&job->world, MTN_FAILED, "cannot report \"%s\": it is not valid UTF-8 or JSON",
+                 key);
+}
+
+void mtn_report(mtn_context *ctx, const char *key, double value) {
+    if (mtn_ok(ctx))
+        put(ctx->job, key, isfinite(value) ? json_real(value) : json_null());
+}
+
+void mtn_report_int(mtn_context *ctx, const char *key, int64_t value) {
+    if (mtn_ok(ctx))
+        put(ctx->job, key, json_integer(value));
+}
+
+void mtn_report_text(mtn_context *ctx, const char *key, const char *value) {
+    if (mtn_ok(ctx))
+        put(ctx->job, key, value ? json_string(value) : json_null());
+}
+
+void mtn_report_json(mtn_context *ctx, const char *key, const char *json) {
+    if (mtn_ok(ctx))
+        put(ctx->job, key, json_loads(json, JSON_DECODE_ANY, NULL));
+}
+
+void mtn_report_digest(mtn_context *ctx, uint64_t digest) {
+    if (mtn_ok(ctx))
+        ctx->job->digest = digest;
+}
+
+static void print_value(json_t *value) {
+    const char *key, *joint = "";
+    json_t *item;
+    size_t position;
+    if (json_is_object(value)) {
+        json_object_foreach(value, key, item) {
+            printf("%s%s ", joint, key);
+            print_value(item);
+            joint = ", ";
+        }
+    } else if (json_is_array(value)) {
+        putchar('(');
+        json_array_foreach(value, position, item) {
+            fputs(position ? ", " : "", stdout);
+            print_value(item);
+        }
+        putchar(')');
+    } else if (json_is_string(value)) {
+        fputs(json_string_value(value), stdout);
+    } else {
+        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
+    }
+}
+
+/* An object, or a list of objects, gets a line for each item. */
+static void print_entry(const char *name, json_t *value, int indent) {
+    const char *key;
+    json_t *item;
+    size_t position;
+    const bool list = json_is_object(json_array_get(value, 0));
+    if (indent == 0 && (list || json_is_object(value))) {
+        printf("%s\n", name);
+        json_object_foreach(value, key, item)
+            print_entry(key, item, 2);
+        json_array_foreach(value, position, item)
+            print_entry("", item, 2);
+        return;
+    }
+    printf("%*s%-*s ", indent, "", *name ? 15 - indent : 0, name);
+    print_value(value);
+    putchar('\n');
+}
+
+void mtn_summary_print(mtn_job *job, double seconds) {
+    char digest[17];
+    snprintf(digest, sizeof digest, "%016" PRIx64, job->digest);
+    put(job, "ranks", json_integer(job->world.ranks));
+    put(job, "threads", json_integer(job->world.threads));
+    put(job, "seconds", json_real(job->options.json ? seconds : round(seconds * 1e4) / 1e4));
+    put(job, "digest", json_string(digest));
+    const char *key;
+    json_t *value;
+    if (job->options.json) {
+        json_dumpf(job->summary, stdout, 0);
+        putchar('\n');
+    } else if (!job->options.quiet) {
+        json_object_foreach(job->summary, key, value)
+            print_entry(key, value, 0);
+    }
+}

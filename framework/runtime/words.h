@@ -1,0 +1,30 @@
+/* Reading words and numbers as users type them. Lists of words are written as "slow|fast". */
+#ifndef MTN_WORDS_H
+#define MTN_WORDS_H
+
+#include <muntin/base.h>
+
+/* Letter case is ignored, and '_' counts as '-'. */
+bool mtn_same_word(const char *a, const char *b);
+
+/* The word's position in the list, or -1. */
+int mtn_find_word(const char *word, const char *list);
+
+typedef struct {
+    char text[1024];
+} mtn_phrase;
+
+/* The word at a position, or "". */
+mtn_phrase mtn_word_at(const char *list, int position);
+
+/* The list's word nearest in spelling, or "" if none is near. */
+mtn_phrase mtn_nearest_word(const char *word, const char *list);
+
+/* `did you mean "fast"?` if a word is near, and otherwise `use slow or fast`. */
+mtn_phrase mtn_suggest_word(const char *word, const char *list);
+
+/* Whether the whole text, spaces aside, is a finite number. 1e6 counts as an integer. */
+bool mtn_parse_real(const char *text, double *value);
+bool mtn_parse_int(const char *text, int64_t *value);
+
+#endif

@@ -1,0 +1,233 @@
+/* Reads YAML into a tree whose nodes know their file and line. */
+#include "job.h"
+
+#include "words.h"
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <yaml.h>
+
+enum { LARGEST_FILE = 16 << 20, DEEPEST = 64, MOST_KEYS = 10000 };
+
+typedef struct anchor {
+    struct anchor *earlier;
+    const char *name;
+    const mtn_yaml *node;
+} anchor;
+
+typedef struct {
+    mtn_context *ctx;
+    const char *file;
+    yaml_parser_t parser;
+    yaml_event_t event;
+    anchor *anchors;
+} reader;
+
+/* Only rank 0 opens the file, so that every rank sees the same text. */
+static char *read_and_share(mtn_context *ctx, const char *path, size_t *size) {
+    char *text = NULL;
+    *size = 0;
+    if (ctx->rank == 0 && (text = mtn_alloc(ctx, LARGEST_FILE + 1, 1))) {
+        FILE *file = fopen(path, "rb");
+        if (file)
+            *size = fread(text, 1, LARGEST_FILE + 1, file);
+        if (!file || ferror(file))
+            mtn_fail(ctx, MTN_BAD_INPUT, "%s: cannot read it: %s", path, strerror(errno));
+        if (*size > LARGEST_FILE)
+            mtn_fail(ctx, MTN_BAD_INPUT, "%s: larger than the 16 MB allowed for YAML", path);
+        if (file)
+            fclose(file);
+    }
+    mtn_share(ctx, size, sizeof *size, 0);
+    if (ctx->rank > 0)
+        text = mtn_alloc(ctx, 1, *size);
+    return mtn_share(ctx, text, *size, 0) ? text : NULL;
+}
+
+static bool next_event(reader *in) {
+    yaml_event_delete(&in->event);
+    const yaml_parser_t *parser = &in->parser;
+    if (!mtn_ok(in->ctx) || yaml_parser_parse(&in->parser, &in->event))
+        return mtn_ok(in->ctx);
+    if (parser->error == YAML_READER_ERROR)
+        mtn_fail(in->ctx, MTN_BAD_INPUT, "%s: %s at byte %zu; save it as UTF-8 text", in->file,
+                 parser->problem, parser->problem_offset);
+    else
+        mtn_fail(in->ctx, MTN_BAD_INPUT,
+                 "%s:%zu: not valid YAML: %s %s; indent with spaces, and quote text such as \"*\"",
+                 in->file, parser->problem_mark.line + 1, parser->problem ? parser->problem : "",
+                 parser->context ? parser->context : "here");
+    return false;
+}
+
+static void remember_anchor(reader *in, const char *name, const mtn_yaml *node) {
+    if (name)
+        in->anchors = mtn_duplicate(in->ctx, &(anchor){in->anchors, name, node}, 1, sizeof(anchor));
+}
+
+static void copy_anchored(reader *in, mtn_yaml *node) {
+    const char *name = (const char *)in->event.data.alias.anchor;
+    const anchor *found = in->anchors;
+    while (found && strcmp(found->name, name) != 0)
+        found = found->earlier;
+    if (found)
+        *node = *found->node;
+    else
+        mtn_yaml_refuse(in->ctx, node, "*%s names no anchor; quote text that starts with *", name);
+}
+
+static mtn_yaml *read_node(reader *in, int depth);
+
+static mtn_yaml *read_pair(reader *in, const mtn_yaml *map, int depth) {
+    const mtn_yaml *key = read_node(in, depth);
+    mtn_yaml *value = next_event(in) ? read_node(in, depth) : NULL;
+    if (!key || !value)
+        return NULL;
+    if (key->kind != MTN_YAML_TEXT)
+        mtn_yaml_refuse(in->ctx, key, "a key must be plain text");
+    if (map->count == MOST_KEYS)
+        mtn_yaml_refuse(in->ctx, key, "more than the %d keys allowed in one map", MOST_KEYS);
+    for (int64_t k = 0; k < map->count; k++)
+        if (!strcmp(map->items[k]->key, key->text))
+            mtn_yaml_refuse(in->ctx, key, "\"%s\" was already given on line %d", key->text,
+                            map->items[k]->line);
+    value->key = key->text;
+    value->line = key->line;
+    return value;
+}
+
+static void read_items(reader *in, mtn_yaml *node, int depth) {
+    if (depth > DEEPEST)
+        mtn_yaml_refuse(in->ctx, node, "nested deeper than the %d levels allowed", DEEPEST);
+    const mtn_yaml **items = NULL;
+    while (next_event(in) && in->event.type != YAML_MAPPING_END_EVENT &&
+           in->event.type != YAML_SEQUENCE_END_EVENT) {
+        const mtn_yaml *item =
+            node->kind == MTN_YAML_MAP ? read_pair(in, node, depth) : read_node(in, depth);
+        if ((node->count & (node->count - 1)) == 0)
+            items = mtn_resize(in->ctx, items, mtn_max(2 * node->count, 1), sizeof(mtn_yaml *));
+        node->items = items;
+        if (items)
+            items[node->count++] = item;
+    }
+}
+
+/* Reads the node that begins with the current event. */
+static mtn_yaml *read_node(reader *in, int depth) {
+    const yaml_event_t *event = &in->event;
+    const mtn_yaml blank = {
+        .line = (int)event->start_mark.line + 1, .file = in->file, .key = "", .text = ""};
+    mtn_yaml *node = mtn_duplicate(in->ctx, &blank, 1, sizeof blank);
+    if (!node)
+        return NULL;
+    /* Every kind of node event starts with its anchor. */
+    const yaml_char_t *label = event->type == YAML_ALIAS_EVENT ? NULL : event->data.scalar.anchor;
+    const char *name = label ? mtn_format(in->ctx, "%s", label) : NULL;
+    if (event->type == YAML_ALIAS_EVENT) {
+        copy_anchored(in, node);
+    } else if (event->type == YAML_SCALAR_EVENT) {
+        node->text = mtn_format(in->ctx, "%s", event->data.scalar.value);
+    } else {
+        node->kind = event->type == YAML_MAPPING_START_EVENT ? MTN_YAML_MAP : MTN_YAML_LIST;
+        read_items(in, node, depth + 1);
+    }
+    remember_anchor(in, name, node);
+    return mtn_ok(in->ctx) ? node : NULL;
+}
+
+static bool is_empty(const mtn_yaml *node) {
+    return node->kind == MTN_YAML_TEXT && !*node->text;
+}
+
+static mtn_yaml *read_document(reader *in) {
+    const mtn_yaml nothing = {MTN_YAML_MAP, 1, in->file, "", "", 0, NULL};
+    mtn_yaml *root = mtn_duplicate(in->ctx, &nothing, 1, sizeof nothing);
+    while (next_event(in) && in->event.type != YAML_STREAM_END_EVENT) {
+        if (in->event.type != YAML_DOCUMENT_START_EVENT || !next_event(in))
+            continue;
+        mtn_yaml *node = read_node(in, 0);
+        if (!node || !root || is_empty(node))
+            continue;
+        if (node->kind != MTN_YAML_MAP)
+            mtn_yaml_refuse(in->ctx, node, "expected lines of the form \"key: value\"");
+        if (root->count > 0)
+            mtn_yaml_refuse(in->ctx, node, "a second document starts here; remove the ---");
+        root = node;
+    }
+    return root;
+}
+
+const mtn_yaml *mtn_yaml_read(mtn_context *ctx, const char *path) {
+    MTN_COLLECTIVE(ctx);
+    if (!mtn_ok(ctx))
+        return NULL;
+    size_t size;
+    char *text = read_and_share(ctx, path, &size);
+    reader in = {.ctx = ctx, .file = mtn_format(ctx, "%s", path)};
+    const mtn_yaml *root = NULL;
+    if (in.file && yaml_parser_initialize(&in.parser)) {
+        yaml_parser_set_input_string(&in.parser, (const unsigned char *)text, size);
+        root = read_document(&in);
+        yaml_event_delete(&in.event);
+        yaml_parser_delete(&in.parser);
+    } else {
+        mtn_fail(ctx, MTN_FAILED, "out of memory reading %s", path);
+    }
+    mtn_free(ctx, text);
+    return mtn_agree(ctx) ? root : NULL;
+}
+
+const mtn_yaml *mtn_yaml_find(const mtn_yaml *map, const char *key) {
+    for (int64_t k = 0; map && map->kind == MTN_YAML_MAP && k < map->count; k++)
+        if (mtn_same_word(map->items[k]->key, key))
+            return map->items[k];
+    return NULL;
+}
+
+bool mtn_yaml_check_keys(mtn_context *ctx, const mtn_yaml *map, const char *keys) {
+    if (!mtn_ok(ctx) || !map)
+        return mtn_ok(ctx);
+    if (map->kind != MTN_YAML_MAP && !is_empty(map))
+        mtn_yaml_refuse(ctx, map, "\"%s\" needs keys and values, such as {%s: ...}", map->key,
+                        mtn_word_at(keys, 0).text);
+    for (int64_t k = 0; mtn_ok(ctx) && k < map->count; k++) {
+        const mtn_yaml *item = map->items[k], *first = mtn_yaml_find(map, item->key);
+        if (mtn_find_word(item->key, keys) < 0)
+            mtn_yaml_refuse(ctx, item, "unknown key \"%.200s\"; %s", item->key,
+                            strchr(item->key, ':') ? "put a space after the colon"
+                                                   : mtn_suggest_word(item->key, keys).text);
+        else if (first != item)
+            mtn_yaml_refuse(ctx, item, "\"%s\" was already given on line %d", item->key,
+                            first->line);
+    }
+    return mtn_ok(ctx);
+}
+
+double mtn_yaml_real(mtn_context *ctx, const mtn_yaml *node, double fallback) {
+    if (node && !mtn_parse_real(node->text, &fallback))
+        mtn_yaml_refuse(ctx, node, "%s needs a finite number such as 0.25, not \"%.200s\"",
+                        *node->key ? node->key : "the list", node->text);
+    return mtn_ok(ctx) ? fallback : NAN;
+}
+
+int mtn_yaml_choice(mtn_context *ctx, const mtn_yaml *node, const char *choices, int fallback) {
+    const int position = node ? mtn_find_word(node->text, choices) : fallback;
+    if (node && position < 0)
+        mtn_yaml_refuse(ctx, node, "unknown %s \"%.200s\"; %s", node->key, node->text,
+                        mtn_suggest_word(node->text, choices).text);
+    return position < 0 ? fallback : position;
+}
+
+void mtn_yaml_refuse(mtn_context *ctx, const mtn_yaml *node, const char *format, ...) {
+    mtn_notice reason;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason.message, sizeof reason.message, format, arguments);
+    va_end(arguments);
+    if (node)
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s:%d: %s", node->file, node->line, reason.message);
+    else
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s", reason.message);
+}
