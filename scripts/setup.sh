@@ -67,7 +67,7 @@ need_environment() {
     say "installing $* in $prefix"
     local action=create
     [[ ! -d $prefix/conda-meta ]] || action=install
-    micromamba "$action" --yes --quiet --prefix "$prefix" \
+    micromamba "$action" --yes --prefix "$prefix" \
         --override-channels --channel conda-forge "$@" >&2
 }
 
