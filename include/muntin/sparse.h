@@ -23,30 +23,34 @@ MTN_API void mtn_matrix_destroy(mtn_matrix *matrix);
 MTN_API void mtn_matrix_apply(mtn_matrix *matrix, mtn_field *x, mtn_field *y);
 
 /* Holds each unknown that is not zero in `fixed` (MTN_BYTE) at its value in x, keeping the system
- * symmetric: its row and column are cleared but for the diagonal, and b takes up the difference.
- * Only owned values are read. Collective. */
+ * symmetric: its row and column are cleared, its diagonal becomes a power of two of about the size
+ * it had, and b takes up the difference. Only owned values are read, and the ghosts of `fixed` and
+ * x are brought up to date. Collective. */
 MTN_API void mtn_matrix_constrain(mtn_matrix *matrix, mtn_field *fixed, mtn_field *x, mtn_field *b);
 
 typedef struct {
     size_t struct_size;
-    double tolerance;       /* on |b - A x| / |b|; 1e-10 by default */
+    double tolerance;       /* on |b - A x| / |b| over the free unknowns; 1e-10 by default */
     int64_t max_iterations; /* by default enough for any problem that is converging */
 } mtn_solver_desc;
 #define MTN_SOLVER(...) {.struct_size = sizeof(mtn_solver_desc), __VA_ARGS__}
 
 typedef struct mtn_solver mtn_solver;
 
-/* Jacobi-preconditioned conjugate gradients, for a symmetric positive definite matrix that does not
- * change while the solver lives. `desc` may be NULL. Collective. */
+/* Jacobi-preconditioned conjugate gradients, for a symmetric positive definite matrix that
+ * outlives the solver. `desc` may be NULL. Collective. */
 MTN_API mtn_solver *mtn_solver_create(mtn_matrix *matrix, const mtn_solver_desc *desc);
 MTN_API void mtn_solver_destroy(mtn_solver *solver);
 
 /* Solves A x = b, starting from x, and says whether it converged; not converging is no error.
- * x's ghosts are up to date afterwards. Collective. */
+ * Where rounding alone keeps the residual above a tolerance of at least DBL_EPSILON, and under 1e-4,
+ * that counts as converged. x's ghosts are up to date afterwards. Collective. */
 MTN_API bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x);
 
-/* Of the last solve: its iterations, and its relative residual. */
+/* Of the last solve: its iterations, its true relative residual, and why it ended, as a clause for
+ * a message, such as "the matrix is singular or indefinite". */
 MTN_API int64_t mtn_solver_iterations(const mtn_solver *solver);
 MTN_API double mtn_solver_residual(const mtn_solver *solver);
+MTN_API const char *mtn_solver_outcome(const mtn_solver *solver);
 
 #endif

@@ -1,0 +1,159 @@
+/* Makes, checks and applies square matrices on a layout. */
+#include "matrix.h"
+#include <inttypes.h>
+#include <string.h>
+
+enum { ROW_GRAIN = 2048 };
+
+bool mtn_matrix_usable(const mtn_matrix *matrix, const char *call) {
+    if (!matrix || !mtn_ok(matrix->ctx))
+        return false;
+    if (matrix->generation != matrix->layout->generation)
+        mtn_fail(matrix->ctx, MTN_FAILED,
+                 "%s: the matrix was made before its layout moved; make it again", call);
+    return mtn_ok(matrix->ctx);
+}
+
+bool mtn_components_valid(mtn_context *ctx, int components, const char *call) {
+    if (components < 1)
+        mtn_fail(ctx, MTN_FAILED, "%s: a block cannot have %d components", call, components);
+    return mtn_ok(ctx);
+}
+
+bool mtn_vector_fits(const mtn_layout *layout, mtn_entry entry, const mtn_field *field,
+                     const char *call, const char *role) {
+    mtn_context *ctx = layout->ctx;
+    if (!field)
+        mtn_fail(ctx, MTN_FAILED, "%s: %s is NULL", call, role);
+    else if (field->layout != layout)
+        mtn_fail(ctx, MTN_FAILED, "%s: %s, the field \"%s\", is on another layout", call, role,
+                 field->name);
+    else if (field->entry.type != entry.type || field->entry.components != entry.components)
+        mtn_fail(ctx, MTN_FAILED, "%s: %s, the field \"%s\", must be %s with %d component%s", call,
+                 role, field->name, entry.type == MTN_BYTE ? "MTN_BYTE" : "MTN_DOUBLE",
+                 entry.components, entry.components == 1 ? "" : "s");
+    return mtn_ok(ctx);
+}
+
+mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows) {
+    mtn_matrix *matrix = mtn_alloc(layout->ctx, 1, sizeof *matrix);
+    if (matrix)
+        *matrix = (mtn_matrix){
+            .ctx = layout->ctx, .layout = layout, .generation = layout->generation, .rows = rows};
+    return matrix;
+}
+
+typedef struct {
+    const mtn_layout *layout;
+    const mtn_matrix_desc *desc;
+    mtn_rows rows;
+    int64_t longest;
+} import;
+
+static bool measure_rows(import *job) {
+    const mtn_layout *layout = job->layout;
+    const int64_t *offsets = job->desc->offsets;
+    if (layout->owned > 0 && (!offsets || (!job->desc->columns && offsets[layout->owned] > 0)))
+        mtn_fail(layout->ctx, MTN_FAILED, "mtn_matrix_create: rows need offsets and columns");
+    for (int64_t row = 0; offsets && row < layout->owned && mtn_ok(layout->ctx); row++) {
+        if (offsets[row] < 0 || offsets[row + 1] < offsets[row]) {
+            mtn_fail(layout->ctx, MTN_FAILED,
+                     "mtn_matrix_create: offsets must rise from 0, but row %" PRId64
+                     " has %" PRId64 " and %" PRId64,
+                     row, offsets[row], offsets[row + 1]);
+            break;
+        }
+        job->rows.offsets[row + 1] = offsets[row + 1] - offsets[row];
+        job->longest = mtn_max(job->longest, job->rows.offsets[row + 1]);
+    }
+    return mtn_ok(layout->ctx);
+}
+
+static void refuse_column(const import *job, int64_t row, int64_t column, const char *fault) {
+    mtn_fail(job->layout->ctx, MTN_FAILED,
+             "mtn_matrix_create: column %" PRId64 " of row %" PRId64 " %s", column, row, fault);
+}
+
+/* Copies a row into the order of its columns' ids. */
+static void import_row(const import *job, int64_t row, mtn_keyed *items) {
+    const mtn_rows *rows = &job->rows;
+    const mtn_matrix_desc *desc = job->desc;
+    const int64_t length = mtn_row_length(rows, row), block = (int64_t)rows->height * rows->width;
+    for (int64_t k = 0; k < length; k++) {
+        const int64_t given = desc->offsets[row] + k, column = desc->columns[given];
+        if (column < 0 || column >= job->layout->slots) {
+            refuse_column(job, row, column, "is not a slot of the layout");
+            return;
+        }
+        items[k] = (mtn_keyed){job->layout->ids[column], given};
+    }
+    mtn_sort_row(job->layout->ctx, length, items);
+    for (int64_t k = 0; k < length; k++) {
+        const int64_t entry = rows->offsets[row] + k, given = items[k].value;
+        if (k > 0 && items[k].key == items[k - 1].key)
+            refuse_column(job, row, desc->columns[given], "is given twice; add its values first");
+        rows->columns[entry] = (int32_t)desc->columns[given];
+        if (desc->values)
+            memcpy(mtn_block_line(rows, entry, 0), desc->values + given * block,
+                   block * sizeof(double));
+    }
+}
+
+static void import_rows(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const import *job = user;
+    mtn_keyed *items = mtn_alloc(job->layout->ctx, job->longest, sizeof *items);
+    for (int64_t row = first; items && row < end; row++)
+        import_row(job, row, items);
+    mtn_free(job->layout->ctx, items);
+}
+
+mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
+    if (!layout)
+        return NULL;
+    mtn_context *ctx = layout->ctx;
+    MTN_COLLECTIVE(ctx);
+    mtn_matrix_desc given;
+    if (!mtn_desc_copy(ctx, &given, sizeof given, desc))
+        return NULL;
+    const int components = given.components ? given.components : 1;
+    if (!mtn_components_valid(ctx, components, __func__))
+        return NULL;
+    import job = {layout, &given, mtn_rows_create(ctx, layout->owned, components, components), 0};
+    if (measure_rows(&job) && mtn_rows_allocate(ctx, &job.rows))
+        mtn_parallel_for(ctx, layout->owned, ROW_GRAIN, import_rows, &job);
+    mtn_agree(ctx);
+    return mtn_matrix_adopt(layout, job.rows);
+}
+
+void mtn_matrix_changed(mtn_matrix *matrix) {
+    mtn_packed_free(matrix->packed);
+    matrix->packed = NULL;
+    matrix->changes++;
+}
+
+void mtn_matrix_destroy(mtn_matrix *matrix) {
+    if (!matrix)
+        return;
+    mtn_packed_free(matrix->packed);
+    mtn_rows_free(matrix->ctx, &matrix->rows);
+    mtn_free(matrix->ctx, matrix);
+}
+
+void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot) {
+    if (!matrix->packed)
+        matrix->packed = mtn_pack_rows(matrix->ctx, &matrix->rows, matrix->layout->owned);
+    mtn_packed_multiply(matrix->packed, mtn_field_ghost_exchange(x), x->data, y->data, dot);
+}
+
+void mtn_matrix_apply(mtn_matrix *matrix, mtn_field *x, mtn_field *y) {
+    if (!mtn_matrix_usable(matrix, __func__))
+        return;
+    MTN_COLLECTIVE(matrix->ctx);
+    const mtn_entry entry = {MTN_DOUBLE, matrix->rows.width};
+    if (x && x == y)
+        mtn_fail(matrix->ctx, MTN_FAILED, "%s: x and y must be different fields", __func__);
+    if (mtn_vector_fits(matrix->layout, entry, x, __func__, "x") &&
+        mtn_vector_fits(matrix->layout, entry, y, __func__, "y"))
+        mtn_matrix_multiply(matrix, x, y, NULL);
+}

@@ -1,0 +1,34 @@
+/* The inside of a matrix. */
+#ifndef MTN_MATRIX_H
+#define MTN_MATRIX_H
+
+#include "layout.h"
+#include "packed.h"
+#include <muntin/sparse.h>
+
+struct mtn_matrix {
+    mtn_context *ctx;
+    mtn_layout *layout;
+    int64_t generation; /* of the layout, when the matrix was made */
+    int64_t changes;    /* counts the changes of values, so that a solver can tell it is stale */
+    mtn_rows rows;
+    mtn_packed *packed; /* made by the first product after a change */
+};
+
+/* A matrix that takes over the rows, one for each owned slot. */
+mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows);
+
+/* Call it after changing the values of the rows. */
+void mtn_matrix_changed(mtn_matrix *matrix);
+
+/* These return mtn_ok, after latching an error in the name of `call` if the matrix is stale, or if
+ * the field that plays `role` is not as described. */
+bool mtn_matrix_usable(const mtn_matrix *matrix, const char *call);
+bool mtn_components_valid(mtn_context *ctx, int components, const char *call);
+bool mtn_vector_fits(const mtn_layout *layout, mtn_entry entry, const mtn_field *field,
+                     const char *call, const char *role);
+
+/* mtn_matrix_apply without its checks. It adds the terms of x . y to `dot` unless that is NULL. */
+void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot);
+
+#endif

@@ -1,0 +1,43 @@
+/* Makes and frees plain compressed rows. */
+#include "rows.h"
+
+enum { MOST_FOR_INSERTION = 128 };
+
+mtn_rows mtn_rows_create(mtn_context *ctx, int64_t count, int height, int width) {
+    return (mtn_rows){.count = count,
+                      .height = height,
+                      .width = width,
+                      .offsets = mtn_alloc(ctx, count + 1, sizeof(int64_t))};
+}
+
+bool mtn_rows_allocate(mtn_context *ctx, mtn_rows *rows) {
+    if (!mtn_ok(ctx))
+        return false;
+    for (int64_t row = 0; row < rows->count; row++)
+        rows->offsets[row + 1] += rows->offsets[row];
+    const int64_t entries = rows->offsets[rows->count];
+    rows->columns = mtn_alloc(ctx, entries, sizeof(int32_t));
+    rows->values = mtn_alloc(ctx, entries, sizeof(double) * rows->height * rows->width);
+    return mtn_ok(ctx);
+}
+
+void mtn_rows_free(mtn_context *ctx, mtn_rows *rows) {
+    mtn_free(ctx, rows->offsets);
+    mtn_free(ctx, rows->columns);
+    mtn_free(ctx, rows->values);
+    *rows = (mtn_rows){0};
+}
+
+void mtn_sort_row(mtn_context *ctx, int64_t count, mtn_keyed *items) {
+    if (count > MOST_FOR_INSERTION) {
+        mtn_sort_keyed(ctx, count, items);
+        return;
+    }
+    for (int64_t i = 1; i < count; i++) {
+        const mtn_keyed item = items[i];
+        int64_t at = i;
+        for (; at > 0 && items[at - 1].key > item.key; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
+}

@@ -1,0 +1,248 @@
+/* Sets a solve up, restarts it from the true residual, and judges how it ended. */
+#include "solver.h"
+#include "matrix.h"
+#include <float.h>
+#include <math.h>
+
+static const double DEFAULT_TOLERANCE = 1e-10;
+
+/* The balanced norm is a guard, and should not decide an evenly scaled solve. */
+static const double BALANCED_SLACK = 10;
+
+/* A residual is rounding error if it is within this part of the diagonal's terms in A x. One above
+ * the limit leaves too few digits to call x a solution, whatever the cause. */
+static const double ROUNDING = 64 * DBL_EPSILON, ROUNDING_LIMIT = 1e-4;
+
+static const char *const OUTCOMES[] = {
+    [MTN_SOLVE_UNFINISHED] = "no solve has finished",
+    [MTN_SOLVE_CONVERGED] = "the residual met the tolerance",
+    [MTN_SOLVE_AT_ROUNDING] = "the residual is above the tolerance, but as small as rounding allows",
+    [MTN_SOLVE_STALLED] = "rounding keeps the residual above the tolerance",
+    [MTN_SOLVE_OUT_OF_ITERATIONS] = "the limit on iterations was reached",
+    [MTN_SOLVE_BAD_DIAGONAL] = "the matrix has a diagonal entry that is zero or negative",
+    [MTN_SOLVE_NOT_DEFINITE] = "the matrix is singular or indefinite",
+    [MTN_SOLVE_NOT_FINITE] = "a value is infinite or not a number"};
+
+typedef struct {
+    const mtn_solver *solver;
+    const double *b;
+    double *x;
+} problem;
+
+static void tally_diagonal(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    const mtn_solver *solver = user;
+    double negated[MTN_SPAN], free_terms[MTN_SPAN];
+    for (int64_t i = 0; i < count; i++) {
+        const double diagonal = solver->diagonal[first + i];
+        solver->isolated[first + i] &= diagonal > 0 && isfinite(diagonal);
+        negated[i] = -diagonal;
+        free_terms[i] = solver->isolated[first + i] ? 0 : diagonal;
+    }
+    mtn_tally_add(&tallies[0], count, negated);
+    mtn_tally_add(&tallies[1], count, free_terms);
+}
+
+static void set_weights(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const mtn_solver *solver = user;
+    for (int64_t i = first; i < first + count; i++) {
+        const bool usable = !solver->isolated[i] && solver->diagonal[i] > 0;
+        solver->weights[i] = usable ? solver->weight_scale / solver->diagonal[i] : 0;
+    }
+}
+
+/* Makes the preconditioner, unless it is that of the operator as it is now. */
+static bool prepare(mtn_solver *solver) {
+    const int64_t version = solver->system.version(solver->system.self);
+    if (version < 0 || version == solver->version)
+        return version >= 0;
+    solver->version = version;
+    solver->system.describe(solver->system.self, solver->diagonal, solver->isolated);
+    double extremes[2];
+    mtn_sweep(&solver->sweeper, tally_diagonal, solver, MTN_MAX, 2, extremes);
+    const double least = -extremes[0], largest = extremes[1];
+    solver->fault = least > 0 ? MTN_SOLVE_UNFINISHED : MTN_SOLVE_BAD_DIAGONAL;
+    solver->weight_scale = 1 / mtn_unit_scale(sqrt(largest));
+    mtn_sweep(&solver->sweeper, set_weights, solver, MTN_SUM, 0, NULL);
+    return mtn_ok(solver->ctx);
+}
+
+static void solve_isolated(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const problem *job = user;
+    const double *diagonal = job->solver->diagonal;
+    for (int64_t i = first; i < first + count; i++)
+        if (job->solver->isolated[i] && diagonal[i] * job->x[i] != job->b[i])
+            job->x[i] = job->b[i] / diagonal[i];
+}
+
+static void zero_free(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const problem *job = user;
+    for (int64_t i = first; i < first + count; i++)
+        if (!job->solver->isolated[i])
+            job->x[i] = 0;
+}
+
+/* Its tally is not zero if an isolated unknown is not finite, which no norm would show. */
+static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    const problem *job = user;
+    const double *image = job->solver->image->data;
+    double faults = 0;
+    for (int64_t i = first; i < first + count; i++) {
+        job->solver->residual[i] = job->solver->isolated[i] ? 0 : job->b[i] - image[i];
+        faults += !isfinite(job->x[i]);
+    }
+    mtn_tally_add(tallies, 1, &faults);
+}
+
+static mtn_norms true_residual(const problem *job, mtn_field *x) {
+    const mtn_solver *solver = job->solver;
+    double faults;
+    solver->system.apply(solver->system.self, x, solver->image, NULL);
+    mtn_sweep(&solver->sweeper, subtract_image, job, MTN_SUM, 1, &faults);
+    return faults == 0 ? mtn_solver_norms(solver, solver->residual) : (mtn_norms){NAN, NAN};
+}
+
+static void multiply_by_diagonal(int64_t first, int64_t count, mtn_tally *tallies,
+                                 const void *user) {
+    (void)tallies;
+    const problem *job = user;
+    for (int64_t i = first; i < first + count; i++)
+        job->solver->residual[i] = job->solver->diagonal[i] * job->x[i];
+}
+
+/* How many times over its bound the worse of the two norms is. */
+static double excess(mtn_norms norms, mtn_norms bound) {
+    return fmax(norms.plain > 0 ? norms.plain / bound.plain : 0,
+                norms.balanced > 0 ? norms.balanced / bound.balanced : 0);
+}
+
+static mtn_norms scaled(mtn_norms norms, double factor) {
+    return (mtn_norms){norms.plain * factor, norms.balanced * factor};
+}
+
+/* Judges a residual that a restart no longer lowers. */
+static mtn_outcome judge_stall(const problem *job, mtn_norms residual, mtn_norms b) {
+    const mtn_solver *solver = job->solver;
+    mtn_sweep(&solver->sweeper, multiply_by_diagonal, job, MTN_SUM, 0, NULL);
+    const mtn_norms terms = mtn_solver_norms(solver, solver->residual);
+    const bool at_rounding = excess(residual, terms) <= ROUNDING &&
+                             excess(residual, b) <= ROUNDING_LIMIT &&
+                             solver->settings.tolerance >= DBL_EPSILON;
+    return at_rounding ? MTN_SOLVE_AT_ROUNDING : MTN_SOLVE_STALLED;
+}
+
+static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
+    const problem job = {solver, b->data, x->data};
+    mtn_sweep(&solver->sweeper, solve_isolated, &job, MTN_SUM, 0, NULL);
+    const mtn_norms size = mtn_solver_norms(solver, job.b);
+    if (size.plain == 0)
+        mtn_sweep(&solver->sweeper, zero_free, &job, MTN_SUM, 0, NULL);
+    mtn_norms goal = scaled(size, solver->settings.tolerance);
+    goal.balanced *= BALANCED_SLACK;
+
+    mtn_outcome outcome = solver->fault;
+    for (mtn_norms previous = {INFINITY, INFINITY};;) {
+        const mtn_norms residual = true_residual(&job, x);
+        solver->relative_residual = residual.plain == 0 ? 0 : residual.plain / size.plain;
+        if (!isfinite(residual.plain) || !isfinite(size.plain))
+            return MTN_SOLVE_NOT_FINITE;
+        if (excess(residual, goal) <= 1)
+            return MTN_SOLVE_CONVERGED;
+        if (outcome != MTN_SOLVE_UNFINISHED)
+            return outcome;
+        if (excess(residual, size) > excess(previous, size) / 2)
+            return judge_stall(&job, residual, size);
+        /* The recurred residual says nothing once it is a rounding error of the first. */
+        const mtn_norms reach = scaled(residual, DBL_EPSILON);
+        /* A restart aims well below the goal, so that gaining little proves a stall. */
+        const mtn_norms aim = scaled(goal, isfinite(previous.plain) ? 0.25 : 1);
+        outcome = mtn_conjugate_gradients(
+            solver, residual,
+            (mtn_norms){fmax(aim.plain, reach.plain), fmax(aim.balanced, reach.balanced)}, job.x);
+        previous = residual;
+    }
+}
+
+bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
+    if (!solver || !mtn_ok(solver->ctx))
+        return false;
+    MTN_COLLECTIVE(solver->ctx);
+    const mtn_entry entry = {MTN_DOUBLE, solver->system.components};
+    if (x && x == b)
+        mtn_fail(solver->ctx, MTN_FAILED, "%s: b and x must be different fields", __func__);
+    if (!mtn_vector_fits(solver->system.layout, entry, b, __func__, "b") ||
+        !mtn_vector_fits(solver->system.layout, entry, x, __func__, "x") || !prepare(solver))
+        return false;
+    solver->iterations = 0;
+    solver->outcome = solve(solver, b, x);
+    return mtn_ok(solver->ctx) &&
+           (solver->outcome == MTN_SOLVE_CONVERGED || solver->outcome == MTN_SOLVE_AT_ROUNDING);
+}
+
+static bool read_settings(const mtn_operator *system, const mtn_solver_desc *desc,
+                          mtn_solver_desc *settings) {
+    mtn_context *ctx = system->layout->ctx;
+    if (!mtn_desc_copy(ctx, settings, sizeof *settings, desc))
+        return false;
+    if (!isfinite(settings->tolerance) || settings->tolerance < 0)
+        mtn_fail(ctx, MTN_BAD_INPUT, "a solver's tolerance must be a positive number, not %g",
+                 settings->tolerance);
+    if (settings->max_iterations < 0)
+        mtn_fail(ctx, MTN_BAD_INPUT, "a solver's limit on iterations cannot be negative");
+    if (settings->tolerance == 0)
+        settings->tolerance = DEFAULT_TOLERANCE;
+    /* Exact arithmetic needs at most one iteration for each unknown; rounding delays that. */
+    if (settings->max_iterations == 0)
+        settings->max_iterations = 1000 + 10 * system->layout->total * system->components;
+    return mtn_ok(ctx);
+}
+
+mtn_solver *mtn_solver_for_operator(mtn_operator system, const mtn_solver_desc *desc) {
+    mtn_layout *layout = system.layout;
+    mtn_context *ctx = layout->ctx;
+    mtn_solver *solver = mtn_alloc(ctx, 1, sizeof *solver);
+    if (!solver || !read_settings(&system, desc, &solver->settings))
+        return NULL;
+    const int64_t values = layout->slots * system.components;
+    solver->ctx = ctx;
+    solver->system = system;
+    solver->sweeper = (mtn_sweeper){layout, system.components,
+                                    mtn_alloc(ctx, ctx->threads, sizeof(mtn_sweep_share))};
+    solver->version = -1;
+    solver->diagonal = mtn_alloc(ctx, values, sizeof(double));
+    solver->isolated = mtn_alloc(ctx, values, sizeof(bool));
+    solver->weights = mtn_alloc(ctx, values, sizeof(double));
+    solver->residual = mtn_alloc(ctx, values, sizeof(double));
+    solver->direction = mtn_field_create(layout, "search direction", MTN_DOUBLE, system.components);
+    solver->image = mtn_field_create(layout, "search image", MTN_DOUBLE, system.components);
+    solver->relative_residual = NAN;
+    return mtn_ok(ctx) ? solver : NULL;
+}
+
+void mtn_solver_destroy(mtn_solver *solver) {
+    if (!solver)
+        return;
+    mtn_context *ctx = solver->ctx;
+    mtn_field_destroy(solver->image);
+    mtn_field_destroy(solver->direction);
+    mtn_free(ctx, solver->residual);
+    mtn_free(ctx, solver->weights);
+    mtn_free(ctx, solver->isolated);
+    mtn_free(ctx, solver->diagonal);
+    mtn_free(ctx, solver->sweeper.shares);
+    mtn_free(ctx, solver);
+}
+
+int64_t mtn_solver_iterations(const mtn_solver *solver) {
+    return solver && mtn_ok(solver->ctx) ? solver->iterations : 0;
+}
+
+double mtn_solver_residual(const mtn_solver *solver) {
+    return solver && mtn_ok(solver->ctx) ? solver->relative_residual : NAN;
+}
+
+const char *mtn_solver_outcome(const mtn_solver *solver) {
+    return OUTCOMES[solver && mtn_ok(solver->ctx) ? solver->outcome : MTN_SOLVE_UNFINISHED];
+}

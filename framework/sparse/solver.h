@@ -1,0 +1,69 @@
+/* The inside of a solver, which knows its matrix only as an operator. */
+#ifndef MTN_SOLVER_H
+#define MTN_SOLVER_H
+
+#include "sweep.h"
+#include <muntin/sparse.h>
+
+typedef struct {
+    mtn_layout *layout;
+    int components;
+    void *self;
+    /* y = A x. It adds this rank's terms of x . y to `dot` unless that is NULL. Collective. */
+    void (*apply)(void *self, mtn_field *x, mtn_field *y, mtn_tally *dot);
+    /* Gives each owned unknown's diagonal, and whether the rest of its row is zero. */
+    void (*describe)(void *self, double *diagonal, bool *isolated);
+    /* A number that changes with the operator, or -1 after latching why it cannot be used. */
+    int64_t (*version)(void *self);
+} mtn_operator;
+
+typedef enum {
+    MTN_SOLVE_UNFINISHED,
+    MTN_SOLVE_CONVERGED,
+    MTN_SOLVE_AT_ROUNDING,
+    MTN_SOLVE_STALLED,
+    MTN_SOLVE_OUT_OF_ITERATIONS,
+    MTN_SOLVE_BAD_DIAGONAL,
+    MTN_SOLVE_NOT_DEFINITE,
+    MTN_SOLVE_NOT_FINITE
+} mtn_outcome;
+
+struct mtn_solver {
+    mtn_context *ctx;
+    mtn_operator system;
+    mtn_solver_desc settings;
+    mtn_sweeper sweeper;
+
+    int64_t version; /* of the operator, when it was described */
+    double *diagonal;
+    bool *isolated;      /* such unknowns are found by one division, and left out of every norm */
+    double *weights;     /* the preconditioner: weight_scale / diagonal, or 0 where isolated */
+    double weight_scale; /* near the diagonal's square root, which keeps dot products in range */
+    mtn_outcome fault;   /* what the diagonal rules out, or MTN_SOLVE_UNFINISHED */
+
+    double *residual;
+    mtn_field *direction, *image; /* p and A p */
+
+    int64_t iterations;
+    double relative_residual;
+    mtn_outcome outcome;
+};
+
+mtn_solver *mtn_solver_for_operator(mtn_operator system, const mtn_solver_desc *desc);
+
+/* The 2-norm of a vector's free unknowns, as they are and with each divided by its diagonal. The
+ * second shows the error in small rows where others, such as penalty terms, dwarf them. */
+typedef struct {
+    double plain, balanced;
+} mtn_norms;
+
+mtn_norms mtn_solver_norms(const mtn_solver *solver, const double *vector);
+
+/* Improves x by conjugate gradients until the solver's residual, which on entry is the true one and
+ * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there. */
+mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
+
+/* A power of two near 1 / size, or 1 if there is none. Multiplying by it rounds nothing. */
+double mtn_unit_scale(double size);
+
+#endif
