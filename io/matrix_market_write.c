@@ -164,9 +164,10 @@ void mtn_write_matrix_market(const char *path, mtn_matrix *matrix) {
     int64_t count = 0;
     for (int64_t slot = 0; slot < what.layout->owned; slot++)
         count += list_matrix_terms(matrix, slot, NULL);
-    char *header = mtn_format(
-        ctx, "%%%%MatrixMarket matrix coordinate real general\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
-        size, size, mtn_all_sum(ctx, count));
+    char *header = mtn_format(ctx,
+                              "%%%%MatrixMarket matrix coordinate real general\n%" PRId64
+                              " %" PRId64 " %" PRId64 "\n",
+                              size, size, mtn_all_sum(ctx, count));
     write_file(path, header, &what);
 }
 

@@ -149,8 +149,8 @@ static void assemble_blocks(int64_t first, int64_t end, int thread, void *user) 
         .nodes = work.nodes,
         .coordinates = work.coordinates,
         .matrices = job->rows ? mtn_alloc(ctx, values, sizeof(double)) : NULL,
-        .vectors = job->vector ? mtn_alloc(ctx, BATCH_NODES, job->components * sizeof(double))
-                               : NULL};
+        .vectors =
+            job->vector ? mtn_alloc(ctx, BATCH_NODES, job->components * sizeof(double)) : NULL};
     for (int64_t block = first; block < end; block++)
         assemble_block(job, block, &work);
     mtn_free(ctx, work.batch.matrices);
@@ -161,7 +161,8 @@ static bool can_assemble(const mtn_mesh *mesh, int dimension, mtn_element_kernel
                          const mtn_matrix *matrix) {
     const char *call = "mtn_mesh_assemble";
     if (dimension < 0 || dimension > 3)
-        mtn_fail(mesh->ctx, MTN_FAILED, "%s: the dimension must be 0 to 3, not %d", call, dimension);
+        mtn_fail(mesh->ctx, MTN_FAILED, "%s: the dimension must be 0 to 3, not %d", call,
+                 dimension);
     if (!kernel)
         mtn_fail(mesh->ctx, MTN_FAILED, "%s: the kernel is NULL", call);
     if (mtn_matrix_usable(matrix, call) && matrix->layout != mesh->nodes)

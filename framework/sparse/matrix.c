@@ -58,8 +58,8 @@ static bool measure_rows(import *job) {
     for (int64_t row = 0; offsets && row < layout->owned && mtn_ok(layout->ctx); row++) {
         if (offsets[row] < 0 || offsets[row + 1] < offsets[row]) {
             mtn_fail(layout->ctx, MTN_FAILED,
-                     "mtn_matrix_create: offsets must rise from 0, but row %" PRId64
-                     " has %" PRId64 " and %" PRId64,
+                     "mtn_matrix_create: offsets must rise from 0, but row %" PRId64 " has %" PRId64
+                     " and %" PRId64,
                      row, offsets[row], offsets[row + 1]);
             break;
         }
@@ -119,7 +119,7 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
     const int components = given.components ? given.components : 1;
     if (!mtn_components_valid(ctx, components, __func__))
         return NULL;
-    import job = {layout, &given, mtn_rows_create(ctx, layout->owned, components, components), 0};
+import job = {layout, & given, mtn_rows_create(ctx, layout->owned, components, components), 0 };
     if (measure_rows(&job) && mtn_rows_allocate(ctx, &job.rows))
         mtn_parallel_for(ctx, layout->owned, ROW_GRAIN, import_rows, &job);
     mtn_agree(ctx);

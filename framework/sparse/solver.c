@@ -16,7 +16,8 @@ static const double ROUNDING = 64 * DBL_EPSILON, ROUNDING_LIMIT = 1e-4;
 static const char *const OUTCOMES[] = {
     [MTN_SOLVE_UNFINISHED] = "no solve has finished",
     [MTN_SOLVE_CONVERGED] = "the residual met the tolerance",
-    [MTN_SOLVE_AT_ROUNDING] = "the residual is above the tolerance, but as small as rounding allows",
+    [MTN_SOLVE_AT_ROUNDING] =
+        "the residual is above the tolerance, but as small as rounding allows",
     [MTN_SOLVE_STALLED] = "rounding keeps the residual above the tolerance",
     [MTN_SOLVE_OUT_OF_ITERATIONS] = "the limit on iterations was reached",
     [MTN_SOLVE_BAD_DIAGONAL] = "the matrix has a diagonal entry that is zero or negative",

@@ -60,7 +60,8 @@ typedef struct {
 mtn_norms mtn_solver_norms(const mtn_solver *solver, const double *vector);
 
 /* Improves x by conjugate gradients until the solver's residual, which on entry is the true one and
- * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there. */
+ * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there.
+ */
 mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
 
 /* A power of two near 1 / size, or 1 if there is none. Multiplying by it rounds nothing. */

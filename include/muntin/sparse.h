@@ -13,7 +13,8 @@ typedef struct {
     const int64_t *columns; /* slots of the layout, owned or ghost, in any order, each once a row */
     const double *values;   /* blocks, row-major; NULL gives zeros */
 } mtn_matrix_desc;
-#define MTN_MATRIX(...) {.struct_size = sizeof(mtn_matrix_desc), __VA_ARGS__}
+#define MTN_MATRIX(...)                                                                            \
+    { .struct_size = sizeof(mtn_matrix_desc), __VA_ARGS__ }
 
 /* A square matrix. It cannot be used once the layout's container has moved. Collective. */
 MTN_API mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc);
@@ -33,7 +34,8 @@ typedef struct {
     double tolerance;       /* on |b - A x| / |b| over the free unknowns; 1e-10 by default */
     int64_t max_iterations; /* by default enough for any problem that is converging */
 } mtn_solver_desc;
-#define MTN_SOLVER(...) {.struct_size = sizeof(mtn_solver_desc), __VA_ARGS__}
+#define MTN_SOLVER(...)                                                                            \
+    { .struct_size = sizeof(mtn_solver_desc), __VA_ARGS__ }
 
 typedef struct mtn_solver mtn_solver;
 
@@ -43,8 +45,8 @@ MTN_API mtn_solver *mtn_solver_create(mtn_matrix *matrix, const mtn_solver_desc 
 MTN_API void mtn_solver_destroy(mtn_solver *solver);
 
 /* Solves A x = b, starting from x, and says whether it converged; not converging is no error.
- * Where rounding alone keeps the residual above a tolerance of at least DBL_EPSILON, and under 1e-4,
- * that counts as converged. x's ghosts are up to date afterwards. Collective. */
+ * Where rounding alone keeps the residual above a tolerance of at least DBL_EPSILON, and under
+ * 1e-4, that counts as converged. x's ghosts are up to date afterwards. Collective. */
 MTN_API bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x);
 
 /* Of the last solve: its iterations, its true relative residual, and why it ended, as a clause for

@@ -22,9 +22,9 @@ typedef struct {
 static void add_patch(sheet *s, int64_t corner, bool whole) {
     const int64_t a = corner, up = s->side;
     if (whole) {
-        s->elements[s->count++] = (element){
-            MTN_QUAD9, .nodes = {a, a + 2, a + 2 * up + 2, a + 2 * up, a + 1, a + up + 2,
-                                 a + 2 * up + 1, a + up, a + up + 1}};
+        s->elements[s->count++] =
+            (element){MTN_QUAD9, .nodes = {a, a + 2, a + 2 * up + 2, a + 2 * up, a + 1, a + up + 2,
+                                           a + 2 * up + 1, a + up, a + up + 1}};
         return;
     }
     s->elements[s->count++] = (element){MTN_QUAD4, .nodes = {a, a + 1, a + up + 1, a + up}};
@@ -64,7 +64,8 @@ static sheet create_sheet(mtn_context *ctx, int64_t patches, int components) {
     s.elements = mtn_alloc(ctx, 7 * patches * patches + 1, sizeof *s.elements);
     uint64_t seed = 5;
     for (int64_t patch = 0; patch < patches * patches; patch++)
-        add_patch(&s, 2 * (patch / patches * s.side + patch % patches), random_below(&seed, 3) == 0);
+        add_patch(&s, 2 * (patch / patches * s.side + patch % patches),
+                  random_below(&seed, 3) == 0);
     for (int64_t e = s.count - 1; e > 0; e--) {
         const int64_t other = random_below(&seed, e + 1);
         const element moved = s.elements[e];
@@ -93,7 +94,8 @@ static void kernel(const mtn_element_batch *batch, void *user) {
         const int64_t tag =
             mtn_mesh_element_tag(s->mesh, mtn_shape_dimension(batch->shape), batch->elements[e]);
         for (int64_t i = 0; i < m; i++) {
-            const int64_t node = mtn_mesh_node_tag(s->mesh, batch->nodes[e * n + i / s->components]);
+            const int64_t node =
+                mtn_mesh_node_tag(s->mesh, batch->nodes[e * n + i / s->components]);
             const int64_t row = node * s->components + i % s->components;
             if (batch->vectors)
                 batch->vectors[e * m + i] += term(tag, row, -1);
@@ -139,7 +141,8 @@ static void check_rows(const sheet *s, const mtn_matrix *matrix, const double *v
         assert_int_equal(mtn_row_length(rows, row),
                          serial_row(s, ids[row] * c + at % c, sums, coupled));
         assert_true(vector[at] == sums[0]);
-        for (int64_t entry = rows->offsets[row], last = -1; entry < rows->offsets[row + 1]; entry++) {
+        for (int64_t entry = rows->offsets[row], last = -1; entry < rows->offsets[row + 1];
+             entry++) {
             const int64_t id = ids[rows->columns[entry]];
             assert_true(id > last && coupled[id]);
             assert_memory_equal(mtn_block_line(rows, entry, (int)(at % c)), sums + 1 + id * c,
@@ -199,7 +202,8 @@ static void matrix_without_the_pattern_is_refused(void **state) {
     sheet s = create_sheet(*state, 2, 1);
     const mtn_matrix_desc empty =
         MTN_MATRIX(.offsets = mtn_alloc(*state, s.side * s.side + 1, sizeof(int64_t)));
-    mtn_mesh_assemble(s.mesh, 2, kernel, &s, mtn_matrix_create(mtn_mesh_nodes(s.mesh), &empty), NULL);
+    mtn_mesh_assemble(s.mesh, 2, kernel, &s, mtn_matrix_create(mtn_mesh_nodes(s.mesh), &empty),
+                      NULL);
     assert_refused(state, "make it with mtn_mesh_matrix");
 }
 

@@ -44,7 +44,8 @@ void model_build(mtn_context *ctx, model *self) {
     int64_t *ids = mtn_alloc(ctx, self->size, sizeof *ids);
     int64_t *offsets = mtn_alloc(ctx, rows + 1, sizeof *offsets);
     for (int64_t row = 0; row < rows; row++)
-        offsets[row + 1] = offsets[row] + self->columns(self, mtn_layout_id(self->layout, row), ids);
+        offsets[row + 1] =
+            offsets[row] + self->columns(self, mtn_layout_id(self->layout, row), ids);
     int64_t *columns = mtn_alloc(ctx, offsets[rows], sizeof *columns);
     double *values = mtn_alloc(ctx, offsets[rows] * c * c, sizeof *values), *next = values;
     for (int64_t row = 0, entry = 0; row < rows; row++) {

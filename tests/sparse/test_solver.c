@@ -22,7 +22,8 @@ static double shifted(const model *self, int64_t row, int64_t column) {
 
 /* Symmetric, with a diagonal that dominates. */
 static double random_definite(const model *self, int64_t row, int64_t column) {
-    return row == column ? 3 * self->components + noise(row, row) : noise(row + column, row * column);
+    return row == column ? 3 * self->components + noise(row, row)
+                         : noise(row + column, row * column);
 }
 
 static model chain(void **state, double value(const model *, int64_t, int64_t), double parameter,
