@@ -24,7 +24,7 @@ muntin_layer(field framework/field ON comm)
 muntin_layer(sparse framework/sparse ON field)
 muntin_layer(mesh framework/mesh ON sparse)
 muntin_layer(partition partition ON mesh USES Muntin::scotch)
-muntin_layer(io io ON partition USES Muntin::hdf5)
+muntin_layer(io io ON partition USES Muntin::hdf5 PkgConfig::JANSSON)
 muntin_library()
 
 muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)

@@ -52,9 +52,10 @@ endif()
 # SCOTCH ships no CMake or pkg-config file.
 find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch REQUIRED)
 find_library(SCOTCH_LIBRARY scotch REQUIRED)
+find_library(SCOTCH_ERROR_LIBRARY scotcherr REQUIRED) # the handler that returns, where others exit
 add_library(Muntin::scotch INTERFACE IMPORTED)
 target_include_directories(Muntin::scotch INTERFACE ${SCOTCH_INCLUDE_DIR})
-target_link_libraries(Muntin::scotch INTERFACE ${SCOTCH_LIBRARY})
+target_link_libraries(Muntin::scotch INTERFACE ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY})
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})

@@ -1,0 +1,161 @@
+/* Contracts a mesh's cells into clusters, which are tied by the nodes that they share. */
+#include "clusters.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_CLUSTERS = 1 << 14, /* SCOTCH cuts so many in about a tenth of a second */
+    CLUSTERS_PER_RANK = 256,   /* enough to balance within a percent */
+    MOST_TIES = 32,            /* from a cluster at a node, so that a fan costs linear time */
+    NODE_STRENGTH = 1 << 16
+};
+
+static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction *graph) {
+    mtn_context *ctx = mesh->ctx;
+    const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
+    const int64_t wanted = mtn_max(FEWEST_CLUSTERS, (int64_t)CLUSTERS_PER_RANK * ctx->ranks);
+    const int64_t most_cells = (cells->total + wanted - 1) / wanted;
+    double total = 0;
+    mtn_tally work = MTN_TALLY(MTN_SUM);
+    mtn_tally_add(&work, weights ? cells->owned : 0, weights);
+    mtn_tally_reduce(ctx, 1, &work, &total);
+    const double most_work = total > 0 ? 2 * total / (double)wanted : INFINITY;
+
+    /* Two neighbouring clusters together pass one of the limits, which bounds their number. */
+    graph->clusters = mtn_alloc(ctx, mtn_min(cells->owned, 3 * wanted + 2), sizeof(mtn_cluster));
+    mtn_cluster *last = NULL;
+    for (int64_t c = 0; graph->clusters && c < cells->owned; c++) {
+        const double weight = weights ? weights[c] : 1;
+        if (!last || last->cells == most_cells || (weights && last->work + weight > most_work))
+            last = &graph->clusters[graph->count++];
+        *last = (mtn_cluster){last->work + weight, last->cells + 1, ctx->rank};
+    }
+}
+
+/* Returns a field with the number of each cell's cluster, ghosts included. */
+static mtn_field *label_cells(mtn_mesh *mesh, const mtn_contraction *graph) {
+    const int64_t first = mtn_sum_before(mesh->ctx, graph->count);
+    mtn_field *labels =
+        mtn_field_create(mesh->elements[mesh->dimension].layout, "cluster", MTN_INT32, 1);
+    int32_t *label = mtn_field_data(labels);
+    for (int64_t i = 0; label && i < graph->count; i++)
+        for (int32_t c = 0; c < graph->clusters[i].cells; c++)
+            *label++ = (int32_t)(first + i);
+    mtn_field_update_ghosts(labels);
+    return labels;
+}
+
+/* For each owned node, a linked list of the clusters that touch it. Link 0 ends a list. */
+typedef struct {
+    int32_t cluster, next;
+} touch;
+
+typedef struct {
+    int32_t *first;
+    touch *links;
+} touch_lists;
+
+static bool is_listed(const touch_lists *lists, int32_t node, int32_t cluster) {
+    int32_t link = lists->first[node];
+    for (int i = 0; link && i < MOST_TIES; i++, link = lists->links[link].next)
+        if (lists->links[link].cluster == cluster)
+            return true;
+    return false;
+}
+
+static touch_lists list_touches(const mtn_mesh *mesh, const int32_t *labels) {
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    const int64_t owned_nodes = mesh->nodes->owned;
+    int64_t used = 1, capacity = 4 * owned_nodes + MTN_MOST_ELEMENT_NODES + 1;
+    touch_lists lists = {mtn_alloc(mesh->ctx, owned_nodes, sizeof(int32_t)),
+                         mtn_alloc(mesh->ctx, capacity, sizeof(touch))};
+    for (int64_t c = 0; lists.links && c < cells->layout->slots; c++) {
+        for (int64_t k = cells->offsets[c]; k < cells->offsets[c + 1]; k++) {
+            const int32_t node = cells->nodes[k];
+            if (node >= owned_nodes || is_listed(&lists, node, labels[c]))
+                continue;
+            lists.links[used] = (touch){labels[c], lists.first[node]};
+            lists.first[node] = (int32_t)used++;
+        }
+        if (used + MTN_MOST_ELEMENT_NODES > INT32_MAX)
+            break; /* ties only steer the cut, so it is sound without the rest */
+        if (used + MTN_MOST_ELEMENT_NODES > capacity)
+            lists.links = mtn_resize(mesh->ctx, lists.links, capacity *= 2, sizeof(touch));
+    }
+    return lists;
+}
+
+typedef struct {
+    mtn_id_map strengths;
+    int64_t count, capacity;
+} tie_table;
+
+static int64_t places_of(const mtn_id_map *map) {
+    return map->table ? (int64_t)(UINT64_MAX >> map->shift) + 1 : 0;
+}
+
+static bool grow(mtn_context *ctx, tie_table *ties) {
+    const mtn_id_map old = ties->strengths;
+    ties->capacity = mtn_max(4 * ties->capacity, 1024);
+    ties->strengths = mtn_id_map_create(ctx, ties->capacity);
+    if (!mtn_ok(ctx))
+        return false;
+    for (int64_t i = 0; i < places_of(&old); i++)
+        if (old.table[i].key)
+            mtn_id_map_add(&ties->strengths, (int64_t)old.table[i].key - 1, old.table[i].value);
+    mtn_free(ctx, old.table);
+    return true;
+}
+
+static bool strengthen(mtn_context *ctx, tie_table *ties, int32_t a, int32_t b, int64_t strength) {
+    if (ties->count == ties->capacity && !grow(ctx, ties))
+        return false;
+    const int64_t pair = mtn_min(a, b) << 32 | mtn_max(a, b);
+    mtn_keyed *place = mtn_id_map_place(&ties->strengths, pair);
+    ties->count += !place->key;
+    *place = (mtn_keyed){(uint64_t)pair + 1, place->value + strength};
+    return true;
+}
+
+/* A node that k clusters touch ties each pair by 1 / (k - 1), so that parting one cluster from the
+ * rest costs one node: the usual clique model of a hyperedge. */
+static bool tie_at_node(mtn_context *ctx, tie_table *ties, const touch *links, int32_t first) {
+    int64_t others = -1;
+    for (int32_t a = first; a; a = links[a].next)
+        others++;
+    if (others < 1)
+        return true;
+    const int64_t strength = NODE_STRENGTH / mtn_min(others, MOST_TIES);
+    for (int32_t a = first; a; a = links[a].next)
+        for (int32_t b = links[a].next, i = 0; b && i < MOST_TIES; b = links[b].next, i++)
+            if (!strengthen(ctx, ties, links[a].cluster, links[b].cluster, strength))
+                return false;
+    return true;
+}
+
+static void find_ties(const mtn_mesh *mesh, const int32_t *labels, mtn_contraction *graph) {
+    mtn_context *ctx = mesh->ctx;
+    const touch_lists lists = list_touches(mesh, labels);
+    tie_table ties = {0};
+    for (int64_t node = 0; lists.links && node < mesh->nodes->owned; node++)
+        if (!tie_at_node(ctx, &ties, lists.links, lists.first[node]))
+            break;
+    graph->ties = mtn_alloc(ctx, ties.count, sizeof(mtn_keyed));
+    const mtn_keyed *table = ties.strengths.table;
+    for (int64_t i = 0; graph->ties && i < places_of(&ties.strengths); i++)
+        if (table[i].key)
+            graph->ties[graph->tie_count++] = (mtn_keyed){table[i].key - 1, table[i].value};
+    mtn_free(ctx, ties.strengths.table);
+    mtn_free(ctx, lists.first);
+    mtn_free(ctx, lists.links);
+}
+
+mtn_contraction mtn_contract_mesh(mtn_mesh *mesh, const double *weights) {
+    mtn_contraction graph = {0};
+    form_clusters(mesh, weights, &graph);
+    mtn_field *labels = label_cells(mesh, &graph);
+    if (mtn_ok(mesh->ctx))
+        find_ties(mesh, mtn_field_data(labels), &graph);
+    mtn_field_destroy(labels);
+    return graph;
+}

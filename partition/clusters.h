@@ -1,0 +1,26 @@
+/* A mesh contracted to a graph that is small enough for one rank. */
+#ifndef MTN_CLUSTERS_H
+#define MTN_CLUSTERS_H
+
+#include "keys.h"
+#include "mesh.h"
+
+/* Consecutive cells of one rank, which lie along a space-filling curve and so close together. */
+typedef struct {
+    double work;
+    int32_t cells, rank;
+} mtn_cluster;
+
+/* Clusters are numbered over all ranks, in the order of ranks and slots. */
+typedef struct {
+    int64_t count;
+    mtn_cluster *clusters; /* this rank's */
+    int64_t tie_count;
+    mtn_keyed *ties; /* between any clusters, through the nodes that this rank owns: the key is
+                      * lower number << 32 | higher number, and the value the strength */
+} mtn_contraction;
+
+/* `weights` is as for mtn_partition_mesh. Free both arrays. Collective. */
+mtn_contraction mtn_contract_mesh(mtn_mesh *mesh, const double *weights);
+
+#endif

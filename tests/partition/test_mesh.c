@@ -1,0 +1,150 @@
+/* Partitions of meshes are balanced, follow the connections, and move little. */
+#include "parallel.h"
+#include "runtime.h"
+
+#include <math.h>
+
+/* A ribbon of quads, wound into a tight spiral, so that neighbours in space are a poor guide. */
+static mtn_mesh *make_spiral(mtn_context *ctx, int64_t length, int64_t width) {
+    const int64_t row = width + 1;
+    const int64_t nodes = ctx->rank ? 0 : (length + 1) * row,
+                  cells = ctx->rank ? 0 : length * width;
+    int64_t *tags = mtn_alloc(ctx, nodes, sizeof *tags);
+    int64_t *corners = mtn_alloc(ctx, 4 * cells, sizeof *corners);
+    double *x = mtn_alloc(ctx, 3 * nodes, sizeof *x);
+    for (int64_t n = 0; n < nodes; n++) {
+        const int64_t along = n / row;
+        const double turns = 10.0 * (double)along / (double)length;
+        const double radius = 20 + turns + 0.9 * (double)(n % row) / (double)width;
+        tags[n] = n;
+        x[3 * n] = radius * cos(2 * M_PI * turns);
+        x[3 * n + 1] = radius * sin(2 * M_PI * turns);
+    }
+    for (int64_t c = 0; c < cells; c++) {
+        const int64_t first = c / width * row + c % width, steps[] = {0, 1, row + 1, row};
+        for (int k = 0; k < 4; k++)
+            corners[4 * c + k] = first + steps[k];
+    }
+    const mtn_element_block block = {MTN_QUAD4, cells, tags, corners, 0, NULL};
+    const mtn_mesh_desc desc = MTN_MESH(.node_count = nodes, .node_tags = tags, .coordinates = x,
+                                        .block_count = 1, .blocks = &block);
+    mtn_mesh *mesh = mtn_mesh_create(ctx, &desc);
+    assert_ok(ctx);
+    return mesh;
+}
+
+static int64_t owned_cells(const mtn_mesh *mesh) {
+    return mtn_layout_owned(mtn_mesh_elements(mesh, 2));
+}
+
+static int64_t ghost_cells(mtn_context *ctx, const mtn_mesh *mesh) {
+    return mtn_all_sum(ctx, mtn_layout_slots(mtn_mesh_elements(mesh, 2)) - owned_cells(mesh));
+}
+
+static void assert_fair(mtn_context *ctx, int64_t work) {
+    assert_true(100 * mtn_all_max(ctx, work) * ctx->ranks <= 103 * mtn_all_sum(ctx, work));
+}
+
+static void a_spiral_is_cut_across_its_ribbon(void **state) {
+    mtn_context *ctx = *state;
+    enum { WIDTH = 4 };
+    const int64_t lengths[] = {700, 12000}; /* without and with contraction */
+    for (int i = 0; i < 2; i++) {
+        mtn_mesh *mesh = make_spiral(ctx, lengths[i], WIDTH);
+        mtn_partition_mesh(mesh, NULL);
+        assert_ok(ctx);
+        assert_int_equal(mtn_all_sum(ctx, owned_cells(mesh)), lengths[i] * WIDTH);
+        assert_fair(ctx, owned_cells(mesh));
+        /* At best there are ranks - 1 cuts, each with one row of ghosts. The curve has 20 times
+         * as many. */
+        assert_in_range(ghost_cells(ctx, mesh), 0, 4 * WIDTH * (ctx->ranks - 1));
+    }
+}
+
+static int64_t work_of(const mtn_mesh *mesh, int64_t slot) {
+    return mtn_mesh_element_tag(mesh, 2, slot) < 300 ? 200 : 1;
+}
+
+static void work_that_gathers_in_a_few_cells_is_balanced(void **state) {
+    mtn_context *ctx = *state;
+    mtn_mesh *mesh = make_spiral(ctx, 9000, 4);
+    double *weights = mtn_alloc(ctx, owned_cells(mesh), sizeof *weights);
+    for (int64_t c = 0; c < owned_cells(mesh); c++)
+        weights[c] = (double)work_of(mesh, c);
+    mtn_partition_mesh(mesh, weights);
+    assert_ok(ctx);
+    int64_t work = 0;
+    for (int64_t c = 0; c < owned_cells(mesh); c++)
+        work += work_of(mesh, c);
+    assert_fair(ctx, work);
+}
+
+static void the_same_mesh_gets_the_same_owners(void **state) {
+    mtn_mesh *meshes[2];
+    for (int i = 0; i < 2; i++) {
+        meshes[i] = make_spiral(*state, 200, 20);
+        mtn_partition_mesh(meshes[i], NULL);
+    }
+    assert_ok(*state);
+    assert_int_equal(owned_cells(meshes[0]), owned_cells(meshes[1]));
+    for (int64_t c = 0; c < owned_cells(meshes[0]); c++)
+        assert_int_equal(mtn_mesh_element_tag(meshes[0], 2, c),
+                         mtn_mesh_element_tag(meshes[1], 2, c));
+}
+
+enum { CELLS = 2800 };
+
+/* Stretches of the ribbon in a shuffled order, of which the first is too long. */
+static int uneven_owner(const mtn_context *ctx, const mtn_mesh *mesh, int64_t slot) {
+    const int64_t tag = mtn_max(mtn_mesh_element_tag(mesh, 2, slot) - CELLS / 25, 0);
+    return (int)((5 * (tag * ctx->ranks / CELLS) + 1) % ctx->ranks);
+}
+
+static void a_small_imbalance_moves_few_cells(void **state) {
+    mtn_context *ctx = *state;
+    mtn_mesh *mesh = make_spiral(ctx, CELLS / 4, 4);
+    int owners[CELLS];
+    for (int64_t c = 0; c < owned_cells(mesh); c++)
+        owners[c] = uneven_owner(ctx, mesh, c);
+    mtn_mesh_move(mesh, owners);
+    mtn_partition_mesh(mesh, NULL);
+    assert_ok(ctx);
+    assert_fair(ctx, owned_cells(mesh));
+    int64_t moved = 0;
+    for (int64_t c = 0; c < owned_cells(mesh); c++)
+        moved += uneven_owner(ctx, mesh, c) != ctx->rank;
+    assert_in_range(mtn_all_sum(ctx, moved), 0, CELLS * ctx->ranks / 20);
+}
+
+static void a_mesh_on_one_rank_spreads_as_far_as_its_cells_go(void **state) {
+    mtn_context *ctx = *state;
+    static const int on_rank_0[CELLS];
+    for (int64_t length = 2; length <= CELLS; length *= 30) {
+        mtn_mesh *mesh = make_spiral(ctx, length, 1);
+        mtn_mesh_move(mesh, on_rank_0);
+        mtn_partition_mesh(mesh, NULL);
+        assert_ok(ctx);
+        assert_int_equal(mtn_all_sum(ctx, owned_cells(mesh) > 0), mtn_min(length, ctx->ranks));
+    }
+}
+
+static void a_weight_that_is_not_a_number_is_refused(void **state) {
+    mtn_mesh *mesh = make_spiral(*state, 100, 1);
+    double weights[100] = {0};
+    for (int64_t c = 0; c < owned_cells(mesh); c++)
+        weights[c] = mtn_mesh_element_tag(mesh, 2, c) == 42 ? NAN : 1;
+    mtn_partition_mesh(mesh, weights);
+    assert_refused(state, "cell 42 has weight nan");
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        PARALLEL_TEST(a_spiral_is_cut_across_its_ribbon),
+        PARALLEL_TEST(work_that_gathers_in_a_few_cells_is_balanced),
+        PARALLEL_TEST(the_same_mesh_gets_the_same_owners),
+        PARALLEL_TEST(a_small_imbalance_moves_few_cells),
+        PARALLEL_TEST(a_mesh_on_one_rank_spreads_as_far_as_its_cells_go),
+        PARALLEL_TEST(a_weight_that_is_not_a_number_is_refused),
+    };
+    return RUN_PARALLEL_TESTS(tests, argc, argv);
+}
