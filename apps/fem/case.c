@@ -1,0 +1,185 @@
+/* Reads a case file, by the tables of its physics. */
+#include "case.h"
+
+#include "text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const fem_physics *const all_physics[] = {&fem_heat};
+
+static const char case_keys[] = "mesh|physics|material|materials|boundaries|probes|exact|tolerance";
+
+static const char *add_choice(mtn_context *ctx, const char *choices, const char *name) {
+    return fem_format(ctx, "%s%s%s", choices, *choices ? "|" : "", name);
+}
+
+static const fem_physics *read_physics(mtn_context *ctx, const mtn_yaml *node) {
+    const char *choices = "";
+    for (size_t i = 0; i < sizeof all_physics / sizeof all_physics[0]; i++)
+        choices = add_choice(ctx, choices, all_physics[i]->name);
+    const int choice = mtn_yaml_choice(ctx, node, choices, 0);
+    return all_physics[mtn_ok(ctx) ? choice : 0];
+}
+
+static const char *read_mesh_path(mtn_context *ctx, const mtn_yaml *root, const char *case_path) {
+    const mtn_yaml *node = mtn_yaml_find(root, "mesh");
+    if (!node || !*node->text) {
+        mtn_yaml_refuse(ctx, node ? node : root,
+                        "the case names no mesh; add \"mesh: FILE.msh\", or use --mesh");
+        return "";
+    }
+    const char *slash = strrchr(case_path, '/');
+    const int folder = slash && node->text[0] != '/' ? (int)(slash - case_path) + 1 : 0;
+    return fem_format(ctx, "%.*s%s", folder, case_path, node->text);
+}
+
+/* The number of items in a map that may be absent or left blank. */
+static int count_named(mtn_context *ctx, const mtn_yaml *map, const char *example) {
+    if (!map)
+        return 0;
+    if (map->kind == MTN_YAML_LIST || *map->text)
+        mtn_yaml_refuse(ctx, map, "%s must be a map, such as {%s}", map->key, example);
+    return (int)map->count;
+}
+
+/* Inside braces YAML ends a value at any comma, so {flux: 1,5} has a key "5" with no value. */
+static void refuse_split_values(mtn_context *ctx, const mtn_yaml *map) {
+    for (int64_t i = 1; map->kind == MTN_YAML_MAP && i < map->count; i++) {
+        const mtn_yaml *before = map->items[i - 1], *item = map->items[i];
+        if (*item->text || item->line != before->line)
+            continue;
+        if (strchr(before->text, '('))
+            mtn_yaml_refuse(ctx, before, "a comma cuts %s short at \"%s\"; put it in quotes",
+                            before->key, before->text);
+        else if (isdigit((unsigned char)item->key[0]))
+            mtn_yaml_refuse(ctx, before, "cannot read %s \"%s,%s\"; " FEM_DECIMAL_CURE, before->key,
+                            before->text, item->key);
+    }
+}
+
+static void check_company(mtn_context *ctx, const fem_properties *properties,
+                          const fem_entry *entry, int which) {
+    const fem_property *property = &properties->items[which];
+    const mtn_yaml *node = entry->values[which].node;
+    if (!node && property->required)
+        mtn_yaml_refuse(ctx, entry->node, "\"%s\" needs a %s", entry->node->key, property->name);
+    for (int other = 0; node && other < properties->count; other++) {
+        const char *name = properties->items[other].name;
+        if (entry->values[other].node && property->excludes >> other & 1)
+            mtn_yaml_refuse(ctx, entry->values[other].node,
+                            "\"%s\" sets both %s and %s; keep one of them", entry->node->key,
+                            property->name, name);
+        if (!entry->values[other].node && property->needs >> other & 1)
+            mtn_yaml_refuse(ctx, node, "\"%s\" sets %s, so it needs %s too", entry->node->key,
+                            property->name, name);
+    }
+}
+
+static void add_entry(mtn_context *ctx, fem_entries *entries, const mtn_yaml *node,
+                      bool everywhere) {
+    const fem_properties *properties = entries->properties;
+    const char *keys = "";
+    for (int p = 0; p < properties->count; p++)
+        keys = add_choice(ctx, keys, properties->items[p].name);
+    refuse_split_values(ctx, node);
+    mtn_yaml_check_keys(ctx, node, keys);
+    fem_expression *values = mtn_alloc(ctx, properties->count, sizeof *values);
+    if (!values)
+        return;
+    fem_entry *entry = &entries->items[entries->count++];
+    *entry = (fem_entry){node, everywhere, values};
+    for (int p = 0; p < properties->count; p++)
+        values[p] = fem_expression_read(ctx, mtn_yaml_find(node, properties->items[p].name),
+                                        properties->items[p].range);
+    for (int p = 0; p < properties->count; p++)
+        check_company(ctx, properties, entry, p);
+}
+
+static fem_entries read_materials(mtn_context *ctx, const mtn_yaml *root,
+                                  const fem_physics *physics) {
+    const mtn_yaml *one = mtn_yaml_find(root, "material"), *map = mtn_yaml_find(root, "materials");
+    const char *first = physics->material.items[0].name;
+    const int count = count_named(ctx, map, fem_format(ctx, "plate: {%s: 1}", first));
+    if (one && map)
+        mtn_yaml_refuse(ctx, one->line > map->line ? one : map,
+                        "give either material, for all cells, or materials, by group; not both");
+    if (!one && count == 0)
+        mtn_yaml_refuse(ctx, map ? map : root,
+                        "the case has no material; add \"material: {%s: ...}\"", first);
+    fem_entries materials = {one ? one : map, &physics->material, 0,
+                             mtn_alloc(ctx, count + 1, sizeof(fem_entry))};
+    if (one)
+        add_entry(ctx, &materials, one, true);
+    for (int i = 0; i < count && mtn_ok(ctx); i++)
+        add_entry(ctx, &materials, map->items[i], false);
+    return materials;
+}
+
+static fem_entries read_boundaries(mtn_context *ctx, const mtn_yaml *root,
+                                   const fem_physics *physics) {
+    const mtn_yaml *map = mtn_yaml_find(root, "boundaries");
+    const char *first = physics->boundary.items[0].name;
+    const int count = count_named(ctx, map, fem_format(ctx, "left: {%s: 0}", first));
+    if (count == 0)
+        mtn_yaml_refuse(ctx, map ? map : root,
+                        "nothing fixes the %s; add boundaries, and give one of them %s",
+                        physics->unknown, physics->anchors);
+    fem_entries boundaries = {map, &physics->boundary, 0, mtn_alloc(ctx, count, sizeof(fem_entry))};
+    const mtn_yaml *outer = mtn_yaml_find(map, "*");
+    if (outer)
+        add_entry(ctx, &boundaries, outer, true);
+    for (int i = 0; i < count && mtn_ok(ctx); i++)
+        if (map->items[i] != outer)
+            add_entry(ctx, &boundaries, map->items[i], false);
+    return boundaries;
+}
+
+static void read_probes(mtn_context *ctx, const mtn_yaml *map, fem_case *study) {
+    const int count = count_named(ctx, map, "middle: [0.5, 0.5]");
+    study->probes = mtn_alloc(ctx, count, sizeof *study->probes);
+    while (study->probe_count < count && mtn_ok(ctx)) {
+        const mtn_yaml *node = map->items[study->probe_count];
+        fem_probe *probe = &study->probes[study->probe_count++];
+        probe->node = node;
+        if (node->kind != MTN_YAML_LIST || node->count < 1 || node->count > 3)
+            mtn_yaml_refuse(ctx, node,
+                            "probe \"%s\" needs a list of up to 3 coordinates, such as [0.6, 0.2]",
+                            node->key);
+        for (int i = 0; i < node->count && mtn_ok(ctx); i++)
+            probe->position[i] = mtn_yaml_real(ctx, node->items[i], 0);
+    }
+}
+
+static double read_tolerance(mtn_context *ctx, const mtn_yaml *node) {
+    const double tolerance = mtn_yaml_real(ctx, node, 0);
+    if (node && !(tolerance > 0 && tolerance < 1))
+        mtn_yaml_refuse(ctx, node, "tolerance must be between 0 and 1, but it is %s", node->text);
+    return tolerance;
+}
+
+fem_case fem_case_read(mtn_context *ctx, const char *path, const char *mesh_path) {
+    const mtn_yaml *root = mtn_yaml_read(ctx, path);
+    fem_case study = {.physics = read_physics(ctx, mtn_yaml_find(root, "physics"))};
+    if (!mtn_yaml_check_keys(ctx, root, case_keys))
+        return study;
+    study.mesh_path = mesh_path ? mesh_path : read_mesh_path(ctx, root, path);
+    study.materials = read_materials(ctx, root, study.physics);
+    study.boundaries = read_boundaries(ctx, root, study.physics);
+    read_probes(ctx, mtn_yaml_find(root, "probes"), &study);
+    study.exact = fem_expression_read(ctx, mtn_yaml_find(root, "exact"), FEM_FINITE);
+    study.tolerance = read_tolerance(ctx, mtn_yaml_find(root, "tolerance"));
+    return study;
+}
+
+static void destroy_entries(const fem_entries *entries) {
+    for (int i = 0; i < entries->count; i++)
+        for (int p = 0; p < entries->properties->count; p++)
+            fem_expression_destroy(&entries->items[i].values[p]);
+}
+
+void fem_case_destroy(fem_case *study) {
+    destroy_entries(&study->materials);
+    destroy_entries(&study->boundaries);
+    fem_expression_destroy(&study->exact);
+}

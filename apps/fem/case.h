@@ -1,0 +1,41 @@
+/* A case file, read and checked as far as can be done without its mesh. */
+#ifndef FEM_CASE_H
+#define FEM_CASE_H
+
+#include "physics.h"
+
+/* One material or boundary. */
+typedef struct {
+    const mtn_yaml *node;   /* its key names the group */
+    bool everywhere;        /* `material:`, or the boundary "*" */
+    fem_expression *values; /* one for each property */
+} fem_entry;
+
+/* Later entries override earlier ones, so one that applies everywhere comes first. */
+typedef struct {
+    const mtn_yaml *node; /* where messages about the whole list point */
+    const fem_properties *properties;
+    int count;
+    fem_entry *items;
+} fem_entries;
+
+typedef struct {
+    const mtn_yaml *node; /* its key is the name */
+    double position[3];
+} fem_probe;
+
+typedef struct {
+    const fem_physics *physics;
+    const char *mesh_path;
+    fem_entries materials, boundaries;
+    int probe_count;
+    fem_probe *probes;
+    fem_expression exact;
+    double tolerance; /* 0 for the solver's default */
+} fem_case;
+
+/* `mesh_path` replaces the case's mesh unless it is NULL. Collective. */
+fem_case fem_case_read(mtn_context *ctx, const char *path, const char *mesh_path);
+void fem_case_destroy(fem_case *study);
+
+#endif

@@ -1,0 +1,90 @@
+/* Steady heat conduction: -div(k grad T) = source, with k dT/dn = flux + film (ambient - T). */
+#include "physics.h"
+
+enum { CONDUCTIVITY, SOURCE, MATERIAL_PROPERTIES };
+enum { TEMPERATURE, FLUX, FILM, AMBIENT, BOUNDARY_PROPERTIES };
+
+FEM_INLINE void conduct_at(const fem_element *cell, const fem_sample *sample,
+                           const fem_expression *values, int nodes, int dimension,
+                           double *restrict matrix, double *restrict vector) {
+    const double conductivity = fem_value_in(&values[CONDUCTIVITY], cell, sample);
+    const double source = fem_value_in(&values[SOURCE], cell, sample);
+    const fem_frame frame = fem_frame_sized(cell, sample, nodes, dimension);
+    const double volume = sample->weight * frame.measure;
+    double gradients[FEM_MOST_NODES][3];
+    fem_gradients(&frame, sample, nodes, dimension, gradients);
+    for (int i = 0; i < nodes; i++) {
+        vector[i] += source * volume * sample->value[i];
+        for (int j = 0; j <= i; j++) {
+            matrix[i * nodes + j] += conductivity * volume * fem_dot(gradients[i], gradients[j]);
+            matrix[j * nodes + i] = matrix[i * nodes + j];
+        }
+    }
+}
+
+static void conduct(const fem_element *cell, const fem_expression *values, double *matrix,
+                    double *vector) {
+    const fem_reference *reference = cell->reference;
+    const bool uniform =
+        reference->affine && !values[CONDUCTIVITY].parsers && !values[SOURCE].parsers;
+    const fem_rule *rule = &reference->rules[uniform ? FEM_CENTRE : FEM_STANDARD];
+    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++)
+        if (reference->shape == MTN_TET4)
+            conduct_at(cell, sample, values, 4, 3, matrix, vector);
+        else if (reference->shape == MTN_TRI3)
+            conduct_at(cell, sample, values, 3, 2, matrix, vector);
+        else
+            conduct_at(cell, sample, values, reference->nodes, reference->dimension, matrix,
+                       vector);
+}
+
+static void add_flux(const fem_element *side, const fem_expression *values, double *matrix,
+                     double *vector) {
+    (void)matrix;
+    const fem_rule *rule = &side->reference->rules[FEM_STANDARD];
+    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+        const double area = sample->weight * fem_frame_at(side, sample).measure;
+        const double heat = area * fem_value_in(&values[FLUX], side, sample);
+        for (int i = 0; i < side->reference->nodes; i++)
+            vector[i] += heat * sample->value[i];
+    }
+}
+
+static void add_film(const fem_element *side, const fem_expression *values, double *matrix,
+                     double *vector) {
+    const int nodes = side->reference->nodes;
+    const fem_rule *rule = &side->reference->rules[FEM_STANDARD];
+    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+        const double area = sample->weight * fem_frame_at(side, sample).measure;
+        const double conductance = area * fem_value_in(&values[FILM], side, sample);
+        const double ambient = fem_value_in(&values[AMBIENT], side, sample);
+        for (int i = 0; i < nodes; i++) {
+            vector[i] += conductance * ambient * sample->value[i];
+            for (int j = 0; j < nodes; j++)
+                matrix[i * nodes + j] += conductance * (sample->value[i] * sample->value[j]);
+        }
+    }
+}
+
+static const fem_property material[] = {
+    [CONDUCTIVITY] = {"conductivity", FEM_POSITIVE, .required = true},
+    [SOURCE] = {"source", FEM_FINITE, .required = false},
+};
+
+static const fem_property boundary[] = {
+    [TEMPERATURE] = {"temperature", FEM_FINITE, .excludes = 1 << FLUX | 1 << FILM | 1 << AMBIENT,
+                     .holds = true},
+    [FLUX] = {"flux", FEM_FINITE, .excludes = 1 << TEMPERATURE, .term = add_flux},
+    [FILM] = {"film", FEM_NOT_NEGATIVE, .needs = 1 << AMBIENT, .excludes = 1 << TEMPERATURE,
+              .term = add_film},
+    [AMBIENT] = {"ambient", FEM_FINITE, .needs = 1 << FILM, .excludes = 1 << TEMPERATURE},
+};
+
+const fem_physics fem_heat = {
+    .name = "heat",
+    .unknown = "temperature",
+    .anchors = "a temperature or a film",
+    .material = {MATERIAL_PROPERTIES, material},
+    .boundary = {BOUNDARY_PROPERTIES, boundary},
+    .cell_term = conduct,
+};

@@ -1,0 +1,47 @@
+/* muntin-fem info: the size, measure and groups of a mesh. */
+#include "commands.h"
+#include "domain.h"
+#include "text.h"
+
+#include <inttypes.h>
+
+static void add_measure(const fem_element *cell, void *user) {
+    fem_sums_add(user, cell->thread, 0, fem_measure(cell));
+}
+
+static double total_measure(const fem_domain *domain) {
+    fem_sums sums = fem_sums_create(domain->ctx, 1);
+    double measure = NAN;
+    fem_visit(domain, domain->dimension, add_measure, &sums);
+    fem_sums_finish(&sums, &measure);
+    return measure;
+}
+
+static json_t *list_groups(const fem_domain *domain) {
+    json_t *groups = json_array();
+    for (int g = 0; g < mtn_mesh_group_count(domain->mesh); g++) {
+        const mtn_group group = mtn_mesh_group(domain->mesh, g);
+        json_t *name = json_string(group.name);
+        if (!name) {
+            mtn_warn(domain->ctx, "%s: the name of group %" PRId64 " is not UTF-8; use its number",
+                     domain->path, group.tag);
+            name = json_sprintf("%" PRId64, group.tag);
+        }
+        json_array_append_new(groups, json_pack("{so si sI}", "name", name, "dimension",
+                                                group.dimension, "tag", (json_int_t)group.tag));
+    }
+    return groups;
+}
+
+void fem_info(mtn_context *ctx, const char *mesh_path) {
+    const fem_domain domain = fem_domain_read(ctx, mesh_path);
+    mtn_report_int(ctx, "dimension", domain.dimension);
+    mtn_report_int(ctx, "cells",
+                   mtn_layout_total(mtn_mesh_elements(domain.mesh, domain.dimension)));
+    mtn_report_int(ctx, "nodes", mtn_layout_total(mtn_mesh_nodes(domain.mesh)));
+    mtn_report(ctx, "measure", total_measure(&domain));
+    fem_report(ctx, "groups", list_groups(&domain));
+    mtn_field *coordinates = mtn_mesh_coordinates(domain.mesh);
+    mtn_report_text(ctx, "digest",
+                    fem_format(ctx, "%016" PRIx64, mtn_field_digest(1, &coordinates)));
+}

@@ -1,0 +1,31 @@
+/* muntin-fem: finite elements on Gmsh meshes. */
+#include "commands.h"
+
+#include <strings.h>
+
+static const char purpose[] = "Finite elements on Gmsh meshes.\n"
+                              "  info MESH        reports a mesh's size, measure and groups\n"
+                              "  solve CASE.yaml  solves steady heat conduction";
+
+int main(int argc, char **argv) {
+    const mtn_program_desc program = MTN_PROGRAM(.purpose = purpose);
+    mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
+    const char *mesh = mtn_option_text(ctx, "mesh", NULL, "solve on this mesh, not the case's");
+    const char *prefix = mtn_option_text(ctx, "export-system", NULL,
+                                         "write the system as TEXT_A.mtx and TEXT_b.mtx");
+    const char *command = mtn_argument(ctx, "COMMAND", "info or solve");
+    const char *file = mtn_argument(ctx, "FILE", "the mesh for info, or the case for solve");
+    if (!mtn_options_close(ctx))
+        return mtn_finish(ctx);
+
+    if (strcasecmp(command, "solve") == 0)
+        fem_solve(ctx, file, mesh, prefix);
+    else if (strcasecmp(command, "info") != 0)
+        mtn_fail(ctx, MTN_BAD_INPUT, "unknown command \"%s\"; use info or solve", command);
+    else if (mesh || prefix)
+        mtn_fail(ctx, MTN_BAD_INPUT, "--%s goes with solve, not with info",
+                 mesh ? "mesh" : "export-system");
+    else
+        fem_info(ctx, file);
+    return mtn_finish(ctx);
+}

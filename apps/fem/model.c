@@ -1,0 +1,161 @@
+/* Gives each element its material or boundary, and each held node its value. */
+#include "model.h"
+
+#include "groups.h"
+#include "text.h"
+
+static int64_t slots_of(const fem_domain *domain, int dimension) {
+    return mtn_layout_slots(mtn_mesh_elements(domain->mesh, dimension));
+}
+
+static const char *describe_cell(const fem_domain *domain, int64_t slot) {
+    for (int g = 0; g < mtn_mesh_group_count(domain->mesh); g++) {
+        const mtn_group group = mtn_mesh_group(domain->mesh, g);
+        if (group.dimension == domain->dimension && mtn_mesh_in_group(domain->mesh, g, slot))
+            return fem_format(domain->ctx, "the part \"%s\" has no material; add it to materials",
+                              group.name);
+    }
+    return fem_format(domain->ctx,
+                      "element %lld is in no group, so it has no material; put it in a physical "
+                      "group, or give one material: for all cells",
+                      (long long)mtn_mesh_element_tag(domain->mesh, domain->dimension, slot));
+}
+
+/* Only the rank that holds the bare cell of least id speaks, so the message is always the same. */
+static void refuse_bare_cells(const fem_model *model) {
+    const fem_domain *domain = model->domain;
+    const mtn_layout *cells = mtn_mesh_elements(domain->mesh, domain->dimension);
+    double least = INFINITY;
+    int64_t bare = -1;
+    for (int64_t slot = 0, owned = mtn_layout_owned(cells); model->materials && slot < owned;
+         slot++)
+        if (!model->materials[slot] && (double)mtn_layout_id(cells, slot) < least) {
+            least = (double)mtn_layout_id(cells, slot);
+            bare = slot;
+        }
+    fem_least(domain->ctx, 1, &least);
+    if (bare >= 0 && (double)mtn_layout_id(cells, bare) == least)
+        mtn_yaml_refuse(domain->ctx, model->study->materials.node, "%s",
+                        describe_cell(domain, bare));
+    mtn_agree(domain->ctx);
+}
+
+static void assign_materials(fem_model *model, int *groups) {
+    const fem_domain *domain = model->domain;
+    const fem_entries *materials = &model->study->materials;
+    const int64_t slots = slots_of(domain, domain->dimension);
+    model->materials = mtn_alloc(domain->ctx, slots, sizeof(int32_t));
+    for (int m = 0; m < materials->count && mtn_ok(domain->ctx); m++) {
+        const fem_entry *entry = &materials->items[m];
+        const int count =
+            entry->everywhere ? 1 : fem_find_groups(domain, entry->node, true, groups);
+        for (int g = 0; g < count; g++)
+            for (int64_t slot = 0; slot < slots; slot++)
+                if (entry->everywhere || mtn_mesh_in_group(domain->mesh, groups[g], slot))
+                    model->materials[slot] = m + 1;
+    }
+    refuse_bare_cells(model);
+}
+
+/* A boundary takes over the values that it sets or excludes, and all that "*" set. */
+static void override(const fem_entries *boundaries, int which, int32_t *setters) {
+    const fem_properties *properties = boundaries->properties;
+    const fem_expression *values = boundaries->items[which].values;
+    unsigned excluded = 0;
+    for (int p = 0; p < properties->count; p++)
+        if (values[p].node)
+            excluded |= properties->items[p].excludes;
+    for (int p = 0; p < properties->count; p++)
+        if (values[p].node)
+            setters[p] = which + 1;
+        else if (excluded >> p & 1 || (setters[p] && boundaries->items[setters[p] - 1].everywhere))
+            setters[p] = 0;
+}
+
+/* Returns how many elements of the group this rank holds. */
+static int64_t apply_boundary(fem_model *model, int which, int group) {
+    const fem_domain *domain = model->domain;
+    const fem_entries *boundaries = &model->study->boundaries;
+    const int dimension = mtn_mesh_group(domain->mesh, group).dimension;
+    const int64_t slots = slots_of(domain, dimension);
+    if (mtn_ok(domain->ctx) && !model->setters[dimension])
+        model->setters[dimension] =
+            mtn_alloc(domain->ctx, slots * boundaries->properties->count, sizeof(int32_t));
+    int64_t count = 0;
+    for (int64_t slot = 0; slot < slots && mtn_ok(domain->ctx); slot++)
+        if (mtn_mesh_in_group(domain->mesh, group, slot)) {
+            override(boundaries, which, fem_setters(model, dimension, slot));
+            count++;
+        }
+    return count;
+}
+
+static void assign_boundaries(fem_model *model, int outer, int *groups) {
+    const fem_domain *domain = model->domain;
+    const fem_entries *boundaries = &model->study->boundaries;
+    double *sizes = mtn_alloc(domain->ctx, boundaries->count, sizeof *sizes);
+    fem_sums sums = fem_sums_create(domain->ctx, boundaries->count);
+    for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++) {
+        const fem_entry *entry = &boundaries->items[b];
+        groups[0] = outer;
+        const int count =
+            entry->everywhere ? 1 : fem_find_groups(domain, entry->node, false, groups);
+        for (int g = 0; g < count; g++)
+            fem_sums_add(&sums, 0, b, (double)apply_boundary(model, b, groups[g]));
+    }
+    fem_sums_finish(&sums, sizes);
+    for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++)
+        if (sizes[b] == 0)
+            mtn_yaml_refuse(domain->ctx, boundaries->items[b].node,
+                            "the boundary \"%s\" has no elements on the cells of %s",
+                            boundaries->items[b].node->key, domain->path);
+    mtn_free(domain->ctx, sizes);
+}
+
+/* Where boundaries meet at a node, the latest holds it. */
+static void claim_nodes(const fem_model *model, int dimension, int property, int32_t *holders) {
+    const fem_domain *domain = model->domain;
+    for (int64_t slot = 0, slots = slots_of(domain, dimension); slot < slots; slot++) {
+        const int32_t setter = fem_setters(model, dimension, slot)[property];
+        int64_t nodes[FEM_MOST_NODES];
+        const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, nodes);
+        for (int n = 0; n < domain->references[shape].nodes && mtn_ok(domain->ctx); n++)
+            if (holders[nodes[n]] < setter)
+                holders[nodes[n]] = setter;
+    }
+}
+
+static void hold_nodes(const fem_model *model, int property) {
+    const fem_domain *domain = model->domain;
+    const double *coordinates = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
+    int32_t *holders = mtn_field_data(model->holders);
+    double *solution = mtn_field_data(model->solution);
+    for (int dimension = 0; dimension < domain->dimension; dimension++)
+        if (model->setters[dimension])
+            claim_nodes(model, dimension, property, holders);
+    const int64_t owned = mtn_layout_owned(mtn_mesh_nodes(domain->mesh));
+    for (int64_t node = 0; node < owned; node++)
+        if (holders[node]) {
+            const fem_entry *holder = &model->study->boundaries.items[holders[node] - 1];
+            solution[node] = fem_value_at(&holder->values[property], 0, &coordinates[3 * node]);
+        }
+    mtn_field_update_ghosts(model->holders);
+}
+
+fem_model fem_model_create(const fem_case *study, const fem_domain *domain) {
+    fem_model model = {.study = study, .domain = domain};
+    const int outer =
+        study->boundaries.items[0].everywhere ? mtn_mesh_outer_boundary(domain->mesh) : 0;
+    int *groups = mtn_alloc(domain->ctx, mtn_mesh_group_count(domain->mesh) + 1, sizeof *groups);
+    assign_materials(&model, groups);
+    assign_boundaries(&model, outer, groups);
+    mtn_free(domain->ctx, groups);
+
+    mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
+    model.holders = mtn_field_create(nodes, "holder", MTN_INT32, 1);
+    model.solution = mtn_field_create(nodes, study->physics->unknown, MTN_DOUBLE, 1);
+    for (int p = 0; p < study->physics->boundary.count && mtn_ok(domain->ctx); p++)
+        if (study->physics->boundary.items[p].holds)
+            hold_nodes(&model, p);
+    return model;
+}

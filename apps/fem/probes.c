@@ -1,0 +1,142 @@
+/* Gives each probe to the nearest cell, and among equals to the one of least id. */
+#include "probes.h"
+
+#include "text.h"
+
+/* As fractions of a cell's size. The reach takes in rounded coordinates, and the gap between a
+ * curved boundary and its quadratic elements. A cell bulges less than BULGE past its nodes' box. */
+static const double ROUNDING = 1e-12, REACH = 1e-3, BULGE = 1;
+
+/* Only the rank that owns the chosen cell has a finite distance. */
+struct fem_spot {
+    double distance;
+    int64_t id, slot;
+    double at[3];
+};
+
+typedef struct {
+    const fem_case *study;
+    const mtn_layout *cells;
+    fem_spot *spots; /* the best so far, by thread and then by probe */
+} search;
+
+static void keep_better(fem_spot *best, const fem_spot *other) {
+    if (other->distance < best->distance ||
+        (other->distance == best->distance && other->id < best->id))
+        *best = *other;
+}
+
+/* Returns the longest side of the box round a cell's nodes. */
+static double bound(const fem_element *cell, double lower[3], double upper[3]) {
+    double size = 0;
+    for (int i = 0; i < 3; i++) {
+        double low = cell->coordinates[i], high = low;
+        for (int n = 1; n < cell->reference->nodes; n++) {
+            const double x = cell->coordinates[3 * n + i];
+            low = x < low ? x : low;
+            high = x > high ? x : high;
+        }
+        lower[i] = low;
+        upper[i] = high;
+        size = high - low > size ? high - low : size;
+    }
+    return size;
+}
+
+static void try_cell(const fem_element *cell, void *user) {
+    const search *best = user;
+    const int count = best->study->probe_count;
+    double lower[3], upper[3];
+    const double size = bound(cell, lower, upper);
+    const double margin = size * (cell->reference->order > 1 ? BULGE : REACH);
+    for (int p = 0; p < count; p++) {
+        const double *x = best->study->probes[p].position;
+        bool near = true;
+        for (int i = 0; i < 3 && near; i++)
+            near = x[i] >= lower[i] - margin && x[i] <= upper[i] + margin;
+        if (!near)
+            continue;
+        fem_sample sample;
+        const double distance = fem_locate(cell, x, &sample);
+        const fem_spot spot = {distance <= ROUNDING * size ? 0 : distance,
+                               mtn_layout_id(best->cells, cell->slot),
+                               cell->slot,
+                               {sample.at[0], sample.at[1], sample.at[2]}};
+        if (distance <= REACH * size)
+            keep_better(&best->spots[(int64_t)cell->thread * count + p], &spot);
+    }
+}
+
+static void choose_among_ranks(const fem_model *model, fem_spot *spots) {
+    mtn_context *ctx = model->domain->ctx;
+    const int count = model->study->probe_count;
+    double *least = mtn_alloc(ctx, count, sizeof *least);
+    if (!least)
+        return;
+    for (int p = 0; p < count; p++)
+        least[p] = spots[p].distance;
+    fem_least(ctx, count, least);
+    for (int p = 0; p < count; p++) {
+        const fem_probe *probe = &model->study->probes[p];
+        if (isinf(least[p]))
+            mtn_yaml_refuse(ctx, probe->node, "probe \"%s\" at (%g, %g, %g) is outside the mesh",
+                            probe->node->key, probe->position[0], probe->position[1],
+                            probe->position[2]);
+        least[p] = spots[p].distance == least[p] ? (double)spots[p].id : INFINITY;
+    }
+    fem_least(ctx, count, least);
+    for (int p = 0; p < count; p++)
+        if ((double)spots[p].id != least[p])
+            spots[p].distance = INFINITY;
+    mtn_free(ctx, least);
+}
+
+const fem_spot *fem_place_probes(const fem_model *model) {
+    const fem_domain *domain = model->domain;
+    const int count = model->study->probe_count;
+    for (int p = 0; p < count; p++) {
+        const mtn_yaml *node = model->study->probes[p].node;
+        if (node->count < domain->dimension)
+            mtn_yaml_refuse(domain->ctx, node, "probe \"%s\" needs %d coordinates in a %d-D mesh",
+                            node->key, domain->dimension, domain->dimension);
+    }
+    const int64_t all = (int64_t)count * mtn_threads(domain->ctx);
+    search best = {model->study, mtn_mesh_elements(domain->mesh, domain->dimension),
+                   mtn_alloc(domain->ctx, all, sizeof(fem_spot))};
+    if (!best.spots || count == 0)
+        return best.spots;
+    for (int64_t i = 0; i < all; i++)
+        best.spots[i] = (fem_spot){.distance = INFINITY, .id = -1};
+    fem_visit(domain, domain->dimension, try_cell, &best);
+    for (int64_t i = count; i < all; i++)
+        keep_better(&best.spots[i % count], &best.spots[i]);
+    choose_among_ranks(model, best.spots);
+    return best.spots;
+}
+
+static double read_spot(const fem_model *model, const fem_spot *spot) {
+    const fem_domain *domain = model->domain;
+    int64_t nodes[FEM_MOST_NODES];
+    const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, spot->slot, nodes);
+    const fem_element cell = {.reference = &domain->references[shape], .nodes = nodes};
+    fem_sample sample = {.at = {spot->at[0], spot->at[1], spot->at[2]}};
+    fem_reference_sample(cell.reference, &sample);
+    return fem_interpolate(&cell, &sample, mtn_field_data(model->solution));
+}
+
+void fem_report_probes(const fem_model *model, const fem_spot *spots) {
+    mtn_context *ctx = model->domain->ctx;
+    const fem_case *study = model->study;
+    double *values = mtn_alloc(ctx, study->probe_count, sizeof *values);
+    if (!values)
+        return;
+    for (int p = 0; p < study->probe_count; p++)
+        values[p] = isfinite(spots[p].distance) ? read_spot(model, &spots[p]) : INFINITY;
+    fem_least(ctx, study->probe_count, values);
+    json_t *probes = json_object();
+    for (int p = 0; p < study->probe_count; p++)
+        json_object_set_new(probes, study->probes[p].node->key,
+                            json_pack("{sf}", study->physics->unknown, values[p]));
+    fem_report(ctx, "probes", probes);
+    mtn_free(ctx, values);
+}

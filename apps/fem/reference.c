@@ -1,0 +1,177 @@
+/* The table of elements, from which each one's shape functions are derived. */
+#include "reference.h"
+
+#include <math.h>
+#include <string.h>
+
+static const fem_outline point = {{{0}}, {{0}}, 1};
+static const fem_outline line = {{{1}}, {{0}, {1}}, 2};
+static const fem_outline triangle = {{{1, -1}, {1}}, {{0, 0}, {1, 0}, {0, 1}}, 3};
+static const fem_outline square = {{{1}, {1}}, {{0, 0}, {1, 0}, {1, 1}, {0, 1}}, 4};
+static const fem_outline tetrahedron = {
+    {{1, -1, -1}, {1, 0, -1}, {1}}, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, 4};
+static const fem_outline cube = {
+    {{1}, {1}, {1}},
+    {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 1}, {1, 1, 1}, {0, 1, 1}},
+    8};
+static const fem_outline prism = {
+    {{1, -1}, {1}, {1}}, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}}, 6};
+/* The apex is at the origin, so that the pyramid's rational functions only divide by z. */
+static const fem_outline pyramid = {
+    {{0, 0, 1}, {0, 0, 1}, {1}}, {{0, 0, 1}, {1, 0, 1}, {1, 1, 1}, {0, 1, 1}, {0, 0, 0}}, 5};
+
+/* An element of n nodes takes the first n words of each list. A word of `nodes` names the corners
+ * that the node is midway between; a word of `monomials` is a product, in which Z is 1/z. */
+typedef struct {
+    const fem_outline *outline;
+    const char *nodes;
+    const char *monomials;
+} family;
+
+static const family points = {&point, "0", "1"};
+static const family lines = {&line, "0 1 01", "1 x xx"};
+static const family triangles = {&triangle, "0 1 2 01 12 20", "1 x y xx xy yy"};
+static const family quadrangles = {&square, "0 1 2 3 01 12 23 30 0123",
+                                   "1 x y xy xx yy xxy xyy xxyy"};
+static const family tetrahedra = {&tetrahedron, "0 1 2 3 01 12 20 30 32 31",
+                                  "1 x y z xx yy zz xy yz xz"};
+static const family hexahedra = {
+    &cube,
+    "0 1 2 3 4 5 6 7 01 03 04 12 15 23 26 37 45 47 56 67 0123 0145 0347 1256 2367 4567 01234567",
+    "1 x y z xy yz xz xyz xx xxy xxz xxyz yy xyy yyz xyyz zz xzz yzz xyzz "
+    "xxyy xxyyz xxzz xxyzz yyzz xyyzz xxyyzz"};
+static const family prisms = {&prism, "0 1 2 3 4 5 01 02 03 12 14 25 34 35 45 0134 0235 1245",
+                              "1 x y z xz yz xx xy yy xxz xyz yyz zz xzz yzz xxzz xyzz yyzz"};
+static const family pyramids = {&pyramid, "0 1 2 3 4 01 03 04 12 14 23 24 34 0123",
+                                "1 x y z xyZ xx yy zz xy yz xz xxyZ xyyZ xxyyZZ"};
+
+static const family *const families[] = {
+    [MTN_POINT1] = &points,      [MTN_LINE2] = &lines,       [MTN_LINE3] = &lines,
+    [MTN_TRI3] = &triangles,     [MTN_TRI6] = &triangles,    [MTN_QUAD4] = &quadrangles,
+    [MTN_QUAD8] = &quadrangles,  [MTN_QUAD9] = &quadrangles, [MTN_TET4] = &tetrahedra,
+    [MTN_TET10] = &tetrahedra,   [MTN_HEX8] = &hexahedra,    [MTN_HEX20] = &hexahedra,
+    [MTN_HEX27] = &hexahedra,    [MTN_PRISM6] = &prisms,     [MTN_PRISM15] = &prisms,
+    [MTN_PRISM18] = &prisms,     [MTN_PYRAMID5] = &pyramids, [MTN_PYRAMID13] = &pyramids,
+    [MTN_PYRAMID14] = &pyramids,
+};
+enum { SHAPES = sizeof families / sizeof families[0] };
+
+static double power(double base, int exponent) {
+    /* At a pyramid's apex the numerator vanishes too, and the limit is 0. */
+    const double factor = exponent < 0 ? 1 / fmax(base, 1e-14) : base;
+    double result = 1;
+    for (int i = exponent < 0 ? -exponent : exponent; i > 0; i--)
+        result *= factor;
+    return result;
+}
+
+static double monomial(const int powers[3], const double at[3]) {
+    return power(at[0], powers[0]) * power(at[1], powers[1]) * power(at[2], powers[2]);
+}
+
+static double monomial_slope(const int powers[3], const double at[3], int axis) {
+    int lowered[3] = {powers[0], powers[1], powers[2]};
+    lowered[axis]--;
+    return powers[axis] == 0 ? 0 : powers[axis] * monomial(lowered, at);
+}
+
+void fem_reference_sample(const fem_reference *reference, fem_sample *sample) {
+    memset(sample->value, 0, sizeof sample->value);
+    memset(sample->slope, 0, sizeof sample->slope);
+    for (int m = 0; m < reference->nodes; m++) {
+        const double value = monomial(reference->powers[m], sample->at);
+        for (int n = 0; n < reference->nodes; n++)
+            sample->value[n] += reference->coefficients[n][m] * value;
+        for (int axis = 0; axis < reference->dimension; axis++) {
+            const double slope = monomial_slope(reference->powers[m], sample->at, axis);
+            for (int n = 0; n < reference->nodes; n++)
+                sample->slope[n][axis] += reference->coefficients[n][m] * slope;
+        }
+    }
+}
+
+/* These two read one word of a family's list, and return the next. */
+static const char *read_monomial(const char *word, int powers[3]) {
+    for (; *word > ' '; word++) {
+        powers[0] += *word == 'x';
+        powers[1] += *word == 'y';
+        powers[2] += (*word == 'z') - (*word == 'Z');
+    }
+    return word + 1;
+}
+
+static const char *read_node(const char *word, const fem_outline *outline, double at[3]) {
+    const size_t corners = strcspn(word, " ");
+    for (size_t c = 0; c < corners; c++)
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] += outline->corners[word[c] - '0'][axis] / (double)corners;
+    return word + corners + 1;
+}
+
+/* Gauss-Jordan elimination on the rows of [A | I], which leaves [I | inverse of A]. */
+static void eliminate(int n, double rows[][2 * FEM_MOST_NODES]) {
+    for (int k = 0; k < n; k++) {
+        int pivot = k;
+        for (int r = k + 1; r < n; r++)
+            if (fabs(rows[r][k]) > fabs(rows[pivot][k]))
+                pivot = r;
+        const double scale = rows[pivot][k];
+        for (int c = 0; c < 2 * n; c++) {
+            const double entry = rows[pivot][c] / scale;
+            rows[pivot][c] = rows[k][c];
+            rows[k][c] = entry;
+        }
+        for (int r = 0; r < n; r++) {
+            const double factor = r == k ? 0 : rows[r][k];
+            for (int c = 0; c < 2 * n; c++)
+                rows[r][c] -= factor * rows[k][c];
+        }
+    }
+}
+
+/* A node's shape function is the sum of monomials that is 1 there and 0 at the other nodes. */
+static void derive_shape_functions(fem_reference *reference, const family *kind) {
+    const int count = reference->nodes;
+    double vandermonde[FEM_MOST_NODES][2 * FEM_MOST_NODES] = {{0}};
+    const char *word = kind->monomials;
+    for (int m = 0; m < count; m++)
+        word = read_monomial(word, reference->powers[m]);
+    word = kind->nodes;
+    for (int n = 0; n < count; n++) {
+        double at[3] = {0};
+        word = read_node(word, kind->outline, at);
+        for (int m = 0; m < count; m++)
+            vandermonde[m][n] = monomial(reference->powers[m], at);
+        vandermonde[n][count + n] = 1;
+    }
+    eliminate(count, vandermonde);
+    /* On these outlines every coefficient is a whole number, so rounding makes it exact. */
+    for (int n = 0; n < count; n++)
+        for (int m = 0; m < count; m++)
+            reference->coefficients[n][m] = round(vandermonde[n][count + m]);
+}
+
+static void describe(mtn_context *ctx, mtn_shape shape, fem_reference *reference) {
+    const family *kind = families[shape];
+    reference->shape = shape;
+    reference->outline = kind->outline;
+    reference->dimension = mtn_shape_dimension(shape);
+    reference->nodes = mtn_shape_nodes(shape);
+    reference->order = reference->nodes > kind->outline->corner_count ? 2 : 1;
+    reference->simplex = kind->outline->corner_count == reference->dimension + 1;
+    reference->affine = reference->simplex && reference->order == 1;
+    derive_shape_functions(reference, kind);
+    for (int accuracy = 0; accuracy < FEM_RULES; accuracy++) {
+        const fem_rule rule = fem_quadrature(ctx, reference, (fem_accuracy)accuracy);
+        for (int q = 0; q < rule.count; q++)
+            fem_reference_sample(reference, &rule.samples[q]);
+        reference->rules[accuracy] = rule;
+    }
+}
+
+const fem_reference *fem_references_create(mtn_context *ctx) {
+    fem_reference *references = mtn_alloc(ctx, SHAPES, sizeof *references);
+    for (int shape = 0; references && shape < SHAPES; shape++)
+        describe(ctx, (mtn_shape)shape, &references[shape]);
+    return references;
+}

@@ -1,0 +1,59 @@
+/* muntin-fem solve: from a case file to a result. */
+#include "commands.h"
+#include "probes.h"
+#include "text.h"
+
+static void solve_system(const fem_model *model, const fem_system *system) {
+    mtn_context *ctx = model->domain->ctx;
+    const mtn_solver_desc settings = MTN_SOLVER(.tolerance = model->study->tolerance);
+    mtn_solver *solver = mtn_solver_create(system->matrix, &settings);
+    if (!mtn_solver_solve(solver, system->load, model->solution))
+        mtn_fail(ctx, MTN_FAILED,
+                 "no convergence: the relative residual is %.3g after %lld iterations; raise the "
+                 "case's tolerance, or look for extreme values and badly shaped cells",
+                 mtn_solver_residual(solver), (long long)mtn_solver_iterations(solver));
+    mtn_report_int(ctx, "unknowns", mtn_layout_total(mtn_field_layout(model->solution)));
+    mtn_report_int(ctx, "iterations", mtn_solver_iterations(solver));
+    mtn_solver_destroy(solver);
+}
+
+static void export_system(mtn_context *ctx, const fem_system *system, const char *prefix) {
+    mtn_write_matrix_market(fem_format(ctx, "%s_A.mtx", prefix), system->matrix);
+    mtn_write_vector_market(fem_format(ctx, "%s_b.mtx", prefix), system->load);
+}
+
+static void solve_case(mtn_context *ctx, const fem_case *study, const char *export_prefix) {
+    const fem_domain domain = fem_domain_read(ctx, study->mesh_path);
+    if (mtn_ok(ctx) && domain.dimension == 0)
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s: the mesh has only points; mesh it with gmsh -2 or -3",
+                 domain.path);
+    mtn_partition_mesh(domain.mesh, NULL);
+
+    mtn_region_begin(ctx, "model");
+    fem_model model = fem_model_create(study, &domain);
+    fem_check_anchors(&model);
+    const fem_spot *spots = fem_place_probes(&model);
+    mtn_region_end(ctx);
+
+    const fem_system system = fem_assemble(&model);
+    solve_system(&model, &system);
+
+    mtn_region_begin(ctx, "results");
+    fem_report_probes(&model, spots);
+    fem_report_reactions(&model);
+    if (study->exact.node)
+        fem_report_error(&model);
+    mtn_region_end(ctx);
+
+    if (export_prefix)
+        export_system(ctx, &system, export_prefix);
+    mtn_write_result(1, &model.solution);
+}
+
+void fem_solve(mtn_context *ctx, const char *case_path, const char *mesh_path,
+               const char *export_prefix) {
+    fem_case study = fem_case_read(ctx, case_path, mesh_path);
+    if (mtn_agree(ctx))
+        solve_case(ctx, &study, export_prefix);
+    fem_case_destroy(&study);
+}
