@@ -160,13 +160,17 @@ mtn_layout *mtn_field_layout(const mtn_field *field) {
     return field ? field->layout : NULL;
 }
 
+mtn_exchange *mtn_field_ghost_exchange(mtn_field *field) {
+    const mtn_exchange_desc one_array = MTN_EXCHANGE(.arrays = 1, .entries = &field->entry);
+    if (!field->ghost_exchange)
+        field->ghost_exchange = mtn_exchange_create(mtn_layout_plan(field->layout), &one_array);
+    return field->ghost_exchange;
+}
+
 void mtn_field_update_ghosts(mtn_field *field) {
     if (!field)
         return;
     MTN_COLLECTIVE(field->layout->ctx);
-    const mtn_exchange_desc one_array = MTN_EXCHANGE(.arrays = 1, .entries = &field->entry);
-    if (!field->ghost_exchange)
-        field->ghost_exchange = mtn_exchange_create(mtn_layout_plan(field->layout), &one_array);
-    mtn_exchange_begin(field->ghost_exchange, &field->data);
+    mtn_exchange_begin(mtn_field_ghost_exchange(field), &field->data);
     mtn_exchange_end(field->ghost_exchange);
 }

@@ -33,6 +33,9 @@ static inline mtn_context *mtn_field_context(const mtn_field *field) {
     return field ? field->layout->ctx : NULL;
 }
 
+/* The exchange that updates the field's ghosts. Collective on first use. */
+mtn_exchange *mtn_field_ghost_exchange(mtn_field *field);
+
 /* Consecutive owned slots, few enough to stay in cache. A layout's spans cover what it owns. */
 typedef struct {
     int64_t slot, count;
