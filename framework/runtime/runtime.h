@@ -32,6 +32,10 @@ static inline int64_t mtn_block_start(int64_t total, int64_t parts, int64_t part
     return part * (total / parts) + mtn_min(part, total % parts);
 }
 
+static inline int64_t mtn_block_size(int64_t total, int64_t parts, int64_t part) {
+    return total / parts + (part < total % parts);
+}
+
 static inline int mtn_block_of(int64_t total, int64_t parts, int64_t item) {
     const int64_t size = total / parts, larger = total % parts;
     return (int)(item < larger * (size + 1) ? item / (size + 1) : (item - larger) / size);

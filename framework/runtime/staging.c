@@ -61,12 +61,8 @@ mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
     return NULL;
 }
 
-void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size) {
-    if (!staged)
-        return;
+void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t size) {
     mtn_context *ctx = staged->ctx;
-    int64_t at = staged->size + mtn_sum_before(ctx, size);
-    staged->size += mtn_all_sum(ctx, size);
     if (mtn_ok(ctx) && size > 0 && staged->descriptor < 0 &&
         (staged->descriptor = open(staged->aside, O_WRONLY)) < 0)
         cannot_write(staged, strerror(errno));
@@ -80,6 +76,13 @@ void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size) {
         at += written;
         size -= written;
     }
+}
+
+void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size) {
+    if (!staged)
+        return;
+    mtn_staged_write(staged, staged->size + mtn_sum_before(staged->ctx, size), bytes, size);
+    staged->size += mtn_all_sum(staged->ctx, size);
 }
 
 bool mtn_staged_commit(mtn_staged *staged) {

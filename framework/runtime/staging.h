@@ -9,12 +9,15 @@ typedef struct {
     char *path;     /* as the user gave it, for messages */
     char *aside;    /* the file to write, on every rank */
     char *target;   /* on rank 0: the path with its links followed */
-    int descriptor; /* open for writing on rank 0, and on ranks that have appended */
+    int descriptor; /* open for writing on rank 0, and on ranks that have written */
     int64_t size;   /* of what has been appended */
 } mtn_staged;
 
 /* Makes an empty file beside `path`, or fails with the cause and returns NULL. Collective. */
 mtn_staged *mtn_stage(mtn_context *ctx, const char *path);
+
+/* Writes this rank's bytes at an offset. */
+void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t size);
 
 /* Appends every rank's bytes, in rank order. Collective. */
 void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size);

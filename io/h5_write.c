@@ -1,0 +1,153 @@
+/* Lays an HDF5 file out on rank 0, and lets every rank fill it. */
+#include "h5_write.h"
+
+#include "h5_base.h"
+#include "staging.h"
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+struct mtn_h5 {
+    mtn_context *ctx;
+    mtn_staged *staged;
+    hid_t id; /* negative except on rank 0 */
+};
+
+static bool lays_out(const mtn_h5 *file) {
+    return file && file->id >= 0 && mtn_ok(file->ctx);
+}
+
+static hid_t checked(const mtn_h5 *file, hid_t result) {
+    if (result < 0)
+        mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: %s", file->staged->path,
+                 mtn_h5_cause().text);
+    return result;
+}
+
+static void close_file(void *resource) {
+    mtn_h5 *file = resource;
+    if (file->id < 0)
+        return;
+    MTN_H5_QUIET;
+    checked(file, H5Fclose(file->id));
+    file->id = H5I_INVALID_HID;
+}
+
+static void open_file(mtn_h5 *file) {
+    MTN_H5_QUIET;
+    const hid_t access = mtn_h5_access();
+    /* From this version of the format on, all metadata has checksums. */
+    H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
+    file->id = checked(file, H5Fcreate(file->staged->aside, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    H5Pclose(access);
+}
+
+mtn_h5 *mtn_h5_create(mtn_context *ctx, const char *path) {
+    mtn_staged *staged = mtn_stage(ctx, path);
+    mtn_h5 *file = mtn_alloc_resource(ctx, sizeof *file, close_file);
+    if (!file)
+        return NULL;
+    *file = (mtn_h5){ctx, staged, H5I_INVALID_HID};
+    if (ctx->rank == 0)
+        open_file(file);
+    mtn_h5_attribute(file, "/", "format_version", MTN_INT32, 0, &(int32_t){MTN_FORMAT_VERSION});
+    mtn_h5_text(file, "/", "muntin_version", MTN_VERSION);
+    mtn_h5_text(file, "/", "command_line", mtn_command_line(ctx));
+    return file;
+}
+
+bool mtn_h5_commit(mtn_h5 *file, uint64_t digest) {
+    if (!file)
+        return false;
+    char digits[17];
+    snprintf(digits, sizeof digits, "%016" PRIx64, digest);
+    mtn_h5_text(file, "/", "digest", digits);
+    mtn_staged *staged = file->staged;
+    mtn_free(file->ctx, file);
+    return mtn_staged_commit(staged);
+}
+
+static hid_t open_group(const mtn_h5 *file, const char *name) {
+    hid_t group = H5Gopen2(file->id, name, H5P_DEFAULT);
+    if (group >= 0)
+        return group;
+    const hid_t link = H5Pcreate(H5P_LINK_CREATE);
+    H5Pset_create_intermediate_group(link, true);
+    group = checked(file, H5Gcreate2(file->id, name, link, H5P_DEFAULT, H5P_DEFAULT));
+    H5Pclose(link);
+    return group;
+}
+
+static void attach(mtn_h5 *file, const char *group_name, const char *name, hid_t type, int count,
+                   const void *values) {
+    MTN_H5_QUIET;
+    const hid_t group = open_group(file, group_name);
+    const hid_t space = H5Screate_simple(count > 0, &(hsize_t){(hsize_t)count}, NULL);
+    const hid_t attribute =
+        checked(file, H5Acreate2(group, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+    checked(file, H5Awrite(attribute, type, values));
+    H5Aclose(attribute);
+    H5Sclose(space);
+    H5Gclose(group);
+}
+
+void mtn_h5_attribute(mtn_h5 *file, const char *group, const char *name, mtn_type type, int count,
+                      const void *values) {
+    if (lays_out(file))
+        attach(file, group, name, mtn_h5_type(type), count, values);
+}
+
+/* Of fixed length and marked as ASCII, which is all that older versions of VTK read. */
+void mtn_h5_text(mtn_h5 *file, const char *group, const char *name, const char *text) {
+    if (!lays_out(file))
+        return;
+    const hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, *text ? strlen(text) : 1);
+    H5Tset_strpad(type, H5T_STR_NULLPAD);
+    attach(file, group, name, type, 0, text);
+    H5Tclose(type);
+}
+
+static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char *name,
+                               mtn_type type, mtn_h5_shape shape) {
+    MTN_H5_QUIET;
+    hsize_t size[MTN_H5_MOST_AXES];
+    for (int axis = 0; axis < shape.axes; axis++)
+        size[axis] = (hsize_t)shape.size[axis];
+    const hid_t group = open_group(file, group_name);
+    const hid_t space = H5Screate_simple(shape.axes, size, NULL);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
+    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    const hid_t dataset = checked(file, H5Dcreate2(group, name, mtn_h5_type(type), space,
+                                                   H5P_DEFAULT, creation, H5P_DEFAULT));
+    const haddr_t offset = H5Dget_offset(dataset);
+    H5Dclose(dataset);
+    H5Pclose(creation);
+    H5Sclose(space);
+    H5Gclose(group);
+    return offset == HADDR_UNDEF ? 0 : (int64_t)offset; /* an empty dataset has no place */
+}
+
+int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
+                       mtn_h5_shape shape) {
+    int64_t offset = lays_out(file) ? lay_out_dataset(file, group, name, type, shape) : 0;
+    if (file)
+        mtn_share(file->ctx, &offset, sizeof offset, 0);
+    return offset;
+}
+
+void mtn_h5_put(mtn_h5 *file, int64_t offset, const void *values, int64_t bytes) {
+    if (file)
+        mtn_staged_write(file->staged, offset, values, bytes);
+}
+
+void mtn_h5_rows(mtn_h5 *file, const char *group, const char *name, mtn_type type, int columns,
+                 int64_t rows, const void *values) {
+    if (!file)
+        return;
+    const mtn_h5_shape shape = {columns > 1 ? 2 : 1, {mtn_all_sum(file->ctx, rows), columns}};
+    const int64_t offset = mtn_h5_dataset(file, group, name, type, shape);
+    const int64_t row_size = columns * (int64_t)mtn_type_size(type);
+    mtn_h5_put(file, offset + mtn_sum_before(file->ctx, rows) * row_size, values, rows * row_size);
+}

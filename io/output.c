@@ -1,0 +1,100 @@
+/* Writes fields, whatever container they are on. */
+#include "output.h"
+
+#include <muntin/files.h>
+#include <stdio.h>
+#include <string.h>
+
+void mtn_vtk_begin(mtn_h5 *file, const char *type) {
+    mtn_h5_attribute(file, "/VTKHDF", "Version", MTN_INT64, 2, (int64_t[]){1, 0});
+    mtn_h5_text(file, "/VTKHDF", "Type", type);
+}
+
+void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,
+                           const mtn_field *field) {
+    const mtn_layout *layout = field->layout;
+    mtn_context *ctx = layout->ctx;
+    void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
+    mtn_h5_rows(file, group, name, field->entry.type, field->entry.components,
+                mtn_block_size(layout->total, ctx->ranks, ctx->rank), ordered);
+    mtn_free(ctx, ordered);
+}
+
+static void write_plain(mtn_h5 *file, int count, mtn_field *const *fields) {
+    for (int k = 0; k < count; k++)
+        mtn_write_in_id_order(file, "/", fields[k]->name, fields[k]);
+}
+
+static mtn_phrase plain_place(mtn_layout *layout, int64_t id) {
+    (void)layout;
+    mtn_phrase place;
+    snprintf(place.text, sizeof place.text, "id %lld", (long long)id);
+    return place;
+}
+
+static const mtn_presenter *presenter_of(const mtn_layout *layout) {
+    static const mtn_presenter plain = {write_plain, plain_place};
+    static const mtn_presenter *const presenters[] = {
+        [MTN_IN_NOTHING] = &plain, [MTN_IN_MESH] = &mtn_mesh_presenter};
+    return presenters[layout->container_kind];
+}
+
+static void check_names(mtn_context *ctx, int count, mtn_field *const *fields) {
+    for (int k = 0; k < count && mtn_ok(ctx); k++) {
+        if (!fields[k]) {
+            mtn_fail(ctx, MTN_FAILED, "cannot write a NULL field");
+            return;
+        }
+        const char *name = fields[k]->name;
+        if (!*name || strchr(name, '/') || strcmp(name, ".") == 0)
+            mtn_fail(ctx, MTN_FAILED, "cannot write a field named \"%s\"; name it without a slash",
+                     name);
+        if (fields[k]->layout->container != fields[0]->layout->container)
+            mtn_fail(ctx, MTN_FAILED, "fields \"%s\" and \"%s\" are on different containers",
+                     fields[0]->name, name);
+        for (int j = 0; j < k; j++)
+            if (strcmp(fields[j]->name, name) == 0)
+                mtn_fail(ctx, MTN_FAILED, "cannot write two fields named \"%s\"", name);
+    }
+}
+
+static void check_finite(const mtn_field *field) {
+    const int64_t id = mtn_field_first_non_finite(field);
+    if (id >= 0)
+        mtn_fail(field->layout->ctx, MTN_FAILED, "field \"%s\" is not finite at %s", field->name,
+                 presenter_of(field->layout)->place(field->layout, id).text);
+}
+
+/* Returns the digest. A NULL path writes nothing. */
+static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
+                              mtn_field *const *fields) {
+    mtn_file_region_begin(ctx, "write");
+    check_names(ctx, count, fields);
+    for (int k = 0; k < count && mtn_ok(ctx); k++)
+        check_finite(fields[k]);
+    const uint64_t digest = mtn_field_digest(count, fields);
+    mtn_h5 *file = path ? mtn_h5_create(ctx, path) : NULL;
+    if (file)
+        presenter_of(fields[0]->layout)->write(file, count, fields);
+    mtn_h5_commit(file, digest);
+    mtn_region_end(ctx);
+    return digest;
+}
+
+void mtn_write_fields(const char *path, int count, mtn_field *const *fields) {
+    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
+    MTN_COLLECTIVE(ctx);
+    if (mtn_ok(ctx))
+        write_checked(ctx, path, count, fields);
+}
+
+void mtn_write_result(int count, mtn_field *const *fields) {
+    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
+    MTN_COLLECTIVE(ctx);
+    if (!mtn_ok(ctx))
+        return;
+    const char *path = mtn_output_path(ctx);
+    mtn_report_digest(ctx, write_checked(ctx, path, count, fields));
+    if (path)
+        mtn_note(ctx, "wrote %s", path);
+}

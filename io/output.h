@@ -1,0 +1,26 @@
+/* How each kind of container appears in an output file and in a message. */
+#ifndef MTN_OUTPUT_H
+#define MTN_OUTPUT_H
+
+#include "h5_write.h"
+#include "layout.h"
+#include "words.h"
+
+/* Both are collective. */
+typedef struct {
+    /* Writes the container's geometry, and fields that are all on it. */
+    void (*write)(mtn_h5 *file, int count, mtn_field *const *fields);
+    /* Says where an id is, as in "node 12 at (0.5, 0, 0)". */
+    mtn_phrase (*place)(mtn_layout *layout, int64_t id);
+} mtn_presenter;
+
+extern const mtn_presenter mtn_mesh_presenter;
+
+/* Makes the group /VTKHDF, for a dataset of one of VTK's types. */
+void mtn_vtk_begin(mtn_h5 *file, const char *type);
+
+/* Writes a field under its name, with one row for each id. Collective. */
+void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,
+                           const mtn_field *field);
+
+#endif
