@@ -143,17 +143,12 @@ static void read_format(mtn_gmsh_parser *parser) {
         check_byte_order(parser);
 }
 
-static void refuse_version_1(mtn_gmsh_parser *parser) {
-    refuse_version(parser, 1);
-}
-
 static const struct {
     const char *start, *end;
     void (*read)(mtn_gmsh_parser *parser);
     bool needs_format;
 } sections[] = {
     {"$MeshFormat", "$EndMeshFormat", read_format, false},
-    {"$NOD", "$ENDNOD", refuse_version_1, false},
     {"$PhysicalNames", "$EndPhysicalNames", mtn_gmsh_read_names, false},
     {"$Entities", "$EndEntities", mtn_gmsh_read_entities, true},
     {"$PartitionedEntities", "$EndPartitionedEntities", mtn_gmsh_read_partitioned_entities, true},
@@ -201,6 +196,9 @@ static void skip_unknown(mtn_source *source) {
 
 void mtn_gmsh_parse(mtn_gmsh_parser *parser) {
     mtn_source *source = parser->source;
+    mtn_source_skip_space(source);
+    if (mtn_source_accept(source, "$NOD"))
+        refuse_version(parser, 1);
     for (int next; (next = mtn_source_skip_space(source)) >= 0 && mtn_ok(parser->ctx);) {
         if (next != '$' && !parser->version)
             break;

@@ -89,7 +89,7 @@ BAD = {
     "a.msh: is compressed with gzip": gzip.compress(V4),
     "a.msh: is UTF-16": V4.decode().encode("utf-16"),
     "a.msh:1: this is not a Gmsh mesh": b"Point(1) = {0, 0, 0};\n",
-    "a.msh:2: MSH version 1 is not": b"$NOD\n1\n1 0 0 0\n$ENDNOD\n",
+    "a.msh:1: MSH version 1 is not": b"$NOD\n1\n1 0 0 0\n$ENDNOD\n",
     "a.msh:2: MSH version 3 is not": edit(V4, b"4.1", b"3"),
     "a.msh:2: MSH version 4 is not": edit(V4, b"4.1", b"4.0"),
     "a.msh: byte 24: the file has the byte order": edit(V4_BINARY, b"\1\0\0\0", b"\0\0\0\1"),
