@@ -1,14 +1,47 @@
 /* Contracts a mesh's cells into clusters, which are tied by the nodes that they share. */
 #include "clusters.h"
 
+#include "sets.h"
 #include <math.h>
 
 enum {
     FEWEST_CLUSTERS = 1 << 14, /* SCOTCH cuts so many in about a tenth of a second */
     CLUSTERS_PER_RANK = 256,   /* enough to balance within a percent */
+    MOST_CLUSTERS_IN_RUN = 8,  /* so that loose cells still contract */
     MOST_TIES = 32,            /* from a cluster at a node, so that a fan costs linear time */
     NODE_STRENGTH = 1 << 16
 };
+
+/* Makes `parents` join each cell from `first` to `end` - 1 to earlier ones that share a node with
+ * it. `users` holds, for each node, the last cell on it plus one. */
+static void connect_run(const mtn_elements *cells, int32_t first, int32_t end, int32_t *users,
+                        int32_t *parents) {
+    for (int32_t cell = first; cell < end; cell++) {
+        int32_t root = parents[cell] = cell;
+        for (int64_t at = cells->offsets[cell]; at < cells->offsets[cell + 1]; at++) {
+            const int32_t other = users[cells->nodes[at]] - 1;
+            users[cells->nodes[at]] = cell + 1;
+            if (other >= first && parents[other] != root)
+                root = mtn_join_sets(parents, root, other);
+        }
+    }
+}
+
+/* The curve may jump a gap in the mesh, and a cluster that lay on both sides would glue them. So a
+ * run gives one cluster for each connected part. Each cell's parent is replaced by its cluster. */
+static void split_run(int rank, const double *weights, int32_t first, int32_t end,
+                      mtn_contraction *graph) {
+    const int64_t limit = graph->count + MOST_CLUSTERS_IN_RUN;
+    int32_t *labels = graph->cell_clusters;
+    for (int32_t cell = first; cell < end; cell++) {
+        const bool root = labels[cell] == cell;
+        graph->count += root && graph->count < limit;
+        labels[cell] = root ? (int32_t)graph->count - 1 : labels[labels[cell]];
+        mtn_cluster *cluster = &graph->clusters[labels[cell]];
+        *cluster =
+            (mtn_cluster){cluster->work + (weights ? weights[cell] : 1), cluster->cells + 1, rank};
+    }
+}
 
 static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction *graph) {
     mtn_context *ctx = mesh->ctx;
@@ -21,15 +54,22 @@ static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction
     mtn_tally_reduce(ctx, 1, &work, &total);
     const double most_work = total > 0 ? 2 * total / (double)wanted : INFINITY;
 
-    /* Two neighbouring clusters together pass one of the limits, which bounds their number. */
-    graph->clusters = mtn_alloc(ctx, mtn_min(cells->owned, 3 * wanted + 2), sizeof(mtn_cluster));
-    mtn_cluster *last = NULL;
-    for (int64_t c = 0; graph->clusters && c < cells->owned; c++) {
-        const double weight = weights ? weights[c] : 1;
-        if (!last || last->cells == most_cells || (weights && last->work + weight > most_work))
-            last = &graph->clusters[graph->count++];
-        *last = (mtn_cluster){last->work + weight, last->cells + 1, ctx->rank};
+    /* Two neighbouring runs together pass one of the limits, which bounds their number. */
+    const int64_t most_clusters = mtn_min(cells->owned, MOST_CLUSTERS_IN_RUN * (3 * wanted + 2));
+    graph->clusters = mtn_alloc(ctx, most_clusters, sizeof(mtn_cluster));
+    graph->cell_clusters = mtn_alloc(ctx, cells->owned, sizeof(int32_t));
+    int32_t *users = mtn_alloc(ctx, mesh->nodes->slots, sizeof *users);
+    for (int32_t first = 0, end = 0; users && first < cells->owned; first = end) {
+        const int64_t stop = mtn_min(first + most_cells, cells->owned);
+        for (double sum = 0; end < stop; end++) {
+            sum += weights ? weights[end] : 0;
+            if (end > first && sum > most_work)
+                break;
+        }
+        connect_run(&mesh->elements[mesh->dimension], first, end, users, graph->cell_clusters);
+        split_run(ctx->rank, weights, first, end, graph);
     }
+    mtn_free(ctx, users);
 }
 
 /* Returns a field with the number of each cell's cluster, ghosts included. */
@@ -38,9 +78,8 @@ static mtn_field *label_cells(mtn_mesh *mesh, const mtn_contraction *graph) {
     mtn_field *labels =
         mtn_field_create(mesh->elements[mesh->dimension].layout, "cluster", MTN_INT32, 1);
     int32_t *label = mtn_field_data(labels);
-    for (int64_t i = 0; label && i < graph->count; i++)
-        for (int32_t c = 0; c < graph->clusters[i].cells; c++)
-            *label++ = (int32_t)(first + i);
+    for (int64_t cell = 0; label && cell < labels->layout->owned; cell++)
+        label[cell] = (int32_t)(first + graph->cell_clusters[cell]);
     mtn_field_update_ghosts(labels);
     return labels;
 }

@@ -5,7 +5,7 @@
 #include "keys.h"
 #include "mesh.h"
 
-/* Consecutive cells of one rank, which lie along a space-filling curve and so close together. */
+/* Connected cells of one rank, from a short run along the space-filling curve. */
 typedef struct {
     double work;
     int32_t cells, rank;
@@ -15,12 +15,13 @@ typedef struct {
 typedef struct {
     int64_t count;
     mtn_cluster *clusters; /* this rank's */
+    int32_t *cell_clusters; /* for each owned cell, a position in `clusters` */
     int64_t tie_count;
     mtn_keyed *ties; /* between any clusters, through the nodes that this rank owns: the key is
                       * lower number << 32 | higher number, and the value the strength */
 } mtn_contraction;
 
-/* `weights` is as for mtn_partition_mesh. Free both arrays. Collective. */
+/* `weights` is as for mtn_partition_mesh. Free the three arrays. Collective. */
 mtn_contraction mtn_contract_mesh(mtn_mesh *mesh, const double *weights);
 
 #endif

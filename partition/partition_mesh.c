@@ -149,12 +149,13 @@ static int *choose_owners(mtn_mesh *mesh, const double *weights) {
     int *to_rank_0 = mtn_alloc(ctx, mine.count, sizeof *to_rank_0);
     int *answers = mtn_ask(ctx, mine.count, to_rank_0, sizeof(mtn_cluster), mine.clusters,
                            sizeof *answers, answer_with_owners, &all);
+    const int64_t owned = mesh->elements[mesh->dimension].layout->owned;
     int *owners = NULL;
     if (mtn_share(ctx, &all.stay, sizeof all.stay, 0) && !all.stay)
-        owners = mtn_alloc(ctx, mesh->elements[mesh->dimension].layout->owned, sizeof *owners);
-    for (int64_t i = 0, cell = 0; owners && i < mine.count; i++)
-        for (int32_t c = 0; c < mine.clusters[i].cells; c++)
-            owners[cell++] = answers[i];
+        owners = mtn_alloc(ctx, owned, sizeof *owners);
+    for (int64_t cell = 0; owners && cell < owned; cell++)
+        owners[cell] = answers[mine.cell_clusters[cell]];
+    mtn_free(ctx, mine.cell_clusters);
     mtn_free(ctx, answers);
     mtn_free(ctx, to_rank_0);
     mtn_free(ctx, mine.clusters);

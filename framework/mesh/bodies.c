@@ -1,13 +1,6 @@
 /* Finds the connected bodies of a mesh: by union-find on each rank, then by passing labels on. */
 #include "mesh.h"
-
-static inline int32_t find_root(int32_t *parents, int32_t node) {
-    while (parents[node] != node) {
-        parents[node] = parents[parents[node]];
-        node = parents[node];
-    }
-    return node;
-}
+#include "sets.h"
 
 /* Returns, for each node, the least slot among those that this rank's cells connect it to. */
 static int32_t *connect_nodes(const mtn_mesh *mesh) {
@@ -18,15 +11,9 @@ static int32_t *connect_nodes(const mtn_mesh *mesh) {
     for (int32_t node = 0; node < mesh->nodes->slots; node++)
         parents[node] = node;
     for (int64_t cell = 0; cell < cells->layout->slots; cell++) {
-        int32_t root = find_root(parents, cells->nodes[cells->offsets[cell]]);
-        for (int64_t at = cells->offsets[cell] + 1; at < cells->offsets[cell + 1]; at++) {
-            const int32_t other = find_root(parents, cells->nodes[at]);
-            if (other == root)
-                continue;
-            const int32_t least = other < root ? other : root;
-            parents[other] = parents[root] = least;
-            root = least;
-        }
+        int32_t root = mtn_set_root(parents, cells->nodes[cells->offsets[cell]]);
+        for (int64_t at = cells->offsets[cell] + 1; at < cells->offsets[cell + 1]; at++)
+            root = mtn_join_sets(parents, root, cells->nodes[at]);
     }
     for (int32_t node = 0; node < mesh->nodes->slots; node++)
         parents[node] = parents[parents[node]];
