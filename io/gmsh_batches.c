@@ -1,5 +1,6 @@
 /* Deals nodes and elements out to the ranks in batches, and makes a mesh of those. */
 #include "gmsh.h"
+#include "mesh.h"
 #include "router.h"
 
 #include <string.h>
@@ -120,6 +121,7 @@ typedef struct {
     mtn_element_block *blocks;
     int *memberships;
     const mtn_id_map *group_positions;
+    const mtn_gmsh_dealer *dealer;
 } mesh_parts;
 
 static void count_run(mesh_parts *parts, mtn_gmsh_run *run) {
@@ -158,10 +160,23 @@ static void visit_runs(const mtn_gmsh_dealer *dealer, mesh_parts *parts,
         }
 }
 
+static void free_parts(void *user) {
+    const mesh_parts *parts = user;
+    mtn_context *ctx = parts->dealer->ctx;
+    batch *batches = parts->dealer->kept.items;
+    for (int64_t b = 0; b < parts->dealer->kept.count; b++)
+        mtn_free(ctx, batches[b].words);
+    mtn_free(ctx, batches);
+    mtn_free(ctx, parts->node_tags);
+    mtn_free(ctx, parts->coordinates);
+    mtn_free(ctx, parts->blocks);
+    mtn_free(ctx, parts->memberships);
+}
+
 mtn_mesh *mtn_gmsh_build_mesh(mtn_gmsh_dealer *dealer, const mtn_gmsh_groups *groups,
                               const char *path) {
     mtn_context *ctx = dealer->ctx;
-    mesh_parts parts = {.group_positions = &groups->positions};
+    mesh_parts parts = {.group_positions = &groups->positions, .dealer = dealer};
     visit_runs(dealer, &parts, count_run);
     parts.node_tags = mtn_alloc(ctx, parts.node_count, sizeof(int64_t));
     parts.coordinates = mtn_alloc(ctx, parts.node_count, 3 * sizeof(double));
@@ -173,15 +188,5 @@ mtn_mesh *mtn_gmsh_build_mesh(mtn_gmsh_dealer *dealer, const mtn_gmsh_groups *gr
         MTN_MESH(.name = path, .node_count = parts.node_count, .node_tags = parts.node_tags,
                  .coordinates = parts.coordinates, .block_count = parts.block_count,
                  .blocks = parts.blocks, .group_count = groups->count, .groups = groups->groups);
-    mtn_mesh *mesh = mtn_mesh_create(ctx, &desc);
-
-    const batch *batches = dealer->kept.items;
-    for (int64_t b = 0; b < dealer->kept.count; b++)
-        mtn_free(ctx, batches[b].words);
-    mtn_free(ctx, dealer->kept.items);
-    mtn_free(ctx, parts.node_tags);
-    mtn_free(ctx, parts.coordinates);
-    mtn_free(ctx, parts.blocks);
-    mtn_free(ctx, parts.memberships);
-    return mesh;
+    return mtn_mesh_create_and_release(ctx, &desc, free_parts, &parts);
 }

@@ -49,9 +49,7 @@ static void list_dense_tags(tag_list *list) {
 static inline int32_t number_of(const tag_list *list, int64_t tag) {
     if (!list->range)
         return (int32_t)mtn_id_map_find(&list->numbers, tag);
-    int32_t *in_use = &list->in_use[tag - list->least];
-    if (!__atomic_load_n(in_use, __ATOMIC_RELAXED)) /* reading leaves the cache line shared */
-        __atomic_store_n(in_use, 1, __ATOMIC_RELAXED);
+    mtn_mark(&list->in_use[tag - list->least]);
     return (int32_t)(tag - list->least);
 }
 

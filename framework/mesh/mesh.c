@@ -27,25 +27,27 @@ static void fetch_coordinates(mtn_mesh *mesh, mtn_directory *directory) {
     mtn_free(ctx, tags);
 }
 
-static void build(mtn_mesh *mesh, const mtn_mesh_desc *desc, const mtn_survey surveys[4]) {
+static void build(mtn_mesh *mesh, const mtn_mesh_desc *desc, const mtn_survey surveys[4],
+                  void (*release)(void *user), void *user) {
     mtn_context *ctx = mesh->ctx;
     mtn_directory directory = mtn_directory_create(ctx, desc);
     mtn_piece pieces[4] = {0};
     for (int d = mesh->dimension; d >= 0; d--)
-        if (surveys[d].node_room) {
+        if (surveys[d].node_room)
             pieces[d] = mtn_input_piece(mesh, desc, &directory, d, &surveys[d]);
+    if (release)
+        release(user);
+    for (int d = mesh->dimension; d >= 0; d--)
+        if (surveys[d].node_room)
             mtn_piece_number(ctx, &pieces[d]);
-        }
     mtn_piece_balance(ctx, &pieces[mesh->dimension]);
     mtn_mesh_settle(mesh, pieces);
     fetch_coordinates(mesh, &directory);
     mtn_directory_free(&directory);
 }
 
-mtn_mesh *mtn_mesh_create(mtn_context *ctx, const mtn_mesh_desc *desc) {
-    if (!mtn_ok(ctx))
-        return NULL;
-    MTN_COLLECTIVE(ctx);
+mtn_mesh *mtn_mesh_create_and_release(mtn_context *ctx, const mtn_mesh_desc *desc,
+                                      void (*release)(void *user), void *user) {
     mtn_options_close(ctx);
     mtn_mesh_desc input;
     if (!mtn_desc_copy(ctx, &input, sizeof input, desc) || !mtn_ok(ctx))
@@ -61,8 +63,15 @@ mtn_mesh *mtn_mesh_create(mtn_context *ctx, const mtn_mesh_desc *desc) {
     *mesh = (mtn_mesh){.ctx = ctx, .dimension = dimension, .groups = groups, .outer_boundary = -1};
     for (int g = 0; g < input.group_count; g++)
         mtn_mesh_add_group(mesh, input.groups[g]);
-    build(mesh, &input, surveys);
+    build(mesh, &input, surveys, release, user);
     return mtn_ok(ctx) ? mesh : NULL;
+}
+
+mtn_mesh *mtn_mesh_create(mtn_context *ctx, const mtn_mesh_desc *desc) {
+    if (!mtn_ok(ctx))
+        return NULL;
+    MTN_COLLECTIVE(ctx);
+    return mtn_mesh_create_and_release(ctx, desc, NULL, NULL);
 }
 
 void mtn_elements_free(mtn_context *ctx, mtn_elements *elements) {

@@ -40,6 +40,11 @@ struct mtn_mesh {
     int outer_boundary; /* the position of the group "*", or -1 */
 };
 
+/* As mtn_mesh_create, and calls `release` as soon as the nodes and blocks have been read, so that
+ * they need not lie in memory beside the mesh. After an error it may not be called. */
+mtn_mesh *mtn_mesh_create_and_release(mtn_context *ctx, const mtn_mesh_desc *desc,
+                                      void (*release)(void *user), void *user);
+
 /* Frees the arrays, and keeps the layout. */
 void mtn_elements_free(mtn_context *ctx, mtn_elements *elements);
 

@@ -17,7 +17,8 @@ mtn_piece mtn_piece_create(mtn_context *ctx, int64_t count, int node_room, int g
     mtn_piece piece = {
         .node_room = node_room, .group_room = group_room, .record_size = (size + 7) / 8 * 8};
     mtn_fits_a_rank(ctx, count);
-    piece.records = mtn_alloc(ctx, count, piece.record_size);
+    piece.room = count + count / 8; /* for a move to fill; pages never touched cost nothing */
+    piece.records = mtn_alloc(ctx, piece.room, piece.record_size);
     piece.count = piece.records ? count : 0;
     return piece;
 }
@@ -97,7 +98,7 @@ static mtn_piece pack_records(mtn_context *ctx, const mtn_piece *piece, int64_t 
     }
     for (int64_t i = 0; i < copies; i++)
         memcpy(mtn_record_at(&packed, next[destinations[i]]++),
-               mtn_record_at(piece, chosen ? chosen[i] : i), piece->record_size);
+               mtn_record_at(piece, chosen[i]), piece->record_size);
     mtn_free(ctx, next);
     return packed;
 }
@@ -128,6 +129,7 @@ static int64_t pack_nodes(const mtn_node *nodes, mtn_piece *packed, int64_t firs
 /* Makes one piece of the parcels that came, whose memory it takes over. */
 static void unpack(mtn_context *ctx, mtn_delivery *records, mtn_delivery *nodes, mtn_piece *piece) {
     piece->records = records->records;
+    piece->room = records->count;
     piece->nodes = nodes->records;
     piece->node_count = nodes->count;
     records->records = nodes->records = NULL;
@@ -144,9 +146,8 @@ static void unpack(mtn_context *ctx, mtn_delivery *records, mtn_delivery *nodes,
     mtn_free(ctx, positions);
 }
 
-/* Frees `spent`, if given, as soon as it is packed, which lowers the peak of memory. */
-static mtn_piece ship(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
-                      const int32_t *chosen, const int *destinations, mtn_piece *spent) {
+mtn_piece mtn_piece_send(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
+                         const int32_t *chosen, const int *destinations) {
     mtn_parcel *record_parcels = mtn_alloc(ctx, ctx->ranks, sizeof *record_parcels);
     mtn_parcel *node_parcels = mtn_alloc(ctx, ctx->ranks, sizeof *node_parcels);
     int32_t *numbers = mtn_alloc(ctx, piece->node_count, sizeof *numbers);
@@ -168,8 +169,6 @@ static mtn_piece ship(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
     mtn_piece arrived = {.node_room = piece->node_room,
                          .group_room = piece->group_room,
                          .record_size = piece->record_size};
-    if (spent)
-        mtn_piece_free(ctx, spent);
     mtn_delivery records =
         mtn_deliver(ctx, ctx->ranks, record_parcels, packed.record_size, packed.records);
     mtn_delivery nodes = mtn_deliver(ctx, ctx->ranks, node_parcels, sizeof(mtn_node), packed.nodes);
@@ -184,11 +183,84 @@ static mtn_piece ship(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
     return mtn_ok(ctx) ? arrived : (mtn_piece){0};
 }
 
-mtn_piece mtn_piece_send(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
-                         const int32_t *chosen, const int *destinations) {
-    return ship(ctx, piece, copies, chosen, destinations, NULL);
+/* Drops the nodes that no record uses, and returns where the others went. */
+static int32_t *drop_unused_nodes(mtn_context *ctx, mtn_piece *piece) {
+    int32_t *positions = mtn_alloc(ctx, piece->node_count, sizeof *positions);
+    if (!positions)
+        return NULL;
+#pragma omp parallel for num_threads(ctx->threads) if (piece->count > MTN_THREADED_COUNT)
+    for (int64_t e = 0; e < piece->count; e++) {
+        const mtn_record *record = mtn_record_at(piece, e);
+        for (int k = 0, nodes = mtn_shapes[record->shape].nodes; k < nodes; k++)
+            mtn_mark(&positions[record->nodes[k]]);
+    }
+    int32_t kept = 0;
+    for (int64_t n = 0; n < piece->node_count; n++)
+        if (positions[n]) {
+            piece->nodes[kept] = piece->nodes[n];
+            positions[n] = kept++;
+        }
+    piece->node_count = kept;
+    return positions;
+}
+
+void mtn_piece_tidy_nodes(mtn_context *ctx, mtn_piece *piece) {
+    const int64_t listed = piece->node_count;
+    int32_t *positions = drop_unused_nodes(ctx, piece);
+    int32_t *united = mtn_nodes_unite(ctx, &piece->nodes, &piece->node_count);
+    if (!united)
+        return;
+    for (int64_t n = 0; n < listed && piece->count > 0; n++)
+        positions[n] = united[positions[n]];
+    mtn_piece_renumber(ctx, piece, 0, piece->count, positions);
+    mtn_free(ctx, united);
+    mtn_free(ctx, positions);
+}
+
+/* Puts the records that came into the ascending `holes`, then after the end, and closes the holes
+ * that are left. Their nodes are appended. */
+static void take_in(mtn_context *ctx, mtn_piece *piece, int64_t hole_count, const int32_t *holes,
+                    const mtn_piece *arrived) {
+    const int64_t count = piece->count - hole_count + arrived->count;
+    const int64_t node_count = piece->node_count + arrived->node_count;
+    if (count > piece->room)
+        piece->records = mtn_resize(ctx, piece->records, piece->room = count, piece->record_size);
+    piece->nodes = mtn_resize(ctx, piece->nodes, node_count, sizeof *piece->nodes);
+    if (!mtn_fits_a_rank(ctx, mtn_max(count, node_count)))
+        return;
+    for (int64_t n = 0; n < arrived->node_count; n++)
+        piece->nodes[piece->node_count + n] = arrived->nodes[n];
+#pragma omp parallel for num_threads(ctx->threads) if (arrived->count > MTN_THREADED_COUNT)
+    for (int64_t i = 0; i < arrived->count; i++) {
+        mtn_record *record =
+            mtn_record_at(piece, i < hole_count ? holes[i] : piece->count + i - hole_count);
+        memcpy(record, mtn_record_at(arrived, i), piece->record_size);
+        for (int k = 0, nodes = mtn_shapes[record->shape].nodes; k < nodes; k++)
+            record->nodes[k] += (int32_t)piece->node_count;
+    }
+    for (int64_t i = hole_count - 1, last = piece->count - 1; i >= arrived->count; i--, last--)
+        memmove(mtn_record_at(piece, holes[i]), mtn_record_at(piece, last), piece->record_size);
+    piece->count = count;
+    piece->node_count = node_count;
 }
 
 void mtn_piece_move(mtn_context *ctx, mtn_piece *piece, const int *destinations) {
-    *piece = ship(ctx, piece, piece->count, NULL, destinations, piece);
+    int32_t *leavers = mtn_alloc(ctx, piece->count, sizeof *leavers);
+    int *ranks = mtn_alloc(ctx, piece->count, sizeof *ranks);
+    int64_t leaving = 0;
+    for (int32_t e = 0; ranks && e < piece->count; e++) {
+        leavers[leaving] = e;
+        ranks[leaving] = destinations[e];
+        leaving += destinations[e] != ctx->rank;
+    }
+    mtn_piece arrived = mtn_piece_send(ctx, piece, leaving, leavers, ranks);
+    mtn_free(ctx, ranks);
+    mtn_free(ctx, piece->order);
+    piece->order = NULL;
+    take_in(ctx, piece, leaving, leavers, &arrived);
+    mtn_piece_free(ctx, &arrived);
+    mtn_free(ctx, leavers);
+    mtn_piece_tidy_nodes(ctx, piece);
+    if (!mtn_ok(ctx))
+        mtn_piece_free(ctx, piece);
 }

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     int node_room, group_room; /* as in mtn_elements; no room for nodes means no elements at all */
     size_t record_size;
-    int64_t count, node_count;
+    int64_t count, room, node_count;
     char *records;
     int32_t *order;  /* the records along the curve, once sorted */
     mtn_node *nodes; /* by key and then id, except in a piece just taken from a mesh */
@@ -48,6 +48,12 @@ static inline int32_t mtn_record_first_on_curve(const mtn_record *record) {
     return first;
 }
 
+/* Sets a flag from any thread. Reading it first leaves the cache line shared. */
+static inline void mtn_mark(int32_t *flag) {
+    if (!__atomic_load_n(flag, __ATOMIC_RELAXED))
+        __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+}
+
 /* The finaliser of SplitMix64. Sums of these stand for sets of ids. */
 static inline uint64_t mtn_scramble(uint64_t bits) {
     bits += UINT64_C(0x9E3779B97F4A7C15);
@@ -72,8 +78,11 @@ int32_t *mtn_nodes_unite(mtn_context *ctx, mtn_node **nodes, int64_t *count);
 void mtn_piece_renumber(mtn_context *ctx, mtn_piece *piece, int64_t first, int64_t end,
                         const int32_t *positions);
 
-/* Sends copy i, of record chosen[i] (or of record i if that is NULL), to rank destinations[i].
- * Returns what came here. Collective. */
+/* Leaves only the nodes that records use, each once, by key and then id. */
+void mtn_piece_tidy_nodes(mtn_context *ctx, mtn_piece *piece);
+
+/* Sends copy i, of record chosen[i], to rank destinations[i]. Returns what came here.
+ * Collective. */
 mtn_piece mtn_piece_send(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
                          const int32_t *chosen, const int *destinations);
 

@@ -139,34 +139,13 @@ static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece) {
     return owned;
 }
 
-/* Leaves the nodes that no record uses out, so that a few sides do not drag all nodes along. */
-static void keep_used_nodes(mtn_context *ctx, mtn_piece *piece) {
-    int32_t *positions = mtn_alloc(ctx, piece->node_count, sizeof *positions);
-    if (!positions)
-        return;
-    for (int64_t e = 0; e < piece->count; e++) {
-        const mtn_record *record = mtn_record_at(piece, e);
-        for (int k = 0; k < mtn_shapes[record->shape].nodes; k++)
-            positions[record->nodes[k]] = 1;
-    }
-    int32_t kept = 0;
-    for (int64_t n = 0; n < piece->node_count; n++)
-        if (positions[n]) {
-            piece->nodes[kept] = piece->nodes[n];
-            positions[n] = kept++;
-        }
-    piece->node_count = kept;
-    mtn_piece_renumber(ctx, piece, 0, piece->count, positions);
-    mtn_free(ctx, positions);
-}
-
 void mtn_mesh_settle(mtn_mesh *mesh, mtn_piece pieces[4]) {
     mtn_context *ctx = mesh->ctx;
     const int top = mesh->dimension;
     mtn_holding holding = {0};
     if (ctx->ranks > 1 && mtn_ok(ctx)) {
-        for (int d = 0; d < top; d++)
-            keep_used_nodes(ctx, &pieces[d]);
+        for (int d = 0; d < top; d++) /* so that a few sides do not drag all nodes along */
+            mtn_piece_tidy_nodes(ctx, &pieces[d]);
         choose_node_owners(mesh, pieces);
         holding.pieces[MTN_GHOST_CELLS] = send_to_node_owners(ctx, &pieces[top], ctx->rank);
     }
