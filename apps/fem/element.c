@@ -3,6 +3,12 @@
 
 fem_frame fem_frame_at(const fem_element *element, const fem_sample *sample) {
     const fem_reference *reference = element->reference;
+    if (reference->shape == MTN_TET4)
+        return fem_frame_sized(element, sample, 4, 3);
+    if (reference->shape == MTN_TET10)
+        return fem_frame_sized(element, sample, 10, 3);
+    if (reference->shape == MTN_TRI3)
+        return fem_frame_sized(element, sample, 3, 2);
     return fem_frame_sized(element, sample, reference->nodes, reference->dimension);
 }
 
@@ -28,6 +34,22 @@ double fem_interpolate(const fem_element *element, const fem_sample *sample, con
     return sum;
 }
 
+bool fem_is_straight(const fem_element *element) {
+    const fem_reference *reference = element->reference;
+    const double *x = element->coordinates;
+    for (int n = reference->dimension + 1; reference->simplex && n < reference->nodes; n++) {
+        double offset[3], miss[3];
+        for (int i = 0; i < 3; i++) {
+            miss[i] = offset[i] = x[3 * n + i] - x[i];
+            for (int axis = 0; axis < reference->dimension; axis++)
+                miss[i] -= reference->positions[n][axis] * (x[3 * (axis + 1) + i] - x[i]);
+        }
+        if (fem_dot(miss, miss) > 1e-24 * fem_dot(offset, offset))
+            return false;
+    }
+    return reference->simplex;
+}
+
 /* The Jacobian is a polynomial in a solid, and in a surface that lies in a plane of constant z. */
 static bool has_polynomial_measure(const fem_element *element) {
     const fem_reference *reference = element->reference;
@@ -40,7 +62,7 @@ static bool has_polynomial_measure(const fem_element *element) {
 double fem_measure(const fem_element *element) {
     const fem_reference *reference = element->reference;
     const fem_accuracy bent = has_polynomial_measure(element) ? FEM_STANDARD : FEM_CURVED;
-    const fem_rule *rule = &reference->rules[reference->affine ? FEM_CENTRE : bent];
+    const fem_rule *rule = &reference->rules[fem_is_straight(element) ? FEM_CENTRE : bent];
     double sum = 0;
     for (int q = 0; q < rule->count; q++)
         sum += rule->samples[q].weight * fem_frame_at(element, &rule->samples[q]).measure;
@@ -48,33 +70,27 @@ double fem_measure(const fem_element *element) {
 }
 
 /* Whether the tangents are parallel to within rounding, whatever their lengths. */
-FEM_INLINE bool is_collapsed(const fem_frame *frame, int dimension) {
+static bool is_collapsed(const fem_frame *frame, int dimension) {
     double least_square = 1e-24;
     for (int axis = 0; axis < dimension; axis++)
         least_square *= fem_dot(frame->tangents[axis], frame->tangents[axis]);
     return !(frame->measure * frame->measure > least_square);
 }
 
-FEM_INLINE fem_health examine_sized(const fem_element *cell, int nodes, int dimension) {
+fem_health fem_examine(const fem_element *cell) {
     const fem_rule *rules = cell->reference->rules;
-    const fem_frame centre = fem_frame_sized(cell, rules[FEM_CENTRE].samples, nodes, dimension);
+    const int dimension = cell->reference->dimension;
+    const fem_frame centre = fem_frame_at(cell, rules[FEM_CENTRE].samples);
     if (is_collapsed(&centre, dimension))
         return FEM_COLLAPSED;
-    for (int q = 0; !cell->reference->affine && q < rules[FEM_STANDARD].count; q++) {
+    if (fem_is_straight(cell))
+        return FEM_SOUND;
+    for (int q = 0; q < rules[FEM_STANDARD].count; q++) {
         const fem_frame frame = fem_frame_at(cell, &rules[FEM_STANDARD].samples[q]);
         if (is_collapsed(&frame, dimension) || fem_dot(frame.orientation, centre.orientation) < 0)
             return FEM_TANGLED;
     }
     return FEM_SOUND;
-}
-
-fem_health fem_examine(const fem_element *cell) {
-    const fem_reference *reference = cell->reference;
-    if (reference->shape == MTN_TET4)
-        return examine_sized(cell, 4, 3);
-    if (reference->shape == MTN_TRI3)
-        return examine_sized(cell, 3, 2);
-    return examine_sized(cell, reference->nodes, reference->dimension);
 }
 
 /* One Gauss-Newton step that stays inside the reference cell. Returns its longest component. */

@@ -17,8 +17,7 @@ typedef struct {
     int thread;                /* that is working on it */
 } fem_element;
 
-/* The map's derivative at one point. An element of any dimension lies in three-dimensional space.
- */
+/* The map's derivative at one point. Elements of any dimension lie in three-dimensional space. */
 typedef struct {
     double tangents[3][3]; /* along each reference axis */
     double orientation[3]; /* a line's tangent, a surface's normal, or (determinant, 0, 0) */
@@ -89,6 +88,9 @@ void fem_position(const fem_element *element, const fem_sample *sample, double p
 
 /* Interpolates values that are indexed by node slot. */
 double fem_interpolate(const fem_element *element, const fem_sample *sample, const double *values);
+
+/* Whether it is a simplex whose Jacobian is constant to within rounding. */
+bool fem_is_straight(const fem_element *element);
 
 /* Its length, area or volume, whichever way round its nodes go. */
 double fem_measure(const fem_element *element);

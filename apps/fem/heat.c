@@ -26,11 +26,13 @@ static void conduct(const fem_element *cell, const fem_expression *values, doubl
                     double *vector) {
     const fem_reference *reference = cell->reference;
     const bool uniform =
-        reference->affine && !values[CONDUCTIVITY].parsers && !values[SOURCE].parsers;
-    const fem_rule *rule = &reference->rules[uniform ? FEM_CENTRE : FEM_STANDARD];
+        !values[CONDUCTIVITY].parsers && !values[SOURCE].parsers && fem_is_straight(cell);
+    const fem_rule *rule = &reference->rules[uniform ? FEM_STRAIGHT : FEM_STANDARD];
     for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++)
         if (reference->shape == MTN_TET4)
             conduct_at(cell, sample, values, 4, 3, matrix, vector);
+        else if (reference->shape == MTN_TET10)
+            conduct_at(cell, sample, values, 10, 3, matrix, vector);
         else if (reference->shape == MTN_TRI3)
             conduct_at(cell, sample, values, 3, 2, matrix, vector);
         else

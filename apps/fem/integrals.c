@@ -96,11 +96,14 @@ void fem_report_reactions(const fem_model *model) {
 static void add_squared_error(const fem_element *cell, void *user) {
     const integration *work = user;
     const fem_rule *rule = &cell->reference->rules[FEM_FINE];
-    double sum = 0;
+    const bool straight = fem_is_straight(cell);
+    double sum = 0, measure = 0;
     for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
         const double error = fem_interpolate(cell, sample, work->solution) -
                              fem_value_in(&work->model->study->exact, cell, sample);
-        sum += sample->weight * fem_frame_at(cell, sample).measure * error * error;
+        if (!straight || sample == rule->samples)
+            measure = fem_frame_at(cell, sample).measure;
+        sum += sample->weight * measure * error * error;
     }
     fem_sums_add(&work->sums, cell->thread, 0, sum);
 }

@@ -10,7 +10,7 @@ static const char purpose[] = "Finite elements on Gmsh meshes.\n"
 int main(int argc, char **argv) {
     const mtn_program_desc program = MTN_PROGRAM(.purpose = purpose);
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
-    const char *mesh = mtn_option_text(ctx, "mesh", NULL, "solve on this mesh, not the case's");
+    const char *mesh = mtn_option_file(ctx, "mesh", NULL, "solve on this mesh, not the case's");
     const char *prefix = mtn_option_text(ctx, "export-system", NULL,
                                          "write the system as TEXT_A.mtx and TEXT_b.mtx");
     const char *command = mtn_argument(ctx, "COMMAND", "info or solve");

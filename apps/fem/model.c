@@ -40,6 +40,20 @@ static void refuse_bare_cells(const fem_model *model) {
     mtn_agree(domain->ctx);
 }
 
+typedef struct {
+    const fem_model *model;
+    int32_t material;
+    int group; /* negative for all cells */
+} filling;
+
+static void fill_range(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const filling *fill = user;
+    for (int64_t slot = first; slot < end; slot++)
+        if (fill->group < 0 || mtn_mesh_in_group(fill->model->domain->mesh, fill->group, slot))
+            fill->model->materials[slot] = fill->material;
+}
+
 static void assign_materials(fem_model *model, int *groups) {
     const fem_domain *domain = model->domain;
     const fem_entries *materials = &model->study->materials;
@@ -50,9 +64,8 @@ static void assign_materials(fem_model *model, int *groups) {
         const int count =
             entry->everywhere ? 1 : fem_find_groups(domain, entry->node, true, groups);
         for (int g = 0; g < count; g++)
-            for (int64_t slot = 0; slot < slots; slot++)
-                if (entry->everywhere || mtn_mesh_in_group(domain->mesh, groups[g], slot))
-                    model->materials[slot] = m + 1;
+            mtn_parallel_for(domain->ctx, slots, 16384, fill_range,
+                             &(filling){model, m + 1, entry->everywhere ? -1 : groups[g]});
     }
     refuse_bare_cells(model);
 }

@@ -67,6 +67,30 @@ static void try_cell(const fem_element *cell, void *user) {
     }
 }
 
+/* Names the nearest node, which shows a slip of units, or a flat side that cuts a curve. */
+static void refuse_probe(const fem_domain *domain, const fem_probe *probe) {
+    const mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
+    const double *x = mtn_field_data(mtn_mesh_coordinates(domain->mesh)), *at = probe->position;
+    double least[] = {INFINITY, INFINITY, INFINITY, INFINITY}; /* distance, x, y, z */
+    for (int key = 0; key < 4; key++) {
+        for (int64_t node = 0, owned = mtn_layout_owned(nodes); x && node < owned; node++) {
+            const double *y = &x[3 * node];
+            const double keys[] = {hypot(hypot(y[0] - at[0], y[1] - at[1]), y[2] - at[2]), y[0],
+                                   y[1], y[2]};
+            bool tied = true;
+            for (int earlier = 0; earlier < key; earlier++)
+                tied &= keys[earlier] == least[earlier];
+            if (tied)
+                least[key] = fmin(least[key], keys[key]);
+        }
+        fem_least(domain->ctx, 1, &least[key]);
+    }
+    mtn_yaml_refuse(domain->ctx, probe->node,
+                    "probe \"%s\" at (%g, %g, %g) is outside the mesh, whose nearest node is at "
+                    "(%.10g, %.10g, %.10g); move it inside",
+                    probe->node->key, at[0], at[1], at[2], least[1], least[2], least[3]);
+}
+
 static void choose_among_ranks(const fem_model *model, fem_spot *spots) {
     mtn_context *ctx = model->domain->ctx;
     const int count = model->study->probe_count;
@@ -77,11 +101,8 @@ static void choose_among_ranks(const fem_model *model, fem_spot *spots) {
         least[p] = spots[p].distance;
     fem_least(ctx, count, least);
     for (int p = 0; p < count; p++) {
-        const fem_probe *probe = &model->study->probes[p];
-        if (isinf(least[p]))
-            mtn_yaml_refuse(ctx, probe->node, "probe \"%s\" at (%g, %g, %g) is outside the mesh",
-                            probe->node->key, probe->position[0], probe->position[1],
-                            probe->position[2]);
+        if (isinf(least[p]) && mtn_ok(ctx))
+            refuse_probe(model->domain, &model->study->probes[p]);
         least[p] = spots[p].distance == least[p] ? (double)spots[p].id : INFINITY;
     }
     fem_least(ctx, count, least);

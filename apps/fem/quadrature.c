@@ -38,10 +38,10 @@ static void add_orbit(fem_rule *rule, const orbit *points) {
     }
 }
 
-static fem_rule symmetric_rule(mtn_context *ctx, const fem_reference *reference) {
+static fem_rule symmetric_rule(mtn_context *ctx, int dimension, int order) {
     fem_rule rule = {0, mtn_alloc(ctx, MOST_SYMMETRIC_POINTS, sizeof(fem_sample))};
     for (size_t i = 0; rule.samples && i < sizeof orbits / sizeof orbits[0]; i++)
-        if (orbits[i].dimension == reference->dimension && orbits[i].order == reference->order)
+        if (orbits[i].dimension == dimension && orbits[i].order == order)
             add_orbit(&rule, &orbits[i]);
     return rule;
 }
@@ -101,17 +101,27 @@ static fem_rule centre_rule(mtn_context *ctx, const fem_reference *reference) {
     return (fem_rule){1, centre};
 }
 
+/* Exact for the product of two polynomials of an order. */
+static fem_rule rule_of_order(mtn_context *ctx, const fem_reference *reference, int order) {
+    if (order == 0)
+        return centre_rule(ctx, reference);
+    return reference->simplex && reference->dimension > 1
+               ? symmetric_rule(ctx, reference->dimension, order)
+               : product_rule(ctx, reference, order + 1);
+}
+
 fem_rule fem_quadrature(mtn_context *ctx, const fem_reference *reference, fem_accuracy accuracy) {
     const int dimension = reference->dimension;
     switch (accuracy) {
     case FEM_CENTRE:
         return centre_rule(ctx, reference);
+    case FEM_STRAIGHT:
+        return rule_of_order(ctx, reference, reference->order - 1);
     case FEM_STANDARD:
-        return reference->simplex && dimension > 1
-                   ? symmetric_rule(ctx, reference)
-                   : product_rule(ctx, reference, reference->order + 1);
+        return rule_of_order(ctx, reference, reference->order);
     case FEM_FINE:
-        return product_rule(ctx, reference, reference->order + 3);
+        return reference->shape == MTN_TET4 ? rule_of_order(ctx, reference, 2)
+                                            : product_rule(ctx, reference, reference->order + 3);
     default:
         return dimension == 1 || dimension == 2
                    ? product_rule(ctx, reference, MOST_GAUSS_POINTS / dimension)

@@ -138,7 +138,7 @@ static void derive_shape_functions(fem_reference *reference, const family *kind)
         word = read_monomial(word, reference->powers[m]);
     word = kind->nodes;
     for (int n = 0; n < count; n++) {
-        double at[3] = {0};
+        double *at = reference->positions[n];
         word = read_node(word, kind->outline, at);
         for (int m = 0; m < count; m++)
             vandermonde[m][n] = monomial(reference->powers[m], at);
@@ -159,7 +159,6 @@ static void describe(mtn_context *ctx, mtn_shape shape, fem_reference *reference
     reference->nodes = mtn_shape_nodes(shape);
     reference->order = reference->nodes > kind->outline->corner_count ? 2 : 1;
     reference->simplex = kind->outline->corner_count == reference->dimension + 1;
-    reference->affine = reference->simplex && reference->order == 1;
     derive_shape_functions(reference, kind);
     for (int accuracy = 0; accuracy < FEM_RULES; accuracy++) {
         const fem_rule rule = fem_quadrature(ctx, reference, (fem_accuracy)accuracy);

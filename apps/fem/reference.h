@@ -20,7 +20,8 @@ typedef struct {
 } fem_rule;
 
 typedef enum {
-    FEM_CENTRE,   /* one point: exact for constant coefficients on an affine element */
+    FEM_CENTRE,   /* one point: exact for the measure of a straight simplex */
+    FEM_STRAIGHT, /* exact for constant coefficients on a straight simplex */
     FEM_STANDARD, /* exact for a solid's volume, a straight side's mass, and the patch test */
     FEM_FINE,     /* for the square of an error, which is of higher degree than the element */
     FEM_CURVED,   /* lines and surfaces only: their measure is the integral of a square root */
@@ -38,8 +39,8 @@ typedef struct {
     mtn_shape shape;
     int dimension, nodes, order;
     bool simplex;
-    bool affine; /* the Jacobian is constant */
     const fem_outline *outline;
+    double positions[FEM_MOST_NODES][3];                 /* of the nodes */
     int powers[FEM_MOST_NODES][3];                       /* of x, y and z in each monomial */
     double coefficients[FEM_MOST_NODES][FEM_MOST_NODES]; /* by node, then by monomial */
     fem_rule rules[FEM_RULES];

@@ -9,9 +9,9 @@ static void solve_system(const fem_model *model, const fem_system *system) {
     mtn_solver *solver = mtn_solver_create(system->matrix, &settings);
     if (!mtn_solver_solve(solver, system->load, model->solution))
         mtn_fail(ctx, MTN_FAILED,
-                 "no convergence: the relative residual is %.3g after %lld iterations; raise the "
+                 "no convergence: %s (relative residual %.3g after %lld iterations); raise the "
                  "case's tolerance, or look for extreme values and badly shaped cells",
-                 mtn_solver_residual(solver), (long long)mtn_solver_iterations(solver));
+                 mtn_solver_outcome(solver), mtn_solver_residual(solver), (long long)mtn_solver_iterations(solver));
     mtn_report_int(ctx, "unknowns", mtn_layout_total(mtn_field_layout(model->solution)));
     mtn_report_int(ctx, "iterations", mtn_solver_iterations(solver));
     mtn_solver_destroy(solver);

@@ -50,7 +50,7 @@ WITH_THE_MESH = [
     ("probes:", "exact: sqrt(-x)\nprobes:", 6, ["exact must be finite"]),
     ("temperature: 0", "flux: -1", 3, ["nothing fixes the temperature"]),
     ("temperature: 0", "film: 0, ambient: 1", 3, ["nothing fixes the temperature"]),
-    ("[0.5, 0.5]", "[1.01, 0.5]", 6, ['probe "p"', "outside"]),
+    ("[0.5, 0.5]", "[1.01, 0.5]", 6, ['probe "p"', "outside", "nearest node is at (1, 0, 0)"]),
     ("[0.5, 0.5]", "[0.5]", 6, ['probe "p" needs 2']),
 ]
 
