@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 static const fem_physics *const all_physics[] = {&fem_heat};
 
@@ -76,12 +77,25 @@ static void check_company(mtn_context *ctx, const fem_properties *properties,
     }
 }
 
+/* Keys one level too high or too low come of a slip in indenting, or a missing or extra "s". */
+static void refuse_wrong_level(mtn_context *ctx, const fem_entries *entries, const mtn_yaml *node) {
+    const fem_properties *properties = entries->properties;
+    for (int p = 0; *node->text && p < properties->count; p++)
+        if (strcasecmp(node->key, properties->items[p].name) == 0)
+            mtn_yaml_refuse(ctx, node, "under %s, %s goes inside a group, as in \"GROUP: {%s: %s}\"",
+                            entries->node->key, node->key, node->key, node->text);
+    if (node == entries->node && node->kind == MTN_YAML_MAP && node->count > 0 &&
+        node->items[0]->kind == MTN_YAML_MAP)
+        mtn_yaml_refuse(ctx, node, "material is for all cells; write materials to name groups");
+}
+
 static void add_entry(mtn_context *ctx, fem_entries *entries, const mtn_yaml *node,
                       bool everywhere) {
     const fem_properties *properties = entries->properties;
     const char *keys = "";
     for (int p = 0; p < properties->count; p++)
         keys = add_choice(ctx, keys, properties->items[p].name);
+    refuse_wrong_level(ctx, entries, node);
     refuse_split_values(ctx, node);
     mtn_yaml_check_keys(ctx, node, keys);
     fem_expression *values = mtn_alloc(ctx, properties->count, sizeof *values);

@@ -15,10 +15,12 @@ fem_frame fem_frame_at(const fem_element *element, const fem_sample *sample) {
 /* The vector from the first node to a sample. */
 static void offset_of(const fem_element *element, const fem_sample *sample, double offset[3]) {
     const double *x = element->coordinates;
-    offset[0] = offset[1] = offset[2] = 0;
+    double sum[3] = {0};
     for (int n = 1; n < element->reference->nodes; n++)
         for (int i = 0; i < 3; i++)
-            offset[i] += sample->value[n] * (x[3 * n + i] - x[i]);
+            sum[i] += sample->value[n] * (x[3 * n + i] - x[i]);
+    for (int i = 0; i < 3; i++)
+        offset[i] = sum[i];
 }
 
 void fem_position(const fem_element *element, const fem_sample *sample, double position[3]) {

@@ -13,6 +13,14 @@ struct fem_parser {
 
 static const char *const variable_names[] = {"x", "y", "z", "t"};
 
+/* Those that muparser lacks. */
+static const struct {
+    const char *name;
+    muFun1_t of_one;
+    muFun2_t of_two;
+} functions[] = {{"floor", floor, NULL}, {"ceil", ceil, NULL}, {"erf", erf, NULL},
+                 {"erfc", erfc, NULL},   {"pow", NULL, pow},   {"hypot", NULL, hypot}};
+
 static const char *const range_names[] = {[FEM_FINITE] = "finite",
                                           [FEM_NOT_NEGATIVE] = "finite and not negative",
                                           [FEM_POSITIVE] = "finite and positive"};
@@ -22,13 +30,16 @@ static bool in_range(double value, fem_range range) {
            (range == FEM_FINITE || value > 0 || (range == FEM_NOT_NEGATIVE && value == 0));
 }
 
-/* muparser takes "1,5" for a list whose value is 5, and "x = 1" for an assignment. */
+/* muparser takes "1,5" for a list whose value is 5, and "x = 1" for an assignment. T would be
+ * read as t, though its writer means the temperature. */
 static const char *misreading_of(const char *text) {
     int depth = 0;
     for (const char *c = text; *c; c++) {
         depth += (*c == '(') - (*c == ')');
         if (*c == ',' && depth == 0)
             return FEM_DECIMAL_CURE;
+        if (*c == 'T' && (c == text || !isalpha((unsigned char)c[-1])) && !isalpha((unsigned char)c[1]))
+            return "a value cannot depend on the temperature T, and time is a small t";
         if (strchr("<>!=", *c) && c[1] == '=')
             c++;
         else if (*c == '=')
@@ -43,6 +54,11 @@ static void compile(const fem_expression *expression, const char *text, struct f
     mupDefineConst(parser->handle, "pi", M_PI);
     for (int i = 0; i < 4; i++)
         mupDefineVar(parser->handle, variable_names[i], &parser->variables[i]);
+    for (size_t i = 0; i < sizeof functions / sizeof functions[0]; i++)
+        if (functions[i].of_one)
+            mupDefineFun1(parser->handle, functions[i].name, functions[i].of_one, true);
+        else
+            mupDefineFun2(parser->handle, functions[i].name, functions[i].of_two, true);
     mupSetExpr(parser->handle, text);
     if (!mupError(parser->handle)) {
         mupEval(parser->handle); /* the text is parsed on first use */
@@ -65,6 +81,10 @@ static void compile_for_each_thread(fem_expression *expression) {
     char *text = mtn_alloc(ctx, (int64_t)strlen(typed) + 1, 1);
     for (size_t i = 0; text && typed[i]; i++)
         text[i] = (char)tolower((unsigned char)typed[i]);
+    for (char *power = text; power && (power = strstr(power, "**"));) {
+        *power++ = '^';
+        *power = ' ';
+    }
     expression->parsers = mtn_alloc(ctx, threads, sizeof *expression->parsers);
     while (expression->parsers && mtn_ok(ctx) && expression->threads < threads) {
         struct fem_parser *parser = &expression->parsers[expression->threads++];

@@ -21,13 +21,7 @@ static json_t *list_groups(const fem_domain *domain) {
     json_t *groups = json_array();
     for (int g = 0; g < mtn_mesh_group_count(domain->mesh); g++) {
         const mtn_group group = mtn_mesh_group(domain->mesh, g);
-        json_t *name = json_string(group.name);
-        if (!name) {
-            mtn_warn(domain->ctx, "%s: the name of group %" PRId64 " is not UTF-8; use its number",
-                     domain->path, group.tag);
-            name = json_sprintf("%" PRId64, group.tag);
-        }
-        json_array_append_new(groups, json_pack("{so si sI}", "name", name, "dimension",
+        json_array_append_new(groups, json_pack("{ss si sI}", "name", group.name, "dimension",
                                                 group.dimension, "tag", (json_int_t)group.tag));
     }
     return groups;

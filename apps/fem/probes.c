@@ -3,6 +3,8 @@
 
 #include "text.h"
 
+#include <stdlib.h>
+
 /* As fractions of a cell's size. The reach takes in rounded coordinates, and the gap between a
  * curved boundary and its quadratic elements. A cell bulges less than BULGE past its nodes' box. */
 static const double ROUNDING = 1e-12, REACH = 1e-3, BULGE = 1;
@@ -14,11 +16,53 @@ struct fem_spot {
     double at[3];
 };
 
+/* A probe's place along one axis. In that order, a cell need only look at a few of the probes. */
+typedef struct {
+    double along;
+    int probe;
+} station;
+
 typedef struct {
     const fem_case *study;
+    int axis;
+    station *stations;
     const mtn_layout *cells;
     fem_spot *spots; /* the best so far, by thread and then by probe */
 } search;
+
+static int by_place(const void *a, const void *b) {
+    const double left = ((const station *)a)->along, right = ((const station *)b)->along;
+    return (left > right) - (left < right);
+}
+
+/* Sorts the probes along the axis on which they spread most. */
+static void sort_probes(search *best) {
+    const fem_case *study = best->study;
+    double widest = 0;
+    for (int p = 0; p < study->probe_count; p++)
+        for (int i = 0; i < 3; i++) {
+            const double gap = fabs(study->probes[p].position[i] - study->probes[0].position[i]);
+            if (gap > widest) {
+                widest = gap;
+                best->axis = i;
+            }
+        }
+    for (int p = 0; p < study->probe_count; p++)
+        best->stations[p] = (station){study->probes[p].position[best->axis], p};
+    qsort(best->stations, (size_t)study->probe_count, sizeof(station), by_place);
+}
+
+static int first_station_from(const search *best, double along) {
+    int first = 0;
+    for (int end = best->study->probe_count; first < end;) {
+        const int middle = (first + end) / 2;
+        if (best->stations[middle].along < along)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
 
 static void keep_better(fem_spot *best, const fem_spot *other) {
     if (other->distance < best->distance ||
@@ -49,7 +93,9 @@ static void try_cell(const fem_element *cell, void *user) {
     double lower[3], upper[3];
     const double size = bound(cell, lower, upper);
     const double margin = size * (cell->reference->order > 1 ? BULGE : REACH);
-    for (int p = 0; p < count; p++) {
+    for (int s = first_station_from(best, lower[best->axis] - margin);
+         s < count && best->stations[s].along <= upper[best->axis] + margin; s++) {
+        const int p = best->stations[s].probe;
         const double *x = best->study->probes[p].position;
         bool near = true;
         for (int i = 0; i < 3 && near; i++)
@@ -122,13 +168,15 @@ const fem_spot *fem_place_probes(const fem_model *model) {
                             node->key, domain->dimension, domain->dimension);
     }
     const int64_t all = (int64_t)count * mtn_threads(domain->ctx);
-    search best = {model->study, mtn_mesh_elements(domain->mesh, domain->dimension),
+    search best = {model->study, 0, mtn_alloc(domain->ctx, count, sizeof(station)), mtn_mesh_elements(domain->mesh, domain->dimension),
                    mtn_alloc(domain->ctx, all, sizeof(fem_spot))};
-    if (!best.spots || count == 0)
+    if (!best.spots || !best.stations || count == 0)
         return best.spots;
     for (int64_t i = 0; i < all; i++)
         best.spots[i] = (fem_spot){.distance = INFINITY, .id = -1};
+    sort_probes(&best);
     fem_visit(domain, domain->dimension, try_cell, &best);
+    mtn_free(domain->ctx, best.stations);
     for (int64_t i = count; i < all; i++)
         keep_better(&best.spots[i % count], &best.spots[i]);
     choose_among_ranks(model, best.spots);

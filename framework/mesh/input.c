@@ -76,8 +76,9 @@ static void drop_strays(mtn_context *ctx, const char *name, mtn_piece *piece) {
     for (int64_t n = 0; n < piece->node_count; n++)
         any |= piece->nodes[n].id < 0;
     int64_t element = INT64_MAX, missing = INT64_MAX, kept = any ? 0 : piece->count;
+    int64_t grouped = 0;
     for (int64_t e = kept; e < piece->count; e++) {
-        const mtn_record *record = mtn_record_at(piece, e);
+        mtn_record *record = mtn_record_at(piece, e);
         bool stray = false;
         for (int k = 0; k < mtn_shapes[record->shape].nodes; k++) {
             const mtn_node *node = &piece->nodes[record->nodes[k]];
@@ -87,12 +88,18 @@ static void drop_strays(mtn_context *ctx, const char *name, mtn_piece *piece) {
                 missing = node->tag;
             }
         }
+        grouped += stray && piece->group_room > 0 && mtn_record_groups(piece, record)[0] != 0;
         if (!stray)
             memmove(mtn_record_at(piece, kept++), record, piece->record_size);
     }
     piece->count = kept;
-    if (!mtn_all_max(ctx, element != INT64_MAX || missing != INT64_MAX))
+    if (!mtn_all_max(ctx, element != INT64_MAX || missing != INT64_MAX)) {
+        grouped = mtn_all_sum(ctx, grouped);
+        if (grouped > 0 && mtn_ok(ctx))
+            mtn_warn(ctx, "%s: leaving out %lld of the groups' elements, which have nodes that no cell uses",
+                     name, (long long)grouped);
         return;
+    }
     const int64_t my_missing = missing;
     missing = mtn_all_min(ctx, missing);
     element = mtn_all_min(ctx, missing == my_missing ? element : INT64_MAX);

@@ -12,7 +12,6 @@ from launch import summary
 from pytest import approx
 
 SHAPES = {"lines": BAR, "triangles": PLATE, "tetrahedra": CUBE}
-REGULAR = "Transfinite Curve{:} = %d; Transfinite Surface{:}; Transfinite Volume{:};"
 QUADRANGLES = "Transfinite Curve{:} = 3; Transfinite Surface{1}; Recombine Surface{1};"
 LAYERS = "Extrude {0, 0, 1} { Surface{1}; Layers{2}; Recombine; }"
 SOLIDS = {"hexahedra": SQUARE + QUADRANGLES + LAYERS, "prisms": SQUARE + LAYERS,
@@ -42,19 +41,25 @@ def test_flux_through_a_film_matches_the_closed_form(shape, order):
     assert result["reactions"] == approx({"left": 12, "right": -12})
 
 
+def regular(shape, layers):
+    # Gmsh's transfinite volumes do not match their own boundary triangles; layers do.
+    geometry = SHAPES[shape].replace("{ Surface{1}; }", f"{{ Surface{{1}}; Layers{{{layers}}}; }}")
+    return geometry + f"Transfinite Curve{{1:4}} = {layers + 1}; Transfinite Surface{{1}};"
+
+
 @pytest.mark.parametrize("shape", ["triangles", "tetrahedra"])
 @pytest.mark.parametrize("order", [1, 2])
 def test_manufactured_solution_converges_at_the_order_of_its_elements(shape, order):
     exact = "sin(x + 2*y) * exp(x)"
     slope = "exp(x) * (sin(x + 2*y) + cos(x + 2*y))"
     laplacian = "exp(x) * (2*cos(x + 2*y) - 4*sin(x + 2*y))"
-    errors = [solve(gmsh(SHAPES[shape] + REGULAR % points, 1, order), exact=exact,
+    errors = [solve(gmsh(regular(shape, layers), 1, order), exact=exact,
                     material={"conductivity": "1 + x",
                               "source": f"-{slope} - (1 + x) * {laplacian}"},
                     boundaries={"*": {"temperature": exact}, "left": {"flux": f"-{slope}"},
                                 "right": {"film": "2 + y",
                                           "ambient": f"{exact} + 2 * {slope} / (2 + y)"}}
-                    )["error_l2"] for points in (6, 11)]
+                    )["error_l2"] for layers in (5, 10)]
     assert math.log2(errors[0] / errors[1]) == approx(order + 1, abs=0.15)
 
 
@@ -69,6 +74,22 @@ def test_other_solids_reproduce_polynomials_of_their_order(solid, order, incompl
     assert result["error_l2"] < 1e-10
     assert temperatures(result)["low"] == approx(0.93 + square * (0.06 - 0.0001 + 0.002))
     assert result["reactions"]["*"] == approx(-2 * square, abs=1e-9)
+
+
+@pytest.mark.parametrize("formula, value", [
+    ("-2**2 + pow(2, 3)", 4), ("2^3^2", 512), ("hypot(3, 4) + floor(1.5) + ceil(1.5)", 8),
+    ("erf(1) + 2*erfc(1)", 1 + math.erfc(1)), ("log(10) + TAN(1)", math.log(10) + math.tan(1))])
+def test_formula_means_what_it_does_in_mathematics(formula, value):
+    result = solve(two_triangles(), boundaries={"*": {"temperature": formula}},
+                   probes={"p": [0, 0]})
+    assert temperatures(result) == approx({"p": value}, rel=1e-14)
+
+
+def test_each_of_many_probes_finds_its_cell():
+    points = np.random.default_rng(1).integers(0, 21, (200, 3)) / 20
+    result = solve(gmsh(CUBE, 0.3), ranks=2, threads=2, probes=dict(enumerate(points.tolist())),
+                   boundaries={"*": {"temperature": "1 + x + 30*y + 900*z"}})
+    assert list(temperatures(result).values()) == approx(1 + points @ [1, 30, 900], rel=1e-9)
 
 
 def test_error_is_the_absolute_l2_norm():

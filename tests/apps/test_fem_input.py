@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from fem_cases import T4, temperatures, two_triangles, write_case, write_mesh
-from launch import refusal, summary
+from launch import refusal, run, summary
 
 CASE = """mesh: mesh.msh
 material: {conductivity: 1}
@@ -32,6 +32,10 @@ BEFORE_THE_MESH = [
     (MATERIAL, "material:\n  conductivity: 1,5", 3, ['"1,5"', "with a point"]),
     ("flux: 1", "flux: max(x, y)", 5, ["in quotes"]),
     ("flux: 1", "flux: sin(q)", 5, ["sin(q)", '"q']),
+    ("conductivity: 1", "conductivity: 50 + 0.1*T", 2, ["cannot depend on the temperature"]),
+    ("material:", "materials:", 2, ['"GROUP: {conductivity: 1}"']),
+    (MATERIAL, "material: {lower: {conductivity: 1}}", 2, ["write materials"]),
+    ("{flux: 1}", "\n  flux: 1", 6, ['"GROUP: {flux: 1}"']),
     ("flux: 1", "flux: x = 1", 5, ["right-hand side"]),
     ("flux: 1", "flux: 1, temperature: 2", 5, ["both temperature and flux"]),
     ("flux: 1", "film: 1", 5, ["needs ambient"]),
@@ -42,7 +46,7 @@ BEFORE_THE_MESH = [
 ]
 WITH_THE_MESH = [
     ("right:", "Inlet 2:", 5, ['the mesh has no boundary "Inlet 2"; it has "left", "right"']),
-    ("right:", "upper:", 5, ['"upper" is a group of surfaces']),
+    ("right:", "upper:", 5, ['"upper" is a group of surfaces', "gmsh -3"]),
     (MATERIAL, "materials: {left: {conductivity: 1}}", 2, ['"left" is a group of curves']),
     (MATERIAL, "materials: {lower: {conductivity: 1}}", 2, ['"upper" has no material']),
     ("conductivity: 1", "conductivity: x - 0.5", 2, ["positive", " at ("]),
@@ -108,7 +112,10 @@ def test_degenerate_cell_is_refused(corners, elements, words):
 @pytest.mark.parametrize("name, words", [("WALL", 'could be "wall" or "Wall"'),
                                          ("void", '"void" has no elements')])
 def test_ambiguous_or_empty_group_is_refused(name, words):
-    mesh = two_triangles([(1, 1, "wall"), (1, 2, "Wall"), (1, 7, "void")])
+    mesh = write_mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0), (5, 5, 0)],
+                      [(2, 9, 1, 2, 3), (1, 1, 1, 2), (1, 2, 2, 3), (1, 7, 3, 4)],
+                      [(1, 1, "wall"), (1, 2, "Wall"), (1, 7, "void")])
+    assert "leaving out 1 of the groups' elements" in run("muntin-fem", "info", mesh).stderr
     assert words in refused(write_case(mesh, boundaries={name: {"temperature": 0}}))
 
 
@@ -128,7 +135,7 @@ def test_case_typed_on_windows_gives_the_same_result():
     two_triangles()
     Path("case.yaml").write_text(CASE)
     Path("cases").mkdir()
-    typed = CASE.replace("flux: 1", "flux: 'Max(0, cos(2*PI + t))'").upper()
+    typed = CASE.replace("flux: 1", "flux: 'Max(0, cos(2*PI))'").upper()
     Path("cases/typed.yaml").write_text(typed.replace("MESH.MSH", "../mesh.msh"),
                                         encoding="utf-8-sig", newline="\r\n")
     clean, other = (summary("muntin-fem", "solve", case)
