@@ -137,6 +137,10 @@ static void read_format(mtn_gmsh_parser *parser) {
     if (binary && size != 8 && (size != 4 || parser->version == 2))
         mtn_source_fail(source, "a data size of %" PRId64 " bytes is not supported", size);
     parser->size_bytes = parser->version == 4 && size == 8 ? 8 : 4;
+    /* Whatever changed this line end may have changed bytes of the data too. */
+    if (binary && *source->next == '\r')
+        mtn_source_fail(source, "this binary file has had its line ends changed to CRLF, which "
+                                "spoils its data; copy it again as a binary file");
     mtn_source_end_line(source);
     source->binary = binary;
     if (binary)

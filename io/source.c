@@ -109,6 +109,9 @@ static const char *open_file(mtn_source *source) {
             return foreign_forms[i].cause;
     if (starts_with(source, "\xef\xbb\xbf"))
         source->next += 3;
+    const size_t seen = (size_t)(source->end - source->next);
+    if (!memchr(source->next, '\n', seen) && seen > 1 && memchr(source->next, '\r', seen - 1))
+        return "ends its lines with CR alone; save it with LF or CRLF line ends";
     return mtn_source_remaining(source) ? NULL : "is empty";
 }
 

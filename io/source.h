@@ -27,7 +27,7 @@ typedef struct {
 } mtn_source;
 
 /* Skips a UTF-8 byte order mark. Refuses, with NULL, what is missing, empty, not a regular file,
- * compressed or UTF-16. Close the source with mtn_free. */
+ * compressed, UTF-16, or in lines that end with CR alone. Close the source with mtn_free. */
 mtn_source *mtn_source_open(mtn_context *ctx, const char *path);
 
 /* Latches "FILE:LINE: cause". */

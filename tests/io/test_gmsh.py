@@ -88,6 +88,8 @@ BAD = {
     "a.msh: is empty": b"",
     "a.msh: is compressed with gzip": gzip.compress(V4),
     "a.msh: is UTF-16": V4.decode().encode("utf-16"),
+    "a.msh: ends its lines with CR alone": V4.replace(b"\n", b"\r"),
+    "a.msh:2: this binary file has had its line ends": V4_BINARY.replace(b"\n", b"\r\n"),
     "a.msh:1: this is not a Gmsh mesh": b"Point(1) = {0, 0, 0};\n",
     "a.msh:1: MSH version 1 is not": b"$NOD\n1\n1 0 0 0\n$ENDNOD\n",
     "a.msh:2: MSH version 3 is not": edit(V4, b"4.1", b"3"),
