@@ -3,6 +3,7 @@
 
 #include "sets.h"
 #include <math.h>
+#include <muntin/exchange.h>
 
 enum {
     FEWEST_CLUSTERS = 1 << 14, /* SCOTCH cuts so many in about a tenth of a second */
@@ -72,55 +73,87 @@ static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction
     mtn_free(ctx, users);
 }
 
-/* Returns a field with the number of each cell's cluster, ghosts included. */
-static mtn_field *label_cells(mtn_mesh *mesh, const mtn_contraction *graph) {
-    const int64_t first = mtn_sum_before(mesh->ctx, graph->count);
-    mtn_field *labels =
-        mtn_field_create(mesh->elements[mesh->dimension].layout, "cluster", MTN_INT32, 1);
-    int32_t *label = mtn_field_data(labels);
-    for (int64_t cell = 0; label && cell < labels->layout->owned; cell++)
-        label[cell] = (int32_t)(first + graph->cell_clusters[cell]);
-    mtn_field_update_ghosts(labels);
-    return labels;
-}
-
-/* For each owned node, a linked list of the clusters that touch it. Link 0 ends a list. */
+/* For each node, a linked list of the clusters that touch it. Link 0 ends a list. */
 typedef struct {
     int32_t cluster, next;
 } touch;
 
 typedef struct {
+    mtn_context *ctx;
     int32_t *first;
     touch *links;
+    int64_t used, capacity;
 } touch_lists;
 
-static bool is_listed(const touch_lists *lists, int32_t node, int32_t cluster) {
+static inline void add_touch(touch_lists *lists, int32_t node, int32_t cluster) {
     int32_t link = lists->first[node];
     for (int i = 0; link && i < MOST_TIES; i++, link = lists->links[link].next)
         if (lists->links[link].cluster == cluster)
-            return true;
-    return false;
+            return;
+    if (lists->used == lists->capacity) {
+        /* Ties only steer the cut, so it is sound without those that do not fit. */
+        touch *links = lists->used > INT32_MAX / 2
+                           ? NULL
+                           : mtn_resize(lists->ctx, lists->links, 2 * lists->used, sizeof *links);
+        if (!links)
+            return;
+        lists->links = links;
+        lists->capacity *= 2;
+    }
+    lists->links[lists->used] = (touch){cluster, lists->first[node]};
+    lists->first[node] = (int32_t)lists->used++;
 }
 
-static touch_lists list_touches(const mtn_mesh *mesh, const int32_t *labels) {
-    const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    const int64_t owned_nodes = mesh->nodes->owned;
-    int64_t used = 1, capacity = 4 * owned_nodes + MTN_MOST_ELEMENT_NODES + 1;
-    touch_lists lists = {mtn_alloc(mesh->ctx, owned_nodes, sizeof(int32_t)),
-                         mtn_alloc(mesh->ctx, capacity, sizeof(touch))};
-    for (int64_t c = 0; lists.links && c < cells->layout->slots; c++) {
-        for (int64_t k = cells->offsets[c]; k < cells->offsets[c + 1]; k++) {
-            const int32_t node = cells->nodes[k];
-            if (node >= owned_nodes || is_listed(&lists, node, labels[c]))
-                continue;
-            lists.links[used] = (touch){labels[c], lists.first[node]};
-            lists.first[node] = (int32_t)used++;
+/* Sends the touches of ghost nodes to their owners, as a node's id with a cluster for its value. */
+static mtn_keyed *send_ghost_touches(const mtn_mesh *mesh, const touch_lists *lists,
+                                     int64_t *arrived_count) {
+    mtn_context *ctx = mesh->ctx;
+    mtn_keyed *touches = mtn_alloc(ctx, lists->used, sizeof *touches);
+    int *owners = mtn_alloc(ctx, lists->used, sizeof *owners);
+    int64_t count = 0;
+    for (int64_t node = mesh->nodes->owned; owners && node < mesh->nodes->slots; node++)
+        for (int32_t link = lists->first[node]; link; link = lists->links[link].next) {
+            owners[count] = mesh->node_facts[node].owner;
+            touches[count++] =
+                (mtn_keyed){(uint64_t)mesh->nodes->ids[node], lists->links[link].cluster};
         }
-        if (used + MTN_MOST_ELEMENT_NODES > INT32_MAX)
-            break; /* ties only steer the cut, so it is sound without the rest */
-        if (used + MTN_MOST_ELEMENT_NODES > capacity)
-            lists.links = mtn_resize(mesh->ctx, lists.links, capacity *= 2, sizeof(touch));
+    mtn_keyed *arrived = mtn_route(ctx, count, sizeof *touches, touches, owners, arrived_count);
+    mtn_free(ctx, owners);
+    mtn_free(ctx, touches);
+    return arrived;
+}
+
+static void complete_owned_nodes(const mtn_mesh *mesh, touch_lists *lists) {
+    mtn_context *ctx = mesh->ctx;
+    int64_t count = 0;
+    mtn_keyed *arrived = send_ghost_touches(mesh, lists, &count);
+    mtn_sort_keyed(ctx, count, arrived);
+    mtn_id_map starts = mtn_id_map_create(ctx, count);
+    if (!mtn_ok(ctx))
+        return;
+    for (int64_t i = 0; i < count; i++)
+        mtn_id_map_add(&starts, (int64_t)arrived[i].key, i);
+    for (int32_t node = 0; node < mesh->nodes->owned; node++) {
+        const int64_t id = mesh->nodes->ids[node];
+        for (int64_t i = mtn_id_map_find(&starts, id);
+             i >= 0 && i < count && arrived[i].key == (uint64_t)id; i++)
+            add_touch(lists, node, (int32_t)arrived[i].value);
     }
+    mtn_free(ctx, starts.table);
+    mtn_free(ctx, arrived);
+}
+
+static touch_lists list_touches(const mtn_mesh *mesh, const mtn_contraction *graph) {
+    mtn_context *ctx = mesh->ctx;
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    const int32_t first_cluster = (int32_t)mtn_sum_before(ctx, graph->count);
+    touch_lists lists = {ctx, .used = 1, .capacity = mtn_min(4 * mesh->nodes->slots + 1, INT32_MAX)};
+    lists.first = mtn_alloc(ctx, mesh->nodes->slots, sizeof *lists.first);
+    lists.links = mtn_alloc(ctx, lists.capacity, sizeof *lists.links);
+    for (int64_t c = 0; lists.links && c < cells->layout->owned; c++)
+        for (int64_t k = cells->offsets[c]; k < cells->offsets[c + 1]; k++)
+            add_touch(&lists, cells->nodes[k], first_cluster + graph->cell_clusters[c]);
+    complete_owned_nodes(mesh, &lists);
     return lists;
 }
 
@@ -172,9 +205,9 @@ static bool tie_at_node(mtn_context *ctx, tie_table *ties, const touch *links, i
     return true;
 }
 
-static void find_ties(const mtn_mesh *mesh, const int32_t *labels, mtn_contraction *graph) {
+static void find_ties(const mtn_mesh *mesh, mtn_contraction *graph) {
     mtn_context *ctx = mesh->ctx;
-    const touch_lists lists = list_touches(mesh, labels);
+    const touch_lists lists = list_touches(mesh, graph);
     tie_table ties = {0};
     for (int64_t node = 0; lists.links && node < mesh->nodes->owned; node++)
         if (!tie_at_node(ctx, &ties, lists.links, lists.first[node]))
@@ -192,9 +225,6 @@ static void find_ties(const mtn_mesh *mesh, const int32_t *labels, mtn_contracti
 mtn_contraction mtn_contract_mesh(mtn_mesh *mesh, const double *weights) {
     mtn_contraction graph = {0};
     form_clusters(mesh, weights, &graph);
-    mtn_field *labels = label_cells(mesh, &graph);
-    if (mtn_ok(mesh->ctx))
-        find_ties(mesh, mtn_field_data(labels), &graph);
-    mtn_field_destroy(labels);
+    find_ties(mesh, &graph);
     return graph;
 }

@@ -51,6 +51,7 @@ int32_t *mtn_nodes_unite(mtn_context *ctx, mtn_node **nodes, int64_t *count) {
     mtn_node *united = mtn_alloc(ctx, given_count, sizeof *united);
     if (!mtn_ok(ctx))
         return NULL;
+#pragma omp parallel for num_threads(ctx->threads) if (given_count > MTN_THREADED_COUNT)
     for (int64_t i = 0; i < given_count; i++)
         sorted[i] = (mtn_keyed){given[i].key, i};
     mtn_sort_keyed(ctx, given_count, sorted);
@@ -61,6 +62,7 @@ int32_t *mtn_nodes_unite(mtn_context *ctx, mtn_node **nodes, int64_t *count) {
         if (end - first > 1)
             order_by_id(ctx, given, end - first, sorted + first);
         for (int64_t i = first; i < end; i++) {
+            __builtin_prefetch(&given[sorted[mtn_min(i + 16, given_count - 1)].value]);
             if (i == first || sorted[i].key != sorted[i - 1].key)
                 united[distinct++] = given[sorted[i].value];
             positions[sorted[i].value] = (int32_t)(distinct - 1);

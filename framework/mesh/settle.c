@@ -67,10 +67,12 @@ static int list_owners(const mtn_record *record, const int *node_owners, int exc
     int count = 0;
     for (int k = 0; k < mtn_shapes[record->shape].nodes; k++) {
         const int owner = node_owners[record->nodes[k]];
+        if (owner == except)
+            continue;
         int at = 0;
         while (at < count && owners[at] != owner)
             at++;
-        if (at == count && owner != except)
+        if (at == count)
             owners[count++] = owner;
     }
     return count;
@@ -78,27 +80,30 @@ static int list_owners(const mtn_record *record, const int *node_owners, int exc
 
 /* Sends each element to the owners of its nodes, apart from `except`. The result is sorted. */
 static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, int except) {
-    int64_t copies = 0, room = MTN_MOST_ELEMENT_NODES;
     int *node_owners = mtn_alloc(ctx, piece->node_count, sizeof *node_owners);
-    int32_t *chosen = mtn_alloc(ctx, room, sizeof *chosen);
-    int *destinations = mtn_alloc(ctx, room, sizeof *destinations);
+    bool *wanted = mtn_alloc(ctx, piece->count, sizeof *wanted);
     if (!mtn_ok(ctx))
         return (mtn_piece){0};
     for (int64_t n = 0; n < piece->node_count; n++)
         node_owners[n] = piece->nodes[n].owner;
+    int64_t copies = 0;
+#pragma omp parallel for num_threads(ctx->threads) if (piece->count > MTN_THREADED_COUNT) reduction(+ : copies)
     for (int64_t e = 0; e < piece->count; e++) {
-        if (copies + MTN_MOST_ELEMENT_NODES > room) {
-            room *= 2;
-            chosen = mtn_resize(ctx, chosen, room, sizeof *chosen);
-            destinations = mtn_resize(ctx, destinations, room, sizeof *destinations);
-            if (!chosen || !destinations)
-                return (mtn_piece){0};
-        }
-        for (int left =
-                 list_owners(mtn_record_at(piece, e), node_owners, except, destinations + copies);
-             left > 0; left--)
-            chosen[copies++] = (int32_t)e;
+        int owners[MTN_MOST_ELEMENT_NODES];
+        const int count = list_owners(mtn_record_at(piece, e), node_owners, except, owners);
+        wanted[e] = count > 0;
+        copies += count;
     }
+    int32_t *chosen = mtn_alloc(ctx, copies, sizeof *chosen);
+    int *destinations = mtn_alloc(ctx, copies, sizeof *destinations);
+    for (int64_t e = 0, at = 0; destinations && at < copies; e++) {
+        if (!wanted[e])
+            continue;
+        int left = list_owners(mtn_record_at(piece, e), node_owners, except, destinations + at);
+        while (left-- > 0)
+            chosen[at++] = (int32_t)e;
+    }
+    mtn_free(ctx, wanted);
     mtn_piece arrived = mtn_piece_send(ctx, piece, copies, chosen, destinations);
     mtn_piece_sort(ctx, &arrived);
     mtn_free(ctx, destinations);
@@ -185,9 +190,10 @@ void mtn_mesh_move(mtn_mesh *mesh, const int *owners) {
         return;
     mtn_piece pieces[4] = {0};
     for (int d = 0; d <= mesh->dimension; d++) {
-        const mtn_elements *elements = &mesh->elements[d];
+        mtn_elements *elements = &mesh->elements[d];
         if (elements->node_room)
             pieces[d] = mtn_piece_of_mesh(mesh, d, 0, elements->node_room, elements->group_room);
+        mtn_elements_free(ctx, elements);
     }
     mtn_piece_move(ctx, &pieces[mesh->dimension], owners);
     mtn_piece_sort(ctx, &pieces[mesh->dimension]);
