@@ -24,7 +24,8 @@ def write(path: Path, matrix: csr_matrix, b: np.ndarray, order: np.ndarray) -> N
 
 
 def main(folder: Path) -> None:
-    matrix, b = csr_matrix(mmread(folder / "A.mtx")), mmread(folder / "b.mtx").ravel()
+    matrix = csr_matrix(mmread(folder / "A.mtx", spmatrix=False))
+    b = mmread(folder / "b.mtx").ravel()
     ranks, slots = mmread(folder / "places.mtx").reshape(-1, 2).T
     curve = np.lexsort((slots, ranks))
     first_rows = np.count_nonzero(ranks == 0)

@@ -1,7 +1,10 @@
 /* Multiplies by packed rows: the interior while the halo travels, and then the rim. */
 #include "packed.h"
+#include <string.h>
 
 #define INLINED static inline __attribute__((always_inline))
+
+enum { STEPS_AHEAD = 48 };
 
 typedef struct {
     const mtn_packed *packed;
@@ -12,23 +15,49 @@ typedef struct {
     bool with_dot;
 } product;
 
-/* One line of the blocks of a slice's rows. */
+/* The processor's own prefetching does not keep up with a stream that is read between gathers. */
+INLINED void fetch_ahead(const void *stream, uintptr_t bytes) {
+    __builtin_prefetch((const void *)((uintptr_t)stream + bytes));
+}
+
+/* One line of the blocks of a slice's rows, whose sums are stored `stride` apart. */
 INLINED void sum_lanes(int64_t steps, int64_t width, const uint16_t *places, const double *values,
-                       const double *sources, double sums[MTN_LANES]) {
+                       const double *sources, int64_t stride, double *sums) {
     typedef double half __attribute__((vector_size(sizeof(double) * MTN_LANES / 2)));
     half low = {0}, high = {0};
-    for (const uint16_t *at = places; at < places + steps * MTN_LANES; at += MTN_LANES)
+    for (const uint16_t *at = places; at < places + steps * MTN_LANES; at += MTN_LANES) {
+        fetch_ahead(at, STEPS_AHEAD * sizeof(uint16_t[MTN_LANES]));
         for (int64_t j = 0; j < width; j++, values += MTN_LANES) {
             const double *x = sources + j;
+            fetch_ahead(values, STEPS_AHEAD * sizeof(double[MTN_LANES]));
             low += ((const half *)values)[0] *
                    (half){x[at[0] * width], x[at[1] * width], x[at[2] * width], x[at[3] * width]};
             high += ((const half *)values)[1] *
                     (half){x[at[4] * width], x[at[5] * width], x[at[6] * width], x[at[7] * width]};
         }
-    for (int lane = 0; lane < MTN_LANES / 2; lane++) {
-        sums[lane] = low[lane];
-        sums[MTN_LANES / 2 + lane] = high[lane];
     }
+    for (int lane = 0; lane < MTN_LANES / 2; lane++) {
+        sums[lane * stride] = low[lane];
+        sums[(MTN_LANES / 2 + lane) * stride] = high[lane];
+    }
+}
+
+/* Asks for one slice's share of what the next chunk gathers and scatters, so that those misses
+ * overlap with this chunk's sums. A chunk's rows are nearly consecutive. */
+INLINED void fetch_next_share(const product *job, const mtn_chunk *next, int64_t at, int64_t height,
+                              int64_t width) {
+    if (at >= next->row_count || next->plain)
+        return;
+    fetch_ahead(next->rows, at * sizeof(int32_t));
+    fetch_ahead(next->sources, at * sizeof(int32_t));
+    for (int64_t i = 0; i < height; i++)
+        fetch_ahead(job->y, ((next->least_row + at) * height + i * MTN_LANES) * sizeof(double));
+    for (int64_t j = 0; j < width; j++)
+        fetch_ahead(job->x, ((next->least_row + at) * width + j * MTN_LANES) * sizeof(double));
+    const int64_t first = next->row_count + at;
+    fetch_ahead(next->sources, (first + 8 * (int64_t)MTN_LANES) * sizeof(int32_t));
+    for (int64_t place = first; place < mtn_min(first + MTN_LANES, next->source_count); place++)
+        __builtin_prefetch(job->x + next->sources[place] * width);
 }
 
 INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, int64_t height,
@@ -39,21 +68,20 @@ INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, int64_t
     for (int64_t j = 0; j < width; j++)
         sources[chunk->source_count * width + j] = 0;
 
-    const uint16_t *places = job->packed->places + chunk->first_step * MTN_LANES;
-    const double *values = job->packed->values + chunk->first_step * MTN_LANES * height * width;
+    const mtn_packed *packed = job->packed;
+    const uint16_t *places = packed->places + chunk->first_step * MTN_LANES;
+    const double *values = packed->values + chunk->first_step * MTN_LANES * height * width;
     for (int64_t at = 0; at < chunk->row_count; at += MTN_LANES) {
         const int64_t steps = chunk->steps[at / MTN_LANES];
-        const int64_t lanes = mtn_min(MTN_LANES, chunk->row_count - at);
-        for (int64_t i = 0; i < height; i++, values += steps * width * MTN_LANES) {
-            double sums[MTN_LANES];
-            sum_lanes(steps, width, places, values, sources, sums);
-            for (int64_t lane = 0; lane < lanes; lane++) {
-                results[(at + lane) * height + i] = sums[lane];
-                job->y[chunk->rows[at + lane] * height + i] = sums[lane];
-            }
-        }
+        if (chunk + 1 < packed->chunks + packed->chunk_count)
+            fetch_next_share(job, chunk + 1, at, height, width);
+        for (int64_t i = 0; i < height; i++, values += steps * width * MTN_LANES)
+            sum_lanes(steps, width, places, values, sources, height, results + at * height + i);
         places += steps * MTN_LANES;
     }
+    /* A copy of bytes stays scalar, which is faster than the scatter instructions. */
+    for (int64_t at = 0; at < chunk->row_count; at++)
+        memcpy(job->y + chunk->rows[at] * height, results + at * height, height * sizeof(double));
 }
 
 MTN_KERNEL static void multiply_packed(const product *job, const mtn_chunk *chunk, int thread) {
