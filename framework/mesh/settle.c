@@ -186,6 +186,8 @@ void mtn_mesh_move(mtn_mesh *mesh, const int *owners) {
         return;
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
+    /* One rank moves nothing, but refuses the same stale handles as several do. */
+    mesh->nodes->generation += ctx->ranks == 1;
     if (!owners_are_ranks(mesh, owners) || ctx->ranks == 1)
         return;
     mtn_piece pieces[4] = {0};
