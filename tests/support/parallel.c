@@ -2,6 +2,7 @@
 #include "parallel.h"
 
 #include <muntin/interop.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,10 +35,15 @@ int close_context(void **state) {
 }
 
 void check_ok(mtn_context *ctx, const char *file, int line) {
-    if (mtn_agree(ctx))
-        return;
-    fprintf(stderr, "%s:%d: %s\n", file, line, mtn_error_message(ctx));
-    abort();
+    if (!mtn_agree(ctx)) {
+        fprintf(stderr, "%s:%d: %s\n", file, line, mtn_error_message(ctx));
+        abort();
+    }
+    /* An error that a quick rank provokes next must not reach one that is still checking. */
+    MPI_Request request;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int done = 0; !done; sched_yield())
+        MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
 void assert_refused(void **state, const char *words) {
