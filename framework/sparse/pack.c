@@ -14,17 +14,30 @@ typedef struct {
     mtn_packed *packed;
     int64_t owned_columns;
     bool *on_rim;       /* by row */
+    int64_t *lengths;   /* by row, in entries that are not zero */
     source_list *lists; /* by thread */
 } packing;
 
-static void find_rim(int64_t first, int64_t end, int thread, void *user) {
+static bool is_zero(const mtn_rows *rows, int64_t entry) {
+    const double *block = mtn_block_line(rows, entry, 0);
+    for (int i = 0; i < rows->height * rows->width; i++)
+        if (block[i] != 0)
+            return false;
+    return true;
+}
+
+static void survey_rows(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
     const packing *job = user;
     const mtn_rows *rows = job->packed->rows;
     for (int64_t row = first; row < end; row++) {
         int32_t last = -1;
-        for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++)
+        int64_t length = 0;
+        for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
             last = rows->columns[entry] > last ? rows->columns[entry] : last;
+            length += !is_zero(rows, entry);
+        }
+        job->lengths[row] = length;
         job->on_rim[row] = last >= job->owned_columns;
     }
 }
@@ -37,7 +50,7 @@ static int32_t *cut_chunks(const packing *job, bool rim, int32_t *next) {
     for (int64_t row = 0; row < packed->rows->count; row++) {
         if (job->on_rim[row] != rim)
             continue;
-        const int64_t length = mtn_row_length(packed->rows, row);
+        const int64_t length = job->lengths[row];
         if (!chunk || chunk->row_count == MTN_CHUNK_ROWS || entries + length > MTN_CHUNK_ENTRIES) {
             chunk = &packed->chunks[packed->chunk_count++];
             *chunk = (mtn_chunk){.least_row = (int32_t)row, .rows = next, .plain = length > MTN_CHUNK_ENTRIES};
@@ -53,20 +66,21 @@ static int32_t *cut_chunks(const packing *job, bool rim, int32_t *next) {
 /* Orders each chunk's rows by falling length, so that a slice needs little padding. */
 static void slice_chunks(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
-    const mtn_packed *packed = user;
+    const packing *job = user;
+    const mtn_packed *packed = job->packed;
     mtn_keyed items[MTN_CHUNK_ROWS];
     for (mtn_chunk *chunk = packed->chunks + first; chunk < packed->chunks + end; chunk++) {
         if (chunk->plain)
             continue;
         for (int i = 0; i < chunk->row_count; i++) {
-            const int64_t length = mtn_row_length(packed->rows, chunk->rows[i]);
+            const int64_t length = job->lengths[chunk->rows[i]];
             items[i] = (mtn_keyed){MTN_CHUNK_ENTRIES - length, chunk->rows[i]};
         }
         mtn_sort_row(packed->ctx, chunk->row_count, items);
         for (int i = 0; i < chunk->row_count; i++)
             chunk->rows[i] = (int32_t)items[i].value;
         for (int i = 0; i < chunk->row_count; i += MTN_LANES)
-            chunk->steps[i / MTN_LANES] = (uint16_t)mtn_row_length(packed->rows, chunk->rows[i]);
+            chunk->steps[i / MTN_LANES] = (uint16_t)job->lengths[chunk->rows[i]];
     }
 }
 
@@ -94,25 +108,26 @@ static void fill_lane(const mtn_packed *packed, source_list *list, mtn_chunk *ch
                       int64_t step) {
     const mtn_rows *rows = packed->rows;
     const int64_t steps = chunk->steps[at / MTN_LANES], lane = at % MTN_LANES;
-    const int64_t first = rows->offsets[chunk->rows[at]];
-    const int64_t length = mtn_row_length(rows, chunk->rows[at]);
+    const int64_t *span = rows->offsets + chunk->rows[at];
     double *values = packed->values + step * MTN_LANES * rows->height * rows->width + lane;
-    for (int64_t k = 0; k < length; k++)
-        packed->places[(step + k) * MTN_LANES + lane] =
-            place_of(list, chunk, rows->columns[first + k]);
-    for (int i = 0; i < rows->height; i++)
-        for (int64_t k = 0; k < length; k++)
+    for (int64_t entry = span[0], k = 0; entry < span[1]; entry++) {
+        if (is_zero(rows, entry))
+            continue;
+        packed->places[(step + k) * MTN_LANES + lane] = place_of(list, chunk, rows->columns[entry]);
+        for (int i = 0; i < rows->height; i++)
             for (int j = 0; j < rows->width; j++)
                 values[((i * steps + k) * rows->width + j) * MTN_LANES] =
-                    mtn_block_line(rows, first + k, i)[j];
+                    mtn_block_line(rows, entry, i)[j];
+        k++;
+    }
 }
 
-static void point_padding_at_zero(const mtn_packed *packed, const mtn_chunk *chunk) {
-    uint16_t *places = packed->places + chunk->first_step * MTN_LANES;
+static void point_padding_at_zero(const packing *job, const mtn_chunk *chunk) {
+    uint16_t *places = job->packed->places + chunk->first_step * MTN_LANES;
     for (int at = 0; at < chunk->row_count; at += MTN_LANES) {
         const int64_t steps = chunk->steps[at / MTN_LANES];
         for (int lane = 0; lane < MTN_LANES && at + lane < chunk->row_count; lane++)
-            for (int64_t k = mtn_row_length(packed->rows, chunk->rows[at + lane]); k < steps; k++)
+            for (int64_t k = job->lengths[chunk->rows[at + lane]]; k < steps; k++)
                 places[k * MTN_LANES + lane] = (uint16_t)chunk->source_count;
         places += steps * MTN_LANES;
     }
@@ -129,7 +144,7 @@ static void fill_chunk(const packing *job, source_list *list, mtn_chunk *chunk) 
         if (at % MTN_LANES == MTN_LANES - 1)
             step += chunk->steps[at / MTN_LANES];
     }
-    point_padding_at_zero(packed, chunk);
+    point_padding_at_zero(job, chunk);
     chunk->sources = mtn_duplicate(packed->ctx, list->slots, chunk->source_count, sizeof(int32_t));
     /* Newest first, so that no removal cuts the probe sequence of a key that is still there. */
     for (int place = chunk->source_count - 1; place >= 0; place--)
@@ -166,11 +181,11 @@ static void allocate_buffers(mtn_packed *packed) {
 static void pack(packing *job) {
     mtn_packed *packed = job->packed;
     mtn_context *ctx = packed->ctx;
-    mtn_parallel_for(ctx, packed->rows->count, ROW_GRAIN, find_rim, job);
+    mtn_parallel_for(ctx, packed->rows->count, ROW_GRAIN, survey_rows, job);
     int32_t *rim_rows = cut_chunks(job, false, packed->order);
     packed->interior_chunks = packed->chunk_count;
     cut_chunks(job, true, rim_rows);
-    mtn_parallel_for(ctx, packed->chunk_count, 1, slice_chunks, packed);
+    mtn_parallel_for(ctx, packed->chunk_count, 1, slice_chunks, job);
     allocate_steps(packed);
     mtn_parallel_for(ctx, packed->chunk_count, 1, fill_chunks, job);
     allocate_buffers(packed);
@@ -192,10 +207,12 @@ mtn_packed *mtn_pack_rows(mtn_context *ctx, const mtn_rows *rows, int64_t owned_
                            .chunks = mtn_alloc(ctx, most_chunks, sizeof(mtn_chunk)),
                            .order = mtn_alloc(ctx, rows->count, sizeof(int32_t))};
     packing job = {packed, owned_columns, mtn_alloc(ctx, rows->count, sizeof(bool)),
+                   mtn_alloc(ctx, rows->count, sizeof(int64_t)),
                    mtn_alloc(ctx, ctx->threads, sizeof(source_list))};
     if (mtn_ok(ctx))
         pack(&job);
     mtn_free(ctx, job.on_rim);
+    mtn_free(ctx, job.lengths);
     mtn_free(ctx, job.lists);
     return mtn_ok(ctx) ? packed : NULL;
 }

@@ -3,7 +3,8 @@
  * Rows are cut into chunks. A chunk first copies the entries of x that it needs, its sources, into
  * a buffer that stays in cache, so that its columns are 16-bit places in that buffer. Its rows go
  * by falling length in slices, one row to a SIMD lane. Padding multiplies zero by a zero kept after
- * the sources, and so changes no sum, whatever x holds. */
+ * the sources, and so changes no sum, whatever x holds. Blocks of zeros, such as
+ * constraints leave, are left out. */
 #ifndef MTN_PACKED_H
 #define MTN_PACKED_H
 

@@ -26,6 +26,11 @@ static double rough_value(const model *self, int64_t row, int64_t column) {
     return ldexp(noise(row, column), (int)((row + column) % 20));
 }
 
+/* Some rows are all zero, and the others have zeros at any position. */
+static double gappy_value(const model *self, int64_t row, int64_t column) {
+    return row % 7 == 0 || noise(column, row) < 0 ? 0 : rough_value(self, row, column);
+}
+
 static double finite_x(int64_t unknown) {
     return noise(unknown, 1);
 }
@@ -67,6 +72,14 @@ static void product_adds_in_ascending_id_for_any_block_size(void **state) {
     check_product(*state, rough(0, 1), finite_x);
 }
 
+static void stored_zeros_change_no_sum(void **state) {
+    for (int components = 1; components <= 2; components++) {
+        model gappy = rough(1500, components);
+        gappy.value = gappy_value;
+        check_product(*state, gappy, finite_x);
+    }
+}
+
 static void infinity_reaches_only_the_rows_that_use_it(void **state) {
     check_product(*state, rough(3000, 1), partly_infinite_x);
     check_product(*state, rough(500, 3), partly_infinite_x);
@@ -106,6 +119,7 @@ static void unfit_vectors_are_refused(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(product_adds_in_ascending_id_for_any_block_size),
+        PARALLEL_TEST(stored_zeros_change_no_sum),
         PARALLEL_TEST(infinity_reaches_only_the_rows_that_use_it),
         PARALLEL_TEST(row_may_have_more_columns_than_16_bits_count),
         PARALLEL_TEST(malformed_rows_are_refused),
