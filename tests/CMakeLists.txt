@@ -33,6 +33,7 @@ foreach(source ${sources})
     set_tests_properties(${name}.${layout} PROPERTIES ENVIRONMENT "${settings}" TIMEOUT 180)
   endforeach()
 endforeach()
+target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
 
 # Programs that Python tests launch.
 file(GLOB sources CONFIGURE_DEPENDS */program_*.c)

@@ -1,6 +1,9 @@
 /* Packs, sends and unpacks the messages of a plan, without waiting until the end. */
 #include "channel.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum { LINE = 64 };
 
 /* A message holds one array's entries after another's, each part starting on a cache line. */
@@ -43,8 +46,6 @@ static char *give_buffers(mtn_context *ctx, mtn_channel *channels, int count) {
 
 static void open_transport(mtn_exchange *exchange, mtn_transport transport) {
     mtn_context *ctx = exchange->ctx;
-    if (transport == MTN_TRANSPORT_AUTO)
-        transport = (mtn_transport)ctx->transport;
     if (transport == MTN_TRANSPORT_AUTO || transport == MTN_TRANSPORT_SHARED)
         mtn_mailboxes_open(exchange);
     exchange->out_buffer = give_buffers(ctx, exchange->out, exchange->out_count);
@@ -74,12 +75,31 @@ size_t mtn_entry_size(mtn_context *ctx, mtn_entry entry) {
     return mtn_ok(ctx) ? mtn_type_size(entry.type) * (size_t)entry.components : 0;
 }
 
+/* Ranks that differed would read each other's messages wrongly, or wait for ever. */
+static void check_description(mtn_context *ctx, const mtn_exchange_desc *desc) {
+    if (desc->arrays < 1 || !desc->entries) {
+        mtn_fail(ctx, MTN_FAILED, "mtn_exchange_create needs `arrays` and their `entries`");
+        return;
+    }
+    if ((unsigned)desc->op > MTN_MAX || (unsigned)desc->transport > MTN_TRANSPORT_SHARED)
+        mtn_fail(ctx, MTN_FAILED, "mtn_exchange_create: there is no such `op` or `transport`");
+    const int choices[] = {desc->reverse, (int)desc->op, (int)desc->transport};
+    const int64_t hash = (int64_t)XXH64(desc->entries, (size_t)desc->arrays * sizeof(mtn_entry),
+                                        XXH64(choices, sizeof choices, 0));
+    int64_t largest[] = {hash, ~hash};
+    if (mtn_all_reduce(ctx, largest, 2, MPI_INT64_T, MPI_MAX) && largest[0] != ~largest[1])
+        mtn_fail(ctx, MTN_FAILED, "mtn_exchange_create needs the same description on every rank");
+}
+
 mtn_exchange *mtn_exchange_create(mtn_plan *plan, const mtn_exchange_desc *desc) {
     mtn_context *ctx = plan ? plan->ctx : NULL;
     MTN_COLLECTIVE(ctx);
     mtn_exchange_desc wanted;
-    if (mtn_desc_copy(ctx, &wanted, sizeof wanted, desc) && (wanted.arrays < 1 || !wanted.entries))
-        mtn_fail(ctx, MTN_FAILED, "mtn_exchange_create needs `arrays` and their `entries`");
+    if (!plan || !mtn_desc_copy(ctx, &wanted, sizeof wanted, desc))
+        return NULL;
+    if (wanted.transport == MTN_TRANSPORT_AUTO)
+        wanted.transport = (mtn_transport)ctx->transport;
+    check_description(ctx, &wanted);
     mtn_exchange *exchange = mtn_alloc_resource(ctx, sizeof *exchange, release_exchange);
     if (!exchange)
         return NULL;

@@ -129,6 +129,17 @@ void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values
     return mtn_ok(layout->ctx) ? fetched : NULL;
 }
 
+/* The ids lie among the `count` from `first`. */
+static bool any_repeat(mtn_context *ctx, int64_t first, int64_t count, const int64_t *ids) {
+    bool *seen = mtn_alloc(ctx, count, sizeof *seen), repeat = false;
+    for (int64_t k = 0; seen && k < count; k++) {
+        repeat |= seen[ids[k] - first];
+        seen[ids[k] - first] = true;
+    }
+    mtn_free(ctx, seen);
+    return repeat;
+}
+
 void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values) {
     if (!layout)
         return NULL;
@@ -140,7 +151,7 @@ void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const 
     mtn_free(ctx, homes);
     const int64_t first = mtn_block_start(layout->total, ctx->ranks, ctx->rank);
     const int64_t size = mtn_block_start(layout->total, ctx->ranks, ctx->rank + 1) - first;
-    if (layout->total != layout->id_end || count != size)
+    if (layout->total != layout->id_end || count != size || any_repeat(ctx, first, count, ids))
         mtn_fail(ctx, MTN_FAILED, "ids must run from 0 without gaps or repeats to be put in order");
     char *ordered = mtn_alloc(ctx, size, entry_size);
     if (!ordered)

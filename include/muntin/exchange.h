@@ -52,6 +52,7 @@ MTN_API void mtn_exchange_begin(mtn_exchange *exchange, void *const *arrays);
  * now and then during overlapped work; inside a parallel region, from the main thread only. */
 MTN_API bool mtn_exchange_test(mtn_exchange *exchange);
 
+/* Waits for the messages. Collective: all ranks end their exchanges in the same order. */
 MTN_API void mtn_exchange_end(mtn_exchange *exchange);
 
 /* Sends record i to rank destinations[i], which need not expect it. Returns the *received records
