@@ -12,14 +12,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { PAGE = 1 << 16, DEEPEST_RING = 4, RING_BYTES = 1 << 17 };
+enum { PAGE = 1 << 16, DEEPEST_RING = 4, RING_BYTES = 1 << 20 };
 
 typedef struct {
     char name[64];
     size_t offset;
 } address;
 
-/* With room for several messages, a sender seldom has to look whether they were consumed. */
+/* With room for several messages, a sender seldom has to look whether they were consumed, and
+ * writes to lines that have had time to leave the receiver's cache. */
 static int64_t ring_depth(const mtn_channel *channel) {
     int64_t depth = DEEPEST_RING;
     while (depth > 1 && (size_t)depth * channel->size > RING_BYTES)

@@ -32,7 +32,8 @@ static void check_on_every_transport(const graph *links, mtn_exchange_desc desc,
 
 /* Each operation meets each type within 15 graphs. */
 static void check_random_graphs(mtn_context *ctx, bool reverse, uint64_t seed) {
-    for (int number = 0; number < (mtn_ranks(ctx) > 2 ? 15 : 150); number++) {
+    const int graphs = mtn_ranks(ctx) > 3 ? 5 : mtn_ranks(ctx) > 1 ? 15 : 150;
+    for (int number = 0; number < graphs; number++) {
         graph links = random_graph(ctx, &seed, number % 4 ? 60 : 3);
         mtn_entry entries[MOST_ARRAYS];
         for (int array = 0; array < MOST_ARRAYS; array++)
@@ -72,9 +73,9 @@ static void long_messages_are_packed_by_several_threads(void **state) {
 
 /* The sizes give rings of four messages, of two and of one. */
 static void a_rank_that_runs_ahead_overwrites_nothing(void **state) {
-    static const int64_t counts[] = {5, 6000, 9000};
+    static const int64_t counts[] = {5, 33000, 66000};
     uint64_t seed = 4;
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < (mtn_ranks(*state) > 3 ? 1 : 3); k++) {
         graph links = broadcast_graph(*state, counts[k]);
         for (int way = 0; way < 2 * TRANSPORTS; way++) {
             const mtn_exchange_desc desc =

@@ -241,6 +241,7 @@ static void fields_of_every_type_are_reduced(void **state) {
     assert_same_bits(mtn_field_min(negatives), 1 - COUNT);
     assert_same_bits(mtn_field_sum(field_from(layout, "c", MTN_INT64, 1, longer)), sum * 0x1p40);
     assert_same_bits(mtn_field_sum(field_from(layout, "d", MTN_BYTE, 1, bytes)), 200 * COUNT);
+    mtn_agree(*state); /* so that the error cuts no slower rank's last sum short */
     assert_true(isnan(mtn_field_dot(halves, mtn_field_create(layout, "e", MTN_FLOAT, 2))));
     assert_refused(state, "differ in layout or components");
 }
