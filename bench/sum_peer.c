@@ -1,5 +1,6 @@
 /* Times a plain vectorised dot product, whose bits change with the layout: ENTRIES BUDGET. */
 #include "sum.h"
+#include <sys/mman.h>
 
 typedef struct {
     int64_t count;
@@ -8,6 +9,8 @@ typedef struct {
 
 /* Several vectors of partial sums, so that no addition waits for the one before. */
 enum { LANES = 32 };
+
+enum { HUGE_PAGE = 2 << 20 };
 
 static void multiply(void *user) {
     product *dot = user;
@@ -30,10 +33,13 @@ static void multiply(void *user) {
     MPI_Allreduce(&sum, &dot->result, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
+/* On huge pages, as Muntin's fields are. */
 static double *vector(int64_t first, int64_t count, double value(int64_t id)) {
-    double *values = aligned_alloc(64, (size_t)(count / 8 + 1) * 64);
+    const size_t size = ((size_t)count * sizeof(double) / HUGE_PAGE + 1) * HUGE_PAGE;
+    double *values = aligned_alloc(HUGE_PAGE, size);
     if (!values)
         abort();
+    madvise(values, size, MADV_HUGEPAGE);
 #pragma omp parallel for schedule(static)
     for (int64_t i = 0; i < count; i++)
         values[i] = value(first + i);

@@ -100,10 +100,10 @@ static void exchanges_overlap_each_other_and_allocate_nothing(void **state) {
     graph links = random_graph(*state, &seed, 40);
     trial runs[2 * TRANSPORTS];
     for (int k = 0; k < 2 * TRANSPORTS; k++)
-        runs[k] = trial_create(
-            &links, (mtn_exchange_desc)MTN_EXCHANGE(.arrays = 1, .entries = &one_double,
-                                                    .reverse = k % 2,
-                                                    .transport = transports[k / 2]));
+        runs[k] = trial_create(&links,
+                               (mtn_exchange_desc)MTN_EXCHANGE(.arrays = 1, .entries = &one_double,
+                                                               .reverse = k % 2,
+                                                               .transport = transports[k / 2]));
     const int64_t before = allocations;
     assert_true(before > 0);
     for (int round = 0; round < 12; round++) {
@@ -148,7 +148,8 @@ static void ranks_that_describe_different_exchanges_are_refused(void **state) {
     if (mtn_ranks(*state) == 1)
         return;
     const bool odd_one = mtn_rank(*state) == 1;
-    const mtn_entry wider = {MTN_DOUBLE, 1 + odd_one}, other = {odd_one ? MTN_INT64 : MTN_DOUBLE, 1};
+    const mtn_entry wider = {MTN_DOUBLE, 1 + odd_one},
+                    other = {odd_one ? MTN_INT64 : MTN_DOUBLE, 1};
     const mtn_exchange_desc cases[] = {
         MTN_EXCHANGE(.arrays = 1, .entries = &wider), MTN_EXCHANGE(.arrays = 1, .entries = &other),
         MTN_EXCHANGE(.arrays = 1, .entries = &one_double, .reverse = odd_one),

@@ -17,7 +17,8 @@ split random_split(mtn_context *ctx, uint64_t *seed, int64_t total, int64_t spac
             mine.ids[mine.owned++] = mine.ids[place];
             mine.ids[place] = k * spacing;
         }
-    mine.ghosts = total > 0 && random_below(&own_seed, 4) ? random_below(&own_seed, MOST_GHOSTS) : 0;
+    mine.ghosts =
+        total > 0 && random_below(&own_seed, 4) ? random_below(&own_seed, MOST_GHOSTS) : 0;
     for (int64_t k = 0; k < mine.ghosts; k++)
         mine.ids[mine.owned + k] = random_below(&own_seed, total) * spacing;
     return mine;

@@ -25,8 +25,7 @@ static void the_digest_is_the_sum_of_hashes_on_any_partition(void **state) {
     }
 }
 
-static uint64_t digest_of(mtn_layout *layout, const char *name, int components,
-                          const void *by_id) {
+static uint64_t digest_of(mtn_layout *layout, const char *name, int components, const void *by_id) {
     mtn_field *field = field_from(layout, name, MTN_DOUBLE, components, by_id);
     const uint64_t digest = mtn_field_digest(1, &field);
     mtn_field_destroy(field);

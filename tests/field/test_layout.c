@@ -91,13 +91,11 @@ static void ids_without_exactly_one_owner_are_refused(void **state) {
     static const struct {
         int64_t ids[3], ghost;
         const char *words;
-    } cases[] = {{{0, 1, 1}, 0, "id 1 is owned twice"},
-                 {{0, 9000, 9000}, 0, "id 9000 is owned twice"},
-                 {{0, 1, 3}, 2, "no rank owns id 2"},
-                 {{0, 1, 9000}, 2, "no rank owns id 2"},
-                 {{0, 1, 2}, 3, "no rank owns id 3"},
-                 {{0, 1, 2}, -1, "no rank owns id -1"},
-                 {{0, -4, 2}, 0, "id -4 is out of range"}};
+    } cases[] = {
+        {{0, 1, 1}, 0, "id 1 is owned twice"},   {{0, 9000, 9000}, 0, "id 9000 is owned twice"},
+        {{0, 1, 3}, 2, "no rank owns id 2"},     {{0, 1, 9000}, 2, "no rank owns id 2"},
+        {{0, 1, 2}, 3, "no rank owns id 3"},     {{0, 1, 2}, -1, "no rank owns id -1"},
+        {{0, -4, 2}, 0, "id -4 is out of range"}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
         assert_null(mtn_layout_plan(layout_of(*state, 3, cases[k].ids, cases[k].ghost)));
         assert_refused(state, cases[k].words);

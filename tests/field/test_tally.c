@@ -112,7 +112,8 @@ static void sums_keep_their_bound_and_their_bits_at_every_exponent(void **state)
         uint64_t seed = (uint64_t)top + 2000;
         for (int round = 0; round < (top > 960 || top < -1010 ? 15 : 5); round++) {
             const int spread = spreads[round % 5];
-            const int64_t count = 1 + random_below(&seed, random_below(&seed, 40) ? 40 : MOST_TERMS);
+            const int64_t count =
+                1 + random_below(&seed, random_below(&seed, 40) ? 40 : MOST_TERMS);
             draw_terms(&seed, count, top, spread, terms);
             const double sum = at_once(MTN_SUM, count, terms, NULL);
             const double slack = ldexp(largest_of(count, terms), -80) * (double)count;
@@ -166,7 +167,8 @@ static void a_special_value_is_seen_at_any_place_in_a_long_list(void **state) {
     for (int at = mtn_rank(*state); at < MOST_TERMS; at += 3 * mtn_ranks(*state)) {
         const double special = terms[at] = specials[at % 5];
         assert_same_bits(at_once(MTN_SUM, MOST_TERMS, terms, at % 2 ? ones : NULL), special);
-        assert_same_bits(at_once(special < 0 ? MTN_MIN : MTN_MAX, MOST_TERMS, terms, NULL), special);
+        assert_same_bits(at_once(special < 0 ? MTN_MIN : MTN_MAX, MOST_TERMS, terms, NULL),
+                         special);
         terms[at] = 1;
     }
 }
@@ -241,7 +243,7 @@ static void fields_of_every_type_are_reduced(void **state) {
     assert_same_bits(mtn_field_min(negatives), 1 - COUNT);
     assert_same_bits(mtn_field_sum(field_from(layout, "c", MTN_INT64, 1, longer)), sum * 0x1p40);
     assert_same_bits(mtn_field_sum(field_from(layout, "d", MTN_BYTE, 1, bytes)), 200 * COUNT);
-    mtn_agree(*state); /* so that the error cuts no slower rank's last sum short */
+    assert_ok(*state);
     assert_true(isnan(mtn_field_dot(halves, mtn_field_create(layout, "e", MTN_FLOAT, 2))));
     assert_refused(state, "differ in layout or components");
 }

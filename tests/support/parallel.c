@@ -27,7 +27,9 @@ int finish_tests(int failures) {
 int open_context(void **state) {
     char *argv[] = {"test", "--quiet", NULL};
     *state = mtn_start_on(MPI_COMM_WORLD, 2, argv, NULL);
-    return !mtn_ok(*state);
+    const bool failed = !mtn_ok(*state);
+    mtn_agree(*state); /* a test's deliberate error must not reach a rank that is still starting */
+    return failed;
 }
 
 int close_context(void **state) {
