@@ -19,7 +19,7 @@ INTEGRAL = 512 / pi**8 * sum(1 / ((i * j * k)**2 * (i * i + j * j + k * k))
 
 
 def cube(bench: Bench, spacing: float) -> Path:
-    """A mesh of tetrahedra, which is made once and kept. A spacing of 0.009 gives 1M nodes."""
+    """A mesh of tetrahedra, which is made once and kept. A spacing of 0.0086 gives 1M nodes."""
     path = Path(setup('mkdir -p "$cache"; echo "$cache"')) / f"cube_{spacing}.msh"
     if not path.exists():
         bench.need_packages("gmsh")
@@ -32,7 +32,7 @@ def cube(bench: Bench, spacing: float) -> Path:
 
 def measure(bench: Bench) -> Report:
     muntin, peer = bench.muntin("cg_muntin"), bench.peer("cg_peer", "-lpetsc")
-    mesh = cube(bench, 0.018 if bench.quick else 0.009)
+    mesh = cube(bench, 0.018 if bench.quick else 0.0086)
     integral = muntin.samples(mesh, "--export", bench.scratch, ranks=2)["time"].answer
     if abs(integral / INTEGRAL - 1) > 0.01:
         raise Failure(f"the solution's integral is {integral}, and should be near {INTEGRAL}")

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.io import mmread
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import reverse_cuthill_mckee
@@ -13,7 +14,8 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 MATRIX_CLASS, VECTOR_CLASS = 1211216, 1211214
 
 
-def write(path: Path, matrix: csr_matrix, b: np.ndarray, order: np.ndarray) -> None:
+def write(path: Path, matrix: csr_matrix, b: NDArray[np.float64],
+          order: NDArray[np.int64]) -> None:
     rows = matrix[order][:, order].sorted_indices()
     parts = [([MATRIX_CLASS, *rows.shape, rows.nnz], ">i4"), (np.diff(rows.indptr), ">i4"),
              (rows.indices, ">i4"), (rows.data, ">f8"),
