@@ -53,7 +53,7 @@ static int32_t *cut_chunks(const packing *job, bool rim, int32_t *next) {
         const int64_t length = job->lengths[row];
         if (!chunk || chunk->row_count == MTN_CHUNK_ROWS || entries + length > MTN_CHUNK_ENTRIES) {
             chunk = &packed->chunks[packed->chunk_count++];
-            *chunk = (mtn_chunk){.least_row = (int32_t)row, .rows = next, .plain = length > MTN_CHUNK_ENTRIES};
+            *chunk = (mtn_chunk){.rows = next, .plain = length > MTN_CHUNK_ENTRIES};
             entries = 0;
         }
         *next++ = (int32_t)row;

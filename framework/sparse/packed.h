@@ -16,7 +16,7 @@ enum { MTN_LANES = 8, MTN_CHUNK_ROWS = 1024, MTN_CHUNK_ENTRIES = 32768 };
 
 typedef struct {
     int row_count, source_count;
-    int32_t least_row, *rows;
+    int32_t *rows;
     int32_t *sources;   /* slots of x; in a square matrix the rows' own come first, in order */
     bool plain;         /* one row that is too long to pack, and is read from the plain rows */
     int64_t first_step; /* a step is one entry of each lane */

@@ -4,7 +4,7 @@
 
 #define INLINED static inline __attribute__((always_inline))
 
-enum { STEPS_AHEAD = 48 };
+enum { CACHE_LINE = 64, PAGE = 4096, WINDOW_PAGES = 8, PLACES_AHEAD = 48 * MTN_LANES };
 
 typedef struct {
     const mtn_packed *packed;
@@ -15,9 +15,13 @@ typedef struct {
     bool with_dot;
 } product;
 
-/* The processor's own prefetching does not keep up with a stream that is read between gathers. */
-INLINED void fetch_ahead(const void *stream, uintptr_t bytes) {
-    __builtin_prefetch((const void *)((uintptr_t)stream + bytes));
+/* Called for each line of a stream, it fetches the next window into the second cache, taking lines
+ * from its pages in turn. One core draws more from memory on several pages at once than on one. */
+INLINED void fetch_next_window(const double *stream) {
+    const int64_t window = (int64_t)WINDOW_PAGES * PAGE;
+    const int64_t offset = (int64_t)((uintptr_t)stream % window), line = offset / CACHE_LINE;
+    const int64_t wanted = line % WINDOW_PAGES * PAGE + line / WINDOW_PAGES * CACHE_LINE;
+    __builtin_prefetch((const char *)stream + (window - offset + wanted), 0, 2);
 }
 
 /* One line of the blocks of a slice's rows, whose sums are stored `stride` apart. */
@@ -26,10 +30,10 @@ INLINED void sum_lanes(int64_t steps, int64_t width, const uint16_t *places, con
     typedef double half __attribute__((vector_size(sizeof(double) * MTN_LANES / 2)));
     half low = {0}, high = {0};
     for (const uint16_t *at = places; at < places + steps * MTN_LANES; at += MTN_LANES) {
-        fetch_ahead(at, STEPS_AHEAD * sizeof(uint16_t[MTN_LANES]));
+        __builtin_prefetch(at + PLACES_AHEAD);
         for (int64_t j = 0; j < width; j++, values += MTN_LANES) {
             const double *x = sources + j;
-            fetch_ahead(values, STEPS_AHEAD * sizeof(double[MTN_LANES]));
+            fetch_next_window(values);
             low += ((const half *)values)[0] *
                    (half){x[at[0] * width], x[at[1] * width], x[at[2] * width], x[at[3] * width]};
             high += ((const half *)values)[1] *
@@ -40,24 +44,6 @@ INLINED void sum_lanes(int64_t steps, int64_t width, const uint16_t *places, con
         sums[lane * stride] = low[lane];
         sums[(MTN_LANES / 2 + lane) * stride] = high[lane];
     }
-}
-
-/* Asks for one slice's share of what the next chunk gathers and scatters, so that those misses
- * overlap with this chunk's sums. A chunk's rows are nearly consecutive. */
-INLINED void fetch_next_share(const product *job, const mtn_chunk *next, int64_t at, int64_t height,
-                              int64_t width) {
-    if (at >= next->row_count || next->plain)
-        return;
-    fetch_ahead(next->rows, at * sizeof(int32_t));
-    fetch_ahead(next->sources, at * sizeof(int32_t));
-    for (int64_t i = 0; i < height; i++)
-        fetch_ahead(job->y, ((next->least_row + at) * height + i * MTN_LANES) * sizeof(double));
-    for (int64_t j = 0; j < width; j++)
-        fetch_ahead(job->x, ((next->least_row + at) * width + j * MTN_LANES) * sizeof(double));
-    const int64_t first = next->row_count + at;
-    fetch_ahead(next->sources, (first + 8 * (int64_t)MTN_LANES) * sizeof(int32_t));
-    for (int64_t place = first; place < mtn_min(first + MTN_LANES, next->source_count); place++)
-        __builtin_prefetch(job->x + next->sources[place] * width);
 }
 
 INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, int64_t height,
@@ -73,8 +59,6 @@ INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, int64_t
     const double *values = packed->values + chunk->first_step * MTN_LANES * height * width;
     for (int64_t at = 0; at < chunk->row_count; at += MTN_LANES) {
         const int64_t steps = chunk->steps[at / MTN_LANES];
-        if (chunk + 1 < packed->chunks + packed->chunk_count)
-            fetch_next_share(job, chunk + 1, at, height, width);
         for (int64_t i = 0; i < height; i++, values += steps * width * MTN_LANES)
             sum_lanes(steps, width, places, values, sources, height, results + at * height + i);
         places += steps * MTN_LANES;
