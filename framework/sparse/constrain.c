@@ -69,12 +69,9 @@ void mtn_matrix_constrain(mtn_matrix *matrix, mtn_field *fixed, mtn_field *x, mt
         return;
     MTN_COLLECTIVE(matrix->ctx);
     const mtn_layout *layout = matrix->layout;
-    const mtn_entry reals = {MTN_DOUBLE, matrix->rows.width}, flags = {MTN_BYTE, reals.components};
-    if (x && x == b)
-        mtn_fail(matrix->ctx, MTN_FAILED, "%s: x and b must be different fields", __func__);
+    const mtn_entry flags = {MTN_BYTE, matrix->rows.width};
     if (!mtn_vector_fits(layout, flags, fixed, __func__, "fixed") ||
-        !mtn_vector_fits(layout, reals, x, __func__, "x") ||
-        !mtn_vector_fits(layout, reals, b, __func__, "b"))
+        !mtn_vectors_fit(layout, flags.components, x, b, __func__, "b"))
         return;
     mtn_field_update_ghosts(fixed);
     mtn_field_update_ghosts(x);

@@ -32,7 +32,18 @@ bool mtn_vector_fits(const mtn_layout *layout, mtn_entry entry, const mtn_field 
         mtn_fail(ctx, MTN_FAILED, "%s: %s, the field \"%s\", must be %s with %d component%s", call,
                  role, field->name, entry.type == MTN_BYTE ? "MTN_BYTE" : "MTN_DOUBLE",
                  entry.components, entry.components == 1 ? "" : "s");
-    return mtn_ok(ctx);
+    return field && mtn_ok(ctx);
+}
+
+bool mtn_vectors_fit(const mtn_layout *layout, int components, const mtn_field *x,
+                     const mtn_field *other, const char *call, const char *role) {
+    const mtn_entry entry = {MTN_DOUBLE, components};
+    if (!mtn_vector_fits(layout, entry, x, call, "x") ||
+        !mtn_vector_fits(layout, entry, other, call, role))
+        return false;
+    if (x == other)
+        mtn_fail(layout->ctx, MTN_FAILED, "%s: x and %s must be different fields", call, role);
+    return mtn_ok(layout->ctx);
 }
 
 mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows) {
@@ -150,10 +161,6 @@ void mtn_matrix_apply(mtn_matrix *matrix, mtn_field *x, mtn_field *y) {
     if (!mtn_matrix_usable(matrix, __func__))
         return;
     MTN_COLLECTIVE(matrix->ctx);
-    const mtn_entry entry = {MTN_DOUBLE, matrix->rows.width};
-    if (x && x == y)
-        mtn_fail(matrix->ctx, MTN_FAILED, "%s: x and y must be different fields", __func__);
-    if (mtn_vector_fits(matrix->layout, entry, x, __func__, "x") &&
-        mtn_vector_fits(matrix->layout, entry, y, __func__, "y"))
+    if (mtn_vectors_fit(matrix->layout, matrix->rows.width, x, y, __func__, "y"))
         mtn_matrix_multiply(matrix, x, y, NULL);
 }

@@ -28,6 +28,10 @@ bool mtn_components_valid(mtn_context *ctx, int components, const char *call);
 bool mtn_vector_fits(const mtn_layout *layout, mtn_entry entry, const mtn_field *field,
                      const char *call, const char *role);
 
+/* The same for x and another vector, which must be different fields. */
+bool mtn_vectors_fit(const mtn_layout *layout, int components, const mtn_field *x,
+                     const mtn_field *other, const char *call, const char *role);
+
 /* mtn_matrix_apply without its checks. It adds the terms of x . y to `dot` unless that is NULL. */
 void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot);
 

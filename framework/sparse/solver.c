@@ -170,11 +170,8 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     if (!solver || !mtn_ok(solver->ctx))
         return false;
     MTN_COLLECTIVE(solver->ctx);
-    const mtn_entry entry = {MTN_DOUBLE, solver->system.components};
-    if (x && x == b)
-        mtn_fail(solver->ctx, MTN_FAILED, "%s: b and x must be different fields", __func__);
-    if (!mtn_vector_fits(solver->system.layout, entry, b, __func__, "b") ||
-        !mtn_vector_fits(solver->system.layout, entry, x, __func__, "x") || !prepare(solver))
+    if (!mtn_vectors_fit(solver->system.layout, solver->system.components, x, b, __func__, "b") ||
+        !prepare(solver))
         return false;
     solver->iterations = 0;
     solver->outcome = solve(solver, b, x);

@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
     mtn_write_matrix_market("A.mtx", mtn_matrix_create(layout, &desc));
     mtn_field *b = mtn_field_create(layout, "b", MTN_DOUBLE, 2);
     double *bs = mtn_field_data(b);
-    for (int64_t at = 0; at < 2 * rows && mtn_ok(ctx); at++)
+    for (int64_t at = 0; ids && bs && at < 2 * rows; at++)
         bs[at] = -1e-300 * value(2 * ids[at / 2] + at % 2, 4);
     mtn_write_vector_market("b.mtx", b);
     return mtn_finish(ctx);
