@@ -82,7 +82,8 @@ static void refuse_wrong_level(mtn_context *ctx, const fem_entries *entries, con
     const fem_properties *properties = entries->properties;
     for (int p = 0; *node->text && p < properties->count; p++)
         if (strcasecmp(node->key, properties->items[p].name) == 0)
-            mtn_yaml_refuse(ctx, node, "under %s, %s goes inside a group, as in \"GROUP: {%s: %s}\"",
+            mtn_yaml_refuse(ctx, node,
+                            "under %s, %s goes inside a group, as in \"GROUP: {%s: %s}\"",
                             entries->node->key, node->key, node->key, node->text);
     if (node == entries->node && node->kind == MTN_YAML_MAP && node->count > 0 &&
         node->items[0]->kind == MTN_YAML_MAP)

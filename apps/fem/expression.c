@@ -38,7 +38,8 @@ static const char *misreading_of(const char *text) {
         depth += (*c == '(') - (*c == ')');
         if (*c == ',' && depth == 0)
             return FEM_DECIMAL_CURE;
-        if (*c == 'T' && (c == text || !isalpha((unsigned char)c[-1])) && !isalpha((unsigned char)c[1]))
+        if (*c == 'T' && (c == text || !isalpha((unsigned char)c[-1])) &&
+            !isalpha((unsigned char)c[1]))
             return "a value cannot depend on the temperature T, and time is a small t";
         if (strchr("<>!=", *c) && c[1] == '=')
             c++;

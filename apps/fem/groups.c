@@ -69,10 +69,13 @@ static void refuse_unknown(const fem_domain *domain, const mtn_yaml *node, bool 
                            int *scratch) {
     const char *role = of_cells ? "group of cells" : "boundary";
     const char *list = list_groups(domain, of_cells);
-    const char *hint = of_cells || domain->dimension == 3
-        ? ""
-        : fem_format(domain->ctx, ". If it should be %d-D, put its %s in a physical group too, and run gmsh -%d",
-                     domain->dimension + 1, kinds[domain->dimension + 1], domain->dimension + 1);
+    const char *hint =
+        of_cells || domain->dimension == 3
+            ? ""
+            : fem_format(
+                  domain->ctx,
+                  ". If it should be %d-D, put its %s in a physical group too, and run gmsh -%d",
+                  domain->dimension + 1, kinds[domain->dimension + 1], domain->dimension + 1);
     if (best_matches(domain, node->key, !of_cells, scratch) > 0)
         mtn_yaml_refuse(domain->ctx, node,
                         "\"%s\" is a group of %s, which in this %d-D mesh is not a %s; it has %s%s",

@@ -2,6 +2,7 @@
 #include "model.h"
 #include "text.h"
 
+#include <float.h>
 #include <string.h>
 
 typedef struct {
@@ -27,14 +28,21 @@ static void clear(equations *local, const fem_element *element) {
     memset(local->vector, 0, nodes * sizeof(double));
 }
 
-/* One row of b - A u: what the element gives to that node. */
-static double inflow(const equations *local, const fem_element *element, const double *solution,
-                     int row) {
+/* A reaction's sums: its value, and the size of the terms that cancel in it. */
+enum { FLOW, GROSS, SUMS_PER_REACTION };
+
+/* Adds one row of b - A u, which is what the element gives to that node, to a reaction. */
+static void add_row(const integration *work, const equations *local, const fem_element *element,
+                    int row, int boundary, double sign) {
     const int nodes = element->reference->nodes;
-    double flow = local->vector[row];
-    for (int n = 0; n < nodes; n++)
-        flow -= local->matrix[row * nodes + n] * solution[element->nodes[n]];
-    return flow;
+    double flow = local->vector[row], gross = fabs(flow);
+    for (int n = 0; n < nodes; n++) {
+        const double term = local->matrix[row * nodes + n] * work->solution[element->nodes[n]];
+        flow -= term;
+        gross += fabs(term);
+    }
+    fem_sums_add(&work->sums, element->thread, boundary * SUMS_PER_REACTION + FLOW, sign * flow);
+    fem_sums_add(&work->sums, element->thread, boundary * SUMS_PER_REACTION + GROSS, gross);
 }
 
 /* A held node's boundary supplies whatever balances that node's equation. */
@@ -51,8 +59,7 @@ static void add_held_reactions(const fem_element *element, void *user) {
             fem_add_terms(work->model, element, local.matrix, local.vector);
             computed = true;
         }
-        fem_sums_add(&work->sums, element->thread, holder - 1,
-                     -inflow(&local, element, work->solution, n));
+        add_row(work, &local, element, n, holder - 1, -1);
     }
 }
 
@@ -68,27 +75,45 @@ static void add_side_reactions(const fem_element *side, void *user) {
         clear(&local, side);
         term(side, boundaries->items[setters[p] - 1].values, local.matrix, local.vector);
         for (int n = 0; n < side->reference->nodes; n++)
-            fem_sums_add(&work->sums, side->thread, setters[p] - 1,
-                         inflow(&local, side, work->solution, n));
+            add_row(work, &local, side, n, setters[p] - 1, 1);
     }
     add_held_reactions(side, user);
+}
+
+/* A huge film or conductivity multiplies a difference that is lost in the unknown's last bits. */
+static void warn_of_rounding(mtn_context *ctx, const fem_entries *boundaries,
+                             double totals[][SUMS_PER_REACTION]) {
+    double largest_sound = 0;
+    for (int b = 0; b < boundaries->count; b++)
+        if (fabs(totals[b][FLOW]) > 1e-6 * totals[b][GROSS])
+            largest_sound = fmax(largest_sound, fabs(totals[b][FLOW]));
+    for (int b = 0; b < boundaries->count && largest_sound > 0; b++) {
+        const mtn_yaml *node = boundaries->items[b].node;
+        if (DBL_EPSILON * totals[b][GROSS] > 1e-3 * largest_sound)
+            mtn_warn(ctx,
+                     "%s:%d: rounding may change the reaction of \"%s\" by %.1g; use less extreme "
+                     "values there",
+                     node->file, node->line, node->key, DBL_EPSILON * totals[b][GROSS]);
+    }
 }
 
 void fem_report_reactions(const fem_model *model) {
     const fem_domain *domain = model->domain;
     const fem_entries *boundaries = &model->study->boundaries;
-    double *totals = mtn_alloc(domain->ctx, boundaries->count, sizeof *totals);
-    integration work = begin(model, boundaries->count);
+    double(*totals)[SUMS_PER_REACTION] = mtn_alloc(domain->ctx, boundaries->count, sizeof *totals);
+    integration work = begin(model, boundaries->count * SUMS_PER_REACTION);
     fem_visit(domain, domain->dimension, add_held_reactions, &work);
     for (int dimension = 0; dimension < domain->dimension; dimension++)
         if (model->setters[dimension])
             fem_visit(domain, dimension, add_side_reactions, &work);
-    fem_sums_finish(&work.sums, totals);
+    fem_sums_finish(&work.sums, (double *)totals);
+    if (mtn_ok(domain->ctx))
+        warn_of_rounding(domain->ctx, boundaries, totals);
 
     json_t *reactions = json_object();
     for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++)
         json_object_set_new(reactions, boundaries->items[b].node->key,
-                            isfinite(totals[b]) ? json_real(totals[b]) : json_null());
+                            isfinite(totals[b][FLOW]) ? json_real(totals[b][FLOW]) : json_null());
     fem_report(domain->ctx, "reactions", reactions);
     mtn_free(domain->ctx, totals);
 }

@@ -3,14 +3,15 @@
 
 #include <strings.h>
 
-static const char purpose[] = "Finite elements on Gmsh meshes.\n"
-                              "  info MESH        reports a mesh's size, measure and groups\n"
-                              "  solve CASE.yaml  solves steady heat conduction, for a case such as\n\n"
-"    mesh: plate.msh\n"
-"    material: {conductivity: 52}\n"
-"    boundaries: {hot: {temperature: 100}, cooled: {film: 750, ambient: 0}}\n"
-"    probes: {corner: [0.6, 0.2]}\n\n"
-"docs/fem.md describes every key.";
+static const char purpose[] =
+    "Finite elements on Gmsh meshes.\n"
+    "  info MESH        reports a mesh's size, measure and groups\n"
+    "  solve CASE.yaml  solves steady heat conduction, for a case such as\n\n"
+    "    mesh: plate.msh\n"
+    "    material: {conductivity: 52}\n"
+    "    boundaries: {hot: {temperature: 100}, cooled: {film: 750, ambient: 0}}\n"
+    "    probes: {corner: [0.6, 0.2]}\n\n"
+    "docs/fem.md describes every key.";
 
 int main(int argc, char **argv) {
     const mtn_program_desc program = MTN_PROGRAM(.purpose = purpose);

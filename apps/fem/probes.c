@@ -168,7 +168,8 @@ const fem_spot *fem_place_probes(const fem_model *model) {
                             node->key, domain->dimension, domain->dimension);
     }
     const int64_t all = (int64_t)count * mtn_threads(domain->ctx);
-    search best = {model->study, 0, mtn_alloc(domain->ctx, count, sizeof(station)), mtn_mesh_elements(domain->mesh, domain->dimension),
+    search best = {model->study, 0, mtn_alloc(domain->ctx, count, sizeof(station)),
+                   mtn_mesh_elements(domain->mesh, domain->dimension),
                    mtn_alloc(domain->ctx, all, sizeof(fem_spot))};
     if (!best.spots || !best.stations || count == 0)
         return best.spots;

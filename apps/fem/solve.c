@@ -11,7 +11,8 @@ static void solve_system(const fem_model *model, const fem_system *system) {
         mtn_fail(ctx, MTN_FAILED,
                  "no convergence: %s (relative residual %.3g after %lld iterations); raise the "
                  "case's tolerance, or look for extreme values and badly shaped cells",
-                 mtn_solver_outcome(solver), mtn_solver_residual(solver), (long long)mtn_solver_iterations(solver));
+                 mtn_solver_outcome(solver), fabs(mtn_solver_residual(solver)),
+                 (long long)mtn_solver_iterations(solver));
     mtn_report_int(ctx, "unknowns", mtn_layout_total(mtn_field_layout(model->solution)));
     mtn_report_int(ctx, "iterations", mtn_solver_iterations(solver));
     mtn_solver_destroy(solver);

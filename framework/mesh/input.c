@@ -96,8 +96,10 @@ static void drop_strays(mtn_context *ctx, const char *name, mtn_piece *piece) {
     if (!mtn_all_max(ctx, element != INT64_MAX || missing != INT64_MAX)) {
         grouped = mtn_all_sum(ctx, grouped);
         if (grouped > 0 && mtn_ok(ctx))
-            mtn_warn(ctx, "%s: leaving out %lld of the groups' elements, which have nodes that no cell uses",
-                     name, (long long)grouped);
+            mtn_warn(
+                ctx,
+                "%s: leaving out %lld of the groups' elements, which have nodes that no cell uses",
+                name, (long long)grouped);
         return;
     }
     const int64_t my_missing = missing;

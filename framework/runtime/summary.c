@@ -87,7 +87,8 @@ void mtn_summary_print(mtn_job *job, double seconds) {
     put(job, "ranks", json_integer(job->world.ranks));
     put(job, "threads", json_integer(job->world.threads));
     put(job, "seconds", json_real(job->options.json ? seconds : round(seconds * 1e4) / 1e4));
-    put(job, "digest", json_string(digest));
+    if (!json_object_get(job->summary, "digest"))
+        put(job, "digest", json_string(digest));
     const char *key;
     json_t *value;
     if (job->options.json) {

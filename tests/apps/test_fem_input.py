@@ -131,6 +131,14 @@ def test_no_convergence_fails_and_writes_nothing():
     assert "no convergence" in refused("case.yaml", "--mesh", T4.with_suffix(".msh"), status=1)
 
 
+@pytest.mark.parametrize("film, flux, warns", [(1e20, 1, True), (1e6, 1, False), (1, 0, False)])
+def test_reaction_lost_to_rounding_gets_a_warning(film, flux, warns):
+    case = write_case(two_triangles(),
+                      boundaries={"left": {"film": film, "ambient": 20}, "right": {"flux": flux}})
+    done = run("muntin-fem", "solve", case)
+    assert (done.returncode, 'reaction of "left"' in done.stderr) == (0, warns)
+
+
 def test_case_typed_on_windows_gives_the_same_result():
     two_triangles()
     Path("case.yaml").write_text(CASE)

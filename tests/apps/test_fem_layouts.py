@@ -48,5 +48,6 @@ def test_info_is_the_same_on_any_layout():
                      for layout in ({"threads": 1}, {"ranks": 3, "threads": 2}))
     assert serial["measure"] == pytest.approx(0.6, rel=1e-12)
     assert {"name": "cooled", "dimension": 1, "tag": 4} in serial["groups"]
+    assert serial["digest"] != summary("muntin-fem", "info", two_triangles())["digest"]
     for key in ("dimension", "cells", "nodes", "measure", "groups", "digest"):
         assert split[key] == serial[key]
