@@ -25,7 +25,9 @@ bool mtn_agree(mtn_context *ctx) {
         return mtn_ok(ctx);
     MPI_Request request;
     MPI_Ibarrier(ctx->comm, &request);
-    return mtn_wait_requests(ctx, 1, &request);
+    const bool agreed = mtn_wait_requests(ctx, 1, &request);
+    ctx->job->errors.agreements += agreed;
+    return agreed;
 }
 
 bool mtn_all_reduce(mtn_context *ctx, void *values, int count, MPI_Datatype type, MPI_Op op) {

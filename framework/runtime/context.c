@@ -71,7 +71,6 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
     if (job->timeout < 0)
         mtn_option_refuse(ctx, "timeout", "must not be negative");
     mtn_options_mark_standard(job);
-    mtn_timers_start(job); /* again, since start-up is not computation */
 }
 
 static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
@@ -97,8 +96,10 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
 
     mtn_program_desc program;
     mtn_desc_copy(ctx, &program, sizeof program, desc);
-    mtn_options_start(ctx, argc, argv, &program);
+    mtn_options_start(ctx, argv ? argc : 0, argv, &program);
     read_standard_options(ctx, &program);
+    job->errors.lasting |= !mtn_agree(ctx);
+    mtn_timers_start(job); /* again, since start-up is not computation */
     return ctx;
 }
 
@@ -111,7 +112,7 @@ mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *
     MPI_Initialized(&running);
     if (!running)
         MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    return start(MPI_COMM_WORLD, !running, argc && argv ? *argc : 0, argv ? *argv : NULL, program);
+    return start(MPI_COMM_WORLD, !running, argc ? *argc : 0, argv ? *argv : NULL, program);
 }
 
 mtn_context *mtn_start(int *argc, char ***argv) {
@@ -161,9 +162,13 @@ int mtn_finish(mtn_context *ctx) {
     job->call = __func__;
     mtn_options_close(ctx);
     const double seconds = mtn_timers_finish(job);
-    const int status = mtn_errors_finish(job);
-    if (mtn_ok(ctx) && ctx->rank == 0)
+    /* The side communicator comes first, so that a rank that finishes too early cannot match a
+     * reduction of the others. The second settling tells every rank of a failure to print. */
+    if (mtn_errors_settle(job)) {
         mtn_summary_print(job, seconds);
+        mtn_errors_settle(job);
+    }
+    const int status = mtn_errors_print(job);
     json_decref(job->summary);
     leave_mpi(job);
     pthread_mutex_destroy(&job->lock);

@@ -51,7 +51,8 @@ static void announce_if_failed(mtn_job *job) {
 void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) {
     if (!mtn_ok(ctx))
         return;
-    mtn_notice notice = {.status = status == MTN_DONE ? MTN_FAILED : (int)status};
+    mtn_notice notice = {.status = status == MTN_DONE ? MTN_FAILED : (int)status,
+                         .agreements = ctx->job->errors.agreements};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(notice.message, sizeof notice.message, format, arguments);
@@ -66,6 +67,7 @@ void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) {
 
 /* Ends the work with status 0, as every rank does for --help. */
 void mtn_errors_stop(mtn_job *job) {
+    job->errors.lasting = true;
     latch(job, &(mtn_notice){.status = MTN_DONE}, true);
 }
 
@@ -82,6 +84,7 @@ void mtn_count_open_messages(mtn_context *ctx, int64_t change) {
 }
 
 void mtn_errors_poll(mtn_job *job) {
+    mtn_errors *errors = &job->errors;
     int arrived = 0;
     MPI_Message message;
     if (job->side != MPI_COMM_NULL)
@@ -89,9 +92,13 @@ void mtn_errors_poll(mtn_job *job) {
     if (arrived) {
         mtn_notice notice;
         MPI_Mrecv(&notice, sizeof notice, MPI_BYTE, &message, MPI_STATUS_IGNORE);
-        job->errors.notices_received++;
-        latch(job, &notice, false);
+        if (errors->notices_received++ == 0 || notice.agreements < errors->heard.agreements)
+            errors->heard = notice;
     }
+    /* An error from beyond the agreement under way waits for its end, which is then sure to come.
+     * Otherwise some ranks would pass the agreement and others not. */
+    if (errors->notices_received > 0 && errors->heard.agreements <= errors->agreements)
+        latch(job, &errors->heard, false);
     announce_if_failed(job);
 }
 
@@ -101,60 +108,72 @@ static void reduce_aside(mtn_job *job, int64_t *values, int count, MPI_Op op) {
     mtn_wait_regardless(job, 1, &request);
 }
 
-static void collect_notices(mtn_job *job) {
-    announce(job);
-    MPI_Request *announcements = job->errors.announcements;
-    mtn_wait_regardless(job, listener_count(job), announcements);
-    while (job->errors.notices_received < listener_count(job))
-        mtn_errors_poll(job);
+static bool all_notices_came(void *subject) {
+    mtn_job *job = subject;
+    mtn_errors_poll(job);
+    return job->errors.notices_received == listener_count(job);
 }
 
-/* Gives every rank the error of the lowest rank that raised one, and returns whether every rank
- * came here to clear it. */
-static bool settle(mtn_job *job, bool to_clear) {
+static void collect_notices(mtn_job *job) {
+    announce(job);
+    mtn_wait_regardless(job, listener_count(job), job->errors.announcements);
+    mtn_wait_until_regardless(job, all_notices_came, job);
+}
+
+static void share_notice(mtn_job *job, int root, bool all_raised) {
+    mtn_notice *notice = &job->errors.notice;
+    const size_t length = strlen(notice->message);
+    if (root == job->world.rank && !all_raised && notice->status == MTN_FAILED)
+        snprintf(notice->message + length, sizeof notice->message - length, " (on rank %d)", root);
+    MPI_Request request;
+    job->errors.latched = true;
+    MPI_Ibcast(notice, sizeof *notice, MPI_BYTE, root, job->side, &request);
+    mtn_wait_regardless(job, 1, &request);
+}
+
+typedef enum { NO_ERROR, CLEARABLE_ERROR, FINAL_ERROR } verdict;
+
+/* Gives every rank the error of the lowest rank that raised one. Only the verdict is the same on
+ * all ranks: mtn_ok may already tell of a new error from a rank that has gone ahead. */
+static verdict settle(mtn_job *job, bool to_clear) {
     mtn_errors *errors = &job->errors;
+    if (errors->settled_for_good)
+        return FINAL_ERROR;
     announce_if_failed(job);
     const bool raised = errors->latched && errors->raised_here;
-    int64_t least[] = {raised ? job->world.rank : INT_MAX, raised, !errors->announced, to_clear};
-    reduce_aside(job, least, 4, MPI_MIN);
-    const int64_t first = least[0], all_raised = least[1], none_announced = least[2];
-    if (!none_announced)
+    enum { FIRST, ALL_RAISED, NONE_ANNOUNCED, ALL_CLEAR, ALL_FINISH, ALL_MENDABLE, FACTS };
+    int64_t least[FACTS] = {
+        [FIRST] = raised ? job->world.rank : INT_MAX,
+        [ALL_RAISED] = raised,
+        [NONE_ANNOUNCED] = !errors->announced,
+        [ALL_CLEAR] = to_clear,
+        [ALL_FINISH] = !to_clear,
+        [ALL_MENDABLE] = !errors->lasting && (!raised || errors->notice.status == MTN_BAD_INPUT),
+    };
+    reduce_aside(job, least, FACTS, MPI_MIN);
+    if (!least[NONE_ANNOUNCED])
         collect_notices(job);
-    if (first != INT_MAX) {
-        mtn_notice *notice = &errors->notice;
-        const size_t length = strlen(notice->message);
-        if (first == job->world.rank && !all_raised && notice->status == MTN_FAILED)
-            snprintf(notice->message + length, sizeof notice->message - length, " (on rank %d)",
-                     job->world.rank);
-        MPI_Request request;
-        errors->latched = true;
-        MPI_Ibcast(notice, sizeof *notice, MPI_BYTE, (int)first, job->side, &request);
-        mtn_wait_regardless(job, 1, &request);
-    }
-    return least[3];
+    if (least[FIRST] == INT_MAX && (least[ALL_CLEAR] || least[ALL_FINISH]))
+        return NO_ERROR;
+    errors->announced = true; /* a notice sent from here on would never be received */
+    if (least[FIRST] != INT_MAX)
+        share_notice(job, (int)least[FIRST], least[ALL_RAISED]);
+    else
+        latch(job, &(mtn_notice){MTN_FAILED, "only some ranks called mtn_error_clear", 0}, true);
+    int64_t open_messages = errors->open_messages;
+    reduce_aside(job, &open_messages, 1, MPI_SUM);
+    errors->settled_for_good = !least[ALL_CLEAR] || !least[ALL_MENDABLE] || open_messages != 0;
+    return errors->settled_for_good ? FINAL_ERROR : CLEARABLE_ERROR;
 }
 
 bool mtn_error_clear(mtn_context *ctx) {
-    if (!ctx || ctx->job->errors.settled_for_good)
-        return false;
+    MTN_COLLECTIVE(ctx);
+    const verdict found = ctx ? settle(ctx->job, true) : FINAL_ERROR;
+    if (found != CLEARABLE_ERROR)
+        return found == NO_ERROR;
     mtn_job *job = ctx->job;
-    mtn_errors *errors = &job->errors;
-    if (!settle(job, true)) {
-        /* Another rank is in mtn_finish and will not come again. */
-        latch(job, &(mtn_notice){MTN_FAILED, "only some ranks called mtn_error_clear"}, true);
-        errors->settled_for_good = true;
-        return false;
-    }
-    if (mtn_ok(ctx))
-        return true;
-    int64_t open_messages = errors->open_messages;
-    reduce_aside(job, &open_messages, 1, MPI_SUM);
-    if (errors->notice.status != MTN_BAD_INPUT || open_messages != 0) {
-        errors->settled_for_good = true;
-        return false;
-    }
+    job->errors = (mtn_errors){.ever_announced = true, .open_messages = job->errors.open_messages};
     /* Ranks left the old communicator at different points. Exchanges made on it go on using it. */
-    *errors = (mtn_errors){.ever_announced = true, .open_messages = errors->open_messages};
     reduce_aside(job, &ctx->channels, 1, MPI_MAX);
     MPI_Request request;
     MPI_Comm_idup(job->side, &ctx->comm, &request);
@@ -162,19 +181,18 @@ bool mtn_error_clear(mtn_context *ctx) {
     return true;
 }
 
-int mtn_errors_finish(mtn_job *job) {
-    mtn_errors *errors = &job->errors;
-    if (!errors->settled_for_good)
-        settle(job, false);
-    if (!errors->latched)
+bool mtn_errors_settle(mtn_job *job) {
+    return settle(job, false) == NO_ERROR;
+}
+
+int mtn_errors_print(mtn_job *job) {
+    const mtn_errors *errors = &job->errors;
+    if (!errors->latched || job->options.help || job->options.version)
         return MTN_DONE;
-    if (job->options.help || job->options.version) {
-        errors->notice.status = MTN_DONE;
-    } else if (errors->printed_elsewhere) {
+    if (errors->printed_elsewhere)
         sleep(1); /* a launcher may kill the process that prints as soon as this one ends */
-    } else if (job->world.rank == 0) {
+    else if (job->world.rank == 0)
         fprintf(stderr, "%s: %s\n", job->options.program, errors->notice.message);
-    }
     return errors->notice.status;
 }
 

@@ -11,13 +11,16 @@
 typedef struct {
     int status;
     char message[2044];
+    int64_t agreements; /* that the failing rank had passed */
 } mtn_notice;
 
 typedef struct {
     atomic_bool latched;
-    mtn_notice notice;
+    mtn_notice notice, heard; /* the latched one, and the earliest from other ranks */
+    _Atomic int64_t agreements;
     bool raised_here, announced;
     bool ever_announced; /* so requests may have been abandoned, and are still in MPI's hands */
+    bool lasting;        /* the command itself is at fault, so another input cannot mend it */
     bool settled_for_good, printed_elsewhere;
     int notices_received;
     int64_t open_messages;
@@ -73,7 +76,8 @@ struct mtn_job {
 /* errors.c */
 void mtn_errors_stop(mtn_job *job);
 void mtn_errors_poll(mtn_job *job);
-int mtn_errors_finish(mtn_job *job);
+bool mtn_errors_settle(mtn_job *job); /* true on every rank if none has an error */
+int mtn_errors_print(mtn_job *job);   /* returns the exit status */
 
 /* memory.c. The first two work after an error too, so that --help and messages can be made. */
 void *mtn_alloc_always(mtn_job *job, size_t size);
@@ -81,7 +85,8 @@ char *mtn_text_always(mtn_job *job, const char *format, ...) MTN_PRINTF(2);
 void mtn_memory_release_resources(mtn_job *job);
 void mtn_memory_free_all(mtn_job *job);
 
-/* wait.c: like mtn_wait_requests, but an error does not end it. */
+/* wait.c: like mtn_wait_until and mtn_wait_requests, but an error does not end them. */
+void mtn_wait_until_regardless(mtn_job *job, bool (*done)(void *subject), void *subject);
 void mtn_wait_regardless(mtn_job *job, int count, MPI_Request *requests);
 
 /* program.c */
@@ -97,7 +102,7 @@ void mtn_timers_start(mtn_job *job);
 void mtn_timers_add_wait(mtn_job *job, double seconds);
 double mtn_timers_finish(mtn_job *job);
 
-/* summary.c */
+/* summary.c. Collective; `seconds` is this rank's. */
 void mtn_summary_print(mtn_job *job, double seconds);
 
 #endif

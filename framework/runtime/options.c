@@ -2,12 +2,18 @@
 #include "job.h"
 
 #include "words.h"
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 static bool is_option(const char *word) {
     return word[0] == '-' && word[1] == '-';
+}
+
+/* One dash and a letter, as in -h or a mistyped -threads. */
+static bool is_short_option(const char *word) {
+    return word[0] == '-' && isalpha((unsigned char)word[1]);
 }
 
 /* Options end at a word of two dashes. */
@@ -45,6 +51,7 @@ static void read_command_line(mtn_context *ctx, mtn_option *option) {
             options->used[++at] = true;
             option->value = options->words[at];
         } else {
+            ctx->job->errors.lasting = true;
             mtn_fail(ctx, MTN_BAD_INPUT, "--%s needs a value", option->name);
         }
     }
@@ -55,14 +62,24 @@ static void read_config(mtn_context *ctx, mtn_option *option) {
     const mtn_yaml *node = mtn_yaml_find(ctx->job->options.config, option->name);
     if (!node)
         return;
-    option->source = node;
-    option->value = node->text;
-    for (int64_t k = 0; k < node->count && option->value; k++) {
-        if (node->kind == MTN_YAML_MAP || node->items[k]->kind != MTN_YAML_TEXT)
-            mtn_yaml_refuse(ctx, node, "%s needs a plain value", option->name);
-        option->value =
-            mtn_format(ctx, "%s%s%s", option->value, k ? "," : "", node->items[k]->text);
+    bool plain = node->kind != MTN_YAML_MAP;
+    size_t size = strlen(node->text) + 1;
+    for (int64_t k = 0; k < node->count; k++) {
+        plain &= node->items[k]->kind == MTN_YAML_TEXT;
+        size += strlen(node->items[k]->text) + 1;
     }
+    if (!plain) {
+        ctx->job->errors.lasting = true;
+        mtn_yaml_refuse(ctx, node, "%s needs a plain value", option->name);
+    }
+    char *value = mtn_alloc_always(ctx->job, size);
+    if (!value)
+        return;
+    option->source = node;
+    option->value = value;
+    value = stpcpy(value, node->text);
+    for (int64_t k = 0; k < node->count; k++)
+        value = stpcpy(stpcpy(value, k ? "," : ""), node->items[k]->text);
 }
 
 static mtn_option *append(mtn_job *job, const char *name, const char *help) {
@@ -83,6 +100,9 @@ static const char *declare(mtn_context *ctx, const char *name, const char *place
         return NULL;
     mtn_job *job = ctx->job;
     mtn_option *option = find_declared(&job->options, name);
+    if (option && strcmp(option->name, name) != 0)
+        mtn_fail(ctx, MTN_FAILED, "--config cannot tell --%s from --%s; rename one", name,
+                 option->name);
     if (option)
         return option->value;
     if (job->options.closed)
@@ -100,6 +120,7 @@ static const char *declare(mtn_context *ctx, const char *name, const char *place
 void mtn_option_refuse(mtn_context *ctx, const char *name, const char *format, ...) {
     if (!mtn_ok(ctx))
         return;
+    ctx->job->errors.lasting = true;
     mtn_phrase reason;
     va_list arguments;
     va_start(arguments, format);
@@ -114,12 +135,18 @@ void mtn_option_refuse(mtn_context *ctx, const char *name, const char *format, .
         mtn_fail(ctx, MTN_BAD_INPUT, "--%s: %s", name, reason.text);
 }
 
+/* Noted even behind another error, whose clearing would leave the fallback in force unseen. */
+static void refuse_value(mtn_context *ctx, const char *name, const char *reason) {
+    ctx->job->errors.lasting = true;
+    mtn_option_refuse(ctx, name, "%s", reason);
+}
+
 int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, const char *help) {
     char shown[24];
     snprintf(shown, sizeof shown, "%lld", (long long)fallback);
     const char *text = declare(ctx, name, "N", shown, help);
     if (text && !mtn_parse_int(text, &fallback))
-        mtn_option_refuse(ctx, name, "not a whole number, such as 1000 or 1e3");
+        refuse_value(ctx, name, "not a whole number, such as 1000 or 1e3");
     return fallback;
 }
 
@@ -128,7 +155,7 @@ double mtn_option_real(mtn_context *ctx, const char *name, double fallback, cons
     snprintf(shown, sizeof shown, "%.15g", fallback);
     const char *text = declare(ctx, name, "X", shown, help);
     if (text && !mtn_parse_real(text, &fallback))
-        mtn_option_refuse(ctx, name, "not a finite number, such as 0.25 or 1e-3");
+        refuse_value(ctx, name, "not a finite number, such as 0.25 or 1e-3");
     return fallback;
 }
 
@@ -136,7 +163,7 @@ bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help) {
     const char *text = declare(ctx, name, NULL, NULL, help);
     const int position = text ? mtn_find_word(text, "false|true|no|yes|off|on|0|1") : 0;
     if (position < 0)
-        mtn_option_refuse(ctx, name, "use true or false");
+        refuse_value(ctx, name, "use true or false");
     return position % 2 == 1;
 }
 
@@ -151,7 +178,7 @@ const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fall
                             const char *help) {
     const char *path = declare(ctx, name, "FILE", fallback, help);
     if (path && !*path)
-        mtn_option_refuse(ctx, name, "the file name is empty");
+        refuse_value(ctx, name, "the file name is empty");
     return mtn_option_text(ctx, name, fallback, help);
 }
 
@@ -160,7 +187,7 @@ int mtn_option_choice(mtn_context *ctx, const char *name, const char *choices, i
     const char *text = declare(ctx, name, choices, mtn_word_at(choices, fallback).text, help);
     const int position = text ? mtn_find_word(text, choices) : fallback;
     if (text && position < 0)
-        mtn_option_refuse(ctx, name, "%s", mtn_suggest_word(text, choices).text);
+        refuse_value(ctx, name, mtn_suggest_word(text, choices).text);
     return position < 0 ? fallback : position;
 }
 
@@ -177,7 +204,7 @@ const char *mtn_argument(mtn_context *ctx, const char *name, const char *help) {
     argument->positional = true;
     for (int at = 0, end = options_end(options); at < options->count; at++) {
         const char *word = options->words[at];
-        if (options->used[at] || at == end)
+        if (options->used[at] || at == end || (at < end && is_short_option(word)))
             continue;
         if (at < end && is_option(word)) {
             /* It may yet be declared, and then the next word is its value. */
@@ -224,6 +251,11 @@ bool mtn_options_close(mtn_context *ctx) {
     if (!ctx || ctx->job->options.closed)
         return mtn_ok(ctx);
     mtn_options *options = &ctx->job->options;
+    for (int at = 0, end = options_end(options); at < end; at++)
+        options->help |= !options->used[at] && strcmp(options->words[at], "-h") == 0;
+    /* They stay open behind an error, so that they are still checked if it is cleared. */
+    if (!mtn_ok(ctx) && !options->help && !options->version)
+        return false;
     options->closed = true;
     if (options->version && ctx->rank == 0)
         printf("%s (Muntin) " MTN_VERSION "\n", options->program);
@@ -232,5 +264,6 @@ bool mtn_options_close(mtn_context *ctx) {
     if (options->help || options->version)
         mtn_errors_stop(ctx->job);
     refuse_leftovers(ctx);
+    ctx->job->errors.lasting |= !mtn_ok(ctx);
     return mtn_ok(ctx);
 }

@@ -28,7 +28,7 @@ static void keep_words(mtn_job *job, int argc, char **argv) {
     options->words = mtn_alloc_always(job, (size_t)argc * sizeof(char *));
     options->used = mtn_alloc_always(job, (size_t)argc * sizeof(bool));
     for (int at = 1; options->words && options->used && at < argc; at++) {
-        char *word = mtn_text_always(job, "%s", strcmp(argv[at], "-h") ? argv[at] : "--help");
+        char *word = mtn_text_always(job, "%s", argv[at]);
         if (word)
             options->words[options->count++] = word;
     }
@@ -48,6 +48,11 @@ void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_progra
     const char *config = mtn_option_file(ctx, "config", NULL, "more options, in YAML");
     if (config)
         options->config = mtn_yaml_read(ctx, config);
+    for (const mtn_option *early = options->declared; early; early = early->next) {
+        const mtn_yaml *too_late = mtn_yaml_find(options->config, early->name);
+        if (too_late)
+            mtn_yaml_refuse(ctx, too_late, "give --%s on the command line", early->name);
+    }
     const char *suffix = program->output_suffix ? program->output_suffix : ".vtkhdf";
     options->output =
         mtn_option_file(ctx, "output", mtn_text_always(job, "%s%s", options->program, suffix),

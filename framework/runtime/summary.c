@@ -1,9 +1,11 @@
 /* Collects the summary, and prints it for a person or as JSON. */
 #include "job.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static void put(mtn_job *job, const char *key, json_t *value) {
     if (!job->summary)
@@ -82,6 +84,8 @@ static void print_entry(const char *name, json_t *value, int indent) {
 }
 
 void mtn_summary_print(mtn_job *job, double seconds) {
+    if (!mtn_all_reduce(&job->world, &seconds, 1, MPI_DOUBLE, MPI_MAX) || job->world.rank > 0)
+        return;
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, job->digest);
     put(job, "ranks", json_integer(job->world.ranks));
@@ -98,4 +102,6 @@ void mtn_summary_print(mtn_job *job, double seconds) {
         json_object_foreach(job->summary, key, value)
             print_entry(key, value, 0);
     }
+    if (fflush(stdout) != 0 || ferror(stdout))
+        mtn_fail(&job->world, MTN_FAILED, "cannot print the summary: %s", strerror(errno));
 }

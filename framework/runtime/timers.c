@@ -85,7 +85,5 @@ double mtn_timers_finish(mtn_job *job) {
     while (job->region->parent)
         leave_region(job);
     job->whole.seconds = mtn_clock() - job->whole.entered;
-    double computing = job->whole.seconds - job->whole.in_files;
-    mtn_all_reduce(&job->world, &computing, 1, MPI_DOUBLE, MPI_MAX);
-    return computing;
+    return job->whole.seconds - job->whole.in_files;
 }

@@ -17,6 +17,13 @@ static void give_way(const mtn_job *job, double waited) {
         sched_yield();
 }
 
+static void give_up(const mtn_job *job) {
+    const char *error = mtn_error_message(&job->world);
+    mtn_abort(&job->world, "%s%srank %d gave up after waiting %g s in %s", error,
+              *error ? "; then " : "", job->world.rank, job->timeout,
+              job->call ? job->call : "a collective call");
+}
+
 static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, bool ended_by_errors) {
     if (done(subject))
         return true;
@@ -31,8 +38,7 @@ static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, bool en
             if (ended_by_errors && !mtn_ok(&job->world))
                 break;
             if (job->timeout > 0 && waited > job->timeout)
-                mtn_abort(&job->world, "rank %d gave up after waiting %g s in %s", job->world.rank,
-                          job->timeout, job->call ? job->call : "a collective call");
+                give_up(job);
         }
         give_way(job, waited);
         finished = done(subject);
@@ -63,6 +69,10 @@ bool mtn_wait_until(mtn_context *ctx, bool (*done)(void *subject), void *subject
 
 bool mtn_wait_requests(mtn_context *ctx, int count, MPI_Request *requests) {
     return mtn_wait_until(ctx, requests_done, &(request_list){count, requests});
+}
+
+void mtn_wait_until_regardless(mtn_job *job, bool (*done)(void *subject), void *subject) {
+    wait_loop(job, done, subject, false);
 }
 
 void mtn_wait_regardless(mtn_job *job, int count, MPI_Request *requests) {

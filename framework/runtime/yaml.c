@@ -9,17 +9,24 @@
 #include <string.h>
 #include <yaml.h>
 
-enum { LARGEST_FILE = 16 << 20, DEEPEST = 64, MOST_KEYS = 10000 };
+enum { LARGEST_FILE = 16 << 20, DEEPEST = 64, MOST_KEYS = 10000, MOST_NODES = 1000000 };
+
+/* With aliases written out, as a program that walks the tree meets them. */
+typedef struct {
+    int64_t nodes, bytes;
+} extent;
 
 typedef struct anchor {
     struct anchor *earlier;
     const char *name;
     const mtn_yaml *node;
+    extent spans;
 } anchor;
 
 typedef struct {
     mtn_context *ctx;
-    const char *file;
+    const char *file, *text;
+    extent read;
     yaml_parser_t parser;
     yaml_event_t event;
     anchor *anchors;
@@ -46,14 +53,21 @@ static char *read_and_share(mtn_context *ctx, const char *path, size_t *size) {
     return mtn_share(ctx, text, *size, 0) ? text : NULL;
 }
 
+static int line_at(const char *text, size_t offset) {
+    int line = 1;
+    for (size_t at = 0; at < offset; at++)
+        line += text[at] == '\n';
+    return line;
+}
+
 static bool next_event(reader *in) {
     yaml_event_delete(&in->event);
     const yaml_parser_t *parser = &in->parser;
     if (!mtn_ok(in->ctx) || yaml_parser_parse(&in->parser, &in->event))
         return mtn_ok(in->ctx);
     if (parser->error == YAML_READER_ERROR)
-        mtn_fail(in->ctx, MTN_BAD_INPUT, "%s: %s at byte %zu; save it as UTF-8 text", in->file,
-                 parser->problem, parser->problem_offset);
+        mtn_fail(in->ctx, MTN_BAD_INPUT, "%s:%d: %s; save the file as UTF-8 text", in->file,
+                 line_at(in->text, parser->problem_offset), parser->problem);
     else
         mtn_fail(in->ctx, MTN_BAD_INPUT,
                  "%s:%zu: not valid YAML: %s %s; indent with spaces, and quote text such as \"*\"",
@@ -62,9 +76,20 @@ static bool next_event(reader *in) {
     return false;
 }
 
-static void remember_anchor(reader *in, const char *name, const mtn_yaml *node) {
+static void remember_anchor(reader *in, const char *name, const mtn_yaml *node, extent before) {
+    const anchor made = {
+        in->anchors, name, node, {in->read.nodes - before.nodes, in->read.bytes - before.bytes}};
     if (name)
-        in->anchors = mtn_duplicate(in->ctx, &(anchor){in->anchors, name, node}, 1, sizeof(anchor));
+        in->anchors = mtn_duplicate(in->ctx, &made, 1, sizeof made);
+}
+
+static void count_towards_limits(reader *in, const mtn_yaml *node, extent more) {
+    in->read.nodes += more.nodes;
+    in->read.bytes += more.bytes;
+    if (in->read.nodes > MOST_NODES || in->read.bytes > LARGEST_FILE)
+        mtn_yaml_refuse(in->ctx, node,
+                        "more than the %d values or 16 MB allowed, with aliases written out",
+                        MOST_NODES);
 }
 
 static void copy_anchored(reader *in, mtn_yaml *node) {
@@ -72,10 +97,24 @@ static void copy_anchored(reader *in, mtn_yaml *node) {
     const anchor *found = in->anchors;
     while (found && strcmp(found->name, name) != 0)
         found = found->earlier;
-    if (found)
-        *node = *found->node;
-    else
+    if (!found) {
         mtn_yaml_refuse(in->ctx, node, "*%s names no anchor; quote text that starts with *", name);
+        return;
+    }
+    const int line = node->line;
+    *node = *found->node;
+    node->line = line;
+    node->key = "";
+    count_towards_limits(in, node, found->spans);
+}
+
+static void read_scalar(reader *in, mtn_yaml *node) {
+    const char *text = (const char *)in->event.data.scalar.value;
+    const size_t length = in->event.data.scalar.length;
+    if (strlen(text) != length)
+        mtn_yaml_refuse(in->ctx, node, "\\0 cannot stand in text; use single quotes round a path");
+    count_towards_limits(in, node, (extent){1, (int64_t)length});
+    node->text = mtn_format(in->ctx, "%s", text);
 }
 
 static mtn_yaml *read_node(reader *in, int depth);
@@ -87,6 +126,8 @@ static mtn_yaml *read_pair(reader *in, const mtn_yaml *map, int depth) {
         return NULL;
     if (key->kind != MTN_YAML_TEXT)
         mtn_yaml_refuse(in->ctx, key, "a key must be plain text");
+    else if (strcmp(key->text, "<<") == 0)
+        mtn_yaml_refuse(in->ctx, key, "merging with << is not supported; write the keys out");
     if (map->count == MOST_KEYS)
         mtn_yaml_refuse(in->ctx, key, "more than the %d keys allowed in one map", MOST_KEYS);
     for (int64_t k = 0; k < map->count; k++)
@@ -125,15 +166,17 @@ static mtn_yaml *read_node(reader *in, int depth) {
     /* Every kind of node event starts with its anchor. */
     const yaml_char_t *label = event->type == YAML_ALIAS_EVENT ? NULL : event->data.scalar.anchor;
     const char *name = label ? mtn_format(in->ctx, "%s", label) : NULL;
+    const extent before = in->read;
     if (event->type == YAML_ALIAS_EVENT) {
         copy_anchored(in, node);
     } else if (event->type == YAML_SCALAR_EVENT) {
-        node->text = mtn_format(in->ctx, "%s", event->data.scalar.value);
+        read_scalar(in, node);
     } else {
         node->kind = event->type == YAML_MAPPING_START_EVENT ? MTN_YAML_MAP : MTN_YAML_LIST;
+        count_towards_limits(in, node, (extent){1, 0});
         read_items(in, node, depth + 1);
     }
-    remember_anchor(in, name, node);
+    remember_anchor(in, name, node, before);
     return mtn_ok(in->ctx) ? node : NULL;
 }
 
@@ -165,7 +208,7 @@ const mtn_yaml *mtn_yaml_read(mtn_context *ctx, const char *path) {
         return NULL;
     size_t size;
     char *text = read_and_share(ctx, path, &size);
-    reader in = {.ctx = ctx, .file = mtn_format(ctx, "%s", path)};
+    reader in = {.ctx = ctx, .file = mtn_format(ctx, "%s", path), .text = text};
     const mtn_yaml *root = NULL;
     if (in.file && yaml_parser_initialize(&in.parser)) {
         yaml_parser_set_input_string(&in.parser, (const unsigned char *)text, size);

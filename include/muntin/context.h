@@ -13,7 +13,8 @@ typedef struct {
     const char *output_suffix; /* of the default output file; ".vtkhdf" by default */
     int threads;               /* per rank; beats every other setting */
 } mtn_program_desc;
-#define MTN_PROGRAM(...) {.struct_size = sizeof(mtn_program_desc), __VA_ARGS__}
+#define MTN_PROGRAM(...)                                                                           \
+    { .struct_size = sizeof(mtn_program_desc), __VA_ARGS__ }
 
 /* Starts MPI unless it is running, reads the standard options and chooses the thread count.
  * Collective over all ranks. The arguments are left as they are; argc and argv may be NULL. */
@@ -35,14 +36,15 @@ MTN_API void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, .
 /* False once this rank knows of an error, or after --help or --version. Any thread may call it. */
 MTN_API bool mtn_ok(const mtn_context *ctx);
 
-/* False on every rank if any rank had an error when it called. Collective. */
+/* False on every rank if any rank had an error when it called, and else true on all. Collective. */
 MTN_API bool mtn_agree(mtn_context *ctx);
 
 /* The latched message, or "". It lasts until the error is cleared. */
 MTN_API const char *mtn_error_message(const mtn_context *ctx);
 
 /* Forgets an MTN_BAD_INPUT error, so that the program can try another input, and says whether the
- * context works again. It does not if the error cut an exchange short. Collective. */
+ * context works again. It does not if the error was in the options or cut an exchange short.
+ * Collective. */
 MTN_API bool mtn_error_clear(mtn_context *ctx);
 
 /* Prints a line on standard error from rank 0, after the program's name. --quiet hides notes. */

@@ -1,0 +1,117 @@
+/* A staged file replaces an older one whole, or not at all. */
+#include "parallel.h"
+#include "staging.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Moves every rank into a new folder whose file "result" holds "old". */
+static int enter_folder(void **state) {
+    char folder[] = P_tmpdir "/muntin-staging-XXXXXX";
+    assert_int_equal(open_context(state), 0);
+    if (mtn_rank(*state) == 0) {
+        assert_int_equal(chdir(mkdtemp(folder)), 0);
+        FILE *file = fopen("result", "w");
+        fputs("old", file);
+        fclose(file);
+    }
+    mtn_share(*state, folder, sizeof folder, 0);
+    assert_ok(*state);
+    return chdir(folder);
+}
+
+static int leave_folder(void **state) {
+    char folder[FILENAME_MAX];
+    if (mtn_agree(*state) && mtn_rank(*state) == 0) {
+        unlink("link");
+        unlink("result");
+        assert_int_equal(rmdir(getcwd(folder, sizeof folder)), 0);
+    }
+    return close_context(state);
+}
+
+static void assert_result_is(mtn_context *ctx, const char *expected) {
+    char text[64] = "";
+    FILE *file = fopen("result", "r");
+    assert_non_null(fgets(text, sizeof text, file));
+    fclose(file);
+    assert_string_equal(text, expected);
+    assert_ok(ctx);
+}
+
+static void assert_nothing_lies_aside(mtn_context *ctx) {
+    glob_t found;
+    assert_ok(ctx);
+    assert_int_equal(glob("*.part", 0, NULL, &found), GLOB_NOMATCH);
+    globfree(&found);
+}
+
+static void a_commit_follows_links_and_keeps_rank_order_and_permissions(void **state) {
+    mtn_context *ctx = *state;
+    const int rank = mtn_rank(ctx);
+    if (rank == 0)
+        assert_false(chmod("result", 0640) || symlink("result", "link"));
+    mtn_staged *file = mtn_stage(ctx, "link");
+    char expected[64] = "";
+    for (int round = 0, length = 0; round < 2; round++) {
+        const char letter = (char)('a' + rank % 26);
+        mtn_staged_append(file, &letter, rank != 1 && rank < 26);
+        for (int other = 0; other < mtn_min(mtn_ranks(ctx), 26); other++)
+            if (other != 1)
+                expected[length++] = (char)('a' + other);
+    }
+    assert_result_is(ctx, "old");
+    assert_true(mtn_staged_commit(file));
+    assert_result_is(ctx, expected);
+    struct stat facts;
+    assert_int_equal(stat("result", &facts), 0);
+    assert_int_equal(facts.st_mode & 0777, 0640);
+    assert_nothing_lies_aside(ctx);
+}
+
+static void the_old_file_survives_a_failed_write_on_one_rank(void **state) {
+    mtn_staged *file = mtn_stage(*state, "result");
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    if (mtn_rank(*state) == mtn_ranks(*state) - 1)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){2, usual.rlim_max});
+    mtn_staged_append(file, "newer", 5);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_false(mtn_staged_commit(file));
+    assert_refused(state, "cannot write result: File too large");
+    assert_result_is(*state, "old");
+    assert_nothing_lies_aside(*state);
+}
+
+static void finishing_removes_a_file_that_was_never_committed(void **state) {
+    mtn_staged_append(mtn_stage(*state, "result"), "new", 3);
+    assert_int_equal(close_context(state), 0);
+    assert_int_equal(open_context(state), 0);
+    assert_result_is(*state, "old");
+    assert_nothing_lies_aside(*state);
+}
+
+static void a_path_that_cannot_be_a_file_is_refused(void **state) {
+    assert_null(mtn_stage(*state, "absent/result"));
+    assert_refused(state, "cannot write absent/result: its folder does not exist");
+    assert_null(mtn_stage(*state, "."));
+    assert_refused(state, "cannot write .: it is a folder");
+}
+
+#define FOLDER_TEST(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(a_commit_follows_links_and_keeps_rank_order_and_permissions),
+        FOLDER_TEST(the_old_file_survives_a_failed_write_on_one_rank),
+        FOLDER_TEST(finishing_removes_a_file_that_was_never_committed),
+        FOLDER_TEST(a_path_that_cannot_be_a_file_is_refused),
+    };
+    return RUN_PARALLEL_TESTS(tests, argc, argv);
+}
