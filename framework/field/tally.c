@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { BINS = 3, BIN_BITS = 40, LOWEST_EXPONENT = -1074, HIGHEST_BIN = 52, BLOCK = 2048 };
+enum { LANES = 8, PREFETCH_AHEAD = 1024, INTO_SECOND_LEVEL = 2 };
 enum { HAS_NAN = 1, HAS_PLUS_INFINITY = 2, HAS_MINUS_INFINITY = 4, HAS_TERMS = 8 };
 
 __extension__ typedef __int128 wide;
@@ -49,31 +50,63 @@ static void raise_bins(tally_state *sum, int64_t lowest_bin) {
     sum->lowest_bin = lowest_bin;
 }
 
-/* Adding 1.5 * 2^52 units rounds a term to whole units, which can then be read off the sum's bits.
- * Returns false if a term was too large for these bins, or not finite. */
-static inline __attribute__((always_inline)) bool
-slice(int64_t lowest_bin, int64_t count, const double *x, const double *y, int64_t units[BINS]) {
+/* Running totals of the bits of rounded terms, a cache line of terms side by side. */
+typedef struct {
+    uint64_t bits[BINS][LANES], flipped[LANES];
+} lane_totals;
+
+#define INLINED static inline __attribute__((always_inline))
+
+/* Adding 1.5 * 2^52 units rounds a term to whole units, which can be read off the sum's bits. */
+INLINED void slice_line(lane_totals *totals, const double rounder[BINS], uint64_t flips_sign,
+                        const double *x, const double *y) {
+#pragma omp simd
+    for (int lane = 0; lane < LANES; lane++) {
+        double term = y ? x[lane] * y[lane] : x[lane];
+        totals->flipped[lane] |= (bits_of(term) + flips_sign) ^ bits_of(term);
+        double rounded = term + rounder[2];
+        totals->bits[2][lane] += bits_of(rounded);
+        term -= rounded - rounder[2];
+        rounded = term + rounder[1];
+        totals->bits[1][lane] += bits_of(rounded);
+        term -= rounded - rounder[1];
+        totals->bits[0][lane] += bits_of(term + rounder[0]);
+    }
+}
+
+/* Returns false if a term was too large for these bins, or not finite. */
+INLINED bool slice(int64_t lowest_bin, int64_t count, const double *x, const double *y,
+                   int64_t units[BINS]) {
     double rounder[BINS];
     for (int k = 0; k < BINS; k++)
         rounder[k] = double_of((uint64_t)(unit_exponent(lowest_bin + k) + 1075) << 52 | 1ULL << 51);
     const uint64_t limit = (uint64_t)(unit_exponent(lowest_bin + BINS) - 1 + 1023) << 52;
     const uint64_t flips_sign = (1ULL << 63) - limit;
-    uint64_t high = 0, middle = 0, low = 0, flipped = 0;
-#pragma omp simd reduction(+ : high, middle, low) reduction(| : flipped)
-    for (int64_t k = 0; k < count; k++) {
-        double term = y ? x[k] * y[k] : x[k];
-        flipped |= (bits_of(term) + flips_sign) ^ bits_of(term);
-        double rounded = term + rounder[2];
-        high += bits_of(rounded);
-        term -= rounded - rounder[2];
-        rounded = term + rounder[1];
-        middle += bits_of(rounded);
-        term -= rounded - rounder[1];
-        low += bits_of(term + rounder[0]);
+    lane_totals totals = {0};
+    int64_t done = 0;
+    for (; done + LANES <= count; done += LANES) {
+        /* The arithmetic fills the processor's window, which then holds too few loads. */
+        __builtin_prefetch(x + done + PREFETCH_AHEAD, 0, INTO_SECOND_LEVEL);
+        if (y)
+            __builtin_prefetch(y + done + PREFETCH_AHEAD, 0, INTO_SECOND_LEVEL);
+        slice_line(&totals, rounder, flips_sign, x + done, y ? y + done : NULL);
     }
-    units[0] = (int64_t)(low - (uint64_t)count * bits_of(rounder[0]));
-    units[1] = (int64_t)(middle - (uint64_t)count * bits_of(rounder[1]));
-    units[2] = (int64_t)(high - (uint64_t)count * bits_of(rounder[2]));
+    if (done < count) {
+        double rest[LANES] = {0};
+        for (int64_t k = done; k < count; k++)
+            rest[k - done] = y ? x[k] * y[k] : x[k];
+        slice_line(&totals, rounder, flips_sign, rest, NULL);
+        done += LANES;
+    }
+    uint64_t flipped = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        flipped |= totals.flipped[lane];
+    for (int k = 0; k < BINS; k++) {
+        uint64_t total = 0;
+        for (int lane = 0; lane < LANES; lane++)
+            total += totals.bits[k][lane];
+        units[k] = (int64_t)(total - (uint64_t)done * bits_of(rounder[k]));
+    }
     return !(flipped >> 63);
 }
 
