@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { ALIGNMENT = 64, LARGE = 2 << 20 };
 
@@ -21,13 +22,20 @@ static mtn_block *block_of(void *memory) {
     return (mtn_block *)memory - 1;
 }
 
-/* Fresh pages stay untouched until a thread first uses them, and so land in its NUMA domain. */
+/* Fresh pages stay untouched until a thread first uses them, and so land in its NUMA domain. They
+ * start where a huge page can, since each small page costs a fault. */
 static char *map_pages(size_t size) {
-    char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED)
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), whole = (size + page - 1) / page * page;
+    char *wide =
+        mmap(NULL, whole + LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (wide == MAP_FAILED)
         return NULL;
-    madvise(pages, size, MADV_HUGEPAGE);
-    return pages;
+    const size_t before = -(uintptr_t)wide % LARGE;
+    if (before)
+        munmap(wide, before);
+    munmap(wide + before + whole, LARGE - before);
+    madvise(wide + before, whole, MADV_HUGEPAGE);
+    return wide + before;
 }
 
 void *mtn_alloc_always(mtn_job *job, size_t size) {
