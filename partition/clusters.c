@@ -147,10 +147,13 @@ static touch_lists list_touches(const mtn_mesh *mesh, const mtn_contraction *gra
     mtn_context *ctx = mesh->ctx;
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
     const int32_t first_cluster = (int32_t)mtn_sum_before(ctx, graph->count);
-    touch_lists lists = {ctx, .used = 1, .capacity = mtn_min(4 * mesh->nodes->slots + 1, INT32_MAX)};
+    touch_lists lists = {ctx, .used = 1,
+                         .capacity = mtn_min(4 * mesh->nodes->slots + 1, INT32_MAX)};
     lists.first = mtn_alloc(ctx, mesh->nodes->slots, sizeof *lists.first);
     lists.links = mtn_alloc(ctx, lists.capacity, sizeof *lists.links);
-    for (int64_t c = 0; lists.links && c < cells->layout->owned; c++)
+    if (!lists.links)
+        return lists;
+    for (int64_t c = 0; c < cells->layout->owned; c++)
         for (int64_t k = cells->offsets[c]; k < cells->offsets[c + 1]; k++)
             add_touch(&lists, cells->nodes[k], first_cluster + graph->cell_clusters[c]);
     complete_owned_nodes(mesh, &lists);
@@ -170,7 +173,7 @@ static bool grow(mtn_context *ctx, tie_table *ties) {
     const mtn_id_map old = ties->strengths;
     ties->capacity = mtn_max(4 * ties->capacity, 1024);
     ties->strengths = mtn_id_map_create(ctx, ties->capacity);
-    if (!mtn_ok(ctx))
+    if (!ties->strengths.table)
         return false;
     for (int64_t i = 0; i < places_of(&old); i++)
         if (old.table[i].key)

@@ -14,7 +14,7 @@ typedef struct {
 /* Clusters are numbered over all ranks, in the order of ranks and slots. */
 typedef struct {
     int64_t count;
-    mtn_cluster *clusters; /* this rank's */
+    mtn_cluster *clusters;  /* this rank's */
     int32_t *cell_clusters; /* for each owned cell, a position in `clusters` */
     int64_t tie_count;
     mtn_keyed *ties; /* between any clusters, through the nodes that this rank owns: the key is

@@ -87,7 +87,7 @@ static mtn_id_map number_vertices(mtn_context *ctx, const listed_vertex *vertice
     for (int64_t v = 0; order && v < count; v++)
         order[v] = (mtn_keyed){(uint64_t)vertices[v].id, v};
     mtn_sort_keyed(ctx, count, order);
-    for (int64_t v = 0; v < count && mtn_ok(ctx); v++) {
+    for (int64_t v = 0; order && v < count && mtn_ok(ctx); v++) {
         const listed_vertex vertex = vertices[order[v].value];
         whole->weights[v] = vertex.weight;
         if (mtn_id_map_add(&numbers, vertex.id, v) != v)
@@ -106,7 +106,7 @@ static mtn_keyed *order_edges(mtn_context *ctx, const mtn_delivery *listed,
     for (int64_t e = 0; order && e < listed->count; e++) {
         const int64_t from = mtn_id_map_find(numbers, edges[e].from);
         const int64_t to = edges[e].to < 0 ? -1 : mtn_id_map_find(numbers, edges[e].to);
-        if (to < 0) {
+        if (from < 0 || to < 0) {
             mtn_fail(ctx, MTN_BAD_INPUT,
                      "vertex %" PRId64 " has the neighbour %" PRId64 ", which no rank lists",
                      edges[e].from, edges[e].to);

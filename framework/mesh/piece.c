@@ -99,8 +99,8 @@ static mtn_piece pack_records(mtn_context *ctx, const mtn_piece *piece, int64_t 
         next[rank] = next[rank - 1] + parcels[rank - 1].count;
     }
     for (int64_t i = 0; i < copies; i++)
-        memcpy(mtn_record_at(&packed, next[destinations[i]]++),
-               mtn_record_at(piece, chosen[i]), piece->record_size);
+        memcpy(mtn_record_at(&packed, next[destinations[i]]++), mtn_record_at(piece, chosen[i]),
+               piece->record_size);
     mtn_free(ctx, next);
     return packed;
 }
