@@ -177,7 +177,7 @@ static void a_total_of_very_many_terms_is_rounded_once(void **state) {
     (void)state;
     for (int exponent = 0; exponent < 40; exponent++)
         for (int sign = -1; sign <= 1; sign += 2) {
-            const double scale = ldexp(sign, exponent), small = scale * 0x1p-60;
+            const double scale = ldexp(sign, exponent), small = scale * 0x1p-79;
             const double tie[] = {scale, scale * 0x1p-53};
             mtn_tally tally = MTN_TALLY(MTN_SUM);
             mtn_tally_add(&tally, 2, tie);
