@@ -7,7 +7,7 @@
 
 static bool finish_into(mtn_context *ctx, MPI_Request *request, void *copy, void *result,
                         size_t size) {
-    if (mtn_wait_requests(ctx, 1, request) && size > 0)
+    if (copy && mtn_wait_requests(ctx, 1, request) && size > 0)
         memcpy(result, copy, size);
     mtn_free(ctx, copy);
     return mtn_ok(ctx);

@@ -93,6 +93,9 @@ bool mtn_staged_commit(mtn_staged *staged) {
         cannot_write(staged, strerror(errno));
     if (mtn_agree(ctx) && ctx->rank == 0 && rename(staged->aside, staged->target) != 0)
         cannot_write(staged, strerror(errno));
+    /* mtn_finish removes it. A slower rank that missed the file now would hide the real cause. */
+    if (!mtn_ok(ctx))
+        return false;
     const mtn_staged done = *staged;
     mtn_free(ctx, staged);
     mtn_free(ctx, done.aside);

@@ -22,8 +22,8 @@ void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t
 /* Appends every rank's bytes, in rank order. Collective. */
 void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size);
 
-/* Flushes and renames the file if no rank has an error, and otherwise removes it; then frees the
- * handle. Returns mtn_ok. Collective. mtn_free alone removes the file. */
+/* Flushes and renames the file if no rank has an error, and frees the handle; otherwise mtn_finish
+ * removes it. Returns mtn_ok. Collective. mtn_free alone removes the file. */
 bool mtn_staged_commit(mtn_staged *staged);
 
 #endif
