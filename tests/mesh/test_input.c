@@ -140,7 +140,7 @@ static double cone_to_side(const double (*points)[3], const mtn_side *side, int 
     for (int k = 0; k < nodes; k++)
         for (int axis = 0; axis < 3; axis++)
             x[k][axis] = points[side->nodes[k]][axis] + 8;
-    for (int k = side->corners; k < nodes; k++)
+    for (int k = side->corners; side->corners > 0 && k < nodes; k++)
         for (int axis = 0; axis < 3; axis++) {
             const int from = k % side->corners, to = k == 8 ? 2 : (k + 1) % side->corners;
             assert_true(2 * x[k][axis] == x[from][axis] + x[to][axis]);
