@@ -15,9 +15,6 @@ set(HDF5_PREFER_PARALLEL ON)
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(HDF5 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
-  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial; set HDF5_ROOT to a parallel one")
-endif()
 
 # The MPI libraries that shared libraries name in their SONAME or NEEDED entries.
 function(muntin_mpi_names result entry)

@@ -14,7 +14,7 @@ TOOLS = {
 }
 
 
-def setup(code, debian=True, **env):
+def in_shell(code, debian=True, **env):
     """Returns what the code said, and its calls to apt-get."""
     tools = Path("stand ins").resolve()
     tools.mkdir()
@@ -31,18 +31,18 @@ def setup(code, debian=True, **env):
 
 
 def test_missing_packages_are_installed_after_an_update():
-    _, (update, install) = setup("need_packages present absent removed")
+    _, (update, install) = in_shell("need_packages present absent removed")
     assert update.startswith("update")
     assert install.startswith("install")
     assert install.endswith("--no-install-recommends absent removed")
 
 
 def test_nothing_is_done_when_nothing_is_missing():
-    assert setup("need_packages present") == ("", [])
+    assert in_shell("need_packages present") == ("", [])
 
 
 @pytest.mark.parametrize("how", [{"debian": False}, {"MUNTIN_INSTALL": "no"}])
 def test_packages_are_only_listed_elsewhere_or_on_request(how):
-    said, calls = setup("need_packages present absent", **how)
+    said, calls = in_shell("need_packages present absent", **how)
     assert said.endswith(": absent\n")
     assert calls == []
