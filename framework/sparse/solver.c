@@ -123,7 +123,7 @@ static mtn_norms scaled(mtn_norms norms, double factor) {
     return (mtn_norms){norms.plain * factor, norms.balanced * factor};
 }
 
-/* Judges a residual that a restart no longer lowers. */
+/* Judges a residual that a restart fails to lower. */
 static mtn_outcome judge_stall(const problem *job, mtn_norms residual, mtn_norms b) {
     const mtn_solver *solver = job->solver;
     mtn_sweep(&solver->sweeper, multiply_by_diagonal, job, MTN_SUM, 0, NULL);

@@ -169,6 +169,9 @@ def test_vtk_interpolates_a_quadratic_solution_exactly_between_nodes():
     """.rstrip(" "))
     summary("muntin-fem", "solve", "box.yaml", "--output", "box.vtkhdf", ranks=2, threads=1)
     grid = read("box.vtkhdf")
+    x, y, z = points(grid).T
+    np.testing.assert_allclose(values(grid, "temperature"), x * x - y * y + x * z, atol=1e-9)
+    # VTK finds a place in a quadratic cell by an iteration that stops at about 1e-5.
     for x, y, z in [(1.3, 0.7, 0.8), (0.6, 0.3, 0.2), (2.1, 1.2, 1.3)]:
         exact = x * x - y * y + x * z
-        assert value_at(grid, "temperature", (x, y, z)) == pytest.approx(exact, abs=1e-6)
+        assert value_at(grid, "temperature", (x, y, z)) == pytest.approx(exact, abs=1e-4)
