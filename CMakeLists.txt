@@ -22,12 +22,20 @@ muntin_layer(runtime framework/runtime USES PkgConfig::YAML PkgConfig::JANSSON P
 muntin_layer(comm framework/comm ON runtime)
 muntin_layer(field framework/field ON comm)
 muntin_layer(sparse framework/sparse ON field)
+muntin_layer(grid framework/grid ON sparse)
 muntin_layer(mesh framework/mesh ON sparse)
 muntin_layer(partition partition ON mesh USES Muntin::scotch)
-muntin_layer(io io ON partition USES Muntin::hdf5 PkgConfig::JANSSON)
+muntin_layer(io io ON partition grid USES Muntin::hdf5 PkgConfig::JANSSON)
 muntin_library()
 
 muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)
+
+file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
+foreach(source ${examples})
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE _ - name ${name})
+  muntin_program(example-${name} ${source})
+endforeach()
 
 if(MUNTIN_BENCHMARKS)
   add_subdirectory(bench)

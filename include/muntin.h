@@ -18,6 +18,8 @@
 #include <muntin/exchange.h>
 #include <muntin/field.h>
 #include <muntin/files.h>
+#include <muntin/grid.h>
+#include <muntin/loop.h>
 #include <muntin/mesh.h>
 #include <muntin/options.h>
 #include <muntin/partition.h>

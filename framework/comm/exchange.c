@@ -223,6 +223,22 @@ bool mtn_exchange_test(mtn_exchange *exchange) {
     return !exchange || !exchange->active || !mtn_ok(exchange->ctx) || advance(exchange);
 }
 
+static bool all_packed(void *subject) {
+    mtn_exchange *exchange = subject;
+    bool packed = true;
+    for (int k = 0; k < exchange->out_count; k++) {
+        if (exchange->out[k].pending)
+            try_to_send(exchange, &exchange->out[k], exchange->ctx->threads);
+        packed &= !exchange->out[k].pending;
+    }
+    return packed;
+}
+
+void mtn_exchange_wait_until_packed(mtn_exchange *exchange) {
+    if (exchange)
+        mtn_wait_until(exchange->ctx, all_packed, exchange);
+}
+
 void mtn_exchange_end(mtn_exchange *exchange) {
     if (!exchange)
         return;

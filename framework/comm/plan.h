@@ -24,4 +24,7 @@ struct mtn_plan {
  * up. Collective. */
 void mtn_plan_copy(const mtn_plan *plan, size_t entry_size, const void *from, void *to);
 
+/* Waits until an exchange that has begun has read all that it sends, which may then change. */
+void mtn_exchange_wait_until_packed(mtn_exchange *exchange);
+
 #endif

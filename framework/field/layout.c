@@ -97,17 +97,46 @@ int64_t mtn_layout_total(const mtn_layout *layout) {
     return usable(layout) ? layout->total : 0;
 }
 
+static int64_t id_in_brick(const mtn_brick *brick, int64_t slot) {
+    int64_t id = 0, rest = slot - brick->slot;
+    for (int axis = 2; axis >= 0; axis--) {
+        const int64_t index = rest / brick->stride[axis];
+        if (rest < 0 || index >= brick->size[axis])
+            return -1;
+        id = id * brick->whole[axis] + brick->first[axis] + index;
+        rest -= index * brick->stride[axis];
+    }
+    return id;
+}
+
 int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot) {
-    return layout && slot >= 0 && slot < layout->slots ? layout->ids[slot] : -1;
+    if (!layout || slot < 0 || slot >= layout->slots)
+        return -1;
+    return layout->ids ? layout->ids[slot] : id_in_brick(&layout->brick, slot);
+}
+
+static int64_t spans_in(int64_t slots) {
+    return (slots + SPAN - 1) / SPAN;
 }
 
 int64_t mtn_layout_span_count(const mtn_layout *layout) {
-    return (layout->owned + SPAN - 1) / SPAN;
+    const int64_t *size = layout->brick.size;
+    return layout->ids ? spans_in(layout->owned) : spans_in(size[0]) * size[1] * size[2];
 }
 
 mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index) {
-    const int64_t slot = index * SPAN;
-    return (mtn_span){slot, mtn_min(SPAN, layout->owned - slot), layout->ids + slot};
+    if (layout->ids) {
+        const int64_t slot = index * SPAN;
+        return (mtn_span){slot, mtn_min(SPAN, layout->owned - slot), layout->ids + slot, 0};
+    }
+    const mtn_brick *brick = &layout->brick;
+    const int64_t row = index / spans_in(brick->size[0]);
+    const int64_t x = index % spans_in(brick->size[0]) * SPAN;
+    const int64_t y = row % brick->size[1], z = row / brick->size[1];
+    const int64_t rows_before = (brick->first[2] + z) * brick->whole[1] + brick->first[1] + y;
+    return (mtn_span){brick->slot + x + y * brick->stride[1] + z * brick->stride[2],
+                      mtn_min(SPAN, brick->size[0] - x), NULL,
+                      rows_before * brick->whole[0] + brick->first[0] + x};
 }
 
 int mtn_layout_threads(const mtn_layout *layout) {
@@ -118,6 +147,8 @@ mtn_plan *mtn_layout_plan(mtn_layout *layout) {
     if (!usable(layout))
         return NULL;
     MTN_COLLECTIVE(layout->ctx);
+    if (layout->plan_of)
+        return layout->plan_of(layout);
     if (!layout->plan)
         layout->plan = mtn_layout_plan_to(layout, layout->slots - layout->owned,
                                           layout->ids + layout->owned, layout->owned);
@@ -149,6 +180,8 @@ void mtn_field_destroy(mtn_field *field) {
     mtn_exchange_destroy(field->ghost_exchange);
     mtn_free(ctx, field->name);
     mtn_free(ctx, field->data);
+    mtn_free(ctx, field->spare);
+    mtn_free(ctx, field->details);
     mtn_free(ctx, field);
 }
 
@@ -171,6 +204,10 @@ void mtn_field_update_ghosts(mtn_field *field) {
     if (!field)
         return;
     MTN_COLLECTIVE(field->layout->ctx);
+    if (field->layout->update_ghosts) {
+        field->layout->update_ghosts(field);
+        return;
+    }
     mtn_exchange_begin(mtn_field_ghost_exchange(field), &field->data);
     mtn_exchange_end(field->ghost_exchange);
 }

@@ -5,7 +5,13 @@
 #include "router.h"
 #include <muntin/field.h>
 
-typedef enum { MTN_IN_NOTHING, MTN_IN_MESH } mtn_container_kind;
+typedef enum { MTN_IN_NOTHING, MTN_IN_MESH, MTN_IN_GRID } mtn_container_kind;
+
+/* A block of the points of a lattice, whose ids count along x, then y, then z. */
+typedef struct {
+    int64_t first[3], size[3], whole[3];
+    int64_t slot, stride[3]; /* of the first point, and from one point to the next */
+} mtn_brick;
 
 struct mtn_layout {
     mtn_context *ctx;
@@ -13,10 +19,15 @@ struct mtn_layout {
     void *container;
     int64_t owned, slots, total;
     int64_t id_end;     /* one past the largest id; equal to `total` when there are no gaps */
-    int64_t *ids;       /* by slot */
+    int64_t *ids;       /* by slot, with the owned ones first; NULL if `brick` says what is owned */
+    mtn_brick brick;
     int64_t generation; /* counts the moves, so that holders of slots can tell they are stale */
     mtn_plan *plan;     /* made on first use */
     mtn_field *fields;  /* linked by `next`, oldest first */
+
+    /* A container that keeps the halos itself sets these. */
+    mtn_plan *(*plan_of)(mtn_layout *layout);
+    void (*update_ghosts)(mtn_field *field);
 };
 
 struct mtn_field {
@@ -27,6 +38,10 @@ struct mtn_field {
     size_t entry_size;
     void *data;
     mtn_exchange *ghost_exchange; /* made on first use */
+
+    /* The container's. Both blocks are freed with the field. */
+    void *spare, *details;
+    int fresh_halo; /* whoever changes owned values behind the container's back sets it to 0 */
 };
 
 static inline mtn_context *mtn_field_context(const mtn_field *field) {
@@ -39,14 +54,15 @@ mtn_exchange *mtn_field_ghost_exchange(mtn_field *field);
 /* Consecutive owned slots, few enough to stay in cache. A layout's spans cover what it owns. */
 typedef struct {
     int64_t slot, count;
-    const int64_t *ids;
+    const int64_t *ids; /* NULL if they count up from `first_id` */
+    int64_t first_id;
 } mtn_span;
 
 int64_t mtn_layout_span_count(const mtn_layout *layout);
 mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index);
 
 static inline int64_t mtn_span_id(mtn_span span, int64_t k) {
-    return span.ids[k];
+    return span.ids ? span.ids[k] : span.first_id + k;
 }
 
 /* The threads that one pass over the layout is worth. */
@@ -55,6 +71,9 @@ int mtn_layout_threads(const mtn_layout *layout);
 /* Values from position `first` of a field's data, converted into `room` unless they are doubles. */
 const double *mtn_field_as_doubles(const mtn_field *field, int64_t first, int64_t count,
                                    double *room);
+
+/* Converts a value to the field's type, and stores it at a position of its data. */
+void mtn_field_set(const mtn_field *field, int64_t position, double value);
 
 /* A plan from the owners of any ids to consecutive slots from `first_slot`. Collective. */
 mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,

@@ -57,6 +57,20 @@ const double *mtn_field_as_doubles(const mtn_field *field, int64_t first, int64_
     return room;
 }
 
+void mtn_field_set(const mtn_field *field, int64_t position, double value) {
+    const mtn_type type = field->entry.type;
+    if (type == MTN_DOUBLE)
+        ((double *)field->data)[position] = value;
+    else if (type == MTN_FLOAT)
+        ((float *)field->data)[position] = (float)value;
+    else if (type == MTN_INT32)
+        ((int32_t *)field->data)[position] = (int32_t)value;
+    else if (type == MTN_INT64)
+        ((int64_t *)field->data)[position] = (int64_t)value;
+    else
+        ((uint8_t *)field->data)[position] = (uint8_t)value;
+}
+
 static void tally_span(const mtn_field *x, const mtn_field *y, mtn_span span, mtn_tally *tally) {
     double x_room[CONVERTED_AT_ONCE], y_room[CONVERTED_AT_ONCE];
     const bool doubles = x->entry.type == MTN_DOUBLE && (!y || y->entry.type == MTN_DOUBLE);

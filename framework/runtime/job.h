@@ -33,7 +33,7 @@ typedef struct mtn_option {
     const char *fallback; /* as --help shows it; NULL for none */
     const char *value;    /* as the user wrote it; NULL if not given */
     const mtn_yaml *source;
-    bool standard, positional;
+    bool standard, positional, control;
 } mtn_option;
 
 typedef struct {

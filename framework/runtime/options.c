@@ -196,6 +196,22 @@ bool mtn_option_given(const mtn_context *ctx, const char *name) {
     return option && option->value;
 }
 
+void mtn_option_mark_control(mtn_context *ctx, const char *name) {
+    mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
+    if (option)
+        option->control = true;
+    else
+        mtn_fail(ctx, MTN_FAILED, "mtn_option_mark_control: --%s is not declared", name);
+}
+
+bool mtn_options_closed(const mtn_context *ctx) {
+    return !ctx || ctx->job->options.closed;
+}
+
+bool mtn_option_available(const mtn_context *ctx, const char *name) {
+    return ctx && (!ctx->job->options.closed || find_declared(&ctx->job->options, name));
+}
+
 const char *mtn_argument(mtn_context *ctx, const char *name, const char *help) {
     mtn_option *argument = ctx ? append(ctx->job, name, help) : NULL;
     if (!argument)

@@ -63,6 +63,22 @@ void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_progra
     options->quiet = mtn_option_flag(ctx, "quiet", "print only warnings, errors and JSON");
 }
 
+bool mtn_option_process_grid(mtn_context *ctx, int size[3]) {
+    static const char name[] = "process-grid";
+    if (!mtn_option_available(ctx, name))
+        return false;
+    const char *text = mtn_option_text(ctx, name, NULL, "ranks along each axis, such as 4x2");
+    mtn_option_mark_control(ctx, name);
+    int64_t given[3] = {1, 1, 1};
+    if (text && !mtn_parse_sizes(text, 3, given))
+        mtn_option_refuse(ctx, name, "write it as PxQ or PxQxR, such as 4x2");
+    else if (text && (double)given[0] * (double)given[1] * (double)given[2] != ctx->ranks)
+        mtn_option_refuse(ctx, name, "the product must be the number of ranks, %d", ctx->ranks);
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] = (int)given[axis];
+    return text && mtn_ok(ctx);
+}
+
 void mtn_options_mark_standard(mtn_job *job) {
     for (mtn_option *option = job->options.declared; option; option = option->next)
         option->standard = true;

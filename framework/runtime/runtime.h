@@ -16,6 +16,7 @@ struct mtn_context {
     int *node_members;         /* their ranks in comm, ascending */
     int transport;             /* an mtn_transport, from --transport */
     int64_t channels;          /* exchanges made so far; each has a tag of its own */
+    int64_t step, run_round;   /* that the run loop last began, and how often it has begun one */
     struct mtn_merger *merger; /* made by the first reduction of tallies */
 };
 
@@ -94,6 +95,13 @@ void mtn_count_bytes_sent(mtn_context *ctx, int64_t bytes);
 /* Messages that exchanges sent, less those they received; an error can be cleared only when these
  * add up to zero over the ranks. */
 void mtn_count_open_messages(mtn_context *ctx, int64_t change);
+
+/* Options that containers declare. One is available if it is declared or can still be. */
+bool mtn_options_closed(const mtn_context *ctx);
+bool mtn_option_available(const mtn_context *ctx, const char *name);
+
+/* Declares --process-grid if it is available, and says whether it was given. */
+bool mtn_option_process_grid(mtn_context *ctx, int size[3]);
 
 /* The program. */
 char *mtn_shell_quote(mtn_context *ctx, int count, char *const *words);

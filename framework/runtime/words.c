@@ -124,3 +124,16 @@ bool mtn_parse_int(const char *text, int64_t *value) {
     *value = (int64_t)number;
     return true;
 }
+
+int mtn_parse_sizes(const char *text, int most, int64_t *sizes) {
+    for (int count = 0; count < most; text++) {
+        mtn_phrase part;
+        const size_t length = strcspn(text, "xX");
+        snprintf(part.text, sizeof part.text, "%.*s", (int)length, text);
+        if (!mtn_parse_int(part.text, &sizes[count]) || sizes[count++] < 1)
+            return 0;
+        if (!*(text += length))
+            return count;
+    }
+    return 0;
+}

@@ -31,6 +31,7 @@ typedef struct mtn_plan mtn_plan;
 typedef struct mtn_layout mtn_layout;
 typedef struct mtn_field mtn_field;
 typedef struct mtn_matrix mtn_matrix;
+typedef struct mtn_grid mtn_grid;
 typedef struct mtn_mesh mtn_mesh;
 
 /* A struct travels as MTN_BYTE with its size as the number of components. */

@@ -17,6 +17,8 @@ MTN_API void mtn_layout_destroy(mtn_layout *layout);
 MTN_API int64_t mtn_layout_owned(const mtn_layout *layout); /* ids that this rank owns */
 MTN_API int64_t mtn_layout_slots(const mtn_layout *layout); /* entries of an array on this rank */
 MTN_API int64_t mtn_layout_total(const mtn_layout *layout); /* ids on all ranks */
+
+/* The id in a slot. A grid's owned slots lie among its ghosts, and for those it gives -1. */
 MTN_API int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot);
 
 /* The plan from owners to ghosts, which the layout owns. Collective. */
@@ -28,7 +30,7 @@ MTN_API mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_ty
 MTN_API void mtn_field_destroy(mtn_field *field);
 
 /* The values: component k of a slot is at slot * components + k. The pointer lasts until the
- * container moves. */
+ * container moves, or a loop updates the field. */
 MTN_API void *mtn_field_data(mtn_field *field);
 MTN_API mtn_layout *mtn_field_layout(const mtn_field *field);
 

@@ -13,4 +13,8 @@ MTN_API mtn_context *mtn_start_on(MPI_Comm comm, int argc, char **argv,
 /* The context's own communicator. Duplicate it before sending point-to-point messages. */
 MTN_API MPI_Comm mtn_comm(const mtn_context *ctx);
 
+/* The grid's ranks as a Cartesian communicator, x first, which the grid owns. Its ranks may be
+ * numbered otherwise than the context's. Collective. */
+MTN_API MPI_Comm mtn_grid_comm(mtn_grid *grid);
+
 #endif

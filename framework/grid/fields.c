@@ -1,0 +1,145 @@
+/* A grid's fields, their layouts and their sides. */
+#include "grid.h"
+
+#include <math.h>
+
+static const char *const SIDE_NAMES[] = {"low x", "high x", "low y", "high y", "low z", "high z"};
+
+unsigned mtn_grid_choose_sides(const mtn_grid *grid, mtn_boundary_kind all,
+                               const mtn_boundary *given, const mtn_boundary *fallback,
+                               mtn_boundary sides[6]) {
+    unsigned periodic = 0;
+    for (int at = 0; at < 2 * grid->dimension; at++) {
+        mtn_boundary *side = &sides[at];
+        *side = given && given[at].kind ? given[at]
+                : all                   ? (mtn_boundary){.kind = all}
+                : fallback              ? fallback[at]
+                                        : (mtn_boundary){.kind = MTN_FIXED};
+        const bool wraps = side->kind == MTN_PERIODIC;
+        const char *fault = given && !given[at].kind && (given[at].kernel || given[at].value != 0)
+                                ? "has a value or a kernel, but no kind"
+                            : (unsigned)side->kind > MTN_CALLBACK ? "has an unknown kind"
+                            : side->kind == MTN_CALLBACK && !side->kernel
+                                ? "is MTN_CALLBACK, but has no kernel"
+                            : !isfinite(side->value) ? "has a value that is not finite"
+                            : at % 2 && wraps != mtn_has_axis(periodic, at / 2)
+                                ? "and the one opposite must both be periodic, or neither"
+                                : NULL;
+        if (fault)
+            mtn_fail(grid->ctx, MTN_BAD_INPUT, "the %s side %s", SIDE_NAMES[at], fault);
+        periodic |= (unsigned)wraps << at / 2;
+    }
+    return periodic;
+}
+
+static mtn_plan *plan_of(mtn_layout *layout) {
+    return mtn_halo_plan(layout->container, ((mtn_grid_layout *)layout)->periodic,
+                         MTN_HALO_FOR_A_STEP);
+}
+
+static void update_ghosts(mtn_field *field) {
+    mtn_grid *grid = field->layout->container;
+    const mtn_grid_details *details = mtn_grid_details_of(grid, field, __func__);
+    if (!details)
+        return;
+    const unsigned periodic = details->layout->periodic;
+    const mtn_extent owned = mtn_grid_owned_points(grid, details->layout->staggered & ~periodic);
+    mtn_exchange *halo = mtn_halo_exchange(grid, periodic, MTN_HALO_FOR_A_STEP, 1, &field->entry);
+    mtn_boundary_pin(field, field->data, owned);
+    mtn_exchange_begin(halo, &field->data);
+    mtn_exchange_end(halo);
+    field->fresh_halo = MTN_HALO_FOR_A_STEP;
+    if (mtn_ok(grid->ctx) && grid->mine.slots > 0)
+        mtn_boundary_fill(field, field->data, owned, grid->diagonals, grid->ctx->step);
+}
+
+static mtn_grid_layout *layout_for(mtn_grid *grid, unsigned staggered, unsigned periodic) {
+    mtn_grid_layout **place = &grid->layouts[staggered][periodic];
+    if (*place)
+        return *place;
+    const mtn_extent owned = mtn_grid_owned_points(grid, staggered & ~periodic);
+    mtn_grid_layout made = {.layout = {.ctx = grid->ctx,
+                                       .container_kind = MTN_IN_GRID,
+                                       .container = grid,
+                                       .owned = mtn_extent_points(owned),
+                                       .slots = grid->mine.slots,
+                                       .total = 1,
+                                       .brick.slot = grid->mine.origin,
+                                       .plan_of = plan_of,
+                                       .update_ghosts = update_ghosts},
+                            staggered,
+                            periodic,
+                            grid->blank};
+    mtn_brick *brick = &made.layout.brick;
+    made.owned.slot = brick->slot;
+    for (int axis = 0; axis < 3; axis++) {
+        made.owned.first[axis] = brick->first[axis] = owned.low[axis];
+        made.owned.size[axis] = brick->size[axis] =
+            made.layout.owned > 0 ? owned.high[axis] - owned.low[axis] : 0;
+        brick->whole[axis] = grid->blank.cells[axis] + mtn_has_axis(staggered & ~periodic, axis);
+        brick->stride[axis] = grid->mine.stride[axis];
+        made.layout.total *= brick->whole[axis];
+    }
+    made.layout.id_end = made.layout.total;
+    return *place = mtn_duplicate(grid->ctx, &made, 1, sizeof made);
+}
+
+/* A field that was made on a grid's layout, and not by the grid, has the grid's sides. */
+static mtn_grid_details default_details(mtn_grid *grid, const mtn_grid_layout *layout) {
+    mtn_grid_details details = {.grid = grid, .layout = layout};
+    for (int at = 0; at < 2 * grid->dimension; at++) {
+        const bool wraps = mtn_has_axis(layout->periodic, at / 2);
+        details.sides[at] = wraps == (grid->sides[at].kind == MTN_PERIODIC)
+                                ? grid->sides[at]
+                                : (mtn_boundary){.kind = wraps ? MTN_PERIODIC : MTN_FIXED};
+    }
+    return details;
+}
+
+const mtn_grid_details *mtn_grid_details_of(mtn_grid *grid, mtn_field *field, const char *call) {
+    if (!grid)
+        return NULL;
+    if (!field || field->layout->container != grid) {
+        mtn_fail(grid->ctx, MTN_FAILED, "%s: field \"%s\" is not on this grid", call,
+                 field ? field->name : "NULL");
+        return NULL;
+    }
+    if (!field->details) {
+        const mtn_grid_details details = default_details(grid, (mtn_grid_layout *)field->layout);
+        field->details = mtn_duplicate(grid->ctx, &details, 1, sizeof details);
+    }
+    return mtn_ok(grid->ctx) ? field->details : NULL;
+}
+
+mtn_field *mtn_grid_field_create(mtn_grid *grid, const mtn_grid_field_desc *desc) {
+    mtn_grid_field_desc wanted;
+    if (!grid || !mtn_desc_copy(grid->ctx, &wanted, sizeof wanted, desc))
+        return NULL;
+    mtn_grid_details details = {.grid = grid};
+    const unsigned periodic =
+        mtn_grid_choose_sides(grid, wanted.boundary, wanted.sides, grid->sides, details.sides);
+    const unsigned staggered = wanted.location & ((1U << grid->dimension) - 1);
+    if (wanted.location != staggered && wanted.location != MTN_CORNERS)
+        mtn_fail(grid->ctx, MTN_FAILED, "field \"%s\" lies on faces of an axis that the grid lacks",
+                 wanted.name ? wanted.name : "");
+    mtn_grid_layout *layout = layout_for(grid, staggered, periodic);
+    details.layout = layout;
+    mtn_field *field = mtn_field_create((mtn_layout *)layout, wanted.name, wanted.type,
+                                        wanted.components ? wanted.components : 1);
+    if (!field || !(field->details = mtn_duplicate(grid->ctx, &details, 1, sizeof details)))
+        return NULL;
+    mtn_boundary_pin(field, field->data, mtn_grid_owned_points(grid, staggered & ~periodic));
+    return field;
+}
+
+mtn_field *mtn_grid_field(mtn_grid *grid, const char *name) {
+    return mtn_grid_field_create(grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = name));
+}
+
+const mtn_box *mtn_grid_owned(const mtn_field *field) {
+    static const mtn_box nothing;
+    if (field && field->layout->container_kind != MTN_IN_GRID)
+        mtn_fail(field->layout->ctx, MTN_FAILED, "field \"%s\" is not on a grid", field->name);
+    return field && mtn_ok(field->layout->ctx) ? &((mtn_grid_layout *)field->layout)->owned
+                                               : &nothing;
+}

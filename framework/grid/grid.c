@@ -1,0 +1,177 @@
+/* Makes a grid, and says which points each rank holds where. */
+#include "grid.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { WIDEST_HALO = 64, LONGEST_WHOLE_ROW = 2048, ROW_ALIGNMENT = 8 };
+
+static void read_geometry(mtn_grid *grid, const mtn_grid_desc *desc) {
+    grid->dimension = desc->size[2] ? 3 : desc->size[1] ? 2 : 1;
+    double cells = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t size = axis < grid->dimension ? desc->size[axis] : 1;
+        const double width = desc->upper[axis] - desc->lower[axis];
+        if (size < 1)
+            mtn_fail(grid->ctx, MTN_BAD_INPUT, "a grid needs at least one cell along %c, not %lld",
+                     "xyz"[axis], (long long)size);
+        if (!isfinite(width) || width < 0)
+            mtn_fail(grid->ctx, MTN_BAD_INPUT, "a grid cannot run from %g to %g along %c",
+                     desc->lower[axis], desc->upper[axis], "xyz"[axis]);
+        cells *= (double)size + 2 * (double)grid->halo * (axis < grid->dimension);
+        grid->blank.cells[axis] = size;
+        grid->blank.lower[axis] = desc->lower[axis];
+        grid->blank.spacing[axis] = width > 0 ? width / (double)size : 1;
+    }
+    if (cells > 0x1p52)
+        mtn_fail(grid->ctx, MTN_BAD_INPUT, "a grid of %.3g cells is past the limit of 2^52", cells);
+    if (grid->halo < 1 || grid->halo > WIDEST_HALO)
+        mtn_fail(grid->ctx, MTN_BAD_INPUT, "a grid's halo is 1 to %d points wide, not %lld",
+                 WIDEST_HALO, (long long)grid->halo);
+}
+
+/* A later grid with too few axes for --process-grid, such as a line beside a plane, ignores it. */
+static void read_process_grid(const mtn_grid *grid, int size[3]) {
+    const bool first = !mtn_options_closed(grid->ctx);
+    int asked[3];
+    if (!mtn_option_process_grid(grid->ctx, asked))
+        return;
+    if (asked[2] * (grid->dimension < 2 ? asked[1] : 1) == 1 || grid->dimension == 3)
+        memcpy(size, asked, sizeof asked);
+    else if (first)
+        mtn_option_refuse(grid->ctx, "process-grid", "the grid has only %s",
+                          grid->dimension > 1 ? "two axes" : "one axis");
+}
+
+/* Each step of a block computes a halo's width more on either side, which should stay a small part
+ * of the work. The limits by dimension are where a tile's steps outgrow the cache. */
+static int choose_time_block(const mtn_grid *grid) {
+    static const int64_t most[] = {0, 32, 16, 8};
+    int64_t steps = most[grid->dimension] / grid->halo;
+    for (int axis = 0; axis < grid->dimension; axis++)
+        if (mtn_has_axis(grid->deep_axes, axis))
+            steps = mtn_min(steps,
+                            grid->blank.cells[axis] / grid->processes.size[axis] / 8 / grid->halo);
+    return (int)mtn_max(steps, 1);
+}
+
+static int read_time_block(mtn_context *ctx) {
+    if (!mtn_option_available(ctx, "time-block"))
+        return 0;
+    const int64_t steps = mtn_option_int(
+        ctx, "time-block", 0, "steps taken on a tile at once; 1 turns that off, 0 chooses");
+    mtn_option_mark_control(ctx, "time-block");
+    if (steps < 0 || steps > MTN_MOST_BLOCKED_STEPS)
+        mtn_option_refuse(ctx, "time-block", "must be from 0 to %d", MTN_MOST_BLOCKED_STEPS);
+    return (int)steps;
+}
+
+mtn_subdomain mtn_subdomain_at(const mtn_grid *grid, const int place[3]) {
+    mtn_subdomain made = {.slots = 1};
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t cells = grid->blank.cells[axis], parts = grid->processes.size[axis];
+        made.cells.low[axis] = mtn_block_start(cells, parts, place[axis]);
+        made.cells.high[axis] = mtn_block_start(cells, parts, place[axis] + 1);
+        made.stride[axis] = made.slots;
+        if (axis >= grid->dimension)
+            continue;
+        const int64_t depth =
+            grid->halo * (mtn_has_axis(grid->deep_axes, axis) ? grid->time_block : 1);
+        int64_t length = mtn_block_size(cells, parts, place[axis]) + 2 * depth + 1;
+        if (axis == 0)
+            length += -length & (ROW_ALIGNMENT - 1);
+        made.origin += depth * made.slots;
+        made.slots *= length;
+    }
+    const int64_t shift = -made.origin & (ROW_ALIGNMENT - 1);
+    made.origin += shift;
+    made.slots = mtn_extent_points(made.cells) > 0 ? made.slots + shift : 0;
+    return made;
+}
+
+mtn_extent mtn_grid_owned_points(const mtn_grid *grid, unsigned closed) {
+    mtn_extent points = grid->mine.cells;
+    for (int axis = 0; axis < grid->dimension && grid->mine.slots > 0; axis++)
+        points.high[axis] +=
+            mtn_has_axis(closed, axis) && points.high[axis] == grid->blank.cells[axis];
+    return points;
+}
+
+static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) {
+    mtn_context *ctx = grid->ctx;
+    int size[3] = {desc->process_grid[0], desc->process_grid[1], desc->process_grid[2]};
+    if (!(size[0] | size[1] | size[2]))
+        read_process_grid(grid, size);
+    grid->time_block = read_time_block(ctx);
+    mtn_options_close(ctx);
+    mtn_process_grid_start(grid, size, periodic);
+    if (!mtn_ok(ctx))
+        return;
+    grid->whole_rows = grid->dimension > 1 && grid->processes.size[0] == 1 &&
+                       grid->blank.cells[0] <= LONGEST_WHOLE_ROW;
+    grid->deep_axes = mtn_grid_wrapped_axes(grid, periodic);
+    for (int axis = 0; axis < grid->dimension; axis++)
+        grid->deep_axes |= (unsigned)(grid->processes.size[axis] > 1) << axis;
+    if (grid->time_block == 0)
+        grid->time_block = choose_time_block(grid);
+    grid->mine = mtn_subdomain_at(grid, grid->processes.place);
+    for (int axis = 0; axis < 3; axis++)
+        grid->blank.stride[axis] = grid->mine.stride[axis];
+}
+
+static void release_grid(void *resource) {
+    mtn_grid *grid = resource;
+    if (grid->processes.cartesian != MPI_COMM_NULL && mtn_ok(grid->ctx))
+        MPI_Comm_free(&grid->processes.cartesian);
+}
+
+mtn_grid *mtn_grid_create(mtn_context *ctx, const mtn_grid_desc *desc) {
+    MTN_COLLECTIVE(ctx);
+    mtn_grid_desc wanted;
+    mtn_desc_copy(ctx, &wanted, sizeof wanted, desc);
+    mtn_grid made = {.ctx = ctx,
+                     .halo = wanted.halo ? wanted.halo : 1,
+                     .diagonals = wanted.diagonals,
+                     .processes.cartesian = MPI_COMM_NULL};
+    read_geometry(&made, &wanted);
+    split(&made, &wanted,
+          mtn_grid_choose_sides(&made, wanted.boundary, wanted.sides, NULL, made.sides));
+    mtn_grid *grid = mtn_alloc_resource(ctx, sizeof made, release_grid);
+    if (grid)
+        *grid = made;
+    return grid;
+}
+
+void mtn_grid_destroy(mtn_grid *grid) {
+    if (!grid)
+        return;
+    for (int staggered = 0; staggered < MTN_AXIS_SETS; staggered++)
+        for (int periodic = 0; periodic < MTN_AXIS_SETS; periodic++)
+            mtn_layout_destroy((mtn_layout *)grid->layouts[staggered][periodic]);
+    mtn_halos_destroy(grid);
+    mtn_free(grid->ctx, grid->processes.ranks);
+    mtn_free(grid->ctx, grid);
+}
+
+void mtn_grid_run_kernel(const mtn_grid *grid, mtn_extent points, unsigned periodic, mtn_box *box,
+                         mtn_box_kernel *kernel, void *user) {
+    int64_t first[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t period = grid->blank.cells[axis], size = points.high[axis] - points.low[axis];
+        first[axis] = points.low[axis];
+        if (!mtn_has_axis(periodic, axis) || (first[axis] >= 0 && points.high[axis] <= period))
+            continue;
+        first[axis] = (first[axis] % period + period) % period;
+        if (first[axis] + size > period) {
+            mtn_extent rest = points;
+            rest.low[axis] = points.high[axis] = points.low[axis] + period - first[axis];
+            mtn_grid_run_kernel(grid, rest, periodic, box, kernel, user);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        box->first[axis] = first[axis];
+        box->size[axis] = points.high[axis] - points.low[axis];
+    }
+    box->slot = mtn_slot_at(&grid->mine, points.low);
+    kernel(box, user);
+}

@@ -1,0 +1,39 @@
+/* Loops: a kernel, run on every point of a grid, with the fields that it declares.
+ *
+ * Muntin exchanges the halos that are stale while it works on the interior, and shares the points
+ * among threads. A loop covers the points of all the fields that it writes, or the cells if it
+ * writes none. All ranks make the same declarations. */
+#ifndef MUNTIN_LOOP_H
+#define MUNTIN_LOOP_H
+
+#include <muntin/grid.h>
+
+typedef struct mtn_loop mtn_loop;
+
+/* `user` is passed on to the kernel, and is not copied. */
+MTN_API mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user);
+MTN_API void mtn_loop_destroy(mtn_loop *loop);
+
+/* Each makes the field the box's next `in`. The second is for a field that is read only at the
+ * point itself, and so needs no halo. */
+MTN_API void mtn_loop_reads(mtn_loop *loop, mtn_field *field);
+MTN_API void mtn_loop_reads_pointwise(mtn_loop *loop, mtn_field *field);
+
+/* Makes the field the box's next `out`. The kernel sets every point, and reads none. */
+MTN_API void mtn_loop_writes(mtn_loop *loop, mtn_field *field);
+
+/* Makes the old values, with their halo, the next `in`, and the new ones the next `out`. */
+MTN_API void mtn_loop_updates(mtn_loop *loop, mtn_field *field);
+
+/* Adds the box's next `terms`, which the kernel sets at every point, and returns its position. */
+MTN_API int mtn_loop_reduces(mtn_loop *loop, mtn_op op);
+
+/* Runs the loop `steps` times. Where it can, it takes several steps on a tile while that is in
+ * cache, with the bits of one step at a time. The box's step counts this loop's runs, from 0 or
+ * from the step that mtn_run_next or mtn_run_step last began. Collective. */
+MTN_API void mtn_loop_iterate(mtn_loop *loop, int64_t steps);
+
+/* A reduction over all ranks in the last step, with the same bits on any layout. */
+MTN_API double mtn_loop_result(const mtn_loop *loop, int reduction);
+
+#endif
