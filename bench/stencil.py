@@ -1,0 +1,21 @@
+"""A 7-point Jacobi step on 384^3 cells and all cores, against a hand-written MPI+OpenMP sweep."""
+from functools import partial
+from math import cos, pi, tan
+
+from harness import Bench, Report, Target, compare, near
+
+STEPS = 24 * 4  # as stencil.h takes
+
+
+def measure(bench: Bench) -> Report:
+    size = 256 if bench.quick else 384
+    angle = pi / (size + 1)
+    exact = tan(angle / 2)**-3 * (0.25 + 0.75 * cos(angle))**STEPS
+    muntin = bench.muntin("stencil_muntin")
+    peer = bench.system_peer("stencil_peer", "-mprefer-vector-width=512")
+    return Report(compare(
+        partial(muntin.samples, "--size", size, ranks=bench.cores),
+        {"ranks": partial(peer.samples, size, ranks=bench.cores),
+         "threads": partial(peer.samples, size, threads=bench.cores)},
+        {"step": Target(floor=0.95), "iterated": Target(floor=1.6, goal=3)},
+        near(exact, 1e-9 * exact)))
