@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     mtn_loop *loop;
-    int steps, threads;
+    int steps, threads, block_count;
     int blocks[3];
     int64_t reach[3], tile[3];
     bool open[3][2]; /* whether a side of the rank's points borders on an exchanged halo */
@@ -33,8 +33,10 @@ static int64_t length_of(const sweep *job, int axis) {
 static void choose_blocks(sweep *job) {
     const mtn_grid *grid = job->loop->grid;
     const int64_t worth = mtn_extent_points(job->loop->points) * job->steps / POINTS_WORTH_A_THREAD;
-    job->threads = (int)mtn_max(mtn_min(grid->ctx->threads, worth), 1);
-    for (int left = job->threads, factor = 2; left > 1; factor += left % factor != 0) {
+    job->block_count = (int)mtn_max(mtn_min(grid->ctx->threads, worth), 1);
+    /* libgomp ends the threads that a smaller team leaves out, and their binding with them. */
+    job->threads = job->block_count > 1 ? grid->ctx->threads : 1;
+    for (int left = job->block_count, factor = 2; left > 1; factor += left % factor != 0) {
         if (left % factor != 0)
             continue;
         int longest = grid->dimension - 1;
@@ -48,7 +50,8 @@ static void choose_blocks(sweep *job) {
 }
 
 /* Tiles stream along the last axis, and the layers between a tile's first step and its last should
- * fit in the second cache. */
+ * fit in the second cache. A tile must also be much wider than it leans, or most of what it reads
+ * comes from its neighbour; the third cache serves better than that. */
 static void choose_tiles(sweep *job) {
     const mtn_grid *grid = job->loop->grid;
     const int64_t reported = sysconf(_SC_LEVEL2_CACHE_SIZE), halo = job->loop->halo;
@@ -58,7 +61,8 @@ static void choose_tiles(sweep *job) {
     const int64_t longest = grid->dimension == 2 ? mtn_max(layer, TILE_POINTS) : LONGEST_TILE_ROW;
     const bool cut = !grid->whole_rows && length_of(job, 0) > longest * 5 / 4;
     const int64_t row = mtn_max(cut ? longest : length_of(job, 0), 1);
-    const int64_t rows = mtn_max(grid->dimension == 3 ? layer / row : TILE_POINTS / row, 4);
+    const int64_t rows = grid->dimension == 3 ? mtn_max(layer / row, 4 * halo * job->steps + 4)
+                                              : mtn_max(TILE_POINTS / row, 4);
     job->tile[0] = cut ? row : UNCUT;
     job->tile[1] = rows < length_of(job, 1) ? rows : UNCUT;
     job->tile[2] = mtn_max(TILE_POINTS / row / mtn_max(mtn_min(rows, length_of(job, 1)), 1), 1);
@@ -200,7 +204,7 @@ void mtn_loop_sweep(mtn_loop *loop, int steps) {
     const bool seams = plan_sweep(&job), owns = loop->grid->mine.slots > 0;
     if (owns && mtn_ok(loop->grid->ctx)) {
 #pragma omp parallel for schedule(static, 1) num_threads(job.threads)
-        for (int block = 0; block < job.threads; block++)
+        for (int block = 0; block < job.block_count; block++)
             sweep_core(&job, block);
     }
     for (int k = 0; k < loop->exchange_count; k++)
