@@ -108,14 +108,17 @@ void mtn_h5_text(mtn_h5 *file, const char *group, const char *name, const char *
     H5Tclose(type);
 }
 
-static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char *name,
-                               mtn_type type, mtn_h5_shape shape) {
-    MTN_H5_QUIET;
+static hid_t space_of(mtn_h5_shape shape) {
     hsize_t size[MTN_H5_MOST_AXES];
     for (int axis = 0; axis < shape.axes; axis++)
         size[axis] = (hsize_t)shape.size[axis];
-    const hid_t group = open_group(file, group_name);
-    const hid_t space = H5Screate_simple(shape.axes, size, NULL);
+    return H5Screate_simple(shape.axes, size, NULL);
+}
+
+static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char *name,
+                               mtn_type type, mtn_h5_shape shape) {
+    MTN_H5_QUIET;
+    const hid_t group = open_group(file, group_name), space = space_of(shape);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
@@ -135,6 +138,52 @@ int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_ty
     if (file)
         mtn_share(file->ctx, &offset, sizeof offset, 0);
     return offset;
+}
+
+/* Maps one box of a view: the part past the original's end along the axes in `wrapped`. */
+static void map_box(hid_t creation, hid_t view, hid_t original, const char *pattern,
+                    unsigned wrapped) {
+    hsize_t wanted[MTN_H5_MOST_AXES], held[MTN_H5_MOST_AXES], size[MTN_H5_MOST_AXES];
+    hsize_t start[MTN_H5_MOST_AXES] = {0};
+    const int axes = H5Sget_simple_extent_dims(view, wanted, NULL);
+    H5Sget_simple_extent_dims(original, held, NULL);
+    for (int axis = 0; axis < axes; axis++) {
+        start[axis] = wrapped >> axis & 1 ? held[axis] : 0;
+        if (start[axis] >= wanted[axis])
+            return;
+        size[axis] = (hsize_t)mtn_min((int64_t)(wanted[axis] - start[axis]), (int64_t)held[axis]);
+    }
+    H5Sselect_hyperslab(view, H5S_SELECT_SET, start, NULL, size, NULL);
+    H5Sselect_hyperslab(original, H5S_SELECT_SET, (hsize_t[MTN_H5_MOST_AXES]){0}, NULL, size, NULL);
+    H5Pset_virtual(creation, view, ".", pattern, original);
+}
+
+void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
+                 const char *original) {
+    char *pattern =
+        lays_out(file) ? mtn_alloc(file->ctx, 2 * (int64_t)strlen(original) + 1, 1) : NULL;
+    if (!pattern)
+        return;
+    /* HDF5 takes the name as a format, in which % is doubled. */
+    for (size_t from = 0, to = 0; original[from]; from++)
+        if ((pattern[to++] = original[from]) == '%')
+            pattern[to++] = '%';
+    MTN_H5_QUIET;
+    const hid_t shown = H5Dopen2(file->id, original, H5P_DEFAULT);
+    const hid_t type = H5Dget_type(shown), whole = H5Dget_space(shown);
+    const hid_t group = open_group(file, group_name), space = space_of(shape);
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    for (unsigned wrapped = 0; wrapped < 1U << shape.axes; wrapped++)
+        map_box(creation, space, whole, pattern, wrapped);
+    H5Dclose(
+        checked(file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT)));
+    H5Pclose(creation);
+    H5Sclose(space);
+    H5Gclose(group);
+    H5Sclose(whole);
+    H5Tclose(type);
+    H5Dclose(shown);
+    mtn_free(file->ctx, pattern);
 }
 
 void mtn_h5_put(mtn_h5 *file, int64_t offset, const void *values, int64_t bytes) {

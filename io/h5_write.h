@@ -35,6 +35,11 @@ void mtn_h5_text(mtn_h5 *file, const char *group, const char *name, const char *
 int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
                        mtn_h5_shape shape);
 
+/* Adds a dataset that takes no room, and shows the one at the full name `original`. Along each axis
+ * it may be shorter, or up to twice as long, in which case it starts again. */
+void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
+                 const char *original);
+
 /* Writes values of this rank's at an offset inside a dataset. */
 void mtn_h5_put(mtn_h5 *file, int64_t offset, const void *values, int64_t bytes);
 

@@ -32,10 +32,10 @@ static mtn_phrase plain_place(mtn_layout *layout, int64_t id) {
     return place;
 }
 
-static const mtn_presenter *presenter_of(const mtn_layout *layout) {
-    static const mtn_presenter plain = {write_plain, plain_place};
+const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
+    static const mtn_presenter plain = {write_plain, plain_place, NULL};
     static const mtn_presenter *const presenters[] = {
-        [MTN_IN_NOTHING] = &plain, [MTN_IN_MESH] = &mtn_mesh_presenter};
+        [MTN_IN_NOTHING] = &plain, [MTN_IN_MESH] = &mtn_mesh_presenter, [MTN_IN_GRID] = &mtn_grid_presenter};
     return presenters[layout->container_kind];
 }
 
@@ -62,7 +62,7 @@ static void check_finite(const mtn_field *field) {
     const int64_t id = mtn_field_first_non_finite(field);
     if (id >= 0)
         mtn_fail(field->layout->ctx, MTN_FAILED, "field \"%s\" is not finite at %s", field->name,
-                 presenter_of(field->layout)->place(field->layout, id).text);
+                 mtn_presenter_of(field->layout)->place(field->layout, id).text);
 }
 
 /* Returns the digest. A NULL path writes nothing. */
@@ -75,7 +75,7 @@ static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
     const uint64_t digest = mtn_field_digest(count, fields);
     mtn_h5 *file = path ? mtn_h5_create(ctx, path) : NULL;
     if (file)
-        presenter_of(fields[0]->layout)->write(file, count, fields);
+        mtn_presenter_of(fields[0]->layout)->write(file, count, fields);
     mtn_h5_commit(file, digest);
     mtn_region_end(ctx);
     return digest;

@@ -6,15 +6,19 @@
 #include "layout.h"
 #include "words.h"
 
-/* Both are collective. */
+/* The first two are collective. */
 typedef struct {
     /* Writes the container's geometry, and fields that are all on it. */
     void (*write)(mtn_h5 *file, int count, mtn_field *const *fields);
     /* Says where an id is, as in "node 12 at (0.5, 0, 0)". */
     mtn_phrase (*place)(mtn_layout *layout, int64_t id);
+    /* The shape of a field's dataset; NULL for one row an id. */
+    mtn_h5_shape (*shape)(const mtn_field *field);
 } mtn_presenter;
 
-extern const mtn_presenter mtn_mesh_presenter;
+extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter;
+
+const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
 
 /* Makes the group /VTKHDF, for a dataset of one of VTK's types. */
 void mtn_vtk_begin(mtn_h5 *file, const char *type);

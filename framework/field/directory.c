@@ -3,8 +3,6 @@
 #include "layout.h"
 #include "plan.h"
 
-#include <string.h>
-
 typedef struct {
     int32_t rank, slot;
 } place;
@@ -127,40 +125,4 @@ void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values
     mtn_plan_copy(plan, entry_size, values, fetched);
     mtn_plan_destroy(plan);
     return mtn_ok(layout->ctx) ? fetched : NULL;
-}
-
-/* The ids lie among the `count` from `first`. */
-static bool any_repeat(mtn_context *ctx, int64_t first, int64_t count, const int64_t *ids) {
-    bool *seen = mtn_alloc(ctx, count, sizeof *seen), repeat = false;
-    for (int64_t k = 0; seen && k < count; k++) {
-        repeat |= seen[ids[k] - first];
-        seen[ids[k] - first] = true;
-    }
-    mtn_free(ctx, seen);
-    return repeat;
-}
-
-void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values) {
-    if (!layout)
-        return NULL;
-    mtn_context *ctx = layout->ctx;
-    int *homes = homes_of(layout, layout->owned, layout->ids);
-    int64_t count;
-    int64_t *ids = mtn_route(ctx, layout->owned, sizeof *ids, layout->ids, homes, &count);
-    char *entries = mtn_route(ctx, layout->owned, entry_size, values, homes, &count);
-    mtn_free(ctx, homes);
-    const int64_t first = mtn_block_start(layout->total, ctx->ranks, ctx->rank);
-    const int64_t size = mtn_block_start(layout->total, ctx->ranks, ctx->rank + 1) - first;
-    if (layout->total != layout->id_end || count != size || any_repeat(ctx, first, count, ids))
-        mtn_fail(ctx, MTN_FAILED, "ids must run from 0 without gaps or repeats to be put in order");
-    char *ordered = mtn_alloc(ctx, size, entry_size);
-    if (!ordered)
-        return NULL;
-#pragma omp parallel for num_threads(mtn_layout_threads(layout))
-    for (int64_t k = 0; k < count; k++)
-        memcpy(ordered + (size_t)(ids[k] - first) * entry_size, entries + (size_t)k * entry_size,
-               entry_size);
-    mtn_free(ctx, ids);
-    mtn_free(ctx, entries);
-    return ordered;
 }

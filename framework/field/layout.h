@@ -93,6 +93,10 @@ void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values
  * have no gaps. Collective. */
 void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values);
 
+/* The inverse: puts the ranks' blocks of entries in the owned slots of `values`. Collective. */
+void mtn_layout_from_id_order(const mtn_layout *layout, size_t entry_size, const void *ordered,
+                              void *values);
+
 /* The least id at which a field is not finite, or -1. Collective. */
 int64_t mtn_field_first_non_finite(const mtn_field *field);
 

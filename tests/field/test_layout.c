@@ -76,8 +76,11 @@ static void entries_are_fetched_by_id_and_put_in_id_order(void **state) {
         const int64_t size = mtn_block_start(total, ctx->ranks, ctx->rank + 1) - first;
         for (int64_t at = 0; at < size; at++)
             wanted.ids[at] = first + at;
-        assert_values(mtn_layout_to_id_order(layout, field->entry_size, field->data), COMPONENTS,
-                      size, wanted.ids);
+        void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
+        assert_values(ordered, COMPONENTS, size, wanted.ids);
+        void *back = mtn_alloc(ctx, layout->owned, field->entry_size);
+        mtn_layout_from_id_order(layout, field->entry_size, ordered, back);
+        assert_values(back, COMPONENTS, layout->owned, layout->ids);
         mtn_layout_destroy(layout);
     }
 }

@@ -1,0 +1,191 @@
+/* Reads ranges of a dataset's values, and whole fields. */
+#include "h5_source.h"
+#include "layout.h"
+
+#include <stdio.h>
+
+static mtn_type type_that_holds(hid_t stored) {
+    const size_t size = H5Tget_size(stored);
+    const bool is_unsigned = H5Tget_sign(stored) == H5T_SGN_NONE;
+    if (H5Tget_class(stored) == H5T_FLOAT)
+        return size <= 4 ? MTN_FLOAT : MTN_DOUBLE;
+    return size == 1 && is_unsigned ? MTN_BYTE : size + is_unsigned <= 4 ? MTN_INT32 : MTN_INT64;
+}
+
+mtn_h5_description mtn_h5_describe(mtn_h5_source *source, const char *dataset) {
+    mtn_h5_description found = {0};
+    if (!mtn_h5_readable(source))
+        return found;
+    MTN_H5_QUIET;
+    const hid_t id = mtn_h5_open_dataset(source, dataset);
+    const hid_t space = H5Dget_space(id), stored = H5Dget_type(id);
+    const H5T_class_t kind = H5Tget_class(stored);
+    hsize_t size[H5S_MAX_RANK];
+    const int axes = H5Sget_simple_extent_dims(space, size, NULL);
+    /* h5py stores booleans as an enumeration. */
+    if (kind != H5T_INTEGER && kind != H5T_FLOAT && kind != H5T_ENUM)
+        mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s must hold integers or real numbers",
+                 source->path, dataset);
+    if (axes > MTN_H5_MOST_AXES)
+        mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s has %d axes; at most %d can be read",
+                 source->path, dataset, axes, MTN_H5_MOST_AXES);
+    if (mtn_ok(source->ctx)) {
+        for (; found.shape.axes < axes; found.shape.axes++)
+            found.shape.size[found.shape.axes] = (int64_t)size[found.shape.axes];
+        found.count = H5Sget_simple_extent_npoints(space);
+        found.type = type_that_holds(stored);
+    }
+    H5Tclose(stored);
+    H5Sclose(space);
+    H5Dclose(id);
+    return found;
+}
+
+static mtn_phrase bracketed(const char brackets[2], int count, const int64_t *numbers) {
+    mtn_phrase phrase = {{brackets[0]}};
+    char *end = phrase.text + 1;
+    for (int k = 0; k < count; k++)
+        end += sprintf(end, "%s%lld", k ? ", " : "", (long long)numbers[k]);
+    *end = brackets[1];
+    return phrase;
+}
+
+mtn_phrase mtn_h5_shape_text(mtn_h5_shape shape) {
+    return bracketed("()", shape.axes, shape.size);
+}
+
+mtn_phrase mtn_h5_index_text(mtn_h5_shape shape, int64_t position) {
+    int64_t index[MTN_H5_MOST_AXES];
+    for (int axis = shape.axes - 1; axis >= 0; position /= shape.size[axis--])
+        index[axis] = position % shape.size[axis];
+    return bracketed("[]", shape.axes, index);
+}
+
+typedef struct {
+    hid_t dataset, space, transfer;
+    mtn_h5_shape shape;
+    mtn_type type;
+    bool unfit; /* whether a value did not fit the type */
+    mtn_phrase cause;
+} reading;
+
+/* HDF5 would otherwise clip or truncate without a word. */
+static H5T_conv_ret_t refuse_unfit(H5T_conv_except_t exception, hid_t from, hid_t to, void *value,
+                                   void *converted, void *user) {
+    (void)from, (void)to, (void)value, (void)converted;
+    reading *read = user;
+    const bool out_of_range =
+        exception == H5T_CONV_EXCEPT_RANGE_HI || exception == H5T_CONV_EXCEPT_RANGE_LOW;
+    if (!out_of_range && (read->type == MTN_DOUBLE || read->type == MTN_FLOAT))
+        return H5T_CONV_UNHANDLED;
+    read->unfit = true;
+    return H5T_CONV_ABORT;
+}
+
+/* Reads the largest box that starts the range, and returns its number of values, or 0. A box in
+ * memory of the same shape lets HDF5 copy whole chunks, and not single values. */
+static int64_t read_box(reading *read, int64_t first, int64_t count, void *values) {
+    hsize_t start[MTN_H5_MOST_AXES], size[MTN_H5_MOST_AXES];
+    int64_t taken = 1;
+    bool whole = true; /* along the faster axes */
+    for (int axis = read->shape.axes - 1; axis >= 0; axis--) {
+        const int64_t length = read->shape.size[axis], index = first % length;
+        const int64_t along = whole ? mtn_min(length - index, count / taken) : 1;
+        start[axis] = (hsize_t)index;
+        size[axis] = (hsize_t)along;
+        whole &= along == length;
+        taken *= along;
+        first /= length;
+    }
+    if (read->shape.axes > 0)
+        H5Sselect_hyperslab(read->space, H5S_SELECT_SET, start, NULL, size, NULL);
+    const hid_t memory = H5Screate_simple(read->shape.axes, size, NULL);
+    if (H5Dread(read->dataset, mtn_h5_type(read->type), memory, read->space, read->transfer,
+                values) < 0) {
+        read->cause = mtn_h5_cause();
+        taken = 0;
+    }
+    H5Sclose(memory);
+    return taken;
+}
+
+static bool read_range(reading *read, int64_t first, int64_t count, char *values) {
+    for (int64_t done = 0, taken; done < count; done += taken) {
+        taken = read_box(read, first + done, count - done,
+                         values + (size_t)done * mtn_type_size(read->type));
+        if (taken == 0)
+            return false;
+    }
+    return true;
+}
+
+/* HDF5 does not say where the value was, so the range is halved until it is found. */
+static void refuse_first_unfit(const mtn_h5_source *source, const char *dataset, reading *read,
+                               int64_t first, int64_t count, void *room) {
+    static const char *const names[] = {[MTN_DOUBLE] = "a double",
+                                        [MTN_FLOAT] = "a float",
+                                        [MTN_INT32] = "a 32-bit integer",
+                                        [MTN_INT64] = "a 64-bit integer",
+                                        [MTN_BYTE] = "a byte"};
+    while (count > 1) {
+        const int64_t half = count / 2;
+        const bool fits = read_range(read, first, half, room);
+        first += fits ? half : 0;
+        count = fits ? count - half : half;
+    }
+    const char *wanted = names[read->type];
+    double value = 0;
+    read->type = MTN_DOUBLE;
+    read->transfer = H5P_DEFAULT;
+    read_box(read, first, 1, &value);
+    mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s%s is %.15g, which %s cannot hold", source->path,
+             dataset, mtn_h5_index_text(read->shape, first).text, value, wanted);
+}
+
+bool mtn_h5_read_flat(mtn_h5_source *source, const char *dataset, mtn_type type, int64_t first,
+                      int64_t count, void *values) {
+    const mtn_h5_description found = mtn_h5_describe(source, dataset);
+    if (source && (first < 0 || count < 0 || count > found.count - first))
+        mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s has %lld values, but %lld are needed",
+                 source->path, dataset, (long long)found.count, (long long)first + count);
+    if (!mtn_h5_readable(source))
+        return false;
+    MTN_H5_QUIET;
+    const hid_t id = mtn_h5_open_dataset(source, dataset), transfer = H5Pcreate(H5P_DATASET_XFER);
+    reading read = {id, H5Dget_space(id), transfer, found.shape, .type = type};
+    H5Pset_type_conv_cb(transfer, refuse_unfit, &read);
+    const bool done = read_range(&read, first, count, values);
+    if (!done && read.unfit)
+        refuse_first_unfit(source, dataset, &read, first, count, values);
+    else if (!done)
+        mtn_fail(source->ctx, MTN_BAD_INPUT,
+                 "cannot read %s:%s, which is damaged or needs a filter other than gzip: %s",
+                 source->path, dataset, read.cause.text);
+    H5Pclose(transfer);
+    H5Sclose(read.space);
+    H5Dclose(id);
+    return mtn_ok(source->ctx);
+}
+
+void mtn_h5_read_field(mtn_h5_source *source, const char *dataset, mtn_field *field) {
+    if (!mtn_h5_readable(source) || !field)
+        return;
+    mtn_context *ctx = source->ctx;
+    const mtn_layout *layout = field->layout;
+    const int64_t components = field->entry.components;
+    const mtn_h5_description found = mtn_h5_describe(source, dataset);
+    if (found.count != layout->total * components)
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s:%s has %lld values, but field \"%s\" has %lld",
+                 source->path, dataset, (long long)found.count, field->name,
+                 (long long)layout->total * components);
+    const int64_t first = mtn_block_start(layout->total, ctx->ranks, ctx->rank);
+    const int64_t count = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
+    void *ordered = mtn_alloc(ctx, count, field->entry_size);
+    mtn_h5_read_flat(source, dataset, field->entry.type, first * components, count * components,
+                     ordered);
+    if (!mtn_agree(ctx))
+        return;
+    mtn_layout_from_id_order(layout, field->entry_size, ordered, field->data);
+    mtn_free(ctx, ordered);
+    mtn_field_update_ghosts(field);
+}
