@@ -159,6 +159,32 @@ double mtn_option_real(mtn_context *ctx, const char *name, double fallback, cons
     return fallback;
 }
 
+void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int64_t *sizes,
+                      const char *help) {
+    static const char *const forms[] = {"N", "N[xM]", "N[xMxK]"};
+    if (count < 1 || count > 3) {
+        mtn_fail(ctx, MTN_FAILED, "--%s can hold 1 to 3 sizes, not %d", name, count);
+        return;
+    }
+    char shown[72];
+    const bool equal = sizes[0] == sizes[count / 2] && sizes[0] == sizes[count - 1];
+    for (int k = 0, length = 0; k < (equal ? 1 : count); k++)
+        length += snprintf(shown + length, sizeof shown - (size_t)length, "%s%lld", k ? "x" : "",
+                           (long long)sizes[k]);
+    const char *text = declare(ctx, name, forms[count - 1], shown, help);
+    if (!text)
+        return;
+    int64_t given[3];
+    const int found = mtn_parse_sizes(text, count, given);
+    if (found == 1 || found == count) {
+        for (int k = 0; k < count; k++)
+            sizes[k] = given[k % found];
+        return;
+    }
+    ctx->job->errors.lasting = true;
+    mtn_option_refuse(ctx, name, "write it as %s, in whole numbers from 1 up", forms[count - 1]);
+}
+
 bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help) {
     const char *text = declare(ctx, name, NULL, NULL, help);
     const int position = text ? mtn_find_word(text, "false|true|no|yes|off|on|0|1") : 0;

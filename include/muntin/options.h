@@ -1,5 +1,6 @@
 /* Options, declared by use. A value comes from the command line, else from the --config file, else
- * from `fallback`. Names are given without the leading dashes. Every rank declares the same ones. */
+ * from `fallback`. Names are given without the leading dashes. Every rank declares the same ones.
+ */
 #ifndef MUNTIN_OPTIONS_H
 #define MUNTIN_OPTIONS_H
 
@@ -10,6 +11,11 @@ MTN_API int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallb
 MTN_API double mtn_option_real(mtn_context *ctx, const char *name, double fallback,
                                const char *help);
 MTN_API bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help);
+
+/* `count` positive sizes, written as 640x480, or as one number for them all. On entry `sizes` holds
+ * the fallback. */
+MTN_API void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int64_t *sizes,
+                              const char *help);
 
 /* The context owns the text. `fallback` may be NULL. A file's name must not be empty. */
 MTN_API const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,
