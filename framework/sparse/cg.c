@@ -11,9 +11,11 @@ typedef struct {
     double *x, *residual, *direction;
     double scale; /* of the residual, which so starts near 1 whatever the units */
     double alpha, beta;
+    bool centred; /* whether the residual's mean is held at zero, for a constant null space */
+    double mean;  /* that rounding has given it */
 } iteration;
 
-enum { R_DOT_Z, R_DOT_R };
+enum { R_DOT_Z, R_DOT_R, R_SUM };
 
 MTN_KERNEL static void start_span(int64_t first, int64_t count, mtn_tally *tallies,
                                   const void *user) {
@@ -31,15 +33,17 @@ MTN_KERNEL static void lower_residual(int64_t first, int64_t count, mtn_tally *t
                                       const void *user) {
     const iteration *it = user;
     const double *restrict weights = it->weights + first, *restrict q = it->image + first;
-    const double alpha = it->alpha;
+    const double alpha = it->alpha, mean = it->mean;
     double *restrict r = it->residual + first;
     _Alignas(64) double z[MTN_SPAN];
     for (int64_t i = 0; i < count; i++) {
-        r[i] -= alpha * q[i];
+        r[i] -= alpha * q[i] + mean;
         z[i] = weights[i] * r[i];
     }
     mtn_tally_add_products(&tallies[R_DOT_Z], count, r, z);
     mtn_tally_add_products(&tallies[R_DOT_R], count, r, r);
+    if (it->centred)
+        mtn_tally_add(&tallies[R_SUM], count, r);
 }
 
 /* The step in x waits for this pass, which reads the old direction anyway. */
@@ -70,9 +74,10 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
                     .image = solver->image->data,
                     .residual = solver->residual,
                     .direction = solver->direction->data,
-                    .scale = mtn_unit_scale(start.plain)};
+                    .scale = mtn_unit_scale(start.plain) * solver->system.magnification,
+                    .centred = solver->settings.constant_null_space};
     it.x = x;
-    double sums[2];
+    double sums[3] = {0};
     mtn_sweep(&solver->sweeper, start_span, &it, MTN_SUM, 1, sums);
     double r_dot_z = sums[R_DOT_Z];
     double p_dot_dp = r_dot_z * solver->weight_scale; /* recurs, as r is normal to the last p */
@@ -84,7 +89,8 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
         if (p_dot_ap <= LEAST_CURVATURE * p_dot_dp)
             return MTN_SOLVE_NOT_DEFINITE;
         it.alpha = r_dot_z / p_dot_ap;
-        mtn_sweep(&solver->sweeper, lower_residual, &it, MTN_SUM, 2, sums);
+        mtn_sweep(&solver->sweeper, lower_residual, &it, MTN_SUM, 2 + it.centred, sums);
+        it.mean = sums[R_SUM] / (double)solver->system.layout->total;
         it.beta = sums[R_DOT_Z] / r_dot_z;
         mtn_sweep(&solver->sweeper, step_and_turn, &it, MTN_SUM, 0, NULL);
         r_dot_z = sums[R_DOT_Z];

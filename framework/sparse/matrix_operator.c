@@ -53,6 +53,7 @@ mtn_solver *mtn_solver_create(mtn_matrix *matrix, const mtn_solver_desc *desc) {
     if (!mtn_matrix_usable(matrix, __func__))
         return NULL;
     MTN_COLLECTIVE(matrix->ctx);
-    return mtn_solver_for_operator(
-        (mtn_operator){matrix->layout, matrix->rows.width, matrix, apply, describe, version}, desc);
+    const mtn_operator system = {matrix->layout, matrix->rows.width, matrix, apply, describe,
+                                 version,        .magnification = 1};
+    return mtn_solver_for_operator(system, desc);
 }

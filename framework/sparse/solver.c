@@ -21,12 +21,17 @@ static const char *const OUTCOMES[] = {
     [MTN_SOLVE_STALLED] = "rounding keeps the residual above the tolerance",
     [MTN_SOLVE_OUT_OF_ITERATIONS] = "the limit on iterations was reached",
     [MTN_SOLVE_BAD_DIAGONAL] = "the matrix has a diagonal entry that is zero or negative",
+    [MTN_SOLVE_NEGATIVE] =
+        "the whole diagonal is negative; flip the signs of the operator and of b",
+    [MTN_SOLVE_NO_NULL_SPACE] = "A x is not zero for a constant x; leave constant_null_space off",
+    [MTN_SOLVE_INCOMPATIBLE] =
+        "b and the flux through the sides do not add up to zero, as a constant null space requires",
     [MTN_SOLVE_NOT_DEFINITE] = "the matrix is singular or indefinite",
     [MTN_SOLVE_NOT_FINITE] = "a value is infinite or not a number"};
 
 typedef struct {
     const mtn_solver *solver;
-    const double *b;
+    const double *b, *load; /* the load lasts until the first residual */
     double *x;
 } problem;
 
@@ -37,7 +42,7 @@ static void tally_diagonal(int64_t first, int64_t count, mtn_tally *tallies, con
         const double diagonal = solver->diagonal[first + i];
         solver->isolated[first + i] &= diagonal > 0 && isfinite(diagonal);
         negated[i] = -diagonal;
-        free_terms[i] = solver->isolated[first + i] ? 0 : diagonal;
+        free_terms[i] = solver->isolated[first + i] ? -INFINITY : diagonal;
     }
     mtn_tally_add(&tallies[0], count, negated);
     mtn_tally_add(&tallies[1], count, free_terms);
@@ -62,9 +67,13 @@ static bool prepare(mtn_solver *solver) {
     double extremes[2];
     mtn_sweep(&solver->sweeper, tally_diagonal, solver, MTN_MAX, 2, extremes);
     const double least = -extremes[0], largest = extremes[1];
-    solver->fault = least > 0 ? MTN_SOLVE_UNFINISHED : MTN_SOLVE_BAD_DIAGONAL;
+    solver->fault = least > 0     ? MTN_SOLVE_UNFINISHED
+                    : largest < 0 ? MTN_SOLVE_NEGATIVE
+                                  : MTN_SOLVE_BAD_DIAGONAL;
     solver->weight_scale = 1 / mtn_unit_scale(sqrt(largest));
     mtn_sweep(&solver->sweeper, set_weights, solver, MTN_SUM, 0, NULL);
+    if (least > 0 && solver->settings.constant_null_space && !mtn_solver_annuls_constants(solver))
+        solver->fault = MTN_SOLVE_NO_NULL_SPACE;
     return mtn_ok(solver->ctx);
 }
 
@@ -73,8 +82,8 @@ static void solve_isolated(int64_t first, int64_t count, mtn_tally *tallies, con
     const problem *job = user;
     const double *diagonal = job->solver->diagonal;
     for (int64_t i = first; i < first + count; i++)
-        if (job->solver->isolated[i] && diagonal[i] * job->x[i] != job->b[i])
-            job->x[i] = job->b[i] / diagonal[i];
+        if (job->solver->isolated[i] && diagonal[i] * job->x[i] != job->load[i])
+            job->x[i] = job->load[i] / diagonal[i];
 }
 
 static void zero_free(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -97,11 +106,15 @@ static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies, con
     mtn_tally_add(tallies, 1, &faults);
 }
 
-static mtn_norms true_residual(const problem *job, mtn_field *x) {
+static mtn_norms true_residual(const problem *job, mtn_field *x, bool centred) {
     const mtn_solver *solver = job->solver;
     double faults;
+    if (centred)
+        mtn_solver_remove_mean(solver, job->x);
     solver->system.apply(solver->system.self, x, solver->image, NULL);
     mtn_sweep(&solver->sweeper, subtract_image, job, MTN_SUM, 1, &faults);
+    if (centred)
+        mtn_solver_remove_mean(solver, solver->residual);
     return faults == 0 ? mtn_solver_norms(solver, solver->residual) : (mtn_norms){NAN, NAN};
 }
 
@@ -135,17 +148,23 @@ static mtn_outcome judge_stall(const problem *job, mtn_norms residual, mtn_norms
 }
 
 static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
-    const problem job = {solver, b->data, x->data};
+    const problem job = {solver, b->data, solver->system.pose ? solver->residual : b->data,
+                         x->data};
     mtn_sweep(&solver->sweeper, solve_isolated, &job, MTN_SUM, 0, NULL);
-    const mtn_norms size = mtn_solver_norms(solver, job.b);
+    const mtn_norms size = mtn_solver_norms(solver, job.load);
     if (size.plain == 0)
         mtn_sweep(&solver->sweeper, zero_free, &job, MTN_SUM, 0, NULL);
     mtn_norms goal = scaled(size, solver->settings.tolerance);
     goal.balanced *= BALANCED_SLACK;
 
     mtn_outcome outcome = solver->fault;
+    if (outcome == MTN_SOLVE_UNFINISHED && solver->settings.constant_null_space &&
+        !mtn_solver_load_balances(solver, job.load,
+                                  size.plain + mtn_solver_norms(solver, job.b).plain))
+        outcome = MTN_SOLVE_INCOMPATIBLE;
+    const bool centred = solver->settings.constant_null_space && outcome == MTN_SOLVE_UNFINISHED;
     for (mtn_norms previous = {INFINITY, INFINITY};;) {
-        const mtn_norms residual = true_residual(&job, x);
+        const mtn_norms residual = true_residual(&job, x, centred);
         solver->relative_residual = residual.plain == 0 ? 0 : residual.plain / size.plain;
         if (!isfinite(residual.plain) || !isfinite(size.plain))
             return MTN_SOLVE_NOT_FINITE;
@@ -170,8 +189,11 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     if (!solver || !mtn_ok(solver->ctx))
         return false;
     MTN_COLLECTIVE(solver->ctx);
-    if (!mtn_vectors_fit(solver->system.layout, solver->system.components, x, b, __func__, "b") ||
-        !prepare(solver))
+    if (!mtn_vectors_fit(solver->system.layout, solver->system.components, x, b, __func__, "b"))
+        return false;
+    if (solver->system.pose)
+        solver->system.pose(solver->system.self, b, x, solver->residual);
+    if (!prepare(solver))
         return false;
     solver->iterations = 0;
     solver->outcome = solve(solver, b, x);
@@ -189,6 +211,9 @@ static bool read_settings(const mtn_operator *system, const mtn_solver_desc *des
                  settings->tolerance);
     if (settings->max_iterations < 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "a solver's limit on iterations cannot be negative");
+    if (settings->constant_null_space && system->components > 1)
+        mtn_fail(ctx, MTN_FAILED, "a constant null space is for vectors of one component, not %d",
+                 system->components);
     if (settings->tolerance == 0)
         settings->tolerance = DEFAULT_TOLERANCE;
     /* Exact arithmetic needs at most one iteration for each unknown; rounding delays that. */
@@ -230,6 +255,8 @@ void mtn_solver_destroy(mtn_solver *solver) {
     mtn_free(ctx, solver->isolated);
     mtn_free(ctx, solver->diagonal);
     mtn_free(ctx, solver->sweeper.shares);
+    if (solver->system.frees_self)
+        mtn_free(ctx, solver->system.self);
     mtn_free(ctx, solver);
 }
 

@@ -15,6 +15,12 @@ typedef struct {
     void (*describe)(void *self, double *diagonal, bool *isolated);
     /* A number that changes with the operator, or -1 after latching why it cannot be used. */
     int64_t (*version)(void *self);
+    /* A power of two, about the size at which search directions start. */
+    double magnification;
+    /* NULL, or for an operator that is A x + g: begins a solve, and gives b - g, with the values of
+     * the isolated unknowns. Collective. */
+    void (*pose)(void *self, const mtn_field *b, mtn_field *x, double *load);
+    bool frees_self; /* whether the solver does */
 } mtn_operator;
 
 typedef enum {
@@ -24,6 +30,9 @@ typedef enum {
     MTN_SOLVE_STALLED,
     MTN_SOLVE_OUT_OF_ITERATIONS,
     MTN_SOLVE_BAD_DIAGONAL,
+    MTN_SOLVE_NEGATIVE,
+    MTN_SOLVE_NO_NULL_SPACE,
+    MTN_SOLVE_INCOMPATIBLE,
     MTN_SOLVE_NOT_DEFINITE,
     MTN_SOLVE_NOT_FINITE
 } mtn_outcome;
@@ -63,6 +72,12 @@ mtn_norms mtn_solver_norms(const mtn_solver *solver, const double *vector);
  * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there.
  */
 mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
+
+/* For a constant null space. The first says whether the operator has one, and the second whether
+ * the load, whose norm with b's is `size`, adds up to zero but for rounding. */
+bool mtn_solver_annuls_constants(mtn_solver *solver);
+bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size);
+void mtn_solver_remove_mean(const mtn_solver *solver, double *vector);
 
 /* A power of two near 1 / size, or 1 if there is none. Multiplying by it rounds nothing. */
 double mtn_unit_scale(double size);

@@ -5,7 +5,7 @@
 #include "layout.h"
 
 /* A span's vectors stay in the first cache between an update and the sums of its results. */
-enum { MTN_SPAN = 512, MTN_SWEEP_TALLIES = 2 };
+enum { MTN_SPAN = 512, MTN_SWEEP_TALLIES = 3 };
 
 /* Works on values first to first + count - 1 of fields' arrays; count is at most MTN_SPAN. */
 typedef void mtn_span_kernel(int64_t first, int64_t count, mtn_tally *tallies, const void *user);

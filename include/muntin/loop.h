@@ -7,6 +7,7 @@
 #define MUNTIN_LOOP_H
 
 #include <muntin/grid.h>
+#include <muntin/sparse.h>
 
 typedef struct mtn_loop mtn_loop;
 
@@ -35,5 +36,11 @@ MTN_API void mtn_loop_iterate(mtn_loop *loop, int64_t steps);
 
 /* A reduction over all ranks in the last step, with the same bits on any layout. */
 MTN_API double mtn_loop_result(const mtn_loop *loop, int reduction);
+
+/* Jacobi-preconditioned conjugate gradients on a loop that outlives the solver. The loop's first
+ * `in` is x, any others are coefficients, and its one `out` is A x, where A is symmetric and
+ * positive definite. The x of mtn_solver_solve takes that first field's place, with its own sides,
+ * which may have values; points that they hold are not unknowns. `desc` may be NULL. Collective. */
+MTN_API mtn_solver *mtn_loop_solver(mtn_loop *loop, const mtn_solver_desc *desc);
 
 #endif

@@ -33,6 +33,9 @@ typedef struct {
     size_t struct_size;
     double tolerance;       /* on |b - A x| / |b| over the free unknowns; 1e-10 by default */
     int64_t max_iterations; /* by default enough for any problem that is converging */
+    /* A x = 0 for a constant x, as when all sides are insulated or periodic. Then b must add up to
+     * zero, and x comes back with zero mean. For vectors of one component. */
+    bool constant_null_space;
 } mtn_solver_desc;
 #define MTN_SOLVER(...)                                                                            \
     { .struct_size = sizeof(mtn_solver_desc), __VA_ARGS__ }

@@ -145,7 +145,7 @@ static void unsolvable_systems_end_promptly_with_their_cause(void **state) {
         double (*value)(const model *, int64_t, int64_t);
         double parameter, load;
         const char *outcome;
-    } cases[] = {{shifted, 0, 1, "zero or negative"},    {shifted, -2, 1, "zero or negative"},
+    } cases[] = {{shifted, 0, 1, "zero or negative"},    {shifted, -2, 1, "flip the signs"},
                  {shifted, 1.9, 1, "indefinite"},        {sprung, 0, 1, "singular"},
                  {shifted, NAN, 1, "not a number"},      {shifted, INFINITY, 1, "not a number"},
                  {shifted, 2, INFINITY, "not a number"}, {shifted, 2, NAN, "not a number"}};
@@ -177,6 +177,19 @@ static void solve_cut_short_reports_its_true_residual_and_can_go_on(void **state
     assert_parabola(&a, 0, 1);
 }
 
+static void free_chain_is_solved_about_its_mean(void **state) {
+    const model a = chain(state, sprung, 0, 0);
+    const mtn_solver_desc desc = MTN_SOLVER(.constant_null_space = true);
+    mtn_solver *solver = mtn_solver_create(a.matrix, &desc);
+    for (int64_t at = 0; at < a.owned; at++) {
+        a.bs[at] = (model_unknown(&a, at) == LENGTH - 1) - (model_unknown(&a, at) == 0);
+        a.xs[at] = 7;
+    }
+    assert_true(mtn_solver_solve(solver, a.b, a.x));
+    for (int64_t at = 0; at < LENGTH; at++)
+        assert_true(fabs(a.xs[at] - ((double)model_unknown(&a, at) - (LENGTH - 1) / 2.0)) < 1e-7);
+}
+
 static void negative_tolerance_is_refused(void **state) {
     const mtn_solver_desc desc = MTN_SOLVER(.tolerance = -1);
     assert_null(mtn_solver_create(chain(state, tied, 1, 1).matrix, &desc));
@@ -194,6 +207,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(unsolvable_systems_end_promptly_with_their_cause),
         PARALLEL_TEST(rounding_limit_is_told_from_an_impossible_tolerance),
         PARALLEL_TEST(solve_cut_short_reports_its_true_residual_and_can_go_on),
+        PARALLEL_TEST(free_chain_is_solved_about_its_mean),
         PARALLEL_TEST(negative_tolerance_is_refused),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);

@@ -1,0 +1,62 @@
+/* Checks and removes the constant part of vectors, for operators that do not see it. */
+#include "solver.h"
+#include <math.h>
+
+/* A sum that should be zero may keep this part of its terms, from their rounding. */
+static const double CANCELLED = 1e-12;
+
+typedef struct {
+    double *vector, mean;
+} shift;
+
+static void add_up(int64_t first, int64_t count, mtn_tally *tallies, const void *vector) {
+    mtn_tally_add(tallies, count, (const double *)vector + first);
+}
+
+static double mean_of(const mtn_solver *solver, const double *vector) {
+    double sum;
+    mtn_sweep(&solver->sweeper, add_up, vector, MTN_SUM, 1, &sum);
+    return sum / (double)solver->system.layout->total;
+}
+
+static void subtract_mean(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const shift *job = user;
+    for (int64_t i = first; i < first + count; i++)
+        job->vector[i] -= job->mean;
+}
+
+void mtn_solver_remove_mean(const mtn_solver *solver, double *vector) {
+    const shift job = {vector, mean_of(solver, vector)};
+    mtn_sweep(&solver->sweeper, subtract_mean, &job, MTN_SUM, 0, NULL);
+}
+
+bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size) {
+    const double unknowns = (double)solver->system.layout->total;
+    return fabs(mean_of(solver, load)) * sqrt(unknowns) <= CANCELLED * size;
+}
+
+static void set_constant(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const mtn_solver *solver = user;
+    double *direction = solver->direction->data;
+    for (int64_t i = first; i < first + count; i++)
+        direction[i] = solver->system.magnification;
+}
+
+static void tally_row_sums(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    const mtn_solver *solver = user;
+    const double *image = solver->image->data;
+    double parts[MTN_SPAN];
+    for (int64_t i = first; i < first + count; i++)
+        parts[i - first] = solver->isolated[i] ? INFINITY : fabs(image[i]) / solver->diagonal[i];
+    mtn_tally_add(tallies, count, parts);
+}
+
+bool mtn_solver_annuls_constants(mtn_solver *solver) {
+    double largest;
+    mtn_sweep(&solver->sweeper, set_constant, solver, MTN_SUM, 0, NULL);
+    solver->system.apply(solver->system.self, solver->direction, solver->image, NULL);
+    mtn_sweep(&solver->sweeper, tally_row_sums, solver, MTN_MAX, 1, &largest);
+    return largest <= CANCELLED * solver->system.magnification;
+}
