@@ -24,6 +24,7 @@
 #include <muntin/options.h>
 #include <muntin/partition.h>
 #include <muntin/report.h>
+#include <muntin/run.h>
 #include <muntin/sparse.h>
 #include <muntin/tally.h>
 #include <muntin/yaml.h>

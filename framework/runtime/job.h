@@ -32,6 +32,7 @@ typedef struct mtn_option {
     const char *name, *help, *placeholder;
     const char *fallback; /* as --help shows it; NULL for none */
     const char *value;    /* as the user wrote it; NULL if not given */
+    const char *meaning;  /* the value in force, spelt in one way; NULL if that is the text */
     const mtn_yaml *source;
     bool standard, positional, control;
 } mtn_option;

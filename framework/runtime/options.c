@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_option(const char *word) {
@@ -141,12 +142,20 @@ static void refuse_value(mtn_context *ctx, const char *name, const char *reason)
     mtn_option_refuse(ctx, name, "%s", reason);
 }
 
+static void note_meaning(mtn_context *ctx, const char *name, const char *meaning) {
+    mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
+    if (option && !option->meaning)
+        option->meaning = mtn_text_always(ctx->job, "%s", meaning);
+}
+
 int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, const char *help) {
     char shown[24];
     snprintf(shown, sizeof shown, "%lld", (long long)fallback);
     const char *text = declare(ctx, name, "N", shown, help);
     if (text && !mtn_parse_int(text, &fallback))
         refuse_value(ctx, name, "not a whole number, such as 1000 or 1e3");
+    snprintf(shown, sizeof shown, "%lld", (long long)fallback);
+    note_meaning(ctx, name, shown);
     return fallback;
 }
 
@@ -156,6 +165,12 @@ double mtn_option_real(mtn_context *ctx, const char *name, double fallback, cons
     const char *text = declare(ctx, name, "X", shown, help);
     if (text && !mtn_parse_real(text, &fallback))
         refuse_value(ctx, name, "not a finite number, such as 0.25 or 1e-3");
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(shown, sizeof shown, "%.*g", digits, fallback);
+        if (strtod(shown, NULL) == fallback)
+            break;
+    }
+    note_meaning(ctx, name, shown);
     return fallback;
 }
 
@@ -190,6 +205,7 @@ bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help) {
     const int position = text ? mtn_find_word(text, "false|true|no|yes|off|on|0|1") : 0;
     if (position < 0)
         refuse_value(ctx, name, "use true or false");
+    note_meaning(ctx, name, position % 2 == 1 ? "true" : "false");
     return position % 2 == 1;
 }
 
@@ -214,6 +230,7 @@ int mtn_option_choice(mtn_context *ctx, const char *name, const char *choices, i
     const int position = text ? mtn_find_word(text, choices) : fallback;
     if (text && position < 0)
         refuse_value(ctx, name, mtn_suggest_word(text, choices).text);
+    note_meaning(ctx, name, mtn_word_at(choices, position < 0 ? fallback : position).text);
     return position < 0 ? fallback : position;
 }
 

@@ -122,3 +122,31 @@ const char *mtn_command_line(const mtn_context *ctx) {
 const char *mtn_output_path(const mtn_context *ctx) {
     return ctx->job->options.output;
 }
+
+bool mtn_quiet(const mtn_context *ctx) {
+    return ctx->job->options.quiet;
+}
+
+bool mtn_owns_mpi(const mtn_context *ctx) {
+    return ctx->job->owns_mpi;
+}
+
+char *mtn_problem_options(mtn_context *ctx) {
+    char *lines = mtn_format(ctx, "%s", "");
+    for (const mtn_option *option = ctx->job->options.declared; option && lines;
+         option = option->next) {
+        const char *text = option->value ? option->value : option->fallback;
+        const char *value = option->meaning ? option->meaning : text;
+        if (option->standard || option->control || !value)
+            continue;
+        char *longer = mtn_format(ctx, "%s%s%s=%s\n", lines, option->positional ? "" : "--",
+                                  option->name, value);
+        /* A line break inside a value would start another option. */
+        for (char *letter = longer ? longer + strlen(lines) : NULL; letter && letter[1]; letter++)
+            if (*letter == '\n')
+                *letter = ' ';
+        mtn_free(ctx, lines);
+        lines = longer;
+    }
+    return lines;
+}

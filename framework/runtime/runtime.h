@@ -89,6 +89,7 @@ _Noreturn void mtn_abort(const mtn_context *ctx, const char *format, ...) MTN_PR
 
 /* Timing. A file region, closed by mtn_region_end, is left out of the summary's `seconds`. */
 double mtn_clock(void);
+double mtn_seconds_running(const mtn_context *ctx); /* since mtn_start */
 void mtn_file_region_begin(mtn_context *ctx, const char *name);
 void mtn_count_bytes_sent(mtn_context *ctx, int64_t bytes);
 
@@ -108,6 +109,13 @@ char *mtn_shell_quote(mtn_context *ctx, int count, char *const *words);
 const char *mtn_program_name(const mtn_context *ctx);
 const char *mtn_command_line(const mtn_context *ctx); /* quoted for a shell */
 const char *mtn_output_path(const mtn_context *ctx);  /* NULL for --output none */
+bool mtn_quiet(const mtn_context *ctx);
+bool mtn_owns_mpi(const mtn_context *ctx);
+
+/* The options and arguments that define the problem, as lines "--name=value" and "NAME=value".
+ * Defaults count, and equal values are spelt alike. */
+char *mtn_problem_options(mtn_context *ctx);
+
 void mtn_report_digest(mtn_context *ctx, uint64_t digest);
 
 #endif

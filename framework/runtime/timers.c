@@ -11,6 +11,10 @@ double mtn_clock(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+double mtn_seconds_running(const mtn_context *ctx) {
+    return mtn_clock() - ctx->job->whole.entered;
+}
+
 void mtn_timers_start(mtn_job *job) {
     job->whole = (mtn_region){.name = "whole run", .calls = 1, .entered = mtn_clock()};
     job->region = &job->whole;

@@ -1,0 +1,61 @@
+/* The run loop: snapshots, checkpoints, restart on any layout, a wall-time limit and progress, for
+ * a program that takes steps. All ranks make the same calls, and hold the same scalars. */
+#ifndef MUNTIN_RUN_H
+#define MUNTIN_RUN_H
+
+#include <muntin/base.h>
+
+typedef struct mtn_run mtn_run;
+
+/* Declares --every, --checkpoint, --checkpoint-every, --restart and --wall-time. */
+MTN_API void mtn_option_run_controls(mtn_context *ctx);
+
+/* Declares those and --steps, and returns the steps. */
+MTN_API int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback);
+
+/* The steps of a run that only mtn_run_until or mtn_run_end ends. */
+#define MTN_ENDLESS INT64_MAX
+
+/* A run of `steps` steps in all, counting those before a restart. The calls from here to
+ * mtn_run_before_write come before its first step. Collective. */
+MTN_API mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
+
+/* Makes a field part of checkpoints, of snapshots and of the program's result, which the run writes
+ * when it ends (see mtn_write_result). Tracked fields are all on one container. */
+MTN_API void mtn_run_track(mtn_run *run, mtn_field *field);
+
+/* Make a field or a variable part of checkpoints only. Whatever a step hands on to the next must be
+ * tracked or kept, each under a name of its own, and must last until the run ends. */
+MTN_API void mtn_run_keep(mtn_run *run, mtn_field *field);
+MTN_API void mtn_run_keep_real(mtn_run *run, const char *name, double *value);
+MTN_API void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value);
+
+/* Keeps a variable, such as the time, and ends the run once it has reached `end`. Batches then have
+ * one step. An option of the same name becomes a run control, which a restart may change. */
+MTN_API void mtn_run_until(mtn_run *run, const char *name, double *value, double end);
+
+/* Has every rank call `hook` before each snapshot, checkpoint and result, to bring derived fields
+ * up to date. It may make collective calls, and must change nothing that a later step reads. */
+typedef void mtn_run_hook(void *user);
+MTN_API void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user);
+
+/* Returns how many steps to take now, or 0 when the run is over. The first call restores the state
+ * from --restart; every call writes what is due. The sizes of batches follow the clock, so no
+ * result may depend on them. A non-finite value latches MTN_FAILED, and an early stop MTN_STOPPED.
+ * Collective. */
+MTN_API int64_t mtn_run_next(mtn_run *run);
+
+/* The same, for one step at a time and at no more cost: says whether to take one. Collective. */
+MTN_API bool mtn_run_step(mtn_run *run);
+
+/* Ends the run with the step or batch just taken, as when it has converged. Leaving the loop
+ * without this call writes no result. Collective. */
+MTN_API void mtn_run_end(mtn_run *run);
+
+/* Whether the state comes from --restart, so that the program can skip making its own. */
+MTN_API bool mtn_run_restarted(const mtn_run *run);
+
+/* The steps taken before the step or batch under way; in the hook and after the run, all so far. */
+MTN_API int64_t mtn_run_current_step(const mtn_run *run);
+
+#endif

@@ -1,0 +1,219 @@
+/* Saves a run's state in id order, and restores it on any layout once it has proved to be whole and
+ * of the same problem. */
+#include "run.h"
+
+#include "h5_read.h"
+#include "output.h"
+#include <stdio.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* The last two are lines of "name=value". */
+typedef struct {
+    char *program, *options, *contents;
+} identity;
+
+static mtn_phrase describe_field(const mtn_field *field) {
+    static const char *const types[] = {[MTN_DOUBLE] = "double",
+                                        [MTN_FLOAT] = "float",
+                                        [MTN_INT32] = "int32",
+                                        [MTN_INT64] = "int64",
+                                        [MTN_BYTE] = "byte"};
+    const mtn_layout *layout = field->layout;
+    const int64_t *size = layout->brick.whole;
+    char extent[80];
+    if (layout->container_kind == MTN_IN_GRID)
+        snprintf(extent, sizeof extent, "%lldx%lldx%lld points", (long long)size[0],
+                 (long long)size[1], (long long)size[2]);
+    else
+        snprintf(extent, sizeof extent, "%lld entries", (long long)layout->total);
+    mtn_phrase words;
+    snprintf(words.text, sizeof words.text, "%s of %s[%d]", extent, types[field->entry.type],
+             field->entry.components);
+    return words;
+}
+
+static identity identity_of(const mtn_run *run) {
+    mtn_context *ctx = run->ctx;
+    char *contents = mtn_format(ctx, "%s", "");
+    for (const mtn_kept *item = run->kept; contents && item < run->kept + run->kept_count; item++) {
+        char *shorter = contents;
+        contents = item->field ? mtn_format(ctx, "%sfield \"%s\"=%s\n", shorter, item->name,
+                                            describe_field(item->field).text)
+                               : mtn_format(ctx, "%sscalar \"%s\"=%s\n", shorter, item->name,
+                                            item->type == MTN_DOUBLE ? "double" : "int64");
+        mtn_free(ctx, shorter);
+    }
+    return (identity){mtn_format(ctx, "%s", mtn_program_name(ctx)), mtn_problem_options(ctx),
+                      contents};
+}
+
+static void free_identity(mtn_context *ctx, identity of) {
+    mtn_free(ctx, of.program);
+    mtn_free(ctx, of.options);
+    mtn_free(ctx, of.contents);
+}
+
+static uint64_t hash_text(const char *text, uint64_t seed) {
+    return text ? XXH64(text, strlen(text), seed) : 0;
+}
+
+static uint64_t header_checksum(identity of, int64_t step) {
+    return hash_text(of.contents, hash_text(of.options, hash_text(of.program, (uint64_t)step)));
+}
+
+/* Collective. */
+static uint64_t checksum_of(const mtn_kept *item) {
+    return item->field ? mtn_field_digest(1, &item->field)
+                       : XXH64(item->scalar, sizeof(int64_t), hash_text(item->name, 0));
+}
+
+static void save_field(mtn_h5 *file, const mtn_field *field) {
+    mtn_write_in_id_order(file, "/fields", field->name, field);
+}
+
+static void restore_field(mtn_h5_source *source, mtn_field *field) {
+    char *dataset = mtn_format(field->layout->ctx, "/fields/%s", field->name);
+    if (dataset)
+        mtn_h5_read_field(source, dataset, field);
+    mtn_free(field->layout->ctx, dataset);
+}
+
+/* Only rank 0's value is stored, so any other would be lost without a word. */
+static void save_scalar(mtn_context *ctx, mtn_h5 *file, const mtn_kept *item) {
+    int64_t bits;
+    memcpy(&bits, item->scalar, sizeof bits);
+    if (mtn_all_min(ctx, bits) != mtn_all_max(ctx, bits))
+        mtn_fail(ctx, MTN_FAILED, "\"%s\" differs between ranks; keep such values in a field",
+                 item->name);
+    mtn_h5_attribute(file, "/scalars", item->name, item->type, 0, item->scalar);
+}
+
+void mtn_checkpoint_save(const mtn_run *run, const char *path) {
+    mtn_context *ctx = run->ctx;
+    const identity mine = identity_of(run);
+    mtn_h5 *file = mtn_h5_create(ctx, path);
+    uint64_t digest = header_checksum(mine, run->step);
+    mtn_h5_text(file, "/", "program", mine.program);
+    mtn_h5_text(file, "/", "options", mine.options);
+    mtn_h5_text(file, "/", "contents", mine.contents);
+    mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
+    mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
+        if (item->field)
+            save_field(file, item->field);
+        else
+            save_scalar(ctx, file, item);
+        const uint64_t checksum = checksum_of(item);
+        mtn_h5_attribute(file, "/checksums", item->name, MTN_INT64, 0, &checksum);
+        digest += checksum;
+    }
+    mtn_h5_commit(file, digest);
+    free_identity(ctx, mine);
+}
+
+static int line_length(const char *line) {
+    return (int)strcspn(line, "\n");
+}
+
+static const char *next_line(const char *line) {
+    const char *end = strchrnul(line, '\n');
+    return *end ? end + 1 : end;
+}
+
+/* The value in the list that has the same name as `line`, or NULL. */
+static const char *find_value(const char *list, const char *line) {
+    const size_t name = strcspn(line, "=\n");
+    for (; *list; list = next_line(list))
+        if (strncmp(list, line, name) == 0 && list[name] == '=')
+            return list + name + 1;
+    return NULL;
+}
+
+/* Looks at the names in `names`, which is one of the two lists. */
+static void refuse_changes(mtn_context *ctx, const char *path, const char *names,
+                           const char *stored, const char *mine, const char *advice) {
+    for (const char *line = names; *line; line = next_line(line)) {
+        const char *there = find_value(stored, line), *here = find_value(mine, line);
+        if (there && here && line_length(there) == line_length(here) &&
+            strncmp(there, here, (size_t)line_length(here)) == 0)
+            continue;
+        there = there ? there : "absent";
+        here = here ? here : "absent";
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s is of another problem: %.*s is %.*s there and %.*s here; %s", path,
+                 (int)strcspn(line, "=\n"), line, line_length(there), there, line_length(here),
+                 here, advice);
+    }
+}
+
+static void refuse_another_problem(const mtn_run *run, const char *path, identity stored) {
+    static const char same_options[] = "a restart needs the options of the first run";
+    static const char same_input[] = "a restart needs the program and the input of the first run";
+    mtn_context *ctx = run->ctx;
+    const identity mine = identity_of(run);
+    if (!mtn_ok(ctx))
+        return;
+    if (strcmp(stored.program, mine.program) != 0)
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s is a checkpoint of the program %s, not of %s", path,
+                 stored.program, mine.program);
+    refuse_changes(ctx, path, mine.options, stored.options, mine.options, same_options);
+    refuse_changes(ctx, path, stored.options, stored.options, mine.options, same_options);
+    refuse_changes(ctx, path, mine.contents, stored.contents, mine.contents, same_input);
+    refuse_changes(ctx, path, stored.contents, stored.contents, mine.contents, same_input);
+    free_identity(ctx, mine);
+}
+
+static void verify(mtn_context *ctx, const char *path, const char *name, uint64_t stored,
+                   uint64_t found) {
+    if (stored != found)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s is damaged or was altered: the checksum of %s is wrong; use an earlier "
+                 "checkpoint",
+                 path, name);
+}
+
+static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source) {
+    mtn_context *ctx = run->ctx;
+    if (!mtn_h5_has(source, "/", "header_checksum"))
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s is not a checkpoint; --restart takes a file that --checkpoint wrote", path);
+    int32_t version = 0;
+    if (mtn_h5_read_attribute(source, "/", "format_version", MTN_INT32, 0, &version) &&
+        version != MTN_FORMAT_VERSION)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s has format version %d and this release reads %d; use the one that wrote it",
+                 path, version, MTN_FORMAT_VERSION);
+    const identity stored = {mtn_h5_read_text(source, "/", "program"),
+                             mtn_h5_read_text(source, "/", "options"),
+                             mtn_h5_read_text(source, "/", "contents")};
+    uint64_t checksum = 0;
+    mtn_h5_read_attribute(source, "/", "step", MTN_INT64, 0, &run->step);
+    mtn_h5_read_attribute(source, "/", "header_checksum", MTN_INT64, 0, &checksum);
+    verify(ctx, path, "its step, program, options and contents", checksum,
+           header_checksum(stored, run->step));
+    if (mtn_ok(ctx))
+        refuse_another_problem(run, path, stored);
+    free_identity(ctx, stored);
+}
+
+void mtn_checkpoint_restore(mtn_run *run, const char *path) {
+    mtn_context *ctx = run->ctx;
+    mtn_h5_source *source = mtn_h5_open(ctx, path);
+    restore_header(run, path, source);
+    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++) {
+        const mtn_kept *item = &run->kept[k];
+        if (item->field)
+            restore_field(source, item->field);
+        else
+            mtn_h5_read_attribute(source, "/scalars", item->name, item->type, 0, item->scalar);
+        uint64_t checksum = 0;
+        mtn_h5_read_attribute(source, "/checksums", item->name, MTN_INT64, 0, &checksum);
+        mtn_phrase quoted;
+        snprintf(quoted.text, sizeof quoted.text, "\"%s\"", item->name);
+        verify(ctx, path, quoted.text, checksum, checksum_of(item));
+    }
+    mtn_h5_close(source);
+}

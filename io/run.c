@@ -1,0 +1,240 @@
+/* The run loop: hands out steps in batches, and between batches writes what is due and decides,
+ * on all ranks alike, whether to go on. */
+#include "run.h"
+
+#include <math.h>
+#include <muntin/files.h>
+#include <signal.h>
+
+/* A batch is short enough to answer a signal soon. It has enough steps for temporal blocking where
+ * that takes no longer than the second figure. */
+static const double BATCH_SECONDS = 0.3, LONGEST_BATCH_SECONDS = 2;
+enum { BLOCKING_STEPS = 32, BATCH_GROWTH = 8 };
+
+/* The share of the time that may go on looking for non-finite values when nothing is written. */
+static const double INSPECTION_SHARE = 0.005;
+
+/* Bytes a second, assumed until a checkpoint has been timed. */
+static const double SLOW_DISK = 50e6;
+
+mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
+    MTN_COLLECTIVE(ctx);
+    const mtn_run_controls controls = mtn_run_read_controls(ctx);
+    if (!mtn_options_close(ctx))
+        return NULL;
+    if (steps < 0)
+        mtn_fail(ctx, MTN_BAD_INPUT, "a run cannot have %lld steps", (long long)steps);
+    if (ctx->run_round > 0 && (controls.checkpoint || controls.restart || controls.every))
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "this program makes several runs, which cannot share --checkpoint, --restart or "
+                 "--every");
+    mtn_run made = {.ctx = ctx, .controls = controls, .steps = steps};
+    if (controls.checkpoint && mtn_owns_mpi(ctx))
+        made.signal_catcher = mtn_signals_catch(ctx);
+    return mtn_duplicate(ctx, &made, 1, sizeof made);
+}
+
+static bool clock_has_ended(const mtn_run *run) {
+    return run->clock && !(*run->clock < run->clock_end);
+}
+
+static bool at_the_end(const mtn_run *run) {
+    return run->step >= run->steps || clock_has_ended(run);
+}
+
+static bool is_due(const mtn_run *run, int64_t period) {
+    return period > 0 && run->step % period == 0;
+}
+
+static int64_t steps_until_due(const mtn_run *run, int64_t period) {
+    return period > 0 ? period - run->step % period : INT64_MAX;
+}
+
+static void tell_loops_the_step(const mtn_run *run) {
+    run->ctx->step = run->step;
+    run->ctx->run_round++;
+}
+
+/* The snapshot comes first, so that a restart never has one to make up. */
+static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
+    mtn_context *ctx = run->ctx;
+    const double began = mtn_clock();
+    tell_loops_the_step(run);
+    if (run->hook && mtn_ok(ctx))
+        run->hook(run->user);
+    mtn_file_region_begin(ctx, "save");
+    mtn_run_inspect(run);
+    char *path = snapshot ? mtn_run_snapshot_path(run) : NULL;
+    if (path)
+        mtn_write_fields(path, run->tracked_count, run->tracked);
+    mtn_free(ctx, path);
+    if (checkpoint && mtn_ok(ctx)) {
+        mtn_checkpoint_save(run, run->controls.checkpoint);
+        run->times.saving = fmax(run->times.saving, mtn_clock() - began);
+    }
+    mtn_region_end(ctx);
+}
+
+static void finish(mtn_run *run) {
+    mtn_progress_hide(run);
+    write_state(run, is_due(run, run->controls.every), run->controls.checkpoint != NULL);
+    mtn_write_result(run->tracked_count, run->tracked);
+    mtn_free(run->ctx, run->signal_catcher);
+    run->phase = MTN_RUN_OVER;
+}
+
+static void stop(mtn_run *run, int signal_number) {
+    static const char *const causes[] = {
+        [0] = "--wall-time", [SIGTERM] = "SIGTERM", [SIGUSR1] = "SIGUSR1"};
+    write_state(run, is_due(run, run->controls.every), true);
+    mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s after step %lld; continue with --restart %s",
+             causes[signal_number], (long long)run->step, run->controls.checkpoint);
+}
+
+/* Until the checkpoint must begin. The margin covers the launcher's start and MPI's end. */
+static double seconds_left(const mtn_run *run) {
+    const double limit = run->controls.wall_time;
+    if (limit == 0)
+        return INFINITY;
+    const double saving =
+        run->times.saving > 0 ? 2 * run->times.saving : mtn_run_state_bytes(run) / SLOW_DISK;
+    return limit - fmin(0.25 + 0.05 * limit, 60) - saving - run->times.now;
+}
+
+static void plan_batch(mtn_run *run, double step_seconds) {
+    const double wanted = fmax(BATCH_SECONDS / step_seconds,
+                               fmin(BLOCKING_STEPS, LONGEST_BATCH_SECONDS / step_seconds));
+    const double allowed =
+        fmin(BATCH_GROWTH * (double)run->batch_size, seconds_left(run) / 2 / step_seconds);
+    run->batch_size = (int64_t)fmax(1, fmin(fmin(wanted, allowed), 1e12));
+    const int64_t until_write = mtn_min(steps_until_due(run, run->controls.every),
+                                        steps_until_due(run, run->controls.checkpoint_every));
+    run->batch_first = run->step;
+    run->batch_end =
+        run->step + mtn_min(mtn_min(run->batch_size, until_write), run->steps - run->step);
+    run->batch_began = mtn_seconds_running(run->ctx);
+}
+
+static void restart(mtn_run *run) {
+    mtn_context *ctx = run->ctx;
+    const char *path = run->controls.restart;
+    mtn_file_region_begin(ctx, "restart");
+    mtn_checkpoint_restore(run, path);
+    mtn_region_end(ctx);
+    if (run->step > run->steps)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s is at step %lld, beyond the %lld asked for; --steps counts from the first "
+                 "start, so give more",
+                 path, (long long)run->step, (long long)run->steps);
+    mtn_note(ctx, "continuing from step %lld of %s", (long long)run->step, path);
+    if (run->clock && *run->clock > run->clock_end)
+        mtn_warn(ctx, "%s is at %s %g, already beyond the end at %g", path, run->clock_name,
+                 *run->clock, run->clock_end);
+}
+
+static void begin(mtn_run *run) {
+    if (run->controls.every > 0 && run->tracked_count == 0)
+        mtn_option_refuse(run->ctx, "every", "this program tracks no field to show");
+    mtn_run_try_paths(run);
+    if (run->controls.restart)
+        restart(run);
+    if (is_due(run, run->controls.every) && !at_the_end(run))
+        write_state(run, true, false);
+    else
+        mtn_run_inspect(run);
+    run->phase = MTN_RUN_GOING;
+    mtn_progress_start(run);
+    if (at_the_end(run))
+        finish(run);
+    else
+        plan_batch(run, INFINITY);
+}
+
+/* Returns the signal that any rank has caught, or 0. */
+static int compare_notes(mtn_run *run) {
+    const double now = mtn_seconds_running(run->ctx);
+    double most[] = {now, now - run->batch_began, run->times.inspection, run->times.saving,
+                     run->signal_catcher ? mtn_signal_caught() : 0};
+    mtn_all_reduce(run->ctx, most, sizeof most / sizeof *most, MPI_DOUBLE, MPI_MAX);
+    run->times = (mtn_run_times){most[0], most[1], most[2], most[3]};
+    return (int)most[4];
+}
+
+static void end_batch(mtn_run *run) {
+    if (at_the_end(run)) {
+        finish(run);
+        return;
+    }
+    const int signal_number = compare_notes(run);
+    const mtn_run_times agreed = run->times;
+    const double step_seconds = fmax(agreed.batch / (double)(run->step - run->batch_first), 1e-12);
+    if (signal_number || seconds_left(run) < 2 * step_seconds) {
+        stop(run, signal_number);
+        return;
+    }
+    /* Before anything is written, since that leaves times in the run that differ between ranks. */
+    plan_batch(run, step_seconds);
+    const bool snapshot = is_due(run, run->controls.every);
+    const bool checkpoint = is_due(run, run->controls.checkpoint_every);
+    if (snapshot || checkpoint)
+        write_state(run, snapshot, checkpoint);
+    else if (agreed.inspection <= INSPECTION_SHARE * (agreed.now - run->inspected))
+        mtn_run_inspect(run);
+    mtn_progress_show(run);
+    run->batch_began = mtn_seconds_running(run->ctx);
+}
+
+static void count_steps_taken(mtn_run *run) {
+    run->step += run->under_way;
+    run->under_way = 0;
+}
+
+static int64_t hand_out(mtn_run *run, int64_t most) {
+    if (run->phase == MTN_RUN_OVER)
+        return 0;
+    count_steps_taken(run);
+    if (run->phase == MTN_RUN_OPEN && mtn_ok(run->ctx))
+        begin(run);
+    else if ((run->step == run->batch_end || clock_has_ended(run)) && mtn_ok(run->ctx))
+        end_batch(run);
+    if (!mtn_ok(run->ctx) || run->phase == MTN_RUN_OVER) {
+        mtn_progress_hide(run);
+        run->phase = MTN_RUN_OVER;
+        return 0;
+    }
+    tell_loops_the_step(run);
+    return run->under_way = mtn_min(run->clock ? 1 : most, run->batch_end - run->step);
+}
+
+int64_t mtn_run_next(mtn_run *run) {
+    if (!run)
+        return 0;
+    MTN_COLLECTIVE(run->ctx);
+    return hand_out(run, INT64_MAX);
+}
+
+bool mtn_run_step(mtn_run *run) {
+    if (!run)
+        return false;
+    MTN_COLLECTIVE(run->ctx);
+    return hand_out(run, 1) > 0;
+}
+
+void mtn_run_end(mtn_run *run) {
+    if (!run)
+        return;
+    MTN_COLLECTIVE(run->ctx);
+    if (run->phase == MTN_RUN_OPEN && mtn_ok(run->ctx))
+        begin(run);
+    count_steps_taken(run);
+    if (run->phase == MTN_RUN_GOING && mtn_ok(run->ctx))
+        finish(run);
+}
+
+bool mtn_run_restarted(const mtn_run *run) {
+    return run && run->controls.restart;
+}
+
+int64_t mtn_run_current_step(const mtn_run *run) {
+    return run ? run->step : 0;
+}

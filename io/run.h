@@ -1,0 +1,84 @@
+/* The inside of a run, and the calls between its files. */
+#ifndef MTN_RUN_H
+#define MTN_RUN_H
+
+#include "layout.h"
+#include <muntin/run.h>
+
+/* Zero or NULL stands for an option that was not given. */
+typedef struct {
+    int64_t every, checkpoint_every;
+    const char *checkpoint, *restart;
+    double wall_time;
+} mtn_run_controls;
+
+/* A field, or else a scalar of eight bytes. */
+typedef struct {
+    const char *name;
+    mtn_field *field;
+    mtn_type type;
+    void *scalar;
+} mtn_kept;
+
+/* Seconds. Decisions rest on their largest values over the ranks, so that all decide alike. */
+typedef struct {
+    double now;        /* since the program started */
+    double batch;      /* that the last batch took */
+    double inspection; /* that the last search for non-finite values took */
+    double saving;     /* that the slowest checkpoint took */
+} mtn_run_times;
+
+typedef struct {
+    double began, shown; /* when the steps began, and when progress was last shown */
+    double first_share;  /* of the run, done before a restart */
+    bool terminal, bar_showing;
+} mtn_progress;
+
+struct mtn_run {
+    mtn_context *ctx;
+    mtn_run_controls controls;
+    enum { MTN_RUN_OPEN, MTN_RUN_GOING, MTN_RUN_OVER } phase;
+
+    int kept_count, tracked_count;
+    mtn_kept *kept;
+    mtn_field **tracked;
+    mtn_run_hook *hook;
+    void *user;
+
+    int64_t steps, step, under_way; /* in all, taken, and handed out but not yet counted */
+    const char *clock_name;         /* with the three below, from mtn_run_until */
+    const double *clock;
+    double clock_start, clock_end;
+
+    int64_t batch_first, batch_end; /* the ranks meet when a batch ends */
+    int64_t batch_size;             /* before it was cut short for something due */
+    int64_t finite_step;            /* the last at which every value was seen to be finite */
+    double batch_began, inspected;
+    mtn_run_times times;
+    mtn_progress progress;
+    void *signal_catcher;
+};
+
+/* run_controls.c */
+mtn_run_controls mtn_run_read_controls(mtn_context *ctx);
+void mtn_run_try_paths(const mtn_run *run); /* fails now if a later write would. Collective */
+char *mtn_run_snapshot_path(const mtn_run *run);
+
+/* run_state.c */
+void mtn_run_inspect(mtn_run *run); /* fails if a kept value is not finite. Collective */
+double mtn_run_state_bytes(const mtn_run *run);
+
+/* run_signals.c. SIGTERM and SIGUSR1 are noted, and do not kill, until the catcher is freed. */
+void *mtn_signals_catch(mtn_context *ctx);
+int mtn_signal_caught(void);
+
+/* run_progress.c */
+void mtn_progress_start(mtn_run *run);
+void mtn_progress_show(mtn_run *run);
+void mtn_progress_hide(mtn_run *run);
+
+/* checkpoint.c. Both are collective. */
+void mtn_checkpoint_save(const mtn_run *run, const char *path);
+void mtn_checkpoint_restore(mtn_run *run, const char *path);
+
+#endif
