@@ -113,7 +113,7 @@ static int64_t colour_along(const probe *job, int axis, int64_t index) {
 /* A star reaches along one axis at a time, so the sum of the axes' colours is enough. */
 static int64_t colour_of(const probe *job, const int64_t point[3]) {
     int64_t colour = 0;
-    for (int axis = 0; axis < job->grid->dimension; axis++)
+    for (int axis = 0; axis < 3; axis++)
         colour = colour * (job->grid->diagonals ? job->axis_colours[axis] : 1) +
                  colour_along(job, axis, point[axis]);
     return colour % job->point_colours;
