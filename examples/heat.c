@@ -17,12 +17,13 @@ static double hot_disc(const double x[3], void *user) {
 
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
-    int64_t n = mtn_option_int(ctx, "size", 1024, "cells per side");
+    int64_t n[] = {1024, 1024};
+    mtn_option_sizes(ctx, "size", 2, n, "cells per side");
     int64_t steps = mtn_option_steps(ctx, 1000); /* also declares --restart, --every, ... */
     double r = mtn_option_real(ctx, "r", 0.2, "diffusion number; stable up to 0.25");
 
-    mtn_grid_desc square = MTN_GRID(.size = {n, n}, .lower = {-0.5, -0.5}, .upper = {0.5, 0.5},
-                                    .halo = 1, .boundary = MTN_PERIODIC);
+    mtn_grid_desc square = MTN_GRID(.size = {n[0], n[1]}, .lower = {-0.5, -0.5},
+                                    .upper = {0.5, 0.5}, .halo = 1, .boundary = MTN_PERIODIC);
     mtn_grid *grid = mtn_grid_create(ctx, &square);
     mtn_field *u = mtn_grid_field(grid, "temperature");
     mtn_grid_fill(grid, u, hot_disc, NULL);

@@ -152,6 +152,28 @@ static void diagonal_is_found_across_periodic_seams(void **state) {
     }
 }
 
+/* Two components that pull on each other, and on their neighbours along x. */
+static void coupled(const mtn_box *box, void *user) {
+    (void)user;
+    const double *x = box->in[0];
+    MTN_FOR_CELLS(box, c)
+        for (int64_t at = 2 * c; at < 2 * c + 2; at++)
+            box->out[0][at] = (at % 2 ? 5 : 4) * x[at] - x[at ^ 1] - x[at - 2] - x[at + 2];
+}
+
+static void components_are_solved_together(void **state) {
+    const mtn_grid_desc ring = MTN_GRID(.size = {11, 2}, .boundary = MTN_PERIODIC);
+    const mtn_grid_field_desc pair = MTN_GRID_FIELD(.components = 2);
+    mtn_grid *grid = mtn_grid_create(*state, &ring);
+    mtn_field *x = mtn_grid_field_create(grid, &pair), *b = mtn_grid_field_create(grid, &pair);
+    mtn_grid_fill(grid, b, constant, &(double){5});
+    mtn_loop *loop = mtn_grid_loop(grid, coupled, NULL);
+    mtn_loop_reads(loop, x);
+    mtn_loop_writes(loop, b);
+    assert_true(mtn_solver_solve(mtn_loop_solver(loop, NULL), b, x));
+    assert_true(fabs(mtn_field_min(x) - 3) < 1e-9 && fabs(mtn_field_max(x) - 4) < 1e-9);
+}
+
 static void problems_without_a_solution_say_why(void **state) {
     const mtn_grid_desc insulated = MTN_GRID(.size = {7, 5}, .boundary = MTN_EVEN);
     const problem heated = make(state, insulated, MTN_CENTRES, true);
@@ -182,6 +204,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(callbacks_give_values_of_any_size),
         PARALLEL_TEST(constant_null_space_gives_zero_mean),
         PARALLEL_TEST(diagonal_is_found_across_periodic_seams),
+        PARALLEL_TEST(components_are_solved_together),
         PARALLEL_TEST(problems_without_a_solution_say_why),
         PARALLEL_TEST(loop_that_updates_is_refused),
     };

@@ -1,0 +1,98 @@
+"""The examples against mathematics, on many layouts, and as the tutorial shows them."""
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from launch import BUILD, ROOT, refusal, summary
+from manual import code_blocks
+
+HEAT = (ROOT / "examples" / "heat.c").read_text()
+LENGTHS = {"example-heat": ["--steps", 21], "example-shallow-water": ["--steps", 21, "--time", 99],
+           "example-poisson": []}
+
+
+def result(program, field, *arguments, **layout):
+    report = summary(program, *arguments, "--output", "out.vtkhdf", **layout)
+    with h5py.File("out.vtkhdf") as file:
+        return report, np.squeeze(file["VTKHDF/CellData"][field][...])
+
+
+def centres(columns, rows):
+    return np.meshgrid((np.arange(columns) + 0.5) / columns, (np.arange(rows) + 0.5) / rows)
+
+
+def test_heat_fits_in_45_lines_and_no_example_names_mpi_or_openmp():
+    assert len(HEAT.splitlines()) <= 45
+    for example in (ROOT / "examples").glob("*.c"):
+        assert not re.search(r"\b(mpi|omp)[_ .]|#pragma", example.read_text(), re.IGNORECASE)
+
+
+def test_sine_mode_decays_at_the_rate_of_the_scheme():
+    _, found = result("program_sine_mode", "temperature", "--size", "48x40", "--steps", 100,
+                      "--r", 0.23, ranks=2)
+    x, y = centres(48, 40)
+    factor = 1 - 4 * 0.23 * (np.sin(np.pi / 48)**2 + np.sin(2 * np.pi / 40)**2)
+    exact = factor**100 * np.sin(2 * np.pi * (x - 0.5)) * np.sin(4 * np.pi * (y - 0.5))
+    assert abs(found - exact).max() < 1e-13 * factor**100
+
+
+def test_shallow_water_keeps_its_mass_through_many_reflections():
+    report, depth = result("example-shallow-water", "depth", "--size", "40x32", "--time", 20)
+    x, y = centres(40, 32)
+    start = 1 + 0.5 * np.exp(-(10 * x - 3)**2 - (10 * y - 4)**2)
+    assert report["time"] == 20 and abs(depth - start).max() > 0.3
+    assert abs(depth.sum() / start.sum() - 1) < 1e-14 and abs(report["mass_change"]) < 1e-14
+
+
+def test_poisson_converges_at_second_order():
+    errors = []
+    for size in 16, 32, 64:
+        _, found = result("example-poisson", "u", "--size", size)
+        x, y = centres(size, size)
+        errors.append(abs(found - 1 - np.exp(x) * np.sin(np.pi * x) * np.sin(2 * np.pi * y)).max())
+    assert np.log2(np.divide(errors[:-1], errors[1:])) == pytest.approx(2, abs=0.05)
+
+
+# On 5 x 3, some of 7 ranks own nothing, and a block of 4 steps has a halo wider than any subdomain.
+@pytest.mark.parametrize("size", ["5x3", "160x112"])
+@pytest.mark.parametrize("program", LENGTHS)
+def test_digest_is_the_same_on_any_layout(program, size):
+    layouts = [(1, 1, 1), (1, 2, 4), (2, 2, 1), (3, 1, 4), (7, 1, 4)]
+    if program == "example-poisson" and size != "5x3":
+        layouts[-1] = (2, 1, 0)  # its many reductions are slow on ranks that share cores
+    digests = {summary(program, "--size", size, *LENGTHS[program], "--time-block", block,
+                       "--output", "none", ranks=ranks, threads=threads)["digest"]
+               for ranks, threads, block in layouts}
+    assert len(digests) == 1
+
+
+def test_shallow_water_restarts_with_its_time():
+    water = ["example-shallow-water", "--size", "24x20", "--time", 2, "--output", "none"]
+    stopped = summary(*water, "--steps", 17, "--checkpoint", "state.h5", ranks=3)
+    resumed, unbroken = summary(*water, "--restart", "state.h5", ranks=2), summary(*water)
+    assert 0 < stopped["time"] < resumed["time"] == 2
+    assert resumed["digest"] == unbroken["digest"] != stopped["digest"]
+
+
+@pytest.mark.parametrize("size", ["0", "4x", "4x4x4"])
+def test_size_that_is_not_one_or_two_counts_is_refused(size):
+    assert f"--size {size}: write it as N[xM]" in refusal("example-heat", "--size", size)
+
+
+def test_tutorial_shows_the_whole_heat_example():
+    assert "\n".join(code_blocks("docs/tutorial.md", "c")) == HEAT
+
+
+def test_tutorial_builds_the_example():
+    Path("heat.c").write_text(HEAT)
+    build = code_blocks("docs/tutorial.md", "sh")[0].splitlines()[1:]
+    script = "\n".join(build).replace("$MUNTIN/build", shlex.quote(str(BUILD)))
+    subprocess.run(["sh", "-ec", f"MUNTIN={shlex.quote(str(ROOT))}\n{script}"], check=True)
+    small = ["--size", "32", "--steps", "9", "--output", "none"]
+    printed = subprocess.run(["./heat", *small], check=True, capture_output=True, text=True)
+    assert summary("example-heat", *small)["digest"] in printed.stdout
