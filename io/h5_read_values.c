@@ -3,6 +3,7 @@
 #include "layout.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static mtn_type type_that_holds(hid_t stored) {
     const size_t size = H5Tget_size(stored);
@@ -65,9 +66,14 @@ typedef struct {
     hid_t dataset, space, transfer;
     mtn_h5_shape shape;
     mtn_type type;
-    bool unfit; /* whether a value did not fit the type */
+    double *reals; /* room for the range if reals are to become integers, or NULL */
+    bool unfit;    /* whether a value did not fit the type */
     mtn_phrase cause;
 } reading;
+
+static bool is_real(mtn_type type) {
+    return type == MTN_DOUBLE || type == MTN_FLOAT;
+}
 
 /* HDF5 would otherwise clip or truncate without a word. */
 static H5T_conv_ret_t refuse_unfit(H5T_conv_except_t exception, hid_t from, hid_t to, void *value,
@@ -76,10 +82,23 @@ static H5T_conv_ret_t refuse_unfit(H5T_conv_except_t exception, hid_t from, hid_
     reading *read = user;
     const bool out_of_range =
         exception == H5T_CONV_EXCEPT_RANGE_HI || exception == H5T_CONV_EXCEPT_RANGE_LOW;
-    if (!out_of_range && (read->type == MTN_DOUBLE || read->type == MTN_FLOAT))
+    if (!out_of_range && is_real(read->type))
         return H5T_CONV_UNHANDLED;
     read->unfit = true;
     return H5T_CONV_ABORT;
+}
+
+/* HDF5 notices a fraction only in the machine's own reals, so others are first made doubles. */
+static bool read_selection(const reading *read, hid_t memory, size_t count, void *values) {
+    const hid_t wanted = mtn_h5_type(read->type);
+    if (!read->reals)
+        return H5Dread(read->dataset, wanted, memory, read->space, read->transfer, values) >= 0;
+    const hid_t real = mtn_h5_type(MTN_DOUBLE);
+    if (H5Dread(read->dataset, real, memory, read->space, H5P_DEFAULT, read->reals) < 0 ||
+        H5Tconvert(real, wanted, count, read->reals, NULL, read->transfer) < 0)
+        return false;
+    memcpy(values, read->reals, count * mtn_type_size(read->type));
+    return true;
 }
 
 /* Reads the largest box that starts the range, and returns its number of values, or 0. A box in
@@ -100,8 +119,7 @@ static int64_t read_box(reading *read, int64_t first, int64_t count, void *value
     if (read->shape.axes > 0)
         H5Sselect_hyperslab(read->space, H5S_SELECT_SET, start, NULL, size, NULL);
     const hid_t memory = H5Screate_simple(read->shape.axes, size, NULL);
-    if (H5Dread(read->dataset, mtn_h5_type(read->type), memory, read->space, read->transfer,
-                values) < 0) {
+    if (!read_selection(read, memory, (size_t)taken, values)) {
         read->cause = mtn_h5_cause();
         taken = 0;
     }
@@ -148,11 +166,14 @@ bool mtn_h5_read_flat(mtn_h5_source *source, const char *dataset, mtn_type type,
     if (source && (first < 0 || count < 0 || count > found.count - first))
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s has %lld values, but %lld are needed",
                  source->path, dataset, (long long)found.count, (long long)first + count);
+    double *reals = is_real(found.type) && !is_real(type) && source
+                        ? mtn_alloc(source->ctx, count, sizeof *reals)
+                        : NULL;
     if (!mtn_h5_readable(source))
         return false;
     MTN_H5_QUIET;
     const hid_t id = mtn_h5_open_dataset(source, dataset), transfer = H5Pcreate(H5P_DATASET_XFER);
-    reading read = {id, H5Dget_space(id), transfer, found.shape, .type = type};
+    reading read = {id, H5Dget_space(id), transfer, found.shape, type, .reals = reals};
     H5Pset_type_conv_cb(transfer, refuse_unfit, &read);
     const bool done = read_range(&read, first, count, values);
     if (!done && read.unfit)
@@ -164,6 +185,7 @@ bool mtn_h5_read_flat(mtn_h5_source *source, const char *dataset, mtn_type type,
     H5Pclose(transfer);
     H5Sclose(read.space);
     H5Dclose(id);
+    mtn_free(source->ctx, reals);
     return mtn_ok(source->ctx);
 }
 

@@ -6,6 +6,9 @@
 #include "layout.h"
 #include "words.h"
 
+/* Where a grid's fields are stored if VTK has no place for them. */
+#define MTN_STAGGERED_GROUP "/Staggered"
+
 /* The first two are collective. */
 typedef struct {
     /* Writes the container's geometry, and fields that are all on it. */

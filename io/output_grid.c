@@ -39,11 +39,11 @@ static void write_values(mtn_h5 *file, const char *group, const mtn_field *field
  * repeated at the end, and in each cell the face on its low side. */
 static void write_staggered(mtn_h5 *file, const mtn_grid *grid, const mtn_field *field) {
     const bool corners = ((const mtn_grid_layout *)field->layout)->staggered == all_axes(grid);
-    write_values(file, "/Staggered", field);
+    write_values(file, MTN_STAGGERED_GROUP, field);
     int64_t points[3];
     for (int axis = 0; axis < 3; axis++)
         points[axis] = grid->blank.cells[axis] + corners;
-    char *original = mtn_format(grid->ctx, "/Staggered/%s", field->name);
+    char *original = mtn_format(grid->ctx, MTN_STAGGERED_GROUP "/%s", field->name);
     char *name = mtn_format(grid->ctx, "%s%s", field->name, corners ? "" : " (low side)");
     mtn_h5_view(file, corners ? "/VTKHDF/PointData" : "/VTKHDF/CellData", name,
                 shape_of(field, points), original);

@@ -1,5 +1,5 @@
-/* Reading meshes and writing results. Every call is collective. A file is written aside and then
- * renamed, so an older one survives any failure. */
+/* Reading meshes and fields, and writing results. Every call is collective. A file is written aside
+ * and then renamed, so an older one survives any failure. */
 #ifndef MUNTIN_FILES_H
 #define MUNTIN_FILES_H
 
@@ -8,6 +8,12 @@
 /* Reads Gmsh's MSH 2.x or 4.1, ASCII or binary, with no rank holding the whole. Physical groups
  * become the mesh's groups; one without a name is named by its number. */
 MTN_API mtn_mesh *mtn_read_gmsh(mtn_context *ctx, const char *path);
+
+/* Fills a field and its ghosts from an HDF5 dataset, named as "FILE.h5:/dataset". FILE alone will
+ * do if it has one dataset, or one with the field's name. The shape must be the one that Muntin
+ * writes: (z, y, x) on a grid and one row an id elsewhere, and then any components. Numbers are
+ * converted; one that is not finite or does not fit is refused, and leaves the field undefined. */
+MTN_API void mtn_read_field(const char *name, mtn_field *field);
 
 /* Writes fields of one container, with its geometry, as VTKHDF in id order. A non-finite value is
  * an error that names the field and the place, and nothing is written. */
