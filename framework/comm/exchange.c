@@ -244,6 +244,7 @@ void mtn_exchange_end(mtn_exchange *exchange) {
         return;
     mtn_context *ctx = exchange->ctx;
     MTN_COLLECTIVE(ctx);
+    MTN_PHASE(ctx, "exchange");
     if (!exchange->active)
         mtn_fail(ctx, MTN_FAILED, "mtn_exchange_end was called without mtn_exchange_begin");
     if (!mtn_wait_until(ctx, advance, exchange))

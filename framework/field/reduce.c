@@ -35,6 +35,7 @@ static const mtn_merger *merger_of(mtn_context *ctx) {
 
 void mtn_tally_reduce(mtn_context *ctx, int count, const mtn_tally *tallies, double *values) {
     MTN_COLLECTIVE(ctx);
+    MTN_PHASE(ctx, "reduction");
     mtn_tally *merged = mtn_duplicate(ctx, tallies, count, sizeof *tallies);
     const mtn_merger *merger = merged ? merger_of(ctx) : NULL;
     const bool done = merger && mtn_all_reduce(ctx, merged, count, merger->type, merger->op);

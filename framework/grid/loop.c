@@ -201,6 +201,7 @@ void mtn_loop_iterate(mtn_loop *loop, int64_t steps) {
         return;
     mtn_context *ctx = loop->grid->ctx;
     MTN_COLLECTIVE(ctx);
+    MTN_PHASE(ctx, "loop");
     if (!loop->workers) {
         study_declarations(loop);
         hire_workers(loop);

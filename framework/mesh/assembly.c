@@ -177,6 +177,7 @@ void mtn_mesh_assemble(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel
     const mtn_entry entry = {MTN_DOUBLE, matrix ? matrix->rows.width : vector->entry.components};
     if (vector && !mtn_vector_fits(mesh->nodes, entry, vector, __func__, "the vector"))
         return;
+    MTN_PHASE(mesh->ctx, "assemble");
     if (matrix)
         mtn_matrix_changed(matrix);
     assembly job = {.mesh = mesh,

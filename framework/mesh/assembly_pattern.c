@@ -134,6 +134,7 @@ mtn_matrix *mtn_mesh_matrix(mtn_mesh *mesh, int components) {
         return NULL;
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
+    MTN_PHASE(ctx, "matrix pattern");
     pattern job = {.mesh = mesh,
                    .rows = mtn_rows_create(ctx, mesh->nodes->owned, components, components)};
     for (int dimension = 0; dimension <= mesh->dimension; dimension++)

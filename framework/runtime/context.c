@@ -70,6 +70,10 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
     job->timeout = mtn_option_real(ctx, "timeout", 0, "give up on a wait of this many seconds");
     if (job->timeout < 0)
         mtn_option_refuse(ctx, "timeout", "must not be negative");
+    job->options.timing = mtn_option_flag(ctx, "timing", "show where the time went, by region");
+    const char *trace = mtn_option_file(ctx, "trace", NULL, "write a timeline in Chrome's format");
+    if (trace && !job->options.help && !job->options.version)
+        mtn_trace_start(job, trace);
     mtn_options_mark_standard(job);
 }
 
@@ -165,6 +169,8 @@ int mtn_finish(mtn_context *ctx) {
     /* The side communicator comes first, so that a rank that finishes too early cannot match a
      * reduction of the others. The second settling tells every rank of a failure to print. */
     if (mtn_errors_settle(job)) {
+        mtn_trace_write(job);
+        mtn_timing_print(job);
         mtn_summary_print(job, seconds);
         mtn_errors_settle(job);
     }

@@ -44,14 +44,14 @@ typedef struct {
     bool *used;
     const mtn_yaml *config;
     mtn_option *declared;
-    bool closed, help, version, json, quiet;
+    bool closed, help, version, json, quiet, timing;
 } mtn_options;
 
 /* Times are seconds, and include the regions inside. */
 typedef struct mtn_region {
     struct mtn_region *parent, *children, *next;
     const char *name;
-    bool files;
+    bool files, listed; /* `listed` is set once --timing has shown it */
     int64_t calls, bytes_sent;
     double entered, seconds, waiting, in_files;
 } mtn_region;
@@ -68,8 +68,9 @@ struct mtn_job {
     mtn_options options;
     const char *call; /* the outermost public collective under way */
     double timeout;
-    mtn_region whole, *region;
-    int regions_lost; /* open regions that there was no memory to record */
+    mtn_region whole, *region, afterwards; /* the last takes what mtn_finish waits and sends */
+    struct mtn_trace *trace;               /* NULL without --trace */
+    int regions_lost;                      /* open regions that there was no memory to record */
     json_t *summary;
     uint64_t digest;
 };
@@ -100,10 +101,27 @@ void mtn_placement_start(mtn_context *ctx, int threads_from_api);
 
 /* timers.c */
 void mtn_timers_start(mtn_job *job);
-void mtn_timers_add_wait(mtn_job *job, double seconds);
+void mtn_timers_add_wait(mtn_job *job, double start, double end);
 double mtn_timers_finish(mtn_job *job);
 
-/* summary.c. Collective; `seconds` is this rank's. */
+/* The link to the child of that name, which holds NULL if there is none. */
+mtn_region **mtn_region_link(mtn_region *parent, const char *name);
+
+/* A region's name as a JSON string, even if it is not UTF-8. */
+json_t *mtn_json_name(const char *name);
+
+/* timing.c. Collective. */
+void mtn_timing_print(mtn_job *job);
+
+/* trace.c. Starting and writing are collective. An event's texts must last until mtn_finish. */
+void mtn_trace_start(mtn_job *job, const char *path);
+void mtn_trace_add(mtn_job *job, const char *name, const char *category, double start, double end);
+void mtn_trace_write(mtn_job *job);
+
+/* summary.c. Takes the value over. */
+void mtn_summary_put(mtn_job *job, const char *key, json_t *value);
+
+/* Collective; `seconds` is this rank's. */
 void mtn_summary_print(mtn_job *job, double seconds);
 
 #endif

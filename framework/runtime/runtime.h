@@ -93,6 +93,14 @@ double mtn_seconds_running(const mtn_context *ctx); /* since mtn_start */
 void mtn_file_region_begin(mtn_context *ctx, const char *name);
 void mtn_count_bytes_sent(mtn_context *ctx, int64_t bytes);
 
+/* Makes the rest of the block a region, but only under --timing or --trace, so that short steps do
+ * not pay for the clock. */
+#define MTN_PHASE(ctx, name)                                                                       \
+    mtn_context *const timed_phase __attribute__((cleanup(mtn_phase_leave), unused)) =             \
+        mtn_phase_enter(ctx, name)
+mtn_context *mtn_phase_enter(mtn_context *ctx, const char *name);
+void mtn_phase_leave(mtn_context *const *timed);
+
 /* Messages that exchanges sent, less those they received; an error can be cleared only when these
  * add up to zero over the ranks. */
 void mtn_count_open_messages(mtn_context *ctx, int64_t change);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void put(mtn_job *job, const char *key, json_t *value) {
+void mtn_summary_put(mtn_job *job, const char *key, json_t *value) {
     if (!job->summary)
         job->summary = json_object();
     if (json_object_set_new(job->summary, key, value))
@@ -17,22 +17,22 @@ static void put(mtn_job *job, const char *key, json_t *value) {
 
 void mtn_report(mtn_context *ctx, const char *key, double value) {
     if (mtn_ok(ctx))
-        put(ctx->job, key, isfinite(value) ? json_real(value) : json_null());
+        mtn_summary_put(ctx->job, key, isfinite(value) ? json_real(value) : json_null());
 }
 
 void mtn_report_int(mtn_context *ctx, const char *key, int64_t value) {
     if (mtn_ok(ctx))
-        put(ctx->job, key, json_integer(value));
+        mtn_summary_put(ctx->job, key, json_integer(value));
 }
 
 void mtn_report_text(mtn_context *ctx, const char *key, const char *value) {
     if (mtn_ok(ctx))
-        put(ctx->job, key, value ? json_string(value) : json_null());
+        mtn_summary_put(ctx->job, key, value ? json_string(value) : json_null());
 }
 
 void mtn_report_json(mtn_context *ctx, const char *key, const char *json) {
     if (mtn_ok(ctx))
-        put(ctx->job, key, json_loads(json, JSON_DECODE_ANY, NULL));
+        mtn_summary_put(ctx->job, key, json_loads(json, JSON_DECODE_ANY, NULL));
 }
 
 void mtn_report_digest(mtn_context *ctx, uint64_t digest) {
@@ -88,11 +88,12 @@ void mtn_summary_print(mtn_job *job, double seconds) {
         return;
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, job->digest);
-    put(job, "ranks", json_integer(job->world.ranks));
-    put(job, "threads", json_integer(job->world.threads));
-    put(job, "seconds", json_real(job->options.json ? seconds : round(seconds * 1e4) / 1e4));
+    mtn_summary_put(job, "ranks", json_integer(job->world.ranks));
+    mtn_summary_put(job, "threads", json_integer(job->world.threads));
+    mtn_summary_put(job, "seconds",
+                    json_real(job->options.json ? seconds : round(seconds * 1e4) / 1e4));
     if (!json_object_get(job->summary, "digest"))
-        put(job, "digest", json_string(digest));
+        mtn_summary_put(job, "digest", json_string(digest));
     const char *key;
     json_t *value;
     if (job->options.json) {

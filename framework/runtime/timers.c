@@ -20,13 +20,28 @@ void mtn_timers_start(mtn_job *job) {
     job->region = &job->whole;
 }
 
+mtn_region **mtn_region_link(mtn_region *parent, const char *name) {
+    mtn_region **link = &parent->children;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    return link;
+}
+
+json_t *mtn_json_name(const char *name) {
+    json_t *text = json_string(name);
+    if (text)
+        return text;
+    char ascii[256] = "";
+    for (size_t k = 0; name[k] && k + 1 < sizeof ascii; k++)
+        ascii[k] = (char)(name[k] & 0x80 ? '?' : name[k]);
+    return json_string(ascii);
+}
+
 static void enter_region(mtn_context *ctx, const char *name, bool files) {
     if (!ctx)
         return;
     mtn_job *job = ctx->job;
-    mtn_region **link = &job->region->children;
-    while (*link && strcmp((*link)->name, name) != 0)
-        link = &(*link)->next;
+    mtn_region **link = mtn_region_link(job->region, name);
     if (!*link) {
         const mtn_region made = {.parent = job->region,
                                  .name = mtn_format(ctx, "%s", name),
@@ -52,7 +67,9 @@ void mtn_file_region_begin(mtn_context *ctx, const char *name) {
 
 static double leave_region(mtn_job *job) {
     mtn_region *region = job->region;
-    const double seconds = mtn_clock() - region->entered;
+    const double now = mtn_clock(), seconds = now - region->entered;
+    if (job->trace)
+        mtn_trace_add(job, region->name, region->files ? "io" : "compute", region->entered, now);
     region->seconds += seconds;
     if (region->files)
         region->in_files += seconds;
@@ -74,10 +91,24 @@ double mtn_region_end(mtn_context *ctx) {
     return NAN;
 }
 
+mtn_context *mtn_phase_enter(mtn_context *ctx, const char *name) {
+    if (!ctx || !(ctx->job->options.timing || ctx->job->trace))
+        return NULL;
+    enter_region(ctx, name, false);
+    return ctx;
+}
+
+void mtn_phase_leave(mtn_context *const *timed) {
+    if (*timed)
+        mtn_region_end(*timed);
+}
+
 /* Waiting inside a file region counts as file time. */
-void mtn_timers_add_wait(mtn_job *job, double seconds) {
+void mtn_timers_add_wait(mtn_job *job, double start, double end) {
+    if (job->trace && job->region != &job->afterwards)
+        mtn_trace_add(job, job->call ? job->call : "a collective call", "wait", start, end);
     for (mtn_region *region = job->region; region && !job->region->files; region = region->parent)
-        region->waiting += seconds;
+        region->waiting += end - start;
 }
 
 void mtn_count_bytes_sent(mtn_context *ctx, int64_t bytes) {
@@ -88,6 +119,7 @@ void mtn_count_bytes_sent(mtn_context *ctx, int64_t bytes) {
 double mtn_timers_finish(mtn_job *job) {
     while (job->region->parent)
         leave_region(job);
-    job->whole.seconds = mtn_clock() - job->whole.entered;
+    leave_region(job);
+    job->region = &job->afterwards;
     return job->whole.seconds - job->whole.in_files;
 }

@@ -43,7 +43,7 @@ static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, bool en
         give_way(job, waited);
         finished = done(subject);
     }
-    mtn_timers_add_wait(job, mtn_clock() - start);
+    mtn_timers_add_wait(job, start, mtn_clock());
     return finished;
 }
 

@@ -189,6 +189,7 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     if (!solver || !mtn_ok(solver->ctx))
         return false;
     MTN_COLLECTIVE(solver->ctx);
+    MTN_PHASE(solver->ctx, "solve");
     if (!mtn_vectors_fit(solver->system.layout, solver->system.components, x, b, __func__, "b"))
         return false;
     if (solver->system.pose)

@@ -12,7 +12,8 @@ MTN_API void mtn_report_text(mtn_context *ctx, const char *key, const char *valu
 /* Sets a key to a list or an object, given as JSON text. */
 MTN_API void mtn_report_json(mtn_context *ctx, const char *key, const char *json);
 
-/* Times the code between the two calls under a name. Regions nest. The end returns its seconds. */
+/* Times the code between the two calls under a name. Regions nest, and may differ between ranks.
+ * The end returns its seconds. Call them from the main thread, and not in a kernel. */
 MTN_API void mtn_region_begin(mtn_context *ctx, const char *name);
 MTN_API double mtn_region_end(mtn_context *ctx);
 
