@@ -151,7 +151,7 @@ static void note_meaning(mtn_context *ctx, const char *name, const char *meaning
 int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, const char *help) {
     char shown[24];
     snprintf(shown, sizeof shown, "%lld", (long long)fallback);
-    const char *text = declare(ctx, name, "N", shown, help);
+    const char *text = declare(ctx, name, "N", fallback == INT64_MAX ? "unlimited" : shown, help);
     if (text && !mtn_parse_int(text, &fallback))
         refuse_value(ctx, name, "not a whole number, such as 1000 or 1e3");
     snprintf(shown, sizeof shown, "%lld", (long long)fallback);
