@@ -34,8 +34,9 @@ static mtn_phrase plain_place(mtn_layout *layout, int64_t id) {
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
     static const mtn_presenter plain = {write_plain, plain_place, NULL};
-    static const mtn_presenter *const presenters[] = {
-        [MTN_IN_NOTHING] = &plain, [MTN_IN_MESH] = &mtn_mesh_presenter, [MTN_IN_GRID] = &mtn_grid_presenter};
+    static const mtn_presenter *const presenters[] = {[MTN_IN_NOTHING] = &plain,
+                                                      [MTN_IN_MESH] = &mtn_mesh_presenter,
+                                                      [MTN_IN_GRID] = &mtn_grid_presenter};
     return presenters[layout->container_kind];
 }
 
