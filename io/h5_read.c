@@ -11,6 +11,9 @@ enum { MOST_LISTED = 20 };
 
 static void close_source(void *resource) {
     const mtn_h5_source *source = resource;
+    /* HDF5 leaks an object whose checksum is wrong, and would complain of that at exit. */
+    if (!mtn_ok(source->ctx))
+        mtn_h5_silence();
     MTN_H5_QUIET;
     if (source->id >= 0)
         H5Fclose(source->id);
@@ -143,12 +146,14 @@ typedef struct {
 } listing;
 
 static herr_t list_if_dataset(hid_t root, const char *name, const H5L_info_t *link, void *user) {
-    (void)link;
     listing *list = user;
-    const hid_t dataset = H5Dopen2(root, name, H5P_DEFAULT);
-    if (dataset < 0)
+    const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    if (object < 0) /* only other kinds of link may lead nowhere in a sound file */
+        return link->type == H5L_TYPE_HARD ? -1 : 0;
+    const bool is_dataset = H5Iget_type(object) == H5I_DATASET;
+    H5Oclose(object);
+    if (!is_dataset)
         return 0;
-    H5Dclose(dataset);
     const int64_t needed = list->used + (int64_t)strlen(name) + 3;
     if (needed > list->room)
         list->names = mtn_resize(list->ctx, list->names, list->room = 2 * needed, 1);

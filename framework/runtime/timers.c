@@ -73,7 +73,7 @@ static double leave_region(mtn_job *job) {
     region->seconds += seconds;
     if (region->files)
         region->in_files += seconds;
-    if (region->files && !region->parent->files)
+    if (region->files && region->parent && !region->parent->files)
         for (mtn_region *outer = region->parent; outer; outer = outer->parent)
             outer->in_files += seconds;
     job->region = region->parent;

@@ -79,3 +79,12 @@ def test_a_wrong_file_or_name_is_refused(name, words):
     Path("cut.h5").write_bytes(Path("in.h5").read_bytes()[:-8])
     Path("text.h5").write_text("1 2 3\n")
     assert words in refusal(PROGRAM, *options((5, 3)), "--input", name)
+
+
+def test_damage_to_one_dataset_does_not_make_another_the_only_one():
+    with h5py.File("in.h5", "w", libver="latest") as file:
+        file["other"] = file["u%"] = np.zeros((3, 5))
+    data = bytearray(Path("in.h5").read_bytes())
+    data[data.rindex(b"OHDR") + 20] ^= 1
+    Path("in.h5").write_bytes(data)
+    assert "in.h5 is damaged" in refusal(PROGRAM, *options((5, 3)), "--input", "in.h5")
