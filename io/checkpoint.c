@@ -199,21 +199,30 @@ static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source
     free_identity(ctx, stored);
 }
 
+static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *source,
+                         const mtn_kept *item) {
+    if (item->field)
+        restore_field(source, item->field);
+    else
+        mtn_h5_read_attribute(source, "/scalars", item->name, item->type, 0, item->scalar);
+    uint64_t checksum = 0;
+    mtn_h5_read_attribute(source, "/checksums", item->name, MTN_INT64, 0, &checksum);
+    mtn_phrase quoted;
+    snprintf(quoted.text, sizeof quoted.text, "\"%s\"", item->name);
+    verify(ctx, path, quoted.text, checksum, checksum_of(item));
+}
+
 void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     mtn_h5_source *source = mtn_h5_open(ctx, path);
     restore_header(run, path, source);
-    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++) {
-        const mtn_kept *item = &run->kept[k];
-        if (item->field)
-            restore_field(source, item->field);
-        else
-            mtn_h5_read_attribute(source, "/scalars", item->name, item->type, 0, item->scalar);
-        uint64_t checksum = 0;
-        mtn_h5_read_attribute(source, "/checksums", item->name, MTN_INT64, 0, &checksum);
-        mtn_phrase quoted;
-        snprintf(quoted.text, sizeof quoted.text, "\"%s\"", item->name);
-        verify(ctx, path, quoted.text, checksum, checksum_of(item));
-    }
+    /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar. */
+    ctx->step = run->step;
+    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
+        if (run->kept[k].scalar)
+            restore_item(ctx, path, source, &run->kept[k]);
+    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
+        if (run->kept[k].field)
+            restore_item(ctx, path, source, &run->kept[k]);
     mtn_h5_close(source);
 }

@@ -17,6 +17,17 @@ static const double INSPECTION_SHARE = 0.005;
 /* Bytes a second, assumed until a checkpoint has been timed. */
 static const double SLOW_DISK = 50e6;
 
+/* Steps without a change in the time, after which a run counts as stuck. */
+enum { STALLED_STEPS = 10000 };
+
+static void warn_if_abandoned(void *resource) {
+    mtn_run *run = resource;
+    mtn_progress_hide(run);
+    if (run->phase == MTN_RUN_GOING)
+        mtn_warn(run->ctx, "the program left its run unfinished, so there is no result; to end a "
+                           "run early, call mtn_run_end");
+}
+
 mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     MTN_COLLECTIVE(ctx);
     const mtn_run_controls controls = mtn_run_read_controls(ctx);
@@ -28,10 +39,13 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "this program makes several runs, which cannot share --checkpoint, --restart or "
                  "--every");
-    mtn_run made = {.ctx = ctx, .controls = controls, .steps = steps};
+    mtn_run *run = mtn_alloc_resource(ctx, sizeof *run, warn_if_abandoned);
+    if (!run)
+        return NULL;
+    *run = (mtn_run){.ctx = ctx, .controls = controls, .steps = steps};
     if (controls.checkpoint && mtn_owns_mpi(ctx))
-        made.signal_catcher = mtn_signals_catch(ctx);
-    return mtn_duplicate(ctx, &made, 1, sizeof made);
+        run->signal_catcher = mtn_signals_catch(ctx);
+    return run;
 }
 
 static bool clock_has_ended(const mtn_run *run) {
@@ -189,6 +203,19 @@ static void count_steps_taken(mtn_run *run) {
     run->under_way = 0;
 }
 
+static void watch_the_clock(mtn_run *run) {
+    if (*run->clock > run->clock_most) {
+        run->clock_most = *run->clock;
+        run->clock_step = run->step;
+    } else if (run->step - run->clock_step >= STALLED_STEPS) {
+        mtn_run_inspect(run);
+        mtn_fail(run->ctx, MTN_FAILED,
+                 "\"%s\" has not got beyond %g since step %lld, so the run would never end; the "
+                 "time step may have shrunk to nothing",
+                 run->clock_name, run->clock_most, (long long)run->clock_step);
+    }
+}
+
 static int64_t hand_out(mtn_run *run, int64_t most) {
     if (run->phase == MTN_RUN_OVER)
         return 0;
@@ -197,6 +224,8 @@ static int64_t hand_out(mtn_run *run, int64_t most) {
         begin(run);
     else if ((run->step == run->batch_end || clock_has_ended(run)) && mtn_ok(run->ctx))
         end_batch(run);
+    if (run->clock && run->phase == MTN_RUN_GOING)
+        watch_the_clock(run);
     if (!mtn_ok(run->ctx) || run->phase == MTN_RUN_OVER) {
         mtn_progress_hide(run);
         run->phase = MTN_RUN_OVER;

@@ -49,6 +49,8 @@ struct mtn_run {
     const char *clock_name;         /* with the three below, from mtn_run_until */
     const double *clock;
     double clock_start, clock_end;
+    double clock_most; /* the furthest it has got, which was at `clock_step` */
+    int64_t clock_step;
 
     int64_t batch_first, batch_end; /* the ranks meet when a batch ends */
     int64_t batch_size;             /* before it was cut short for something due */

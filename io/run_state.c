@@ -78,6 +78,7 @@ void mtn_run_until(mtn_run *run, const char *name, double *value, double end) {
     run->clock = value;
     run->clock_start = *value;
     run->clock_end = end;
+    run->clock_most = -INFINITY;
 }
 
 void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user) {
@@ -112,12 +113,12 @@ void mtn_run_inspect(mtn_run *run) {
         mtn_layout *layout = item->field->layout;
         const mtn_phrase place = mtn_presenter_of(layout)->place(layout, id);
         if (mtn_agree(ctx))
-            mtn_fail(ctx, MTN_FAILED, "field \"%s\" is not finite at %s: it became so %s",
+            mtn_fail(ctx, MTN_FAILED, "field \"%s\" is not finite at %s; it went wrong %s",
                      item->name, place.text, suspect_steps(run).text);
     }
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
         if (item->scalar && item->type == MTN_DOUBLE && !isfinite(*(double *)item->scalar))
-            mtn_fail(ctx, MTN_FAILED, "\"%s\" is not finite: it became so %s", item->name,
+            mtn_fail(ctx, MTN_FAILED, "\"%s\" is not finite; it went wrong %s", item->name,
                      suspect_steps(run).text);
     run->finite_step = run->step;
     run->times.inspection = mtn_seconds_running(ctx) - began;
