@@ -3,9 +3,14 @@
 
 #include "h5_base.h"
 #include "staging.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 struct mtn_h5 {
     mtn_context *ctx;
@@ -24,16 +29,44 @@ static hid_t checked(const mtn_h5 *file, hid_t result) {
     return result;
 }
 
+/* HDF5 1.10 crashes when MPI ends if it ever failed to close a file, as on a full disk. So what it
+ * has yet to write of a file that is given up goes to memory. */
+static void divert_to_memory(const mtn_h5 *file) {
+    void *descriptor = NULL;
+    const int memory = memfd_create("abandoned", MFD_CLOEXEC);
+    if (memory < 0)
+        return;
+    if (H5Fget_vfd_handle(file->id, H5P_DEFAULT, &descriptor) >= 0)
+        dup2(memory, *(int *)descriptor);
+    close(memory);
+}
+
+/* Finds a full disk before HDF5 does, on file systems that can say. */
+static void reserve_metadata(const mtn_h5 *file) {
+    haddr_t end = 0;
+    H5Fget_eoa(file->id, &end);
+    if (fallocate(file->staged->descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)end) != 0 &&
+        (errno == ENOSPC || errno == EDQUOT))
+        mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: %s", file->staged->path, strerror(errno));
+}
+
 static void close_file(void *resource) {
     mtn_h5 *file = resource;
     if (file->id < 0)
         return;
     MTN_H5_QUIET;
+    if (lays_out(file))
+        reserve_metadata(file);
+    if (!mtn_ok(file->ctx))
+        divert_to_memory(file);
     checked(file, H5Fclose(file->id));
     file->id = H5I_INVALID_HID;
 }
 
 static void open_file(mtn_h5 *file) {
+    mtn_staged_write(file->staged, 0, "", 1); /* on a full disk HDF5 would not end cleanly */
+    if (!mtn_ok(file->ctx))
+        return;
     MTN_H5_QUIET;
     const hid_t access = mtn_h5_access();
     /* From this version of the format on, all metadata has checksums. */
@@ -63,6 +96,7 @@ bool mtn_h5_commit(mtn_h5 *file, uint64_t digest) {
     snprintf(digits, sizeof digits, "%016" PRIx64, digest);
     mtn_h5_text(file, "/", "digest", digits);
     mtn_staged *staged = file->staged;
+    mtn_agree(file->ctx); /* so that rank 0 knows of any failed write when it closes the file */
     mtn_free(file->ctx, file);
     return mtn_staged_commit(staged);
 }
@@ -115,6 +149,22 @@ static hid_t space_of(mtn_h5_shape shape) {
     return H5Screate_simple(shape.axes, size, NULL);
 }
 
+/* A limit on the size of files binds those in memory too, so HDF5 must not get beyond it. */
+static bool has_room(const mtn_h5 *file, mtn_type type, mtn_h5_shape shape) {
+    enum { METADATA_ALLOWANCE = 1 << 14 };
+    haddr_t end = 0;
+    H5Fget_eoa(file->id, &end);
+    double bytes = (double)mtn_type_size(type);
+    for (int axis = 0; axis < shape.axes; axis++)
+        bytes *= (double)shape.size[axis];
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
+        (double)end + bytes + METADATA_ALLOWANCE > (double)limit.rlim_cur)
+        mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: it is too large for the limit on files "
+                 "(see ulimit -f)", file->staged->path);
+    return mtn_ok(file->ctx);
+}
+
 static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char *name,
                                mtn_type type, mtn_h5_shape shape) {
     MTN_H5_QUIET;
@@ -134,7 +184,7 @@ static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char 
 
 int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
                        mtn_h5_shape shape) {
-    int64_t offset = lays_out(file) ? lay_out_dataset(file, group, name, type, shape) : 0;
+    int64_t offset = lays_out(file) && has_room(file, type, shape) ? lay_out_dataset(file, group, name, type, shape) : 0;
     if (file)
         mtn_share(file->ctx, &offset, sizeof offset, 0);
     return offset;
