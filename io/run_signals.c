@@ -25,7 +25,9 @@ static void keep_the_exit_status(void) {
     while (getppid() == parent)
         usleep(1000);
     usleep(20000);
-    close(STDOUT_FILENO);
+    for (int descriptor = 0; descriptor < 4096; descriptor++) /* a pipe is open under several */
+        if (descriptor != STDERR_FILENO)
+            close(descriptor);
     usleep(100000);
     _exit(0);
 }

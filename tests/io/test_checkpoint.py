@@ -80,15 +80,14 @@ def test_the_wall_time_stops_a_run_with_a_checkpoint():
 
 
 def test_a_failed_write_leaves_the_previous_checkpoint():
-    def fill_the_disk():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (7 << 20, 7 << 20))
 
     problem = ["--size", 1024, "--output", "none", *SAVE]
     summary(HEAT, *problem, "--steps", 1)
     before = Path("c.h5").read_bytes()
     done = subprocess.run(command(HEAT, *problem, "--steps", 2, *RESTART), text=True,
-                          capture_output=True, preexec_fn=fill_the_disk)
+                          capture_output=True, preexec_fn=limit_file_size)
     assert done.returncode == 1 and "cannot write c.h5" in done.stderr, done.stderr
     assert [(path.name, path.read_bytes() == before) for path in Path().iterdir()] == [
         ("c.h5", True)]

@@ -120,8 +120,8 @@ def test_a_path_that_cannot_be_written_is_found_before_the_first_step(option):
 
 
 def test_a_log_gets_plain_lines_with_the_time_left():
-    done = run(TIMED, "--pause", 50000, "--time", 7.5)
-    assert re.search(r"^program_run: step \d+, time .* of 7.5, \d+%, 0:00:\d\d left$", done.stderr,
+    done = run(TIMED, "--pause", 50000, "--time", 5.25)
+    assert re.search(r"^program_run: step \d+, time .* of 5.25, \d+%, 0:00:\d\d left$", done.stderr,
                      re.MULTILINE), done.stderr
     assert "\033" not in done.stderr
 
@@ -129,7 +129,7 @@ def test_a_log_gets_plain_lines_with_the_time_left():
 @pytest.mark.parametrize("quiet", [False, True])
 def test_a_terminal_gets_a_bar_unless_the_run_is_quiet(quiet):
     screen, terminal = pty.openpty()
-    subprocess.run(command(TIMED, "--pause", 15000, f"--quiet={quiet}"), stderr=terminal,
+    subprocess.run(command(TIMED, "--pause", 30000, "--time", 1.5, f"--quiet={quiet}"), stderr=terminal,
                    stdout=subprocess.DEVNULL, env={**os.environ, "TERM": "xterm"}, check=True)
     os.write(terminal, b"end")
     shown = b""
