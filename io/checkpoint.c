@@ -216,7 +216,8 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     mtn_h5_source *source = mtn_h5_open(ctx, path);
     restore_header(run, path, source);
-    /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar. */
+    /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar.
+     */
     ctx->step = run->step;
     for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
         if (run->kept[k].scalar)

@@ -160,8 +160,10 @@ static bool has_room(const mtn_h5 *file, mtn_type type, mtn_h5_shape shape) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 &&
         (double)end + bytes + METADATA_ALLOWANCE > (double)limit.rlim_cur)
-        mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: it is too large for the limit on files "
-                 "(see ulimit -f)", file->staged->path);
+        mtn_fail(file->ctx, MTN_FAILED,
+                 "cannot write %s: it is too large for the limit on files "
+                 "(see ulimit -f)",
+                 file->staged->path);
     return mtn_ok(file->ctx);
 }
 
@@ -184,7 +186,9 @@ static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char 
 
 int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
                        mtn_h5_shape shape) {
-    int64_t offset = lays_out(file) && has_room(file, type, shape) ? lay_out_dataset(file, group, name, type, shape) : 0;
+    int64_t offset = lays_out(file) && has_room(file, type, shape)
+                         ? lay_out_dataset(file, group, name, type, shape)
+                         : 0;
     if (file)
         mtn_share(file->ctx, &offset, sizeof offset, 0);
     return offset;

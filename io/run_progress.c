@@ -16,8 +16,8 @@ static double share_done(const mtn_run *run) {
     const double of_steps = (double)run->step / (double)mtn_max(run->steps, 1);
     if (!run->clock || run->clock_end <= run->clock_start)
         return of_steps;
-    return fmin(1, fmax(of_steps,
-                        (*run->clock - run->clock_start) / (run->clock_end - run->clock_start)));
+    return fmin(
+        1, fmax(of_steps, (*run->clock - run->clock_start) / (run->clock_end - run->clock_start)));
 }
 
 static bool has_an_end(const mtn_run *run) {

@@ -48,7 +48,8 @@ static mtn_grid *make_fields(state *now) {
     const mtn_boundary sides[] = {driven, {.kind = MTN_ODD, .value = 1}, driven, driven};
     const mtn_grid_desc shape = MTN_GRID(.size = {5, 3}, .sides = sides);
     const mtn_grid_field_desc wave = MTN_GRID_FIELD(.name = "wave", .location = MTN_X_FACES);
-    const mtn_grid_field_desc twice = MTN_GRID_FIELD(.name = "twice", .location = MTN_X_FACES, .boundary = MTN_EVEN);
+    const mtn_grid_field_desc twice =
+        MTN_GRID_FIELD(.name = "twice", .location = MTN_X_FACES, .boundary = MTN_EVEN);
     mtn_grid *grid = mtn_grid_create(now->ctx, &shape);
     now->wave = mtn_grid_field_create(grid, &wave);
     now->twice = mtn_grid_field_create(grid, &twice);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import h5py
 import pytest
-from launch import MPIEXEC, TWO_NODES, command, refusal, run, summary
+from launch import MPIEXEC, ROOT, TWO_NODES, command, refusal, run, summary
 
 HEAT, TIMED = "example-heat", "program_run"
 SAVE, RESTART = ["--checkpoint", "c.h5"], ["--restart", "c.h5"]
@@ -40,6 +40,12 @@ def test_all_kinds_of_state_pass_through_a_chain_of_layouts():
     result = summary(TIMED, *SAVE, *RESTART, threads=3)
     assert result["restarted"] and result["counts"] == 40 * sum(range(5))
     assert state(result) == state(summary(TIMED)) == state(summary(TIMED, *RESTART))
+
+
+def test_a_mesh_gets_its_nodes_and_their_ghosts_back():
+    program = ["program_run_mesh", ROOT / "apps/fem/cases/t4.msh"]
+    summary(*program, "--steps", 3, *SAVE, ranks=3)
+    assert summary(*program, *RESTART, ranks=2)["digest"] == summary(*program)["digest"]
 
 
 @pytest.mark.parametrize("name", ["term", "usr1"])

@@ -129,8 +129,8 @@ def test_a_log_gets_plain_lines_with_the_time_left():
 @pytest.mark.parametrize("quiet", [False, True])
 def test_a_terminal_gets_a_bar_unless_the_run_is_quiet(quiet):
     screen, terminal = pty.openpty()
-    subprocess.run(command(TIMED, "--pause", 30000, "--time", 1.5, f"--quiet={quiet}"), stderr=terminal,
-                   stdout=subprocess.DEVNULL, env={**os.environ, "TERM": "xterm"}, check=True)
+    subprocess.run(command(TIMED, "--pause", 30000, "--time", 1.5, f"--quiet={quiet}"), check=True,
+                   stderr=terminal, stdout=subprocess.DEVNULL, env={**os.environ, "TERM": "xterm"})
     os.write(terminal, b"end")
     shown = b""
     while not shown.endswith(b"end"):
