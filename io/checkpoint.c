@@ -178,8 +178,10 @@ static void verify(mtn_context *ctx, const char *path, const char *name, uint64_
 static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source) {
     mtn_context *ctx = run->ctx;
     if (!mtn_h5_has(source, "/", "header_checksum"))
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "%s is not a checkpoint; --restart takes a file that --checkpoint wrote", path);
+        mtn_fail(
+            ctx, MTN_BAD_INPUT,
+            "%s is not a checkpoint, or is damaged; --restart takes a file that --checkpoint wrote",
+            path);
     int32_t version = 0;
     if (mtn_h5_read_attribute(source, "/", "format_version", MTN_INT32, 0, &version) &&
         version != MTN_FORMAT_VERSION)
@@ -201,6 +203,10 @@ static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source
 
 static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *source,
                          const mtn_kept *item) {
+    if (!mtn_h5_has(source, "/checksums", item->name) ||
+        (item->scalar && !mtn_h5_has(source, "/scalars", item->name)))
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s is damaged: it has lost \"%s\"; use an earlier checkpoint",
+                 path, item->name);
     if (item->field)
         restore_field(source, item->field);
     else
