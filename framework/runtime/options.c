@@ -174,6 +174,15 @@ double mtn_option_real(mtn_context *ctx, const char *name, double fallback, cons
     return fallback;
 }
 
+static mtn_phrase spell_sizes(int count, const int64_t *sizes) {
+    mtn_phrase shown;
+    const bool equal = sizes[0] == sizes[count / 2] && sizes[0] == sizes[count - 1];
+    for (int k = 0, length = 0; k < (equal ? 1 : count); k++)
+        length += snprintf(shown.text + length, sizeof shown.text - (size_t)length, "%s%lld",
+                           k ? "x" : "", (long long)sizes[k]);
+    return shown;
+}
+
 void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int64_t *sizes,
                       const char *help) {
     static const char *const forms[] = {"N", "N[xM]", "N[xMxK]"};
@@ -181,23 +190,18 @@ void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int64_t *si
         mtn_fail(ctx, MTN_FAILED, "--%s can hold 1 to 3 sizes, not %d", name, count);
         return;
     }
-    char shown[72];
-    const bool equal = sizes[0] == sizes[count / 2] && sizes[0] == sizes[count - 1];
-    for (int k = 0, length = 0; k < (equal ? 1 : count); k++)
-        length += snprintf(shown + length, sizeof shown - (size_t)length, "%s%lld", k ? "x" : "",
-                           (long long)sizes[k]);
-    const char *text = declare(ctx, name, forms[count - 1], shown, help);
-    if (!text)
-        return;
+    const char *text = declare(ctx, name, forms[count - 1], spell_sizes(count, sizes).text, help);
     int64_t given[3];
-    const int found = mtn_parse_sizes(text, count, given);
+    const int found = text ? mtn_parse_sizes(text, count, given) : 0;
     if (found == 1 || found == count) {
         for (int k = 0; k < count; k++)
             sizes[k] = given[k % found];
-        return;
+    } else if (text) {
+        ctx->job->errors.lasting = true;
+        mtn_option_refuse(ctx, name, "write it as %s, in whole numbers from 1 up",
+                          forms[count - 1]);
     }
-    ctx->job->errors.lasting = true;
-    mtn_option_refuse(ctx, name, "write it as %s, in whole numbers from 1 up", forms[count - 1]);
+    note_meaning(ctx, name, spell_sizes(count, sizes).text);
 }
 
 bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help) {
