@@ -5,7 +5,7 @@
 #include "bench.h"
 #include <math.h>
 
-enum { STENCIL_STEPS = 24, STENCIL_BATCHES = 3 };
+enum { STENCIL_STEPS = 16, STENCIL_BATCHES = 3 };
 
 #define STENCIL_UPDATE(u, c, row, plane)                                                           \
     (0.25 * (u)[c] + 0.125 * ((u)[(c)-1] + (u)[(c) + 1] + (u)[(c) - (row)] + (u)[(c) + (row)] +    \

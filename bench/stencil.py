@@ -4,7 +4,8 @@ from math import cos, pi, tan
 
 from harness import Bench, Report, Target, compare, near
 
-STEPS = 24 * 4  # as stencil.h takes
+STEPS = 16 * 4  # as stencil.h takes
+TILE_ROWS = 192  # the peer is slower with 32
 
 
 def measure(bench: Bench) -> Report:
@@ -15,7 +16,7 @@ def measure(bench: Bench) -> Report:
     peer = bench.system_peer("stencil_peer", "-mprefer-vector-width=512")
     return Report(compare(
         partial(muntin.samples, "--size", size, ranks=bench.cores),
-        {"ranks": partial(peer.samples, size, ranks=bench.cores),
-         "threads": partial(peer.samples, size, threads=bench.cores)},
+        {"ranks": partial(peer.samples, size, TILE_ROWS, ranks=bench.cores),
+         "threads": partial(peer.samples, size, TILE_ROWS, threads=bench.cores)},
         {"step": Target(floor=0.95), "iterated": Target(floor=1.6, goal=3)},
-        near(exact, 1e-9 * exact)))
+        near(exact, 1e-9 * exact), rounds=5 if bench.quick else 11))

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { TILE_ROWS = 32, LINE = 8, HUGE_PAGE = 2 << 20 };
+enum { LINE = 8, HUGE_PAGE = 2 << 20 };
 
 typedef struct {
-    int64_t n, first, planes, row, plane;
+    int64_t n, tile_rows, first, planes, row, plane;
     int below, above;
     double *u, *next; /* at the first cell */
 } slab;
@@ -28,9 +28,9 @@ static void sweep(const slab *s, int64_t low, int64_t high) {
     double *restrict next = s->next;
     const int64_t n = s->n, row = s->row, plane = s->plane;
 #pragma omp parallel for collapse(2) schedule(static)
-    for (int64_t tile = 0; tile < n; tile += TILE_ROWS)
+    for (int64_t tile = 0; tile < n; tile += s->tile_rows)
         for (int64_t z = low; z < high; z++)
-            for (int64_t y = tile; y < tile + TILE_ROWS && y < n; y++) {
+            for (int64_t y = tile; y < tile + s->tile_rows && y < n; y++) {
                 const int64_t start = z * plane + y * row;
 #pragma omp simd
                 for (int64_t c = start; c < start + n; c++)
@@ -65,6 +65,7 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     slab s = {.n = strtoll(argv[1], NULL, 10),
+              .tile_rows = strtoll(argv[2], NULL, 10),
               .below = rank > 0 ? rank - 1 : MPI_PROC_NULL,
               .above = rank < ranks - 1 ? rank + 1 : MPI_PROC_NULL};
     s.first = s.n * rank / ranks;

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { WIDEST_HALO = 64, LONGEST_WHOLE_ROW = 2048, ROW_ALIGNMENT = 8 };
 
@@ -53,6 +54,12 @@ static int choose_time_block(const mtn_grid *grid) {
             steps = mtn_min(steps,
                             grid->blank.cells[axis] / grid->processes.size[axis] / 8 / grid->halo);
     return (int)mtn_max(steps, 1);
+}
+
+/* A core's second cache and its share of the third. Larger tiles than the limit gain nothing. */
+static int64_t cache_for_a_thread(void) {
+    const int64_t share = sysconf(_SC_LEVEL3_CACHE_SIZE) / mtn_max(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    return mtn_min(mtn_max(sysconf(_SC_LEVEL2_CACHE_SIZE) + share, 1 << 20), 6 << 20);
 }
 
 static int read_time_block(mtn_context *ctx) {
@@ -114,6 +121,7 @@ static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) 
         grid->deep_axes |= (unsigned)(grid->processes.size[axis] > 1) << axis;
     if (grid->time_block == 0)
         grid->time_block = choose_time_block(grid);
+    grid->cache = cache_for_a_thread();
     grid->mine = mtn_subdomain_at(grid, grid->processes.place);
     for (int axis = 0; axis < 3; axis++)
         grid->blank.stride[axis] = grid->mine.stride[axis];

@@ -64,6 +64,7 @@ struct mtn_grid {
     int time_block;     /* the most steps that one exchange serves */
     unsigned deep_axes; /* along which arrays have room for that */
     bool whole_rows;    /* rows along x are never cut, and so wrap round without an exchange */
+    int64_t cache;      /* bytes that a thread's tile may fill */
     mtn_subdomain mine;
     mtn_grid_layout *layouts[MTN_AXIS_SETS][MTN_AXIS_SETS];
     mtn_plan *plans[MTN_AXIS_SETS][MTN_HALO_FOR_A_BLOCK + 1];

@@ -7,8 +7,6 @@
  * seams at the rank's edge reach out into the halo as far as later steps will need. */
 #include "loop.h"
 
-#include <unistd.h>
-
 enum { POINTS_WORTH_A_THREAD = 4096, TILE_POINTS = 2048, LONGEST_TILE_ROW = 1024 };
 static const int64_t UNCUT = INT64_MAX / 4;
 
@@ -50,14 +48,12 @@ static void choose_blocks(sweep *job) {
 }
 
 /* Tiles stream along the last axis, and the layers between a tile's first step and its last should
- * fit in the second cache. A tile must also be much wider than it leans, or most of what it reads
- * comes from its neighbour; the third cache serves better than that. */
+ * fit in the cache. A tile must also be much wider than it leans, or most of what it reads comes
+ * from its neighbour. */
 static void choose_tiles(sweep *job) {
     const mtn_grid *grid = job->loop->grid;
-    const int64_t reported = sysconf(_SC_LEVEL2_CACHE_SIZE), halo = job->loop->halo;
-    const int64_t layers = (job->steps + 2) * halo + 1;
-    const int64_t layer = (reported > 0 ? reported : 1 << 20) * 3 / 4 /
-                          mtn_max(job->loop->bytes_per_point, 1) / layers;
+    const int64_t halo = job->loop->halo, layers = (job->steps + 2) * halo + 1;
+    const int64_t layer = grid->cache * 3 / 4 / mtn_max(job->loop->bytes_per_point, 1) / layers;
     const int64_t longest = grid->dimension == 2 ? mtn_max(layer, TILE_POINTS) : LONGEST_TILE_ROW;
     const bool cut = !grid->whole_rows && length_of(job, 0) > longest * 5 / 4;
     const int64_t row = mtn_max(cut ? longest : length_of(job, 0), 1);
