@@ -34,6 +34,7 @@ foreach(source ${sources})
   endforeach()
 endforeach()
 target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
+target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to count exchanges
 
 # Programs that Python tests launch.
 file(GLOB sources CONFIGURE_DEPENDS */program_*.c)

@@ -2,6 +2,7 @@
 #include "grid.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static const char *const SIDE_NAMES[] = {"low x", "high x", "low y", "high y", "low z", "high z"};
 
@@ -111,6 +112,24 @@ const mtn_grid_details *mtn_grid_details_of(mtn_grid *grid, mtn_field *field, co
     return mtn_ok(grid->ctx) ? field->details : NULL;
 }
 
+/* The system grants each array without looking at the others, and kills the job when it is used. */
+void mtn_grid_check_room(const mtn_grid *grid, const char *name, size_t entry_size) {
+    size_t bytes_per_slot = entry_size;
+    for (int staggered = 0; staggered < MTN_AXIS_SETS; staggered++)
+        for (int periodic = 0; periodic < MTN_AXIS_SETS; periodic++) {
+            const mtn_grid_layout *at = grid->layouts[staggered][periodic];
+            for (const mtn_field *field = at ? at->layout.fields : NULL; field; field = field->next)
+                bytes_per_slot += field->entry_size * (field->spare ? 2 : 1);
+        }
+    const double needed = (double)bytes_per_slot * (double)grid->node_slots;
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (memory > 0 && needed > memory)
+        mtn_fail(grid->ctx, MTN_FAILED,
+                 "out of memory: with field \"%s\" the grid needs %.3g GB on a node that has %.3g "
+                 "GB; use a smaller grid or more nodes",
+                 name, needed / 1e9, memory / 1e9);
+}
+
 mtn_field *mtn_grid_field_create(mtn_grid *grid, const mtn_grid_field_desc *desc) {
     mtn_grid_field_desc wanted;
     if (!grid || !mtn_desc_copy(grid->ctx, &wanted, sizeof wanted, desc))
@@ -119,13 +138,15 @@ mtn_field *mtn_grid_field_create(mtn_grid *grid, const mtn_grid_field_desc *desc
     const unsigned periodic =
         mtn_grid_choose_sides(grid, wanted.boundary, wanted.sides, grid->sides, details.sides);
     const unsigned staggered = wanted.location & ((1U << grid->dimension) - 1);
+    const char *name = wanted.name ? wanted.name : "";
+    const int components = wanted.components ? wanted.components : 1;
     if (wanted.location != staggered && wanted.location != MTN_CORNERS)
         mtn_fail(grid->ctx, MTN_FAILED, "field \"%s\" lies on faces of an axis that the grid lacks",
-                 wanted.name ? wanted.name : "");
+                 name);
+    mtn_grid_check_room(grid, name, mtn_type_size(wanted.type) * (size_t)mtn_max(components, 0));
     mtn_grid_layout *layout = layout_for(grid, staggered, periodic);
     details.layout = layout;
-    mtn_field *field = mtn_field_create((mtn_layout *)layout, wanted.name, wanted.type,
-                                        wanted.components ? wanted.components : 1);
+    mtn_field *field = mtn_field_create((mtn_layout *)layout, name, wanted.type, components);
     if (!field || !(field->details = mtn_duplicate(grid->ctx, &details, 1, sizeof details)))
         return NULL;
     mtn_boundary_pin(field, field->data, mtn_grid_owned_points(grid, staggered & ~periodic));

@@ -26,6 +26,10 @@ static void fill_box(const mtn_box *box, void *user) {
 
 void mtn_grid_fill(mtn_grid *grid, mtn_field *field, double (*value)(const double x[3], void *user),
                    void *user) {
+    if (grid && !value)
+        mtn_fail(grid->ctx, MTN_FAILED, "mtn_grid_fill needs a function");
+    if (!mtn_grid_details_of(grid, field, __func__))
+        return;
     filling job = {field, value, user};
     mtn_loop *loop = mtn_grid_loop(grid, fill_box, &job);
     mtn_loop_writes(loop, field);

@@ -58,7 +58,8 @@ static int choose_time_block(const mtn_grid *grid) {
 
 /* A core's second cache and its share of the third. Larger tiles than the limit gain nothing. */
 static int64_t cache_for_a_thread(void) {
-    const int64_t share = sysconf(_SC_LEVEL3_CACHE_SIZE) / mtn_max(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    const int64_t share =
+        sysconf(_SC_LEVEL3_CACHE_SIZE) / mtn_max(sysconf(_SC_NPROCESSORS_ONLN), 1);
     return mtn_min(mtn_max(sysconf(_SC_LEVEL2_CACHE_SIZE) + share, 1 << 20), 6 << 20);
 }
 
@@ -104,6 +105,30 @@ mtn_extent mtn_grid_owned_points(const mtn_grid *grid, unsigned closed) {
     return points;
 }
 
+/* Ranks that differed would read each other's halos wrongly. */
+static void check_agreement(const mtn_grid *grid, unsigned periodic, const int parts[3]) {
+    enum { FACTS = 9 };
+    const int64_t *cells = grid->blank.cells;
+    int64_t largest[2 * FACTS] = {cells[0], cells[1],   cells[2],        parts[0], parts[1],
+                                  parts[2], grid->halo, grid->diagonals, periodic};
+    for (int k = 0; k < FACTS; k++)
+        largest[FACTS + k] = ~largest[k];
+    mtn_all_reduce(grid->ctx, largest, 2 * FACTS, MPI_INT64_T, MPI_MAX);
+    for (int k = 0; k < FACTS; k++)
+        if (largest[k] != ~largest[FACTS + k])
+            mtn_fail(grid->ctx, MTN_FAILED,
+                     "mtn_grid_create needs the same description on every rank");
+}
+
+static void count_node_slots(mtn_grid *grid) {
+    mtn_context *ctx = grid->ctx;
+    int64_t *slots = mtn_alloc(ctx, ctx->ranks, sizeof *slots);
+    if (mtn_all_gather(ctx, &grid->mine.slots, sizeof *slots, slots))
+        for (int member = 0; member < ctx->node_ranks; member++)
+            grid->node_slots += slots[ctx->node_members[member]];
+    mtn_free(ctx, slots);
+}
+
 static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) {
     mtn_context *ctx = grid->ctx;
     int size[3] = {desc->process_grid[0], desc->process_grid[1], desc->process_grid[2]};
@@ -111,6 +136,7 @@ static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) 
         read_process_grid(grid, size);
     grid->time_block = read_time_block(ctx);
     mtn_options_close(ctx);
+    check_agreement(grid, periodic, size);
     mtn_process_grid_start(grid, size, periodic);
     if (!mtn_ok(ctx))
         return;
@@ -125,6 +151,7 @@ static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) 
     grid->mine = mtn_subdomain_at(grid, grid->processes.place);
     for (int axis = 0; axis < 3; axis++)
         grid->blank.stride[axis] = grid->mine.stride[axis];
+    count_node_slots(grid);
 }
 
 static void release_grid(void *resource) {

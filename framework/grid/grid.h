@@ -66,6 +66,7 @@ struct mtn_grid {
     bool whole_rows;    /* rows along x are never cut, and so wrap round without an exchange */
     int64_t cache;      /* bytes that a thread's tile may fill */
     mtn_subdomain mine;
+    int64_t node_slots; /* of one array on all the ranks of this node */
     mtn_grid_layout *layouts[MTN_AXIS_SETS][MTN_AXIS_SETS];
     mtn_plan *plans[MTN_AXIS_SETS][MTN_HALO_FOR_A_BLOCK + 1];
     struct mtn_halo *halos;
@@ -101,6 +102,9 @@ void mtn_grid_run_kernel(const mtn_grid *grid, mtn_extent points, unsigned perio
 unsigned mtn_grid_choose_sides(const mtn_grid *grid, mtn_boundary_kind all,
                                const mtn_boundary *given, const mtn_boundary *fallback,
                                mtn_boundary sides[6]);
+
+/* Refuses one more array of such entries if the grid's arrays would not fit the node's memory. */
+void mtn_grid_check_room(const mtn_grid *grid, const char *name, size_t entry_size);
 
 /* Refuses a field that is not on the grid, naming the call, and then returns NULL. */
 const mtn_grid_details *mtn_grid_details_of(mtn_grid *grid, mtn_field *field, const char *call);

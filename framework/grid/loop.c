@@ -48,8 +48,10 @@ static void declare(mtn_loop *loop, mtn_use use, const char *call) {
                      "%s: the loop has field \"%s\" already; to read and write it, declare it "
                      "once, with mtn_loop_updates",
                      call, field->name);
-    if (use.read && use.written && !field->spare)
+    if (use.read && use.written && !field->spare) {
+        mtn_grid_check_room(loop->grid, field->name, field->entry_size);
         field->spare = mtn_alloc(ctx, field->layout->slots, field->entry_size);
+    }
     dismiss_workers(loop);
     const int count = loop->use_count + 1;
     loop->entries = mtn_resize(ctx, loop->entries, count, sizeof *loop->entries);
@@ -79,6 +81,8 @@ int mtn_loop_reduces(mtn_loop *loop, mtn_op op) {
         return 0;
     mtn_context *ctx = loop->grid->ctx;
     const int position = loop->reduction_count;
+    if ((unsigned)op > MTN_MAX)
+        mtn_fail(ctx, MTN_FAILED, "mtn_loop_reduces takes MTN_SUM, MTN_MIN or MTN_MAX");
     dismiss_workers(loop);
     loop->tallies = mtn_resize(ctx, loop->tallies, position + 1, sizeof *loop->tallies);
     if (!(loop->results = mtn_resize(ctx, loop->results, position + 1, sizeof *loop->results)))
@@ -113,6 +117,11 @@ static void study_declarations(mtn_loop *loop) {
         loop->bytes_per_point += (use->read + use->written) * (int64_t)use->field->entry_size;
     }
     for (mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
+        if (use->read && loop->closed & layout_of(use)->periodic)
+            mtn_fail(grid->ctx, MTN_FAILED,
+                     "a loop writes points on a side across which it reads the periodic field "
+                     "\"%s\"; make both fields periodic there, or neither",
+                     use->field->name);
         /* Where the loop has a point and the field none, the kernel sits on a ghost. */
         if (use->read && loop->closed & ~(layout_of(use)->staggered & ~layout_of(use)->periodic))
             use->with_halo = loop->diagonals = true;
@@ -202,6 +211,8 @@ void mtn_loop_iterate(mtn_loop *loop, int64_t steps) {
     mtn_context *ctx = loop->grid->ctx;
     MTN_COLLECTIVE(ctx);
     MTN_PHASE(ctx, "loop");
+    if (steps < 0)
+        mtn_fail(ctx, MTN_FAILED, "mtn_loop_iterate cannot take %lld steps", (long long)steps);
     if (!loop->workers) {
         study_declarations(loop);
         hire_workers(loop);

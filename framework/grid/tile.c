@@ -57,7 +57,7 @@ void mtn_loop_run_tile(const mtn_loop *loop, mtn_extent points, int step) {
             *out++ = array_at(use, step + 1);
     }
     const bool reduces = loop->reduction_count > 0;
-    mtn_grid_run_kernel(loop->grid, points, loop->wrapped & ~loop->closed, &worker->box,
+    mtn_grid_run_kernel(loop->grid, points, loop->wrapped, &worker->box,
                         reduces ? run_with_terms : loop->kernel, reduces ? worker : loop->user);
     for (const mtn_use *use = loop->uses; use < end; use++)
         if (use->written)

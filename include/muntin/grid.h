@@ -35,16 +35,19 @@ typedef void mtn_box_kernel(const mtn_box *box, void *user);
 
 /* A `for` over a box's slots c, in any order; the second form also gives the global indices. */
 #define MTN_FOR_CELLS(box, c) MTN_FOR_CELLS_AT(box, c, c##_i, c##_j, c##_k)
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are declared here */
 #define MTN_FOR_CELLS_AT(box, c, i, j, k)                                                          \
     for (int64_t k = (box)->first[2]; k < (box)->first[2] + (box)->size[2]; k++)                   \
-        for (int64_t j = (box)->first[1], c##_width = (box)->size[0];                              \
-             j < (box)->first[1] + (box)->size[1]; j++)                                            \
+        for (int64_t j = (box)->first[1]; j < (box)->first[1] + (box)->size[1]; j++)               \
             MTN_INDEPENDENT                                                                        \
-    for (int64_t i __attribute__((unused)) = (box)->first[0],                                      \
-                   c = (box)->slot + (k - (box)->first[2]) * (box)->stride[2] +                    \
-                       (j - (box)->first[1]) * (box)->stride[1],                                   \
-                   c##_end = c + c##_width;                                                        \
-         c < c##_end; c++, i++)
+            for (int64_t i __attribute__((unused)) = (box)->first[0],                              \
+                         c = (box)->slot + (k - (box)->first[2]) * (box)->stride[2] +              \
+                             (j - (box)->first[1]) * (box)->stride[1],                             \
+                         c##_end = c + (box)->size[0];                                             \
+                 c < c##_end; c++, i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
 
 /* What the ghosts beyond a side hold. MTN_FIXED and MTN_ODD also hold any points that lie on the
  * side itself at the value. */

@@ -2,7 +2,8 @@
  *
  * Muntin exchanges the halos that are stale while it works on the interior, and shares the points
  * among threads. A loop covers the points of all the fields that it writes, or the cells if it
- * writes none. All ranks make the same declarations. */
+ * writes none. From a face on a high side, it may read centres only up to halo - 1 points further
+ * on. All ranks make the same declarations, and the fields must outlast the loop. */
 #ifndef MUNTIN_LOOP_H
 #define MUNTIN_LOOP_H
 
