@@ -1,60 +1,183 @@
-/* Chooses how many threads each rank runs. */
+/* Chooses how many threads each rank runs, and where. */
+#include "placement.h"
+
 #include "job.h"
-
-#include "words.h"
 #include <omp.h>
-#include <sched.h>
+#include <semaphore.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_THREADS = 4096 };
-
-static int threads_from_environment(mtn_context *ctx, const char *name) {
+/* OMP_NUM_THREADS may list a count for each level of nesting. */
+static int count_in_variable(mtn_context *ctx, const char *name) {
     const char *text = getenv(name);
-    int64_t threads = 0;
-    if (text && *text && (!mtn_parse_int(text, &threads) || threads < 1 || threads > MOST_THREADS))
+    if (!text || !*text)
+        return 0;
+    mtn_phrase first;
+    int64_t count = 0;
+    snprintf(first.text, sizeof first.text, "%.*s", (int)strcspn(text, ","), text);
+    if (!mtn_parse_int(first.text, &count) || count < 1 || count > MTN_MOST_THREADS)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s is \"%s\"; it must be a whole number from 1 to %d", name,
-                 text, MOST_THREADS);
-    return mtn_ok(ctx) ? (int)threads : 0;
+                 text, MTN_MOST_THREADS);
+    return mtn_ok(ctx) ? (int)count : 0;
 }
 
-/* The ranks of this node that may run on one of this rank's CPUs, itself included. */
-static int count_rivals(mtn_context *ctx, const cpu_set_t *mine) {
-    cpu_set_t *masks = mtn_alloc(ctx, ctx->node_ranks, sizeof *masks);
-    if (!masks)
-        return 1;
-    masks[ctx->node_rank] = *mine;
+int mtn_threads_from_environment(mtn_context *ctx, const char **source) {
+    const int threads = count_in_variable(ctx, *source = "MUNTIN_THREADS");
+    return threads ? threads : count_in_variable(ctx, *source = "OMP_NUM_THREADS");
+}
+
+static int wanted_threads(mtn_context *ctx, mtn_placement *placement, int from_api) {
+    const char **source = &placement->threads_source;
+    int64_t threads = mtn_option_int(ctx, "threads", 0, "per rank; 0 shares the cores fairly");
+    if (threads < 0 || threads > MTN_MOST_THREADS)
+        mtn_option_refuse(ctx, "threads", "must be from 1 to %d", MTN_MOST_THREADS);
+    *source = from_api > 0 ? "the program" : "--threads";
+    threads = from_api > 0 ? from_api : threads;
+    if (!threads)
+        threads = mtn_threads_from_environment(ctx, source);
+    if (!threads && placement->profile.fits && (threads = placement->profile.threads))
+        *source = placement->profile.path;
+    if (!threads)
+        *source = "a fair share of the cores";
+    int support;
+    MPI_Query_thread(&support);
+    if (support < MPI_THREAD_FUNNELED && threads > 1)
+        mtn_warn(ctx, "running 1 thread a rank; for more, start MPI with MPI_THREAD_FUNNELED");
+    if (support < MPI_THREAD_FUNNELED)
+        *source = "MPI_THREAD_SINGLE";
+    return mtn_ok(ctx) && support >= MPI_THREAD_FUNNELED ? (int)threads : 1;
+}
+
+/* Only the node's first rank asks hwloc, which reads thousands of files on a large node. */
+static void share_machine(mtn_context *ctx, mtn_machine *machine) {
+    if (ctx->node_rank == 0 && !mtn_machine_read(machine))
+        mtn_fail(ctx, MTN_FAILED, "hwloc cannot describe this machine; check the HWLOC_ variables");
     MPI_Request request;
-    MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, masks, sizeof *masks, MPI_BYTE, ctx->node, &request);
-    int rivals = 0;
+    if (mtn_ok(ctx))
+        MPI_Ibcast(machine, sizeof *machine, MPI_BYTE, 0, ctx->node, &request);
     mtn_wait_requests(ctx, 1, &request);
-    for (int member = 0; mtn_ok(ctx) && member < ctx->node_ranks; member++) {
-        cpu_set_t both;
-        CPU_AND(&both, &masks[member], mine);
-        rivals += CPU_COUNT(&both) > 0;
+}
+
+static void claim_cpus(mtn_context *ctx, mtn_placement *placement, int threads) {
+    const int from_slurm = count_in_variable(ctx, "SLURM_CPUS_PER_TASK");
+    mtn_claim *claims = mtn_alloc(ctx, ctx->node_ranks, sizeof *claims);
+    if (!claims)
+        return;
+    placement->mask = mtn_machine_mask(&placement->machine);
+    claims[ctx->node_rank] = (mtn_claim){placement->mask, threads, from_slurm};
+    MPI_Request request;
+    MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, claims, sizeof *claims, MPI_BYTE, ctx->node,
+                   &request);
+    if (mtn_wait_requests(ctx, 1, &request))
+        placement->share =
+            mtn_share_cpus(&placement->machine, ctx->node_ranks, claims, ctx->node_rank);
+    mtn_free(ctx, claims);
+}
+
+static mtn_binding choose_binding(const mtn_job *job, mtn_placement *placement) {
+    const char *openmp = getenv("OMP_PROC_BIND");
+    const bool declined = openmp && mtn_same_word(openmp, "false");
+    const mtn_binding asked = placement->profile.binding;
+    placement->binding_source = declined                 ? "OMP_PROC_BIND"
+                                : asked != MTN_BIND_AUTO ? placement->profile.path
+                                : job->owns_mpi          ? "the default"
+                                                         : "the program, which started MPI itself";
+    return declined || (asked == MTN_BIND_AUTO && !job->owns_mpi) ? MTN_BIND_NONE : asked;
+}
+
+/* Threads that are not bound still keep to their rank's share, whatever OMP_PLACES did to them. */
+static void bind_threads(mtn_context *ctx, mtn_placement *placement) {
+    const mtn_cpu_share *share = &placement->share;
+    const mtn_binding binding = choose_binding(ctx->job, placement);
+    if (binding == MTN_BIND_NONE)
+        return;
+    bool bound = (share->fills || binding == MTN_BIND_CORES) && !share->oversubscribed;
+    const bool each = bound;
+#pragma omp parallel num_threads(ctx->threads) reduction(&& : bound)
+    {
+        const mtn_cpu_set place =
+            each ? mtn_share_place(&placement->machine, share, mtn_thread_index()) : share->cpus;
+        bound = mtn_bind_thread(&placement->machine, &place) && each;
     }
-    mtn_free(ctx, masks);
-    return (int)mtn_max(rivals, 1);
+    placement->threads_bound = bound;
+}
+
+typedef struct {
+    pthread_t thread;
+    sem_t ready, done;
+    bool started;
+} idle_team;
+
+static void *keep_idle_team(void *subject) {
+    idle_team *team = subject;
+#pragma omp parallel num_threads(omp_get_num_procs() + 1)
+    __asm__ volatile("");
+    sem_post(&team->ready);
+    while (sem_wait(&team->done) != 0)
+        continue;
+    return NULL;
+}
+
+static void end_idle_team(void *resource) {
+    idle_team *team = resource;
+    if (team->started && sem_post(&team->done) == 0)
+        pthread_join(team->thread, NULL);
+}
+
+/* libgomp's waiting threads spin for milliseconds, and it reads OMP_WAIT_POLICY before main. It does
+ * stop spinning while it manages more threads than there are CPUs, so we give it a sleeping team. */
+static void stop_threads_spinning(mtn_context *ctx) {
+    if (ctx->threads == 1 || ctx->threads > omp_get_num_procs() || getenv("OMP_WAIT_POLICY"))
+        return;
+    idle_team *team = mtn_alloc_resource(ctx, sizeof *team, end_idle_team);
+    if (!team || sem_init(&team->ready, 0, 0) != 0 || sem_init(&team->done, 0, 0) != 0)
+        return;
+    team->started = pthread_create(&team->thread, NULL, keep_idle_team, team) == 0;
+    while (team->started && sem_wait(&team->ready) != 0)
+        continue;
+}
+
+static void warn_once(mtn_context *ctx, mtn_placement *placement) {
+    placement->warning = placement->share.warning;
+    const int64_t first = mtn_all_min(ctx, *placement->warning.text ? ctx->rank : ctx->ranks);
+    if (first < ctx->ranks &&
+        mtn_share(ctx, &placement->warning, sizeof placement->warning, (int)first))
+        mtn_warn(ctx, "%s", placement->warning.text);
+}
+
+static void choose_transport(mtn_context *ctx, mtn_placement *placement) {
+    const mtn_profile *profile = &placement->profile;
+    ctx->transport = mtn_option_choice(ctx, "transport", MTN_TRANSPORTS, profile->transport,
+                                       "how halos travel");
+    placement->transport_source = mtn_option_given(ctx, "transport") ? "--transport"
+                                  : profile->transport               ? profile->path
+                                                                     : "the default";
 }
 
 void mtn_placement_start(mtn_context *ctx, int threads_from_api) {
-    int64_t threads = mtn_option_int(ctx, "threads", 0, "per rank; 0 shares the cores fairly");
-    if (threads < 0 || threads > MOST_THREADS)
-        mtn_option_refuse(ctx, "threads", "must be from 1 to %d", MOST_THREADS);
-    if (threads_from_api > 0)
-        threads = threads_from_api;
-    if (!threads)
-        threads = threads_from_environment(ctx, "MUNTIN_THREADS");
-    if (!threads)
-        threads = threads_from_environment(ctx, "OMP_NUM_THREADS");
-
-    cpu_set_t mine;
-    CPU_ZERO(&mine);
-    sched_getaffinity(0, sizeof mine, &mine);
-    const int cpus = CPU_COUNT(&mine), rivals = count_rivals(ctx, &mine);
-    if (!threads)
-        threads = mtn_max(cpus / rivals, 1);
-    ctx->threads = mtn_ok(ctx) ? (int)threads : 1;
-    ctx->job->oversubscribed = rivals * ctx->threads > cpus;
-    if (ctx->job->owns_mpi)
+    mtn_job *job = ctx->job;
+    mtn_placement *placement = job->placement = mtn_alloc_always(job, sizeof *placement);
+    const char *platform = mtn_option_text(ctx, "platform", NULL, "a profile's name or file");
+    if (!placement)
+        return;
+    share_machine(ctx, &placement->machine);
+    placement->profile = mtn_profile_find(ctx, platform, mtn_program_name(ctx));
+    mtn_profile_apply(ctx, &placement->profile, &placement->machine);
+    claim_cpus(ctx, placement, wanted_threads(ctx, placement, threads_from_api));
+    choose_transport(ctx, placement);
+    if (!mtn_ok(ctx))
+        return;
+    ctx->threads = placement->share.threads;
+    job->oversubscribed = placement->share.oversubscribed;
+    if (job->owns_mpi)
         omp_set_num_threads(ctx->threads);
+    if (job->oversubscribed)
+        stop_threads_spinning(ctx);
+    bind_threads(ctx, placement);
+    warn_once(ctx, placement);
+}
+
+const mtn_placement *mtn_placement_of(const mtn_context *ctx) {
+    return mtn_ok(ctx) ? ctx->job->placement : NULL;
 }

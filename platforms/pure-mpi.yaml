@@ -1,0 +1,3 @@
+# One rank on every core.
+format: 1
+threads: 1
