@@ -18,7 +18,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 # A layer sees its own folder and those of the layers under it, and no other.
-muntin_layer(runtime framework/runtime USES PkgConfig::YAML PkgConfig::JANSSON PkgConfig::HWLOC)
+muntin_layer(runtime framework/runtime USES PkgConfig::YAML PkgConfig::JANSSON PkgConfig::HWLOC
+             ${CMAKE_DL_LIBS})
 muntin_layer(comm framework/comm ON runtime)
 muntin_layer(field framework/field ON comm)
 muntin_layer(sparse framework/sparse ON field)
@@ -27,6 +28,11 @@ muntin_layer(mesh framework/mesh ON sparse)
 muntin_layer(partition partition ON mesh USES Muntin::scotch)
 muntin_layer(io io ON partition grid USES Muntin::hdf5 PkgConfig::JANSSON)
 muntin_library()
+
+file(GLOB platforms CONFIGURE_DEPENDS platforms/*.yaml)
+foreach(platform ${platforms})
+  configure_file(${platform} share/muntin/platforms/ COPYONLY)
+endforeach()
 
 muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)
 

@@ -42,7 +42,7 @@ typedef struct {
     int count;
     char **words;
     bool *used;
-    const mtn_yaml *config;
+    const mtn_yaml *config, *tuned; /* the --config file, and the platform profile's options */
     mtn_option *declared;
     bool closed, help, version, json, quiet, timing;
 } mtn_options;
@@ -66,6 +66,7 @@ struct mtn_job {
     unsigned large_blocks;
     mtn_errors errors;
     mtn_options options;
+    struct mtn_placement *placement;
     const char *call; /* the outermost public collective under way */
     double timeout;
     mtn_region whole, *region, afterwards; /* the last takes what mtn_finish waits and sends */

@@ -12,7 +12,8 @@ typedef struct {
     cpu_set_t words[MTN_MOST_CPUS / CPU_SETSIZE];
 } system_set;
 
-/* The position of the first object of a type that holds the CPU; a level that is missing has one. */
+/* The position of the first object of a type that holds the CPU; a level that is missing has one.
+ */
 static int16_t holder(hwloc_topology_t topology, hwloc_obj_type_t type, hwloc_obj_t cpu) {
     hwloc_obj_t found = hwloc_get_next_obj_covering_cpuset_by_type(topology, cpu->cpuset, type, 0);
     return (int16_t)(found ? found->logical_index : 0);
@@ -27,14 +28,15 @@ bool mtn_machine_read(mtn_machine *machine) {
         machine->real = hwloc_topology_is_thissystem(topology);
         machine->quota = machine->real ? mtn_cgroup_quota("") : 0;
         const bool has_cores = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE) > 0;
-        for (hwloc_obj_t cpu = NULL; (cpu = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, cpu));)
+        for (hwloc_obj_t cpu = NULL;
+             (cpu = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, cpu));)
             if (cpu->os_index < MTN_MOST_CPUS)
-                machine->cpus[machine->count++] = (mtn_cpu){
-                    (int16_t)cpu->os_index,
-                    holder(topology, has_cores ? HWLOC_OBJ_CORE : HWLOC_OBJ_PU, cpu),
-                    holder(topology, HWLOC_OBJ_L3CACHE, cpu),
-                    holder(topology, HWLOC_OBJ_NUMANODE, cpu),
-                    holder(topology, HWLOC_OBJ_PACKAGE, cpu)};
+                machine->cpus[machine->count++] =
+                    (mtn_cpu){(int16_t)cpu->os_index,
+                              holder(topology, has_cores ? HWLOC_OBJ_CORE : HWLOC_OBJ_PU, cpu),
+                              holder(topology, HWLOC_OBJ_L3CACHE, cpu),
+                              holder(topology, HWLOC_OBJ_NUMANODE, cpu),
+                              holder(topology, HWLOC_OBJ_PACKAGE, cpu)};
     }
     hwloc_topology_destroy(topology);
     return machine->count > 0;

@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
     int count;
-    bool real;    /* and not one that HWLOC_SYNTHETIC or HWLOC_XMLFILE describes */
-    double quota; /* the CPUs' worth of time that the cgroup allows, or 0 for any */
+    bool real;                   /* and not one that HWLOC_SYNTHETIC or HWLOC_XMLFILE describes */
+    double quota;                /* the CPUs' worth of time that the cgroup allows, or 0 for any */
     mtn_cpu cpus[MTN_MOST_CPUS]; /* neighbours in the hardware are neighbours here */
 } mtn_machine;
 

@@ -61,7 +61,7 @@ static void read_command_line(mtn_context *ctx, mtn_option *option) {
 /* A list stands for its items with commas between them. */
 static void read_config(mtn_context *ctx, mtn_option *option) {
     const mtn_yaml *node = mtn_yaml_find(ctx->job->options.config, option->name);
-    if (!node)
+    if (!node && !(node = mtn_yaml_find(ctx->job->options.tuned, option->name)))
         return;
     bool plain = node->kind != MTN_YAML_MAP;
     size_t size = strlen(node->text) + 1;
@@ -304,6 +304,7 @@ static void refuse_leftovers(mtn_context *ctx) {
         if (!options->used[at] && at != end)
             refuse_word(ctx, options->words[at], names);
     mtn_yaml_check_keys(ctx, options->config, names);
+    mtn_yaml_check_keys(ctx, options->tuned, names);
     for (const mtn_option *option = options->declared; option; option = option->next)
         if (option->positional && !option->value)
             mtn_fail(ctx, MTN_BAD_INPUT, "%s is missing (%s); see --help", option->name,

@@ -125,8 +125,9 @@ static void end_idle_team(void *resource) {
         pthread_join(team->thread, NULL);
 }
 
-/* libgomp's waiting threads spin for milliseconds, and it reads OMP_WAIT_POLICY before main. It does
- * stop spinning while it manages more threads than there are CPUs, so we give it a sleeping team. */
+/* libgomp's waiting threads spin for milliseconds, and it reads OMP_WAIT_POLICY before main. It
+ * does stop spinning while it manages more threads than there are CPUs, so we give it a sleeping
+ * team. */
 static void stop_threads_spinning(mtn_context *ctx) {
     if (ctx->threads == 1 || ctx->threads > omp_get_num_procs() || getenv("OMP_WAIT_POLICY"))
         return;
@@ -148,8 +149,8 @@ static void warn_once(mtn_context *ctx, mtn_placement *placement) {
 
 static void choose_transport(mtn_context *ctx, mtn_placement *placement) {
     const mtn_profile *profile = &placement->profile;
-    ctx->transport = mtn_option_choice(ctx, "transport", MTN_TRANSPORTS, profile->transport,
-                                       "how halos travel");
+    ctx->transport =
+        mtn_option_choice(ctx, "transport", MTN_TRANSPORTS, profile->transport, "how halos travel");
     placement->transport_source = mtn_option_given(ctx, "transport") ? "--transport"
                                   : profile->transport               ? profile->path
                                                                      : "the default";

@@ -5,7 +5,7 @@
 #include "machine.h"
 #include "profile.h"
 
-typedef struct {
+typedef struct mtn_placement {
     mtn_machine machine;
     mtn_cpu_set mask; /* as the launcher gave it */
     mtn_cpu_share share;

@@ -86,7 +86,8 @@ mtn_profile mtn_profile_read(mtn_context *ctx, const char *path, const char *pro
         mtn_yaml_refuse(ctx, mtn_yaml_find(file, "format"), "this format needs a newer Muntin");
     if (!mtn_yaml_check_keys(ctx, file, "format|hosts|programs|" SETTINGS))
         return (mtn_profile){0};
-    const mtn_yaml *hosts = mtn_yaml_find(file, "hosts"), *programs = mtn_yaml_find(file, "programs");
+    const mtn_yaml *hosts = mtn_yaml_find(file, "hosts"),
+                   *programs = mtn_yaml_find(file, "programs");
     if (hosts && hosts->kind != MTN_YAML_TEXT)
         read_plain_items(ctx, file, "hosts", MTN_YAML_LIST, NULL);
     if (programs && (programs->kind == MTN_YAML_LIST || *programs->text))

@@ -23,8 +23,8 @@ typedef struct {
     mtn_launcher launcher;
     const char *launcher_command;
     const mtn_yaml *launcher_arguments, *batch_arguments; /* lists of words */
-    const mtn_yaml *environment[2];                       /* maps; the second, the program's, wins */
-    const mtn_yaml *options;                              /* a map */
+    const mtn_yaml *environment[2]; /* maps; the second, the program's, wins */
+    const mtn_yaml *options;        /* a map */
     bool fits; /* the job has the ranks that `threads` and `options` were meant for */
 } mtn_profile;
 

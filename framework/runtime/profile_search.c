@@ -2,9 +2,9 @@
 #include "profile.h"
 
 #include "runtime.h"
+#include <dirent.h>
 #include <dlfcn.h>
 #include <fnmatch.h>
-#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>

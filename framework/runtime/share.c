@@ -131,6 +131,7 @@ mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_cl
 /* Threads are spread evenly over a share that has room to spare. */
 mtn_cpu_set mtn_share_place(const mtn_machine *machine, const mtn_cpu_share *share, int thread) {
     const mtn_census room = mtn_machine_census(machine, &share->cpus);
-    const int64_t first = (int64_t)thread * (share->by_cpu ? room.cpus : room.cores) / share->threads;
+    const int64_t first =
+        (int64_t)thread * (share->by_cpu ? room.cpus : room.cores) / share->threads;
     return stretch_of(machine, &share->cpus, share->by_cpu, first, first + 1);
 }
