@@ -31,7 +31,8 @@ muntin_library()
 
 file(GLOB platforms CONFIGURE_DEPENDS platforms/*.yaml)
 foreach(platform ${platforms})
-  configure_file(${platform} share/muntin/platforms/ COPYONLY)
+  get_filename_component(name ${platform} NAME)
+  configure_file(${platform} share/muntin/platforms/${name} COPYONLY)
 endforeach()
 
 muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)
