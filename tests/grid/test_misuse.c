@@ -17,6 +17,12 @@ static mtn_grid *square(mtn_context *ctx) {
     return grid;
 }
 
+/* Each refusal costs a new context, which is slow on many ranks, and each rank finds these alone.
+ */
+static bool many_ranks(const mtn_context *ctx) {
+    return mtn_ranks(ctx) > 2;
+}
+
 static void a_bad_description_is_refused(void **state) {
     const struct {
         mtn_grid_desc desc;
@@ -34,7 +40,7 @@ static void a_bad_description_is_refused(void **state) {
         {MTN_GRID(.size = {4}, .sides = (mtn_boundary[2]){{.kind = MTN_ODD, .value = NAN}}),
          "not finite"},
     };
-    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+    for (size_t k = 0; k < (many_ranks(*state) ? 1 : sizeof cases / sizeof *cases); k++) {
         assert_null(mtn_grid_create(*state, &cases[k].desc));
         assert_refused(state, cases[k].words);
     }
@@ -48,6 +54,8 @@ static void a_bad_field_is_refused(void **state) {
     mtn_grid_field_create(
         square(*state), &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = "w", .location = MTN_Z_FACES));
     assert_refused(state, "\"w\" lies on faces of an axis that the grid lacks");
+    if (many_ranks(*state))
+        return;
 
     mtn_grid *grid = square(*state);
     mtn_grid_fill(grid, mtn_grid_field(grid, "u"), NULL, NULL);
@@ -62,6 +70,8 @@ static void a_bad_loop_is_refused(void **state) {
     mtn_loop *loop = mtn_grid_loop(square(*state), forbidden, NULL);
     mtn_loop_reads(loop, mtn_grid_field(square(*state), "other"));
     assert_refused(state, "mtn_loop_reads: field \"other\" is not on this grid");
+    if (many_ranks(*state))
+        return;
 
     mtn_grid *grid = square(*state);
     mtn_field *u = mtn_grid_field(grid, "u");

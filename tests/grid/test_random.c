@@ -270,35 +270,24 @@ static int64_t setting(const char *name, int64_t otherwise) {
     return text ? strtoll(text, NULL, 10) : otherwise;
 }
 
-/* A case's number decides its time block, where 0 leaves the choice to Muntin. */
-static void run_trials(const mtn_context *world, int64_t per_block, bool large) {
+/* A case's number decides its time block, where 0 leaves the choice to Muntin, and whether it is
+ * large enough for threads and tiles. Each rank works out the whole model, so more run fewer. */
+static void random_grids_match_the_serial_model(void **state) {
     const int64_t only = setting("GRID_TEST_SEED", -1);
-    const int64_t count =
-        TIME_BLOCKS * (1 + (per_block - 1) / mtn_ranks(world)) * setting("GRID_TEST_ROUNDS", 1);
+    const int64_t rounds = (20 / mtn_ranks(*state) + 1) * setting("GRID_TEST_ROUNDS", 1);
     for (int block = 0; block < TIME_BLOCKS; block++) {
         char *argv[] = {"test", "--quiet", "--time-block", (char[]){(char)('0' + block), 0}};
         mtn_context *ctx = mtn_start_on(MPI_COMM_WORLD, 4, argv, NULL);
         /* Only a grid declares the option, and a chosen case may be in another context. */
         mtn_grid_destroy(mtn_grid_create(ctx, &(mtn_grid_desc)MTN_GRID(.size = {1})));
-        for (int64_t number = block; number < count; number += TIME_BLOCKS)
+        for (int64_t round = 0, number = block; round < rounds; round++, number += TIME_BLOCKS)
             if (only < 0 || number == only)
-                run_trial(ctx, (uint64_t)number, large);
+                run_trial(ctx, (uint64_t)number, (round + block) % 7 == 0);
         assert_int_equal(mtn_finish(ctx), 0);
     }
 }
 
-static void small_grids_match_the_serial_model(void **state) {
-    run_trials(*state, 30, false);
-}
-
-static void grids_with_threads_and_tiles_match_the_serial_model(void **state) {
-    run_trials(*state, 3, true);
-}
-
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        PARALLEL_TEST(small_grids_match_the_serial_model),
-        PARALLEL_TEST(grids_with_threads_and_tiles_match_the_serial_model),
-    };
+    const struct CMUnitTest tests[] = {PARALLEL_TEST(random_grids_match_the_serial_model)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

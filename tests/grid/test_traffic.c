@@ -4,8 +4,7 @@
 
 enum { WIDTH = 64, ROWS_A_RANK = 16 };
 
-static int exchanges;
-static int64_t bytes_sent;
+static int64_t exchanges, bytes_sent;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
 void __real_mtn_exchange_begin(mtn_exchange *exchange, void *const *arrays);
@@ -32,8 +31,7 @@ static mtn_grid *strips(mtn_context *ctx) {
 
 static void expect_traffic(mtn_context *ctx, mtn_loop *loop, int steps, int wanted_exchanges,
                            int rows_each_way) {
-    bytes_sent = 0;
-    exchanges = 0;
+    exchanges = bytes_sent = 0;
     mtn_loop_iterate(loop, steps);
     assert_ok(ctx);
     assert_int_equal(exchanges, wanted_exchanges);
