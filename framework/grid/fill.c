@@ -14,7 +14,7 @@ static void fill_box(const mtn_box *box, void *user) {
     MTN_FOR_CELLS_AT(box, c, i, j, k) {
         const int64_t index[] = {i, j, k};
         double x[3] = {box->lower[0], box->lower[1], box->lower[2]};
-        for (int axis = 0; axis < details->grid->dimension; axis++) {
+        for (int axis = 0; axis < 3 && axis < details->grid->dimension; axis++) {
             const double offset = mtn_has_axis(details->layout->staggered, axis) ? 0 : 0.5;
             x[axis] += ((double)index[axis] + offset) * box->spacing[axis];
         }

@@ -17,8 +17,7 @@ static mtn_grid *square(mtn_context *ctx) {
     return grid;
 }
 
-/* Each refusal costs a new context, which is slow on many ranks, and each rank finds these alone.
- */
+/* Each refusal costs a new context, which is slow on many ranks. */
 static bool many_ranks(const mtn_context *ctx) {
     return mtn_ranks(ctx) > 2;
 }

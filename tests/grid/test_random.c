@@ -120,7 +120,7 @@ static unsigned make_grid(trial *t, mtn_context *ctx, bool large) {
     model->diagonals = below(t, 2);
     mtn_grid_desc desc = MTN_GRID(.halo = model->halo, .diagonals = model->diagonals);
     mtn_boundary sides[6] = {0};
-    const unsigned periodic = (unsigned)(below(t, 8) & below(t, 8)) | (below(t, 6) ? 0U : 7U);
+    const unsigned periodic = below(t, 4) ? (unsigned)below(t, 8) : 0;
     model->cells[1] = model->cells[2] = 1;
     for (int axis = 0; axis < model->dimension; axis++) {
         const int most = large ? shape[axis] / 4 + 2 : below(t, 3) ? 40 / model->dimension : 3;
