@@ -77,7 +77,7 @@ static void open_file(mtn_h5 *file) {
 
 mtn_h5 *mtn_h5_create(mtn_context *ctx, const char *path) {
     mtn_staged *staged = mtn_stage(ctx, path);
-    mtn_h5 *file = mtn_alloc_resource(ctx, sizeof *file, close_file);
+    mtn_h5 *file = staged ? mtn_alloc_resource(ctx, sizeof *file, close_file) : NULL;
     if (!file)
         return NULL;
     *file = (mtn_h5){ctx, staged, H5I_INVALID_HID};

@@ -43,7 +43,7 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     if (!run)
         return NULL;
     *run = (mtn_run){.ctx = ctx, .controls = controls, .steps = steps};
-    if (controls.checkpoint && mtn_owns_mpi(ctx))
+    if (controls.checkpoint && mtn_owns_mpi(ctx) && !mtn_trial_of(ctx).on)
         run->signal_catcher = mtn_signals_catch(ctx);
     return run;
 }
@@ -108,7 +108,7 @@ static void stop(mtn_run *run, int signal_number) {
 /* Until the checkpoint must begin. The margin covers the launcher's start and MPI's end. */
 static double seconds_left(const mtn_run *run) {
     const double limit = run->controls.wall_time;
-    if (limit == 0)
+    if (limit == 0 || mtn_trial_of(run->ctx).on)
         return INFINITY;
     const double saving =
         run->times.saving > 0 ? 2 * run->times.saving : mtn_run_state_bytes(run) / SLOW_DISK;
@@ -121,11 +121,11 @@ static void plan_batch(mtn_run *run, double step_seconds) {
     const double allowed =
         fmin(BATCH_GROWTH * (double)run->batch_size, seconds_left(run) / 2 / step_seconds);
     run->batch_size = (int64_t)fmax(1, fmin(fmin(wanted, allowed), 1e12));
+    const int64_t most = mtn_min(run->batch_size, mtn_trial_steps_allowed(run, step_seconds));
     const int64_t until_write = mtn_min(steps_until_due(run, run->controls.every),
                                         steps_until_due(run, run->controls.checkpoint_every));
     run->batch_first = run->step;
-    run->batch_end =
-        run->step + mtn_min(mtn_min(run->batch_size, until_write), run->steps - run->step);
+    run->batch_end = run->step + mtn_min(mtn_min(most, until_write), run->steps - run->step);
     run->batch_began = mtn_seconds_running(run->ctx);
 }
 
@@ -184,6 +184,10 @@ static void end_batch(mtn_run *run) {
     const double step_seconds = fmax(agreed.batch / (double)(run->step - run->batch_first), 1e-12);
     if (signal_number || seconds_left(run) < 2 * step_seconds) {
         stop(run, signal_number);
+        return;
+    }
+    if (mtn_trial_is_over(run)) {
+        finish(run);
         return;
     }
     /* Before anything is written, since that leaves times in the run that differ between ranks. */

@@ -34,6 +34,12 @@ typedef struct {
     bool terminal, bar_showing;
 } mtn_progress;
 
+/* What a trial has taken so far, and had taken when its warm-up ended. */
+typedef struct {
+    int64_t steps, warm_steps;
+    double seconds, warm_seconds;
+} mtn_run_trial;
+
 struct mtn_run {
     mtn_context *ctx;
     mtn_run_controls controls;
@@ -58,6 +64,7 @@ struct mtn_run {
     double batch_began, inspected;
     mtn_run_times times;
     mtn_progress progress;
+    mtn_run_trial trial;
     void *signal_catcher;
 };
 
@@ -78,6 +85,10 @@ int mtn_signal_caught(void);
 void mtn_progress_start(mtn_run *run);
 void mtn_progress_show(mtn_run *run);
 void mtn_progress_hide(mtn_run *run);
+
+/* run_trial.c. The second counts the batch that has just ended. */
+int64_t mtn_trial_steps_allowed(const mtn_run *run, double step_seconds);
+bool mtn_trial_is_over(mtn_run *run);
 
 /* checkpoint.c. Both are collective. */
 void mtn_checkpoint_save(const mtn_run *run, const char *path);

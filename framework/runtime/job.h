@@ -66,6 +66,7 @@ struct mtn_job {
     unsigned large_blocks;
     mtn_errors errors;
     mtn_options options;
+    mtn_trial trial;
     struct mtn_placement *placement;
     const char *call; /* the outermost public collective under way */
     double timeout;
@@ -99,6 +100,9 @@ void mtn_options_print_help(const mtn_options *options);
 
 /* placement.c */
 void mtn_placement_start(mtn_context *ctx, int threads_from_api);
+
+/* trial.c. Collective. */
+void mtn_trial_start(mtn_context *ctx);
 
 /* timers.c */
 void mtn_timers_start(mtn_job *job);

@@ -120,6 +120,14 @@ const char *mtn_output_path(const mtn_context *ctx);  /* NULL for --output none 
 bool mtn_quiet(const mtn_context *ctx);
 bool mtn_owns_mpi(const mtn_context *ctx);
 
+/* A trial writes no files. Its run loop stops after the steps or the seconds, if one is set. */
+typedef struct {
+    bool on;
+    int64_t steps;
+    double seconds;
+} mtn_trial;
+mtn_trial mtn_trial_of(const mtn_context *ctx);
+
 /* The options and arguments that define the problem, as lines "--name=value" and "NAME=value".
  * Defaults count, and equal values are spelt alike. */
 char *mtn_problem_options(mtn_context *ctx);

@@ -45,6 +45,8 @@ static void create_aside(mtn_staged *staged) {
 }
 
 mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
+    if (mtn_trial_of(ctx).on)
+        return NULL;
     const mtn_staged made = {.ctx = ctx,
                              .path = mtn_format(ctx, "%s", path),
                              .aside = mtn_alloc(ctx, PATH_MAX, 1),
@@ -62,6 +64,8 @@ mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
 }
 
 void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t size) {
+    if (!staged)
+        return;
     mtn_context *ctx = staged->ctx;
     if (mtn_ok(ctx) && size > 0 && staged->descriptor < 0 &&
         (staged->descriptor = open(staged->aside, O_WRONLY)) < 0)

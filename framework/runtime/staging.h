@@ -13,7 +13,8 @@ typedef struct {
     int64_t size;   /* of what has been appended */
 } mtn_staged;
 
-/* Makes an empty file beside `path`, or fails with the cause and returns NULL. Collective. */
+/* Makes an empty file beside `path`, or fails with the cause and returns NULL. In a trial run it
+ * returns NULL without an error, and the caller goes on without the file. Collective. */
 mtn_staged *mtn_stage(mtn_context *ctx, const char *path);
 
 /* Writes this rank's bytes at an offset. */
