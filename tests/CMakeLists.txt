@@ -8,6 +8,10 @@ set(layouts 1x1 1x3 2x1 3x2 7x1)
 set(environment
     OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1 MUNTIN_BUILD=${PROJECT_BINARY_DIR}
     MUNTIN_MPIEXEC=${MPIEXEC_EXECUTABLE})
+# Tests use none of the developer's profiles, and start sooner without hwloc's plugins.
+set(nowhere ${CMAKE_CURRENT_BINARY_DIR}/absent)
+list(APPEND environment XDG_CONFIG_HOME=${nowhere} MUNTIN_SITE=${nowhere} MUNTIN_PLATFORM=
+     HWLOC_PLUGINS_PATH=${nowhere})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_support STATIC support/parallel.c)

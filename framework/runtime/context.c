@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #ifdef OPEN_MPI
@@ -46,10 +47,29 @@ static void duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
     *copy = made;
 }
 
+/* Hydra says how many ranks it started on this host, but MPICH can be told to treat them as apart. */
+static bool known_to_be_one_node(mtn_context *ctx) {
+    const char *text = getenv("MPI_LOCALNRANKS");
+    int64_t here = 0;
+    bool known = ctx->job->owns_mpi && text && mtn_parse_int(text, &here) && here == ctx->ranks;
+    for (char **entry = environ; known && *entry; entry++)
+        known = !strstr(*entry, "_CLIQUES=") && !strstr(*entry, "_NOLOCAL=") &&
+                !strstr(*entry, "_NO_LOCAL=");
+    int everywhere = known;
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, &everywhere, 1, MPI_INT, MPI_MIN, ctx->comm, &request);
+    mtn_wait_regardless(ctx->job, 1, &request);
+    return everywhere;
+}
+
+/* A split spins inside MPI, which is slow where ranks take turns on a core. */
 static void find_node_members(mtn_context *ctx) {
     MPI_Comm node;
     MPI_Group in_node, in_context;
-    MPI_Comm_split_type(ctx->comm, MPI_COMM_TYPE_SHARED, ctx->rank, MPI_INFO_NULL, &node);
+    if (known_to_be_one_node(ctx))
+        duplicate(ctx->job, ctx->comm, &node);
+    else
+        MPI_Comm_split_type(ctx->comm, MPI_COMM_TYPE_SHARED, ctx->rank, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &ctx->node_rank);
     MPI_Comm_size(node, &ctx->node_ranks);
     MPI_Comm_group(node, &in_node);

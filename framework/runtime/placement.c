@@ -86,12 +86,24 @@ static mtn_binding choose_binding(const mtn_job *job, mtn_placement *placement) 
     return declined || (asked == MTN_BIND_AUTO && !job->owns_mpi) ? MTN_BIND_NONE : asked;
 }
 
+/* libgomp counts its places from the start of the mask, in every rank that has that mask. */
+static void mind_openmp_places(mtn_placement *placement) {
+    mtn_cpu_share *share = &placement->share;
+    if (omp_get_proc_bind() != omp_proc_bind_false && !*share->warning.text &&
+        memcmp(&share->cpus, &placement->mask, sizeof share->cpus) != 0)
+        share->warning = (mtn_phrase){"OpenMP binds several ranks to the same core, and they will "
+                                      "run slowly; unset OMP_PLACES and OMP_PROC_BIND, or have the "
+                                      "launcher bind the ranks"};
+}
+
 /* Threads that are not bound still keep to their rank's share, whatever OMP_PLACES did to them. */
 static void bind_threads(mtn_context *ctx, mtn_placement *placement) {
     const mtn_cpu_share *share = &placement->share;
     const mtn_binding binding = choose_binding(ctx->job, placement);
-    if (binding == MTN_BIND_NONE)
+    if (binding == MTN_BIND_NONE) {
+        mind_openmp_places(placement);
         return;
+    }
     bool bound = (share->fills || binding == MTN_BIND_CORES) && !share->oversubscribed;
     const bool each = bound;
 #pragma omp parallel num_threads(ctx->threads) reduction(&& : bound)

@@ -123,6 +123,16 @@ static void warn_of_unset_variables(const mtn_context *ctx, const mtn_profile *p
     }
 }
 
+static void note_what_the_command_does_not_show(mtn_context *ctx, const mtn_profile *profile) {
+    const mtn_yaml *options = profile->fits ? profile->options : NULL;
+    const char *list = "";
+    for (int64_t k = 0; options && list && k < options->count; k++)
+        list = mtn_format(ctx, "%s%s --%s=%s", list, k ? "" : ", with the defaults",
+                          options->items[k]->key, options->items[k]->text);
+    if (list && (*list || profile->by_host))
+        mtn_note(ctx, "using the profile %s, chosen by %s%s", profile->path, profile->source, list);
+}
+
 void mtn_profile_apply(mtn_context *ctx, mtn_profile *profile, const mtn_machine *machine) {
     if (!profile->path)
         return;
@@ -130,5 +140,6 @@ void mtn_profile_apply(mtn_context *ctx, mtn_profile *profile, const mtn_machine
     profile->fits = mtn_all_min(ctx, ranks == 0 || ranks == ctx->node_ranks);
     if (profile->fits)
         ctx->job->options.tuned = profile->options;
+    note_what_the_command_does_not_show(ctx, profile);
     warn_of_unset_variables(ctx, profile);
 }

@@ -16,6 +16,7 @@ enum { MTN_PROFILE_FORMAT = 1, MTN_PROFILE_FOLDERS = 4 };
 /* The settings for one program. What the file does not set is zero or NULL. */
 typedef struct {
     const char *path, *source; /* the file, and what chose it, such as "--platform" */
+    bool by_host;              /* so the user may not know of it */
     const mtn_yaml *file;
     int ranks_per_node, ranks_per_domain, threads;
     mtn_binding binding;

@@ -105,6 +105,7 @@ static mtn_profile find_by_host(mtn_context *ctx, const char *program) {
     for (; path && *path; path += strlen(path) + 1) {
         mtn_profile profile = mtn_profile_read(ctx, path, program);
         profile.source = "the host's name";
+        profile.by_host = true;
         if (names_host(mtn_yaml_find(profile.file, "hosts"), host))
             return profile;
     }

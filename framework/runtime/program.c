@@ -63,6 +63,15 @@ void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_progra
     options->quiet = mtn_option_flag(ctx, "quiet", "print only warnings, errors and JSON");
 }
 
+static bool comes_from_profile(const mtn_options *options, const char *name) {
+    const mtn_yaml *tuned = mtn_yaml_find(options->tuned, name);
+    for (const mtn_option *option = options->declared; tuned && option; option = option->next)
+        if (option->source == tuned)
+            return true;
+    return false;
+}
+
+/* A profile's process grid was tuned for one number of ranks, and others pass it over. */
 bool mtn_option_process_grid(mtn_context *ctx, int size[3]) {
     static const char name[] = "process-grid";
     if (!mtn_option_available(ctx, name))
@@ -72,11 +81,12 @@ bool mtn_option_process_grid(mtn_context *ctx, int size[3]) {
     int64_t given[3] = {1, 1, 1};
     if (text && !mtn_parse_sizes(text, 3, given))
         mtn_option_refuse(ctx, name, "write it as PxQ or PxQxR, such as 4x2");
-    else if (text && (double)given[0] * (double)given[1] * (double)given[2] != ctx->ranks)
+    const bool fits = (double)given[0] * (double)given[1] * (double)given[2] == ctx->ranks;
+    if (text && !fits && !comes_from_profile(&ctx->job->options, name))
         mtn_option_refuse(ctx, name, "the product must be the number of ranks, %d", ctx->ranks);
     for (int axis = 0; axis < 3; axis++)
         size[axis] = (int)given[axis];
-    return text && mtn_ok(ctx);
+    return text && fits && mtn_ok(ctx);
 }
 
 void mtn_options_mark_standard(mtn_job *job) {
