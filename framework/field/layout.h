@@ -18,8 +18,8 @@ struct mtn_layout {
     mtn_container_kind container_kind; /* with `container`, set by the container that owns it */
     void *container;
     int64_t owned, slots, total;
-    int64_t id_end;     /* one past the largest id; equal to `total` when there are no gaps */
-    int64_t *ids;       /* by slot, with the owned ones first; NULL if `brick` says what is owned */
+    int64_t id_end; /* one past the largest id; equal to `total` when there are no gaps */
+    int64_t *ids;   /* by slot, with the owned ones first; NULL if `brick` says what is owned */
     mtn_brick brick;
     int64_t generation; /* counts the moves, so that holders of slots can tell they are stale */
     mtn_plan *plan;     /* made on first use */

@@ -28,6 +28,8 @@ static bool grow(tag_list *list) {
 }
 
 static bool list_sparse_tags(tag_list *list, int64_t count, const int64_t *tags) {
+    if (!list->numbers.table && !grow(list))
+        return false;
     for (int64_t i = 0; i < count; i++) {
         if (list->count == list->room && !grow(list))
             return false;

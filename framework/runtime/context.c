@@ -174,6 +174,8 @@ static void leave_mpi(mtn_job *job) {
     /* While MPI runs on, it may yet write to the buffers of abandoned requests. */
     if (job->owns_mpi || !requests_left)
         mtn_memory_free_all(job);
+    else
+        mtn_memory_abandon(job);
 }
 
 int mtn_finish(mtn_context *ctx) {

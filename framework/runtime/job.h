@@ -88,6 +88,7 @@ void *mtn_alloc_always(mtn_job *job, size_t size);
 char *mtn_text_always(mtn_job *job, const char *format, ...) MTN_PRINTF(2);
 void mtn_memory_release_resources(mtn_job *job);
 void mtn_memory_free_all(mtn_job *job);
+void mtn_memory_abandon(mtn_job *job);
 
 /* wait.c: like mtn_wait_until and mtn_wait_requests, but an error does not end them. */
 void mtn_wait_until_regardless(mtn_job *job, bool (*done)(void *subject), void *subject);

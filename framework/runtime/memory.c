@@ -158,6 +158,16 @@ void mtn_memory_free_all(mtn_job *job) {
         discard(job, job->blocks);
 }
 
+/* The blocks stay reachable, so that a leak checker does not take them for an oversight. */
+void mtn_memory_abandon(mtn_job *job) {
+    static mtn_block *_Atomic abandoned;
+    mtn_block *oldest = job->blocks;
+    while (oldest && oldest->older)
+        oldest = oldest->older;
+    if (oldest)
+        oldest->older = atomic_exchange(&abandoned, job->blocks);
+}
+
 bool mtn_desc_copy(mtn_context *ctx, void *copy, size_t size, const void *desc) {
     memset(copy, 0, size);
     const size_t given = desc ? *(const size_t *)desc : 0;

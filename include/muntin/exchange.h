@@ -36,7 +36,8 @@ typedef struct {
     mtn_op op;                /* how a reverse exchange combines */
     mtn_transport transport;
 } mtn_exchange_desc;
-#define MTN_EXCHANGE(...) {.struct_size = sizeof(mtn_exchange_desc), __VA_ARGS__}
+#define MTN_EXCHANGE(...)                                                                          \
+    { .struct_size = sizeof(mtn_exchange_desc), __VA_ARGS__ }
 
 /* Makes the buffers and requests, so that an exchange allocates nothing. A reverse sum adds in rank
  * order, so its floating-point bits repeat on one layout only. Collective. */

@@ -65,7 +65,8 @@ typedef struct {
     int group_count; /* the groups are the same on every rank */
     const mtn_group *groups;
 } mtn_mesh_desc;
-#define MTN_MESH(...) {.struct_size = sizeof(mtn_mesh_desc), __VA_ARGS__}
+#define MTN_MESH(...)                                                                              \
+    { .struct_size = sizeof(mtn_mesh_desc), __VA_ARGS__ }
 
 /* Elements on the same nodes become one, which is in the groups of all. Nodes that no cell uses are
  * dropped, with any element on them. Ranks get equal, compact shares of the cells along a

@@ -16,7 +16,8 @@ typedef struct {
     const double *edge_weights; /* each edge's cost if it is cut; equal by default */
     int parts;                  /* the number of ranks by default */
 } mtn_graph_desc;
-#define MTN_GRAPH(...) {.struct_size = sizeof(mtn_graph_desc), __VA_ARGS__}
+#define MTN_GRAPH(...)                                                                             \
+    { .struct_size = sizeof(mtn_graph_desc), __VA_ARGS__ }
 
 /* Puts each vertex's part in `owners`. They do not depend on which rank brought which vertex, and
  * no part is empty unless there are fewer vertices than parts. Rank 0 gathers the graph, which may

@@ -11,7 +11,9 @@ typedef struct {
     int64_t op;
     int64_t state[11];
 } mtn_tally;
+/* clang-format off */
 #define MTN_TALLY(op) {(op), {0}}
+/* clang-format on */
 
 /* These four touch only their arguments, so each thread may keep a tally of its own. */
 MTN_API void mtn_tally_add(mtn_tally *tally, int64_t count, const double *terms);
