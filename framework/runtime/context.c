@@ -47,7 +47,8 @@ static void duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
     *copy = made;
 }
 
-/* Hydra says how many ranks it started on this host, but MPICH can be told to treat them as apart. */
+/* Hydra says how many ranks it started on this host, but MPICH can be told to treat them as apart.
+ */
 static bool known_to_be_one_node(mtn_context *ctx) {
     const char *text = getenv("MPI_LOCALNRANKS");
     int64_t here = 0;

@@ -24,7 +24,8 @@ int main(int argc, char **argv) {
     int provided;
     if (own_mpi)
         MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    const mtn_program_desc program = MTN_PROGRAM(.threads = threads ? (int)strtol(threads, NULL, 10) : 0);
+    const mtn_program_desc program =
+        MTN_PROGRAM(.threads = threads ? (int)strtol(threads, NULL, 10) : 0);
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     mtn_report_int(ctx, "size", mtn_option_int(ctx, "size", 1, "a number to report"));
     if (mtn_ok(ctx)) {

@@ -1,8 +1,11 @@
 /* Plans the ranks and threads of machines that hwloc makes up. */
-#include "parallel.h"
 #include "machine.h"
+#include "parallel.h"
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define LARGE "package:2 numa:4 l3:2 core:8 pu:1"
 #define WITH_SMT "package:1 core:8 pu:2"
@@ -105,6 +108,39 @@ static void a_quota_limits_the_threads_and_pins_none(void **state) {
     assert_non_null(strstr(share_of(0, 2).warning.text, "6.5 cores and will run slowly"));
 }
 
+static void write_below(const char *root, const char *name, const char *text) {
+    char path[256];
+    snprintf(path, sizeof path, "%s/%s", root, name);
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "w");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static void the_tightest_quota_of_a_cgroup_and_its_parents_counts(void **state) {
+    (void)state;
+    char root[] = "cgroup-XXXXXX";
+    assert_non_null(mkdtemp(root));
+    write_below(root, "proc/self/cgroup", "0::/job/step\n");
+    write_below(root, "sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
+    assert_true(mtn_cgroup_quota(root) == 0);
+    write_below(root, "sys/fs/cgroup/job/cpu.max", "250000 100000\n");
+    assert_true(mtn_cgroup_quota(root) == 2.5);
+    write_below(root, "proc/self/cgroup", "3:cpu,cpuacct:/\n");
+    write_below(root, "sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "150000\n");
+    write_below(root, "sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+    assert_true(mtn_cgroup_quota(root) == 1.5);
+    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eight_ranks_get_a_numa_domain_each),
@@ -112,6 +148,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(hardware_threads_are_used_only_on_request),
         cmocka_unit_test(a_partial_mask_is_never_widened),
         cmocka_unit_test(a_quota_limits_the_threads_and_pins_none),
+        cmocka_unit_test(the_tightest_quota_of_a_cgroup_and_its_parents_counts),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
