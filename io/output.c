@@ -1,6 +1,7 @@
 /* Writes fields, whatever container they are on. */
 #include "output.h"
 
+#include "audit.h"
 #include <muntin/files.h>
 #include <stdio.h>
 #include <string.h>
@@ -96,6 +97,8 @@ void mtn_write_result(int count, mtn_field *const *fields) {
         return;
     const char *path = mtn_output_path(ctx);
     mtn_report_digest(ctx, write_checked(ctx, path, count, fields));
+    for (int k = 0; k < count && mtn_audit_of(ctx)->on && mtn_ok(ctx); k++)
+        mtn_audit_note(ctx, MTN_AUDIT_RESULT, fields[k]->name, mtn_field_digest(1, &fields[k]));
     if (path)
         mtn_note(ctx, "wrote %s", path);
 }

@@ -2,6 +2,7 @@
  * on all ranks alike, whether to go on. */
 #include "run.h"
 
+#include "audit.h"
 #include <math.h>
 #include <muntin/files.h>
 #include <signal.h>
@@ -53,7 +54,8 @@ static bool clock_has_ended(const mtn_run *run) {
 }
 
 static bool at_the_end(const mtn_run *run) {
-    return run->step >= run->steps || clock_has_ended(run);
+    return run->step >= run->steps || clock_has_ended(run) ||
+           mtn_audit_is_over(run->ctx, run->step);
 }
 
 static bool is_due(const mtn_run *run, int64_t period) {
@@ -89,7 +91,13 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
     mtn_region_end(ctx);
 }
 
+static void audit_if_due(const mtn_run *run) {
+    if (mtn_audit_next_step(run->ctx, run->step) == run->step)
+        mtn_run_audit(run);
+}
+
 static void finish(mtn_run *run) {
+    mtn_run_audit(run);
     mtn_progress_hide(run);
     write_state(run, is_due(run, run->controls.every), run->controls.checkpoint != NULL);
     mtn_write_result(run->tracked_count, run->tracked);
@@ -126,6 +134,7 @@ static void plan_batch(mtn_run *run, double step_seconds) {
                                         steps_until_due(run, run->controls.checkpoint_every));
     run->batch_first = run->step;
     run->batch_end = run->step + mtn_min(mtn_min(most, until_write), run->steps - run->step);
+    run->batch_end = mtn_min(run->batch_end, mtn_audit_next_step(run->ctx, run->step + 1));
     run->batch_began = mtn_seconds_running(run->ctx);
 }
 
@@ -152,6 +161,9 @@ static void begin(mtn_run *run) {
     mtn_run_try_paths(run);
     if (run->controls.restart)
         restart(run);
+    mtn_audit_of(run->ctx)->runs_begun++;
+    if (!at_the_end(run))
+        mtn_run_audit(run);
     if (is_due(run, run->controls.every) && !at_the_end(run))
         write_state(run, true, false);
     else
@@ -190,6 +202,7 @@ static void end_batch(mtn_run *run) {
         finish(run);
         return;
     }
+    audit_if_due(run);
     /* Before anything is written, since that leaves times in the run that differ between ranks. */
     plan_batch(run, step_seconds);
     const bool snapshot = is_due(run, run->controls.every);

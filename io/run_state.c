@@ -1,6 +1,7 @@
 /* The fields and scalars that make up a run's state, and the search for non-finite ones. */
 #include "run.h"
 
+#include "audit.h"
 #include "output.h"
 #include <math.h>
 #include <stdio.h>
@@ -131,4 +132,22 @@ double mtn_run_state_bytes(const mtn_run *run) {
         if (item->field)
             bytes += (double)item->field->layout->total * (double)item->field->entry_size;
     return bytes;
+}
+
+/* A scalar's own bits, unless the ranks disagree on them. */
+static uint64_t scalar_digest(mtn_context *ctx, const void *scalar) {
+    int64_t bits;
+    memcpy(&bits, scalar, sizeof bits);
+    const uint64_t least = (uint64_t)mtn_all_min(ctx, bits);
+    const uint64_t spread = (uint64_t)mtn_all_max(ctx, bits) - least;
+    return least + spread * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+void mtn_run_audit(const mtn_run *run) {
+    if (!mtn_audit_of(run->ctx)->on)
+        return;
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        mtn_audit_note(run->ctx, run->step, item->name,
+                       item->field ? mtn_field_digest(1, &item->field)
+                                   : scalar_digest(run->ctx, item->scalar));
 }

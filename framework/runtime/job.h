@@ -2,6 +2,7 @@
 #ifndef MTN_JOB_H
 #define MTN_JOB_H
 
+#include "audit.h"
 #include "runtime.h"
 #include <jansson.h>
 #include <muntin/yaml.h>
@@ -67,6 +68,7 @@ struct mtn_job {
     mtn_errors errors;
     mtn_options options;
     mtn_trial trial;
+    mtn_audit audit;
     struct mtn_placement *placement;
     const char *call; /* the outermost public collective under way */
     double timeout;

@@ -29,6 +29,7 @@ void mtn_trial_start(mtn_context *ctx) {
         mtn_share(ctx, &job->trial, sizeof job->trial, 0);
     if (!job->trial.on)
         return;
+    mtn_audit_start(ctx);
     job->options.output = NULL;
     mtn_note(ctx, "MUNTIN_TRIAL is set, so this run writes no files");
 }
