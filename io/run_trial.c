@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-/* The first part of a trial touches pages, makes plans and lets batches grow, so it is not timed. */
+/* The first part of a trial touches pages, makes plans and lets batches grow, so it is not timed.
+ */
 enum { WARM_UP_PARTS = 4 };
 
 int64_t mtn_trial_steps_allowed(const mtn_run *run, double step_seconds) {

@@ -37,6 +37,8 @@ foreach(source ${sources})
     set_tests_properties(${name}.${layout} PROPERTIES ENVIRONMENT "${settings}" TIMEOUT 180)
   endforeach()
 endforeach()
+target_sources(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools/tune_search.c)
+target_include_directories(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
 target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to count exchanges
 

@@ -35,7 +35,10 @@ static void read_geometry(mtn_grid *grid, const mtn_grid_desc *desc) {
 static void read_process_grid(const mtn_grid *grid, int size[3]) {
     const bool first = !mtn_options_closed(grid->ctx);
     int asked[3];
-    if (!mtn_option_process_grid(grid->ctx, asked))
+    const bool given = mtn_option_process_grid(grid->ctx, asked);
+    if (first && mtn_trial_of(grid->ctx).on)
+        mtn_report_int(grid->ctx, "process_axes", grid->dimension);
+    if (!given)
         return;
     if (asked[2] * (grid->dimension < 2 ? asked[1] : 1) == 1 || grid->dimension == 3)
         memcpy(size, asked, sizeof asked);

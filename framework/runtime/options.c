@@ -32,8 +32,9 @@ static mtn_option *find_declared(const mtn_options *options, const char *name) {
     return option;
 }
 
-/* The last mention wins, so that a script can override what it was given. */
-static void read_command_line(mtn_context *ctx, mtn_option *option) {
+/* The last mention wins, so that a script can override what it was given. `all`, unless NULL, gets
+ * every mention's value. */
+static void read_command_line(mtn_context *ctx, mtn_option *option, const char **all) {
     mtn_options *options = &ctx->job->options;
     const size_t length = strlen(option->name);
     for (int at = 0, end = options_end(options); at < end; at++) {
@@ -55,6 +56,8 @@ static void read_command_line(mtn_context *ctx, mtn_option *option) {
             ctx->job->errors.lasting = true;
             mtn_fail(ctx, MTN_BAD_INPUT, "--%s needs a value", option->name);
         }
+        if (all)
+            *all++ = option->value;
     }
 }
 
@@ -112,7 +115,7 @@ static const char *declare(mtn_context *ctx, const char *name, const char *place
         return NULL;
     option->placeholder = placeholder ? mtn_text_always(job, "%s", placeholder) : NULL;
     option->fallback = fallback ? mtn_text_always(job, "%s", fallback) : NULL;
-    read_command_line(ctx, option);
+    read_command_line(ctx, option, NULL);
     if (!option->value)
         read_config(ctx, option);
     return option->value;
@@ -218,6 +221,16 @@ const char *mtn_option_text(mtn_context *ctx, const char *name, const char *fall
     const char *text = declare(ctx, name, "TEXT", fallback, help);
     const mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
     return text ? text : option && option->fallback ? option->fallback : fallback;
+}
+
+const char *const *mtn_option_texts(mtn_context *ctx, const char *name, const char *help) {
+    const char *last = declare(ctx, name, "TEXT", NULL, help);
+    const char **all = last ? mtn_alloc(ctx, ctx->job->options.count + 2, sizeof *all) : NULL;
+    if (!all)
+        return NULL;
+    all[0] = last;
+    read_command_line(ctx, find_declared(&ctx->job->options, name), all);
+    return all;
 }
 
 const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,

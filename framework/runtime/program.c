@@ -78,6 +78,8 @@ bool mtn_option_process_grid(mtn_context *ctx, int size[3]) {
         return false;
     const char *text = mtn_option_text(ctx, name, NULL, "ranks along each axis, such as 4x2");
     mtn_option_mark_control(ctx, name);
+    if (ctx->job->trial.on && !mtn_options_closed(ctx))
+        mtn_report_int(ctx, "process_axes", 2); /* unless a container knows better */
     int64_t given[3] = {1, 1, 1};
     if (text && !mtn_parse_sizes(text, 3, given))
         mtn_option_refuse(ctx, name, "write it as PxQ or PxQxR, such as 4x2");

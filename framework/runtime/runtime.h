@@ -109,6 +109,9 @@ void mtn_count_open_messages(mtn_context *ctx, int64_t change);
 bool mtn_options_closed(const mtn_context *ctx);
 bool mtn_option_available(const mtn_context *ctx, const char *name);
 
+/* Declares an option that may be repeated. Returns its values and then NULL, or NULL for none. */
+const char *const *mtn_option_texts(mtn_context *ctx, const char *name, const char *help);
+
 /* Declares --process-grid if it is available, and says whether it was given. */
 bool mtn_option_process_grid(mtn_context *ctx, int size[3]);
 
