@@ -62,3 +62,7 @@ pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+add_library(Muntin::blas INTERFACE IMPORTED)
+target_link_libraries(Muntin::blas INTERFACE PkgConfig::OPENBLAS)

@@ -111,13 +111,15 @@ int mtn_profile_ranks(const mtn_profile *profile, const mtn_machine *machine) {
 }
 
 /* MPI has read its variables by now, so only a launcher can set them. */
-static void warn_of_unset_variables(const mtn_context *ctx, const mtn_profile *profile) {
+static void warn_of_unset_variables(mtn_context *ctx, mtn_profile *profile) {
     for (int level = 0; level < 2; level++) {
         const mtn_yaml *map = profile->environment[level];
         for (int64_t k = 0; map && k < map->count; k++)
             if (!getenv(map->items[k]->key)) {
-                mtn_warn(ctx, "%s sets %s, which this job lacks; start it with muntin run",
-                         profile->path, map->items[k]->key);
+                profile->warning =
+                    mtn_format(ctx, "%s sets %s, which this job lacks; start it with muntin run",
+                               profile->path, map->items[k]->key);
+                mtn_warn(ctx, "%s", profile->warning);
                 return;
             }
     }

@@ -26,7 +26,8 @@ typedef struct {
     const mtn_yaml *launcher_arguments, *batch_arguments; /* lists of words */
     const mtn_yaml *environment[2]; /* maps; the second, the program's, wins */
     const mtn_yaml *options;        /* a map */
-    bool fits; /* the job has the ranks that `threads` and `options` were meant for */
+    bool fits;           /* the job has the ranks that `threads` and `options` were meant for */
+    const char *warning; /* that the job was given for lacking a variable */
 } mtn_profile;
 
 /* The project's, the user's, the site's and Muntin's own folder, in that order; NULL for one that
