@@ -35,6 +35,12 @@ foreach(platform ${platforms})
   configure_file(${platform} share/muntin/platforms/${name} COPYONLY)
 endforeach()
 
+file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
+add_executable(muntin-tool ${tools})
+target_link_libraries(muntin-tool PRIVATE muntin_inside)
+target_compile_definitions(muntin-tool PRIVATE TOOL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+set_target_properties(muntin-tool PROPERTIES OUTPUT_NAME muntin)
+
 muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)

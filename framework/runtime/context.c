@@ -97,7 +97,7 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
     mtn_options_mark_standard(job);
 }
 
-static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
+static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, char **argv,
                           const mtn_program_desc *desc) {
     mtn_job *job = calloc(1, sizeof *job);
     if (!job)
@@ -105,6 +105,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
     mtn_context *ctx = &job->world;
     *ctx = (mtn_context){.job = job, .threads = 1};
     job->owns_mpi = owns_mpi;
+    job->alone = alone;
     job->oversubscribed = true; /* until it is known not to be */
     job->side = MPI_COMM_NULL;
     job->main_thread = pthread_self();
@@ -115,20 +116,21 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
     duplicate(job, comm, &ctx->comm);
     duplicate(job, comm, &job->side);
     find_node_members(ctx);
-    if (owns_mpi)
+    if (owns_mpi && !alone)
         refuse_a_foreign_launcher(ctx);
 
     mtn_program_desc program;
     mtn_desc_copy(ctx, &program, sizeof program, desc);
     mtn_options_start(ctx, argv ? argc : 0, argv, &program);
-    read_standard_options(ctx, &program);
+    if (!alone)
+        read_standard_options(ctx, &program);
     job->errors.lasting |= !mtn_agree(ctx);
     mtn_timers_start(job); /* again, since start-up is not computation */
     return ctx;
 }
 
 mtn_context *mtn_start_on(MPI_Comm comm, int argc, char **argv, const mtn_program_desc *program) {
-    return start(comm, false, argc, argv, program);
+    return start(comm, false, false, argc, argv, program);
 }
 
 mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *program) {
@@ -136,7 +138,20 @@ mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *
     MPI_Initialized(&running);
     if (!running)
         MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    return start(MPI_COMM_WORLD, !running, argc ? *argc : 0, argv ? *argv : NULL, program);
+    return start(MPI_COMM_WORLD, !running, false, argc ? *argc : 0, argv ? *argv : NULL, program);
+}
+
+/* MPI starts in an environment of its own: it must not see an enclosing launcher's variables, and
+ * the launchers that we start must not see those that it sets. */
+mtn_context *mtn_start_alone(int argc, char **argv, const mtn_program_desc *program) {
+    char *bare[] = {"UCX_TLS=self", "HWLOC_COMPONENTS=no_os,stop", "PATH=/usr/bin:/bin",
+                    "OMPI_MCA_ess_singleton_isolated=1", NULL};
+    char **const users = environ;
+    int provided;
+    environ = bare;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    environ = users;
+    return start(MPI_COMM_WORLD, true, true, argc, argv, program);
 }
 
 mtn_context *mtn_start(int *argc, char ***argv) {

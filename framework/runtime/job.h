@@ -60,6 +60,7 @@ typedef struct mtn_region {
 struct mtn_job {
     mtn_context world;
     bool owns_mpi, oversubscribed;
+    bool alone;    /* from mtn_start_alone */
     MPI_Comm side; /* carries notices, and works whatever state the main communicator is in */
     pthread_t main_thread;
     pthread_mutex_t lock; /* guards the blocks and the latching of an error */

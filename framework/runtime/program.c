@@ -34,17 +34,9 @@ static void keep_words(mtn_job *job, int argc, char **argv) {
     }
 }
 
-void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_program_desc *program) {
+static void read_file_options(mtn_context *ctx, const mtn_program_desc *program) {
     mtn_job *job = ctx->job;
     mtn_options *options = &job->options;
-    const char *name = argc > 0 ? mtn_text_always(job, "%s", basename(argv[0])) : NULL;
-    options->program = name ? name : "muntin";
-    options->purpose = program->purpose ? mtn_text_always(job, "%s", program->purpose) : NULL;
-    options->command_line = mtn_shell_quote(ctx, argc, argv);
-    keep_words(job, argc, argv);
-
-    options->help = mtn_option_flag(ctx, "help", "show this page");
-    options->version = mtn_option_flag(ctx, "version", "show the version");
     const char *config = mtn_option_file(ctx, "config", NULL, "more options, in YAML");
     if (config)
         options->config = mtn_yaml_read(ctx, config);
@@ -59,6 +51,21 @@ void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_progra
                         "where the result goes; none writes nothing");
     if (options->output && mtn_same_word(options->output, "none"))
         options->output = NULL;
+}
+
+void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_program_desc *program) {
+    mtn_job *job = ctx->job;
+    mtn_options *options = &job->options;
+    const char *name = argc > 0 ? mtn_text_always(job, "%s", basename(argv[0])) : NULL;
+    options->program = name ? name : "muntin";
+    options->purpose = program->purpose ? mtn_text_always(job, "%s", program->purpose) : NULL;
+    options->command_line = mtn_shell_quote(ctx, argc, argv);
+    keep_words(job, argc, argv);
+
+    options->help = mtn_option_flag(ctx, "help", "show this page");
+    options->version = mtn_option_flag(ctx, "version", "show the version");
+    if (!job->alone)
+        read_file_options(ctx, program);
     options->json = mtn_option_flag(ctx, "json", "print the summary as one line of JSON");
     options->quiet = mtn_option_flag(ctx, "quiet", "print only warnings, errors and JSON");
 }

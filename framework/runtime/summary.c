@@ -83,9 +83,7 @@ static void print_entry(const char *name, json_t *value, int indent) {
     putchar('\n');
 }
 
-void mtn_summary_print(mtn_job *job, double seconds) {
-    if (!mtn_all_reduce(&job->world, &seconds, 1, MPI_DOUBLE, MPI_MAX) || job->world.rank > 0)
-        return;
+static void add_standard_entries(mtn_job *job, double seconds) {
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, job->digest);
     mtn_summary_put(job, "ranks", json_integer(job->world.ranks));
@@ -94,6 +92,15 @@ void mtn_summary_print(mtn_job *job, double seconds) {
                     json_real(job->options.json ? seconds : round(seconds * 1e4) / 1e4));
     if (!json_object_get(job->summary, "digest"))
         mtn_summary_put(job, "digest", json_string(digest));
+}
+
+void mtn_summary_print(mtn_job *job, double seconds) {
+    if (!mtn_all_reduce(&job->world, &seconds, 1, MPI_DOUBLE, MPI_MAX) || job->world.rank > 0)
+        return;
+    if (!job->alone)
+        add_standard_entries(job, seconds);
+    if (!job->summary)
+        return;
     const char *key;
     json_t *value;
     if (job->options.json) {

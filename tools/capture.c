@@ -1,0 +1,104 @@
+/* Runs a job under a time limit, and collects what it printed. */
+#include "launch.h"
+
+#include "runtime.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { KEPT_ERROR_BYTES = 1 << 16 };
+static const double GRACE_SECONDS = 2; /* for a launcher to end its ranks */
+
+static const char **with_json(mtn_context *ctx, const char *const *arguments) {
+    int count = 0;
+    while (arguments && arguments[count])
+        count++;
+    const char **words = mtn_alloc(ctx, count + 2, sizeof *words);
+    for (int k = 0; words && k <= count; k++)
+        words[k] = k < count ? arguments[k] : "--json";
+    return words;
+}
+
+static pid_t start(const tool_command *command, FILE *output, FILE *errors) {
+    const pid_t child = fork();
+    if (child != 0)
+        return child;
+    prctl(PR_SET_PDEATHSIG, SIGTERM); /* so that no job outlives us */
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(fileno(output), STDOUT_FILENO);
+    dup2(fileno(errors), STDERR_FILENO);
+    tool_exec(command);
+}
+
+static void await(pid_t child, double timeout, tool_outcome *outcome) {
+    const double begun = mtn_clock();
+    int status = 0;
+    pid_t ended;
+    while ((ended = waitpid(child, &status, WNOHANG)) == 0) {
+        const double late = timeout > 0 ? mtn_clock() - begun - timeout : 0;
+        if (late > GRACE_SECONDS || (late > 0 && !outcome->timed_out))
+            kill(child, outcome->timed_out ? SIGKILL : SIGTERM);
+        outcome->timed_out = late > 0;
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    }
+    outcome->wall_seconds = mtn_clock() - begun;
+    if (ended == child)
+        outcome->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/* The last JSON object that ends a line, since launchers and users' code print things too. */
+static json_t *read_summary(FILE *output) {
+    json_t *summary = NULL;
+    char *line = NULL;
+    size_t size = 0;
+    rewind(output);
+    while (getline(&line, &size, output) > 0) {
+        const char *brace = strchr(line, '{');
+        json_t *found = brace ? json_loads(brace, 0, NULL) : NULL;
+        if (found) {
+            json_decref(summary);
+            summary = found;
+        }
+    }
+    free(line);
+    return summary;
+}
+
+static const char *read_end(mtn_context *ctx, FILE *errors) {
+    fseek(errors, 0, SEEK_END);
+    const long size = (long)mtn_min(ftell(errors), KEPT_ERROR_BYTES);
+    char *text = mtn_alloc(ctx, size + 1, 1);
+    fseek(errors, -size, SEEK_END);
+    return text && fread(text, 1, (size_t)size, errors) > 0 ? text : "";
+}
+
+tool_outcome tool_capture(const tool_job *job, tool_launch launch) {
+    mtn_context *ctx = job->ctx;
+    tool_outcome outcome = {.status = -1, .errors = ""};
+    launch.arguments = with_json(ctx, launch.arguments);
+    const tool_command command = tool_command_for(job, launch, false);
+    if (!mtn_ok(ctx))
+        return outcome;
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
+    FILE *output = tmpfile(), *errors = tmpfile();
+    const pid_t child = output && errors ? start(&command, output, errors) : -1;
+    if (child < 0) {
+        mtn_fail(ctx, MTN_FAILED, "cannot start %s: %s", command.words[0], strerror(errno));
+    } else {
+        await(child, launch.timeout, &outcome);
+        outcome.summary = read_summary(output);
+        outcome.errors = read_end(ctx, errors);
+    }
+    if (output)
+        fclose(output);
+    if (errors)
+        fclose(errors);
+    return outcome;
+}

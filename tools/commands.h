@@ -1,0 +1,7 @@
+/* The subcommands of muntin. Each gets "muntin NAME" as argv[0], and returns the exit status. */
+#ifndef TOOL_COMMANDS_H
+#define TOOL_COMMANDS_H
+
+int tool_run(int argc, char **argv);
+
+#endif

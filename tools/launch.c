@@ -1,0 +1,196 @@
+/* Builds the command that starts a job under Hydra, Open MPI or srun. */
+#include "launch.h"
+
+#include "runtime.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef OPEN_MPI
+#define OWN_LAUNCHER MTN_OPEN_MPI
+#define SRUN_PLUGIN "--mpi=pmix"
+#else
+#define OWN_LAUNCHER MTN_HYDRA
+#define SRUN_PLUGIN "--mpi=pmi2"
+#endif
+
+static void append(mtn_context *ctx, char ***list, int *count, const char *word) {
+    if ((*list = mtn_resize(ctx, *list, *count + 2, sizeof **list)))
+        (*list)[(*count)++] = (char *)word;
+}
+
+static void add(mtn_context *ctx, tool_command *command, const char *word) {
+    append(ctx, &command->words, &command->word_count, word);
+}
+
+static void add_count(mtn_context *ctx, tool_command *command, const char *option, int count) {
+    add(ctx, command, option);
+    add(ctx, command, mtn_format(ctx, "%d", count));
+}
+
+/* Takes NAME=VALUE, which replaces an earlier value. */
+static void set(mtn_context *ctx, tool_command *command, const char *setting) {
+    for (int k = 0; mtn_ok(ctx) && k < command->setting_count; k++)
+        if (strncmp(command->settings[k], setting, strcspn(setting, "=") + 1) == 0) {
+            command->settings[k] = (char *)setting;
+            return;
+        }
+    append(ctx, &command->settings, &command->setting_count, setting);
+}
+
+/* A variable that the user has set beats the profile's. */
+static void add_settings(const tool_job *job, tool_launch launch, tool_command *command) {
+    mtn_context *ctx = job->ctx;
+    for (int level = 0; level < 2; level++) {
+        const mtn_yaml *map = job->profile.environment[level];
+        for (int64_t k = 0; map && k < map->count; k++) {
+            const char *name = map->items[k]->key, *users = getenv(name);
+            set(ctx, command, mtn_format(ctx, "%s=%s", name, users ? users : map->items[k]->text));
+        }
+    }
+    const char *platform = job->platform ? job->platform : getenv("MUNTIN_PLATFORM");
+    if (!platform || !*platform)
+        platform = job->profile.by_host ? job->profile.path : NULL; /* other hosts may not match */
+    if (platform)
+        set(ctx, command, mtn_format(ctx, "MUNTIN_PLATFORM=%s", platform));
+    if (launch.threads)
+        set(ctx, command, mtn_format(ctx, "MUNTIN_THREADS=%d", launch.threads));
+    for (const char *const *setting = launch.environment; setting && *setting; setting++)
+        set(ctx, command, *setting);
+}
+
+static mtn_launcher choose_launcher(const tool_job *job) {
+    if (job->profile.launcher != MTN_ANY_LAUNCHER)
+        return job->profile.launcher;
+    if (job->profile.launcher_command)
+        return strstr(basename(job->profile.launcher_command), "srun") ? MTN_SRUN : OWN_LAUNCHER;
+    return job->in_slurm || job->batch ? MTN_SRUN : OWN_LAUNCHER;
+}
+
+static const char *launcher_name(const tool_job *job, mtn_launcher launcher) {
+    if (job->profile.launcher_command)
+        return job->profile.launcher_command;
+    if (launcher == MTN_SRUN)
+        return "srun";
+    if (launcher == OWN_LAUNCHER)
+        return TOOL_MPIEXEC;
+    const char *exact = launcher == MTN_HYDRA ? "mpiexec.hydra" : "mpiexec.openmpi";
+    return tool_find_program(job->ctx, exact) ? exact : "mpiexec";
+}
+
+/* Whether one of the profile's launcher arguments starts like this. */
+static bool profile_gives(const tool_job *job, const char *option) {
+    const mtn_yaml *list = job->profile.launcher_arguments;
+    for (int64_t k = 0; list && k < list->count; k++) {
+        const char *word = list->items[k]->text;
+        if (strncmp(word + strspn(word, "-"), option, strlen(option)) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Open MPI would bind a small job's ranks to one core each, whatever their threads; it refuses more
+ * ranks than cores; and it passes to other nodes only the variables that are named. */
+static void add_open_mpi_options(const tool_job *job, int per_node, tool_command *command) {
+    mtn_context *ctx = job->ctx;
+    if (!profile_gives(job, "bind-to") && !profile_gives(job, "map-by")) {
+        add(ctx, command, "--bind-to");
+        add(ctx, command, "none");
+    }
+    if (job->nodes > 1 && !profile_gives(job, "map-by"))
+        add_count(ctx, command, "-N", per_node);
+    if (per_node > job->cores)
+        add(ctx, command, "--oversubscribe");
+    for (int k = 0; mtn_ok(ctx) && k < command->setting_count; k++) {
+        const char *setting = command->settings[k];
+        add(ctx, command, "-x");
+        add(ctx, command, mtn_format(ctx, "%.*s", (int)strcspn(setting, "="), setting));
+    }
+}
+
+int tool_cpus_per_task(const tool_job *job, tool_launch launch) {
+    const int per_node = (launch.ranks + job->nodes - 1) / job->nodes;
+    const int share = (int)mtn_max(job->cores / per_node, 1);
+    const int wanted = (launch.threads ? launch.threads : share) * job->cpus_per_core;
+    /* Slurm refuses a step that asks for more than the allocation has. */
+    const int most = (int)mtn_max(job->cores * job->cpus_per_core / per_node, 1);
+    return job->in_slurm && !job->batch ? (int)mtn_min(wanted, most) : wanted;
+}
+
+/* Some versions of srun inherit the allocation's -c and some do not, so it is always given. */
+static void add_srun_options(const tool_job *job, tool_launch launch, int per_node,
+                             tool_command *command) {
+    mtn_context *ctx = job->ctx;
+    add_count(ctx, command, "-N", (launch.ranks + per_node - 1) / per_node);
+    add(ctx, command, mtn_format(ctx, "--ntasks-per-node=%d", per_node));
+    add_count(ctx, command, "-c", tool_cpus_per_task(job, launch));
+    if (job->in_slurm && !job->batch && per_node > job->cores * job->cpus_per_core)
+        add(ctx, command, "--overcommit");
+    if (!profile_gives(job, "mpi") && !getenv("SLURM_MPI_TYPE"))
+        add(ctx, command, SRUN_PLUGIN);
+    if (!profile_gives(job, "export"))
+        add(ctx, command, "--export=ALL");
+}
+
+/* Launchers take a lone colon for the start of another program, so a shell carries it past them. */
+static void add_program(const tool_job *job, tool_launch launch, tool_command *command) {
+    mtn_context *ctx = job->ctx;
+    const int first = command->word_count, end = tool_options_end(job);
+    for (int at = 0; at < end; at++)
+        add(ctx, command, job->words[at]);
+    for (const char *const *word = launch.arguments; word && *word; word++)
+        add(ctx, command, *word);
+    for (int at = end; at < job->word_count; at++)
+        add(ctx, command, job->words[at]);
+    bool fragile = false;
+    for (int at = first; mtn_ok(ctx) && at < command->word_count; at++)
+        fragile |= strcmp(command->words[at], ":") == 0;
+    if (!fragile)
+        return;
+    const char *line = mtn_shell_quote(ctx, command->word_count - first, command->words + first);
+    while (command->word_count > first)
+        command->words[--command->word_count] = NULL;
+    add(ctx, command, "/bin/sh");
+    add(ctx, command, "-c");
+    add(ctx, command, mtn_format(ctx, "exec %s", line));
+}
+
+tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only_shown) {
+    mtn_context *ctx = job->ctx;
+    tool_command command = {0};
+    if (!mtn_ok(ctx))
+        return command;
+    const mtn_launcher launcher = choose_launcher(job);
+    const char *name = launcher_name(job, launcher);
+    if (!only_shown && !tool_find_program(ctx, name))
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "cannot find the launcher \"%.500s\"; install it, or set launcher or "
+                 "launcher-command in %s",
+                 name, job->profile.path ? job->profile.path : "a platform profile");
+    const int per_node = (launch.ranks + job->nodes - 1) / job->nodes;
+    add_settings(job, launch, &command);
+    add(ctx, &command, name);
+    add_count(ctx, &command, "-n", launch.ranks);
+    if (launcher == MTN_SRUN)
+        add_srun_options(job, launch, per_node, &command);
+    else if (launcher == MTN_OPEN_MPI)
+        add_open_mpi_options(job, per_node, &command);
+    else if (job->nodes > 1 && !profile_gives(job, "ppn"))
+        add_count(ctx, &command, "-ppn", per_node);
+    const mtn_yaml *more = job->profile.launcher_arguments;
+    for (int64_t k = 0; more && k < more->count; k++)
+        add(ctx, &command, more->items[k]->text);
+    add_program(job, launch, &command);
+    return command;
+}
+
+void tool_exec(const tool_command *command) {
+    for (int k = 0; k < command->setting_count; k++)
+        putenv(command->settings[k]);
+    execvp(command->words[0], command->words);
+    fprintf(stderr, "muntin: cannot start the launcher \"%s\": %s\n", command->words[0],
+            strerror(errno));
+    _exit(MTN_FAILED);
+}

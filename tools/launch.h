@@ -1,0 +1,75 @@
+/* Starts a user's program on a given layout, through the platform's launcher. */
+#ifndef TOOL_LAUNCH_H
+#define TOOL_LAUNCH_H
+
+#include "profile.h"
+#include <jansson.h>
+
+typedef struct {
+    mtn_context *ctx;
+    int word_count;
+    char **words;         /* the program and its arguments, and then NULL */
+    const char *platform; /* as --platform gave it, or NULL */
+    mtn_profile profile;
+    const mtn_machine *machine; /* this host, for which every node is taken */
+    int nodes, cores;           /* that the job may use; the cores are those of one node */
+    int cpus_per_core;
+    bool in_slurm; /* inside an allocation */
+    bool batch;    /* to be started later, by a Slurm script */
+} tool_job;
+
+typedef struct {
+    int ranks, threads;             /* no threads leaves the program its fair share */
+    const char *const *arguments;   /* more options for the program, and then NULL; or NULL */
+    const char *const *environment; /* NAME=VALUE, likewise */
+    double timeout;                 /* seconds, or 0 for none */
+} tool_launch;
+
+typedef struct {
+    int status; /* 128 + N after signal N; -1 if nothing was started */
+    bool timed_out;
+    double wall_seconds;
+    json_t *summary;    /* NULL if there is none; the caller releases it */
+    const char *errors; /* the end of standard error */
+} tool_outcome;
+
+typedef struct {
+    char **settings, **words; /* NAME=VALUE, and the launcher's command; both end with NULL */
+    int setting_count, word_count;
+} tool_command;
+
+/* job.c */
+
+/* Declares --platform, takes the words after "--" as the program, and closes the options, so declare
+ * all others first. The context is from mtn_start_alone. Use the result only if mtn_ok. */
+tool_job tool_job_open(mtn_context *ctx, int argc, char **argv);
+
+/* Likewise for words of the caller's choice, which end with NULL. */
+tool_job tool_job_of(mtn_context *ctx, char **words);
+
+/* The value that the program's own command line gives an option, "" for a bare flag, or NULL. */
+const char *tool_given(const tool_job *job, const char *name);
+
+/* Where the program's options end: at its own "--", or after the last word. */
+int tool_options_end(const tool_job *job);
+
+/* The path of a program as a shell would find it, or NULL. */
+char *tool_find_program(mtn_context *ctx, const char *name);
+
+/* launch.c */
+
+/* Fails if the launcher is missing, unless the command is only to be shown. */
+tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only_shown);
+
+/* For Slurm, which counts hardware threads. */
+int tool_cpus_per_task(const tool_job *job, tool_launch launch);
+
+/* Becomes the command, or ends the process with a message. */
+_Noreturn void tool_exec(const tool_command *command);
+
+/* capture.c */
+
+/* Runs the program with --json and waits for it. The program's failure does not fail the context. */
+tool_outcome tool_capture(const tool_job *job, tool_launch launch);
+
+#endif

@@ -1,0 +1,57 @@
+/* The muntin command, which hands its arguments to a subcommand. */
+#include "commands.h"
+
+#include "runtime.h"
+#include "words.h"
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*main)(int argc, char **argv);
+    const char *purpose;
+} commands[] = {
+    {"run", tool_run, "start a program on ranks and threads, or write a Slurm script"},
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_help(FILE *stream) {
+    fputs("usage: muntin COMMAND [options] [-- PROGRAM ...]\n\n", stream);
+    for (int k = 0; k < COMMAND_COUNT; k++)
+        fprintf(stream, "  %-8s %s\n", commands[k].name, commands[k].purpose);
+    fputs("\nmuntin COMMAND --help shows a command's options.\n", stream);
+}
+
+static int refuse(const char *word) {
+    mtn_phrase names = {""};
+    char *end = names.text;
+    for (int k = 0; k < COMMAND_COUNT; k++)
+        end = stpcpy(stpcpy(end, k ? "|" : ""), commands[k].name);
+    fprintf(stderr, "muntin: unknown command \"%.200s\"; %s\n", word,
+            mtn_suggest_word(word, names.text).text);
+    return MTN_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return MTN_BAD_INPUT;
+    }
+    if (mtn_find_word(argv[1], "--help|-h|help") >= 0) {
+        print_help(stdout);
+        return 0;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("muntin (Muntin) " MTN_VERSION);
+        return 0;
+    }
+    for (int k = 0; k < COMMAND_COUNT; k++) {
+        if (strcmp(argv[1], commands[k].name) != 0)
+            continue;
+        mtn_phrase name;
+        snprintf(name.text, sizeof name.text, "muntin %s", commands[k].name);
+        argv[1] = name.text;
+        return commands[k].main(argc - 1, argv + 1);
+    }
+    return refuse(argv[1]);
+}
