@@ -37,7 +37,7 @@ endforeach()
 
 file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
 add_executable(muntin-tool ${tools})
-target_link_libraries(muntin-tool PRIVATE muntin_inside)
+target_link_libraries(muntin-tool PRIVATE muntin_inside Muntin::blas)
 target_compile_definitions(muntin-tool PRIVATE TOOL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 set_target_properties(muntin-tool PROPERTIES OUTPUT_NAME muntin)
 

@@ -3,5 +3,7 @@
 #define TOOL_COMMANDS_H
 
 int tool_run(int argc, char **argv);
+int tool_doctor(int argc, char **argv);
+int tool_tune(int argc, char **argv);
 
 #endif

@@ -12,6 +12,8 @@ static const struct {
     const char *purpose;
 } commands[] = {
     {"run", tool_run, "start a program on ranks and threads, or write a Slurm script"},
+    {"doctor", tool_doctor, "show the machine, where ranks and threads run, and what is wrong"},
+    {"tune", tool_tune, "find the fastest way to start a job, and save it as a profile"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
