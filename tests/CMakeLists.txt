@@ -39,6 +39,8 @@ foreach(source ${sources})
 endforeach()
 target_sources(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools/tune_search.c)
 target_include_directories(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+target_sources(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/scale_fit.c)
+target_include_directories(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
 target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to count exchanges
 

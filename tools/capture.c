@@ -102,3 +102,20 @@ tool_outcome tool_capture(const tool_job *job, tool_launch launch) {
         fclose(errors);
     return outcome;
 }
+
+/* A Muntin program's last words are its error. */
+const char *tool_cause_of_failure(mtn_context *ctx, const tool_outcome *outcome) {
+    if (outcome->timed_out)
+        return mtn_format(ctx, "stopped after %.3g s", outcome->wall_seconds);
+    if (outcome->status == 0)
+        return "it printed no summary, as a Muntin program does";
+    const char *text = outcome->errors ? outcome->errors : "";
+    size_t end = strlen(text);
+    while (end > 0 && strchr("\r\n ", text[end - 1]))
+        end--;
+    const char *line = memrchr(text, '\n', end);
+    line = line ? line + 1 : text;
+    if (line == text + end || strstr(line, "MUNTIN_TRIAL is set"))
+        return mtn_format(ctx, "it ended with status %d", outcome->status);
+    return mtn_format(ctx, "%.*s", (int)(text + end - line), line);
+}

@@ -72,4 +72,7 @@ _Noreturn void tool_exec(const tool_command *command);
 /* Runs the program with --json and waits for it. The program's failure does not fail the context. */
 tool_outcome tool_capture(const tool_job *job, tool_launch launch);
 
+/* One line on why a run gave no summary. */
+const char *tool_cause_of_failure(mtn_context *ctx, const tool_outcome *outcome);
+
 #endif
