@@ -11,22 +11,24 @@ static json_t *setting(json_t *value, const char *source) {
 static json_t *describe_settings(mtn_context *ctx, const mtn_placement *placement) {
     const mtn_profile *profile = &placement->profile;
     const char *binding = placement->threads_bound ? "cores" : "none";
-    return json_pack(
-        "{so so so so}", "platform",
-        setting(mtn_json_name(profile->path ? profile->path : "none"),
-                profile->path ? profile->source : "the default"),
-        "threads", setting(json_integer(ctx->threads), placement->threads_source), "binding",
-        setting(json_string(binding), placement->binding_source), "transport",
-        setting(json_string(mtn_word_at(MTN_TRANSPORTS, ctx->transport).text),
-                placement->transport_source));
+    return json_pack("{so so so so}", "platform",
+                     setting(mtn_json_name(profile->path ? profile->path : "none"),
+                             profile->path ? profile->source : "the default"),
+                     "threads", setting(json_integer(ctx->threads), placement->threads_source),
+                     "binding", setting(json_string(binding), placement->binding_source),
+                     "transport",
+                     setting(json_string(mtn_word_at(MTN_TRANSPORTS, ctx->transport).text),
+                             placement->transport_source));
 }
 
 static void examine_profile(mtn_context *ctx, const mtn_profile *profile, json_t *report) {
     const mtn_yaml *programs = mtn_yaml_find(profile->file, "programs");
     for (int64_t k = 0; programs && k < programs->count; k++)
         doctor_add(report, "advice",
-                   mtn_format(ctx, "the profile has other settings for %s; muntin run --dry-run "
-                                   "shows how that is started", programs->items[k]->key));
+                   mtn_format(ctx,
+                              "the profile has other settings for %s; muntin run --dry-run "
+                              "shows how that is started",
+                              programs->items[k]->key));
     if (profile->threads && !profile->fits)
         doctor_add(report, "advice",
                    "the profile's thread count is meant for another number of ranks, and is passed "

@@ -102,13 +102,16 @@ static void look_for_idle_cores(mtn_context *ctx, const rank_facts *all, json_t 
     const int allowed = all->allowed.cores;
     if (allowed < all->whole.cores)
         doctor_add(report, "advice",
-                   mtn_format(ctx, "the CPU masks allow %d of the node's %d cores; for more, lift the "
-                                   "launcher's binding, as muntin run does, or ask for more CPUs",
+                   mtn_format(ctx,
+                              "the CPU masks allow %d of the node's %d cores; for more, lift the "
+                              "launcher's binding, as muntin run does, or ask for more CPUs",
                               allowed, all->whole.cores));
     if (threads < allowed && (all->quota == 0 || threads + 1 <= all->quota))
         doctor_add(report, "advice",
-                   mtn_format(ctx, "the job leaves %d of %d cores idle; choose ranks × threads to "
-                                   "fill them, as muntin tune does", allowed - threads, allowed));
+                   mtn_format(ctx,
+                              "the job leaves %d of %d cores idle; choose ranks × threads to "
+                              "fill them, as muntin tune does",
+                              allowed - threads, allowed));
 }
 
 static void look_for_slow_ranks(mtn_context *ctx, const rank_facts *all, json_t *report) {
@@ -122,13 +125,16 @@ static void look_for_slow_ranks(mtn_context *ctx, const rank_facts *all, json_t 
     }
     if (all[fewest].threads < all[most].threads)
         doctor_add(report, "warnings",
-                   mtn_format(ctx, "rank %d has %d threads and will wait for rank %d, which has %d; "
-                                   "give every rank the same number of cores",
+                   mtn_format(ctx,
+                              "rank %d has %d threads and will wait for rank %d, which has %d; "
+                              "give every rank the same number of cores",
                               most, all[most].threads, fewest, all[fewest].threads));
     if (all[widest].own.domains > 1)
         doctor_add(report, "advice",
-                   mtn_format(ctx, "rank %d spans %d NUMA domains; a rank for each is often faster: "
-                                   "muntin run --platform numa", widest, all[widest].own.domains));
+                   mtn_format(ctx,
+                              "rank %d spans %d NUMA domains; a rank for each is often faster: "
+                              "muntin run --platform numa",
+                              widest, all[widest].own.domains));
     if (by_cpu)
         doctor_add(report, "advice",
                    "some threads share a core, which seldom speeds up numerical work; try one "

@@ -48,8 +48,9 @@ static json_t *examine_blas(mtn_context *ctx, json_t *report) {
     for (int width = 0; width < widest; width++)
         if (mtn_find_word(kernel, WIDTHS[width].kernels) >= 0)
             doctor_add(report, "warnings",
-                       mtn_format(ctx, "OpenBLAS runs its %s kernel, for %s, on a CPU with %s, so "
-                                       "dense products are slow; set OPENBLAS_CORETYPE=%s",
+                       mtn_format(ctx,
+                                  "OpenBLAS runs its %s kernel, for %s, on a CPU with %s, so "
+                                  "dense products are slow; set OPENBLAS_CORETYPE=%s",
                                   kernel, WIDTHS[width].name, WIDTHS[widest].name,
                                   mtn_word_at(WIDTHS[widest].kernels, 0).text));
     return json_pack("{ss ss ss ss?}", "library", openblas_get_config(), "kernel", kernel, "source",
@@ -70,7 +71,8 @@ static const char *after(mtn_context *ctx, const char *text, const char *label) 
 static json_t *transport_variables(mtn_context *ctx) {
     json_t *variables = json_object();
     for (char **entry = environ; *entry; entry++) {
-        char *value = fnmatch(VARIABLES, *entry, FNM_EXTMATCH) ? NULL : mtn_format(ctx, "%s", *entry);
+        char *value =
+            fnmatch(VARIABLES, *entry, FNM_EXTMATCH) ? NULL : mtn_format(ctx, "%s", *entry);
         const char *name = strsep(&value, "=");
         if (value)
             json_object_set_new(variables, name, mtn_json_name(value));
@@ -86,8 +88,10 @@ static void examine_launcher(mtn_context *ctx, json_t *report) {
             continue;
         if (fnmatch(FOREIGN_LAUNCHER, target, FNM_EXTMATCH) == 0)
             doctor_add(report, "advice",
-                       mtn_format(ctx, "%s belongs to another MPI, and cannot start Muntin's "
-                                       "programs; use muntin run or " OWN_LAUNCHER, path));
+                       mtn_format(ctx,
+                                  "%s belongs to another MPI, and cannot start Muntin's "
+                                  "programs; use muntin run or " OWN_LAUNCHER,
+                                  path));
         return;
     }
 }
@@ -100,11 +104,13 @@ static json_t *examine_mpi(mtn_context *ctx, json_t *report) {
     const char *library = mpich ? mtn_format(ctx, "MPICH %s", mpich) : after(ctx, text, "");
     const bool automatic = ctx->transport == MTN_TRANSPORT_AUTO;
     const bool shared = automatic || ctx->transport == MTN_TRANSPORT_SHARED;
-    const mtn_phrase between = mtn_word_at(MTN_TRANSPORTS, shared ? MTN_TRANSPORT_P2P : ctx->transport);
+    const mtn_phrase between =
+        mtn_word_at(MTN_TRANSPORTS, shared ? MTN_TRANSPORT_P2P : ctx->transport);
     examine_launcher(ctx, report);
-    return json_pack("{ss? ss? so ss ss}", "library", library, "device", after(ctx, text, "Device:"),
-                     "variables", transport_variables(ctx), "halos_within_nodes",
-                     shared ? "shared" : between.text, "halos_between_nodes", between.text);
+    return json_pack("{ss? ss? so ss ss}", "library", library, "device",
+                     after(ctx, text, "Device:"), "variables", transport_variables(ctx),
+                     "halos_within_nodes", shared ? "shared" : between.text, "halos_between_nodes",
+                     between.text);
 }
 
 void doctor_examine_software(mtn_context *ctx, json_t *report) {

@@ -65,6 +65,12 @@ static void list_options(tune_study *study, const char *const *tried) {
                 mtn_format(ctx, "%s", given ? given : "auto,p2p,neighbor,shared"));
     for (; tried && *tried; tried++)
         read_tried_option(study, *tried);
+    for (int k = 0; k < study->options[TUNE_TRANSPORT].count; k++) {
+        const char *value = study->options[TUNE_TRANSPORT].values[k];
+        if (mtn_find_word(value, MTN_TRANSPORTS) < 0)
+            mtn_fail(ctx, MTN_BAD_INPUT, "there is no transport \"%.200s\"; %s", value,
+                     mtn_suggest_word(value, MTN_TRANSPORTS).text);
+    }
     if (tool_given(&study->job, "threads"))
         mtn_fail(ctx, MTN_BAD_INPUT, "the thread count is what is tuned; remove --threads");
     if (!is_utf8(study->program))

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     int count;
     tune_setting runners[TUNE_MOST_VALUES];
+    const tune_trial *holder; /* the best before this race, or NULL */
 } race;
 
 double tune_median(const tune_trial *trial) {
@@ -121,6 +122,9 @@ static bool drop_losers(tune_result *result, race *field) {
 
 static void name_winner(tune_result *result, const race *field) {
     const tune_trial *leader = leader_of(result, field), *winner = NULL;
+    /* An earlier stage's winner yields only to a gain that stands out from the noise. */
+    if (field->holder && leader && !is_behind(field->holder, leader, TIE))
+        winner = field->holder;
     for (int k = 0; k < field->count; k++) {
         const tune_trial *trial = find_trial(result, &field->runners[k]);
         const bool sure = trial->repeats >= SURE_ROUNDS && leader->repeats >= SURE_ROUNDS;
@@ -192,6 +196,18 @@ static bool has_changed_an_option(const tune_space *space, const tune_setting *s
     return false;
 }
 
+/* One rank has no transport or grid, but the right ones may yet let several ranks beat it. */
+static tune_setting best_with_several_ranks(const tune_result *result) {
+    const tune_trial *best = &result->trials[result->best], *found = NULL;
+    for (int k = 0; best->setting.ranks == 1 && k < result->count; k++) {
+        const tune_trial *trial = &result->trials[k];
+        if (trial->setting.ranks > 1 && !trial->failed &&
+            (!found || tune_median(trial) < tune_median(found)))
+            found = trial;
+    }
+    return (found ? found : best)->setting;
+}
+
 void tune_search(const tune_space *space, tune_result *result) {
     enum { GRID_STAGE = 1 };
     search state = {.space = space, .result = result};
@@ -203,11 +219,13 @@ void tune_search(const tune_space *space, tune_result *result) {
     run_race(&state, &field, 2);
     for (int stage = 0; stage <= last_stage && result->best >= 0; stage++) {
         const tune_setting best = result->trials[result->best].setting;
-        field = (race){1, {best}};
-        if (stage == GRID_STAGE)
-            enter_grids(&field, state.axes, best);
+        field = (race){1, {best}, &result->trials[result->best]};
+        if (stage < GRID_STAGE)
+            enter_values(&field, space, TUNE_TRANSPORT, best_with_several_ranks(result));
+        else if (stage == GRID_STAGE)
+            enter_grids(&field, state.axes, best_with_several_ranks(result));
         else if (stage < last_stage)
-            enter_values(&field, space, stage - (stage > GRID_STAGE), best);
+            enter_values(&field, space, stage - 1, best);
         else if (has_changed_an_option(space, &best))
             enter_layouts(&field, space, best);
         run_race(&state, &field, last_stage - stage + (space->option_count > 1 || stage > 1));

@@ -68,7 +68,7 @@ static const char *cause_of_failure(mtn_context *ctx, const tool_outcome *outcom
     if (outcome->timed_out)
         return mtn_format(ctx, "stopped after %.3g s", outcome->wall_seconds);
     if (outcome->status == 0)
-        return "it printed no summary, as a Muntin program does";
+        return "it printed no summary; only programs built on Muntin can be tuned";
     const char *text = outcome->errors ? outcome->errors : "";
     size_t end = strlen(text);
     while (end > 0 && strchr("\r\n ", text[end - 1]))

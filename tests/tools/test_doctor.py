@@ -64,7 +64,7 @@ def test_a_crowded_launch_gets_the_cure_in_the_printed_report():
 def test_each_setting_names_its_source():
     Path("mine.yaml").write_text("transport: neighbor\nenvironment: {WANTED: here}\n")
     report = doctor("--platform", "mine.yaml", env={"OMP_NUM_THREADS": "1", "FI_LOG_LEVEL": "warn"})
-    settings = {name: (entry["value"], entry["source"]) for name, entry in report["settings"].items()}
+    settings = {name: (item["value"], item["source"]) for name, item in report["settings"].items()}
     assert settings["platform"] == ("mine.yaml", "--platform")
     assert settings["threads"] == (1, "OMP_NUM_THREADS")
     assert settings["transport"] == ("neighbor", "mine.yaml")

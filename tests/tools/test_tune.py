@@ -82,6 +82,7 @@ def test_a_plain_launch_takes_saved_options_but_not_a_grid_for_other_ranks():
     (["--try", "r=1", "--try", "r=2"], [], "twice"),
     (["--try", "r=1"], ["--r", 2], "overrule"),
     (["--try", "threads=1,2"], [], "itself"),
+    (["--try", "transport=p2p,sharde"], [], 'did you mean "shared"'),
     (["--save", "a/b"], [], "plain name"),
     ([], ["--threads=2"], "remove --threads"),
     ([], ["--sise", 8], "did you mean --size"),

@@ -54,6 +54,14 @@ static void every_stage_finds_its_best_without_the_full_product(void **state) {
     }
 }
 
+static void a_transport_and_a_grid_can_overtake_a_single_rank(void **state) {
+    model job = {.best_threads = 16, .axes = 2, .slope = 0.4, .details_matter = true};
+    tune_result *result = mtn_alloc(*state, 1, sizeof *result);
+    tune_search(&(tune_space){1, 16, 1, {4}, 1000, measure, &job}, result);
+    const tune_setting expected = {2, 8, {2, 1, 1}, {2}}, best = best_of(result);
+    assert_memory_equal(&best, &expected, sizeof best);
+}
+
 static void repeats_see_through_noise(void **state) {
     int right = 0;
     for (uint64_t seed = 1; seed <= 200; seed++) {
@@ -64,6 +72,17 @@ static void repeats_see_through_noise(void **state) {
         mtn_free(*state, result);
     }
     assert_in_range(right, 190, 200);
+}
+
+static void noise_seldom_changes_a_default(void **state) {
+    int kept = 0;
+    for (uint64_t seed = 1; seed <= 200; seed++) {
+        const model job = {.best_threads = 4, .slope = 1, .noise = 0.3, .seed = seed};
+        tune_result *result = search(*state, job, 1000);
+        kept += best_of(result).choice[0] == 0 && best_of(result).choice[1] == 0;
+        mtn_free(*state, result);
+    }
+    assert_in_range(kept, 170, 200);
 }
 
 static void clear_losers_run_once(void **state) {
@@ -105,7 +124,9 @@ static void settings_that_fail_or_hang_lose_and_cost_little(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(every_stage_finds_its_best_without_the_full_product),
+        PARALLEL_TEST(a_transport_and_a_grid_can_overtake_a_single_rank),
         PARALLEL_TEST(repeats_see_through_noise),
+        PARALLEL_TEST(noise_seldom_changes_a_default),
         PARALLEL_TEST(clear_losers_run_once),
         PARALLEL_TEST(equals_tie_and_the_defaults_stay),
         PARALLEL_TEST(the_budget_is_kept_and_a_short_one_is_owned_up_to),
