@@ -133,7 +133,8 @@ static void measure(scaling *work) {
     for (int k = 0; k < study->count; k++) {
         double *seconds = work->seconds[k];
         qsort(seconds, (size_t)work->repeats, sizeof *seconds, ascending);
-        work->points[k].seconds = (seconds[(work->repeats - 1) / 2] + seconds[work->repeats / 2]) / 2;
+        work->points[k].seconds =
+            (seconds[(work->repeats - 1) / 2] + seconds[work->repeats / 2]) / 2;
         work->points[k].fastest = seconds[0];
         work->points[k].slowest = seconds[work->repeats - 1];
     }
@@ -162,8 +163,9 @@ static json_t *real_or_null(double value) {
 }
 
 static double gustafson_at(const scale_study *study, const scale_point *point) {
-    return isnan(study->serial_fraction) ? 1
-                                         : scale_gustafson(study->serial_fraction, point->core_ratio);
+    return isnan(study->serial_fraction)
+               ? 1
+               : scale_gustafson(study->serial_fraction, point->core_ratio);
 }
 
 static void report_json(const scaling *work, const char *plot) {
@@ -172,12 +174,12 @@ static void report_json(const scaling *work, const char *plot) {
     json_t *runs = json_array();
     for (const scale_point *point = study->points; point < study->points + study->count; point++) {
         const double speedup = scale_speedup(study, point, point->seconds);
-        json_array_append_new(
-            runs, json_pack("{si si sf sf sf sf sf sf ss*}", "ranks", point->ranks, "threads",
-                            point->threads, "seconds", point->seconds, "speedup", speedup,
-                            "efficiency", speedup / point->core_ratio, "gustafson",
-                            gustafson_at(study, point), "fastest", point->fastest, "slowest",
-                            point->slowest, "value", point->value));
+        json_array_append_new(runs, json_pack("{si si sf sf sf sf sf sf ss*}", "ranks",
+                                              point->ranks, "threads", point->threads, "seconds",
+                                              point->seconds, "speedup", speedup, "efficiency",
+                                              speedup / point->core_ratio, "gustafson",
+                                              gustafson_at(study, point), "fastest", point->fastest,
+                                              "slowest", point->slowest, "value", point->value));
     }
     mtn_summary_put(job, "runs", runs);
     mtn_summary_put(job, "serial_fraction", real_or_null(study->serial_fraction));
@@ -264,8 +266,9 @@ int tool_scale(int argc, char **argv) {
     undress_grown_option(argc, argv);
     mtn_context *ctx = mtn_start_alone(
         argc, argv,
-        &(mtn_program_desc)MTN_PROGRAM(.purpose = "Times a job on more and more cores: muntin scale "
-                                                  "--strong|--weak [options] -- PROGRAM ..."));
+        &(mtn_program_desc)MTN_PROGRAM(.purpose =
+                                           "Times a job on more and more cores: muntin scale "
+                                           "--strong|--weak [options] -- PROGRAM ..."));
     const bool strong = mtn_option_flag(ctx, "strong", "keep the problem as it is");
     const bool weak = mtn_option_flag(ctx, "weak", "grow the problem with the cores");
     const char *grown = mtn_option_text(ctx, "grow", NULL, "the program's option that grows");
@@ -282,14 +285,16 @@ int tool_scale(int argc, char **argv) {
         mtn_option_refuse(ctx, "dimension", "must be above 0, and goes with --weak");
     const tool_job job = tool_job_open(ctx, argc, argv);
     if (strong == weak)
-        mtn_fail(ctx, MTN_BAD_INPUT, "give one of --strong (a fixed problem) and --weak (it grows)");
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "give one of --strong (a fixed problem) and --weak (it grows)");
     else if (weak != (grown != NULL))
         mtn_fail(ctx, MTN_BAD_INPUT, "--weak and --grow go together, as in --weak --grow size");
     scaling *work = mtn_alloc(ctx, 1, sizeof *work);
     if (!work)
         return mtn_finish(ctx);
     work->job = job;
-    work->study = (scale_study){weak ? SCALE_WEAK : SCALE_STRONG, .program = basename(job.words[0])};
+    work->study =
+        (scale_study){weak ? SCALE_WEAK : SCALE_STRONG, .program = basename(job.words[0])};
     work->repeats = (int)repeats;
     work->grown = grown ? grown + strspn(grown, "-") : NULL;
     work->dimension = dimension;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { DIGESTS_PER_ROUND = 1000 };
-static const char OF_THE_RUN[] = "ranks|threads|seconds|imbalance|gflops|process_axes|audit";
+static const char OF_THE_RUN[] = "ranks|threads|seconds|timing|imbalance|gflops|process_axes|audit";
 
 typedef struct {
     tool_job job;
@@ -36,7 +36,8 @@ static bool same_value(const json_t *a, const json_t *b, const char *key) {
 }
 
 static difference compare_audits(mtn_context *ctx, const json_t *first, const json_t *second) {
-    const json_t *ours = json_object_get(first, "audit"), *theirs = json_object_get(second, "audit");
+    const json_t *ours = json_object_get(first, "audit"),
+                 *theirs = json_object_get(second, "audit");
     size_t at = 0;
     while (json_equal(json_array_get(ours, at), json_array_get(theirs, at)))
         at++;
@@ -95,8 +96,9 @@ static difference first_in_state(const comparison *work) {
         if (!found.name || (first.name && in_one_loop && found.agreed >= first.step))
             continue;
         found = narrow(work, found);
-        if (!first.name || (in_one_loop && found.step != first.step ? found.step < first.step
-                                                                    : found.position < first.position))
+        if (!first.name ||
+            (in_one_loop && found.step != first.step ? found.step < first.step
+                                                     : found.position < first.position))
             first = found;
     }
     return first;
@@ -123,7 +125,8 @@ static difference first_in_summary(const comparison *work) {
     const char *key;
     json_object_foreach(work->summaries[0], key, value) {
         int k = 1;
-        while (k < work->layouts.count && json_equal(value, json_object_get(work->summaries[k], key)))
+        while (k < work->layouts.count &&
+               json_equal(value, json_object_get(work->summaries[k], key)))
             k++;
         const bool digest = strcmp(key, "digest") == 0;
         if (found.name || k == work->layouts.count || !(digest || is_compared(work, key)))
@@ -165,7 +168,7 @@ static void print_difference(const comparison *work, const difference *found) {
     if (found->uneven)
         puts("The two do not take the same steps; check what ends the loop.");
     puts("Look for a sum over one rank's or thread's values (use mtn_field_sum or a tally), a use "
-         "of\nthe rank, or a kernel that reads more than it declares (run with --check).");
+         "of\nthe rank, or a kernel that reads more than it declares.");
     if (found->reported)
         printf("If it is meant to depend on the layout, give --ignore %s.\n", found->name);
 }
@@ -233,8 +236,9 @@ static study_layouts usual_layouts(const tool_job *job) {
 int tool_verify(int argc, char **argv) {
     mtn_context *ctx = mtn_start_alone(
         argc, argv,
-        &(mtn_program_desc)MTN_PROGRAM(.purpose = "Checks that a job gives the same bits on several "
-                                                  "layouts: muntin verify [options] -- PROGRAM ..."));
+        &(mtn_program_desc)MTN_PROGRAM(.purpose =
+                                           "Checks that a job gives the same bits on several "
+                                           "layouts: muntin verify [options] -- PROGRAM ..."));
     comparison work = {0};
     work.layouts = study_option_layouts(
         ctx, "RANKSxTHREADS to compare; by default 1x1,1x3,2x1,3x2 and a rank on every core");

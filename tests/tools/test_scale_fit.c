@@ -32,13 +32,11 @@ static void fits_recover_a_known_serial_fraction(void **state) {
 
 static void fits_are_least_squares(void **state) {
     (void)state;
-    const scale_point strong[] = {{1, 1, 1, 1, .seconds = 10},
-                                  {2, 1, 2, 1, .seconds = 6},
-                                  {4, 1, 4, 1, .seconds = 3}};
+    const scale_point strong[] = {
+        {1, 1, 1, 1, .seconds = 10}, {2, 1, 2, 1, .seconds = 6}, {4, 1, 4, 1, .seconds = 3}};
     assert_true(fabs(scale_fit_strong(3, strong) - 7.0 / 65) < 1e-14);
-    const scale_point weak[] = {{1, 1, 1, 1, .seconds = 10},
-                                {2, 1, 2, 2, .seconds = 12},
-                                {4, 1, 4, 4, .seconds = 13}};
+    const scale_point weak[] = {
+        {1, 1, 1, 1, .seconds = 10}, {2, 1, 2, 2, .seconds = 12}, {4, 1, 4, 4, .seconds = 13}};
     assert_true(fabs(scale_fit_weak(3, weak) - 0.11) < 1e-14);
     assert_true(isnan(scale_fit_strong(1, strong)) && isnan(scale_fit_weak(1, weak)));
 }
@@ -62,11 +60,11 @@ static void options_grow_with_the_work(void **state) {
         double power, ratio;
         const char *grown;
         double work;
-    } cases[] = {{"1000", 0, 4, "4000", 4},      {"1e3", 0, 2, "2000", 2},
-                 {"100", 2, 2, "141", 1.9881},   {"64x32", 0, 4, "128x64", 4},
-                 {"8x8x4", 0, 8, "16x16x8", 8},  {"10x10", 3, 8, "20x20", 8},
-                 {"0.25", 0, 3, "0.75", 3},      {"big", 0, 2, "", 0},
-                 {"-4", 0, 2, "", 0},            {"1000", 0.01, 64, "", 0}};
+    } cases[] = {{"1000", 0, 4, "4000", 4},     {"1e3", 0, 2, "2000", 2},
+                 {"100", 2, 2, "141", 1.9881},  {"64x32", 0, 4, "128x64", 4},
+                 {"8x8x4", 0, 8, "16x16x8", 8}, {"10x10", 3, 8, "20x20", 8},
+                 {"0.25", 0, 3, "0.75", 3},     {"big", 0, 2, "", 0},
+                 {"-4", 0, 2, "", 0},           {"1000", 0.01, 64, "", 0}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
         const scale_grown grown = scale_grow(cases[k].base, cases[k].power, cases[k].ratio);
         assert_string_equal(grown.text, cases[k].grown);

@@ -2,7 +2,7 @@
 import json
 
 import pytest
-from launch import BUILD, ROOT, run
+from launch import BUILD, ROOT, run, summary
 
 OWN_SUM = BUILD / "tests" / "program_own_sum"
 HEAT = BUILD / "bin" / "example-heat"
@@ -54,6 +54,15 @@ def test_a_person_is_told_the_field_step_and_layouts():
     assert done.returncode == 1
     assert ('"pressure" first differs after step 4, between 1 rank × 1 thread and 2 ranks × 1 '
             "thread") in done.stdout
+
+
+def test_options_tuned_for_one_layout_go_to_all(tmp_path):
+    profile = tmp_path / "tuned.yaml"
+    profile.write_text("programs: {example-heat: {ranks-per-node: 2, options: {r: 0.1}}}")
+    job = (HEAT, "--size", 16, "--steps", 3)
+    done = verify(*job, options=("--layouts=1,2", "--platform", profile))
+    digests = {row["digest"] for row in json.loads(done.stdout)["runs"]}
+    assert digests == {summary("example-heat", *job[1:], "--r=0.1", "--output=none")["digest"]}
 
 
 def test_timings_and_ignored_values_may_differ():
