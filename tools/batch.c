@@ -116,10 +116,13 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
                  "an argument holds a DOS line break, for which sbatch refuses a script");
     if (!mtn_ok(ctx))
         return;
-    if (notice > 0 && !tool_given(job, "checkpoint") && !tool_given(job, "config"))
-        mtn_note(ctx, "without --checkpoint, the job saves nothing when its time runs out");
     if (path)
         save(ctx, path, script);
     else
         fputs(script, stdout);
+    if (mtn_ok(ctx) && notice > 0 && !tool_given(job, "checkpoint"))
+        mtn_note(ctx,
+                 "the job is stopped %d s before its time limit (see --notice), and saves its "
+                 "state only with --checkpoint",
+                 notice);
 }

@@ -1,0 +1,220 @@
+"""muntin run builds the right command, and hands on words, signals and the exit status."""
+import json
+import os
+import shlex
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from launch import MPIEXEC, command, refusal, run, summary
+
+# 2 sockets, 4 NUMA domains, 16 cores and 32 hardware threads.
+NODE = {"HWLOC_SYNTHETIC": "package:2 numa:2 core:4 pu:2"}
+SLURM = {**NODE, "SLURM_JOB_ID": "7", "SLURM_JOB_NUM_NODES": "2",
+         "SLURM_JOB_CPUS_PER_NODE": "32(x2)"}
+AWKWARD = ["two words", "", "it's", '"quoted"', "$HOME", "`touch made`", "$(touch made)", "a\\b",
+           "one\n#SBATCH --nodes=9\ntwo", "*", "; touch made", "--ranks", "größe", "--", "-n"]
+HEAT = ["example-heat", "--size", "32", "--output", "none"]
+
+
+def script(name, body):
+    Path(name).write_text(f"#!/bin/sh\n{body}\n")
+    Path(name).chmod(0o755)
+
+
+@pytest.fixture(autouse=True)
+def mocks(work_in_an_empty_folder, monkeypatch):
+    """A program that records its words, and an srun that starts one copy of it."""
+    for name in list(os.environ):
+        if name.startswith("SLURM_") or name in ("MUNTIN_THREADS", "OMP_NUM_THREADS"):
+            monkeypatch.delenv(name)
+    script("echo words", 'printf "%s\\0" "$NOTE" "$@" > words')
+    Path("bin").mkdir()
+    script("bin/srun", 'while [ "$1" != --export=ALL ]; do shift; done; shift; exec "$@"')
+    monkeypatch.setenv("PATH", f"{Path('bin').resolve()}:{os.environ['PATH']}")
+
+
+def recorded():
+    assert not Path("made").exists()
+    return Path("words").read_text().split("\0")[:-1]
+
+
+def profile(**keys):
+    Path("p.yaml").write_text(json.dumps({k.replace("_", "-"): v for k, v in keys.items()}))
+    return ["--platform", "p.yaml"]
+
+
+def shown(*options, program=("true",), env=NODE):
+    done = run("muntin", "run", "--dry-run", *options, "--", *program, env=env)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.rstrip("\n").replace("MUNTIN_PLATFORM=p.yaml ", "")
+
+
+@pytest.mark.parametrize("options, keys, env, ranks, threads", [
+    ([], {}, {}, 16, None),
+    (["--threads", 4], {}, {}, 4, 4),
+    (["--threads", 40], {}, {}, 1, 40),
+    (["--ranks", 3], {}, {}, 3, None),
+    ([], {}, {"OMP_NUM_THREADS": "8"}, 2, 8),
+    ([], {"ranks_per_numa": 1}, {}, 4, None),
+    ([], {"threads": 2}, {}, 8, 2),
+    ([], {"ranks_per_node": 2, "threads": 5}, {}, 2, 5),
+    (["--ranks", 16], {"ranks_per_node": 2, "threads": 8}, {}, 16, None),
+    (["--threads", 8], {"ranks_per_node": 16, "threads": 1}, {}, 2, 8),
+    ([], {"threads": 2, "programs": {"true": {"ranks-per-node": 1, "threads": 9}}}, {}, 1, 9)])
+def test_what_is_not_asked_for_comes_from_the_profile_or_fills_the_cores(options, keys, env, ranks,
+                                                                         threads):
+    setting = f"MUNTIN_THREADS={threads} " if threads else ""
+    assert shown(*options, *profile(format=1, **keys),
+                 env={**NODE, **env}) == f"{setting}{MPIEXEC} -n {ranks} true"
+
+
+def test_the_programs_own_threads_count():
+    assert " -n 2 true" in shown(program=["true", "--threads=8"])
+
+
+@pytest.mark.parametrize("options, expected", [
+    ([], "-n 32 -N 2 --ntasks-per-node=16 -c 2"),
+    (["--threads", 4], "-n 8 -N 2 --ntasks-per-node=4 -c 8"),
+    (["--ranks", 6], "-n 6 -N 2 --ntasks-per-node=3 -c 10"),
+    (["--ranks", 1], "-n 1 -N 1 --ntasks-per-node=1 -c 32"),
+    (["--ranks", 2, "--threads", 32], "-n 2 -N 2 --ntasks-per-node=1 -c 32"),
+    (["--ranks", 80], "-n 80 -N 2 --ntasks-per-node=40 -c 1 --overcommit")])
+def test_srun_is_told_the_hardware_threads_of_a_rank(options, expected):
+    assert f"srun {expected} --mpi=pmi" in shown(*options, env=SLURM)
+
+
+def test_open_mpi_does_not_bind_and_is_told_the_variables():
+    platform = profile(launcher="openmpi", launcher_command="mpirun",
+                       launcher_arguments=["--tag-output"], environment={"NOTE": "a b"})
+    assert shown(*platform, "--threads", 8, env=SLURM) == (
+        "NOTE='a b' MUNTIN_THREADS=8 mpirun -n 4 --bind-to none -N 2 -x NOTE -x MUNTIN_PLATFORM "
+        "-x MUNTIN_THREADS --tag-output true")
+    assert "--oversubscribe" in shown(*platform, "--ranks", 17)
+
+
+def test_hydra_spreads_ranks_over_an_allocation():
+    assert shown(*profile(launcher="hydra", ranks_per_numa=1), env=SLURM).endswith("-n 8 -ppn 4 true")
+
+
+def test_the_users_variable_beats_the_profiles_and_the_programs_section_the_general_one():
+    platform = profile(environment={"NOTE": "general", "KEPT": "general"},
+                       programs={"true": {"environment": {"NOTE": "special"}}})
+    assert shown(*platform, env={"KEPT": "mine"}).startswith("NOTE=special KEPT=mine ")
+
+
+@pytest.mark.parametrize("words", [AWKWARD, [*AWKWARD, ":", "x"]], ids=["direct", "colon"])
+@pytest.mark.parametrize("way", ["run", "dry-run", "batch"])
+def test_words_arrive_intact(way, words):
+    note = " ".join(AWKWARD)
+    options = {"run": [], "dry-run": ["--dry-run"], "batch": ["--batch", "job.sh"]}[way]
+    done = run("muntin", "run", "--ranks", 1, *options, *profile(environment={"NOTE": note}), "--",
+               "./echo words", *words)
+    assert done.returncode == 0, done.stderr
+    assert Path("words").exists() == (way == "run")
+    if way == "dry-run":
+        subprocess.run(["sh", "-c", done.stdout], check=True, timeout=60)
+    if way == "batch":
+        subprocess.run(["sh", "../job.sh"], cwd="bin", check=True, timeout=60)
+    assert recorded() == [note, *words]
+
+
+def directives():
+    """As sbatch reads them: up to the first command."""
+    head = Path("job.sh").read_text().split("\ncd ")[0]
+    return [word for line in head.splitlines() if line.startswith("#SBATCH")
+            for word in shlex.split(line[len("#SBATCH"):], comments=True)]
+
+
+def test_a_script_asks_for_the_layout_and_a_warning():
+    more = ["--comment=Ann's \"run\" #2", "-p", "short", "--time 10"]
+    platform = profile(ranks_per_numa=1, batch_arguments=more)
+    for _ in range(2):
+        done = run("muntin", "run", "--batch", "job.sh", "--ranks", 12, *platform, "./echo words",
+                   env=NODE)
+        assert done.returncode == 0 and "--checkpoint" in done.stderr
+    assert directives() == ["--job-name=echo_words", "--nodes=3", "--ntasks=12",
+                            "--ntasks-per-node=4", "--cpus-per-task=8", "--signal=B:USR1@120",
+                            *more[:3], "--time", "10"]
+    assert "\nexec srun -n 12 -N 3 --ntasks-per-node=4 -c 8 " in Path("job.sh").read_text()
+
+
+def test_a_real_job_gets_its_layout_and_the_same_digest():
+    result = summary("muntin", "run", "--ranks", 3, "--threads", 2, "--", *HEAT, "--steps", 5)
+    assert (result["ranks"], result["threads"]) == (3, 2)
+    assert result["digest"] == summary(*HEAT, "--steps", 5)["digest"]
+
+
+def test_the_job_keeps_all_cores_though_openmp_binds_muntin():
+    done = run("muntin", "run", "--ranks", 1, "--", "grep", "Cpus_allowed:", "/proc/self/status",
+               env={"OMP_PROC_BIND": "true"})
+    assert done.stdout and done.stdout in Path("/proc/self/status").read_text()
+
+
+def test_it_works_inside_another_jobs_step():
+    outer = {"PMI_RANK": "1", "PMI_SIZE": "4", "PMI_FD": "99", "SLURM_STEP_NUM_TASKS": "4"}
+    assert shown("--ranks", 2, env=outer) == f"{MPIEXEC} -n 2 true"
+
+
+@pytest.mark.parametrize("status", [0, 1, 2, 75])
+def test_the_exit_status_is_the_jobs(status):
+    assert run("muntin", "run", "--ranks", 2, "--", "sh", "-c",
+               f"exit {status}").returncode == status
+
+
+def status_after(number, words, sign):
+    with subprocess.Popen(words, stdin=subprocess.DEVNULL) as job:
+        try:
+            deadline = time.monotonic() + 60
+            while job.poll() is None and not Path(sign).exists() and time.monotonic() < deadline:
+                time.sleep(0.01)
+            job.send_signal(number)
+            return job.wait(60)
+        finally:
+            job.kill()
+
+
+ENDLESS = [*HEAT, "--r", 1e-4, "--steps", 10**12, "--checkpoint", "c.h5", "--checkpoint-every", 1000]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1])
+def test_a_signal_stops_the_job_with_a_checkpoint(number):
+    assert status_after(number, command("muntin", "run", "--ranks", 2, "--", *ENDLESS), "c.h5") == 75
+
+
+def test_slurms_warning_to_the_script_stops_the_job_with_a_checkpoint():
+    run("muntin", "run", "--batch", "job.sh", *profile(launcher="hydra"), "--ranks", 2, "--",
+        *ENDLESS)
+    assert status_after(signal.SIGUSR1, ["sh", "job.sh"], "c.h5") == 75
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
+def test_a_job_that_a_signal_ends_does_not_pass_for_done(number):
+    words = command("muntin", "run", "--ranks", 1, "--", "sh", "-c", "touch up; exec sleep 50")
+    assert status_after(number, words, "up") not in (0, 75)
+
+
+@pytest.mark.parametrize("words, cause", [
+    (["rnu"], 'did you mean "run"'),
+    (["run", "--rank", "2", "true"], "did you mean --ranks"),
+    (["run", "--ranks", "0", "--", "true"], "--ranks 0"),
+    (["run", "--threads", "2", "--", "true", "--threads", "3"], "keep one"),
+    (["run", "true", "--threads", "3"], "put muntin's options first"),
+    (["run", "--"], "name the program"),
+    (["run", "--", "./absent"], 'cannot find the program "./absent"'),
+    (["run", "--", "./bin"], "not a program"),
+    (["run", "--platform", "slurn", "--", "true"], 'did you mean "slurm"'),
+    (["run", "--batch", "echo words", "true"], "muntin did not write this file")])
+def test_a_mistake_is_named(words, cause):
+    done = run("muntin", *words)
+    assert (done.returncode, done.stdout) == (2, "") and cause in done.stderr
+
+
+@pytest.mark.parametrize("keys, options, cause", [
+    ({"launcher_command": "absent-launcher"}, [], 'launcher "absent-launcher"'),
+    ({"batch_arguments": ["--time=1\ntouch made"]}, ["--batch", "job.sh"], "p.yaml:1")])
+def test_a_profile_that_cannot_work_is_refused(keys, options, cause):
+    assert cause in refusal("muntin", "run", *profile(**keys), *options, "--", "true")
+    assert not Path("job.sh").exists()
