@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,8 +28,8 @@ const char *tool_spell_settings(mtn_context *ctx, const tool_command *command, c
     return text;
 }
 
-/* sbatch splits a line at spaces and ends it at '#', but not inside quotes; a backslash protects the
- * next letter. "--option value" in one item is taken as the user would write it in a script. */
+/* sbatch splits a line at spaces and ends it at '#', but not inside quotes; a backslash protects
+ * the next letter. "--option value" in one item is taken as the user would write it in a script. */
 static const char *directive(mtn_context *ctx, const mtn_yaml *item) {
     const char *word = item->text;
     if (word[strcspn(word, "\r\n")])
@@ -62,7 +63,7 @@ static const char *directives(const tool_job *job, tool_launch launch, int notic
                                   "#SBATCH --ntasks-per-node=%d\n#SBATCH --cpus-per-task=%d",
                                   name, (launch.ranks + per_node - 1) / per_node, launch.ranks,
                                   per_node, tool_cpus_per_task(job, launch));
-    /* B: signals the script, whose place the launcher has taken, and every launcher passes it on. */
+    /* B: signals only the script, and so the launcher, which passes it on to the ranks. */
     if (notice > 0)
         text = mtn_format(ctx, "%s\n#SBATCH --signal=B:USR1@%d", text, notice);
     const mtn_yaml *more = job->profile.batch_arguments;
@@ -71,6 +72,21 @@ static const char *directives(const tool_job *job, tool_launch launch, int notic
         text = mtn_format(ctx, "%s%s%s", text, joint, directive(ctx, more->items[k]));
     }
     return text;
+}
+
+static const char *body(mtn_context *ctx, const tool_command *command) {
+    const char *line = mtn_shell_quote(ctx, command->word_count, command->words);
+    if (!command->hides_signals)
+        return mtn_format(ctx, "exec %s\n", line);
+    return mtn_format(ctx,
+                      "# This launcher reports 0 for a job that the warning ends.\n"
+                      "warned=0\n"
+                      "trap 'warned=%d; kill -USR1 $!' USR1\n"
+                      "%s &\n"
+                      "wait $!; status=$?\n"
+                      "[ $warned = 0 ] || { wait $!; status=$?; }\n"
+                      "exit $((status ? status : warned))\n",
+                      128 + SIGUSR1, line);
 }
 
 /* In `--batch ./solver input`, a forgotten file name must not cost the user the solver. */
@@ -88,7 +104,8 @@ static bool holds_other_work(const char *path) {
 
 static void save(mtn_context *ctx, const char *path, const char *script) {
     if (holds_other_work(path)) {
-        mtn_option_refuse(ctx, "batch", "muntin did not write this file; remove it or name another");
+        mtn_option_refuse(ctx, "batch",
+                          "muntin did not write this file; remove it or name another");
         return;
     }
     FILE *file = fopen(path, "w");
@@ -108,9 +125,9 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
     if (!mtn_ok(ctx))
         return;
     const char *script =
-        mtn_format(ctx, HEADING "%s\n\ncd %s || exit 1\n%sexec %s\n", directives(job, launch, notice),
+        mtn_format(ctx, HEADING "%s\n\ncd %s || exit 1\n%s%s", directives(job, launch, notice),
                    quoted(ctx, folder), tool_spell_settings(ctx, command, "export ", "\n"),
-                   mtn_shell_quote(ctx, command->word_count, command->words));
+                   body(ctx, command));
     if (script && strstr(script, "\r\n"))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "an argument holds a DOS line break, for which sbatch refuses a script");

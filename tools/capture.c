@@ -1,4 +1,4 @@
-/* Runs a job under a time limit, and collects what it printed. */
+/* Runs a job as a child: in the open, or under a time limit with its output collected. */
 #include "launch.h"
 
 #include "runtime.h"
@@ -26,11 +26,48 @@ static const char **with_json(mtn_context *ctx, const char *const *arguments) {
     return words;
 }
 
-static pid_t start(const tool_command *command, FILE *output, FILE *errors) {
+static pid_t fork_a_dependant(void) {
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
     const pid_t child = fork();
+    if (child == 0)
+        prctl(PR_SET_PDEATHSIG, SIGTERM); /* so that no job outlives us */
+    return child;
+}
+
+static int as_a_shell_reports(int status) {
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/* A handler can reach nothing but a global. */
+static volatile sig_atomic_t launcher, caught;
+
+static void pass_on(int number, siginfo_t *details, void *unused) {
+    (void)unused;
+    caught = number;
+    if (launcher > 0 && !(number == SIGINT && details->si_code == SI_KERNEL))
+        kill(launcher, number); /* the terminal's Ctrl-C has reached it already */
+}
+
+int tool_supervise(const tool_command *command) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGUSR1};
+    if ((launcher = fork_a_dependant()) == 0)
+        tool_exec(command);
+    const struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
+    for (size_t k = 0; k < sizeof signals / sizeof *signals; k++)
+        sigaction(signals[k], &action, NULL);
+    int status;
+    if (launcher < 0 || waitpid(launcher, &status, 0) < 0) {
+        perror("muntin: cannot run the launcher");
+        return MTN_FAILED;
+    }
+    launcher = 0;
+    return status == 0 && caught ? 128 + caught : as_a_shell_reports(status);
+}
+
+static pid_t start(const tool_command *command, FILE *output, FILE *errors) {
+    const pid_t child = fork_a_dependant();
     if (child != 0)
         return child;
-    prctl(PR_SET_PDEATHSIG, SIGTERM); /* so that no job outlives us */
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(fileno(output), STDOUT_FILENO);
     dup2(fileno(errors), STDERR_FILENO);
@@ -50,7 +87,9 @@ static void await(pid_t child, double timeout, tool_outcome *outcome) {
     }
     outcome->wall_seconds = mtn_clock() - begun;
     if (ended == child)
-        outcome->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+        outcome->status = as_a_shell_reports(status);
+    if (outcome->timed_out && outcome->status == 0)
+        outcome->status = 128 + SIGTERM;
 }
 
 /* The last JSON object that ends a line, since launchers and users' code print things too. */
@@ -86,7 +125,6 @@ tool_outcome tool_capture(const tool_job *job, tool_launch launch) {
     const tool_command command = tool_command_for(job, launch, false);
     if (!mtn_ok(ctx))
         return outcome;
-    signal(SIGCHLD, SIG_DFL); /* if it is ignored, the status is lost */
     FILE *output = tmpfile(), *errors = tmpfile();
     const pid_t child = output && errors ? start(&command, output, errors) : -1;
     if (child < 0) {

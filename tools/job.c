@@ -106,7 +106,8 @@ tool_job tool_job_of(mtn_context *ctx, char **words) {
     if (job.word_count == 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "name the program, as in: %s -- ./solver --size 100",
                  mtn_program_name(ctx));
-    if (!(job.words = mtn_duplicate(ctx, words, job.word_count + 1, sizeof *words)))
+    job.words = mtn_duplicate(ctx, words, job.word_count + 1, sizeof *words);
+    if (!job.words || !words[0])
         return job;
     job.words[0] = locate_program(ctx, words[0]);
     const char *its_own = tool_given(&job, "platform");

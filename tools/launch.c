@@ -170,6 +170,7 @@ tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only
                  "launcher-command in %s",
                  name, job->profile.path ? job->profile.path : "a platform profile");
     const int per_node = (launch.ranks + job->nodes - 1) / job->nodes;
+    command.hides_signals = launcher == MTN_HYDRA;
     add_settings(job, launch, &command);
     add(ctx, &command, name);
     add_count(ctx, &command, "-n", launch.ranks);

@@ -36,12 +36,13 @@ typedef struct {
 typedef struct {
     char **settings, **words; /* NAME=VALUE, and the launcher's command; both end with NULL */
     int setting_count, word_count;
+    bool hides_signals; /* Hydra gives status 0 for ranks that die of a signal that it passed on */
 } tool_command;
 
 /* job.c */
 
-/* Declares --platform, takes the words after "--" as the program, and closes the options, so declare
- * all others first. The context is from mtn_start_alone. Use the result only if mtn_ok. */
+/* Declares --platform, takes the words after "--" as the program, and closes the options, so
+ * declare all others first. The context is from mtn_start_alone. Use the result only if mtn_ok. */
 tool_job tool_job_open(mtn_context *ctx, int argc, char **argv);
 
 /* Likewise for words of the caller's choice, which end with NULL. */
@@ -69,7 +70,11 @@ _Noreturn void tool_exec(const tool_command *command);
 
 /* capture.c */
 
-/* Runs the program with --json and waits for it. The program's failure does not fail the context. */
+/* Runs the command, passes signals on to it, and returns its status. */
+int tool_supervise(const tool_command *command);
+
+/* Runs the program with --json and waits for it. The program's failure does not fail the context.
+ */
 tool_outcome tool_capture(const tool_job *job, tool_launch launch);
 
 /* One line on why a run gave no summary. */

@@ -3,6 +3,7 @@
 
 #include "runtime.h"
 #include "words.h"
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -36,7 +37,17 @@ static int refuse(const char *word) {
     return MTN_BAD_INPUT;
 }
 
+/* UCX takes SIGHUP over as it loads, which would undo nohup for the launchers that we start. */
+static struct sigaction on_hangup;
+
+static void note_hangup(void) {
+    sigaction(SIGHUP, NULL, &on_hangup);
+}
+__attribute__((section(".preinit_array"),
+               used)) static void (*before_libraries)(void) = note_hangup;
+
 int main(int argc, char **argv) {
+    sigaction(SIGHUP, &on_hangup, NULL);
     if (argc < 2) {
         print_help(stderr);
         return MTN_BAD_INPUT;

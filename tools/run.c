@@ -7,12 +7,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_RANKS = 1 << 24, MOST_NODES = 1 << 14 };
 
 /* 0 if it is not given. */
 static int read_count(mtn_context *ctx, const char *name, int most, const char *help) {
     const char *text = mtn_option_text(ctx, name, NULL, help);
+    for (mtn_option *option = ctx ? ctx->job->options.declared : NULL; option;
+         option = option->next)
+        if (strcmp(option->name, name) == 0)
+            option->placeholder = "N";
     int64_t count = 0;
     if (text && (!mtn_parse_int(text, &count) || count < 1 || count > most))
         mtn_option_refuse(ctx, name, "must be a whole number from 1 to %d", most);
@@ -68,11 +73,13 @@ static char **copy_of(int count, char *const *words) {
     return copy;
 }
 
-/* The launcher takes this process's place, so it gets every signal and gives the exit status. */
+/* A launcher whose status can be trusted takes this process's place. MPI is shut down first. */
 static _Noreturn void become(mtn_context *ctx, tool_command command) {
     command.settings = copy_of(command.setting_count, command.settings);
     command.words = copy_of(command.word_count, command.words);
     mtn_finish(ctx);
+    if (command.hides_signals)
+        _exit(tool_supervise(&command));
     tool_exec(&command);
 }
 
@@ -81,7 +88,8 @@ int tool_run(int argc, char **argv) {
         argc, argv,
         &(mtn_program_desc)MTN_PROGRAM(.purpose = "Starts a program on ranks and threads: "
                                                   "muntin run [options] -- PROGRAM ..."));
-    const int ranks = read_count(ctx, "ranks", MOST_RANKS, "in all; by default they fill the cores");
+    const int ranks =
+        read_count(ctx, "ranks", MOST_RANKS, "in all; by default they fill the cores");
     const int threads = read_count(ctx, "threads", MTN_MOST_THREADS, "per rank");
     const int nodes = read_count(ctx, "nodes", MOST_NODES,
                                  "to spread the ranks over; by default the allocation's, or 1");

@@ -2,6 +2,7 @@
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import time
@@ -68,7 +69,7 @@ def test_what_is_not_asked_for_comes_from_the_profile_or_fills_the_cores(options
                                                                          threads):
     setting = f"MUNTIN_THREADS={threads} " if threads else ""
     assert shown(*options, *profile(format=1, **keys),
-                 env={**NODE, **env}) == f"{setting}{MPIEXEC} -n {ranks} true"
+                 env={**NODE, **env}) == f"{setting}{shutil.which(MPIEXEC)} -n {ranks} true"
 
 
 def test_the_programs_own_threads_count():
@@ -155,7 +156,7 @@ def test_the_job_keeps_all_cores_though_openmp_binds_muntin():
 
 def test_it_works_inside_another_jobs_step():
     outer = {"PMI_RANK": "1", "PMI_SIZE": "4", "PMI_FD": "99", "SLURM_STEP_NUM_TASKS": "4"}
-    assert shown("--ranks", 2, env=outer) == f"{MPIEXEC} -n 2 true"
+    assert shown("--ranks", 2, env=outer) == f"{shutil.which(MPIEXEC)} -n 2 true"
 
 
 @pytest.mark.parametrize("status", [0, 1, 2, 75])
@@ -176,6 +177,7 @@ def status_after(number, words, sign):
             job.kill()
 
 
+ASLEEP = ["--", "sh", "-c", "touch up; exec sleep 50"]
 ENDLESS = [*HEAT, "--r", 1e-4, "--steps", 10**12, "--checkpoint", "c.h5", "--checkpoint-every", 1000]
 
 
@@ -192,8 +194,17 @@ def test_slurms_warning_to_the_script_stops_the_job_with_a_checkpoint():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_job_that_a_signal_ends_does_not_pass_for_done(number):
-    words = command("muntin", "run", "--ranks", 1, "--", "sh", "-c", "touch up; exec sleep 50")
-    assert status_after(number, words, "up") not in (0, 75)
+    assert status_after(number, command("muntin", "run", "--ranks", 1, *ASLEEP), "up") not in (0, 75)
+
+
+def test_a_script_that_the_warning_ends_does_not_pass_for_done():
+    run("muntin", "run", "--batch", "job.sh", *profile(launcher="hydra"), "--ranks", 1, *ASLEEP)
+    assert status_after(signal.SIGUSR1, ["sh", "job.sh"], "up") not in (0, 75)
+
+
+def test_nohup_reaches_the_launcher():
+    words = command("muntin", "run", "--platform", "slurm", "--", "sh", "-c", "kill -HUP $$; exit 3")
+    assert subprocess.run(["nohup", *words], timeout=60).returncode == 3
 
 
 @pytest.mark.parametrize("words, cause", [
