@@ -146,7 +146,7 @@ const char *tool_cause_of_failure(mtn_context *ctx, const tool_outcome *outcome)
     if (outcome->timed_out)
         return mtn_format(ctx, "stopped after %.3g s", outcome->wall_seconds);
     if (outcome->status == 0)
-        return "it printed no summary, as a Muntin program does";
+        return "it printed no summary; is it built on Muntin?";
     const char *text = outcome->errors ? outcome->errors : "";
     size_t end = strlen(text);
     while (end > 0 && strchr("\r\n ", text[end - 1]))

@@ -63,23 +63,6 @@ static const char *length_of_trial(const tune_study *study) {
                         : "MUNTIN_TRIAL=whole";
 }
 
-/* A Muntin program's last words are its error. */
-static const char *cause_of_failure(mtn_context *ctx, const tool_outcome *outcome) {
-    if (outcome->timed_out)
-        return mtn_format(ctx, "stopped after %.3g s", outcome->wall_seconds);
-    if (outcome->status == 0)
-        return "it printed no summary; only programs built on Muntin can be tuned";
-    const char *text = outcome->errors ? outcome->errors : "";
-    size_t end = strlen(text);
-    while (end > 0 && strchr("\r\n ", text[end - 1]))
-        end--;
-    const char *line = memrchr(text, '\n', end);
-    line = line ? line + 1 : text;
-    if (line == text + end || strstr(line, "MUNTIN_TRIAL is set"))
-        return mtn_format(ctx, "it ended with status %d", outcome->status);
-    return mtn_format(ctx, "%.*s", (int)(text + end - line), line);
-}
-
 static double number_in(const json_t *summary, const char *key) {
     return json_number_value(json_object_get(summary, key));
 }
@@ -115,7 +98,7 @@ tune_sample tune_run_trial(int trial, const tune_setting *setting, double limit,
     if (outcome.status == 0 && !outcome.timed_out && json_object_get(outcome.summary, "seconds")) {
         sample = read_summary(study, trial, outcome.summary);
     } else {
-        study->notes[trial].error = cause_of_failure(ctx, &outcome);
+        study->notes[trial].error = tool_cause_of_failure(ctx, &outcome);
         study->notes[trial].status = outcome.timed_out ? MTN_STOPPED : outcome.status;
     }
     sample.cost = outcome.wall_seconds;
