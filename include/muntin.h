@@ -23,6 +23,7 @@
 #include <muntin/mesh.h>
 #include <muntin/options.h>
 #include <muntin/partition.h>
+#include <muntin/raster.h>
 #include <muntin/report.h>
 #include <muntin/run.h>
 #include <muntin/sparse.h>

@@ -17,6 +17,11 @@ MTN_API bool mtn_option_flag(mtn_context *ctx, const char *name, const char *hel
 MTN_API void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int64_t *sizes,
                               const char *help);
 
+/* `count` reals, up to 32, written as -2,0.5. On entry `values` holds the fallback; if it starts
+ * with a NaN, --help shows none. */
+MTN_API void mtn_option_reals(mtn_context *ctx, const char *name, int count, double *values,
+                              const char *help);
+
 /* The context owns the text. `fallback` may be NULL. A file's name must not be empty. */
 MTN_API const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,
                                     const char *help);
