@@ -26,7 +26,7 @@ muntin_layer(sparse framework/sparse ON field)
 muntin_layer(grid framework/grid ON sparse)
 muntin_layer(mesh framework/mesh ON sparse)
 muntin_layer(partition partition ON mesh USES Muntin::scotch)
-muntin_layer(io io ON partition grid USES Muntin::hdf5 PkgConfig::JANSSON)
+muntin_layer(io io ON partition grid USES Muntin::hdf5 PkgConfig::JANSSON PkgConfig::PNG)
 muntin_library()
 
 file(GLOB platforms CONFIGURE_DEPENDS platforms/*.yaml)

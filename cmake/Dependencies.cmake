@@ -61,6 +61,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)

@@ -240,6 +240,11 @@ void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_
     mtn_free(file->ctx, pattern);
 }
 
+void mtn_h5_reserve(mtn_h5 *file, int64_t bytes) {
+    if (file)
+        mtn_staged_reserve(file->staged, bytes);
+}
+
 void mtn_h5_put(mtn_h5 *file, int64_t offset, const void *values, int64_t bytes) {
     if (file)
         mtn_staged_write(file->staged, offset, values, bytes);

@@ -40,6 +40,9 @@ int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_ty
 void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
                  const char *original);
 
+/* Claims room on the disk for that many bytes, after which any thread may put. Collective. */
+void mtn_h5_reserve(mtn_h5 *file, int64_t bytes);
+
 /* Writes values of this rank's at an offset inside a dataset. */
 void mtn_h5_put(mtn_h5 *file, int64_t offset, const void *values, int64_t bytes);
 

@@ -41,6 +41,12 @@ const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
     return presenters[layout->container_kind];
 }
 
+void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name) {
+    if (!*name || strchr(name, '/') || strcmp(name, ".") == 0)
+        mtn_fail(ctx, MTN_FAILED, "cannot write a %s named \"%s\"; name it without a slash", kind,
+                 name);
+}
+
 static void check_names(mtn_context *ctx, int count, mtn_field *const *fields) {
     for (int k = 0; k < count && mtn_ok(ctx); k++) {
         if (!fields[k]) {
@@ -48,9 +54,7 @@ static void check_names(mtn_context *ctx, int count, mtn_field *const *fields) {
             return;
         }
         const char *name = fields[k]->name;
-        if (!*name || strchr(name, '/') || strcmp(name, ".") == 0)
-            mtn_fail(ctx, MTN_FAILED, "cannot write a field named \"%s\"; name it without a slash",
-                     name);
+        mtn_check_dataset_name(ctx, "field", name);
         if (fields[k]->layout->container != fields[0]->layout->container)
             mtn_fail(ctx, MTN_FAILED, "fields \"%s\" and \"%s\" are on different containers",
                      fields[0]->name, name);

@@ -23,6 +23,9 @@ extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter;
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
 
+/* Refuses a name that HDF5 would take for a path. `kind` is what has it, such as "field". */
+void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name);
+
 /* Makes the group /VTKHDF, for a dataset of one of VTK's types. */
 void mtn_vtk_begin(mtn_h5 *file, const char *type);
 

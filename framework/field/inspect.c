@@ -17,17 +17,27 @@ static inline __attribute__((always_inline)) uint64_t hash_span(const char *data
     return sum;
 }
 
+/* The usual sizes are spelt out, so that the compiler unrolls the hash. */
+static uint64_t hash_sized(const char *data, size_t size, mtn_span span, uint64_t seed) {
+    return size == 8   ? hash_span(data, 8, span, seed)
+           : size == 4 ? hash_span(data, 4, span, seed)
+                       : hash_span(data, size, span, seed);
+}
+
+uint64_t mtn_hash_entries(const char *name, const void *entries, size_t size, int64_t first_id,
+                          int64_t count) {
+    return hash_sized(entries, size, (mtn_span){.count = count, .first_id = first_id},
+                      XXH64(name, strlen(name), 0));
+}
+
 /* The entries' hashes add up modulo 2^64, which they do in any order. */
 static uint64_t hash_owned(const mtn_field *field) {
     const uint64_t seed = XXH64(field->name, strlen(field->name), 0);
     const int64_t spans = mtn_layout_span_count(field->layout);
     uint64_t sum = 0;
 #pragma omp parallel for reduction(+ : sum) num_threads(mtn_layout_threads(field->layout))
-    for (int64_t k = 0; k < spans; k++) {
-        const mtn_span span = mtn_layout_span(field->layout, k);
-        sum += field->entry_size == 8 ? hash_span(field->data, 8, span, seed)
-                                      : hash_span(field->data, field->entry_size, span, seed);
-    }
+    for (int64_t k = 0; k < spans; k++)
+        sum += hash_sized(field->data, field->entry_size, mtn_layout_span(field->layout, k), seed);
     return sum;
 }
 

@@ -97,6 +97,10 @@ void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const 
 void mtn_layout_from_id_order(const mtn_layout *layout, size_t entry_size, const void *ordered,
                               void *values);
 
+/* What entries with the ids from `first_id` on add to the digest of a field of that name. */
+uint64_t mtn_hash_entries(const char *name, const void *entries, size_t size, int64_t first_id,
+                          int64_t count);
+
 /* The least id at which a field is not finite, or -1. Collective. */
 int64_t mtn_field_first_non_finite(const mtn_field *field);
 

@@ -97,6 +97,11 @@ void mtn_memory_abandon(mtn_job *job);
 void mtn_wait_until_regardless(mtn_job *job, bool (*done)(void *subject), void *subject);
 void mtn_wait_regardless(mtn_job *job, int count, MPI_Request *requests);
 
+/* options.c. Declaring returns what the user wrote, or NULL. A flag has no placeholder. */
+const char *mtn_option_declare(mtn_context *ctx, const char *name, const char *placeholder,
+                               const char *fallback, const char *help);
+mtn_option *mtn_option_find(const mtn_options *options, const char *name);
+
 /* program.c */
 void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_program_desc *program);
 void mtn_options_mark_standard(mtn_job *job);

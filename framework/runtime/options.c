@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_option(const char *word) {
@@ -25,7 +24,7 @@ static int options_end(const mtn_options *options) {
     return end;
 }
 
-static mtn_option *find_declared(const mtn_options *options, const char *name) {
+mtn_option *mtn_option_find(const mtn_options *options, const char *name) {
     mtn_option *option = options->declared;
     while (option && (option->positional || !mtn_same_word(option->name, name)))
         option = option->next;
@@ -97,13 +96,12 @@ static mtn_option *append(mtn_job *job, const char *name, const char *help) {
     return *link;
 }
 
-/* Returns what the user wrote, or NULL. A flag has no placeholder. */
-static const char *declare(mtn_context *ctx, const char *name, const char *placeholder,
-                           const char *fallback, const char *help) {
+const char *mtn_option_declare(mtn_context *ctx, const char *name, const char *placeholder,
+                               const char *fallback, const char *help) {
     if (!ctx)
         return NULL;
     mtn_job *job = ctx->job;
-    mtn_option *option = find_declared(&job->options, name);
+    mtn_option *option = mtn_option_find(&job->options, name);
     if (option && strcmp(option->name, name) != 0)
         mtn_fail(ctx, MTN_FAILED, "--config cannot tell --%s from --%s; rename one", name,
                  option->name);
@@ -130,7 +128,7 @@ void mtn_option_refuse(mtn_context *ctx, const char *name, const char *format, .
     va_start(arguments, format);
     vsnprintf(reason.text, sizeof reason.text, format, arguments);
     va_end(arguments);
-    const mtn_option *option = find_declared(&ctx->job->options, name);
+    const mtn_option *option = mtn_option_find(&ctx->job->options, name);
     if (option && option->source)
         mtn_yaml_refuse(ctx, option->source, "%s \"%.200s\": %s", name, option->value, reason.text);
     else if (option && option->value)
@@ -139,125 +137,23 @@ void mtn_option_refuse(mtn_context *ctx, const char *name, const char *format, .
         mtn_fail(ctx, MTN_BAD_INPUT, "--%s: %s", name, reason.text);
 }
 
-/* Noted even behind another error, whose clearing would leave the fallback in force unseen. */
-static void refuse_value(mtn_context *ctx, const char *name, const char *reason) {
-    ctx->job->errors.lasting = true;
-    mtn_option_refuse(ctx, name, "%s", reason);
-}
-
-static void note_meaning(mtn_context *ctx, const char *name, const char *meaning) {
-    mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
-    if (option && !option->meaning)
-        option->meaning = mtn_text_always(ctx->job, "%s", meaning);
-}
-
-int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, const char *help) {
-    char shown[24];
-    snprintf(shown, sizeof shown, "%lld", (long long)fallback);
-    const char *text = declare(ctx, name, "N", fallback == INT64_MAX ? "unlimited" : shown, help);
-    if (text && !mtn_parse_int(text, &fallback))
-        refuse_value(ctx, name, "not a whole number, such as 1000 or 1e3");
-    snprintf(shown, sizeof shown, "%lld", (long long)fallback);
-    note_meaning(ctx, name, shown);
-    return fallback;
-}
-
-double mtn_option_real(mtn_context *ctx, const char *name, double fallback, const char *help) {
-    char shown[32];
-    snprintf(shown, sizeof shown, "%.15g", fallback);
-    const char *text = declare(ctx, name, "X", shown, help);
-    if (text && !mtn_parse_real(text, &fallback))
-        refuse_value(ctx, name, "not a finite number, such as 0.25 or 1e-3");
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(shown, sizeof shown, "%.*g", digits, fallback);
-        if (strtod(shown, NULL) == fallback)
-            break;
-    }
-    note_meaning(ctx, name, shown);
-    return fallback;
-}
-
-static mtn_phrase spell_sizes(int count, const int64_t *sizes) {
-    mtn_phrase shown;
-    const bool equal = sizes[0] == sizes[count / 2] && sizes[0] == sizes[count - 1];
-    for (int k = 0, length = 0; k < (equal ? 1 : count); k++)
-        length += snprintf(shown.text + length, sizeof shown.text - (size_t)length, "%s%lld",
-                           k ? "x" : "", (long long)sizes[k]);
-    return shown;
-}
-
-void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int64_t *sizes,
-                      const char *help) {
-    static const char *const forms[] = {"N", "N[xM]", "N[xMxK]"};
-    if (count < 1 || count > 3) {
-        mtn_fail(ctx, MTN_FAILED, "--%s can hold 1 to 3 sizes, not %d", name, count);
-        return;
-    }
-    const char *text = declare(ctx, name, forms[count - 1], spell_sizes(count, sizes).text, help);
-    int64_t given[3];
-    const int found = text ? mtn_parse_sizes(text, count, given) : 0;
-    if (found == 1 || found == count) {
-        for (int k = 0; k < count; k++)
-            sizes[k] = given[k % found];
-    } else if (text) {
-        ctx->job->errors.lasting = true;
-        mtn_option_refuse(ctx, name, "write it as %s, in whole numbers from 1 up",
-                          forms[count - 1]);
-    }
-    note_meaning(ctx, name, spell_sizes(count, sizes).text);
-}
-
-bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help) {
-    const char *text = declare(ctx, name, NULL, NULL, help);
-    const int position = text ? mtn_find_word(text, "false|true|no|yes|off|on|0|1") : 0;
-    if (position < 0)
-        refuse_value(ctx, name, "use true or false");
-    note_meaning(ctx, name, position % 2 == 1 ? "true" : "false");
-    return position % 2 == 1;
-}
-
-const char *mtn_option_text(mtn_context *ctx, const char *name, const char *fallback,
-                            const char *help) {
-    const char *text = declare(ctx, name, "TEXT", fallback, help);
-    const mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
-    return text ? text : option && option->fallback ? option->fallback : fallback;
-}
-
 const char *const *mtn_option_texts(mtn_context *ctx, const char *name, const char *help) {
-    const char *last = declare(ctx, name, "TEXT", NULL, help);
+    const char *last = mtn_option_declare(ctx, name, "TEXT", NULL, help);
     const char **all = last ? mtn_alloc(ctx, ctx->job->options.count + 2, sizeof *all) : NULL;
     if (!all)
         return NULL;
     all[0] = last;
-    read_command_line(ctx, find_declared(&ctx->job->options, name), all);
+    read_command_line(ctx, mtn_option_find(&ctx->job->options, name), all);
     return all;
 }
 
-const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,
-                            const char *help) {
-    const char *path = declare(ctx, name, "FILE", fallback, help);
-    if (path && !*path)
-        refuse_value(ctx, name, "the file name is empty");
-    return mtn_option_text(ctx, name, fallback, help);
-}
-
-int mtn_option_choice(mtn_context *ctx, const char *name, const char *choices, int fallback,
-                      const char *help) {
-    const char *text = declare(ctx, name, choices, mtn_word_at(choices, fallback).text, help);
-    const int position = text ? mtn_find_word(text, choices) : fallback;
-    if (text && position < 0)
-        refuse_value(ctx, name, mtn_suggest_word(text, choices).text);
-    note_meaning(ctx, name, mtn_word_at(choices, position < 0 ? fallback : position).text);
-    return position < 0 ? fallback : position;
-}
-
 bool mtn_option_given(const mtn_context *ctx, const char *name) {
-    const mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
+    const mtn_option *option = ctx ? mtn_option_find(&ctx->job->options, name) : NULL;
     return option && option->value;
 }
 
 void mtn_option_mark_control(mtn_context *ctx, const char *name) {
-    mtn_option *option = ctx ? find_declared(&ctx->job->options, name) : NULL;
+    mtn_option *option = ctx ? mtn_option_find(&ctx->job->options, name) : NULL;
     if (option)
         option->control = true;
     else
@@ -269,7 +165,7 @@ bool mtn_options_closed(const mtn_context *ctx) {
 }
 
 bool mtn_option_available(const mtn_context *ctx, const char *name) {
-    return ctx && (!ctx->job->options.closed || find_declared(&ctx->job->options, name));
+    return ctx && (!ctx->job->options.closed || mtn_option_find(&ctx->job->options, name));
 }
 
 const char *mtn_argument(mtn_context *ctx, const char *name, const char *help) {

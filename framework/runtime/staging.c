@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 static void cannot_write(const mtn_staged *staged, const char *cause) {
@@ -63,13 +65,43 @@ mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
     return NULL;
 }
 
+static void open_here(mtn_staged *staged) {
+    if (mtn_ok(staged->ctx) && staged->descriptor < 0 &&
+        (staged->descriptor = open(staged->aside, O_WRONLY)) < 0)
+        cannot_write(staged, strerror(errno));
+}
+
+static void claim_room(const mtn_staged *staged, int64_t size) {
+    struct rlimit limit;
+    struct statvfs disk;
+    /* Some file systems report no size at all. */
+    const bool known = fstatvfs(staged->descriptor, &disk) == 0 && disk.f_blocks > 0;
+    const double room = known ? (double)disk.f_bavail * (double)disk.f_frsize : (double)size;
+    if ((double)size > room)
+        mtn_fail(staged->ctx, MTN_FAILED, "cannot write %s: it needs %.3g GB, and %.3g GB are free",
+                 staged->path, (double)size / 1e9, room / 1e9);
+    else if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)size > limit.rlim_cur)
+        cannot_write(staged, "it is too large for the limit on files (see ulimit -f)");
+    else if (fallocate(staged->descriptor, FALLOC_FL_KEEP_SIZE, 0, size) != 0 &&
+             (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+        cannot_write(staged, strerror(errno));
+}
+
+void mtn_staged_reserve(mtn_staged *staged, int64_t size) {
+    if (!staged)
+        return;
+    open_here(staged);
+    if (staged->ctx->rank == 0 && mtn_ok(staged->ctx))
+        claim_room(staged, size);
+    mtn_agree(staged->ctx);
+}
+
 void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t size) {
     if (!staged)
         return;
     mtn_context *ctx = staged->ctx;
-    if (mtn_ok(ctx) && size > 0 && staged->descriptor < 0 &&
-        (staged->descriptor = open(staged->aside, O_WRONLY)) < 0)
-        cannot_write(staged, strerror(errno));
+    if (size > 0)
+        open_here(staged);
     for (const char *next = bytes; mtn_ok(ctx) && size > 0;) {
         const ssize_t written = pwrite(staged->descriptor, next, (size_t)size, at);
         if (written < 0) {
@@ -100,10 +132,34 @@ bool mtn_staged_commit(mtn_staged *staged) {
     /* mtn_finish removes it. A slower rank that missed the file now would hide the real cause. */
     if (!mtn_ok(ctx))
         return false;
-    const mtn_staged done = *staged;
-    mtn_free(ctx, staged);
-    mtn_free(ctx, done.aside);
-    mtn_free(ctx, done.target);
-    mtn_free(ctx, done.path);
+    mtn_staged_discard(staged);
     return mtn_agree(ctx);
+}
+
+void mtn_staged_discard(mtn_staged *staged) {
+    if (!staged)
+        return;
+    const mtn_staged done = *staged;
+    mtn_free(done.ctx, staged);
+    mtn_free(done.ctx, done.aside);
+    mtn_free(done.ctx, done.target);
+    mtn_free(done.ctx, done.path);
+}
+
+/* Follows the links of the path, or of its folder if the file is yet to be made. */
+static void resolve(const char *path, char resolved[PATH_MAX]) {
+    if (realpath(path, resolved))
+        return;
+    const char *name = basename(path);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    const size_t length = realpath(folder, resolved) ? strlen(resolved) : 0;
+    snprintf(resolved + length, PATH_MAX - length, "/%s", length ? name : path);
+}
+
+bool mtn_same_file(const char *a, const char *b) {
+    char first[PATH_MAX], second[PATH_MAX];
+    resolve(a, first);
+    resolve(b, second);
+    return strcmp(first, second) == 0;
 }

@@ -17,6 +17,10 @@ typedef struct {
  * returns NULL without an error, and the caller goes on without the file. Collective. */
 mtn_staged *mtn_stage(mtn_context *ctx, const char *path);
 
+/* Claims room for `size` bytes, or fails if the disk or the limit on files has none. Any
+ * thread may write afterwards. Collective. */
+void mtn_staged_reserve(mtn_staged *staged, int64_t size);
+
 /* Writes this rank's bytes at an offset. */
 void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t size);
 
@@ -26,5 +30,11 @@ void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size);
 /* Flushes and renames the file if no rank has an error, and frees the handle; otherwise mtn_finish
  * removes it. Returns mtn_ok. Collective. mtn_free alone removes the file. */
 bool mtn_staged_commit(mtn_staged *staged);
+
+/* Removes the file and frees the handle. */
+void mtn_staged_discard(mtn_staged *staged);
+
+/* Whether two paths lead to one file, which need not exist yet. */
+bool mtn_same_file(const char *a, const char *b);
 
 #endif
