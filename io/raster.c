@@ -155,7 +155,7 @@ static void commit_result(mtn_raster *raster) {
 void mtn_raster_close(mtn_raster *raster) {
     mtn_context *ctx = raster ? raster->ctx : NULL;
     MTN_COLLECTIVE(ctx);
-    if (!mtn_ok(ctx))
+    if (!raster || !mtn_ok(ctx))
         return;
     check_each_row_was_put_once(raster); /* waits for the slowest rank, which is no file's time */
     mtn_file_region_begin(ctx, "write");

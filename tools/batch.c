@@ -1,7 +1,7 @@
 /* Writes a job's command for a shell, and as a Slurm script. */
 #include "batch.h"
 
-#include "runtime.h"
+#include "staging.h"
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
@@ -57,7 +57,7 @@ static const char *directives(const tool_job *job, tool_launch launch, int notic
     for (char *letter = name; letter && *letter; letter++)
         if (!isalnum((unsigned char)*letter) && !strchr("-.", *letter))
             *letter = '_';
-    const int per_node = (launch.ranks + job->nodes - 1) / job->nodes;
+    const int per_node = tool_ranks_per_node(job, launch);
     const char *text = mtn_format(ctx,
                                   "#SBATCH --job-name=%s\n#SBATCH --nodes=%d\n#SBATCH --ntasks=%d\n"
                                   "#SBATCH --ntasks-per-node=%d\n#SBATCH --cpus-per-task=%d",
@@ -108,11 +108,9 @@ static void save(mtn_context *ctx, const char *path, const char *script) {
                           "muntin did not write this file; remove it or name another");
         return;
     }
-    FILE *file = fopen(path, "w");
-    const bool written = file && fputs(script, file) >= 0;
-    if (!file || fclose(file) != 0 || !written)
-        mtn_fail(ctx, MTN_FAILED, "cannot write %s: %s", path, strerror(errno));
-    else
+    mtn_staged *file = mtn_stage(ctx, path);
+    mtn_staged_append(file, script, (int64_t)strlen(script));
+    if (mtn_staged_commit(file))
         mtn_note(ctx, "submit the job with: sbatch %s", quoted(ctx, path));
 }
 
@@ -131,7 +129,7 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
     if (script && strstr(script, "\r\n"))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "an argument holds a DOS line break, for which sbatch refuses a script");
-    if (!mtn_ok(ctx))
+    if (!script || !mtn_ok(ctx))
         return;
     if (path)
         save(ctx, path, script);

@@ -17,7 +17,8 @@ int tool_options_end(const tool_job *job) {
 
 const char *tool_given(const tool_job *job, const char *name) {
     const size_t length = strlen(name);
-    const char *value = NULL;
+    const mtn_yaml *configured = mtn_yaml_find(job->config, name);
+    const char *value = configured ? configured->text : NULL;
     for (int at = 1, end = tool_options_end(job); at < end; at++) {
         const char *word = job->words[at];
         if (strncmp(word, "--", 2) != 0 || strncmp(word + 2, name, length) != 0)
@@ -93,6 +94,14 @@ static void count_resources(tool_job *job) {
         job->cores = (int)mtn_max(allocated / job->cpus_per_core, 1);
 }
 
+/* A pipe can be read only once, and a missing file may be there by the time a script runs. */
+static const mtn_yaml *read_config(const tool_job *job) {
+    const char *path = tool_given(job, "config");
+    struct stat file;
+    const bool plain = path && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    return plain ? mtn_yaml_read(job->ctx, path) : NULL;
+}
+
 static const char *declare_platform(mtn_context *ctx) {
     return mtn_option_text(ctx, "platform", NULL, "a profile's name or file");
 }
@@ -110,6 +119,7 @@ tool_job tool_job_of(mtn_context *ctx, char **words) {
     if (!job.words || !words[0])
         return job;
     job.words[0] = locate_program(ctx, words[0]);
+    job.config = read_config(&job);
     const char *its_own = tool_given(&job, "platform");
     if (its_own && job.platform && strcmp(its_own, job.platform) != 0)
         mtn_option_refuse(ctx, "platform", "the program is given another; keep one of them");

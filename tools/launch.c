@@ -110,8 +110,12 @@ static void add_open_mpi_options(const tool_job *job, int per_node, tool_command
     }
 }
 
+int tool_ranks_per_node(const tool_job *job, tool_launch launch) {
+    return (launch.ranks + job->nodes - 1) / job->nodes;
+}
+
 int tool_cpus_per_task(const tool_job *job, tool_launch launch) {
-    const int per_node = (launch.ranks + job->nodes - 1) / job->nodes;
+    const int per_node = tool_ranks_per_node(job, launch);
     const int share = (int)mtn_max(job->cores / per_node, 1);
     const int wanted = (launch.threads ? launch.threads : share) * job->cpus_per_core;
     /* Slurm refuses a step that asks for more than the allocation has. */
@@ -169,7 +173,7 @@ tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only
                  "cannot find the launcher \"%.500s\"; install it, or set launcher or "
                  "launcher-command in %s",
                  name, job->profile.path ? job->profile.path : "a platform profile");
-    const int per_node = (launch.ranks + job->nodes - 1) / job->nodes;
+    const int per_node = tool_ranks_per_node(job, launch);
     command.hides_signals = launcher == MTN_HYDRA;
     add_settings(job, launch, &command);
     add(ctx, &command, name);

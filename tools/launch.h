@@ -8,8 +8,9 @@
 typedef struct {
     mtn_context *ctx;
     int word_count;
-    char **words;         /* the program and its arguments, and then NULL */
-    const char *platform; /* as --platform gave it, or NULL */
+    char **words;           /* the program and its arguments, and then NULL */
+    const char *platform;   /* as --platform gave it, or NULL */
+    const mtn_yaml *config; /* the program's --config file, or NULL */
     mtn_profile profile;
     const mtn_machine *machine; /* this host, for which every node is taken */
     int nodes, cores;           /* that the job may use; the cores are those of one node */
@@ -48,7 +49,8 @@ tool_job tool_job_open(mtn_context *ctx, int argc, char **argv);
 /* Likewise for words of the caller's choice, which end with NULL. */
 tool_job tool_job_of(mtn_context *ctx, char **words);
 
-/* The value that the program's own command line gives an option, "" for a bare flag, or NULL. */
+/* The value that the program's own command line or --config file gives an option, "" for a bare
+ * flag, or NULL. */
 const char *tool_given(const tool_job *job, const char *name);
 
 /* Where the program's options end: at its own "--", or after the last word. */
@@ -61,6 +63,9 @@ char *tool_find_program(mtn_context *ctx, const char *name);
 
 /* Fails if the launcher is missing, unless the command is only to be shown. */
 tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only_shown);
+
+/* On the fullest node. */
+int tool_ranks_per_node(const tool_job *job, tool_launch launch);
 
 /* For Slurm, which counts hardware threads. */
 int tool_cpus_per_task(const tool_job *job, tool_launch launch);

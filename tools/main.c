@@ -52,6 +52,10 @@ int main(int argc, char **argv) {
         print_help(stderr);
         return MTN_BAD_INPUT;
     }
+    if (argc > 2 && strcmp(argv[1], "help") == 0) {
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
     if (mtn_find_word(argv[1], "--help|-h|help") >= 0) {
         print_help(stdout);
         return 0;

@@ -20,10 +20,9 @@ typedef struct {
     scale_point points[STUDY_MOST_LAYOUTS];
     double seconds[STUDY_MOST_LAYOUTS][MOST_REPEATS];
     int repeats;
-    const char *grown;  /* the option's name, or NULL */
-    double dimension;   /* 0 until known */
-    int value_word;     /* the program's word that holds its value, */
-    const char *prefix; /* and what comes before the value there */
+    const char *grown; /* the option's name, or NULL */
+    double dimension;  /* 0 until known */
+    int grown_word;    /* the word, added to the program's, that sets it */
     const char *digest;
     bool digests_differ;
 } scaling;
@@ -70,15 +69,16 @@ static void find_grown_option(scaling *work) {
                           work->grown);
         return;
     }
-    char **words = mtn_duplicate(job->ctx, job->words, job->word_count + 1, sizeof *words);
-    for (int at = 1; words && at < job->word_count; at++) {
-        const char *equals = strchr(words[at], '=');
-        if (words[at] != value && !(equals && equals + 1 == value))
-            continue;
-        work->value_word = at;
-        work->prefix = mtn_format(job->ctx, "%.*s", (int)(value - words[at]), words[at]);
-        job->words = words;
-    }
+    /* The last mention wins, over an earlier one and over --config. */
+    const int end = tool_options_end(job);
+    char **words = mtn_alloc(job->ctx, job->word_count + 2, sizeof *words);
+    if (!words)
+        return;
+    for (int at = 0; at < job->word_count; at++)
+        words[at + (at >= end)] = job->words[at];
+    job->words = words;
+    job->word_count++;
+    work->grown_word = end;
     work->points[0].value = value;
 }
 
@@ -109,7 +109,7 @@ static void time_once(scaling *work, int position, int repeat) {
     const scale_point *point = &work->points[position];
     const study_layout layout = {point->ranks, point->threads};
     if (work->grown)
-        work->job.words[work->value_word] = mtn_format(ctx, "%s%s", work->prefix, point->value);
+        work->job.words[work->grown_word] = mtn_format(ctx, "--%s=%s", work->grown, point->value);
     mtn_note(ctx, "round %d of %d: %s", repeat + 1, work->repeats, study_name(ctx, layout));
     json_t *summary = study_run(&work->job, layout, "");
     work->seconds[position][repeat] =

@@ -33,8 +33,8 @@ void study_require_free_layout(const tool_job *job) {
     for (size_t k = 0; k < sizeof names / sizeof *names && mtn_ok(job->ctx); k++)
         if (tool_given(job, names[k]))
             mtn_fail(job->ctx, MTN_BAD_INPUT,
-                     "the program's --%s would fix the layout; remove it, and give --layouts "
-                     "before the --",
+                     "the program's --%s would fix the layout; remove it from the arguments or "
+                     "--config, and give --layouts before the --",
                      names[k]);
 }
 
@@ -45,28 +45,6 @@ const char *study_name(mtn_context *ctx, study_layout layout) {
     return name ? name : "";
 }
 
-/* A profile's options reach only the layout they were saved for, but all layouts must solve one
- * problem. The program's command line and --config still beat them. */
-static const char **options_of_profile(const tool_job *job) {
-    mtn_context *ctx = job->ctx;
-    const mtn_yaml *options = job->profile.options;
-    if (!options)
-        return NULL;
-    const char *path = tool_given(job, "config");
-    const mtn_yaml *config = path ? mtn_yaml_read(ctx, path) : NULL;
-    const char **words = mtn_alloc(ctx, options->count + 1, sizeof *words);
-    for (int64_t k = 0, count = 0; words && k < options->count; k++) {
-        const mtn_yaml *option = options->items[k];
-        const char *value = option->text;
-        for (int64_t item = 0; value && item < option->count; item++)
-            value = mtn_format(ctx, "%s%s%s", value, item ? "," : "", option->items[item]->text);
-        if (value && !mtn_same_word(option->key, "process-grid") && !tool_given(job, option->key) &&
-            !mtn_yaml_find(config, option->key))
-            words[count++] = mtn_format(ctx, "--%s=%s", option->key, value);
-    }
-    return words;
-}
-
 static tool_outcome launch(const tool_job *job, study_layout layout, const char *audit) {
     const char *const environment[] = {"MUNTIN_TRIAL=whole",
                                        mtn_format(job->ctx, "MUNTIN_AUDIT=%s", audit), NULL};
@@ -74,7 +52,6 @@ static tool_outcome launch(const tool_job *job, study_layout layout, const char 
         return (tool_outcome){0};
     tool_outcome outcome = tool_capture(job, (tool_launch){.ranks = layout.ranks,
                                                            .threads = layout.threads,
-                                                           .arguments = options_of_profile(job),
                                                            .environment = environment});
     if (outcome.status != 0 || !json_is_number(json_object_get(outcome.summary, "seconds"))) {
         json_decref(outcome.summary);

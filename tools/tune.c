@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "job.h"
+#include "study.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -72,7 +73,9 @@ static void list_options(tune_study *study, const char *const *tried) {
                      mtn_suggest_word(value, MTN_TRANSPORTS).text);
     }
     if (tool_given(&study->job, "threads"))
-        mtn_fail(ctx, MTN_BAD_INPUT, "the thread count is what is tuned; remove --threads");
+        mtn_fail(
+            ctx, MTN_BAD_INPUT,
+            "the thread count is what is tuned; remove --threads from the arguments or --config");
     if (!is_utf8(study->program))
         mtn_fail(ctx, MTN_BAD_INPUT, "a profile cannot hold a name that is not UTF-8; rename %s",
                  study->program);
@@ -81,9 +84,7 @@ static void list_options(tune_study *study, const char *const *tried) {
 static const char *name_of(const tune_study *study, int trial) {
     mtn_context *ctx = study->job.ctx;
     const tune_setting *setting = &study->result.trials[trial].setting;
-    const char *name =
-        mtn_format(ctx, "%d rank%s × %d thread%s", setting->ranks, setting->ranks == 1 ? "" : "s",
-                   setting->threads, setting->threads == 1 ? "" : "s");
+    const char *name = study_name(ctx, (study_layout){setting->ranks, setting->threads});
     for (int k = setting->ranks == 1; name && k < study->option_count; k++)
         name = mtn_format(ctx, "%s, %s %s", name, study->options[k].name,
                           study->options[k].values[setting->choice[k]]);

@@ -34,19 +34,9 @@ json_t *tune_describe(const tune_study *study, const tune_setting *setting) {
     return described;
 }
 
-/* A profile's options reach only the layout they were saved for, yet are kept whatever layout wins,
- * so every trial is given them. A process grid suits only its own layout. */
 static const char **arguments_for(const tune_study *study, const tune_setting *setting) {
     mtn_context *ctx = study->job.ctx;
-    const mtn_yaml *kept = study->job.profile.options;
-    const char **words =
-        mtn_alloc(ctx, (kept ? kept->count : 0) + study->option_count + 2, sizeof *words);
-    const char **next = words;
-    for (int64_t k = 0; words && kept && k < kept->count; k++) {
-        const mtn_yaml *option = kept->items[k];
-        if (!mtn_same_word(option->key, "process-grid") && !tool_given(&study->job, option->key))
-            *next++ = mtn_format(ctx, "--%s=%s", option->key, option->text);
-    }
+    const char **words = mtn_alloc(ctx, study->option_count + 2, sizeof *words), **next = words;
     for (int k = 0; words && k < study->option_count; k++)
         *next++ = mtn_format(ctx, "--%s=%s", study->options[k].name, value_of(study, setting, k));
     if (words && setting->grid[0])

@@ -85,8 +85,8 @@ static void find_node_members(mtn_context *ctx) {
 
 static void read_standard_options(mtn_context *ctx, const mtn_program_desc *program) {
     mtn_job *job = ctx->job;
-    mtn_placement_start(ctx, program->threads);
     mtn_trial_start(ctx);
+    mtn_placement_start(ctx, program->threads);
     job->timeout = mtn_option_real(ctx, "timeout", 0, "give up on a wait of this many seconds");
     if (job->timeout < 0)
         mtn_option_refuse(ctx, "timeout", "must not be negative");

@@ -126,7 +126,7 @@ static void warn_of_unset_variables(mtn_context *ctx, mtn_profile *profile) {
 }
 
 static void note_what_the_command_does_not_show(mtn_context *ctx, const mtn_profile *profile) {
-    const mtn_yaml *options = profile->fits ? profile->options : NULL;
+    const mtn_yaml *options = ctx->job->options.tuned;
     const char *list = "";
     for (int64_t k = 0; options && list && k < options->count; k++)
         list = mtn_format(ctx, "%s%s --%s=%s", list, k ? "" : ", with the defaults",
@@ -140,7 +140,8 @@ void mtn_profile_apply(mtn_context *ctx, mtn_profile *profile, const mtn_machine
         return;
     const int ranks = mtn_profile_ranks(profile, machine);
     profile->fits = mtn_all_min(ctx, ranks == 0 || ranks == ctx->node_ranks);
-    if (profile->fits)
+    /* Trials on several layouts are compared, so they must all solve one problem. */
+    if (profile->fits || mtn_trial_of(ctx).on)
         ctx->job->options.tuned = profile->options;
     note_what_the_command_does_not_show(ctx, profile);
     warn_of_unset_variables(ctx, profile);
