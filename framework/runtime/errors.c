@@ -214,7 +214,7 @@ void mtn_note(const mtn_context *ctx, const char *format, ...) {
 void mtn_warn(const mtn_context *ctx, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    if (mtn_ok(ctx) && ctx->rank == 0)
+    if (mtn_ok(ctx) && ctx->rank == 0 && !ctx->job->options.help && !ctx->job->options.version)
         print_line(ctx, "warning: ", format, arguments);
     va_end(arguments);
 }

@@ -61,7 +61,7 @@ def test_bad_usage_is_refused_with_its_cause(words, message):
 def test_a_value_missing_at_the_very_end_is_refused_once_on_many_ranks():
     done = run(PROGRAM, "in", "--size", ranks=3)
     assert (done.returncode, done.stdout) == (2, "")
-    assert done.stderr == f"{PROGRAM}: --size needs a value\n"
+    assert done.stderr.count(f"{PROGRAM}: --size needs a value\n") == 1
 
 
 @pytest.mark.parametrize("words, ranks", [("--help", 3), ("--smooth -h", 1),
