@@ -55,7 +55,8 @@ target_include_directories(Muntin::scotch INTERFACE ${SCOTCH_INCLUDE_DIR})
 target_link_libraries(Muntin::scotch INTERFACE ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY})
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)

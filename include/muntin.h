@@ -16,6 +16,7 @@
 #include <muntin/assembly.h>
 #include <muntin/context.h>
 #include <muntin/exchange.h>
+#include <muntin/farm.h>
 #include <muntin/field.h>
 #include <muntin/files.h>
 #include <muntin/grid.h>
@@ -24,6 +25,7 @@
 #include <muntin/options.h>
 #include <muntin/partition.h>
 #include <muntin/raster.h>
+#include <muntin/random.h>
 #include <muntin/report.h>
 #include <muntin/run.h>
 #include <muntin/sparse.h>

@@ -3,6 +3,7 @@
 #include "run.h"
 
 #include "audit.h"
+#include "farm.h"
 #include <math.h>
 #include <muntin/files.h>
 #include <signal.h>
@@ -66,6 +67,13 @@ static int64_t steps_until_due(const mtn_run *run, int64_t period) {
     return period > 0 ? period - run->step % period : INT64_MAX;
 }
 
+int64_t mtn_run_steps_until_due(const mtn_run *run) {
+    const int64_t until_write = mtn_min(steps_until_due(run, run->controls.every),
+                                        steps_until_due(run, run->controls.checkpoint_every));
+    const int64_t end = mtn_min(run->steps, mtn_audit_next_step(run->ctx, run->step + 1));
+    return mtn_min(until_write, end - run->step);
+}
+
 static void tell_loops_the_step(const mtn_run *run) {
     run->ctx->step = run->step;
     run->ctx->run_round++;
@@ -100,6 +108,8 @@ static void finish(mtn_run *run) {
     mtn_run_audit(run);
     mtn_progress_hide(run);
     write_state(run, is_due(run, run->controls.every), run->controls.checkpoint != NULL);
+    if (run->farm)
+        mtn_farm_conclude(run->farm);
     mtn_write_result(run->tracked_count, run->tracked);
     mtn_free(run->ctx, run->signal_catcher);
     run->phase = MTN_RUN_OVER;
@@ -109,12 +119,12 @@ static void stop(mtn_run *run, int signal_number) {
     static const char *const causes[] = {
         [0] = "--wall-time", [SIGTERM] = "SIGTERM", [SIGUSR1] = "SIGUSR1"};
     write_state(run, is_due(run, run->controls.every), true);
-    mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s after step %lld; continue with --restart %s",
-             causes[signal_number], (long long)run->step, run->controls.checkpoint);
+    mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; continue with --restart %s",
+             causes[signal_number], run->farm ? "before task" : "after step", (long long)run->step, run->controls.checkpoint);
 }
 
-/* Until the checkpoint must begin. The margin covers the launcher's start and MPI's end. */
-static double seconds_left(const mtn_run *run) {
+/* The margin covers the launcher's start and MPI's end. */
+double mtn_run_seconds_left(const mtn_run *run) {
     const double limit = run->controls.wall_time;
     if (limit == 0 || mtn_trial_of(run->ctx).on)
         return INFINITY;
@@ -127,14 +137,11 @@ static void plan_batch(mtn_run *run, double step_seconds) {
     const double wanted = fmax(BATCH_SECONDS / step_seconds,
                                fmin(BLOCKING_STEPS, LONGEST_BATCH_SECONDS / step_seconds));
     const double allowed =
-        fmin(BATCH_GROWTH * (double)run->batch_size, seconds_left(run) / 2 / step_seconds);
+        fmin(BATCH_GROWTH * (double)run->batch_size, mtn_run_seconds_left(run) / 2 / step_seconds);
     run->batch_size = (int64_t)fmax(1, fmin(fmin(wanted, allowed), 1e12));
     const int64_t most = mtn_min(run->batch_size, mtn_trial_steps_allowed(run, step_seconds));
-    const int64_t until_write = mtn_min(steps_until_due(run, run->controls.every),
-                                        steps_until_due(run, run->controls.checkpoint_every));
     run->batch_first = run->step;
-    run->batch_end = run->step + mtn_min(mtn_min(most, until_write), run->steps - run->step);
-    run->batch_end = mtn_min(run->batch_end, mtn_audit_next_step(run->ctx, run->step + 1));
+    run->batch_end = run->step + mtn_min(most, mtn_run_steps_until_due(run));
     run->batch_began = mtn_seconds_running(run->ctx);
 }
 
@@ -149,7 +156,7 @@ static void restart(mtn_run *run) {
                  "%s is at step %lld, beyond the %lld asked for; --steps counts from the first "
                  "start, so give more",
                  path, (long long)run->step, (long long)run->steps);
-    mtn_note(ctx, "continuing from step %lld of %s", (long long)run->step, path);
+    mtn_note(ctx, "continuing from %s %lld of %s", mtn_run_unit(run), (long long)run->step, path);
     if (run->clock && *run->clock > run->clock_end)
         mtn_warn(ctx, "%s is at %s %g, already beyond the end at %g", path, run->clock_name,
                  *run->clock, run->clock_end);
@@ -161,6 +168,8 @@ static void begin(mtn_run *run) {
     mtn_run_try_paths(run);
     if (run->controls.restart)
         restart(run);
+    if (run->controls.restart && run->farm)
+        mtn_farm_retry(run->farm);
     mtn_audit_of(run->ctx)->runs_begun++;
     if (!at_the_end(run))
         mtn_run_audit(run);
@@ -194,7 +203,8 @@ static void end_batch(mtn_run *run) {
     const int signal_number = compare_notes(run);
     const mtn_run_times agreed = run->times;
     const double step_seconds = fmax(agreed.batch / (double)(run->step - run->batch_first), 1e-12);
-    if (signal_number || seconds_left(run) < 2 * step_seconds) {
+    run->seconds_left = mtn_run_seconds_left(run);
+    if (signal_number || run->seconds_left < fmax(2 * step_seconds, run->least_stop_seconds)) {
         stop(run, signal_number);
         return;
     }

@@ -3,7 +3,7 @@
 #define MTN_RUN_H
 
 #include "layout.h"
-#include <muntin/run.h>
+#include <muntin/farm.h>
 
 /* Zero or NULL stands for an option that was not given. */
 typedef struct {
@@ -66,7 +66,19 @@ struct mtn_run {
     mtn_progress progress;
     mtn_run_trial trial;
     void *signal_catcher;
+
+    mtn_farm *farm;            /* whose tasks are the steps, or NULL */
+    double least_stop_seconds; /* that the next batch takes, however short */
+    double seconds_left;       /* when the ranks last met */
 };
+
+static inline const char *mtn_run_unit(const mtn_run *run) {
+    return run->farm ? "task" : "step";
+}
+
+/* run.c */
+double mtn_run_seconds_left(const mtn_run *run);     /* until the checkpoint must begin */
+int64_t mtn_run_steps_until_due(const mtn_run *run); /* a write, an audit or the end */
 
 /* run_controls.c */
 mtn_run_controls mtn_run_read_controls(mtn_context *ctx);

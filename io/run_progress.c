@@ -39,7 +39,7 @@ static mtn_phrase describe(const mtn_run *run, double share) {
                  seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
     mtn_phrase words;
-    snprintf(words.text, sizeof words.text, "step %lld%s%s%s", (long long)run->step, of, clock,
+    snprintf(words.text, sizeof words.text, "%s %lld%s%s%s", mtn_run_unit(run), (long long)run->step, of, clock,
              left);
     return words;
 }

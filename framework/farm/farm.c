@@ -1,0 +1,206 @@
+/* Makes a farm from its descriptor and options, and reports on its work. */
+#include "farm.h"
+
+#include "audit.h"
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* Leaves room to add two rounds to a position. */
+static const int64_t MOST_TASKS = INT64_C(1) << 60;
+enum { FAILURES_NAMED = 10 };
+
+static void check(mtn_context *ctx, const mtn_farm_desc *desc) {
+    if (desc->tasks < 0 || desc->tasks > MOST_TASKS)
+        mtn_fail(ctx, MTN_BAD_INPUT, "a farm has 0 to 2^60 tasks, not %lld",
+                 (long long)desc->tasks);
+    if (!desc->kernel)
+        mtn_fail(ctx, MTN_FAILED, "a farm needs a kernel");
+    if (desc->chunk < 0 || desc->window < 0 || desc->sums < 0)
+        mtn_fail(ctx, MTN_FAILED, "a farm's chunk, window and sums cannot be negative");
+    if ((unsigned)desc->schedule > MTN_SCHEDULE_GUIDED)
+        mtn_fail(ctx, MTN_FAILED, "a farm's schedule must be one of the MTN_SCHEDULE_ values");
+}
+
+static void read_options(mtn_context *ctx, mtn_farm_desc *desc) {
+    if (desc->schedule == MTN_SCHEDULE_AUTO)
+        desc->schedule = MTN_SCHEDULE_DYNAMIC;
+    if (!mtn_ok(ctx) || !mtn_option_available(ctx, "dedicated-master"))
+        return;
+    desc->schedule =
+        MTN_SCHEDULE_STATIC + mtn_option_choice(ctx, "schedule", "static|cyclic|dynamic|guided",
+                                                (int)desc->schedule - MTN_SCHEDULE_STATIC,
+                                                "how ranks share the tasks");
+    desc->chunk = mtn_option_int(ctx, "chunk", desc->chunk,
+                                 "tasks that a rank gets at once; 0 lets Muntin choose");
+    desc->dedicated_master |=
+        mtn_option_flag(ctx, "dedicated-master", "rank 0 deals and collects, and does no tasks");
+    if (desc->chunk < 0)
+        mtn_option_refuse(ctx, "chunk", "cannot be negative");
+    mtn_option_mark_control(ctx, "schedule");
+    mtn_option_mark_control(ctx, "chunk");
+    mtn_option_mark_control(ctx, "dedicated-master");
+}
+
+/* Ranks that disagreed would skip or repeat tasks. */
+static void check_agreement(mtn_context *ctx, const mtn_farm_desc *desc) {
+    const int64_t shape[] = {desc->tasks,    desc->chunk,  desc->window,    desc->sums,
+                             desc->schedule, !!desc->cost, !!desc->collect, desc->dedicated_master};
+    const int64_t hash = (int64_t)XXH64(shape, sizeof shape, 0);
+    if (mtn_all_min(ctx, hash) != mtn_all_max(ctx, hash))
+        mtn_fail(ctx, MTN_FAILED, "the ranks describe different farms; give all one descriptor");
+}
+
+mtn_farm *mtn_farm_create(mtn_context *ctx, const mtn_farm_desc *given) {
+    MTN_COLLECTIVE(ctx);
+    mtn_farm_desc desc;
+    mtn_desc_copy(ctx, &desc, sizeof desc, given);
+    read_options(ctx, &desc);
+    mtn_options_close(ctx);
+    if (given && mtn_ok(ctx))
+        check(ctx, &desc);
+    else
+        mtn_fail(ctx, MTN_FAILED, "a farm needs a descriptor");
+    check_agreement(ctx, &desc);
+    mtn_farm *farm = mtn_alloc(ctx, 1, sizeof *farm);
+    mtn_hand *hands = mtn_alloc(ctx, mtn_threads(ctx), sizeof *hands);
+    if (!hands)
+        return NULL;
+    *farm = (mtn_farm){.ctx = ctx,
+                       .desc = desc,
+                       .workers = ctx->ranks - (desc.dedicated_master && ctx->ranks > 1),
+                       .threads = (int)mtn_all_max(ctx, ctx->threads),
+                       .hands = hands};
+    for (int k = 0; k < ctx->threads; k++)
+        hands[k] = (mtn_hand){
+            .task = {.thread = k, .terms = mtn_alloc(ctx, desc.sums, sizeof(double))},
+            .farm = farm,
+            .tallies = mtn_alloc(ctx, desc.sums, sizeof(mtn_tally))};
+    return mtn_ok(ctx) ? farm : NULL;
+}
+
+static void forget_state(mtn_farm *farm) {
+    mtn_layout_destroy(mtn_field_layout(farm->failed_bits));
+    mtn_layout_destroy(mtn_field_layout(farm->sum_states));
+    farm->failed_bits = farm->sum_states = NULL;
+    farm->digest = 0;
+}
+
+void mtn_farm_destroy(mtn_farm *farm) {
+    if (!farm)
+        return;
+    mtn_context *ctx = farm->ctx;
+    forget_state(farm);
+    mtn_layout_destroy(farm->layout);
+    for (mtn_hand *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
+        mtn_free(ctx, hand->task.terms);
+        mtn_free(ctx, hand->tallies);
+        mtn_free(ctx, hand->results.bytes);
+        mtn_free(ctx, hand->failures.bytes);
+    }
+    mtn_free(ctx, farm->hands);
+    mtn_free(ctx, farm);
+}
+
+void mtn_farm_begin(mtn_farm *farm) {
+    forget_state(farm);
+    for (mtn_hand *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
+        memset(hand->tallies, 0, (size_t)farm->desc.sums * sizeof *hand->tallies);
+        hand->done = 0;
+        hand->busy = 0;
+        hand->first_failure = INT64_MAX;
+    }
+}
+
+static int64_t first_failure_after(const mtn_farm *farm, int64_t after) {
+    int64_t least = INT64_MAX;
+    for (const mtn_hand *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++)
+        for (int64_t k = 0; k < hand->failures.size / (int64_t)sizeof least; k++) {
+            const int64_t number = ((const int64_t *)hand->failures.bytes)[k];
+            least = number > after ? mtn_min(least, number) : least;
+        }
+    return mtn_all_min(farm->ctx, least);
+}
+
+static void fail_for_tasks(const mtn_farm *farm, int64_t failures) {
+    mtn_context *ctx = farm->ctx;
+    const int64_t first = first_failure_after(farm, -1);
+    char reason[MTN_REASON_SIZE] = "", list[24 * FAILURES_NAMED + 8] = "";
+    for (int k = 0; k < ctx->threads; k++)
+        if (farm->hands[k].first_failure == first)
+            memcpy(reason, farm->hands[k].reason, sizeof reason);
+    mtn_all_reduce(ctx, reason, sizeof reason, MPI_BYTE, MPI_BOR);
+    for (int64_t k = 0, number = -1; k < mtn_min(failures, FAILURES_NAMED); k++) {
+        number = first_failure_after(farm, number);
+        const size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%lld", k ? ", " : "", (long long)number);
+    }
+    if (!mtn_agree(ctx))
+        return;
+    const char *advice = farm->failed_bits ? "; a restart from the checkpoint redoes no other" : "";
+    if (failures == 1)
+        mtn_fail(ctx, MTN_FAILED, "task %s failed: %s%s", list, reason, advice);
+    else
+        mtn_fail(ctx, MTN_FAILED, "%lld tasks failed: %s%s; task %lld: %s%s", (long long)failures,
+                 list, failures > FAILURES_NAMED ? ", ..." : "", (long long)first, reason, advice);
+}
+
+/* Each rank's value, as a list. */
+static void report_by_rank(mtn_context *ctx, const char *key, int64_t mine, const char *suffix) {
+    enum { WIDEST = 32 };
+    int64_t *all = mtn_alloc(ctx, ctx->ranks, sizeof *all);
+    char *json = mtn_alloc(ctx, ctx->rank == 0 ? ctx->ranks : 0, WIDEST);
+    if (mtn_all_gather(ctx, &mine, sizeof mine, all) && ctx->rank == 0) {
+        char *end = json;
+        for (int rank = 0; rank < ctx->ranks; rank++)
+            end += snprintf(end, WIDEST, "%c%lld%s%s", rank ? ',' : '[', (long long)all[rank],
+                            suffix, rank + 1 < ctx->ranks ? "" : "]");
+        mtn_report_json(ctx, key, json);
+    }
+    mtn_free(ctx, all);
+    mtn_free(ctx, json);
+}
+
+static void report_work(const mtn_farm *farm) {
+    mtn_context *ctx = farm->ctx;
+    int64_t tasks = 0, nanoseconds = 0;
+    for (int k = 0; k < ctx->threads; k++) {
+        tasks += farm->hands[k].done;
+        nanoseconds += llround(farm->hands[k].busy * 1e9 / ctx->threads);
+    }
+    double total = (double)nanoseconds;
+    mtn_all_reduce(ctx, &total, 1, MPI_DOUBLE, MPI_SUM);
+    const double most = (double)mtn_all_max(ctx, nanoseconds);
+    mtn_report(ctx, "imbalance", total > 0 ? most * farm->workers / total : 1);
+    report_by_rank(ctx, "rank_tasks", tasks, "");
+    report_by_rank(ctx, "rank_busy", nanoseconds / 1000, "e-6");
+}
+
+static uint64_t digest_of(const mtn_farm *farm) {
+    uint64_t digest = (uint64_t)farm->digest;
+    for (int k = 0; k < farm->desc.sums; k++) {
+        const double sum = mtn_farm_sum(farm, k);
+        digest += XXH64(&sum, sizeof sum, ~(uint64_t)k);
+    }
+    for (mtn_field *field = farm->layout ? farm->layout->fields : NULL; field; field = field->next)
+        digest += mtn_field_digest(1, &field);
+    return digest;
+}
+
+void mtn_farm_conclude(mtn_farm *farm) {
+    mtn_context *ctx = farm->ctx;
+    int64_t failures = 0;
+    for (int k = 0; k < ctx->threads; k++)
+        failures += farm->hands[k].failures.size / (int64_t)sizeof(int64_t);
+    failures = mtn_all_sum(ctx, failures);
+    if (failures > 0)
+        fail_for_tasks(farm, failures);
+    report_work(farm);
+    const uint64_t digest = digest_of(farm);
+    mtn_report_digest(ctx, digest);
+    if (mtn_audit_of(ctx)->on)
+        mtn_audit_note(ctx, MTN_AUDIT_RESULT, "task results", digest);
+}

@@ -1,0 +1,185 @@
+/* What tasks leave behind, as fields that do not depend on who ran them: entries, sums, and which
+ * tasks failed. */
+#include "farm.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { WORD_BITS = 64, ENTRY_ALIGNMENT = 8 };
+
+static mtn_layout *consecutive_ids(mtn_context *ctx, int64_t first, int64_t owned) {
+    int64_t *ids = mtn_alloc(ctx, owned <= INT32_MAX ? owned : 0, sizeof *ids);
+    for (int64_t slot = 0; ids && owned <= INT32_MAX && slot < owned; slot++)
+        ids[slot] = first + slot;
+    mtn_layout *layout = mtn_layout_create(ctx, owned, ids, 0, NULL);
+    mtn_free(ctx, ids);
+    return layout;
+}
+
+static mtn_layout *even_blocks(mtn_context *ctx, int64_t total) {
+    return consecutive_ids(ctx, mtn_block_start(total, ctx->ranks, ctx->rank),
+                           mtn_block_size(total, ctx->ranks, ctx->rank));
+}
+
+/* A field's `details` holds the offset of its entry in a row. */
+mtn_field *mtn_farm_field(mtn_farm *farm, const char *name, mtn_type type, int components) {
+    if (!farm)
+        return NULL;
+    MTN_COLLECTIVE(farm->ctx);
+    if (!farm->layout) {
+        farm->layout = even_blocks(farm->ctx, farm->desc.tasks);
+        farm->row_size = sizeof(int64_t);
+    }
+    mtn_field *field = mtn_field_create(farm->layout, name, type, components);
+    if (!field)
+        return NULL;
+    field->details = mtn_duplicate(farm->ctx, &farm->row_size, 1, sizeof farm->row_size);
+    farm->row_size +=
+        ((int64_t)field->entry_size + ENTRY_ALIGNMENT - 1) / ENTRY_ALIGNMENT * ENTRY_ALIGNMENT;
+    return field;
+}
+
+static void append(mtn_context *ctx, mtn_heap *heap, const char *bytes, int64_t from, int64_t to) {
+    void *added = to > from ? mtn_heap_add(ctx, heap, to - from) : NULL;
+    if (added)
+        memcpy(added, bytes + from, (size_t)(to - from));
+}
+
+/* Sends rows that start with a task's number to the owner of id `number / tasks_per_id`, and frees
+ * them. */
+static char *send_to_owners(const mtn_layout *layout, int64_t tasks_per_id, mtn_heap rows,
+                            int64_t row_size, int64_t *received) {
+    mtn_context *ctx = layout->ctx;
+    const int64_t count = rows.size / row_size;
+    int *owners = mtn_alloc(ctx, count, sizeof *owners);
+    for (int64_t k = 0; owners && k < count; k++)
+        owners[k] = mtn_block_of(layout->total, ctx->ranks,
+                                 *(int64_t *)(rows.bytes + k * row_size) / tasks_per_id);
+    char *arrived = mtn_route(ctx, count, (size_t)row_size, rows.bytes, owners, received);
+    mtn_free(ctx, owners);
+    mtn_free(ctx, rows.bytes);
+    return arrived;
+}
+
+static void settle_entries(mtn_farm *farm) {
+    mtn_context *ctx = farm->ctx;
+    mtn_heap mine = {0};
+    for (mtn_hand *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
+        append(ctx, &mine, hand->rows.bytes, 0, hand->rows.size);
+        mtn_free(ctx, hand->rows.bytes);
+        hand->rows = (mtn_heap){0};
+    }
+    int64_t count = 0;
+    char *rows = send_to_owners(farm->layout, 1, mine, farm->row_size, &count);
+    for (mtn_field *field = farm->layout->fields; rows && field; field = field->next)
+        for (int64_t k = 0; field->details && k < count; k++) {
+            const char *row = rows + k * farm->row_size;
+            const int64_t slot = *(const int64_t *)row - farm->layout->ids[0];
+            memcpy((char *)field->data + (size_t)slot * field->entry_size,
+                   row + *(int64_t *)field->details, field->entry_size);
+        }
+    mtn_free(ctx, rows);
+}
+
+static void settle_failures(mtn_farm *farm) {
+    mtn_context *ctx = farm->ctx;
+    const mtn_layout *layout = farm->failed_bits->layout;
+    mtn_heap mine = {0};
+    for (mtn_hand *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
+        append(ctx, &mine, hand->failures.bytes, hand->failures_noted, hand->failures.size);
+        hand->failures_noted = hand->failures.size;
+    }
+    int64_t count = 0;
+    int64_t *numbers = (int64_t *)send_to_owners(layout, WORD_BITS, mine, sizeof count, &count);
+    uint64_t *words = farm->failed_bits->data;
+    for (int64_t k = 0; numbers && k < count; k++)
+        words[numbers[k] / WORD_BITS - layout->ids[0]] |= UINT64_C(1) << numbers[k] % WORD_BITS;
+    mtn_free(ctx, numbers);
+}
+
+/* Rank 0 owns `sum_states`. */
+static void settle_sums(mtn_farm *farm) {
+    mtn_context *ctx = farm->ctx;
+    const int sums = farm->desc.sums;
+    const size_t size = (size_t)sums * sizeof(mtn_tally);
+    mtn_tally *mine = mtn_alloc(ctx, 1, size), *totals = farm->sum_states->data;
+    for (mtn_hand *hand = farm->hands; mine && hand < farm->hands + ctx->threads; hand++) {
+        for (int k = 0; k < sums; k++)
+            mtn_tally_merge(&mine[k], &hand->tallies[k]);
+        memset(hand->tallies, 0, size);
+    }
+    int64_t count = 0;
+    mtn_tally *all = mtn_route(ctx, 1, size, mine, &(int){0}, &count);
+    for (int64_t k = 0; all && k < count * sums; k++)
+        mtn_tally_merge(&totals[k % sums], &all[k]);
+    mtn_free(ctx, mine);
+    mtn_free(ctx, all);
+}
+
+void mtn_farm_settle(mtn_farm *farm) {
+    uint64_t digest = 0;
+    for (mtn_hand *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
+        digest += hand->digest;
+        hand->digest = 0;
+    }
+    if (!mtn_all_reduce(farm->ctx, &digest, 1, MPI_UINT64_T, MPI_SUM))
+        return;
+    farm->digest = (int64_t)((uint64_t)farm->digest + digest);
+    if (farm->layout)
+        settle_entries(farm);
+    if (farm->failed_bits)
+        settle_failures(farm);
+    if (farm->sum_states)
+        settle_sums(farm);
+}
+
+double mtn_farm_sum(const mtn_farm *farm, int index) {
+    if (!farm)
+        return NAN;
+    mtn_context *ctx = farm->ctx;
+    MTN_COLLECTIVE(ctx);
+    if (index < 0 || index >= farm->desc.sums)
+        mtn_fail(ctx, MTN_FAILED, "the farm has %d sums, and none is number %d", farm->desc.sums,
+                 index);
+    if (!mtn_ok(ctx))
+        return NAN;
+    mtn_tally mine = MTN_TALLY(MTN_SUM);
+    for (int k = 0; k < ctx->threads; k++)
+        mtn_tally_merge(&mine, &farm->hands[k].tallies[index]);
+    if (farm->sum_states && ctx->rank == 0)
+        mtn_tally_merge(&mine, (const mtn_tally *)farm->sum_states->data + index);
+    double sum = NAN;
+    mtn_tally_reduce(ctx, 1, &mine, &sum);
+    return sum;
+}
+
+void mtn_farm_make_state(mtn_farm *farm) {
+    mtn_context *ctx = farm->ctx;
+    farm->failed_bits = mtn_field_create(even_blocks(ctx, farm->desc.tasks / WORD_BITS + 1),
+                                         "failed tasks", MTN_INT64, 1);
+    if (farm->desc.sums > 0)
+        farm->sum_states =
+            mtn_field_create(consecutive_ids(ctx, 0, ctx->rank == 0 ? farm->desc.sums : 0),
+                             "task sums", MTN_INT64, sizeof(mtn_tally) / sizeof(int64_t));
+}
+
+void mtn_farm_retry(mtn_farm *farm) {
+    mtn_context *ctx = farm->ctx;
+    if (!mtn_ok(ctx))
+        return;
+    const mtn_layout *layout = farm->failed_bits->layout;
+    uint64_t *words = farm->failed_bits->data;
+    int64_t mine = 0;
+    for (int64_t slot = 0; slot < layout->owned; slot++)
+        mine += __builtin_popcountll(words[slot]);
+    const int64_t count = mtn_all_sum(ctx, mine);
+    if (count > INT32_MAX)
+        mtn_fail(ctx, MTN_BAD_INPUT, "cannot try 2^31 or more failed tasks again; start afresh");
+    int64_t *numbers = mtn_alloc(ctx, count, sizeof *numbers), at = mtn_sum_before(ctx, mine);
+    for (int64_t slot = 0; mtn_ok(ctx) && slot < layout->owned; slot++)
+        for (; words[slot]; words[slot] &= words[slot] - 1)
+            numbers[at++] = layout->ids[slot] * WORD_BITS + __builtin_ctzll(words[slot]);
+    mtn_all_reduce(ctx, numbers, (int)count, MPI_INT64_T, MPI_SUM);
+    mtn_farm_work(farm, (mtn_farm_order){.end = count, .numbers = numbers});
+    mtn_free(ctx, numbers);
+}
