@@ -1,5 +1,6 @@
 /* The plain loop, which defines the counts, and the choice of a faster kernel. */
 #include "orbit.h"
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -27,9 +28,10 @@ static point whole_power(point z, int power) {
 
 /* Adding 0 turns -0 into +0, so that the whole negative axis has the angle +pi. */
 static point principal_power(point z, double power) {
-    const double norm = norm_of(z), angle = power * atan2(z.y + 0.0, z.x);
-    const double length = isnormal(norm) ? pow(norm, power / 2) : pow(hypot(z.x, z.y), power);
-    return (point){length * cos(angle), length * sin(angle)};
+    if (z.x == 0 && z.y == 0)
+        return (point){pow(0, power), 0};
+    const double complex w = cpow(z.x + (z.y + 0.0) * I, power);
+    return (point){creal(w), cimag(w)};
 }
 
 point orbit_step(double power, point z, point c) {

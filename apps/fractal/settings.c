@@ -47,7 +47,8 @@ static void read_region(mtn_context *ctx, settings *chosen) {
         if (!(zoom >= 1e-100))
             mtn_option_refuse(ctx, "zoom", "must be positive, and at least 1e-100");
         const double width = (double)chosen->width, height = (double)chosen->height;
-        const double half = (mandelbrot ? 1.25 : 1.75) / zoom, shorter = fmin(width, height);
+        const double span = mandelbrot ? 2.5 : chosen->rule.power < 0 ? 4.5 : 3.5;
+        const double half = span / 2 / zoom, shorter = fmin(width, height);
         region[0] = centre.x - half * (width / shorter);
         region[1] = centre.x + half * (width / shorter);
         region[2] = centre.y - half * (height / shorter);

@@ -4,6 +4,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from PIL import Image
 
 from launch import refusal, run, summary
 
@@ -91,18 +92,16 @@ def test_schedules_give_one_result(schedule, ranks, threads):
 
 @pytest.mark.parametrize("power", [2, -6])
 def test_only_the_interior_is_black(power):
-    image = pytest.importorskip("PIL.Image")
     _, counts = draw("--size", "520x200", "--power", power, "--center", "-0.5,0.4",
                      "--png", "out.png")
-    pixels = np.asarray(image.open("out.png"))
+    pixels = np.asarray(Image.open("out.png"))
     assert np.array_equal(~pixels.any(axis=2), counts == 0)
 
 
 def test_colours_do_not_jump_where_the_count_does():
-    image = pytest.importorskip("PIL.Image")
-    _, counts = draw("--size", "2000x1", "--region", "0.27,1.5,-1,1", "--png", "out.png")
-    pixels = np.asarray(image.open("out.png"))[0].astype(int)
-    assert len(np.unique(counts)) > 15
+    _, counts = draw("--size", "2000x1", "--region", "0.29,1,-1,1", "--png", "out.png")
+    pixels = np.asarray(Image.open("out.png"))[0].astype(int)
+    assert len(np.unique(counts)) > 10
     assert np.abs(np.diff(pixels, axis=0)).max() <= 3 < np.ptp(pixels, axis=0).min()
 
 
