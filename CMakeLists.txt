@@ -43,6 +43,7 @@ target_compile_definitions(muntin-tool PRIVATE TOOL_MPIEXEC="${MPIEXEC_EXECUTABL
 set_target_properties(muntin-tool PROPERTIES OUTPUT_NAME muntin)
 
 muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)
+muntin_program(muntin-fractal apps/fractal)
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
 foreach(source ${examples})

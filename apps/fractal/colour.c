@@ -3,8 +3,9 @@
 #include <math.h>
 
 /* Evenly spaced round a cycle: night blue, teal, ivory, amber, wine. */
-static const double palette[][3] = {{10, 14, 44},    {18, 52, 112},  {36, 130, 176}, {160, 218, 222},
-                                    {255, 248, 224}, {250, 184, 64}, {206, 84, 36},  {92, 22, 60}};
+static const double palette[][3] = {{10, 14, 44},    {18, 52, 112},   {36, 130, 176},
+                                    {160, 218, 222}, {255, 248, 224}, {250, 184, 64},
+                                    {206, 84, 36},   {92, 22, 60}};
 enum { STOPS = sizeof palette / sizeof *palette };
 
 /* Far from the origin each step multiplies log |z| by the power, so log log |z| tells what part of

@@ -137,7 +137,8 @@ INLINE void follow_group(const orbit_rule *rule, int power, bool may_leap, orbit
     UNROLLED for (int v = 0; v < VECTORS; v++) anchor[v] = group->z[v];
     int stride = WALK;
     for (int64_t done = 0, anchored = 0, walk_until = 0; done < rule->iterations;) {
-        const int steps = stride < rule->iterations - done ? stride : (int)(rule->iterations - done);
+        const int steps =
+            stride < rule->iterations - done ? stride : (int)(rule->iterations - done);
         if (stride == WALK) {
             if (!any_live(group))
                 return;

@@ -8,7 +8,6 @@ typedef struct {
     orbit_strip strip;
     int32_t *counts;
     uint8_t *colours;
-    mtn_tally inside;
 } workspace;
 
 typedef struct {
@@ -21,7 +20,8 @@ MTN_KERNEL static void place_strip(const settings *chosen, int64_t row, int firs
                                    orbit_strip *strip) {
     const double left = chosen->left, across = (chosen->right - left) / (double)chosen->width;
     const double down = (chosen->top - chosen->bottom) / (double)chosen->height;
-    strip->pixels = chosen->width - first < STRIP_PIXELS ? (int)chosen->width - first : STRIP_PIXELS;
+    strip->pixels =
+        chosen->width - first < STRIP_PIXELS ? (int)chosen->width - first : STRIP_PIXELS;
     strip->y = chosen->top - ((double)row + 0.5) * down;
     for (int i = 0; i < STRIP_PIXELS; i++)
         strip->x[i] = left + ((double)first + i + 0.5) * across;
@@ -41,13 +41,13 @@ static void draw_row(mtn_task *task, void *user) {
     orbit_strip *strip = &mine->strip;
     for (int64_t first = 0; first < chosen->width; first += STRIP_PIXELS) {
         place_strip(chosen, task->number, (int)first, strip);
+        mtn_task_serve(task);
         chosen->follow(&chosen->rule, strip);
         memcpy(mine->counts + first, strip->count, (size_t)strip->pixels * sizeof *strip->count);
         if (job->picture)
             colour_strip(&chosen->rule, strip, mine->colours + 3 * first);
     }
-    const double inside = count_zeros(mine->counts, chosen->width);
-    mtn_tally_add(&mine->inside, 1, &inside);
+    task->terms[0] = count_zeros(mine->counts, chosen->width);
     mtn_raster_put(job->counts, task->number, 1, mine->counts);
     if (job->picture)
         mtn_raster_put(job->picture, task->number, 1, mine->colours);
@@ -62,25 +62,17 @@ static workspace *workspaces_create(mtn_context *ctx, const settings *chosen) {
     return all;
 }
 
-static void report_inside(mtn_context *ctx, const workspace *all) {
-    mtn_tally inside = MTN_TALLY(MTN_SUM);
-    for (int thread = 0; all && thread < mtn_threads(ctx); thread++)
-        mtn_tally_merge(&inside, &all[thread].inside);
-    double total;
-    mtn_tally_reduce(ctx, 1, &inside, &total);
-    if (mtn_ok(ctx))
-        mtn_report_int(ctx, "inside", (int64_t)total);
-}
-
 int main(int argc, char **argv) {
     const mtn_program_desc program =
-        MTN_PROGRAM(.purpose = "Draws Mandelbrot and Julia sets of z^power + c, for any real power.",
+        MTN_PROGRAM(.purpose =
+                        "Draws Mandelbrot and Julia sets of z^power + c, for any real power.",
                     .output_suffix = ".h5");
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     drawing job = {.chosen = settings_read(ctx)};
     const settings *chosen = &job.chosen;
 
-    const mtn_farm_desc rows = MTN_FARM(.tasks = chosen->height, .kernel = draw_row, .user = &job);
+    const mtn_farm_desc rows =
+        MTN_FARM(.tasks = chosen->height, .kernel = draw_row, .user = &job, .sums = 1);
     mtn_farm *farm = mtn_farm_create(ctx, &rows);
     job.counts = mtn_raster_result(ctx, "iterations", MTN_INT32, chosen->width, chosen->height);
     if (chosen->png)
@@ -89,7 +81,9 @@ int main(int argc, char **argv) {
     settings_report(ctx, chosen);
 
     mtn_farm_run(farm);
-    report_inside(ctx, job.workspaces);
+    const double inside = mtn_farm_sum(farm, 0);
+    if (mtn_ok(ctx))
+        mtn_report_int(ctx, "inside", (int64_t)inside);
     mtn_raster_close(job.counts);
     if (chosen->png)
         mtn_raster_close(job.picture);

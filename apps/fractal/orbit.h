@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     double power, escape;
     int32_t iterations;
-    bool julia;     /* whether `fixed` is c and the pixel is the first z, or the other way round */
+    bool julia; /* whether `fixed` is c and the pixel is the first z, or the other way round */
     point fixed;
     bool shortcuts; /* stop early where an orbit is known never to escape */
 } orbit_rule;
@@ -24,7 +24,7 @@ enum { STRIP_PIXELS = 480 };
 typedef struct {
     int pixels;
     double x[STRIP_PIXELS], y;
-    int32_t count[STRIP_PIXELS]; /* the step at which z escaped, or 0 */
+    int32_t count[STRIP_PIXELS];                       /* the step at which z escaped, or 0 */
     double last_x[STRIP_PIXELS], last_y[STRIP_PIXELS]; /* z at that step */
 } orbit_strip;
 

@@ -56,7 +56,8 @@ static void read_region(mtn_context *ctx, settings *chosen) {
     } else if (mtn_option_given(ctx, "center") || mtn_option_given(ctx, "zoom")) {
         mtn_option_refuse(ctx, "region", "give either this, or --center and --zoom");
     } else if (!(region[0] < region[1] && region[2] < region[3])) {
-        mtn_option_refuse(ctx, "region", "the order is XMIN,XMAX,YMIN,YMAX, each MIN below its MAX");
+        mtn_option_refuse(ctx, "region",
+                          "the order is XMIN,XMAX,YMIN,YMAX, each MIN below its MAX");
     } else if (fmax(fmax(-region[0], region[1]), fmax(-region[2], region[3])) > largest) {
         mtn_option_refuse(ctx, "region", "its edges must be within %g of 0", largest);
     }
@@ -93,7 +94,8 @@ void settings_report(mtn_context *ctx, const settings *chosen) {
     mtn_report_json(ctx, "region", region);
 
     /* Orbits pass through values near 1 wherever they start, and are rounded there. */
-    const double reach = fmax(fmax(-chosen->left, chosen->right), fmax(-chosen->bottom, chosen->top));
+    const double reach =
+        fmax(fmax(-chosen->left, chosen->right), fmax(-chosen->bottom, chosen->top));
     const double rounding = DBL_EPSILON * fmax(1, reach);
     const double pixel = fmin((chosen->right - chosen->left) / (double)chosen->width,
                               (chosen->top - chosen->bottom) / (double)chosen->height);
@@ -101,5 +103,6 @@ void settings_report(mtn_context *ctx, const settings *chosen) {
         mtn_warn(ctx,
                  "double precision has run out: pixels are %.2g apart and numbers are rounded to "
                  "%.2g, so the picture shows blocks and noise; use a %s",
-                 pixel, rounding, mtn_option_given(ctx, "region") ? "wider --region" : "lower --zoom");
+                 pixel, rounding,
+                 mtn_option_given(ctx, "region") ? "wider --region" : "lower --zoom");
 }
