@@ -120,7 +120,8 @@ static void stop(mtn_run *run, int signal_number) {
         [0] = "--wall-time", [SIGTERM] = "SIGTERM", [SIGUSR1] = "SIGUSR1"};
     write_state(run, is_due(run, run->controls.every), true);
     mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; continue with --restart %s",
-             causes[signal_number], run->farm ? "before task" : "after step", (long long)run->step, run->controls.checkpoint);
+             causes[signal_number], run->farm ? "before task" : "after step", (long long)run->step,
+             run->controls.checkpoint);
 }
 
 /* The margin covers the launcher's start and MPI's end. */

@@ -86,7 +86,7 @@ void mtn_run_try_paths(const mtn_run *run); /* fails now if a later write would.
 char *mtn_run_snapshot_path(const mtn_run *run);
 
 /* run_state.c */
-void mtn_run_inspect(mtn_run *run); /* fails if a kept value is not finite. Collective */
+void mtn_run_inspect(mtn_run *run);     /* fails if a kept value is not finite. Collective */
 void mtn_run_audit(const mtn_run *run); /* notes the digests, under an audit. Collective */
 double mtn_run_state_bytes(const mtn_run *run);
 

@@ -39,8 +39,8 @@ static mtn_phrase describe(const mtn_run *run, double share) {
                  seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
     mtn_phrase words;
-    snprintf(words.text, sizeof words.text, "%s %lld%s%s%s", mtn_run_unit(run), (long long)run->step, of, clock,
-             left);
+    snprintf(words.text, sizeof words.text, "%s %lld%s%s%s", mtn_run_unit(run),
+             (long long)run->step, of, clock, left);
     return words;
 }
 

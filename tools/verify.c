@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum { DIGESTS_PER_ROUND = 1000 };
-static const char OF_THE_RUN[] = "ranks|threads|seconds|timing|imbalance|gflops|process_axes|audit";
+static const char OF_THE_RUN[] =
+    "ranks|threads|seconds|timing|imbalance|rank_tasks|rank_busy|gflops|process_axes|audit";
 
 typedef struct {
     tool_job job;

@@ -75,10 +75,10 @@ mtn_farm *mtn_farm_create(mtn_context *ctx, const mtn_farm_desc *given) {
                        .threads = (int)mtn_all_max(ctx, ctx->threads),
                        .hands = hands};
     for (int k = 0; k < ctx->threads; k++)
-        hands[k] = (mtn_hand){
-            .task = {.thread = k, .terms = mtn_alloc(ctx, desc.sums, sizeof(double))},
-            .farm = farm,
-            .tallies = mtn_alloc(ctx, desc.sums, sizeof(mtn_tally))};
+        hands[k] =
+            (mtn_hand){.task = {.thread = k, .terms = mtn_alloc(ctx, desc.sums, sizeof(double))},
+                       .farm = farm,
+                       .tallies = mtn_alloc(ctx, desc.sums, sizeof(mtn_tally))};
     return mtn_ok(ctx) ? farm : NULL;
 }
 

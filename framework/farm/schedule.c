@@ -186,7 +186,8 @@ static int64_t chunk_for(const mtn_shift *shift, const mtn_note_to_master *ask) 
 bool mtn_shift_deal(mtn_shift *shift, const mtn_note_to_master *ask, mtn_grant *grant) {
     const bool chunks = mtn_farm_deals_on_demand(shift->farm);
     const int64_t first = chunks ? shift->dealt : ask->next_round;
-    const int64_t end = mtn_min(first + (chunks ? chunk_for(shift, ask) : shift->round), shift->end);
+    const int64_t end =
+        mtn_min(first + (chunks ? chunk_for(shift, ask) : shift->round), shift->end);
     if (end > shift->collected + shift->window)
         return false;
     shift->dealt = mtn_max(shift->dealt, end);

@@ -147,7 +147,8 @@ static void static_blocks_follow_the_costs_and_cyclic_chunks_take_turns(void **s
     mtn_context *ctx = *state;
     ledger blocks = {0}, turns = {0};
     mtn_farm_run(make_farm(
-        ctx, (mtn_farm_desc)MTN_FARM(.tasks = MOST, .schedule = MTN_SCHEDULE_STATIC, .cost = rising),
+        ctx,
+        (mtn_farm_desc)MTN_FARM(.tasks = MOST, .schedule = MTN_SCHEDULE_STATIC, .cost = rising),
         &blocks));
     mtn_farm_run(make_farm(
         ctx, (mtn_farm_desc)MTN_FARM(.tasks = MOST, .schedule = MTN_SCHEDULE_CYCLIC, .chunk = 3),
