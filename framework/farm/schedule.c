@@ -12,7 +12,7 @@ static const double LONGEST_STOPPABLE_CHUNK = 0.1;
 static double cost_at(const mtn_shift *shift, int64_t position) {
     const mtn_farm_desc *desc = &shift->farm->desc;
     const int64_t number = mtn_shift_number(shift, position);
-    const double cost = desc->cost(number, desc->user);
+    const double cost = desc->cost ? desc->cost(number, desc->user) : 0;
     if (cost >= 0 && isfinite(cost))
         return cost;
     mtn_fail(shift->farm->ctx, MTN_FAILED,

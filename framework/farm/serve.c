@@ -212,7 +212,7 @@ void mtn_shift_serve(mtn_shift *shift) {
     finish_transfers(shift);
     if (ctx->rank > 0)
         ask_if_short(shift);
-    else if (shift->slots)
+    else if (shift->farm->desc.collect)
         collect_in_order(shift);
 }
 

@@ -87,9 +87,10 @@ static void drop(mtn_hand *hand) {
 static void keep(mtn_hand *hand) {
     for (int k = 0; k < hand->farm->desc.sums; k++)
         mtn_tally_add(&hand->tallies[k], 1, &hand->task.terms[k]);
-    if (hand->results.size > hand->result_at)
-        hand->digest += XXH64(current_record(hand) + 1, (size_t)current_record(hand)->bytes,
-                              (uint64_t)hand->task.number);
+    const void *result = hand->results.size > hand->result_at ? current_record(hand) + 1 : NULL;
+    if (result)
+        hand->digest +=
+            XXH64(result, (size_t)current_record(hand)->bytes, (uint64_t)hand->task.number);
 }
 
 /* Every task has a record, so that the master can tell that it is over. */
