@@ -15,6 +15,7 @@
 
 #include <muntin/assembly.h>
 #include <muntin/context.h>
+#include <muntin/dense.h>
 #include <muntin/exchange.h>
 #include <muntin/farm.h>
 #include <muntin/field.h>

@@ -109,9 +109,24 @@ static int64_t id_in_brick(const mtn_brick *brick, int64_t slot) {
     return id;
 }
 
+static bool is_sheet(const mtn_layout *layout) {
+    return layout->sheet.axes[0].size > 0;
+}
+
+static int64_t id_in_sheet(const mtn_sheet *sheet, int64_t i, int64_t j) {
+    const mtn_cyclic *down = &sheet->axes[0], *across = &sheet->axes[1];
+    if (j >= across->held)
+        return -1;
+    return mtn_cyclic_index(down, down->part, i) * across->size +
+           mtn_cyclic_index(across, across->part, j);
+}
+
 int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot) {
     if (!layout || slot < 0 || slot >= layout->slots)
         return -1;
+    if (is_sheet(layout))
+        return id_in_sheet(&layout->sheet, slot / layout->sheet.stride,
+                           slot % layout->sheet.stride);
     return layout->ids ? layout->ids[slot] : id_in_brick(&layout->brick, slot);
 }
 
@@ -119,12 +134,35 @@ static int64_t spans_in(int64_t slots) {
     return (slots + SPAN - 1) / SPAN;
 }
 
+/* Ids count up through a block of columns, or through the row if one rank holds it all. */
+static int64_t run_of(const mtn_cyclic *across) {
+    return across->parts > 1 ? across->block : across->size;
+}
+
+static int64_t spans_in_row(const mtn_cyclic *across) {
+    const int64_t run = run_of(across);
+    return across->held / run * spans_in(run) + spans_in(across->held % run);
+}
+
+static mtn_span span_in_sheet(const mtn_sheet *sheet, int64_t index) {
+    const mtn_cyclic *across = &sheet->axes[1];
+    const int64_t i = index / spans_in_row(across), along = index % spans_in_row(across);
+    const int64_t run = run_of(across), into_run = along % spans_in(run) * SPAN;
+    const int64_t j = along / spans_in(run) * run + into_run;
+    const int64_t count = mtn_min(SPAN, mtn_min(run - into_run, across->held - j));
+    return (mtn_span){i * sheet->stride + j, count, NULL, id_in_sheet(sheet, i, j)};
+}
+
 int64_t mtn_layout_span_count(const mtn_layout *layout) {
+    if (is_sheet(layout))
+        return layout->sheet.axes[0].held * spans_in_row(&layout->sheet.axes[1]);
     const int64_t *size = layout->brick.size;
     return layout->ids ? spans_in(layout->owned) : spans_in(size[0]) * size[1] * size[2];
 }
 
 mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index) {
+    if (is_sheet(layout))
+        return span_in_sheet(&layout->sheet, index);
     if (layout->ids) {
         const int64_t slot = index * SPAN;
         return (mtn_span){slot, mtn_min(SPAN, layout->owned - slot), layout->ids + slot, 0};

@@ -2,6 +2,7 @@
 #ifndef MTN_LAYOUT_H
 #define MTN_LAYOUT_H
 
+#include "cyclic.h"
 #include "router.h"
 #include <muntin/field.h>
 
@@ -13,14 +14,21 @@ typedef struct {
     int64_t slot, stride[3]; /* of the first point, and from one point to the next */
 } mtn_brick;
 
+/* Rows and columns of a matrix whose ids count along each row. */
+typedef struct {
+    mtn_cyclic axes[2];
+    int64_t stride; /* slots from one row that is held to the next */
+} mtn_sheet;
+
 struct mtn_layout {
     mtn_context *ctx;
     mtn_container_kind container_kind; /* with `container`, set by the container that owns it */
     void *container;
     int64_t owned, slots, total;
     int64_t id_end; /* one past the largest id; equal to `total` when there are no gaps */
-    int64_t *ids;   /* by slot, with the owned ones first; NULL if `brick` says what is owned */
+    int64_t *ids;   /* by slot, with the owned ones first; NULL for a brick or a sheet */
     mtn_brick brick;
+    mtn_sheet sheet;    /* if its axes have a size */
     int64_t generation; /* counts the moves, so that holders of slots can tell they are stale */
     mtn_plan *plan;     /* made on first use */
     mtn_field *fields;  /* linked by `next`, oldest first */

@@ -2,7 +2,6 @@
 #include "grid.h"
 
 #include <math.h>
-#include <unistd.h>
 
 static const char *const SIDE_NAMES[] = {"low x", "high x", "low y", "high y", "low z", "high z"};
 
@@ -112,7 +111,6 @@ const mtn_grid_details *mtn_grid_details_of(mtn_grid *grid, mtn_field *field, co
     return mtn_ok(grid->ctx) ? field->details : NULL;
 }
 
-/* The system grants each array without looking at the others, and kills the job when it is used. */
 void mtn_grid_check_room(const mtn_grid *grid, const char *name, size_t entry_size) {
     size_t bytes_per_slot = entry_size;
     for (int staggered = 0; staggered < MTN_AXIS_SETS; staggered++)
@@ -122,12 +120,9 @@ void mtn_grid_check_room(const mtn_grid *grid, const char *name, size_t entry_si
                 bytes_per_slot += field->entry_size * (field->spare ? 2 : 1);
         }
     const double needed = (double)bytes_per_slot * (double)grid->node_slots;
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (memory > 0 && needed > memory)
-        mtn_fail(grid->ctx, MTN_FAILED,
-                 "out of memory: with field \"%s\" the grid needs %.3g GB on a node that has %.3g "
-                 "GB; use a smaller grid or more nodes",
-                 name, needed / 1e9, memory / 1e9);
+    char *what = mtn_format(grid->ctx, "with field \"%s\" the grid", name);
+    mtn_check_node_memory(grid->ctx, needed, what, "a smaller grid");
+    mtn_free(grid->ctx, what);
 }
 
 mtn_field *mtn_grid_field_create(mtn_grid *grid, const mtn_grid_field_desc *desc) {

@@ -79,6 +79,14 @@ int64_t mtn_all_max(mtn_context *ctx, int64_t value) {
     return reduced(ctx, value, MPI_MAX);
 }
 
+double mtn_node_sum(mtn_context *ctx, double value) {
+    double *copy = mtn_duplicate(ctx, &value, 1, sizeof value);
+    MPI_Request request;
+    if (copy)
+        MPI_Iallreduce(MPI_IN_PLACE, copy, 1, MPI_DOUBLE, MPI_SUM, ctx->node, &request);
+    return finish_into(ctx, &request, copy, &value, sizeof value) ? value : 0;
+}
+
 int64_t mtn_sum_before(mtn_context *ctx, int64_t value) {
     int64_t *copy = mtn_duplicate(ctx, &value, 1, sizeof value), through = 0;
     MPI_Request request;

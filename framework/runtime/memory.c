@@ -121,6 +121,15 @@ void *mtn_duplicate(mtn_context *ctx, const void *items, int64_t count, size_t s
     return copy;
 }
 
+bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, const char *less) {
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (mtn_ok(ctx) && memory > 0 && needed > memory)
+        mtn_fail(ctx, MTN_FAILED,
+                 "out of memory: %s needs %.3g GB on a node that has %.3g GB; use %s or more nodes",
+                 what, needed / 1e9, memory / 1e9, less);
+    return mtn_ok(ctx);
+}
+
 static char *format_text(mtn_job *job, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);

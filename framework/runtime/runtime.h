@@ -69,6 +69,10 @@ char *mtn_format(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
  * mtn_finish (newest first, while MPI is up). It must not wait for other ranks. */
 void *mtn_alloc_resource(mtn_context *ctx, size_t size, void (*release)(void *resource));
 
+/* Refuses to go on if `what` needs more bytes than this node has, and advises to use `less`. The
+ * system grants each array without looking at the others, and kills the job when they are used. */
+bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, const char *less);
+
 /* Waiting. Both return false, without waiting further, once an error is known on any rank. */
 bool mtn_wait_until(mtn_context *ctx, bool (*done)(void *subject), void *subject);
 bool mtn_wait_requests(mtn_context *ctx, int count, MPI_Request *requests);
@@ -88,6 +92,7 @@ bool mtn_share(mtn_context *ctx, void *data, size_t size, int root);
 int64_t mtn_all_sum(mtn_context *ctx, int64_t value);
 int64_t mtn_all_min(mtn_context *ctx, int64_t value);
 int64_t mtn_all_max(mtn_context *ctx, int64_t value);
+double mtn_node_sum(mtn_context *ctx, double value);     /* over the ranks of this node */
 int64_t mtn_sum_before(mtn_context *ctx, int64_t value); /* over the lower ranks */
 
 /* Prints the message and ends the job at once, for when other ranks cannot be brought back. */

@@ -18,7 +18,8 @@ MTN_API int64_t mtn_layout_owned(const mtn_layout *layout); /* ids that this ran
 MTN_API int64_t mtn_layout_slots(const mtn_layout *layout); /* entries of an array on this rank */
 MTN_API int64_t mtn_layout_total(const mtn_layout *layout); /* ids on all ranks */
 
-/* The id in a slot. A grid's owned slots lie among its ghosts, and for those it gives -1. */
+/* The id in a slot. It is -1 for a grid's ghosts and a dense matrix's padding, which lie among the
+ * owned slots. */
 MTN_API int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot);
 
 /* The plan from owners to ghosts, which the layout owns. Collective. */
