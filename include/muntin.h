@@ -28,9 +28,11 @@
 #include <muntin/raster.h>
 #include <muntin/random.h>
 #include <muntin/report.h>
+#include <muntin/roster.h>
 #include <muntin/run.h>
 #include <muntin/sparse.h>
 #include <muntin/tally.h>
+#include <muntin/team.h>
 #include <muntin/yaml.h>
 
 #endif

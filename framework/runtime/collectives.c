@@ -23,6 +23,8 @@ bool mtn_agree(mtn_context *ctx) {
     MTN_COLLECTIVE(ctx);
     if (!mtn_ok(ctx) || ctx->ranks == 1)
         return mtn_ok(ctx);
+    if (mtn_is_team(ctx))
+        return mtn_team_agree((mtn_team *)ctx);
     MPI_Request request;
     MPI_Ibarrier(ctx->comm, &request);
     const bool agreed = mtn_wait_requests(ctx, 1, &request);

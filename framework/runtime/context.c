@@ -39,7 +39,7 @@ static void refuse_a_foreign_launcher(mtn_context *ctx) {
     }
 }
 
-static void duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
+void mtn_comm_duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
     MPI_Comm made;
     MPI_Request request;
     MPI_Comm_idup(comm, &made, &request);
@@ -64,11 +64,11 @@ static bool known_to_be_one_node(mtn_context *ctx) {
 }
 
 /* A split spins inside MPI, which is slow where ranks take turns on a core. */
-static void find_node_members(mtn_context *ctx) {
+void mtn_find_node(mtn_context *ctx, bool known_to_be_one) {
     MPI_Comm node;
     MPI_Group in_node, in_context;
-    if (known_to_be_one_node(ctx))
-        duplicate(ctx->job, ctx->comm, &node);
+    if (known_to_be_one)
+        mtn_comm_duplicate(ctx->job, ctx->comm, &node);
     else
         MPI_Comm_split_type(ctx->comm, MPI_COMM_TYPE_SHARED, ctx->rank, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &ctx->node_rank);
@@ -81,6 +81,14 @@ static void find_node_members(mtn_context *ctx) {
     MPI_Group_free(&in_node);
     MPI_Group_free(&in_context);
     ctx->node = node;
+}
+
+/* Ranks left the old communicator at different points. Exchanges made on it go on using it. */
+void mtn_context_renew(mtn_context *ctx, MPI_Comm side) {
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, &ctx->channels, 1, MPI_INT64_T, MPI_MAX, side, &request);
+    mtn_wait_regardless(ctx->job, 1, &request);
+    mtn_comm_duplicate(ctx->job, side, &ctx->comm);
 }
 
 static void read_standard_options(mtn_context *ctx, const mtn_program_desc *program) {
@@ -104,6 +112,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, ch
         return NULL;
     mtn_context *ctx = &job->world;
     *ctx = (mtn_context){.job = job, .threads = 1};
+    job->program = ctx;
     job->owns_mpi = owns_mpi;
     job->alone = alone;
     job->oversubscribed = true; /* until it is known not to be */
@@ -113,9 +122,9 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, ch
     mtn_timers_start(job);
     MPI_Comm_rank(comm, &ctx->rank);
     MPI_Comm_size(comm, &ctx->ranks);
-    duplicate(job, comm, &ctx->comm);
-    duplicate(job, comm, &job->side);
-    find_node_members(ctx);
+    mtn_comm_duplicate(job, comm, &ctx->comm);
+    mtn_comm_duplicate(job, comm, &job->side);
+    mtn_find_node(ctx, known_to_be_one_node(ctx));
     if (owns_mpi && !alone)
         refuse_a_foreign_launcher(ctx);
 
@@ -200,6 +209,8 @@ int mtn_finish(mtn_context *ctx) {
         return MTN_FAILED;
     }
     mtn_job *job = ctx->job;
+    if (mtn_is_team(ctx))
+        mtn_fail(ctx, MTN_FAILED, "mtn_finish needs the context from mtn_start, not a team");
     job->call = __func__;
     mtn_options_close(ctx);
     const double seconds = mtn_timers_finish(job);

@@ -20,14 +20,15 @@ static int listener_count(const mtn_job *job) {
     return count;
 }
 
-static void announce(mtn_job *job) {
+static void announce(mtn_job *job, const mtn_notice *notice) {
     mtn_errors *errors = &job->errors;
     if (errors->announced || job->side == MPI_COMM_NULL)
         return;
     errors->announced = errors->ever_announced = true;
+    errors->sent = *notice;
     for (int k = 0; k < listener_count(job); k++) {
         const int listener = (int)((job->world.rank + (INT64_C(1) << k)) % job->world.ranks);
-        MPI_Isend(&errors->notice, sizeof errors->notice, MPI_BYTE, listener, NOTICE_TAG, job->side,
+        MPI_Isend(&errors->sent, sizeof errors->sent, MPI_BYTE, listener, NOTICE_TAG, job->side,
                   &errors->announcements[k]);
     }
 }
@@ -42,10 +43,15 @@ static void latch(mtn_job *job, const mtn_notice *notice, bool raised_here) {
     pthread_mutex_unlock(&job->lock);
 }
 
+/* Every rank of a program sees its --help, but the other programs of a launch must be told. */
 static void announce_if_failed(mtn_job *job) {
-    if (job->errors.latched && job->errors.notice.status != MTN_DONE &&
-        pthread_equal(pthread_self(), job->main_thread))
-        announce(job);
+    const mtn_errors *errors = &job->errors;
+    if (!errors->latched || !pthread_equal(pthread_self(), job->main_thread))
+        return;
+    if (errors->notice.status != MTN_DONE || job->teams)
+        announce(job, &errors->notice);
+    if (!errors->voting)
+        mtn_teams_veto(job);
 }
 
 void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) {
@@ -97,7 +103,9 @@ void mtn_errors_poll(mtn_job *job) {
     }
     /* An error from beyond the agreement under way waits for its end, which is then sure to come.
      * Otherwise some ranks would pass the agreement and others not. */
-    if (errors->notices_received > 0 && errors->heard.agreements <= errors->agreements)
+    if (errors->notices_received > 0 && errors->voting)
+        announce(job, &errors->heard);
+    else if (errors->notices_received > 0 && errors->heard.agreements <= errors->agreements)
         latch(job, &errors->heard, false);
     announce_if_failed(job);
 }
@@ -115,7 +123,7 @@ static bool all_notices_came(void *subject) {
 }
 
 static void collect_notices(mtn_job *job) {
-    announce(job);
+    announce(job, &job->errors.notice);
     mtn_wait_regardless(job, listener_count(job), job->errors.announcements);
     mtn_wait_until_regardless(job, all_notices_came, job);
 }
@@ -160,6 +168,7 @@ static verdict settle(mtn_job *job, bool to_clear) {
         share_notice(job, (int)least[FIRST], least[ALL_RAISED]);
     else
         latch(job, &(mtn_notice){MTN_FAILED, "only some ranks called mtn_error_clear", 0}, true);
+    mtn_teams_settle(job);
     int64_t open_messages = errors->open_messages;
     reduce_aside(job, &open_messages, 1, MPI_SUM);
     errors->settled_for_good = !least[ALL_CLEAR] || !least[ALL_MENDABLE] || open_messages != 0;
@@ -168,16 +177,15 @@ static verdict settle(mtn_job *job, bool to_clear) {
 
 bool mtn_error_clear(mtn_context *ctx) {
     MTN_COLLECTIVE(ctx);
+    if (mtn_is_team(ctx) && ctx->ranks < ctx->job->world.ranks)
+        return mtn_agree(ctx); /* an error is the whole job's, so part of it cannot forget one */
     const verdict found = ctx ? settle(ctx->job, true) : FINAL_ERROR;
     if (found != CLEARABLE_ERROR)
         return found == NO_ERROR;
     mtn_job *job = ctx->job;
     job->errors = (mtn_errors){.ever_announced = true, .open_messages = job->errors.open_messages};
-    /* Ranks left the old communicator at different points. Exchanges made on it go on using it. */
-    reduce_aside(job, &ctx->channels, 1, MPI_MAX);
-    MPI_Request request;
-    MPI_Comm_idup(job->side, &ctx->comm, &request);
-    mtn_wait_regardless(job, 1, &request);
+    mtn_teams_renew(job);
+    mtn_context_renew(&job->world, job->side);
     return true;
 }
 

@@ -18,7 +18,9 @@ typedef struct {
 typedef struct {
     atomic_bool latched;
     mtn_notice notice, heard; /* the latched one, and the earliest from other ranks */
-    _Atomic int64_t agreements;
+    mtn_notice sent;
+    _Atomic int64_t agreements; /* of the whole job; a team's are not counted */
+    bool voting;                /* in a team's agreement, which no news may cut short */
     bool raised_here, announced;
     bool ever_announced; /* so requests may have been abandoned, and are still in MPI's hands */
     bool lasting;        /* the command itself is at fault, so another input cannot mend it */
@@ -57,8 +59,22 @@ typedef struct mtn_region {
     double entered, seconds, waiting, in_files;
 } mtn_region;
 
+typedef struct mtn_team {
+    mtn_context context;
+    struct mtn_team *next;
+    struct mtn_roster *roster;
+    MPI_Comm side; /* carries the votes */
+    MPI_Request ballot;
+    int vote;
+    bool vetoed;
+    bool idle; /* all members came to destroy it, so no request is left on it */
+} mtn_team;
+
 struct mtn_job {
     mtn_context world;
+    mtn_team *teams;      /* this rank's, oldest first */
+    mtn_context *program; /* the ranks that run this program: `world`, or a team in an MPMD launch */
+    int program_number;
     bool owns_mpi, oversubscribed;
     bool alone;    /* from mtn_start_alone */
     MPI_Comm side; /* carries notices, and works whatever state the main communicator is in */
@@ -79,6 +95,21 @@ struct mtn_job {
     json_t *summary;
     uint64_t digest;
 };
+
+static inline bool mtn_is_team(const mtn_context *ctx) {
+    return ctx && ctx != &ctx->job->world;
+}
+
+/* context.c. Collective, and an error does not end them. */
+void mtn_comm_duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy);
+void mtn_find_node(mtn_context *ctx, bool known_to_be_one);
+void mtn_context_renew(mtn_context *ctx, MPI_Comm side); /* once an error is cleared */
+
+/* team_errors.c. The last two are collective over the job, and follow an error. */
+bool mtn_team_agree(mtn_team *team);
+void mtn_teams_veto(mtn_job *job);
+void mtn_teams_settle(mtn_job *job);
+void mtn_teams_renew(mtn_job *job);
 
 /* errors.c */
 void mtn_errors_stop(mtn_job *job);
