@@ -1,13 +1,15 @@
 /* Makes dense matrices, deals them over the ranks, and walks their tiles. */
 #include "dense.h"
 
-enum { SMALLEST_TILE = 4, EFFICIENT_TILE = 64, LARGEST_TILE = 512, LINE = 8 };
+enum { SMALLEST_TILE = 4, EFFICIENT_TILE = 64, TALLEST_TILE = 512, WIDEST_TILE = 1024 };
+enum { LINE = 8, LONGEST_SIDE = 2000000000 }; /* BLAS counts in int */
 
 /* BLAS copies both operands of each call, so larger tiles are faster, while more tiles keep more
  * cores busy. Powers of two divide the blocks that people ask for. */
-int64_t mtn_dense_tile_side(int64_t size) {
+int64_t mtn_dense_tile_side(int axis, int64_t size) {
+    const int64_t largest = axis == MTN_ROWS ? TALLEST_TILE : WIDEST_TILE;
     int64_t side = SMALLEST_TILE;
-    while (side < LARGEST_TILE && 2 * side * (side < EFFICIENT_TILE ? 2 : 4) <= size)
+    while (side < largest && 2 * side * (side < EFFICIENT_TILE ? 2 : 4) <= size)
         side *= 2;
     return side;
 }
@@ -16,12 +18,19 @@ static int64_t tiles_in(int64_t count, int64_t side) {
     return (count + side - 1) / side;
 }
 
-mtn_cyclic mtn_dense_deal(int64_t size, int64_t block, int parts, int part) {
-    const int64_t side = mtn_dense_tile_side(size);
-    mtn_cyclic axis = {size, side * tiles_in(mtn_max(1, mtn_min(block, size)), side), parts, part,
-                       0};
-    axis.held = part < parts ? mtn_cyclic_before(&axis, part, size) : 0;
-    return axis;
+mtn_cyclic mtn_dense_deal(int axis, int64_t size, int64_t block, int parts, int part) {
+    const int64_t side = mtn_dense_tile_side(axis, size);
+    const int64_t tiles = tiles_in(mtn_max(1, mtn_min(block, size)), side);
+    mtn_cyclic dealt = {.size = size, .block = side * tiles, .parts = parts, .part = part};
+    dealt.held = part < parts ? mtn_cyclic_before(&dealt, part, size) : 0;
+    return dealt;
+}
+
+bool mtn_dense_check_shape(mtn_context *ctx, int64_t rows, int64_t columns) {
+    if (mtn_min(rows, columns) < 1 || mtn_max(rows, columns) > LONGEST_SIDE)
+        mtn_fail(ctx, MTN_BAD_INPUT, "a matrix has 1 to %d rows and columns, not %lld x %lld",
+                 LONGEST_SIDE, (long long)rows, (long long)columns);
+    return mtn_ok(ctx);
 }
 
 /* The squarest grid. Its longer side goes down, since panels of whole rows are the cheaper. */
@@ -49,18 +58,13 @@ bool mtn_dense_choose_axes(mtn_context *ctx, const mtn_dense_desc *desc, mtn_cyc
     int grid[3] = {1, 1, 1};
     choose_process_grid(ctx, desc->process_grid, grid);
     mtn_options_close(ctx);
-    /* BLAS counts in int. */
-    if (mtn_min(desc->rows, desc->columns) < 1 || mtn_max(desc->rows, desc->columns) > 2000000000)
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "a matrix has 1 to 2000000000 rows and columns, not %lld x %lld",
-                 (long long)desc->rows, (long long)desc->columns);
     if (desc->block < 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "a matrix's block must be positive, not %lld",
                  (long long)desc->block);
-    if (!mtn_ok(ctx))
+    if (!mtn_dense_check_shape(ctx, desc->rows, desc->columns))
         return false;
-    axes[MTN_ROWS] = mtn_dense_deal(desc->rows, desc->block, grid[0], ctx->rank / grid[1]);
-    axes[MTN_COLUMNS] = mtn_dense_deal(desc->columns, desc->block, grid[1], ctx->rank % grid[1]);
+    axes[MTN_ROWS] = mtn_dense_deal(MTN_ROWS, desc->rows, desc->block, grid[0], ctx->rank / grid[1]);
+    axes[MTN_COLUMNS] = mtn_dense_deal(MTN_COLUMNS, desc->columns, desc->block, grid[1], ctx->rank % grid[1]);
     return true;
 }
 
@@ -101,9 +105,11 @@ mtn_dense *mtn_dense_create(mtn_context *ctx, const mtn_dense_desc *desc) {
                             (long long)wanted.columns);
     mtn_check_node_memory(ctx, mtn_node_sum(ctx, bytes), what, "smaller matrices");
     mtn_free(ctx, what);
-    if (wanted.block && mtn_max(axes[0].block, axes[1].block) > wanted.block)
-        mtn_note(ctx, "%s is dealt in blocks of %lld x %lld, since %lld would cut its compute tiles",
-                 name, (long long)axes[0].block, (long long)axes[1].block, (long long)wanted.block);
+    for (int k = 0; k < 2; k++)
+        if (wanted.block && axes[k].parts > 1 && axes[k].block > wanted.block)
+            mtn_note(ctx, "%s's %s are dealt %lld at a time, since %lld would cut a compute tile",
+                     name, k == MTN_ROWS ? "rows" : "columns", (long long)axes[k].block,
+                     (long long)wanted.block);
     return mtn_dense_on_axes(ctx, name, axes[MTN_ROWS], axes[MTN_COLUMNS]);
 }
 
@@ -128,20 +134,22 @@ mtn_field *mtn_dense_field(const mtn_dense *matrix) {
     return usable(matrix) ? matrix->field : NULL;
 }
 
-static int64_t tiles_held(const mtn_cyclic *axis) {
-    return tiles_in(axis->held, mtn_dense_tile_side(axis->size));
+static int64_t tiles_held(const mtn_dense *matrix, int axis) {
+    const mtn_cyclic *dealt = mtn_dense_axis(matrix, axis);
+    return tiles_in(dealt->held, mtn_dense_tile_side(axis, dealt->size));
 }
 
 int64_t mtn_dense_tile_count(const mtn_dense *matrix) {
-    return tiles_held(mtn_dense_axis(matrix, MTN_ROWS)) *
-           tiles_held(mtn_dense_axis(matrix, MTN_COLUMNS));
+    return tiles_held(matrix, MTN_ROWS) *
+           tiles_held(matrix, MTN_COLUMNS);
 }
 
 mtn_dense_tile mtn_dense_tile_at(const mtn_dense *matrix, int64_t index) {
     const mtn_cyclic *down = mtn_dense_axis(matrix, MTN_ROWS), *across = down + 1;
-    const int64_t height = mtn_dense_tile_side(down->size);
-    const int64_t width = mtn_dense_tile_side(across->size), stride = matrix->layout.sheet.stride;
-    const int64_t i = index / tiles_held(across) * height, j = index % tiles_held(across) * width;
+    const int64_t height = mtn_dense_tile_side(MTN_ROWS, down->size);
+    const int64_t width = mtn_dense_tile_side(MTN_COLUMNS, across->size);
+    const int64_t stride = matrix->layout.sheet.stride, in_row = tiles_held(matrix, MTN_COLUMNS);
+    const int64_t i = index / in_row * height, j = index % in_row * width;
     return (mtn_dense_tile){.first_row = mtn_cyclic_index(down, down->part, i),
                             .first_column = mtn_cyclic_index(across, across->part, j),
                             .rows = mtn_min(height, down->held - i),

@@ -41,10 +41,13 @@ int64_t mtn_dense_tile_count(const mtn_dense *matrix);
 mtn_dense_tile mtn_dense_tile_at(const mtn_dense *matrix, int64_t index);
 
 /* The side of a compute tile along an axis of that size. */
-int64_t mtn_dense_tile_side(int64_t size);
+int64_t mtn_dense_tile_side(int axis, int64_t size);
 
 /* An axis whose block is `block` rounded up to whole tiles. A part past the last holds nothing. */
-mtn_cyclic mtn_dense_deal(int64_t size, int64_t block, int parts, int part);
+mtn_cyclic mtn_dense_deal(int axis, int64_t size, int64_t block, int parts, int part);
+
+/* Refuses a shape that no matrix can have, and returns mtn_ok. */
+bool mtn_dense_check_shape(mtn_context *ctx, int64_t rows, int64_t columns);
 
 /* The axes that a descriptor asks for. Closes the options, and returns mtn_ok. */
 bool mtn_dense_choose_axes(mtn_context *ctx, const mtn_dense_desc *desc, mtn_cyclic axes[2]);
