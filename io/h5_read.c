@@ -53,6 +53,18 @@ static void open_source(mtn_h5_source *source) {
                  source->path, cause.text);
 }
 
+const char *mtn_h5_split_name(char *name) {
+    if (access(name, F_OK) == 0)
+        return NULL;
+    for (char *colon = strchr(name, ':'); colon; colon = strchr(colon + 1, ':')) {
+        *colon = '\0';
+        if (access(name, F_OK) == 0 || !strchr(colon + 1, ':'))
+            return colon[1] ? colon + 1 : NULL;
+        *colon = ':';
+    }
+    return NULL;
+}
+
 mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path) {
     char *copy = mtn_format(ctx, "%s", path);
     mtn_h5_source *source = mtn_alloc_resource(ctx, sizeof *source, close_source);

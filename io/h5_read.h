@@ -12,6 +12,9 @@
 
 typedef struct mtn_h5_source mtn_h5_source;
 
+/* Cuts FILE:DATASET in two, and returns the dataset or NULL. A file's name may have colons too. */
+const char *mtn_h5_split_name(char *name);
+
 /* NULL on an error. Collective. */
 mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path);
 void mtn_h5_close(mtn_h5_source *source);

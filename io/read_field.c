@@ -4,20 +4,6 @@
 
 #include <muntin/files.h>
 #include <string.h>
-#include <unistd.h>
-
-/* Cuts FILE:DATASET in two, and returns the dataset or NULL. A file's name may have colons too. */
-static const char *split_off_dataset(char *name) {
-    if (access(name, F_OK) == 0)
-        return NULL;
-    for (char *colon = strchr(name, ':'); colon; colon = strchr(colon + 1, ':')) {
-        *colon = '\0';
-        if (access(name, F_OK) == 0 || !strchr(colon + 1, ':'))
-            return colon[1] ? colon + 1 : NULL;
-        *colon = ':';
-    }
-    return NULL;
-}
 
 /* The only dataset, or else the only one that has the field's name. */
 static const char *choose_dataset(mtn_h5_source *source, const char *path, const mtn_field *field,
@@ -114,7 +100,7 @@ void mtn_read_field(const char *name, mtn_field *field) {
     if (!path)
         return;
     mtn_file_region_begin(ctx, "read");
-    const char *dataset = split_off_dataset(path);
+    const char *dataset = mtn_h5_split_name(path);
     mtn_h5_source *source = mtn_h5_open(ctx, path);
     char *names = dataset ? NULL : mtn_h5_datasets(source);
     if (names)

@@ -260,7 +260,13 @@ double mtn_source_real(mtn_source *source, const char *what) {
     skip_blanks(source);
     char *at = source->next;
     /* strtod would skip a line end. */
-    const double value = *at > ' ' ? strtod_l(source->next, &at, source->plain_locale) : 0;
+    double value = *at > ' ' ? strtod_l(source->next, &at, source->plain_locale) : 0;
+    if (at > source->next && (*at == 'D' || *at == 'd')) { /* Fortran's exponent */
+        char *const exponent = at, letter = *at;
+        *exponent = 'e';
+        value = strtod_l(source->next, &at, source->plain_locale);
+        *exponent = letter;
+    }
     if (at == source->next || at - source->next > LONGEST_NUMBER || !ends_word(source, at)) {
         mtn_source_expected(source, what);
         return 0;

@@ -57,7 +57,7 @@ void mtn_source_text(mtn_source *source, char text[MTN_LONGEST_LINE + 1]);
 void mtn_source_end_line(mtn_source *source);
 
 /* The next number on this line, whatever the locale. `what` is its name, such as "a node tag". A
- * real may be infinite or NaN. */
+ * real may be infinite or NaN, and have D for E. */
 int64_t mtn_source_integer(mtn_source *source, const char *what);
 double mtn_source_real(mtn_source *source, const char *what);
 

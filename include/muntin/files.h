@@ -1,9 +1,9 @@
-/* Reading meshes and fields, and writing results. Every call is collective. A file is written aside
- * and then renamed, so an older one survives any failure. */
+/* Reading meshes, fields and matrices, and writing results. Calls are collective unless they say
+ * not. A file is written aside and then renamed, so an older one survives any failure. */
 #ifndef MUNTIN_FILES_H
 #define MUNTIN_FILES_H
 
-#include <muntin/base.h>
+#include <muntin/dense.h>
 
 /* Reads Gmsh's MSH 2.x or 4.1, ASCII or binary, with no rank holding the whole. Physical groups
  * become the mesh's groups; one without a name is named by its number. */
@@ -27,5 +27,33 @@ MTN_API void mtn_write_result(int count, mtn_field *const *fields);
  * row id * components + k + 1. */
 MTN_API void mtn_write_matrix_market(const char *path, mtn_matrix *matrix);
 MTN_API void mtn_write_vector_market(const char *path, const mtn_field *vector);
+
+typedef struct mtn_dense_file mtn_dense_file;
+
+/* Reads only the header of a Matrix Market file, a .npy file, or a dataset named as for
+ * mtn_read_field. An array with one axis is a column. With `transpose`, the calls below see the
+ * transpose of what the file holds. The --output file is refused, as a result would replace it.
+ * It declares and closes options as mtn_dense_create does. */
+MTN_API mtn_dense_file *mtn_dense_file_open(mtn_context *ctx, const char *name, bool transpose);
+MTN_API void mtn_dense_file_close(mtn_dense_file *file);
+
+/* Not collective. */
+MTN_API int64_t mtn_dense_file_rows(const mtn_dense_file *file);
+MTN_API int64_t mtn_dense_file_columns(const mtn_dense_file *file);
+
+/* Sets a matrix of the file's shape, with no rank holding the whole, and closes the file. Entries
+ * that Matrix Market lists twice are added in the file's order. One that is not finite is refused,
+ * and leaves the matrix undefined. */
+MTN_API void mtn_dense_file_read(mtn_dense_file *file, mtn_dense *matrix);
+
+typedef struct mtn_dense_result mtn_dense_result;
+
+/* Claims room in the --output file for matrices, each as the row-major dataset /NAME, so that a
+ * file which cannot be written is found before they are computed. */
+MTN_API mtn_dense_result *mtn_dense_result_open(int count, mtn_dense *const *matrices);
+
+/* Writes the matrices as they are now, and frees the handle. The first is the program's result, and
+ * alone makes its digest. A non-finite entry is an error that names it, and nothing is written. */
+MTN_API void mtn_dense_result_write(mtn_dense_result *result);
 
 #endif

@@ -1,0 +1,51 @@
+/* A file that holds a dense matrix, and the readers of its three formats. Every rank reads the
+ * header for itself, and latches MTN_BAD_INPUT for whatever is wrong with it. */
+#ifndef MTN_DENSE_FILE_H
+#define MTN_DENSE_FILE_H
+
+#include "h5_read.h"
+#include "source.h"
+#include <muntin/files.h>
+
+/* Part of a matrix, as it is stored. */
+typedef struct {
+    int64_t row, column, rows, columns;
+} mtn_stored_box;
+
+struct mtn_dense_file {
+    mtn_context *ctx;
+    char *path, *name;     /* the name includes any dataset */
+    int64_t rows, columns; /* as stored */
+    bool by_columns;       /* the file stores its matrix in Fortran order */
+    bool transpose;        /* the caller wants the transpose of the file's matrix */
+    mtn_source *source;
+    mtn_h5_source *h5;
+    void *format; /* the reader's own, from mtn_alloc */
+
+    /* Reads a box row by row. NULL for Matrix Market, which can only be read from the start. */
+    void (*read_box)(mtn_dense_file *file, mtn_stored_box box, double *values);
+};
+
+/* Takes the shape of an array with two axes, or one for a column. */
+void mtn_dense_file_shape(mtn_dense_file *file, mtn_h5_shape shape);
+
+bool mtn_is_npy(const mtn_source *source);
+void mtn_npy_open(mtn_dense_file *file);
+
+bool mtn_is_h5(const char *path);
+void mtn_dense_h5_open(mtn_dense_file *file, const char *dataset); /* collective */
+
+typedef struct {
+    int64_t row, column; /* from 0 */
+    double value;
+    int64_t line; /* of the file; negated for the mirror image of what is written there */
+} mtn_market_entry;
+
+void mtn_market_open(mtn_dense_file *file);
+bool mtn_market_is_mirrored(const mtn_dense_file *file);
+
+/* Reads the next entries in the file's order, at most `room`, and returns how many; 0 at the
+ * end. */
+int64_t mtn_market_read(mtn_dense_file *file, int64_t room, mtn_market_entry *entries);
+
+#endif

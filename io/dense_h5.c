@@ -1,0 +1,79 @@
+/* Reads boxes of a matrix from an HDF5 dataset, which stays open to keep its unpacked chunks. */
+#include "dense_file.h"
+
+#include "h5_source.h"
+#include <string.h>
+
+enum { CACHE_BYTES = 64 << 20, CACHE_SLOTS = 10007 };
+
+bool mtn_is_h5(const char *path) {
+    MTN_H5_QUIET;
+    return H5Fis_hdf5(path) > 0;
+}
+
+static void release(void *resource) {
+    const hid_t *dataset = resource;
+    if (*dataset > 0)
+        H5Dclose(*dataset);
+}
+
+static void read_box(mtn_dense_file *file, mtn_stored_box box, double *values) {
+    MTN_H5_QUIET;
+    const hid_t dataset = *(hid_t *)file->format, space = H5Dget_space(dataset);
+    const hsize_t start[] = {(hsize_t)box.row, (hsize_t)box.column};
+    const hsize_t size[] = {(hsize_t)box.rows, (hsize_t)box.columns};
+    const hid_t memory = H5Screate_simple(H5Sget_simple_extent_ndims(space), size, NULL);
+    H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL);
+    if (H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values) < 0)
+        mtn_fail(file->ctx, MTN_BAD_INPUT,
+                 "cannot read %s, which is damaged or needs a filter other than gzip: %s",
+                 file->name, mtn_h5_cause().text);
+    H5Sclose(memory);
+    H5Sclose(space);
+}
+
+/* A chunk that does not fit the cache would be unpacked again for every box. */
+static size_t cache_size(mtn_h5_source *source, const char *name) {
+    const hid_t dataset = mtn_h5_open_dataset(source, name);
+    const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
+    hsize_t chunk[2] = {1, 1};
+    if (H5Pget_layout(creation) == H5D_CHUNKED)
+        H5Pget_chunk(creation, 2, chunk);
+    const size_t bytes = chunk[0] * chunk[1] * H5Tget_size(type);
+    H5Tclose(type);
+    H5Pclose(creation);
+    H5Dclose(dataset);
+    return bytes > CACHE_BYTES ? bytes : CACHE_BYTES;
+}
+
+static void open_dataset(mtn_dense_file *file, const char *name) {
+    char *full_name = mtn_format(file->ctx, "%s:%s", file->path, name);
+    if (!full_name)
+        return;
+    mtn_free(file->ctx, file->name);
+    file->name = full_name;
+    mtn_dense_file_shape(file, mtn_h5_describe(file->h5, name).shape);
+    hid_t *dataset = file->format = mtn_alloc_resource(file->ctx, sizeof *dataset, release);
+    if (!dataset)
+        return;
+    MTN_H5_QUIET;
+    const hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+    H5Pset_chunk_cache(access, CACHE_SLOTS, cache_size(file->h5, name), 0);
+    *dataset = H5Dopen2(file->h5->id, name, access);
+    H5Pclose(access);
+    file->read_box = read_box;
+}
+
+void mtn_dense_h5_open(mtn_dense_file *file, const char *dataset) {
+    file->h5 = mtn_h5_open(file->ctx, file->path);
+    char *names = dataset ? NULL : mtn_h5_datasets(file->h5);
+    char *end = names ? strchr(names, '\n') : NULL;
+    if (end && !end[1])
+        *end = '\0';
+    else if (names)
+        mtn_fail(file->ctx, MTN_BAD_INPUT, "name the dataset, as %s:/DATASET; the file has %s",
+                 file->path, mtn_h5_contents(file->h5).text);
+    if (mtn_ok(file->ctx))
+        open_dataset(file, dataset ? dataset : names);
+    mtn_free(file->ctx, names);
+}
