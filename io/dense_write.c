@@ -24,27 +24,28 @@ static mtn_h5_shape shape_of(const mtn_dense *matrix) {
         2, {mtn_dense_axis(matrix, MTN_ROWS)->size, mtn_dense_axis(matrix, MTN_COLUMNS)->size}};
 }
 
-static void check_names(mtn_context *ctx, int count, mtn_dense *const *matrices) {
-    for (int k = 0; k < count && mtn_ok(ctx); k++) {
-        const char *name = matrices[k] ? matrices[k]->field->name : NULL;
-        if (!name) {
+static bool can_be_written(mtn_context *ctx, int count, mtn_dense *const *matrices) {
+    for (int k = 0; k < count; k++) {
+        if (!matrices[k]) {
             mtn_fail(ctx, MTN_FAILED, "cannot write a NULL matrix");
-            return;
+            return false;
         }
+        const char *name = matrices[k]->field->name;
         mtn_check_dataset_name(ctx, "matrix", name);
         for (int j = 0; j < k; j++)
             if (strcmp(matrices[j]->field->name, name) == 0)
                 mtn_fail(ctx, MTN_FAILED, "cannot write two matrices named \"%s\"", name);
     }
+    return mtn_ok(ctx);
 }
 
 mtn_dense_result *mtn_dense_result_open(int count, mtn_dense *const *matrices) {
     mtn_context *ctx = count > 0 && matrices[0] ? matrices[0]->layout.ctx : NULL;
     MTN_COLLECTIVE(ctx);
-    check_names(ctx, count, matrices);
-    mtn_dense_result *result = NULL;
-    if (mtn_ok(ctx))
-        result = mtn_alloc(ctx, 1, sizeof *result + (size_t)count * sizeof *result->datasets);
+    if (!ctx || !can_be_written(ctx, count, matrices))
+        return NULL;
+    mtn_dense_result *result =
+        mtn_alloc(ctx, 1, sizeof *result + (size_t)count * sizeof *result->datasets);
     if (!result)
         return NULL;
     int64_t bytes = 0;

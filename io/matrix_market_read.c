@@ -38,10 +38,12 @@ static void end_line(mtn_source *source, const char *expected) {
 }
 
 static bool find_banner(mtn_source *source) {
+    static const char banner[] = "%%MatrixMarket";
     while (mtn_source_skip_space(source) == '%') {
-        if (mtn_source_accept(source, "%%MatrixMarket") ||
-            mtn_source_accept(source, "%MatrixMarket"))
+        if (mtn_source_accept(source, banner) || mtn_source_accept(source, banner + 1))
             return true;
+        if (strncmp(source->next, banner, sizeof banner - 1) == 0)
+            break;
         skip_to_line_end(source);
     }
     mtn_source_expected(source, "a Matrix Market header (%%MatrixMarket matrix coordinate real "
@@ -170,9 +172,9 @@ int64_t mtn_market_read(mtn_dense_file *file, int64_t room, mtn_market_entry *en
          form->taken++) {
         const mtn_market_entry entry = entries[count++] = read_entry(file, form);
         if (form->symmetry != GENERAL && entry.row != entry.column)
-            entries[count++] =
-                (mtn_market_entry){entry.column, entry.row,
-                                   form->symmetry == SKEW ? -entry.value : entry.value, -entry.line};
+            entries[count++] = (mtn_market_entry){
+                entry.column, entry.row, form->symmetry == SKEW ? -entry.value : entry.value,
+                -entry.line};
     }
     const bool ended = mtn_source_remaining(source) == 0;
     if (ended && form->taken < form->entries)

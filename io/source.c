@@ -178,7 +178,12 @@ void mtn_source_expected(mtn_source *source, const char *what) {
     const char *at = source->next;
     for (int i = 0; i < LONGEST_QUOTE && !ends_word(source, at); i++, at++)
         found[i] = (char)(*at >= ' ' && *at <= '~' ? *at : '?');
-    if (at - source->next == mtn_source_remaining(source))
+    const size_t text = source->binary ? 0 : (size_t)(at - source->next);
+    if (memmem(source->next, text, "\xc2\xa0", 2))
+        mtn_source_fail(source, "the line has a no-break space; make it an ordinary one");
+    else if (memmem(source->next, text, "\x1b[", 2))
+        mtn_source_fail(source, "the line has a terminal's colour codes; remove them");
+    else if (at - source->next == mtn_source_remaining(source))
         mtn_source_fail(source, "expected %s, but the file ends; it seems truncated", what);
     else if (at == source->next)
         mtn_source_fail(source, "expected %s, but the line ends", what);

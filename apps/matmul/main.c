@@ -54,7 +54,8 @@ int main(int argc, char **argv) {
     mtn_dense *a = create_factor(ctx, "A", &left, block);
     mtn_dense *b = create_factor(ctx, "B", &right, block);
     mtn_dense *c = mtn_dense_create(ctx, &shape);
-    mtn_dense_result *result = mtn_dense_result_open(write_inputs ? 3 : 1, (mtn_dense *[]){c, a, b});
+    mtn_dense_result *result =
+        mtn_dense_result_open(write_inputs ? 3 : 1, (mtn_dense *[]){c, a, b});
     factor_load(&left, a);
     factor_load(&right, b);
 

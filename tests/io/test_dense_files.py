@@ -60,6 +60,7 @@ def test_market_files_are_read_as_people_save_them():
 
 @pytest.mark.parametrize("text, cause", [
     ("1 2\n3 4\n", "a.mtx:1: expected a Matrix Market header"),
+    (GENERAL.replace(" ", "\xa0") + "1 1 0\n", "a.mtx:1: the line has a no-break space"),
     (GENERAL.replace("real", "complex") + "1 1 1\n1 1 1 0\n", "is complex"),
     (GENERAL + "2 2 1000000000000\n1 1 1\n", "claims 1000000000000 entries"),
     (GENERAL + "2 2 2\n1 1 1.00000000\n", "ends after 1 of its 2 entries"),
@@ -74,7 +75,7 @@ def test_market_files_are_read_as_people_save_them():
     (GENERAL.replace("coordinate", "array") + "2 2\n1 2\n3 4\n", "one value a line"),
 ])
 def test_bad_market_files_are_refused(text, cause):
-    Path("a.mtx").write_text(text)
+    Path("a.mtx").write_bytes(text.encode())
     assert cause in refuse("a.mtx", ranks=3 if "a.mtx:4" in cause else 1)
     assert not list(Path().glob("muntin-matmul.h5*"))
 
