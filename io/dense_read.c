@@ -100,8 +100,8 @@ static void read_tile(mtn_dense_file *file, mtn_dense_tile tile, double *stored)
 
 /* Tiles are taken in the file's order, which suits its caches. */
 static void read_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
-    const int64_t height = mtn_dense_tile_side(mtn_dense_rows(matrix));
-    const int64_t width = mtn_dense_tile_side(mtn_dense_columns(matrix));
+    const int64_t height = mtn_dense_tile_side(MTN_ROWS, mtn_dense_rows(matrix));
+    const int64_t width = mtn_dense_tile_side(MTN_COLUMNS, mtn_dense_columns(matrix));
     const int64_t tiles = mtn_dense_tile_count(matrix);
     const int64_t down = (mtn_dense_axis(matrix, MTN_ROWS)->held + height - 1) / height;
     double *stored = mtn_alloc(file->ctx, height * width, sizeof *stored);
