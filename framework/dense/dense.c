@@ -63,8 +63,10 @@ bool mtn_dense_choose_axes(mtn_context *ctx, const mtn_dense_desc *desc, mtn_cyc
                  (long long)desc->block);
     if (!mtn_dense_check_shape(ctx, desc->rows, desc->columns))
         return false;
-    axes[MTN_ROWS] = mtn_dense_deal(MTN_ROWS, desc->rows, desc->block, grid[0], ctx->rank / grid[1]);
-    axes[MTN_COLUMNS] = mtn_dense_deal(MTN_COLUMNS, desc->columns, desc->block, grid[1], ctx->rank % grid[1]);
+    axes[MTN_ROWS] =
+        mtn_dense_deal(MTN_ROWS, desc->rows, desc->block, grid[0], ctx->rank / grid[1]);
+    axes[MTN_COLUMNS] =
+        mtn_dense_deal(MTN_COLUMNS, desc->columns, desc->block, grid[1], ctx->rank % grid[1]);
     return true;
 }
 
@@ -140,8 +142,7 @@ static int64_t tiles_held(const mtn_dense *matrix, int axis) {
 }
 
 int64_t mtn_dense_tile_count(const mtn_dense *matrix) {
-    return tiles_held(matrix, MTN_ROWS) *
-           tiles_held(matrix, MTN_COLUMNS);
+    return tiles_held(matrix, MTN_ROWS) * tiles_held(matrix, MTN_COLUMNS);
 }
 
 mtn_dense_tile mtn_dense_tile_at(const mtn_dense *matrix, int64_t index) {

@@ -1,4 +1,5 @@
-/* Checks a product's shapes and memory, and brings its operands to where its algorithm needs them. */
+/* Checks a product's shapes and memory, and brings its operands to where its algorithm needs them.
+ */
 #include "panel.h"
 
 #include <math.h>
@@ -52,12 +53,12 @@ static double check_room(mtn_context *ctx, const mtn_cyclic c[2], int64_t depth,
     const mtn_cyclic inner[2] = {dealt_like(&c[MTN_ROWS], MTN_ROWS, depth, block),
                                  dealt_like(&c[MTN_COLUMNS], MTN_COLUMNS, depth, block)};
     const double bytes =
-        sizeof(double) * (entries(&c[MTN_ROWS], &inner[MTN_COLUMNS]) + entries(c, c + 1) +
-                          entries(&inner[MTN_ROWS], &c[MTN_COLUMNS]) +
-                          work_room(ctx, c, inner, product));
-    char *what = mtn_format(ctx, "the product of %lld x %lld and %lld x %lld",
-                            (long long)c[MTN_ROWS].size, (long long)depth, (long long)depth,
-                            (long long)c[MTN_COLUMNS].size);
+        sizeof(double) *
+        (entries(&c[MTN_ROWS], &inner[MTN_COLUMNS]) + entries(c, c + 1) +
+         entries(&inner[MTN_ROWS], &c[MTN_COLUMNS]) + work_room(ctx, c, inner, product));
+    char *what =
+        mtn_format(ctx, "the product of %lld x %lld and %lld x %lld", (long long)c[MTN_ROWS].size,
+                   (long long)depth, (long long)depth, (long long)c[MTN_COLUMNS].size);
     const bool copies_b = product->algorithm == MTN_DENSE_SCATTER;
     mtn_check_node_memory(ctx, mtn_node_sum(ctx, bytes), what,
                           copies_b ? "summa, smaller matrices" : "smaller matrices");
@@ -108,7 +109,8 @@ static mtn_dense *copy_on(const mtn_dense *matrix, bool transpose, mtn_cyclic ro
 static mtn_dense *aligned_copy(const mtn_dense *matrix, bool transpose, int outer,
                                const mtn_dense *c) {
     const mtn_cyclic *have = mtn_dense_axis(matrix, outer), *want = mtn_dense_axis(c, outer);
-    if (!transpose && have->parts == want->parts && (have->block == want->block || want->parts == 1))
+    if (!transpose && have->parts == want->parts &&
+        (have->block == want->block || want->parts == 1))
         return NULL;
     mtn_cyclic axes[2];
     axes[outer] = *want;

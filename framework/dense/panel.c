@@ -89,7 +89,7 @@ static void copy_slice(const mtn_feed *feed, int64_t depth, double *to, int64_t 
                        const double *from, int64_t from_stride) {
     const int64_t rows = feed->inner == MTN_ROWS ? depth : outer_held(feed);
     const int64_t columns = feed->inner == MTN_ROWS ? outer_held(feed) : depth;
-#pragma omp parallel for num_threads(rows * columns > 1 << 16 ? feed->ctx->threads : 1)
+#pragma omp parallel for num_threads(rows *columns > 1 << 16 ? feed->ctx->threads : 1)
     for (int64_t i = 0; i < rows; i++)
         memcpy(to + i * to_stride, from + i * from_stride, (size_t)columns * sizeof *to);
 }
@@ -117,7 +117,8 @@ void mtn_feed_begin(mtn_feed *feed, int64_t first) {
     const mtn_cyclic *axis = feed->axis;
     feed->first = first;
     feed->end = mtn_min(first + MTN_PANEL_DEPTH, axis->size);
-    feed->count = (int)mtn_min(axis->parts, (feed->end - 1) / axis->block - first / axis->block + 1);
+    feed->count =
+        (int)mtn_min(axis->parts, (feed->end - 1) / axis->block - first / axis->block + 1);
     feed->relayed = 0;
     feed->turn = !feed->turn;
     double *room = feed->rooms[feed->turn];

@@ -74,13 +74,18 @@ def test_transposes_match_numpy_at_any_scale():
     ("--a a.npy --b a.npy", "A (a.npy) is 3 x 4 and B (a.npy) is 3 x 4"),
     ("--a a.npy --b a.npy --transpose-a --transpose-b", "would fit without --transpose-a"),
     ("--a a.npy --b missing.npy", "missing.npy: cannot be opened"),
-    ("--size 3000000", "memory"),
     ("--a a.npy --b a.npy --transpose-b --output ./a.npy", "is an input"),
 ])
 def test_bad_commands_are_refused(arguments, cause):
     np.save("a.npy", np.ones((3, 4)))
     assert cause in refusal(MATMUL, *arguments.split(), ranks=2, threads=1)
     assert np.load("a.npy").shape == (3, 4) and not list(Path().glob("*.h5*"))
+
+
+def test_a_product_too_large_for_memory_is_refused_before_it_starts():
+    message = refusal(MATMUL, "--size", 3000000, status=1, ranks=2, threads=1)
+    assert "out of memory: the product of 3000000 x 3000000 and" in message
+    assert not list(Path().glob("*.h5*"))
 
 
 def test_an_unwritable_output_is_found_before_the_values_are_read():

@@ -109,7 +109,8 @@ static void products_match_the_plain_triple_loop(void **state) {
     for (int s = 0; s < SHAPES; s++) {
         const shape size = shapes[s];
         mtn_dense *c = product_of(*state, size, by_default, &plainly);
-        for (int64_t slot = 0; slot < c->layout.slots; slot += 1 + random_below(&seed, size.m / 9 + 1)) {
+        for (int64_t slot = 0; slot < c->layout.slots;
+             slot += 1 + random_below(&seed, size.m / 9 + 1)) {
             const int64_t id = mtn_layout_id(&c->layout, slot);
             long double sum = 0;
             for (int64_t k = 0; id >= 0 && k < size.k; k++)
@@ -134,8 +135,8 @@ static void no_algorithm_block_grid_or_transpose_changes_a_bit(void **state) {
             const bool mixed = trial >= 3;
             mtn_dense_desc dealing[3];
             for (int k = 0; k < 3; k++)
-                dealing[k] = k && !mixed ? dealing[0]
-                                         : random_dealing(ctx, &seed, mtn_max(size.m, size.k));
+                dealing[k] =
+                    k && !mixed ? dealing[0] : random_dealing(ctx, &seed, mtn_max(size.m, size.k));
             for (int k = 0; k < 3 && !mixed; k++)
                 dealing[k].block = 0;
             mtn_product_desc how = MTN_PRODUCT(.algorithm = trial % 3);
@@ -152,15 +153,16 @@ static void no_algorithm_block_grid_or_transpose_changes_a_bit(void **state) {
 
 /* What same bits rests on: each layout gives BLAS the same tiles, but at other addresses. */
 static void blas_ignores_stride_and_alignment(void **state) {
-    static const shape calls[] = {{1, 256, 1}, {1, 7, 64}, {64, 256, 1}, {13, 41, 11}, {128, 256, 131}};
+    static const shape calls[] = {
+        {1, 256, 1}, {1, 7, 64}, {64, 256, 1}, {13, 41, 11}, {128, 256, 131}};
     const int threads = openblas_get_num_threads();
     openblas_set_num_threads(1);
     for (int s = 0; s < 5; s++) {
         const int m = (int)calls[s].m, k = (int)calls[s].k, n = (int)calls[s].n;
         double *first = mtn_alloc(*state, (int64_t)m * n, sizeof(double));
         for (int pad = 0; pad < 9; pad++) {
-            mtn_dense_tile t[3] = {{.rows = m, .columns = k}, {.rows = k, .columns = n},
-                                   {.rows = m, .columns = n}};
+            mtn_dense_tile t[3] = {
+                {.rows = m, .columns = k}, {.rows = k, .columns = n}, {.rows = m, .columns = n}};
             for (int x = 0; x < 3; x++) {
                 t[x].stride = t[x].columns + pad;
                 t[x].values = (double *)mtn_alloc(*state, t[x].rows * t[x].stride, 8) + pad;
@@ -208,7 +210,8 @@ static void summa_needs_less_memory_on_more_ranks_and_scatter_all_of_b(void **st
     const double one = 8.0 * SIDE * SIDE, share = 3 * one * ceil(8.0 / ctx->ranks) / 8;
     const double bytes = (double)mtn_dense_check_memory(ctx, &c, SIDE, NULL);
     assert_true(bytes >= 3 * one / ctx->ranks && bytes <= share + one / 8);
-    assert_true((double)mtn_dense_check_memory(ctx, &c, SIDE, &scatter) > 3 * one / ctx->ranks + one);
+    assert_true((double)mtn_dense_check_memory(ctx, &c, SIDE, &scatter) >
+                3 * one / ctx->ranks + one);
 }
 
 static void wrong_shapes_and_sizes_are_refused(void **state) {
