@@ -25,12 +25,13 @@
 #include <muntin/mesh.h>
 #include <muntin/options.h>
 #include <muntin/partition.h>
-#include <muntin/raster.h>
 #include <muntin/random.h>
+#include <muntin/raster.h>
 #include <muntin/report.h>
 #include <muntin/roster.h>
 #include <muntin/run.h>
 #include <muntin/sparse.h>
+#include <muntin/stream.h>
 #include <muntin/tally.h>
 #include <muntin/team.h>
 #include <muntin/yaml.h>

@@ -100,7 +100,7 @@ void mtn_write_result(int count, mtn_field *const *fields) {
     if (!mtn_ok(ctx))
         return;
     const char *path = mtn_output_path(ctx);
-    mtn_report_digest(ctx, write_checked(ctx, path, count, fields));
+    mtn_report_result(ctx, write_checked(ctx, path, count, fields));
     for (int k = 0; k < count && mtn_audit_of(ctx)->on && mtn_ok(ctx); k++)
         mtn_audit_note(ctx, MTN_AUDIT_RESULT, fields[k]->name, mtn_field_digest(1, &fields[k]));
     if (path)

@@ -145,7 +145,7 @@ static void commit_result(mtn_raster *raster) {
     mtn_context *ctx = raster->ctx;
     uint64_t digest = raster->digest;
     mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM);
-    mtn_report_digest(ctx, digest);
+    mtn_report_result(ctx, digest);
     if (mtn_audit_of(ctx)->on)
         mtn_audit_note(ctx, MTN_AUDIT_RESULT, raster->name, digest);
     if (mtn_h5_commit(raster->file, digest))

@@ -3,6 +3,7 @@
 
 #include "words.h"
 #include <fcntl.h>
+#include <muntin/team.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,10 @@ void mtn_comm_duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
     MPI_Comm_idup(comm, &made, &request);
     mtn_wait_regardless(job, 1, &request);
     *copy = made;
+}
+
+void mtn_duplicate_comm(mtn_context *ctx, MPI_Comm *copy) {
+    mtn_comm_duplicate(ctx->job, ctx->comm, copy);
 }
 
 /* Hydra says how many ranks it started on this host, but MPICH can be told to treat them as apart.
@@ -91,6 +96,29 @@ void mtn_context_renew(mtn_context *ctx, MPI_Comm side) {
     mtn_comm_duplicate(ctx->job, side, &ctx->comm);
 }
 
+/* In an MPMD launch each program reads its own options and files, on a team. */
+static void find_program(mtn_context *ctx) {
+    int *number, known;
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, (void *)&number, &known);
+    ctx->job->program_number = known && *number > 0 ? *number : 0;
+    int most[] = {ctx->job->program_number, -ctx->job->program_number};
+    const bool several = mtn_all_reduce(ctx, most, 2, MPI_INT, MPI_MAX) && most[0] != -most[1];
+    mtn_context *program = several ? mtn_team_by_program(ctx) : NULL;
+    if (program)
+        ctx->job->program = program;
+}
+
+/* What all ranks of the launch do together, they must do alike. */
+static void reconcile_programs(mtn_context *ctx, bool traced) {
+    mtn_job *job = ctx->job;
+    job->program->transport = ctx->transport;
+    job->program->threads = ctx->threads;
+    mtn_share(ctx, &ctx->transport, sizeof ctx->transport, 0);
+    job->options.timing = mtn_all_max(ctx, job->options.timing);
+    if (mtn_all_max(ctx, traced) && !traced)
+        mtn_option_refuse(ctx, "trace", "give it to every program of the launch, or to none");
+}
+
 static void read_standard_options(mtn_context *ctx, const mtn_program_desc *program) {
     mtn_job *job = ctx->job;
     mtn_trial_start(ctx);
@@ -100,7 +128,10 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
         mtn_option_refuse(ctx, "timeout", "must not be negative");
     job->options.timing = mtn_option_flag(ctx, "timing", "show where the time went, by region");
     const char *trace = mtn_option_file(ctx, "trace", NULL, "write a timeline in Chrome's format");
-    if (trace && !job->options.help && !job->options.version)
+    const bool traced = trace && !job->options.help && !job->options.version;
+    if (mtn_is_team(job->program))
+        reconcile_programs(ctx, traced);
+    if (traced)
         mtn_trace_start(job, trace);
     mtn_options_mark_standard(job);
 }
@@ -130,7 +161,8 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, ch
 
     mtn_program_desc program;
     mtn_desc_copy(ctx, &program, sizeof program, desc);
-    mtn_options_start(ctx, argv ? argc : 0, argv, &program);
+    find_program(ctx);
+    mtn_options_start(job->program, argv ? argc : 0, argv, &program);
     if (!alone)
         read_standard_options(ctx, &program);
     job->errors.lasting |= !mtn_agree(ctx);
@@ -213,6 +245,9 @@ int mtn_finish(mtn_context *ctx) {
         mtn_fail(ctx, MTN_FAILED, "mtn_finish needs the context from mtn_start, not a team");
     job->call = __func__;
     mtn_options_close(ctx);
+    if (job->open_streams > 0)
+        mtn_fail(ctx, MTN_FAILED,
+                 "the program finished in the middle of a stream; call mtn_stream_destroy first");
     const double seconds = mtn_timers_finish(job);
     /* The side communicator comes first, so that a rank that finishes too early cannot match a
      * reduction of the others. The second settling tells every rank of a failure to print. */
@@ -224,6 +259,7 @@ int mtn_finish(mtn_context *ctx) {
     }
     const int status = mtn_errors_print(job);
     json_decref(job->summary);
+    json_decref(job->team_reports);
     leave_mpi(job);
     pthread_mutex_destroy(&job->lock);
     free(job);

@@ -89,6 +89,11 @@ void mtn_count_open_messages(mtn_context *ctx, int64_t change) {
     ctx->job->errors.open_messages += change;
 }
 
+void mtn_count_open_streams(mtn_context *ctx, int change) {
+    ctx->job->open_streams += change;
+    mtn_count_open_messages(ctx, change);
+}
+
 void mtn_errors_poll(mtn_job *job) {
     mtn_errors *errors = &job->errors;
     int arrived = 0;
@@ -134,6 +139,7 @@ static void share_notice(mtn_job *job, int root, bool all_raised) {
     if (root == job->world.rank && !all_raised && notice->status == MTN_FAILED)
         snprintf(notice->message + length, sizeof notice->message - length, " (on rank %d)", root);
     MPI_Request request;
+    job->errors.speaker = mtn_is_team(job->program) ? root : 0; /* under its program's name */
     job->errors.latched = true;
     MPI_Ibcast(notice, sizeof *notice, MPI_BYTE, root, job->side, &request);
     mtn_wait_regardless(job, 1, &request);
@@ -199,7 +205,7 @@ int mtn_errors_print(mtn_job *job) {
         return MTN_DONE;
     if (errors->printed_elsewhere)
         sleep(1); /* a launcher may kill the process that prints as soon as this one ends */
-    else if (job->world.rank == 0)
+    else if (job->world.rank == errors->speaker && errors->notice.status != MTN_DONE)
         fprintf(stderr, "%s: %s\n", job->options.program, errors->notice.message);
     return errors->notice.status;
 }

@@ -25,6 +25,7 @@ typedef struct {
     bool ever_announced; /* so requests may have been abandoned, and are still in MPI's hands */
     bool lasting;        /* the command itself is at fault, so another input cannot mend it */
     bool settled_for_good, printed_elsewhere;
+    int speaker; /* the rank that prints the message */
     int notices_received;
     int64_t open_messages;
     MPI_Request announcements[32];
@@ -66,14 +67,16 @@ typedef struct mtn_team {
     MPI_Comm side; /* carries the votes */
     MPI_Request ballot;
     int vote;
+    uint64_t digest;
     bool vetoed;
     bool idle; /* all members came to destroy it, so no request is left on it */
 } mtn_team;
 
 struct mtn_job {
     mtn_context world;
-    mtn_team *teams;      /* this rank's, oldest first */
-    mtn_context *program; /* the ranks that run this program: `world`, or a team in an MPMD launch */
+    mtn_team *teams; /* this rank's, oldest first */
+    mtn_context
+        *program; /* the ranks that run this program: `world`, or a team in an MPMD launch */
     int program_number;
     bool owns_mpi, oversubscribed;
     bool alone;    /* from mtn_start_alone */
@@ -94,6 +97,12 @@ struct mtn_job {
     int regions_lost;                      /* open regions that there was no memory to record */
     json_t *summary;
     uint64_t digest;
+    int open_streams;
+
+    /* From the teams in which this is rank 0. */
+    json_t *team_reports;
+    uint64_t team_digests;
+    bool team_wrote_output;
 };
 
 static inline bool mtn_is_team(const mtn_context *ctx) {
@@ -110,6 +119,9 @@ bool mtn_team_agree(mtn_team *team);
 void mtn_teams_veto(mtn_job *job);
 void mtn_teams_settle(mtn_job *job);
 void mtn_teams_renew(mtn_job *job);
+
+/* team_summary.c. Collective. */
+void mtn_teams_gather_reports(mtn_job *job);
 
 /* errors.c */
 void mtn_errors_stop(mtn_job *job);

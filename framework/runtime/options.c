@@ -230,9 +230,9 @@ bool mtn_options_close(mtn_context *ctx) {
     if (!mtn_ok(ctx) && !options->help && !options->version)
         return false;
     options->closed = true;
-    if (options->version && ctx->rank == 0)
+    if (options->version && ctx->job->program->rank == 0)
         printf("%s (Muntin) " MTN_VERSION "\n", options->program);
-    else if (options->help && ctx->rank == 0)
+    else if (options->help && ctx->job->program->rank == 0)
         mtn_options_print_help(options);
     if (options->help || options->version)
         mtn_errors_stop(ctx->job);

@@ -175,7 +175,7 @@ void mtn_placement_start(mtn_context *ctx, int threads_from_api) {
     if (!placement)
         return;
     share_machine(ctx, &placement->machine);
-    placement->profile = mtn_profile_find(ctx, platform, mtn_program_name(ctx));
+    placement->profile = mtn_profile_find(job->program, platform, mtn_program_name(ctx));
     mtn_profile_apply(ctx, &placement->profile, &placement->machine);
     claim_cpus(ctx, placement, wanted_threads(ctx, placement, threads_from_api));
     choose_transport(ctx, placement);

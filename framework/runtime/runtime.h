@@ -116,6 +116,12 @@ void mtn_phase_leave(mtn_context *const *timed);
  * add up to zero over the ranks. */
 void mtn_count_open_messages(mtn_context *ctx, int64_t change);
 
+/* Ends of streams that this rank holds; finishing with one open would leave its peers waiting. */
+void mtn_count_open_streams(mtn_context *ctx, int change);
+
+/* A duplicate of the context's communicator. An error does not end it, so mtn_agree comes first. */
+void mtn_duplicate_comm(mtn_context *ctx, MPI_Comm *copy);
+
 /* Options that containers declare. One is available if it is declared or can still be. */
 bool mtn_options_closed(const mtn_context *ctx);
 bool mtn_option_available(const mtn_context *ctx, const char *name);
@@ -146,6 +152,8 @@ mtn_trial mtn_trial_of(const mtn_context *ctx);
  * Defaults count, and equal values are spelt alike. */
 char *mtn_problem_options(mtn_context *ctx);
 
+/* The summary's digest adds up the latest of each context. A result is what went to --output. */
 void mtn_report_digest(mtn_context *ctx, uint64_t digest);
+void mtn_report_result(mtn_context *ctx, uint64_t digest);
 
 #endif

@@ -15,29 +15,57 @@ void mtn_summary_put(mtn_job *job, const char *key, json_t *value) {
                  key);
 }
 
+/* The first rank of a team, or of a program, keeps its reports for the job's rank 0. */
+static void report(mtn_context *ctx, const char *key, json_t *value) {
+    mtn_job *job = ctx->job;
+    if (mtn_is_team(ctx) && ctx->rank > 0) {
+        json_decref(value);
+        return;
+    }
+    if (job->world.rank > 0 && (ctx->rank == 0 || job->program->rank == 0)) {
+        if (!job->team_reports)
+            job->team_reports = json_object();
+        json_object_set(job->team_reports, key, value);
+    }
+    mtn_summary_put(job, key, value);
+}
+
 void mtn_report(mtn_context *ctx, const char *key, double value) {
     if (mtn_ok(ctx))
-        mtn_summary_put(ctx->job, key, isfinite(value) ? json_real(value) : json_null());
+        report(ctx, key, isfinite(value) ? json_real(value) : json_null());
 }
 
 void mtn_report_int(mtn_context *ctx, const char *key, int64_t value) {
     if (mtn_ok(ctx))
-        mtn_summary_put(ctx->job, key, json_integer(value));
+        report(ctx, key, json_integer(value));
 }
 
 void mtn_report_text(mtn_context *ctx, const char *key, const char *value) {
     if (mtn_ok(ctx))
-        mtn_summary_put(ctx->job, key, value ? json_string(value) : json_null());
+        report(ctx, key, value ? json_string(value) : json_null());
 }
 
 void mtn_report_json(mtn_context *ctx, const char *key, const char *json) {
     if (mtn_ok(ctx))
-        mtn_summary_put(ctx->job, key, json_loads(json, JSON_DECODE_ANY, NULL));
+        report(ctx, key, json_loads(json, JSON_DECODE_ANY, NULL));
 }
 
 void mtn_report_digest(mtn_context *ctx, uint64_t digest) {
-    if (mtn_ok(ctx))
+    if (!mtn_ok(ctx))
+        return;
+    if (!mtn_is_team(ctx)) {
         ctx->job->digest = digest;
+    } else if (ctx->rank == 0) {
+        mtn_team *team = (mtn_team *)ctx;
+        ctx->job->team_digests += digest - team->digest;
+        team->digest = digest;
+    }
+}
+
+void mtn_report_result(mtn_context *ctx, uint64_t digest) {
+    mtn_report_digest(ctx, digest);
+    if (mtn_ok(ctx) && mtn_is_team(ctx) && ctx->rank == 0 && mtn_output_path(ctx))
+        ctx->job->team_wrote_output = true;
 }
 
 static void print_value(json_t *value) {
@@ -95,6 +123,7 @@ static void add_standard_entries(mtn_job *job, double seconds) {
 }
 
 void mtn_summary_print(mtn_job *job, double seconds) {
+    mtn_teams_gather_reports(job);
     if (!mtn_all_reduce(&job->world, &seconds, 1, MPI_DOUBLE, MPI_MAX) || job->world.rank > 0)
         return;
     if (!job->alone)

@@ -8,7 +8,7 @@
 static void release_team(void *resource) {
     mtn_team *team = resource;
     mtn_job *job = team->context.job;
-    if (!job)
+    if (!job || team->side == MPI_COMM_NULL)
         return;
     mtn_team **link = &job->teams;
     while (*link != team)
@@ -174,10 +174,10 @@ void mtn_team_destroy(mtn_context *ctx) {
     if (!mtn_agree(ctx))
         return;
     mtn_team *team = (mtn_team *)ctx;
-    mtn_context *world = &ctx->job->world;
     team->idle = true;
     mtn_roster_destroy(team->roster);
-    mtn_free(world, ctx->merger);
-    mtn_free(world, ctx->node_members);
-    mtn_free(world, team);
+    mtn_free(ctx, ctx->merger);
+    mtn_free(ctx, ctx->node_members);
+    team->roster = NULL;
+    release_team(team); /* its memory stays, since a run cannot be destroyed and points to it */
 }
