@@ -1,10 +1,11 @@
 /* Reads boxes of a matrix from an HDF5 dataset, which stays open to keep its unpacked chunks. */
 #include "dense_file.h"
 
+#include "dense.h"
 #include "h5_source.h"
 #include <string.h>
 
-enum { CACHE_BYTES = 64 << 20, CACHE_SLOTS = 10007 };
+enum { LARGEST_CACHE = 64 << 20, CACHE_SLOTS = 10007 };
 
 bool mtn_is_h5(const char *path) {
     MTN_H5_QUIET;
@@ -32,18 +33,28 @@ static void read_box(mtn_dense_file *file, mtn_stored_box box, double *values) {
     H5Sclose(space);
 }
 
-/* A chunk that does not fit the cache would be unpacked again for every box. */
-static size_t cache_size(mtn_h5_source *source, const char *name) {
-    const hid_t dataset = mtn_h5_open_dataset(source, name);
+/* The most chunks that a box can touch along a stored axis. */
+static int64_t chunks_touched(const mtn_dense_file *file, int axis, int64_t chunk) {
+    const int64_t size = axis == MTN_ROWS ? file->rows : file->columns;
+    const int64_t side = mtn_dense_tile_side(axis ^ file->transpose, size);
+    return (side + 2 * chunk - 2) / chunk;
+}
+
+/* Room for the chunks of one box, which the next box may share; more would only raise every rank's
+ * peak memory. A chunk that does not fit the cache would be unpacked again for every box. */
+static size_t cache_size(const mtn_dense_file *file, const char *name) {
+    const hid_t dataset = mtn_h5_open_dataset(file->h5, name);
     const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
     hsize_t chunk[2] = {1, 1};
     if (H5Pget_layout(creation) == H5D_CHUNKED)
         H5Pget_chunk(creation, 2, chunk);
-    const size_t bytes = chunk[0] * chunk[1] * H5Tget_size(type);
+    const int64_t bytes = (int64_t)(chunk[0] * chunk[1] * H5Tget_size(type));
     H5Tclose(type);
     H5Pclose(creation);
     H5Dclose(dataset);
-    return bytes > CACHE_BYTES ? bytes : CACHE_BYTES;
+    const int64_t chunks = chunks_touched(file, MTN_ROWS, (int64_t)chunk[0]) *
+                           chunks_touched(file, MTN_COLUMNS, (int64_t)chunk[1]);
+    return (size_t)mtn_max(bytes, mtn_min(chunks * bytes, LARGEST_CACHE));
 }
 
 static void open_dataset(mtn_dense_file *file, const char *name) {
@@ -58,7 +69,7 @@ static void open_dataset(mtn_dense_file *file, const char *name) {
         return;
     MTN_H5_QUIET;
     const hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
-    H5Pset_chunk_cache(access, CACHE_SLOTS, cache_size(file->h5, name), 0);
+    H5Pset_chunk_cache(access, CACHE_SLOTS, cache_size(file, name), 0);
     *dataset = H5Dopen2(file->h5->id, name, access);
     H5Pclose(access);
     file->read_box = read_box;
