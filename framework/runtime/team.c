@@ -83,7 +83,9 @@ mtn_context *mtn_team_by_node(mtn_context *ctx) {
 
 mtn_context *mtn_team_by_program(mtn_context *ctx) {
     MTN_COLLECTIVE(ctx);
-    mtn_context *team = mtn_team_by_color(ctx, ctx ? ctx->job->program_number : 0);
+    if (!ctx)
+        return NULL;
+    mtn_context *team = mtn_team_by_color(ctx, ctx->job->program_number);
     if (team)
         team->transport = ctx->job->program->transport;
     return team;
@@ -171,7 +173,7 @@ void mtn_team_destroy(mtn_context *ctx) {
     MTN_COLLECTIVE(ctx);
     if (ctx && !mtn_is_team(ctx))
         mtn_fail(ctx, MTN_FAILED, "mtn_team_destroy needs a team; mtn_finish ends the program");
-    if (!mtn_agree(ctx))
+    if (!ctx || !mtn_agree(ctx))
         return;
     mtn_team *team = (mtn_team *)ctx;
     team->idle = true;

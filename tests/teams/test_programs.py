@@ -8,7 +8,7 @@ from manual import digest
 
 
 def launch(senders, receivers, *sink_options):
-    source = command("program_source", "--items", 5, "--json", "--quiet")
+    source = command("program_source", "--steps", 5, "--json", "--quiet")
     sink = command("program_sink", "--quiet", *sink_options)
     return subprocess.run([MPIEXEC, "-n", str(senders), *source, ":", "-n", str(receivers), *sink],
                           stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60)
@@ -30,3 +30,13 @@ def test_an_error_in_one_program_ends_both(options, status, words):
     assert (done.returncode, done.stdout) == (status, "")
     [message] = [line for line in done.stderr.splitlines() if ": warning: " not in line]
     assert message.startswith("program_sink: ") and words in message
+
+
+def test_a_run_restarts_on_a_team_without_the_first_rank():
+    sink = command("program_sink", "--json", "--quiet", "--output", "none")
+    for ranks, options, total in [(2, "--steps 2", 1 + 2), (1, "--steps 4 --restart saved", 3 + 4)]:
+        source = command("program_source", "--quiet", "--checkpoint", "saved", *options.split())
+        done = subprocess.run([MPIEXEC, "-n", "1", *sink, ":", "-n", str(ranks), *source],
+                              stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=60)
+        assert done.returncode == 0, done.stderr
+        assert json.loads(done.stdout)["total"] == 9 * 7 * total
