@@ -14,13 +14,16 @@ static bool both_here(void *subject) {
     return mtn_feed_test(feeds[1]) && a_is_here;
 }
 
+static int threads_for(const mtn_dense *c, int64_t depth) {
+    return c->layout.owned > PRODUCTS_WORTH_THREADS / depth ? c->layout.ctx->threads : 1;
+}
+
 static void add_panels(mtn_dense *c, mtn_panel a, mtn_panel b, int64_t depth, bool first,
                        mtn_feed **feeds) {
     mtn_context *ctx = c->layout.ctx;
     MTN_PHASE(ctx, "tiles");
     const int64_t tiles = mtn_dense_tile_count(c);
-    const int threads = c->layout.owned > PRODUCTS_WORTH_THREADS / depth ? ctx->threads : 1;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
+#pragma omp parallel for schedule(dynamic) num_threads(threads_for(c, depth))
     for (int64_t index = 0; index < tiles; index++) {
         const mtn_dense_tile tile = mtn_dense_tile_at(c, index);
         const int64_t slot = tile.values - mtn_dense_values(c);
