@@ -5,7 +5,13 @@
 #include "runtime.h"
 #include <muntin/exchange.h>
 
-enum { MTN_TAG_COUNT, MTN_TAG_RECORDS, MTN_TAG_FARM, MTN_TAG_FIRST_EXCHANGE = 64 };
+enum {
+    MTN_TAG_COUNT,
+    MTN_TAG_RECORDS,
+    MTN_TAG_FARM,
+    MTN_TAG_FIRST_COLLECTIVE = 32,
+    MTN_TAG_FIRST_EXCHANGE = 64
+};
 
 /* A stretch of consecutive records that go to, or came from, one rank. */
 typedef struct {

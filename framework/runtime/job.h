@@ -92,6 +92,8 @@ struct mtn_job {
     struct mtn_placement *placement;
     const char *call; /* the outermost public collective under way */
     double timeout;
+    struct mtn_collective *collectives; /* under way; other ranks may need this one to relay them */
+    void (*advance_collectives)(mtn_job *job);
     mtn_region whole, *region, afterwards; /* the last takes what mtn_finish waits and sends */
     struct mtn_trace *trace;               /* NULL without --trace */
     int regions_lost;                      /* open regions that there was no memory to record */

@@ -1,6 +1,7 @@
 /* Reads a platform profile's settings. */
 #include "profile.h"
 
+#include "crossovers.h"
 #include "job.h"
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +85,7 @@ mtn_profile mtn_profile_read(mtn_context *ctx, const char *path, const char *pro
     const mtn_yaml *file = mtn_yaml_read(ctx, path);
     if (read_count(ctx, file, "format", MTN_PROFILE_FORMAT) > MTN_PROFILE_FORMAT)
         mtn_yaml_refuse(ctx, mtn_yaml_find(file, "format"), "this format needs a newer Muntin");
-    if (!mtn_yaml_check_keys(ctx, file, "format|hosts|programs|" SETTINGS))
+    if (!mtn_yaml_check_keys(ctx, file, "format|hosts|programs|collectives|" SETTINGS))
         return (mtn_profile){0};
     const mtn_yaml *hosts = mtn_yaml_find(file, "hosts"),
                    *programs = mtn_yaml_find(file, "programs");
@@ -92,6 +93,7 @@ mtn_profile mtn_profile_read(mtn_context *ctx, const char *path, const char *pro
         read_plain_items(ctx, file, "hosts", MTN_YAML_LIST, NULL);
     if (programs && (programs->kind == MTN_YAML_LIST || *programs->text))
         mtn_yaml_refuse(ctx, programs, "programs needs names, such as {my-solver: {threads: 4}}");
+    mtn_crossovers_read(ctx, file, 1, 1, (mtn_crossovers[MTN_PATTERN_COUNT]){{0}});
     const mtn_profile general =
         read_section(ctx, file, (mtn_profile){.path = file->file, .file = file});
     mtn_profile chosen = general;

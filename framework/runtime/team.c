@@ -179,6 +179,7 @@ void mtn_team_destroy(mtn_context *ctx) {
     team->idle = true;
     mtn_roster_destroy(team->roster);
     mtn_free(ctx, ctx->merger);
+    mtn_free(ctx, ctx->network);
     mtn_free(ctx, ctx->node_members);
     team->roster = NULL;
     release_team(team); /* its memory stays, since a run cannot be destroyed and points to it */

@@ -41,6 +41,8 @@ static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, bool en
                 give_up(job);
         }
         give_way(job, waited);
+        if (job->collectives)
+            job->advance_collectives(job);
         finished = done(subject);
     }
     mtn_timers_add_wait(job, start, mtn_clock());
