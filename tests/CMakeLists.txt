@@ -41,6 +41,8 @@ target_sources(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools/tune_search
 target_include_directories(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_sources(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/scale_fit.c)
 target_include_directories(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+target_sources(tools.probe_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/probe_fit.c)
+target_include_directories(tools.probe_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
 target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to count exchanges
 

@@ -5,6 +5,7 @@
 int tool_run(int argc, char **argv);
 int tool_doctor(int argc, char **argv);
 int tool_tune(int argc, char **argv);
+int tool_probe(int argc, char **argv);
 int tool_scale(int argc, char **argv);
 int tool_verify(int argc, char **argv);
 

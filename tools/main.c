@@ -15,6 +15,7 @@ static const struct {
     {"run", tool_run, "start a program on ranks and threads, or write a Slurm script"},
     {"doctor", tool_doctor, "show the machine, where ranks and threads run, and what is wrong"},
     {"tune", tool_tune, "find the fastest way to start a job, and save it as a profile"},
+    {"probe", tool_probe, "measure the network and the collectives, and save the best algorithms"},
     {"scale", tool_scale, "time a job on more and more cores, and plot how it scales"},
     {"verify", tool_verify, "check that a job gives the same bits on several layouts"},
 };

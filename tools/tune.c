@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "job.h"
+#include "profile_save.h"
 #include "study.h"
 #include <math.h>
 #include <stdio.h>
@@ -253,7 +254,7 @@ int tool_tune(int argc, char **argv) {
     study->job = job;
     study->program = basename(job.words[0]);
     list_options(study, tried);
-    const char *path = mtn_ok(ctx) ? tune_profile_path(study, name) : NULL;
+    const char *path = mtn_ok(ctx) ? tool_profile_path(ctx, &study->job.profile, name) : NULL;
     if (mtn_ok(ctx))
         tune(study, budget, path);
     return mtn_finish(ctx);

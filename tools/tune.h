@@ -36,10 +36,6 @@ mtn_phrase tune_spell_grid(const tune_setting *setting);
 json_t *tune_describe(const tune_study *study, const tune_setting *setting);
 
 /* tune_profile.c */
-
-/* Where the profile of that name, or by default this host's, goes; NULL for "none". Fails now if
- * saving would. */
-const char *tune_profile_path(const tune_study *study, const char *name);
 void tune_profile_save(const tune_study *study, const char *path);
 
 #endif

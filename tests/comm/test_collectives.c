@@ -1,7 +1,7 @@
 /* Every collective algorithm against MPI's own, on real and on pretended nodes. */
 #include "parallel.h"
 
-#include "collective.h"
+#include "flows.h"
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -228,6 +228,15 @@ static void an_error_clears_unless_mpi_holds_an_array(void **state) {
         assert_refused(state, "no such file");
 }
 
+static void measured_crossovers_overrule_the_usual_choice(void **state) {
+    mtn_context *ctx = *state;
+    mtn_network_of(ctx)->crossovers[MTN_GATHER] =
+        (mtn_crossovers){2, {64, 256}, {MTN_TWO_LEVEL, MTN_AUTOMATIC}};
+    assert_int_not_equal(mtn_collective_choice(ctx, MTN_GATHER, 63), MTN_TWO_LEVEL);
+    assert_int_equal(mtn_collective_choice(ctx, MTN_GATHER, 64), MTN_TWO_LEVEL);
+    assert_int_equal(mtn_collective_choice(ctx, MTN_GATHER, 256), MTN_NATIVE);
+}
+
 static void a_broadcast_passes_two_gibibytes(void **state) {
     mtn_context *ctx = *state;
     if (!getenv("MUNTIN_SLOW_TESTS"))
@@ -248,6 +257,7 @@ int main(int argc, char **argv) {
                                        PARALLEL_TEST(broadcasts_under_way_end_in_any_order),
                                        PARALLEL_TEST(one_ranks_bad_arguments_stop_them_all),
                                        PARALLEL_TEST(an_error_clears_unless_mpi_holds_an_array),
+                                       PARALLEL_TEST(measured_crossovers_overrule_the_usual_choice),
                                        PARALLEL_TEST(a_broadcast_passes_two_gibibytes)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
