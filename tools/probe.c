@@ -75,7 +75,7 @@ static json_t *describe_teams(const survey *found) {
 
 /* Teams reach different largest sizes, so those times are compared by the byte. */
 static json_t *describe_laws(const survey *found, mtn_pattern pattern, int form) {
-    double smallest[PROBE_MOST_TEAMS], largest[PROBE_MOST_TEAMS];
+    double smallest[PROBE_MOST_TEAMS] = {0}, largest[PROBE_MOST_TEAMS] = {0};
     for (int k = 0; k < found->count; k++) {
         const probe_curve *curve = &found->curves[k][pattern];
         smallest[k] = curve->seconds[0][form];

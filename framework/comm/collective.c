@@ -137,7 +137,7 @@ bool mtn_collective_run(mtn_context *ctx, mtn_collective_call call) {
         collective->call.in = size.in ? memcpy(copies, call.in, (size_t)size.in) : copies;
     if (copy_out)
         collective->call.out = copies + out_at;
-    if (copy_out && source && size.out)
+    if (copy_out && source && call.out)
         memcpy(copies + out_at, call.out, (size_t)size.out);
     const bool lent = !copy_in || !copy_out;
     mtn_count_open_messages(ctx, lent);

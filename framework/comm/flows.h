@@ -56,7 +56,7 @@ MPI_Datatype mtn_mpi_type(mtn_type type);
 MPI_Op mtn_mpi_op(mtn_op op);
 
 /* algorithms.c. An all-to-all's `starts` are those of `in` and then those of `out`. */
-void mtn_plan_flows(mtn_collective *collective);
+void mtn_plan_flows(mtn_collective *plan);
 
 /* native.c */
 void mtn_native_start(mtn_collective *collective);

@@ -247,7 +247,7 @@ static void a_broadcast_passes_two_gibibytes(void **state) {
         data[k] = ~k;
     assert_true(mtn_team_broadcast(ctx, data, 8 * count, MTN_BYTE, 0));
     for (int64_t k = 0; k < count; k++)
-        wrong += data[k] != ~k;
+        wrong += !data || data[k] != ~k;
     assert_int_equal(wrong, 0);
 }
 
