@@ -1,0 +1,28 @@
+/* The bodies: particles with the fields that Gadget's files name. */
+#ifndef NBODY_BODIES_H
+#define NBODY_BODIES_H
+
+#include <muntin.h>
+
+/* A body's global id is its row in the input. */
+typedef struct {
+    mtn_context *ctx;
+    mtn_particles *particles;
+    mtn_layout *layout;
+    int64_t count;           /* on all ranks */
+    double time;             /* of the positions */
+    mtn_field *position;     /* Coordinates: 3 doubles */
+    mtn_field *velocity;     /* Velocities: 3 doubles */
+    mtn_field *mass;         /* Masses: a double, 0 or more */
+    mtn_field *label;        /* ParticleIDs: an int64, the input's own id */
+    mtn_field *acceleration; /* Acceleration: 3 doubles */
+    mtn_field *potential;    /* Potential: a double, per unit mass, with G */
+} body_set;
+
+/* `count` bodies whose fields are all zeros. Collective. */
+body_set bodies_create(mtn_context *ctx, int64_t count, mtn_decomposition decomposition);
+
+/* Makes all six fields the run's result. */
+void bodies_track(const body_set *bodies, mtn_run *run);
+
+#endif
