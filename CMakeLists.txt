@@ -25,10 +25,12 @@ muntin_layer(field framework/field ON comm)
 muntin_layer(sparse framework/sparse ON field)
 muntin_layer(grid framework/grid ON sparse)
 muntin_layer(mesh framework/mesh ON sparse)
+muntin_layer(particles framework/particles ON sparse)
 muntin_layer(dense framework/dense ON sparse USES Muntin::blas)
 muntin_layer(farm framework/farm ON sparse)
 muntin_layer(partition partition ON mesh USES Muntin::scotch)
-muntin_layer(io io ON partition grid dense farm USES Muntin::hdf5 PkgConfig::JANSSON PkgConfig::PNG)
+muntin_layer(io io ON partition grid particles dense farm
+             USES Muntin::hdf5 PkgConfig::JANSSON PkgConfig::PNG)
 muntin_library()
 
 file(GLOB platforms CONFIGURE_DEPENDS platforms/*.yaml)

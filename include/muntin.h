@@ -25,6 +25,7 @@
 #include <muntin/loop.h>
 #include <muntin/mesh.h>
 #include <muntin/options.h>
+#include <muntin/particles.h>
 #include <muntin/partition.h>
 #include <muntin/random.h>
 #include <muntin/raster.h>

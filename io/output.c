@@ -37,7 +37,8 @@ const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
     static const mtn_presenter plain = {write_plain, plain_place, NULL};
     static const mtn_presenter *const presenters[] = {[MTN_IN_NOTHING] = &plain,
                                                       [MTN_IN_MESH] = &mtn_mesh_presenter,
-                                                      [MTN_IN_GRID] = &mtn_grid_presenter};
+                                                      [MTN_IN_GRID] = &mtn_grid_presenter,
+                                                      [MTN_IN_PARTICLES] = &plain};
     return presenters[layout->container_kind];
 }
 

@@ -42,7 +42,7 @@ mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *ow
     return mtn_ok(ctx) ? layout : NULL;
 }
 
-static void forget_plan(mtn_layout *layout) {
+void mtn_layout_forget_plan(mtn_layout *layout) {
     for (mtn_field *field = layout->fields; field; field = field->next) {
         mtn_exchange_destroy(field->ghost_exchange);
         field->ghost_exchange = NULL;
@@ -54,7 +54,7 @@ static void forget_plan(mtn_layout *layout) {
 void mtn_layout_destroy(mtn_layout *layout) {
     if (!layout)
         return;
-    forget_plan(layout);
+    mtn_layout_forget_plan(layout);
     while (layout->fields)
         mtn_field_destroy(layout->fields);
     mtn_free(layout->ctx, layout->ids);
@@ -66,7 +66,7 @@ void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids
     if (!layout || !mtn_ok(layout->ctx))
         return;
     mtn_context *ctx = layout->ctx;
-    forget_plan(layout);
+    mtn_layout_forget_plan(layout);
     const mtn_layout old = *layout;
     set_ids(layout, owned, owned_ids, ghosts, ghost_ids);
     layout->generation++;

@@ -6,7 +6,7 @@
 #include "router.h"
 #include <muntin/field.h>
 
-typedef enum { MTN_IN_NOTHING, MTN_IN_MESH, MTN_IN_GRID } mtn_container_kind;
+typedef enum { MTN_IN_NOTHING, MTN_IN_MESH, MTN_IN_GRID, MTN_IN_PARTICLES } mtn_container_kind;
 
 /* A block of the points of a lattice, whose ids count along x, then y, then z. */
 typedef struct {
@@ -86,6 +86,9 @@ void mtn_field_set(const mtn_field *field, int64_t position, double value);
 /* A plan from the owners of any ids to consecutive slots from `first_slot`. Collective. */
 mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,
                              int64_t first_slot);
+
+/* Destroys the plan and the exchanges on it, before slots change. Collective. */
+void mtn_layout_forget_plan(mtn_layout *layout);
 
 /* Gives the layout other ids, in place. Every field gets the values of its new slots, ghosts too,
  * from their old owners, so each new id must have had one. Collective. */

@@ -33,6 +33,7 @@ typedef struct mtn_field mtn_field;
 typedef struct mtn_matrix mtn_matrix;
 typedef struct mtn_grid mtn_grid;
 typedef struct mtn_mesh mtn_mesh;
+typedef struct mtn_particles mtn_particles;
 
 /* A struct travels as MTN_BYTE with its size as the number of components. */
 typedef enum { MTN_DOUBLE, MTN_FLOAT, MTN_INT32, MTN_INT64, MTN_BYTE } mtn_type;

@@ -1,0 +1,30 @@
+/* When to share work out anew: once the work lost to imbalance outweighs the cost of moving. */
+#ifndef MTN_BALANCE_H
+#define MTN_BALANCE_H
+
+#include "runtime.h"
+
+typedef enum { MTN_REBALANCE_AUTO, MTN_REBALANCE_NEVER, MTN_REBALANCE_ALWAYS } mtn_rebalance_rule;
+
+/* The same on all ranks. Work is counted and not timed, so decisions repeat from run to run. */
+typedef struct {
+    mtn_rebalance_rule rule;
+    int64_t shares;  /* times that the work has been shared out */
+    double attained; /* the imbalance that the last of them left, which moving would not cure */
+    double lost;     /* work that the mean rank has waited for since then */
+} mtn_balance;
+
+/* Follows --rebalance, which it declares if it is available. */
+mtn_balance mtn_balance_start(mtn_context *ctx);
+
+/* The greatest of the ranks' work over the mean, or 1 if there is none. Collective. */
+double mtn_imbalance(mtn_context *ctx, int64_t work);
+
+/* Counts one step in which this rank had `work`, and says whether to share out now, which would
+ * cost each rank `cost` in the same units. It is always due the first time. Collective. */
+bool mtn_balance_due(mtn_context *ctx, mtn_balance *balance, int64_t work, double cost);
+
+/* Notes that the work was shared out, and that this rank got `work` of it. Collective. */
+void mtn_balance_done(mtn_context *ctx, mtn_balance *balance, int64_t work);
+
+#endif

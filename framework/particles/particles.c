@@ -1,0 +1,141 @@
+/* Makes particles, and counts their work. */
+#include "particles.h"
+
+#include <math.h>
+#include <muntin/collectives.h>
+
+/* In units of work. The second stands for the messages of a rebalancing, however few particles. */
+enum { MOVE_COST = 40, LEAST_MOVE_COST = 4000 };
+
+static void check_desc(mtn_context *ctx, const mtn_particles_desc *desc) {
+    if (desc->count < 0 || desc->count / ctx->ranks >= INT32_MAX)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "cannot make %lld particles: a rank holds 0 to 2^31 - 1 of them",
+                 (long long)desc->count);
+    if ((unsigned)desc->decomposition > MTN_BY_ID)
+        mtn_fail(ctx, MTN_FAILED, "particles are decomposed MTN_BY_PLACE or MTN_BY_ID");
+    const double amounts[] = {desc->cutoff, desc->skin, desc->move_cost};
+    static const char *const names[] = {"cutoff", "skin", "move_cost"};
+    for (int k = 0; k < 3; k++)
+        if (!isfinite(amounts[k]) || amounts[k] < 0)
+            mtn_fail(ctx, MTN_BAD_INPUT, "the particles' %s is %g; make it finite and not negative",
+                     names[k], amounts[k]);
+    if (desc->cutoff > 0 && desc->decomposition == MTN_BY_ID)
+        mtn_fail(ctx, MTN_FAILED, "particles with a cutoff need MTN_BY_PLACE");
+    for (int axis = 0; axis < 3; axis++) {
+        const double period = desc->upper[axis] - desc->lower[axis];
+        if (!isfinite(period) || period < 0)
+            mtn_fail(ctx, MTN_BAD_INPUT,
+                     "the particles' box runs from %g to %g in %c; give finite ends in ascending "
+                     "order, or equal ones for an open axis",
+                     desc->lower[axis], desc->upper[axis], "xyz"[axis]);
+    }
+}
+
+static mtn_layout *blocks_of_ids(mtn_context *ctx, int64_t count) {
+    const int64_t owned = mtn_block_size(count, ctx->ranks, ctx->rank);
+    int64_t *ids = mtn_alloc(ctx, owned, sizeof *ids);
+    for (int64_t slot = 0; ids && slot < owned; slot++)
+        ids[slot] = mtn_block_start(count, ctx->ranks, ctx->rank) + slot;
+    mtn_layout *layout = mtn_layout_create(ctx, owned, ids, 0, NULL);
+    mtn_free(ctx, ids);
+    return layout;
+}
+
+void mtn_option_rebalance(mtn_context *ctx) {
+    mtn_balance_start(ctx);
+}
+
+mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *desc) {
+    MTN_COLLECTIVE(ctx);
+    mtn_particles made = {.ctx = ctx, .balance = mtn_balance_start(ctx)};
+    if (!mtn_options_close(ctx) || !mtn_desc_copy(ctx, &made.desc, sizeof made.desc, desc))
+        return NULL;
+    check_desc(ctx, &made.desc);
+    made.desc.skin = made.desc.skin > 0 ? made.desc.skin : made.desc.cutoff / 8;
+    made.desc.move_cost = made.desc.move_cost > 0 ? made.desc.move_cost : MOVE_COST;
+    for (int axis = 0; axis < 3; axis++)
+        made.period[axis] = made.desc.upper[axis] - made.desc.lower[axis];
+    made.next_id = made.desc.count;
+    made.layout = blocks_of_ids(ctx, made.desc.count);
+    made.positions = mtn_field_create(made.layout, "Coordinates", MTN_DOUBLE, 3);
+    made.work = mtn_field_create(made.layout, "Work", MTN_INT64, 1);
+    mtn_particles *particles = mtn_duplicate(ctx, &made, 1, sizeof made);
+    if (!particles)
+        return NULL;
+    made.layout->container_kind = MTN_IN_PARTICLES;
+    made.layout->container = particles;
+    for (int64_t slot = 0; slot < made.layout->owned; slot++)
+        ((int64_t *)made.work->data)[slot] = 1;
+    return particles;
+}
+
+void mtn_particles_destroy(mtn_particles *particles) {
+    if (!particles)
+        return;
+    mtn_layout_destroy(particles->layout);
+    mtn_free(particles->ctx, particles->cuts);
+    mtn_free(particles->ctx, particles->lists);
+    mtn_free(particles->ctx, particles);
+}
+
+mtn_layout *mtn_particles_layout(mtn_particles *particles) {
+    return particles ? particles->layout : NULL;
+}
+
+mtn_field *mtn_particles_positions(mtn_particles *particles) {
+    return particles ? particles->positions : NULL;
+}
+
+mtn_field *mtn_particles_work(mtn_particles *particles) {
+    return particles ? particles->work : NULL;
+}
+
+static int64_t work_here(const mtn_particles *particles) {
+    const int64_t *work = particles->work->data, owned = mtn_layout_owned(particles->layout);
+    int64_t sum = 0;
+    for (int64_t slot = 0; slot < owned; slot++)
+        sum += mtn_max(work[slot], 1);
+    return sum;
+}
+
+double mtn_particles_imbalance(mtn_particles *particles) {
+    if (!particles)
+        return NAN;
+    MTN_COLLECTIVE(particles->ctx);
+    return mtn_imbalance(particles->ctx, work_here(particles));
+}
+
+int64_t mtn_particles_rebalances(const mtn_particles *particles) {
+    return particles && mtn_ok(particles->ctx) ? mtn_max(particles->balance.shares - 1, 0) : 0;
+}
+
+bool mtn_particles_rebalance_due(mtn_particles *particles) {
+    const double share = (double)particles->layout->total / particles->ctx->ranks;
+    return mtn_balance_due(particles->ctx, &particles->balance, work_here(particles),
+                           LEAST_MOVE_COST + particles->desc.move_cost * share);
+}
+
+void mtn_particles_rebalanced(mtn_particles *particles) {
+    mtn_balance_done(particles->ctx, &particles->balance, work_here(particles));
+}
+
+void mtn_particles_gather(mtn_particles *particles, const mtn_field *field, void *all) {
+    if (!particles || !field)
+        return;
+    mtn_context *ctx = particles->ctx;
+    MTN_COLLECTIVE(ctx);
+    const mtn_layout *layout = particles->layout;
+    if (field->layout != layout)
+        mtn_fail(ctx, MTN_FAILED, "cannot gather \"%s\", which is not a field of these particles",
+                 field->name);
+    int64_t *bytes = mtn_alloc(ctx, ctx->ranks, sizeof *bytes);
+    if (!bytes)
+        return;
+    for (int rank = 0; rank < ctx->ranks; rank++)
+        bytes[rank] = mtn_block_size(layout->total, ctx->ranks, rank) * (int64_t)field->entry_size;
+    void *block = mtn_layout_to_id_order(layout, field->entry_size, field->data);
+    mtn_team_allgather(ctx, block, bytes[ctx->rank], all, bytes, MTN_BYTE);
+    mtn_free(ctx, block);
+    mtn_free(ctx, bytes);
+}

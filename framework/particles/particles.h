@@ -1,0 +1,51 @@
+/* The inside of particles, for the tree and for files. */
+#ifndef MTN_PARTICLES_H
+#define MTN_PARTICLES_H
+
+#include "balance.h"
+#include "curve.h"
+#include "layout.h"
+#include <muntin/particles.h>
+
+struct mtn_particles {
+    mtn_context *ctx;
+    mtn_particles_desc desc; /* with its defaults filled in */
+    double period[3];        /* 0 along an open axis */
+    mtn_layout *layout;      /* whose `generation` counts the moves */
+    mtn_field *positions, *work;
+    int64_t next_id; /* ids are never used twice */
+    mtn_balance balance;
+
+    mtn_bounds bounds; /* of the curve, and where each rank's stretch starts; see update.c */
+    uint64_t *cuts;
+    struct mtn_lists *lists; /* of neighbours */
+};
+
+/* The particles that a layout is of, or NULL. */
+static inline mtn_particles *mtn_particles_of(const mtn_layout *layout) {
+    return layout && layout->container_kind == MTN_IN_PARTICLES ? layout->container : NULL;
+}
+
+/* Wraps positions into the periodic box, and fails on every rank, naming the least id, if one is
+ * not finite. Returns mtn_ok. Collective. */
+bool mtn_particles_check_positions(mtn_particles *particles);
+
+/* Counts one step with the work as it is, and says whether to share it out anew, as it always does
+ * the first time. Whoever then does so calls the second, after the move. Both are collective. */
+bool mtn_particles_rebalance_due(mtn_particles *particles);
+void mtn_particles_rebalanced(mtn_particles *particles);
+
+/* Sends each owned slot to rank owners[slot], or removes it if that is -1, and drops the ghosts.
+ * Those that stay keep their order, and arrivals follow them, by sender and in the sender's order.
+ * Fields follow one at a time, so the extra memory is about that of the largest. Collective. */
+void mtn_particles_move(mtn_particles *particles, const int *owners);
+
+/* Puts the owned slot order[k].value in slot k, with all fields. There must be no ghosts, as after
+ * mtn_particles_move. Local. */
+void mtn_particles_reorder(mtn_particles *particles, const mtn_keyed *order);
+
+/* Gives the ids and every field room for so many slots. Those that remain keep their entries, and
+ * new ones are zero. The caller sets the layout's `total` if that changes. Local. */
+void mtn_particles_resize(mtn_particles *particles, int64_t owned, int64_t ghosts);
+
+#endif

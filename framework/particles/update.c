@@ -1,0 +1,87 @@
+/* Hands particles to the ranks that should own them, after their positions have changed. */
+#include "particles.h"
+
+#include <math.h>
+
+static double wrapped(double x, double lower, double upper) {
+    if ((x >= lower && x < upper) || lower == upper)
+        return x;
+    const double offset = fmod(x - lower, upper - lower);
+    const double inside = (offset < 0 ? upper : lower) + offset;
+    return inside >= lower && inside < upper ? inside : lower;
+}
+
+bool mtn_particles_check_positions(mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    const mtn_layout *layout = particles->layout;
+    const mtn_particles_desc *box = &particles->desc;
+    const int64_t owned = mtn_layout_owned(layout);
+    double(*x)[3] = particles->positions->data;
+    int64_t least = INT64_MAX;
+#pragma omp parallel for num_threads(mtn_layout_threads(layout)) reduction(min : least)
+    for (int64_t slot = 0; slot < owned; slot++)
+        for (int axis = 0; axis < 3; axis++)
+            if (isfinite(x[slot][axis]))
+                x[slot][axis] = wrapped(x[slot][axis], box->lower[axis], box->upper[axis]);
+            else
+                least = mtn_min(least, layout->ids[slot]);
+    least = mtn_all_min(ctx, least);
+    if (least < INT64_MAX)
+        mtn_fail(ctx, MTN_FAILED,
+                 "the position of particle %lld is not finite at step %lld; check the initial "
+                 "values, or try a smaller time step",
+                 (long long)least, (long long)ctx->step);
+    return mtn_ok(ctx);
+}
+
+/* Each owned slot's key, with the slot as its value. */
+static mtn_keyed *keys_of(const mtn_particles *particles) {
+    const mtn_layout *layout = particles->layout;
+    const double *x = particles->positions->data;
+    mtn_keyed *items = mtn_alloc(particles->ctx, layout->owned, sizeof *items);
+    if (!items)
+        return NULL;
+#pragma omp parallel for num_threads(mtn_layout_threads(layout))
+    for (int64_t slot = 0; slot < layout->owned; slot++)
+        items[slot] = (mtn_keyed){mtn_curve_key(&particles->bounds, x + 3 * slot), slot};
+    return items;
+}
+
+static void cut_curve(mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    const int64_t owned = particles->layout->owned, *work = particles->work->data;
+    particles->bounds = mtn_bounds_of(ctx, owned, particles->positions->data);
+    mtn_keyed *items = keys_of(particles);
+    for (int64_t slot = 0; items && slot < owned; slot++)
+        items[slot].value = mtn_max(work[slot], 1);
+    mtn_free(ctx, particles->cuts);
+    particles->cuts = mtn_cut_keys(ctx, owned, items);
+    mtn_free(ctx, items);
+}
+
+static void migrate(mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    const int64_t owned = particles->layout->owned;
+    mtn_keyed *items = keys_of(particles);
+    int *owners = mtn_alloc(ctx, owned, sizeof *owners);
+    for (int64_t slot = 0; owners && slot < owned; slot++)
+        owners[slot] = mtn_cut_owner(ctx, particles->cuts, items[slot].key);
+    mtn_free(ctx, items);
+    mtn_particles_move(particles, owners);
+    mtn_free(ctx, owners);
+}
+
+void mtn_particles_update(mtn_particles *particles) {
+    if (!particles)
+        return;
+    MTN_COLLECTIVE(particles->ctx);
+    MTN_PHASE(particles->ctx, "migrate");
+    if (!mtn_particles_check_positions(particles) || particles->desc.decomposition == MTN_BY_ID)
+        return;
+    const bool rebalance = mtn_particles_rebalance_due(particles) || !particles->cuts;
+    if (rebalance)
+        cut_curve(particles);
+    migrate(particles);
+    if (rebalance)
+        mtn_particles_rebalanced(particles);
+}
