@@ -54,6 +54,12 @@ add_library(Muntin::scotch INTERFACE IMPORTED)
 target_include_directories(Muntin::scotch INTERFACE ${SCOTCH_INCLUDE_DIR})
 target_link_libraries(Muntin::scotch INTERFACE ${SCOTCH_LIBRARY} ${SCOTCH_ERROR_LIBRARY})
 
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+add_library(Muntin::csv INTERFACE IMPORTED)
+target_include_directories(Muntin::csv INTERFACE ${CSV_INCLUDE_DIR})
+target_link_libraries(Muntin::csv INTERFACE ${CSV_LIBRARY})
+
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})

@@ -32,7 +32,6 @@ void mtn_dense_file_shape(mtn_dense_file *file, mtn_h5_shape shape);
 bool mtn_is_npy(const mtn_source *source);
 void mtn_npy_open(mtn_dense_file *file);
 
-bool mtn_is_h5(const char *path);
 void mtn_dense_h5_open(mtn_dense_file *file, const char *dataset); /* collective */
 
 typedef struct {

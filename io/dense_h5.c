@@ -7,11 +7,6 @@
 
 enum { LARGEST_CACHE = 64 << 20, CACHE_SLOTS = 10007 };
 
-bool mtn_is_h5(const char *path) {
-    MTN_H5_QUIET;
-    return H5Fis_hdf5(path) > 0;
-}
-
 static void release(void *resource) {
     const hid_t *dataset = resource;
     if (*dataset > 0)

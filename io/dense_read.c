@@ -21,11 +21,8 @@ void mtn_dense_file_shape(mtn_dense_file *file, mtn_h5_shape shape) {
 
 static void read_header(mtn_dense_file *file) {
     mtn_context *ctx = file->ctx;
-    const char *dataset = mtn_h5_split_name(file->path), *output = mtn_output_path(ctx);
-    if (output && mtn_same_file(output, file->path))
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "%s is an input, and the result would replace it; choose another --output",
-                 file->path);
+    const char *dataset = mtn_h5_split_name(file->path);
+    mtn_protect_input(ctx, file->path);
     if (!dataset)
         file->source = mtn_source_open(ctx, file->path);
     if (!mtn_agree(ctx))

@@ -53,6 +53,11 @@ static void open_source(mtn_h5_source *source) {
                  source->path, cause.text);
 }
 
+bool mtn_is_h5(const char *path) {
+    MTN_H5_QUIET;
+    return H5Fis_hdf5(path) > 0;
+}
+
 const char *mtn_h5_split_name(char *name) {
     if (access(name, F_OK) == 0)
         return NULL;
@@ -105,6 +110,16 @@ static int64_t values_in(hid_t attribute) {
     const hid_t space = H5Aget_space(attribute);
     const int64_t count = H5Sget_simple_extent_npoints(space);
     H5Sclose(space);
+    return count;
+}
+
+int64_t mtn_h5_attribute_size(mtn_h5_source *source, const char *group, const char *name) {
+    if (!mtn_h5_has(source, group, name))
+        return 0;
+    MTN_H5_QUIET;
+    const hid_t attribute = open_attribute(source, group, name);
+    const int64_t count = values_in(attribute);
+    H5Aclose(attribute);
     return count;
 }
 

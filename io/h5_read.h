@@ -12,6 +12,8 @@
 
 typedef struct mtn_h5_source mtn_h5_source;
 
+bool mtn_is_h5(const char *path);
+
 /* Cuts FILE:DATASET in two, and returns the dataset or NULL. A file's name may have colons too. */
 const char *mtn_h5_split_name(char *name);
 
@@ -21,6 +23,9 @@ void mtn_h5_close(mtn_h5_source *source);
 
 /* Whether there is a group or dataset with this attribute, or at all if `attribute` is NULL. */
 bool mtn_h5_has(mtn_h5_source *source, const char *object, const char *attribute);
+
+/* The number of values in an attribute, or 0 if there is none of that name. */
+int64_t mtn_h5_attribute_size(mtn_h5_source *source, const char *group, const char *name);
 
 /* Reads an attribute of exactly `count` numbers; 0 stands for one. Returns mtn_ok. */
 bool mtn_h5_read_attribute(mtn_h5_source *source, const char *group, const char *name,

@@ -240,6 +240,15 @@ void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_
     mtn_free(file->ctx, pattern);
 }
 
+void mtn_h5_link(mtn_h5 *file, const char *group_name, const char *name, const char *original) {
+    if (!lays_out(file))
+        return;
+    MTN_H5_QUIET;
+    const hid_t group = open_group(file, group_name);
+    checked(file, H5Lcreate_hard(file->id, original, group, name, H5P_DEFAULT, H5P_DEFAULT));
+    H5Gclose(group);
+}
+
 void mtn_h5_reserve(mtn_h5 *file, int64_t bytes) {
     if (file)
         mtn_staged_reserve(file->staged, bytes);

@@ -40,6 +40,9 @@ int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_ty
 void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
                  const char *original);
 
+/* Gives the dataset at the full name `original` a second name. */
+void mtn_h5_link(mtn_h5 *file, const char *group, const char *name, const char *original);
+
 /* Claims room on the disk for that many bytes, after which any thread may put. Collective. */
 void mtn_h5_reserve(mtn_h5 *file, int64_t bytes);
 

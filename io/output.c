@@ -11,6 +11,10 @@ void mtn_vtk_begin(mtn_h5 *file, const char *type) {
     mtn_h5_text(file, "/VTKHDF", "Type", type);
 }
 
+void mtn_vtk_count(mtn_h5 *file, const mtn_context *ctx, const char *name, int64_t count) {
+    mtn_h5_rows(file, "/VTKHDF", name, MTN_INT64, 1, ctx->rank == 0, &count);
+}
+
 void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,
                            const mtn_field *field) {
     const mtn_layout *layout = field->layout;
@@ -38,7 +42,7 @@ const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
     static const mtn_presenter *const presenters[] = {[MTN_IN_NOTHING] = &plain,
                                                       [MTN_IN_MESH] = &mtn_mesh_presenter,
                                                       [MTN_IN_GRID] = &mtn_grid_presenter,
-                                                      [MTN_IN_PARTICLES] = &plain};
+[MTN_IN_PARTICLES] = &mtn_particles_presenter};
     return presenters[layout->container_kind];
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     mtn_h5_shape (*shape)(const mtn_field *field);
 } mtn_presenter;
 
-extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter;
+extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter, mtn_particles_presenter;
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
 
@@ -28,6 +28,9 @@ void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name
 
 /* Makes the group /VTKHDF, for a dataset of one of VTK's types. */
 void mtn_vtk_begin(mtn_h5 *file, const char *type);
+
+/* One of the counts in /VTKHDF. Collective. */
+void mtn_vtk_count(mtn_h5 *file, const mtn_context *ctx, const char *name, int64_t count);
 
 /* Writes a field under its name, with one row for each id. Collective. */
 void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,

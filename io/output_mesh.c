@@ -52,10 +52,6 @@ static int64_t *list_cells(const mtn_mesh *mesh) {
     return records;
 }
 
-static void write_count(mtn_h5 *file, const mtn_context *ctx, const char *name, int64_t count) {
-    mtn_h5_rows(file, "/VTKHDF", name, MTN_INT64, 1, ctx->rank == 0, &count);
-}
-
 static void write_cells(mtn_h5 *file, const mtn_mesh *mesh) {
     mtn_context *ctx = mesh->ctx;
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
@@ -83,8 +79,8 @@ static void write_cells(mtn_h5 *file, const mtn_mesh *mesh) {
     mtn_h5_rows(file, "/VTKHDF", "Connectivity", MTN_INT64, 1, used, nodes);
     mtn_h5_rows(file, "/VTKHDF", "Offsets", MTN_INT64, 1, count + last, offsets);
     mtn_h5_rows(file, "/VTKHDF", "Types", MTN_BYTE, 1, count, types);
-    write_count(file, ctx, "NumberOfCells", cells->layout->total);
-    write_count(file, ctx, "NumberOfConnectivityIds", mtn_all_sum(ctx, used));
+    mtn_vtk_count(file, ctx, "NumberOfCells", cells->layout->total);
+    mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", mtn_all_sum(ctx, used));
     mtn_free(ctx, nodes);
     mtn_free(ctx, types);
     mtn_free(ctx, offsets);
@@ -93,7 +89,7 @@ static void write_cells(mtn_h5 *file, const mtn_mesh *mesh) {
 static void write_mesh(mtn_h5 *file, int count, mtn_field *const *fields) {
     const mtn_mesh *mesh = fields[0]->layout->container;
     mtn_vtk_begin(file, "UnstructuredGrid");
-    write_count(file, mesh->ctx, "NumberOfPoints", mesh->nodes->total);
+    mtn_vtk_count(file, mesh->ctx, "NumberOfPoints", mesh->nodes->total);
     mtn_write_in_id_order(file, "/VTKHDF", "Points", mesh->coordinates);
     write_cells(file, mesh);
     for (int k = 0; k < count; k++) {

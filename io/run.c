@@ -76,6 +76,7 @@ int64_t mtn_run_steps_until_due(const mtn_run *run) {
 
 static void tell_loops_the_step(const mtn_run *run) {
     run->ctx->step = run->step;
+    run->ctx->time = run->clock ? *run->clock : (double)run->step;
     run->ctx->run_round++;
 }
 

@@ -46,9 +46,30 @@ static void create_aside(mtn_staged *staged) {
         fchmod(staged->descriptor, old.st_mode & 0777);
 }
 
+typedef struct mtn_input {
+    const struct mtn_input *next;
+    const char *path;
+} mtn_input;
+
+static void refuse_if_input(mtn_context *ctx, const mtn_input *input, const char *path,
+                            const char *writer, const char *choice) {
+    if (ctx->rank == 0 && path && mtn_same_file(path, input->path))
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s is an input, and %s would replace it; choose another %s",
+                 input->path, writer, choice);
+}
+
+void mtn_protect_input(mtn_context *ctx, const char *path) {
+    const mtn_input input = {ctx->inputs, mtn_format(ctx, "%s", path)};
+    ctx->inputs = mtn_duplicate(ctx, &input, 1, sizeof input);
+    if (ctx->inputs)
+        refuse_if_input(ctx, &input, mtn_output_path(ctx), "the result", "--output");
+}
+
 mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
     if (mtn_trial_of(ctx).on)
         return NULL;
+    for (const mtn_input *input = ctx->inputs; input; input = input->next)
+        refuse_if_input(ctx, input, path, "a file of this run", "name for that");
     const mtn_staged made = {.ctx = ctx,
                              .path = mtn_format(ctx, "%s", path),
                              .aside = mtn_alloc(ctx, PATH_MAX, 1),

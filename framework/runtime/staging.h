@@ -34,6 +34,9 @@ bool mtn_staged_commit(mtn_staged *staged);
 /* Removes the file and frees the handle. */
 void mtn_staged_discard(mtn_staged *staged);
 
+/* Refuses an --output that is this file, and has mtn_stage refuse any later file that is. */
+void mtn_protect_input(mtn_context *ctx, const char *path);
+
 /* Whether two paths lead to one file, which need not exist yet. */
 bool mtn_same_file(const char *a, const char *b);
 

@@ -28,6 +28,25 @@ MTN_API void mtn_write_result(int count, mtn_field *const *fields);
 MTN_API void mtn_write_matrix_market(const char *path, mtn_matrix *matrix);
 MTN_API void mtn_write_vector_market(const char *path, const mtn_field *vector);
 
+typedef struct mtn_particle_file mtn_particle_file;
+
+/* Counts the particles of a table or of a Gadget HDF5 snapshot; docs/bodies.md gives the formats.
+ * `columns` is NULL, or names a table's columns as in "mass,x,y,z", with "-" for one to ignore. No
+ * file that the context writes may then replace this one. It closes the options. */
+MTN_API mtn_particle_file *mtn_particle_file_open(mtn_context *ctx, const char *path,
+                                                  const char *columns);
+MTN_API void mtn_particle_file_close(mtn_particle_file *file);
+
+/* Not collective. */
+MTN_API int64_t mtn_particle_file_count(const mtn_particle_file *file);
+
+/* Puts row k in the owned slot of id k, with no rank holding the whole, and closes the file. The
+ * fields hold 3, 3 and 1 doubles and one MTN_INT64, and any may be NULL. `labels` gets the file's
+ * own ids, or else k. Velocities that the file lacks are 0. Masses that it lacks, negative masses
+ * and values that are not finite are refused, and leave the fields undefined. */
+MTN_API void mtn_particle_file_read(mtn_particle_file *file, mtn_field *positions,
+                                    mtn_field *velocities, mtn_field *masses, mtn_field *labels);
+
 typedef struct mtn_dense_file mtn_dense_file;
 
 /* Reads only the header of a Matrix Market file, a .npy file, or a dataset named as for

@@ -1,0 +1,123 @@
+/* Reads the bodies, or draws them from a model with G = M = 1 and E near -1/4. */
+#include "initial.h"
+
+#include <math.h>
+
+/* The streams of a body's random numbers. Each try at a speed takes the next one. */
+enum { RADIUS, DIRECTION, HEADING, SPEED };
+
+typedef void body_model(uint64_t seed, int64_t id, double position[3], double velocity[3]);
+
+static void point_on_sphere(uint64_t seed, int64_t id, int stream, double radius, double point[3]) {
+    double u[2];
+    mtn_random_uniform(seed, id, stream, 2, u);
+    const double height = 2 * u[0] - 1, across = sqrt(1 - height * height);
+    point[0] = radius * across * cos(2 * M_PI * u[1]);
+    point[1] = radius * across * sin(2 * M_PI * u[1]);
+    point[2] = radius * height;
+}
+
+/* Aarseth, Henon and Wielen, Astronomy and Astrophysics 37 (1974), 183. */
+static void plummer_sphere(uint64_t seed, int64_t id, double position[3], double velocity[3]) {
+    const double scale = 3 * M_PI / 16;
+    const double kept_mass = 0.999; /* the rest lies beyond 38 scale radii, without bound */
+    double u[2];
+    mtn_random_uniform(seed, id, RADIUS, 1, u);
+    const double radius = scale / sqrt(pow(kept_mass * u[0], -2.0 / 3) - 1);
+    int64_t stream = SPEED;
+    do
+        mtn_random_uniform(seed, id, stream++, 2, u);
+    while (0.1 * u[1] > u[0] * u[0] * pow(1 - u[0] * u[0], 3.5));
+    const double escape_speed = sqrt(2 / hypot(radius, scale));
+    point_on_sphere(seed, id, DIRECTION, radius, position);
+    point_on_sphere(seed, id, HEADING, u[0] * escape_speed, velocity);
+}
+
+/* A uniform sphere at rest has E = -3 / (5 R). */
+static void cold_sphere(uint64_t seed, int64_t id, double position[3], double velocity[3]) {
+    const double outer_radius = 2.4;
+    double u;
+    mtn_random_uniform(seed, id, RADIUS, 1, &u);
+    point_on_sphere(seed, id, DIRECTION, outer_radius * cbrt(u), position);
+    velocity[0] = velocity[1] = velocity[2] = 0;
+}
+
+static void subtract_mean(const body_set *bodies, mtn_field *field) {
+    double(*vectors)[3] = mtn_field_data(field), sums[3];
+    const int64_t owned = mtn_layout_owned(bodies->layout);
+    mtn_tally tallies[3] = {MTN_TALLY(MTN_SUM), MTN_TALLY(MTN_SUM), MTN_TALLY(MTN_SUM)};
+    for (int64_t slot = 0; slot < owned; slot++)
+        for (int axis = 0; axis < 3; axis++)
+            mtn_tally_add(&tallies[axis], 1, &vectors[slot][axis]);
+    mtn_tally_reduce(bodies->ctx, 3, tallies, sums);
+    for (int64_t slot = 0; slot < owned; slot++)
+        for (int axis = 0; axis < 3; axis++)
+            vectors[slot][axis] -= sums[axis] / (double)bodies->count;
+}
+
+typedef struct {
+    const body_set *bodies;
+    body_model *model;
+    uint64_t seed;
+} drawing;
+
+static void draw_bodies(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const drawing *draw = user;
+    const body_set *bodies = draw->bodies;
+    double(*position)[3] = mtn_field_data(bodies->position);
+    double(*velocity)[3] = mtn_field_data(bodies->velocity);
+    double *mass = mtn_field_data(bodies->mass);
+    int64_t *label = mtn_field_data(bodies->label);
+    for (int64_t slot = first; slot < end; slot++) {
+        label[slot] = mtn_layout_id(bodies->layout, slot);
+        mass[slot] = 1 / (double)bodies->count;
+        draw->model(draw->seed, label[slot], position[slot], velocity[slot]);
+    }
+}
+
+static void generate(const body_set *bodies, body_model *model, uint64_t seed) {
+    if (!mtn_ok(bodies->ctx))
+        return;
+    mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 1024, draw_bodies,
+                     &(drawing){bodies, model, seed});
+    subtract_mean(bodies, bodies->position);
+    subtract_mean(bodies, bodies->velocity);
+}
+
+static int64_t option_count(mtn_context *ctx, const char *name, const char *help) {
+    const int64_t count = mtn_option_int(ctx, name, 0, help);
+    if (mtn_option_given(ctx, name) && count < 1)
+        mtn_option_refuse(ctx, name, "there must be at least one body");
+    return count;
+}
+
+initial_settings initial_options(mtn_context *ctx) {
+    initial_settings settings;
+    settings.input = mtn_option_file(ctx, "input", NULL, "a table of bodies, or Gadget HDF5");
+    settings.columns = mtn_option_text(
+        ctx, "columns", NULL, "of a table without a header, as in id,mass,x,y,z,vx,vy,vz");
+    settings.plummer = option_count(ctx, "plummer", "bodies of a Plummer sphere");
+    settings.collapse = option_count(ctx, "collapse", "bodies of a uniform sphere at rest");
+    settings.seed = (uint64_t)mtn_option_int(ctx, "seed", 1, "of those two spheres");
+    if (settings.columns && !settings.input)
+        mtn_option_refuse(ctx, "columns", "it needs --input");
+    return settings;
+}
+
+body_set initial_bodies(mtn_context *ctx, const initial_settings *settings,
+                        mtn_decomposition decomposition) {
+    const int sources = (settings->input != NULL) + (settings->plummer > 0) + (settings->collapse > 0);
+    if (mtn_options_close(ctx) && sources != 1)
+        mtn_fail(ctx, MTN_BAD_INPUT, "give %sone of --input FILE, --plummer N and --collapse N",
+                 sources ? "only " : "");
+    mtn_particle_file *file =
+        settings->input ? mtn_particle_file_open(ctx, settings->input, settings->columns) : NULL;
+    const int64_t count = settings->plummer + settings->collapse + mtn_particle_file_count(file);
+    const body_set bodies = bodies_create(ctx, count, decomposition);
+    if (settings->input)
+        mtn_particle_file_read(file, bodies.position, bodies.velocity, bodies.mass, bodies.label);
+    else
+        generate(&bodies, settings->plummer ? plummer_sphere : cold_sphere, settings->seed);
+    return bodies;
+}

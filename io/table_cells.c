@@ -1,0 +1,103 @@
+/* Cuts a table into lines, a line into cells, and reads a cell's number. */
+#include "table.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_line(mtn_table *table) {
+    mtn_source *source = table->source;
+    if (table->in_line)
+        mtn_source_end_line(source);
+    table->in_line = mtn_source_remaining(source) > 0;
+    if (!table->in_line)
+        return false;
+    table->line_place = mtn_source_place(source);
+    if (source->end - source->next <= MTN_LONGEST_LINE)
+        mtn_source_refill(source, MTN_LONGEST_LINE + 1);
+    /* Outer tabs stand for empty cells, so mtn_source_text would not do. */
+    size_t length = strcspn(source->next, "\n");
+    if (length > MTN_LONGEST_LINE)
+        mtn_source_fail(source, "the line is longer than %d bytes", MTN_LONGEST_LINE);
+    else if (!source->next[length] && source->next + length < source->end)
+        mtn_source_fail(source, "this is neither text nor HDF5; save the table as UTF-8 text");
+    if (source->failed)
+        return false;
+    memcpy(table->line, source->next, length);
+    source->next += length;
+    while (length > 0 && strchr("\r\x1a", table->line[length - 1]))
+        length--;
+    table->line[length] = '\0';
+    if (strchr(table->line, '\r'))
+        mtn_source_fail(source, "a line ends with CR alone; save it with LF or CRLF line ends");
+    return !source->failed;
+}
+
+bool mtn_table_next_line(mtn_table *table) {
+    while (read_line(table))
+        if (table->line[strspn(table->line, MTN_SEPARATORS "\"")])
+            return true;
+    return false;
+}
+
+const char *mtn_table_comment(const char *line) {
+    line += strspn(line, " \t\"");
+    const size_t mark = strncmp(line, "//", 2) == 0 ? 2 : strspn(line, "#%!");
+    return mark ? line + mark : NULL;
+}
+
+/* "1.5 # Sun" ends in a comment, but "Body #1" is a name and "#N/A" a spreadsheet's error. */
+static size_t length_before_comment(const mtn_cells *cells, const char *cell, size_t length) {
+    const char *mark = memchr(cell, '#', length);
+    if (!mark || (mark == cell && cells->separator != ' ' && mark[1] != ' ') ||
+        cell + strspn(cell, "0123456789+-.,eEdD \t") != mark)
+        return length;
+    while (mark > cell && strchr(" \t", mark[-1]))
+        mark--;
+    return (size_t)(mark - cell);
+}
+
+static void take_cell(void *content, size_t length, void *user) {
+    mtn_cells *cells = user;
+    const char *cell = length ? content : "";
+    const size_t kept = length_before_comment(cells, cell, length);
+    if (cells->in_comment || (length == 0 && cells->separator == ' '))
+        return;
+    cells->in_comment = kept < length;
+    if (cells->listed == MTN_MOST_CELLS) {
+        cells->malformed |= kept > 0;
+        return;
+    }
+    cells->cell[cells->listed++] = cells->next;
+    cells->next = mempcpy(cells->next, cell, kept);
+    *cells->next++ = '\0';
+    if (kept)
+        cells->count = cells->listed;
+}
+
+void mtn_table_cut(const char *line, char separator, mtn_cells *cells) {
+    cells->count = cells->listed = 0;
+    cells->malformed = cells->in_comment = false;
+    cells->separator = separator;
+    cells->next = cells->text;
+    char spaced[MTN_LONGEST_LINE + 1];
+    const size_t length = strlen(line);
+    for (size_t k = 0; k < length; k++)
+        spaced[k] = (char)(separator == ' ' && line[k] == '\t' ? ' ' : line[k]);
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
+    csv_set_delim(&parser, (unsigned char)separator);
+    const bool whole = csv_parse(&parser, spaced, length, take_cell, NULL, cells) == length &&
+                       csv_fini(&parser, take_cell, NULL, cells) == 0;
+    cells->malformed |= !whole && !cells->in_comment;
+    csv_free(&parser);
+}
+
+bool mtn_table_number(const mtn_table *table, const char *cell, double *value) {
+    char plain[MTN_LONGEST_LINE + 1], *end, *to = plain;
+    for (; *cell; cell++)
+        *to++ = (char)(*cell == ',' ? '.' : *cell == 'D' || *cell == 'd' ? 'e' : *cell);
+    *to = '\0';
+    *value = strtod_l(plain, &end, table->source->plain_locale);
+    return end > plain && !end[strspn(end, " ")] && !strpbrk(plain, "xX");
+}
