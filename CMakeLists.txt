@@ -48,6 +48,7 @@ set_target_properties(muntin-tool PROPERTIES OUTPUT_NAME muntin)
 muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)
 muntin_program(muntin-fractal apps/fractal)
 muntin_program(muntin-matmul apps/matmul)
+muntin_program(muntin-nbody apps/nbody)
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
 foreach(source ${examples})

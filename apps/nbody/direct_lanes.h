@@ -1,0 +1,119 @@
+/* The direct sum's kernel, with a target in each lane. It is built for each MTN_VECTOR_BITS, in
+ * double precision and, where the includer defines SINGLE, in single. */
+#include "direct_kernel.h"
+#include <muntin/lanes.h>
+
+#ifdef SINGLE
+typedef float real;
+typedef float_body body;
+typedef mtn_floats reals;
+typedef mtn_int32s integers;
+#define VECTOR(operation) mtn_floats_##operation
+#define KERNEL MTN_LANES_NAME(direct_floats)
+#else
+typedef double real;
+typedef double_body body;
+typedef mtn_doubles reals;
+typedef mtn_int64s integers;
+#define VECTOR(operation) mtn_doubles_##operation
+#define KERNEL MTN_LANES_NAME(direct_doubles)
+#endif
+
+/* Vectors go together so that no operation waits for the one before. After each run of sources
+ * the sums move into doubles, which keeps rounding from piling up. */
+enum { LANES = sizeof(reals) / sizeof(real), VECTORS = 2, RUN = 256 };
+
+typedef struct {
+    reals state[6], rest[6];
+    integers id;
+} targets;
+
+MTN_LANES_INLINE void place(targets *lanes, int lane, const body *target) {
+    lanes->id[lane] = target->id;
+    for (int k = 0; k < 6; k++) {
+        lanes->state[k][lane] = target->state[k];
+#ifdef SINGLE
+        lanes->rest[k][lane] = target->rest[k];
+#endif
+    }
+}
+
+MTN_LANES_INLINE void subtract(const body *source, const targets *lanes, int first,
+                               reals difference[3]) {
+    MTN_UNROLLED for (int k = first; k < first + 3; k++) {
+        difference[k - first] = source->state[k] - lanes->state[k];
+#ifdef SINGLE
+        difference[k - first] += source->rest[k] - lanes->rest[k];
+#endif
+    }
+}
+
+MTN_LANES_INLINE reals add_dot(const reals a[3], const reals b[3], reals sum) {
+    MTN_UNROLLED for (int k = 0; k < 3; k++) sum = VECTOR(fma)(a[k], b[k], sum);
+    return sum;
+}
+
+MTN_LANES_INLINE void attract(const body *source, const targets *lanes, reals softening_squared,
+                              bool with_jerk, reals sums[SUMS]) {
+    reals r[3], v[3];
+    subtract(source, lanes, 0, r);
+    const integers is_other = lanes->id != source->id;
+    const reals inverse =
+        (reals)(is_other & (integers)VECTOR(rsqrt)(add_dot(r, r, softening_squared)));
+    const reals depth = source->mass * inverse, closeness = inverse * inverse;
+    const reals strength = depth * closeness;
+    sums[SUM_DEPTH] += depth;
+#ifdef SINGLE
+    sums[SUM_CLOSENESS] += closeness;
+#endif
+    MTN_UNROLLED for (int k = 0; k < 3; k++) sums[SUM_ACCELERATION + k] =
+        VECTOR(fma)(strength, r[k], sums[SUM_ACCELERATION + k]);
+    if (!with_jerk)
+        return;
+    subtract(source, lanes, 3, v);
+    const reals approach = -3 * closeness * add_dot(r, v, VECTOR(spread)(0));
+    MTN_UNROLLED for (int k = 0; k < 3; k++) sums[SUM_JERK + k] =
+        VECTOR(fma)(strength, VECTOR(fma)(approach, r[k], v[k]), sums[SUM_JERK + k]);
+    sums[SUM_PULL] = VECTOR(fma)(depth, inverse, sums[SUM_PULL]);
+}
+
+MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, int count,
+                                bool with_jerk, direct_sums *totals) {
+    const body *sources = from->sources;
+    const reals softening_squared = VECTOR(spread)((real)(from->softening * from->softening));
+    targets lanes[VECTORS] = {0};
+    for (int i = 0; i < count; i++)
+        place(&lanes[i / LANES], i % LANES, &group[i]);
+
+    const int kinds = with_jerk ? SUMS : SUM_JERK;
+    double wide[SUMS][VECTORS * LANES] = {0};
+    for (int64_t first = 0; first < from->count; first += RUN) {
+        const int64_t end = first + RUN < from->count ? first + RUN : from->count;
+        reals sums[VECTORS][SUMS] = {0};
+        for (int64_t j = first; j < end; j++) {
+            MTN_UNROLLED for (int v = 0; v < VECTORS; v++)
+                attract(&sources[j], &lanes[v], softening_squared, with_jerk, sums[v]);
+        }
+        MTN_UNROLLED for (int k = 0; k < kinds; k++) {
+            MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+                const reals part = sums[v][k];
+                for (int lane = 0; lane < LANES; lane++)
+                    wide[k][v * LANES + lane] += part[lane];
+            }
+        }
+    }
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < SUMS; k++)
+            totals[i][k] = wide[k][i];
+}
+
+MTN_LANES_TARGET void KERNEL(const direct_sources *from, const void *group, int count,
+                             direct_sums *sums) {
+    for (int first = 0; first < count; first += VECTORS * LANES) {
+        const int some = count - first < VECTORS * LANES ? count - first : VECTORS * LANES;
+        if (from->with_jerk)
+            sum_group(from, (const body *)group + first, some, true, sums + first);
+        else
+            sum_group(from, (const body *)group + first, some, false, sums + first);
+    }
+}

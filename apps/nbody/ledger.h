@@ -1,0 +1,31 @@
+/* The quantities that the motion conserves, in the summary and in a log. Calls are collective. */
+#ifndef NBODY_LEDGER_H
+#define NBODY_LEDGER_H
+
+#include "gravity.h"
+#include <stdio.h>
+
+typedef struct {
+    const char *path; /* or NULL */
+    int64_t every;    /* steps */
+} log_rule;
+
+typedef struct {
+    gravity_field *gravity;
+    mtn_run *run;
+    log_rule log;
+    FILE *file; /* rank 0's, from the first step on */
+    double energy_start, energy_scale;
+} ledger;
+
+/* Fills in `book` and puts it in the run's checkpoints. Unless the run is restarted, the bodies are
+ * at their start, with their forces. */
+void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run);
+
+/* Comes before each step, and logs a row if one is due. */
+void ledger_note(ledger *book);
+
+/* Comes after the run: logs its last row, and reports. */
+void ledger_close(ledger *book);
+
+#endif

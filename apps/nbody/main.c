@@ -1,0 +1,39 @@
+/* muntin-nbody: bodies that move under their own gravity. */
+#include "settings.h"
+#include "stand_in.h"
+
+int main(int argc, char **argv) {
+    const mtn_program_desc program =
+        MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.");
+    mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
+    settings chosen = settings_read(ctx);
+    const stand_in initial = stand_in_open(ctx);
+    body_set bodies = bodies_create(ctx, initial.count, chosen.decomposition);
+    stand_in_fill(&initial, &bodies);
+    settings_complete(ctx, &chosen, bodies.count);
+    gravity_field gravity =
+        gravity_create(&bodies, chosen.tree ? &tree_method : &direct_method, &chosen.law);
+
+    mtn_run *run = mtn_run_open(ctx, chosen.steps);
+    bodies_track(&bodies, run);
+    mtn_run_before_write(run, gravity_refresh, &gravity);
+    if (!mtn_run_restarted(run))
+        gravity_evaluate(&gravity, NULL);
+    integrator stepper;
+    integrator_open(&stepper, &gravity, chosen.stepping, run);
+    ledger book;
+    ledger_open(&book, &gravity, chosen.log, run);
+
+    while (mtn_run_step(run)) {
+        ledger_note(&book);
+        integrator_step(&stepper);
+    }
+
+    mtn_report_int(ctx, "steps", mtn_run_current_step(run));
+    mtn_report(ctx, "time", bodies.time);
+    ledger_close(&book);
+    gravity_report(&gravity);
+    if (chosen.check_forces)
+        gravity_check(&gravity);
+    return mtn_finish(ctx);
+}

@@ -1,0 +1,26 @@
+/* How to simulate, from the options. */
+#ifndef NBODY_SETTINGS_H
+#define NBODY_SETTINGS_H
+
+#include "integrator.h"
+#include "ledger.h"
+
+typedef struct {
+    struct {
+        int force, precision, decomposition, integrator;
+    } asked; /* 0 where the choice is left to the app */
+    bool tree, check_forces;
+    mtn_decomposition decomposition;
+    force_law law;
+    step_rule stepping;
+    int64_t steps;
+    log_rule log;
+} settings;
+
+/* Declares the options, and refuses bad values and those that do not go together. */
+settings settings_read(mtn_context *ctx);
+
+/* Chooses what the user left open by the number of bodies, and puts all choices in the summary. */
+void settings_complete(mtn_context *ctx, settings *chosen, int64_t count);
+
+#endif
