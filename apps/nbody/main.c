@@ -1,15 +1,17 @@
 /* muntin-nbody: bodies that move under their own gravity. */
+#include "initial.h"
 #include "settings.h"
-#include "stand_in.h"
+
+#pragma weak tree_method /* until the tree lands */
 
 int main(int argc, char **argv) {
     const mtn_program_desc program =
         MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.");
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
+    const initial_settings initial = initial_options(ctx);
     settings chosen = settings_read(ctx);
-    const stand_in initial = stand_in_open(ctx);
-    body_set bodies = bodies_create(ctx, initial.count, chosen.decomposition);
-    stand_in_fill(&initial, &bodies);
+
+    body_set bodies = initial_bodies(ctx, &initial, chosen.decomposition);
     settings_complete(ctx, &chosen, bodies.count);
     gravity_field gravity =
         gravity_create(&bodies, chosen.tree ? &tree_method : &direct_method, &chosen.law);
