@@ -107,26 +107,24 @@ static char *post(mtn_context *ctx, const mtn_delivery *side, size_t record_size
 }
 
 /* Both sides' parcels are known. */
-static void transfer(mtn_context *ctx, const mtn_delivery *out, mtn_delivery *in,
-                     size_t record_size) {
-    const int64_t bytes = (out->count + in->count) * (int64_t)record_size;
-    const int64_t most = out->parcel_count + in->parcel_count + bytes / LONGEST_MESSAGE;
-    in->records = mtn_alloc(ctx, in->count, record_size);
-    MPI_Request *requests = mtn_alloc(ctx, most, sizeof(MPI_Request));
-    if (!requests)
-        return;
-    int posted = 0;
-    char *to = post(ctx, in, record_size, false, requests, &posted);
-    const char *from = post(ctx, out, record_size, true, requests, &posted);
-    for (int p = 0; to && from && p < in->parcel_count; p++)
-        if (in->parcels[p].rank == ctx->rank)
-            memcpy(to, from, (size_t)in->parcels[p].count * record_size);
-    mtn_wait_requests(ctx, posted, requests);
-    mtn_free(ctx, requests);
+static mtn_transit begin_transfer(mtn_context *ctx, const mtn_delivery *out, mtn_delivery in,
+                                  size_t record_size) {
+    const int64_t bytes = (out->count + in.count) * (int64_t)record_size;
+    const int64_t most = out->parcel_count + in.parcel_count + bytes / LONGEST_MESSAGE;
+    in.records = mtn_alloc(ctx, in.count, record_size);
+    mtn_transit transit = {in, .requests = mtn_alloc(ctx, most, sizeof(MPI_Request))};
+    if (!transit.requests)
+        return transit;
+    char *to = post(ctx, &in, record_size, false, transit.requests, &transit.open);
+    const char *from = post(ctx, out, record_size, true, transit.requests, &transit.open);
+    for (int p = 0; to && from && p < in.parcel_count; p++)
+        if (in.parcels[p].rank == ctx->rank)
+            memcpy(to, from, (size_t)in.parcels[p].count * record_size);
+    return transit;
 }
 
-mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
-                         size_t record_size, const void *records) {
+mtn_transit mtn_deliver_begin(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
+                              size_t record_size, const void *records) {
     mtn_delivery out = {.records = (void *)records}, in = {0};
     for (int p = 0; p < parcel_count && mtn_ok(ctx); p++)
         add_parcel(ctx, &out, parcels[p].rank, parcels[p].count);
@@ -136,9 +134,26 @@ mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *p
         count_all_to_all(ctx, &out, &in);
     else if (all_parcels > 0)
         count_by_consensus(ctx, &out, &in);
-    transfer(ctx, &out, &in, record_size);
+    const mtn_transit transit = begin_transfer(ctx, &out, in, record_size);
     mtn_free(ctx, out.parcels);
-    return mtn_ok(ctx) ? in : (mtn_delivery){0};
+    return transit;
+}
+
+void mtn_deliver_test(mtn_transit *transit) {
+    for (int done = 1; done && transit->open > 0; transit->open -= done)
+        MPI_Test(&transit->requests[transit->open - 1], &done, MPI_STATUS_IGNORE);
+}
+
+mtn_delivery mtn_deliver_end(mtn_context *ctx, mtn_transit *transit) {
+    mtn_wait_requests(ctx, transit->open, transit->requests);
+    mtn_free(ctx, transit->requests);
+    return mtn_ok(ctx) ? transit->in : (mtn_delivery){0};
+}
+
+mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
+                         size_t record_size, const void *records) {
+    mtn_transit transit = mtn_deliver_begin(ctx, parcel_count, parcels, record_size, records);
+    return mtn_deliver_end(ctx, &transit);
 }
 
 void mtn_delivery_free(mtn_context *ctx, mtn_delivery *delivery) {
@@ -222,7 +237,8 @@ void *mtn_ask(mtn_context *ctx, int64_t count, const int *destinations, size_t q
     if ((theirs.records = mtn_alloc(ctx, theirs.count, answer_size)))
         answerer(theirs.count, asked, theirs.records, user);
     mtn_free(ctx, asked);
-    transfer(ctx, &theirs, &mine, answer_size);
+    mtn_transit transit = begin_transfer(ctx, &theirs, mine, answer_size);
+    mine = mtn_deliver_end(ctx, &transit);
     mtn_delivery_free(ctx, &theirs);
 
     char *answers = mtn_alloc(ctx, count, answer_size);

@@ -32,6 +32,18 @@ mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *p
                          size_t record_size, const void *records);
 void mtn_delivery_free(mtn_context *ctx, mtn_delivery *delivery);
 
+/* mtn_deliver in two halves, with work that sends nothing between them. The records must last until
+ * the end. MPI moves large messages only in mtn_deliver_test, which is local. */
+typedef struct {
+    mtn_delivery in;
+    MPI_Request *requests;
+    int open;
+} mtn_transit;
+mtn_transit mtn_deliver_begin(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
+                              size_t record_size, const void *records);
+void mtn_deliver_test(mtn_transit *transit);
+mtn_delivery mtn_deliver_end(mtn_context *ctx, mtn_transit *transit);
+
 /* Records grouped by destination, ready for mtn_deliver; record i is at positions[i]. Local. */
 mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_size,
                                const void *records, const int *destinations, int64_t **positions);
