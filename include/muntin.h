@@ -36,6 +36,7 @@
 #include <muntin/stream.h>
 #include <muntin/tally.h>
 #include <muntin/team.h>
+#include <muntin/tree.h>
 #include <muntin/yaml.h>
 
 #endif

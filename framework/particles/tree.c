@@ -1,0 +1,122 @@
+/* Makes a tree from its description, and takes it through one evaluation. */
+#include "tree.h"
+#include "particles.h"
+
+#include <string.h>
+
+bool mtn_pile_reserve(mtn_context *ctx, mtn_pile *pile, int64_t size) {
+    if (size <= pile->capacity)
+        return true;
+    char *bytes = mtn_resize(ctx, pile->bytes, size + size / 2, 1);
+    if (bytes)
+        *pile = (mtn_pile){bytes, pile->size, size + size / 2};
+    return bytes != NULL;
+}
+
+bool mtn_pile_add(mtn_context *ctx, mtn_pile *pile, const void *bytes, int64_t size) {
+    if (!mtn_pile_reserve(ctx, pile, pile->size + size))
+        return false;
+    if (size > 0)
+        memcpy(pile->bytes + pile->size, bytes, (size_t)size);
+    pile->size += size;
+    return true;
+}
+
+/* The components of a list of fields together. */
+static int width_of(const mtn_particles *particles, const char *list, int count,
+                    mtn_field *const *fields) {
+    int width = 0;
+    for (int k = 0; k < count; k++) {
+        const mtn_field *field = fields ? fields[k] : NULL;
+        if (field && field->layout == particles->layout && field->entry.type == MTN_DOUBLE)
+            width += field->entry.components;
+        else
+            mtn_fail(particles->ctx, MTN_FAILED,
+                     "a tree's %s[%d] must be a field of doubles on its particles", list, k);
+    }
+    return width;
+}
+
+static void check(const mtn_particles *particles, const mtn_tree_desc *desc) {
+    mtn_context *ctx = particles->ctx;
+    if (!desc->summarise || !desc->merge || !desc->near)
+        mtn_fail(ctx, MTN_FAILED, "a tree needs the kernels summarise, merge and near");
+    if (desc->result_count < 1)
+        mtn_fail(ctx, MTN_FAILED, "a tree needs at least one result field");
+    if (!(desc->theta >= 0))
+        mtn_fail(ctx, MTN_BAD_INPUT, "a tree's theta must be positive, not %g", desc->theta);
+    if (particles->period[0] + particles->period[1] + particles->period[2] > 0)
+        mtn_fail(ctx, MTN_FAILED, "a tree works in open space, and these particles are periodic");
+    if (particles->desc.decomposition != MTN_BY_PLACE || particles->desc.cutoff > 0)
+        mtn_fail(ctx, MTN_FAILED, "a tree needs particles made with MTN_BY_PLACE and no cutoff");
+}
+
+mtn_tree *mtn_tree_create(mtn_particles *particles, const mtn_tree_desc *given) {
+    if (!particles)
+        return NULL;
+    mtn_context *ctx = particles->ctx;
+    mtn_tree tree = {.ctx = ctx, .particles = particles, .layout = particles->layout};
+    mtn_tree_desc *desc = &tree.desc;
+    if (!mtn_desc_copy(ctx, desc, sizeof *desc, given))
+        return NULL;
+    check(particles, desc);
+    tree.body_width = 3 + width_of(particles, "sources", desc->source_count, desc->sources);
+    tree.result_width = width_of(particles, "results", desc->result_count, desc->results);
+    tree.node_size = (int64_t)(sizeof(mtn_node) + (desc->moments_size + 7) / 8 * 8);
+    desc->theta = desc->theta > 0 ? desc->theta : 0.7;
+    desc->sources = mtn_duplicate(ctx, desc->sources, desc->source_count, sizeof(mtn_field *));
+    desc->results = mtn_duplicate(ctx, desc->results, desc->result_count, sizeof(mtn_field *));
+    tree.workers = mtn_alloc(ctx, ctx->threads, sizeof *tree.workers);
+    return mtn_duplicate(ctx, &tree, 1, sizeof tree);
+}
+
+void mtn_tree_destroy(mtn_tree *tree) {
+    if (!tree)
+        return;
+    mtn_free(tree->ctx, (void *)tree->desc.sources);
+    mtn_free(tree->ctx, (void *)tree->desc.results);
+    mtn_free(tree->ctx, tree->workers);
+    mtn_free(tree->ctx, tree);
+}
+
+static void dismiss(mtn_context *ctx, mtn_tree_worker *worker) {
+    for (int64_t at = 0; at < worker->blocks.size; at += sizeof(char *))
+        mtn_free(ctx, *(char **)(worker->blocks.bytes + at));
+    const mtn_pile piles[] = {worker->blocks, worker->groups, worker->queue,  worker->far,
+                              worker->leaves, worker->near,   worker->results};
+    for (size_t k = 0; k < sizeof piles / sizeof *piles; k++)
+        mtn_free(ctx, piles[k].bytes);
+    *worker = (mtn_tree_worker){0};
+}
+
+static void clear(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    for (int thread = 0; thread < ctx->threads; thread++) {
+        tree->interactions += tree->workers[thread].interactions;
+        dismiss(ctx, &tree->workers[thread]);
+    }
+    mtn_free(ctx, tree->points);
+    tree->points = NULL;
+    mtn_free(ctx, tree->bodies);
+    mtn_free(ctx, tree->top);
+    mtn_free(ctx, tree->top_nodes);
+    mtn_delivery_free(ctx, &tree->borrowed.in);
+}
+
+void mtn_tree_evaluate(mtn_tree *tree) {
+    if (!tree)
+        return;
+    MTN_COLLECTIVE(tree->ctx);
+    tree->interactions = 0;
+    if (!mtn_particles_check_positions(tree->particles) || tree->layout->total == 0)
+        return;
+    mtn_tree_plant(tree);
+    mtn_tree_grow(tree);
+    mtn_tree_lend(tree);
+    mtn_tree_walk(tree);
+    clear(tree);
+}
+
+int64_t mtn_tree_interactions(const mtn_tree *tree) {
+    return tree && mtn_ok(tree->ctx) ? tree->interactions : 0;
+}

@@ -1,0 +1,191 @@
+/* Makes the top of the tree from all ranks' points, and gives each branch to one rank. */
+#include "particles.h"
+#include "tree.h"
+
+/* No branch but a group has more than this part of a rank's share of the bodies. */
+enum { BRANCHES_IN_SHARE = 64, POINTS_IN_RANGE = 1 << 14 };
+
+static void copy_points(int64_t first, int64_t end, int thread, void *subject) {
+    const mtn_tree *tree = subject;
+    const double(*x)[3] = (const double(*)[3])tree->particles->positions->data;
+    (void)thread;
+    /* Adding 0 leaves no -0, whose place in a box would depend on the order of the points. */
+    for (int64_t slot = first; slot < end; slot++)
+        tree->points[slot] = (mtn_point){{x[slot][0] + 0., x[slot][1] + 0., x[slot][2] + 0.}, slot};
+}
+
+static void load_points(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    mtn_free(ctx, tree->points);
+    tree->points = mtn_alloc(ctx, tree->layout->owned, sizeof *tree->points);
+    tree->spare = mtn_alloc(ctx, tree->layout->owned, sizeof *tree->spare);
+    mtn_parallel_for(ctx, tree->layout->owned, POINTS_IN_RANGE, copy_points, tree);
+}
+
+/* Gives clumps of this rank's points the boxes and counts of all ranks'. */
+static void combine(mtn_context *ctx, int count, mtn_clump *clumps) {
+    double(*least)[6] = mtn_alloc(ctx, count, sizeof *least);
+    int64_t *counts = mtn_alloc(ctx, count, sizeof *counts);
+    if (!mtn_ok(ctx))
+        return;
+    for (int k = 0; k < count; k++) {
+        counts[k] = clumps[k].held;
+        for (int axis = 0; axis < 3; axis++) {
+            least[k][axis] = clumps[k].box.lower[axis];
+            least[k][3 + axis] = -clumps[k].box.upper[axis];
+        }
+    }
+    mtn_all_reduce(ctx, least, 6 * count, MPI_DOUBLE, MPI_MIN);
+    mtn_all_reduce(ctx, counts, count, MPI_INT64_T, MPI_SUM);
+    for (int k = 0; k < count; k++) {
+        const double *x = least[k];
+        clumps[k].box = (mtn_bounds){{x[0], x[1], x[2]}, {-x[3], -x[4], -x[5]}};
+        clumps[k].count = counts[k];
+    }
+    mtn_free(ctx, least);
+    mtn_free(ctx, counts);
+}
+
+/* The cells of one level that divide, and their octants. */
+typedef struct {
+    const mtn_tree *tree;
+    int count, *cells;
+    mtn_clump (*octants)[MTN_OCTANTS];
+} level;
+
+static void split_cells(int64_t first, int64_t end, int thread, void *subject) {
+    const level *row = subject;
+    (void)thread;
+    for (int64_t k = first; k < end; k++)
+        mtn_clump_split(row->tree, &row->tree->top[row->cells[k]].clump, row->octants[k]);
+}
+
+static level split_level(const mtn_tree *tree, int first, int end) {
+    mtn_context *ctx = tree->ctx;
+    const int64_t most =
+        mtn_max(MTN_GROUP_BODIES, tree->layout->total / ctx->ranks / BRANCHES_IN_SHARE);
+    level row = {tree, .cells = mtn_alloc(ctx, end - first, sizeof(int))};
+    for (int k = first; row.cells && k < end; k++)
+        if (tree->top[k].clump.count > most && mtn_clump_divides(&tree->top[k].clump))
+            row.cells[row.count++] = k;
+    row.octants = mtn_alloc(ctx, row.count, sizeof *row.octants);
+    mtn_parallel_for(ctx, row.count, 1, split_cells, &row);
+    return row;
+}
+
+static void add_children(mtn_tree *tree, const level *row) {
+    mtn_context *ctx = tree->ctx;
+    combine(ctx, row->count * MTN_OCTANTS, (mtn_clump *)row->octants);
+    tree->top =
+        mtn_resize(ctx, tree->top, tree->top_count + row->count * MTN_OCTANTS, sizeof *tree->top);
+    for (int k = 0; tree->top && k < row->count; k++) {
+        mtn_top_cell *parent = &tree->top[row->cells[k]];
+        parent->first_child = tree->top_count;
+        for (int octant = 0; octant < MTN_OCTANTS; octant++)
+            if (row->octants[k][octant].count) {
+                tree->top[tree->top_count++].clump = row->octants[k][octant];
+                parent->octants |= 1U << octant;
+                parent->children++;
+            }
+    }
+}
+
+/* Notes which of this rank's points lie in children that are already there. */
+static void refill_children(mtn_tree *tree, const level *row) {
+    for (int k = 0; k < row->count && mtn_ok(tree->ctx); k++) {
+        const mtn_top_cell *parent = &tree->top[row->cells[k]];
+        mtn_top_cell *child = &tree->top[parent->first_child];
+        for (int octant = 0; octant < MTN_OCTANTS; octant++)
+            if (parent->octants >> octant & 1) {
+                child->clump.start = row->octants[k][octant].start;
+                child++->clump.held = row->octants[k][octant].held;
+            }
+    }
+}
+
+static void descend(mtn_tree *tree, void (*settle)(mtn_tree *tree, const level *row)) {
+    for (int first = 0, end = 1; first < end && mtn_ok(tree->ctx);) {
+        const level row = split_level(tree, first, end);
+        settle(tree, &row);
+        first = end;
+        for (int k = 0; k < row.count && mtn_ok(tree->ctx); k++)
+            end += tree->top[row.cells[k]].children;
+        mtn_free(tree->ctx, row.cells);
+        mtn_free(tree->ctx, row.octants);
+    }
+}
+
+/* Deals the branches under a cell out in depth-first order, and returns the work up to their end.
+ */
+static int64_t deal(mtn_tree *tree, int under, const int64_t *work, int64_t before, int64_t total) {
+    mtn_top_cell *cell = &tree->top[under];
+    for (int child = 0; child < cell->children; child++)
+        before = deal(tree, cell->first_child + child, work, before, total);
+    if (!cell->children)
+        cell->owner = mtn_block_of(total, tree->ctx->ranks, before + work[under] / 2);
+    return before + work[under];
+}
+
+static void share_by_work(mtn_tree *tree, int64_t *work) {
+    const int64_t *of_slot = tree->particles->work->data;
+    for (int k = 0; k < tree->top_count; k++) {
+        const mtn_clump *clump = &tree->top[k].clump;
+        for (int64_t at = 0; at < clump->held && !tree->top[k].children; at++)
+            work[k] += mtn_max(of_slot[tree->points[clump->start + at].slot], 1);
+    }
+    if (!mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM))
+        return;
+    int64_t total = 0;
+    for (int k = 0; k < tree->top_count; k++)
+        total += work[k];
+    deal(tree, 0, work, 0, total);
+}
+
+/* Between rebalancings a branch goes to the rank that holds most of it, which moves fewest. */
+static void share_by_holding(mtn_tree *tree, int64_t *bids) {
+    const int ranks = tree->ctx->ranks;
+    for (int k = 0; k < tree->top_count; k++)
+        bids[k] = tree->top[k].clump.held * ranks + tree->ctx->rank;
+    mtn_all_reduce(tree->ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
+    for (int k = 0; k < tree->top_count; k++)
+        tree->top[k].owner = (int)(bids[k] % ranks);
+}
+
+static void move_to_owners(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    mtn_free(ctx, tree->spare);
+    const bool rebalance = mtn_particles_rebalance_due(tree->particles);
+    int64_t *numbers = mtn_alloc(ctx, tree->top_count, sizeof *numbers);
+    int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
+    if (!mtn_ok(ctx))
+        return;
+    (rebalance ? share_by_work : share_by_holding)(tree, numbers);
+    for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
+        for (int64_t at = 0; at < cell->clump.held && !cell->children; at++)
+            owners[tree->points[cell->clump.start + at].slot] = cell->owner;
+    mtn_particles_move(tree->particles, owners);
+    if (rebalance)
+        mtn_particles_rebalanced(tree->particles);
+    mtn_free(ctx, numbers);
+    mtn_free(ctx, owners);
+}
+
+void mtn_tree_plant(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    MTN_PHASE(ctx, "tree top");
+    load_points(tree);
+    tree->top = mtn_alloc(ctx, tree->top_count = 1, sizeof *tree->top);
+    if (!mtn_ok(ctx))
+        return;
+    const int64_t owned = tree->layout->owned;
+    tree->top->clump = (mtn_clump){mtn_points_box(tree->points, owned), .held = owned};
+    combine(ctx, 1, &tree->top->clump);
+    descend(tree, add_children);
+    if (ctx->ranks == 1)
+        return;
+    move_to_owners(tree);
+    load_points(tree);
+    if (mtn_ok(ctx))
+        tree->top->clump.held = tree->layout->owned;
+    descend(tree, refill_children);
+}

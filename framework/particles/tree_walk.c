@@ -1,0 +1,139 @@
+/* Walks the tree once for each group of targets, and hands the lists to the user's kernels. */
+#include "particles.h"
+#include "tree.h"
+
+#include <string.h>
+
+typedef struct {
+    mtn_tree *tree;
+    mtn_clump *groups; /* one that is done holds no points */
+    bool borrowing;    /* whether nodes are still on their way */
+} walk;
+
+typedef struct {
+    int64_t far, leaves;
+} list_lengths;
+
+/* Lists a group's far cells and near leaves, level by level and without branching on the opening
+ * rule, which no CPU predicts. Fails at a node whose contents are away. */
+MTN_KERNEL static bool list_nodes(const mtn_tree *tree, mtn_tree_worker *worker, mtn_bounds box,
+                                  list_lengths *lengths) {
+    const int64_t node_size = tree->node_size;
+    int64_t head = 0, tail = 1, far_count = 0, leaf_count = 0;
+    while (head < tail) {
+        const int64_t level_end = tail, most = tail + (tail - head) * MTN_OCTANTS;
+        if (!mtn_pile_reserve(tree->ctx, &worker->queue, most * (int64_t)sizeof(char *)) ||
+            !mtn_pile_reserve(tree->ctx, &worker->far, tail * (int64_t)sizeof(void *)) ||
+            !mtn_pile_reserve(tree->ctx, &worker->leaves, tail * (int64_t)sizeof(void *)))
+            return false;
+        const char **queue = (const char **)worker->queue.bytes;
+        const void **far = (const void **)worker->far.bytes;
+        const void **leaves = (const void **)worker->leaves.bytes;
+        queue[0] = tree->top_nodes;
+        for (; head < level_end; head++) {
+            const mtn_node *node = (const mtn_node *)queue[head];
+            const bool open = mtn_box_opens(&box, node);
+            const char *first = node->first;
+            const int64_t children = node->children;
+            if (node->away && open)
+                return false;
+            far[far_count] = node + 1;
+            far_count += !open;
+            leaves[leaf_count] = node;
+            leaf_count += open & (children == 0);
+            for (int child = 0; child < MTN_OCTANTS; child++)
+                queue[tail + child] = first + child * node_size;
+            tail += open * children;
+        }
+    }
+    *lengths = (list_lengths){far_count, leaf_count};
+    return true;
+}
+
+/* Copies together the bodies of the near leaves, but for the group's own, and counts them. */
+static int64_t gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_t leaf_count,
+                           const mtn_tree_group *targets) {
+    const void *const *leaves = (const void *const *)worker->leaves.bytes;
+    const uintptr_t own_size = (uintptr_t)mtn_bodies_size(tree, targets->count);
+    worker->near.size = 0;
+    for (int64_t k = 0; k < leaf_count; k++) {
+        const mtn_node *leaf = leaves[k];
+        if ((uintptr_t)leaf->first - (uintptr_t)targets->bodies >= own_size)
+            mtn_pile_add(tree->ctx, &worker->near, leaf->first,
+                         mtn_bodies_size(tree, leaf->bodies));
+    }
+    return worker->near.size / mtn_bodies_size(tree, 1);
+}
+
+static void store_results(const mtn_tree *tree, const mtn_clump *group, const double *results,
+                          int64_t interactions) {
+    int64_t *work = tree->particles->work->data;
+    for (int64_t k = 0; k < group->count; k++) {
+        const int64_t slot = tree->points[group->start + k].slot;
+        work[slot] = interactions;
+        for (int result = 0; result < tree->desc.result_count; result++) {
+            const mtn_field *field = tree->desc.results[result];
+            const int width = field->entry.components;
+            for (int c = 0; c < width; c++)
+                ((double *)field->data)[slot * width + c] = *results++;
+        }
+    }
+}
+
+static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_clump *group,
+                  list_lengths lengths) {
+    const mtn_tree_desc *desc = &tree->desc;
+    const int64_t size = group->count * tree->result_width * (int64_t)sizeof(double);
+    mtn_pile_reserve(tree->ctx, &worker->results, size);
+    mtn_tree_group targets = {.count = group->count,
+                              .bodies = tree->bodies + group->start * tree->body_width,
+                              .results = (double *)worker->results.bytes};
+    memcpy(targets.lower, group->box.lower, sizeof targets.lower);
+    memcpy(targets.upper, group->box.upper, sizeof targets.upper);
+    const int64_t near = gather_near(tree, worker, lengths.leaves, &targets);
+    const int64_t far = desc->far ? lengths.far : 0;
+    if (!mtn_ok(tree->ctx))
+        return;
+    memset(targets.results, 0, (size_t)size);
+    if (far)
+        desc->far(&targets, far, (const void *const *)worker->far.bytes, desc->user);
+    if (near)
+        desc->near(&targets, near, (const double *)worker->near.bytes, desc->user);
+    desc->near(&targets, targets.count, targets.bodies, desc->user);
+    store_results(tree, group, targets.results, far + near + group->count);
+    worker->interactions += group->count * (far + near + group->count);
+}
+
+static void serve_groups(int64_t first, int64_t end, int thread, void *subject) {
+    const walk *state = subject;
+    mtn_tree *tree = state->tree;
+    mtn_tree_worker *worker = &tree->workers[thread];
+    for (mtn_clump *group = state->groups + first; group < state->groups + end; group++) {
+        list_lengths lengths;
+        if (group->held && list_nodes(tree, worker, group->box, &lengths)) {
+            serve(tree, worker, group, lengths);
+            group->held = 0;
+        } else if (group->held && !state->borrowing) {
+            mtn_fail(tree->ctx, MTN_FAILED, "the tree lacks a cell that another rank should lend");
+        }
+        if (state->borrowing && thread == 0)
+            mtn_deliver_test(&tree->borrowed);
+    }
+}
+
+void mtn_tree_walk(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    MTN_PHASE(ctx, "tree walk");
+    mtn_pile groups = {0};
+    for (int thread = 0; thread < ctx->threads; thread++) {
+        const mtn_pile *own = &tree->workers[thread].groups;
+        mtn_pile_add(ctx, &groups, own->bytes, own->size);
+    }
+    const int64_t count = groups.size / (int64_t)sizeof(mtn_clump);
+    walk state = {tree, (mtn_clump *)groups.bytes, .borrowing = true};
+    mtn_parallel_for(ctx, count, 2, serve_groups, &state);
+    mtn_tree_attach_borrowed(tree);
+    state.borrowing = false;
+    mtn_parallel_for(ctx, count, 2, serve_groups, &state);
+    mtn_free(ctx, groups.bytes);
+}

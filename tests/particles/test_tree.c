@@ -1,0 +1,205 @@
+/* The tree with kernels other than gravity: a Gaussian kernel density, and a census. */
+#include "parallel.h"
+
+#include <math.h>
+
+enum { COUNT = 1500, WIDTH = 4 };
+#define BANDWIDTH 0.02
+
+typedef struct {
+    mtn_particles *particles;
+    mtn_layout *layout;
+    mtn_field *weight, *sum;
+} cloud;
+
+/* Sets x, y, z and a weight. */
+typedef void shape(int64_t id, double body[WIDTH]);
+
+static void clustered(int64_t id, double body[WIDTH]) {
+    uint64_t seed = (uint64_t)id * 7919 + 1;
+    const double size = pow(random_unit(&seed), 2);
+    for (int axis = 0; axis < 3; axis++)
+        body[axis] = size * (random_unit(&seed) - 0.3);
+    body[3] = (double)(id + 1);
+}
+
+static void mostly_coincident(int64_t id, double body[WIDTH]) {
+    clustered(id % 3 ? 0 : id, body);
+    body[3] = (double)(id + 1);
+}
+
+static void ever_more_distant(int64_t id, double body[WIDTH]) {
+    clustered(id, body);
+    body[id % 3] *= id < 100 ? pow(1000, (double)id) : 1;
+}
+
+static void adjacent_doubles(int64_t id, double body[WIDTH]) {
+    clustered(id, body);
+    body[0] = id % 2 ? 1 : nextafter(1, 0);
+    body[1] = (double)(id % 3) * 0x1p-1074;
+    body[2] = id % 5 ? 0. : -0.;
+}
+
+static cloud cloud_of(mtn_context *ctx, int64_t count, shape *place) {
+    const mtn_particles_desc desc = MTN_PARTICLES(.count = count);
+    cloud made = {.particles = mtn_particles_create(ctx, &desc)};
+    made.layout = mtn_particles_layout(made.particles);
+    made.weight = mtn_field_create(made.layout, "weight", MTN_DOUBLE, 1);
+    made.sum = mtn_field_create(made.layout, "sum", MTN_DOUBLE, 1);
+    double(*x)[3] = mtn_field_data(mtn_particles_positions(made.particles));
+    for (int64_t slot = 0; slot < mtn_layout_owned(made.layout); slot++) {
+        double body[WIDTH];
+        place(mtn_layout_id(made.layout, slot), body);
+        for (int axis = 0; axis < 3; axis++)
+            x[slot][axis] = body[axis];
+        ((double *)mtn_field_data(made.weight))[slot] = body[3];
+    }
+    return made;
+}
+
+static mtn_tree *evaluated(cloud *points, mtn_tree_desc desc) {
+    desc.source_count = desc.result_count = 1;
+    desc.sources = &points->weight;
+    desc.results = &points->sum;
+    mtn_tree *tree = mtn_tree_create(points->particles, &desc);
+    mtn_tree_evaluate(tree);
+    return tree;
+}
+
+static double gaussian(const double *target, const double *source) {
+    const double x = target[0] - source[0], y = target[1] - source[1], z = target[2] - source[2];
+    return source[3] * exp(-(x * x + y * y + z * z) / (2 * BANDWIDTH * BANDWIDTH));
+}
+
+static void add_gaussians(const mtn_tree_group *targets, int64_t count, const double *sources,
+                          void *user) {
+    (void)user;
+    for (int64_t i = 0; i < targets->count; i++)
+        for (int64_t j = 0; j < count; j++)
+            targets->results[i] += gaussian(targets->bodies + i * WIDTH, sources + j * WIDTH);
+}
+
+/* With theta = 2 the reach comes as half the diagonal. */
+static void widen_leaf(mtn_tree_cell *cell, int64_t count, const double *bodies, void *user) {
+    (void)count, (void)bodies, (void)user;
+    cell->reach += 8 * BANDWIDTH;
+}
+
+static void widen_parent(mtn_tree_cell *cell, int64_t count, const void *const *parts, void *user) {
+    (void)parts;
+    widen_leaf(cell, count, NULL, user);
+}
+
+static const mtn_tree_desc density =
+    MTN_TREE(.summarise = widen_leaf, .merge = widen_parent, .near = add_gaussians, .theta = 2);
+
+static void kernel_density_equals_the_direct_sum_with_fewer_pairs(void **state) {
+    cloud points = cloud_of(*state, COUNT, clustered);
+    mtn_tree *tree = evaluated(&points, density);
+    assert_ok(*state);
+    static double bodies[COUNT][WIDTH];
+    for (int64_t id = 0; id < COUNT; id++)
+        clustered(id, bodies[id]);
+    const double *sums = mtn_field_data(points.sum);
+    for (int64_t slot = 0; slot < mtn_layout_owned(points.layout); slot++) {
+        double expected = 0;
+        for (int64_t id = 0; id < COUNT; id++)
+            expected += gaussian(bodies[mtn_layout_id(points.layout, slot)], bodies[id]);
+        assert_true(fabs(sums[slot] / expected - 1) < 1e-9);
+    }
+    const int64_t mine = mtn_tree_interactions(tree);
+    int64_t pairs;
+    mtn_team_allreduce(*state, &mine, &pairs, 1, MTN_INT64, MTN_SUM);
+    assert_in_range(pairs, COUNT, COUNT * COUNT * 9 / 10);
+    mtn_tree_destroy(tree);
+}
+
+static void weigh_leaf(mtn_tree_cell *cell, int64_t count, const double *bodies, void *user) {
+    (void)user;
+    for (int64_t k = 0; k < count; k++)
+        *(double *)cell->moments += bodies[k * WIDTH + 3];
+}
+
+static void weigh_parent(mtn_tree_cell *cell, int64_t count, const void *const *parts, void *user) {
+    (void)user;
+    for (int64_t k = 0; k < count; k++)
+        *(double *)cell->moments += *(const double *)parts[k];
+}
+
+static void count_near(const mtn_tree_group *targets, int64_t count, const double *sources,
+                       void *user) {
+    (void)user;
+    for (int64_t i = 0; i < targets->count; i++)
+        for (int64_t j = 0; j < count; j++)
+            targets->results[i] +=
+                sources == targets->bodies && i == j ? 0 : sources[j * WIDTH + 3];
+}
+
+static void count_far(const mtn_tree_group *targets, int64_t count, const void *const *moments,
+                      void *user) {
+    (void)user;
+    for (int64_t i = 0; i < targets->count; i++)
+        for (int64_t j = 0; j < count; j++)
+            targets->results[i] += *(const double *)moments[j];
+}
+
+static const mtn_tree_desc census =
+    MTN_TREE(.moments_size = sizeof(double), .summarise = weigh_leaf, .merge = weigh_parent,
+             .near = count_near, .far = count_far);
+
+static void every_target_meets_every_other_body_once(void **state) {
+    static const struct {
+        shape *place;
+        int64_t count;
+    } cases[] = {{clustered, 0},          {clustered, 1},           {clustered, 3},
+                 {clustered, 129},        {clustered, 12000},       {mostly_coincident, 900},
+                 {adjacent_doubles, 900}, {ever_more_distant, 1000}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        const int64_t count = cases[k].count;
+        cloud points = cloud_of(*state, count, cases[k].place);
+        mtn_tree *tree = evaluated(&points, census);
+        mtn_tree_evaluate(tree);
+        assert_ok(*state);
+        const double *sums = mtn_field_data(points.sum);
+        for (int64_t slot = 0; slot < mtn_layout_owned(points.layout); slot++)
+            assert_int_equal(sums[slot],
+                             count * (count + 1) / 2 - mtn_layout_id(points.layout, slot) - 1);
+        mtn_tree_destroy(tree);
+        mtn_particles_destroy(points.particles);
+    }
+}
+
+static void not_finite(int64_t id, double body[WIDTH]) {
+    clustered(id, body);
+    body[1] = id == 41 ? NAN : body[1];
+}
+
+static void tree_refuses_what_it_cannot_sum(void **state) {
+    cloud points = cloud_of(*state, 100, not_finite);
+    evaluated(&points, census);
+    assert_refused(state, "particle 41 is not finite");
+
+    points = cloud_of(*state, 100, clustered);
+    evaluated(&points, (mtn_tree_desc)MTN_TREE(.near = count_near));
+    assert_refused(state, "needs the kernels");
+
+    points = cloud_of(*state, 100, clustered);
+    points.sum = mtn_particles_work(points.particles);
+    evaluated(&points, census);
+    assert_refused(state, "results[0] must be a field of doubles");
+
+    const mtn_particles_desc periodic = MTN_PARTICLES(.count = 5, .upper = {1, 0, 0});
+    points.particles = mtn_particles_create(*state, &periodic);
+    points.weight = points.sum = mtn_particles_positions(points.particles);
+    evaluated(&points, census);
+    assert_refused(state, "periodic");
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        PARALLEL_TEST(kernel_density_equals_the_direct_sum_with_fewer_pairs),
+        PARALLEL_TEST(every_target_meets_every_other_body_once),
+        PARALLEL_TEST(tree_refuses_what_it_cannot_sum),
+    };
+    return RUN_PARALLEL_TESTS(tests, argc, argv);
+}
