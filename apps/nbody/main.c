@@ -2,8 +2,6 @@
 #include "initial.h"
 #include "settings.h"
 
-#pragma weak tree_method /* until the tree lands */
-
 int main(int argc, char **argv) {
     const mtn_program_desc program =
         MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.");

@@ -1,0 +1,88 @@
+/* Barnes and Hut's method with quadrupoles: the cells' moments, and when to open them. */
+#include "tree.h"
+
+#include <math.h>
+
+static void set_centre(mtn_tree_cell *cell, const double weighted[BODY_WIDTH], double theta) {
+    quadrupole *moments = cell->moments;
+    const double mass = moments->body[MASS] = weighted[MASS];
+    double side = 0, offset = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double shift = mass > 0 ? weighted[axis] / mass : 0;
+        moments->body[axis] = cell->centre[axis] += shift;
+        offset += shift * shift;
+        if (cell->upper[axis] - cell->lower[axis] > side)
+            side = cell->upper[axis] - cell->lower[axis];
+    }
+    /* The offset guards against a mass that sits in a corner (Barnes 1994). */
+    cell->reach = mass > 0 && side > 0 ? side / theta + sqrt(offset) : 0;
+}
+
+/* Sums about the middle of the box, which keeps the digits of a small cell far from the origin. */
+static void add_mass(const mtn_tree_cell *cell, const double *body, double weighted[BODY_WIDTH]) {
+    for (int axis = 0; axis < 3; axis++)
+        weighted[axis] += body[MASS] * (body[axis] - cell->centre[axis]);
+    weighted[MASS] += body[MASS];
+}
+
+static void add_second_moments(quadrupole *moments, const double *body) {
+    const double x = body[0] - moments->body[0], y = body[1] - moments->body[1];
+    const double z = body[2] - moments->body[2];
+    const double products[MOMENTS] = {x * x, y * y, z * z, x * y, x * z, y * z};
+    for (int k = 0; k < MOMENTS; k++)
+        moments->second[k] += body[MASS] * products[k];
+}
+
+static void summarise(mtn_tree_cell *leaf, int64_t count, const double *bodies, void *user) {
+    double weighted[BODY_WIDTH] = {0};
+    for (int64_t k = 0; k < count; k++)
+        add_mass(leaf, bodies + k * BODY_WIDTH, weighted);
+    set_centre(leaf, weighted, ((const tree_force *)user)->law.theta);
+    for (int64_t k = 0; k < count; k++)
+        add_second_moments(leaf->moments, bodies + k * BODY_WIDTH);
+}
+
+static void merge(mtn_tree_cell *parent, int64_t count, const void *const *children, void *user) {
+    quadrupole *moments = parent->moments;
+    double weighted[BODY_WIDTH] = {0};
+    for (int64_t k = 0; k < count; k++)
+        add_mass(parent, ((const quadrupole *)children[k])->body, weighted);
+    set_centre(parent, weighted, ((const tree_force *)user)->law.theta);
+    for (int64_t k = 0; k < count; k++) {
+        const quadrupole *child = children[k];
+        add_second_moments(moments, child->body);
+        for (int m = 0; m < MOMENTS; m++)
+            moments->second[m] += child->second[m];
+    }
+}
+
+static void *create(body_set *bodies, const force_law *law) {
+    static const struct {
+        mtn_tree_near_kernel *near;
+        mtn_tree_far_kernel *far;
+    } builds[] = {{tree_near_128, tree_far_128},
+                  {tree_near_256, tree_far_256},
+                  {tree_near_512, tree_far_512}};
+    tree_force *force = mtn_alloc(bodies->ctx, 1, sizeof *force);
+    if (!force)
+        return NULL;
+    mtn_field *const results[] = {bodies->acceleration, bodies->potential};
+    const mtn_tree_desc desc =
+        MTN_TREE(.source_count = 1, .sources = &bodies->mass, .result_count = 2, .results = results,
+                 .moments_size = sizeof(quadrupole), .summarise = summarise, .merge = merge,
+                 .near = builds[law->vector_bits / 256].near,
+                 .far = builds[law->vector_bits / 256].far, .user = force);
+    *force = (tree_force){*law, bodies, .tree = mtn_tree_create(bodies->particles, &desc)};
+    return force;
+}
+
+static int64_t evaluate(void *state) {
+    tree_force *force = state;
+    if (!force)
+        return 0;
+    force->total_mass = mtn_field_sum(force->bodies->mass);
+    mtn_tree_evaluate(force->tree);
+    return mtn_tree_interactions(force->tree);
+}
+
+const force_method tree_method = {create, evaluate};

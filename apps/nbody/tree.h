@@ -1,0 +1,26 @@
+/* What the tree's moments and its vector kernels share. */
+#ifndef NBODY_TREE_H
+#define NBODY_TREE_H
+
+#include "force.h"
+
+/* The tree's bodies are x, y, z and mass, and its results the acceleration and potential. */
+enum { BODY_WIDTH = 4, MASS = 3, RESULT_WIDTH = 4, POTENTIAL = 3 };
+enum { XX, YY, ZZ, XY, XZ, YZ, MOMENTS };
+
+typedef struct {
+    double body[BODY_WIDTH]; /* the centre of mass, and the mass */
+    double second[MOMENTS];  /* about that centre; their trace matters under softening */
+} quadrupole;
+
+typedef struct {
+    force_law law;
+    body_set *bodies;
+    mtn_tree *tree;
+    double total_mass;
+} tree_force;
+
+mtn_tree_near_kernel tree_near_128, tree_near_256, tree_near_512;
+mtn_tree_far_kernel tree_far_128, tree_far_256, tree_far_512;
+
+#endif
