@@ -1,17 +1,15 @@
-/* The vector kernel for whole powers, with one pixel in each lane.
- *
- * It is included once for each width, since under MTN_KERNEL the vector types would have one size
- * on every CPU. The includer sets LANES, VECTORS (followed together, so that no operation waits
- * for the one before), TARGET and FOLLOW (the kernel's name). */
+/* The vector kernel for whole powers, with one pixel in each lane. It is built for each
+ * MTN_VECTOR_BITS. */
 #include "orbit.h"
+#include <muntin/lanes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define INLINE TARGET static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+/* Vectors are followed together, so that no operation waits for the one before. */
+enum { LANES = MTN_DOUBLE_LANES, VECTORS = 5 };
 
-typedef double reals __attribute__((vector_size(LANES * sizeof(double))));
-typedef int64_t integers __attribute__((vector_size(LANES * sizeof(int64_t)))); /* true is -1 */
+typedef mtn_doubles reals;
+typedef mtn_int64s integers; /* true is -1 */
 typedef int32_t counts __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 typedef struct {
@@ -29,28 +27,24 @@ enum { WALK = 6, SHORTEST_LEAP = 12, LONGEST_LEAP = 192 };
 
 _Static_assert(STRIP_PIXELS % (LANES * VECTORS) == 0, "a strip holds whole groups of vectors");
 
-INLINE reals spread(double value) {
-    return value - (reals){0};
-}
-
-INLINE bool any(integers mask) {
+MTN_LANES_INLINE bool any(integers mask) {
     int64_t found = 0;
     for (int lane = 0; lane < LANES; lane++)
         found |= mask[lane];
     return found;
 }
 
-INLINE points choose(integers mask, points yes, points no) {
+MTN_LANES_INLINE points choose(integers mask, points yes, points no) {
     return (points){(reals)((mask & (integers)yes.x) | (~mask & (integers)no.x)),
                     (reals)((mask & (integers)yes.y) | (~mask & (integers)no.y))};
 }
 
-INLINE reals norms(points z) {
+MTN_LANES_INLINE reals norms(points z) {
     return z.x * z.x + z.y * z.y;
 }
 
 /* Rounds as orbit_step does. */
-INLINE points step(int power, points z, points c) {
+MTN_LANES_INLINE points step(int power, points z, points c) {
     if (power < 0) {
         const reals scale = 1 / norms(z);
         z = (points){z.x * scale, -z.y * scale};
@@ -66,53 +60,54 @@ INLINE points step(int power, points z, points c) {
 }
 
 /* Tests for escape after every step, and says whether any lane escaped. */
-INLINE bool walk(orbits *group, int power, double limit, int steps) {
+MTN_LANES_INLINE bool walk(orbits *group, int power, double limit, int steps) {
     points z[VECTORS];
     integers before[VECTORS], escaped = {0};
-    UNROLLED for (int v = 0; v < VECTORS; v++) {
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
         z[v] = group->z[v];
         before[v] = group->live[v];
     }
     for (int taken = 0; taken < steps; taken++) {
-        UNROLLED for (int v = 0; v < VECTORS; v++) {
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
             z[v] = step(power, z[v], group->c[v]);
             group->z[v] = choose(group->live[v], z[v], group->z[v]);
             group->count[v] -= group->live[v];
             group->live[v] &= norms(z[v]) <= limit;
         }
     }
-    UNROLLED for (int v = 0; v < VECTORS; v++) escaped |= before[v] ^ group->live[v];
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) escaped |= before[v] ^ group->live[v];
     return any(escaped);
 }
 
 /* Tests only after the last step, which is enough where no orbit returns. If a lane escaped on the
  * way, it changes nothing and returns false. */
-INLINE bool leap(orbits *group, int power, double limit, int steps) {
+MTN_LANES_INLINE bool leap(orbits *group, int power, double limit, int steps) {
     points z[VECTORS];
     integers escaped = {0};
-    UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = group->z[v];
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = group->z[v];
     for (int taken = 0; taken < steps; taken++) {
-        UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = step(power, z[v], group->c[v]);
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = step(power, z[v], group->c[v]);
     }
-    UNROLLED for (int v = 0; v < VECTORS; v++) escaped |= group->live[v] & ~(norms(z[v]) <= limit);
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) escaped |=
+        group->live[v] & ~(norms(z[v]) <= limit);
     if (any(escaped))
         return false;
-    UNROLLED for (int v = 0; v < VECTORS; v++) {
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
         group->z[v] = choose(group->live[v], z[v], group->z[v]);
         group->count[v] += group->live[v] & steps;
     }
     return true;
 }
 
-INLINE bool any_live(const orbits *group) {
+MTN_LANES_INLINE bool any_live(const orbits *group) {
     integers live = {0};
-    UNROLLED for (int v = 0; v < VECTORS; v++) live |= group->live[v];
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) live |= group->live[v];
     return any(live);
 }
 
 /* Ends the lanes that are back at the very point they held before, and so repeat for ever. */
-INLINE void drop_cycles(orbits *group, const points *anchor) {
-    UNROLLED for (int v = 0; v < VECTORS; v++) {
+MTN_LANES_INLINE void drop_cycles(orbits *group, const points *anchor) {
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
         const points z = group->z[v];
         const integers cycles = group->live[v] & (z.x == anchor[v].x) & (z.y == anchor[v].y);
         group->count[v] &= ~cycles;
@@ -123,7 +118,7 @@ INLINE void drop_cycles(orbits *group, const points *anchor) {
 /* Where z^2 + c has a cycle of period 1 or 2 whose multiplier m has |m|^2 < 0.98: the main cardioid
  * and the disc beside it, without their rims. The cycle draws in the orbit of 0 far more strongly
  * than rounding pushes it out. For period 1, m = 1 - sqrt(w) with w = 1 - 4c; for 2, m = 4c + 4. */
-INLINE integers is_deep_inside(points c) {
+MTN_LANES_INLINE integers is_deep_inside(points c) {
     const double rim = 0.02;
     const points w = {1 - 4 * c.x, 4 * c.y}, m = {4 * c.x + 4, 4 * c.y};
     const reals side = norms(w) + rim * rim - 2 * w.x;
@@ -131,10 +126,11 @@ INLINE integers is_deep_inside(points c) {
 }
 
 /* Leaps grow while nothing escapes. After one fails, walks find the step at which it did. */
-INLINE void follow_group(const orbit_rule *rule, int power, bool may_leap, orbits *group) {
+MTN_LANES_INLINE void follow_group(const orbit_rule *rule, int power, bool may_leap,
+                                   orbits *group) {
     const double limit = rule->escape * rule->escape;
     points anchor[VECTORS];
-    UNROLLED for (int v = 0; v < VECTORS; v++) anchor[v] = group->z[v];
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) anchor[v] = group->z[v];
     int stride = WALK;
     for (int64_t done = 0, anchored = 0, walk_until = 0; done < rule->iterations;) {
         const int steps =
@@ -161,14 +157,14 @@ INLINE void follow_group(const orbit_rule *rule, int power, bool may_leap, orbit
             return;
         if (done >= 2 * anchored) {
             anchored = done;
-            UNROLLED for (int v = 0; v < VECTORS; v++) anchor[v] = group->z[v];
+            MTN_UNROLLED for (int v = 0; v < VECTORS; v++) anchor[v] = group->z[v];
         }
     }
 }
 
-INLINE void follow_strip(const orbit_rule *rule, int power, orbit_strip *strip) {
+MTN_LANES_INLINE void follow_strip(const orbit_rule *rule, int power, orbit_strip *strip) {
     const double no_return = orbit_no_return_norm(rule);
-    const points fixed = {spread(rule->fixed.x), spread(rule->fixed.y)};
+    const points fixed = {mtn_doubles_spread(rule->fixed.x), mtn_doubles_spread(rule->fixed.y)};
     const bool knows_interior = rule->shortcuts && power == 2 && !rule->julia &&
                                 rule->fixed.x == 0 && rule->fixed.y == 0 && rule->escape >= 2;
     integers lane_numbers;
@@ -178,9 +174,9 @@ INLINE void follow_strip(const orbit_rule *rule, int power, orbit_strip *strip) 
     for (int first = 0; first < strip->pixels; first += LANES * VECTORS) {
         orbits group;
         integers may_return = {0};
-        UNROLLED for (int v = 0; v < VECTORS; v++) {
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
             const int at = first + v * LANES;
-            points pixel = {.y = spread(strip->y)};
+            points pixel = {.y = mtn_doubles_spread(strip->y)};
             memcpy(&pixel.x, &strip->x[at], sizeof pixel.x);
             group.z[v] = rule->julia ? pixel : fixed;
             group.c[v] = rule->julia ? fixed : pixel;
@@ -191,7 +187,7 @@ INLINE void follow_strip(const orbit_rule *rule, int power, orbit_strip *strip) 
             may_return |= group.live[v] & ~(norms(group.c[v]) < no_return);
         }
         follow_group(rule, power, !any(may_return), &group);
-        UNROLLED for (int v = 0; v < VECTORS; v++) {
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
             const int at = first + v * LANES;
             const counts count = __builtin_convertvector(group.count[v] & ~group.live[v], counts);
             const points last = group.z[v];
@@ -203,7 +199,7 @@ INLINE void follow_strip(const orbit_rule *rule, int power, orbit_strip *strip) 
 }
 
 /* A constant power lets the compiler unroll its multiplications. */
-TARGET void FOLLOW(const orbit_rule *rule, orbit_strip *strip) {
+MTN_LANES_TARGET void MTN_LANES_NAME(orbit_follow)(const orbit_rule *rule, orbit_strip *strip) {
     const int power = (int)rule->power;
     if (power == 2)
         follow_strip(rule, 2, strip);

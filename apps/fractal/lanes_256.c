@@ -1,8 +1,3 @@
-/* The vector kernel for AVX2. */
-#ifdef __x86_64__
-#define LANES 4
-#define VECTORS 5
-#define TARGET __attribute__((target("avx2")))
-#define FOLLOW orbit_follow_256
+/* The kernel on vectors of 256 bits. */
+#define MTN_VECTOR_BITS 256
 #include "lanes.h"
-#endif

@@ -1,8 +1,3 @@
-/* The vector kernel for AVX-512. */
-#ifdef __x86_64__
-#define LANES 8
-#define VECTORS 5
-#define TARGET __attribute__((target("avx512dq")))
-#define FOLLOW orbit_follow_512
+/* The kernel on vectors of 512 bits. */
+#define MTN_VECTOR_BITS 512
 #include "lanes.h"
-#endif

@@ -76,11 +76,5 @@ double orbit_no_return_norm(const orbit_rule *rule) {
 orbit_kernel *orbit_kernel_for(const orbit_rule *rule, int bits) {
     if (bits < 128 || !is_whole(rule->power))
         return orbit_follow_scalar;
-#ifdef __x86_64__
-    if (bits >= 512 && __builtin_cpu_supports("avx512dq"))
-        return orbit_follow_512;
-    if (bits >= 256 && __builtin_cpu_supports("avx2"))
-        return orbit_follow_256;
-#endif
-    return orbit_follow_128;
+    return bits >= 512 ? orbit_follow_512 : bits >= 256 ? orbit_follow_256 : orbit_follow_128;
 }

@@ -32,7 +32,7 @@ typedef struct {
 typedef void orbit_kernel(const orbit_rule *rule, orbit_strip *strip);
 orbit_kernel orbit_follow_scalar, orbit_follow_128, orbit_follow_256, orbit_follow_512;
 
-/* The fastest kernel for this rule and CPU whose vectors have at most `bits` bits. */
+/* The fastest kernel for this rule whose vectors have at most `bits` bits, which the CPU has. */
 orbit_kernel *orbit_kernel_for(const orbit_rule *rule, int bits);
 
 point orbit_step(double power, point z, point c);

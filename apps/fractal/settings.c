@@ -81,7 +81,7 @@ settings settings_read(mtn_context *ctx) {
     static const int bits[] = {0, 128, 256, 512};
     const int widest =
         mtn_option_choice(ctx, "simd", "off|128|256|512", 3, "the widest vectors to use, in bits");
-    chosen.follow = orbit_kernel_for(&chosen.rule, bits[widest]);
+    chosen.follow = orbit_kernel_for(&chosen.rule, (int)fmin(bits[widest], mtn_vector_bits(ctx)));
     return chosen;
 }
 
