@@ -6,7 +6,8 @@
 gravity_field gravity_create(body_set *bodies, const force_method *method, const force_law *law) {
     gravity_field gravity = {.bodies = bodies, .law = *law, .method = method};
     gravity.law.vector_bits = (int)fmin(law->vector_bits, mtn_vector_bits(bodies->ctx));
-    gravity.state = method->create(bodies, &gravity.law);
+    if (mtn_ok(bodies->ctx))
+        gravity.state = method->create(bodies, &gravity.law);
     return gravity;
 }
 
