@@ -37,6 +37,18 @@ MTN_LANES_INLINE void PRECISE(pack)(PRECISE(sources) * packed, const batch *from
     to[TRACE] = (REAL)((cell->second[XX] + cell->second[YY] + cell->second[ZZ]) * per_moment);
 }
 
+typedef struct {
+    VECTOR x, y, z, squared;
+} PRECISE(separation);
+
+/* Past the last source, it is that of the last. */
+MTN_LANES_INLINE PRECISE(separation)
+    PRECISE(separate)(const PRECISE(sources) * packed, int k, const VECTOR at[3], VECTOR softened) {
+    const REAL *source = packed->values[k < packed->count ? k : packed->count - 1];
+    const VECTOR x = source[0] - at[0], y = source[1] - at[1], z = source[2] - at[2];
+    return (PRECISE(separation)){x, y, z, FMA(z, z, FMA(y, y, FMA(x, x, softened)))};
+}
+
 /* Adds to `sums` the acceleration and minus the potential, and returns the sum of 1 / r^2. `self`
  * is the place in the batch of each lane's own body. The two flags are constants at each call. */
 MTN_LANES_INLINE VECTOR PRECISE(sweep)(const PRECISE(sources) * packed, const VECTOR at[3],
@@ -44,11 +56,18 @@ MTN_LANES_INLINE VECTOR PRECISE(sweep)(const PRECISE(sources) * packed, const VE
                                        VECTOR sums[RESULT_WIDTH]) {
     VECTOR ax = {0}, ay = {0}, az = {0}, depth = {0}, closeness = {0};
     const VECTOR softened = SPREAD(softening * softening);
+    /* Three sources are under way at once, since one's chain of operations is too long for the CPU
+     * to look past. */
+    PRECISE(separation) now = PRECISE(separate)(packed, 0, at, softened);
+    PRECISE(separation) next = PRECISE(separate)(packed, 1, at, softened);
+    VECTOR inverse = PRECISE(rsqrt)(now.squared);
     for (int k = 0; k < packed->count; k++) {
         const REAL *source = packed->values[k], *s = source + BODY_WIDTH;
-        const VECTOR x = source[0] - at[0], y = source[1] - at[1], z = source[2] - at[2];
-        const VECTOR mass = SPREAD(source[MASS]);
-        VECTOR r1 = PRECISE(rsqrt)(FMA(z, z, FMA(y, y, FMA(x, x, softened))));
+        const VECTOR x = now.x, y = now.y, z = now.z, mass = SPREAD(source[MASS]);
+        VECTOR r1 = inverse;
+        now = next;
+        inverse = PRECISE(rsqrt)(now.squared);
+        next = PRECISE(separate)(packed, k + 2, at, softened);
         if (own)
             r1 = (VECTOR)((MASK)r1 & (self != (REAL)packed->places[k]));
         const VECTOR r2 = r1 * r1; /* rN is 1 / r^N */
