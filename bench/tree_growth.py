@@ -1,0 +1,29 @@
+"""A tree step from 100,000 to a million Plummer bodies on one core, against stated limits.
+
+The time may grow 14 times, and the process's peak memory may be 400 bytes a body.
+"""
+import sys
+
+from harness import Bench, Report, Sample, Samples, Target, compare, near
+from harness.programs import output_of
+from tree import BODIES, STEPS, options, step
+
+MANY = 10 * BODIES
+LIMITS = {"growth": Sample(14, -0.25), "memory": Sample(400, -0.25)}
+PEAK_KIB = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def measure(bench: Bench) -> Report:
+    nbody = bench.muntin("muntin-nbody")
+    peak = 1024 * int(output_of([sys.executable, "-c", PEAK_KIB, nbody.path, "--threads", 1,
+                                 *options(MANY, 1, bench.scratch / "bodies.vtkhdf")]))
+
+    def muntin() -> Samples:
+        few, many = step(nbody, BODIES, STEPS), step(nbody, MANY, 1 if bench.quick else STEPS)
+        return {"growth": Sample(many.cost / few.cost, many.answer),
+                "memory": Sample(peak / MANY, many.answer)}
+
+    return Report(compare(muntin, {"limit": lambda: LIMITS}, dict.fromkeys(LIMITS, Target(floor=1)),
+                          near(-0.25, 0.005), units={"growth": "times", "memory": "bytes"}))
