@@ -2,6 +2,7 @@
 #include "table.h"
 
 #include "particle_file.h"
+#include "words.h"
 #include <errno.h>
 #include <math.h>
 #include <muntin/exchange.h>
@@ -128,11 +129,20 @@ static bool cut_row(mtn_table *table) {
     return !table->source->failed;
 }
 
+static void refuse_totals(const mtn_table *table) {
+    for (int k = 0; k < table->cells.count; k++)
+        if (table->heading.holds[k] >= MTN_COLUMN_ID &&
+            mtn_find_word(table->cells.cell[k], "total|totals|total:|sum|mean|average") >= 0)
+            mtn_source_fail(table->source, "the row \"%s\" seems to sum the others up; remove it",
+                            table->cells.cell[k]);
+}
+
 static void read_row(mtn_table *table, int64_t number, decimal_mark *seen, row *result) {
     if (!next_row(table))
         mtn_source_fail(table->source, "the file has changed while it was read");
     if (!cut_row(table))
         return;
+    refuse_totals(table);
     for (mtn_column column = 0; column < MTN_COLUMN_ID; column++)
         result->values[column] = read_real(table, column, seen);
     result->label = read_label(table, number);

@@ -1,16 +1,13 @@
 /* muntin-nbody: bodies that move under their own gravity. */
 #include "initial.h"
+#include "render.h"
 #include "settings.h"
 
-int main(int argc, char **argv) {
-    const mtn_program_desc program =
-        MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.");
-    mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
-    const initial_settings initial = initial_options(ctx);
-    settings chosen = settings_read(ctx);
-
-    body_set bodies = initial_bodies(ctx, &initial, chosen.decomposition);
+static void simulate(mtn_context *ctx, const initial_settings *initial, settings chosen,
+                     renderer *film) {
+    body_set bodies = initial_bodies(ctx, initial, chosen.decomposition);
     settings_complete(ctx, &chosen, bodies.count);
+    render_aim(film, &bodies, chosen.steps, chosen.stepping.end);
     gravity_field gravity =
         gravity_create(&bodies, chosen.tree ? &tree_method : &direct_method, &chosen.law);
 
@@ -26,8 +23,10 @@ int main(int argc, char **argv) {
 
     while (mtn_run_step(run)) {
         ledger_note(&book);
+        render_step(film, &bodies, mtn_run_current_step(run));
         integrator_step(&stepper);
     }
+    render_finish(film, &bodies, mtn_run_current_step(run));
 
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));
     mtn_report(ctx, "time", bodies.time);
@@ -35,5 +34,17 @@ int main(int argc, char **argv) {
     gravity_report(&gravity);
     if (chosen.check_forces)
         gravity_check(&gravity);
+}
+
+int main(int argc, char **argv) {
+    const mtn_program_desc program =
+        MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.");
+    mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
+    const initial_settings initial = initial_options(ctx);
+    settings chosen = settings_read(ctx);
+    renderer film = render_options(ctx);
+    mtn_context *team = render_divide(ctx, &film);
+    if (team)
+        simulate(team, &initial, chosen, &film);
     return mtn_finish(ctx);
 }

@@ -33,7 +33,7 @@ static void choose_exposure(canvas *picture, int64_t total) {
             picture->weights[glow][k] = exp(-0.5 * k * k / (widths[glow] * widths[glow]));
     picture->strength[CORE] = 1.0 / (GRAIN * GRAIN);
     picture->strength[HALO] = picture->strength[CORE] * 0.2 * pow(widths[CORE] / widths[HALO], 2);
-    picture->white = 0.7 + pow(many, 0.75) / 100;
+    picture->white = 0.7 + pow(many, 0.75) / 150;
 }
 
 static void colour(double light, uint8_t pixel[3]) {
