@@ -40,7 +40,7 @@ def measure(bench: Bench) -> Report:
 
     rows = compare(lambda: {"tree": step(nbody, BODIES, STEPS)}, {"theta 0.5": peer},
                    {"tree": Target(floor=20, goal=60)}, near(-0.25, 0.005))
-    errors = [float(word) for word in output_of([python, "-I", FILES / "errors.py", *files]).split()]
+    errors = list(map(float, output_of([python, "-I", FILES / "errors.py", *files]).split()))
     print("median and 99th-percentile errors: Muntin {:.1e}, {:.1e}; REBOUND {:.1e}, {:.1e}"
           .format(*errors), file=sys.stderr)
     if not (errors[0] <= errors[2] and errors[1] <= errors[3]):

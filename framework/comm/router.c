@@ -238,7 +238,8 @@ void *mtn_ask(mtn_context *ctx, int64_t count, const int *destinations, size_t q
         answerer(theirs.count, asked, theirs.records, user);
     mtn_free(ctx, asked);
     mtn_transit transit = begin_transfer(ctx, &theirs, mine, answer_size);
-    mine = mtn_deliver_end(ctx, &transit);
+    mtn_deliver_end(ctx, &transit);
+    mine = transit.in;
     mtn_delivery_free(ctx, &theirs);
 
     char *answers = mtn_alloc(ctx, count, answer_size);

@@ -110,10 +110,14 @@ int64_t mtn_particles_rebalances(const mtn_particles *particles) {
     return particles && mtn_ok(particles->ctx) ? mtn_max(particles->balance.shares - 1, 0) : 0;
 }
 
-bool mtn_particles_rebalance_due(mtn_particles *particles) {
+bool mtn_particles_rebalance_due_at(mtn_particles *particles, int64_t work) {
     const double share = (double)particles->layout->total / particles->ctx->ranks;
-    return mtn_balance_due(particles->ctx, &particles->balance, work_here(particles),
+    return mtn_balance_due(particles->ctx, &particles->balance, work,
                            LEAST_MOVE_COST + particles->desc.move_cost * share);
+}
+
+bool mtn_particles_rebalance_due(mtn_particles *particles) {
+    return mtn_particles_rebalance_due_at(particles, work_here(particles));
 }
 
 void mtn_particles_rebalanced(mtn_particles *particles) {

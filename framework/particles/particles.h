@@ -35,6 +35,9 @@ bool mtn_particles_check_positions(mtn_particles *particles);
 bool mtn_particles_rebalance_due(mtn_particles *particles);
 void mtn_particles_rebalanced(mtn_particles *particles);
 
+/* The same question, for a rank that is about to have `work` unless it is shared out anew. */
+bool mtn_particles_rebalance_due_at(mtn_particles *particles, int64_t work);
+
 /* Sends each owned slot to rank owners[slot], or removes it if that is -1, and drops the ghosts.
  * Those that stay keep their order, and arrivals follow them, by sender and in the sender's order.
  * Fields follow one at a time, so the extra memory is about that of the largest. Collective. */

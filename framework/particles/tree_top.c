@@ -126,47 +126,57 @@ static int64_t deal(mtn_tree *tree, int under, const int64_t *work, int64_t befo
     return before + work[under];
 }
 
-static void share_by_work(mtn_tree *tree, int64_t *work) {
+/* Sets each branch's work, as last counted, and returns that of all. */
+static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
     const int64_t *of_slot = tree->particles->work->data;
     for (int k = 0; k < tree->top_count; k++) {
         const mtn_clump *clump = &tree->top[k].clump;
         for (int64_t at = 0; at < clump->held && !tree->top[k].children; at++)
             work[k] += mtn_max(of_slot[tree->points[clump->start + at].slot], 1);
     }
-    if (!mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM))
-        return;
+    mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM);
     int64_t total = 0;
     for (int k = 0; k < tree->top_count; k++)
         total += work[k];
-    deal(tree, 0, work, 0, total);
+    return total;
 }
 
-/* Between rebalancings a branch goes to the rank that holds most of it, which moves fewest. */
-static void share_by_holding(mtn_tree *tree, int64_t *bids) {
-    const int ranks = tree->ctx->ranks;
+/* A branch goes to the rank that holds most of it, which moves the fewest particles, unless that
+ * leaves the work too uneven. Says whether the branches were dealt out anew. */
+static bool choose_owners(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    int64_t *bids = mtn_alloc(ctx, 2 * (int64_t)tree->top_count, sizeof *bids);
+    if (!bids)
+        return false;
+    int64_t *work = bids + tree->top_count, mine = 0;
+    const int64_t total = weigh_branches(tree, work);
     for (int k = 0; k < tree->top_count; k++)
-        bids[k] = tree->top[k].clump.held * ranks + tree->ctx->rank;
-    mtn_all_reduce(tree->ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
-    for (int k = 0; k < tree->top_count; k++)
-        tree->top[k].owner = (int)(bids[k] % ranks);
+        bids[k] = tree->top[k].clump.held * ctx->ranks + ctx->rank;
+    mtn_all_reduce(ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
+    for (int k = 0; k < tree->top_count; k++) {
+        tree->top[k].owner = (int)(bids[k] % ctx->ranks);
+        mine += tree->top[k].owner == ctx->rank ? work[k] : 0;
+    }
+    const bool rebalance = mtn_particles_rebalance_due_at(tree->particles, mine) && mtn_ok(ctx);
+    if (rebalance)
+        deal(tree, 0, work, 0, total);
+    mtn_free(ctx, bids);
+    return rebalance;
 }
 
 static void move_to_owners(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     mtn_free(ctx, tree->spare);
-    const bool rebalance = mtn_particles_rebalance_due(tree->particles);
-    int64_t *numbers = mtn_alloc(ctx, tree->top_count, sizeof *numbers);
+    const bool rebalance = choose_owners(tree);
     int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
-    if (!mtn_ok(ctx))
+    if (!owners)
         return;
-    (rebalance ? share_by_work : share_by_holding)(tree, numbers);
     for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
         for (int64_t at = 0; at < cell->clump.held && !cell->children; at++)
             owners[tree->points[cell->clump.start + at].slot] = cell->owner;
     mtn_particles_move(tree->particles, owners);
     if (rebalance)
         mtn_particles_rebalanced(tree->particles);
-    mtn_free(ctx, numbers);
     mtn_free(ctx, owners);
 }
 
