@@ -123,7 +123,7 @@ MTN_LANES_TARGET static bool PRECISE(pull)(const batch *from, const PRECISE(sour
     int trusted = 0;
     for (int lane = 0; lane < LANES; lane++)
         trusted += closeness[lane] < (REAL)CLOSEST;
-    if (sizeof(REAL) < sizeof(double) && trusted < LANES)
+    if (sizeof(REAL) == 4 && trusted < LANES)
         return false;
     const double potential = from->force->law.G * in->per_length / in->per_mass;
     const double pull = potential * in->per_length;
