@@ -123,17 +123,34 @@ static void check_agreement(const mtn_table *table, const mtn_heading *header) {
     }
 }
 
-/* The last header before the rows counts, and one in a comment only if there is no other. */
+/* Prose may mention x and y too, but among other words. */
+static int likeness_to_header(const mtn_heading *heading) {
+    int likeness = 0;
+    for (int k = 0; k < heading->names.count; k++)
+        likeness += heading->holds[k] == MTN_COLUMN_UNKNOWN ? -1 : 1;
+    return likeness;
+}
+
+/* As in "# Columns: m x y z". */
+static const char *after_label(const char *comment) {
+    const char *word = comment + strspn(comment, " \t"), *end = word + strcspn(word, ": \t,;");
+    return end > word && strncmp(end, ": ", 2) == 0 && !strpbrk(end + 1, ":") ? end + 1 : comment;
+}
+
+/* The last header before the rows counts. If all are in comments, the likeliest does. */
 static bool find_first_row(mtn_table *table, bool given) {
     enum { MOST_TITLES = 1000 };
     mtn_source *source = table->source;
     mtn_heading header;
     bool has_header = false;
+    int likeness = -MTN_MOST_CELLS;
     int64_t doubtful_line = 0;
     for (int titles = 0; titles <= MOST_TITLES && mtn_table_next_line(table);) {
         const char *comment = mtn_table_comment(table->line);
-        const char *text = comment ? comment : table->line;
-        if (!(comment && has_header) && read_heading(text, &header)) {
+        const char *text = comment ? after_label(comment) : table->line;
+        if (!(comment && has_header) && read_heading(text, &header) &&
+            (!comment || likeness_to_header(&header) >= likeness)) {
+            likeness = likeness_to_header(&header);
             if (!given)
                 read_heading(text, &table->heading);
             else if (!comment || header.names.count == table->heading.names.count)

@@ -1,0 +1,76 @@
+"""The N-body app's generators and frames, and the safety of its input."""
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from launch import refusal, summary
+from PIL import Image
+
+PROGRAM = "muntin-nbody"
+
+
+def generate(model):
+    result = summary(PROGRAM, f"--{model}", 20000, "--steps", 0, "--output", "out.vtkhdf")
+    with h5py.File("out.vtkhdf") as file:
+        position, velocity, mass = (file["PartType1"][name][...]
+                                    for name in ("Coordinates", "Velocities", "Masses"))
+    assert mass.sum() == pytest.approx(1)
+    assert result["energy_start"] == pytest.approx(-0.25, rel=0.03)
+    np.testing.assert_allclose([mass @ position, mass @ velocity], 0, atol=1e-14)
+    np.testing.assert_allclose((position**2).mean(0), (position**2).mean(), rtol=0.2)
+    return np.linalg.norm(position, axis=1), 0.5 * mass @ (velocity**2).sum(1)
+
+
+def test_a_plummer_sphere_has_its_half_mass_radius_and_is_in_virial_balance():
+    radius, kinetic = generate("plummer")
+    assert np.median(radius) == pytest.approx(0.76857, rel=0.02)
+    assert kinetic == pytest.approx(0.25, rel=0.02)
+
+
+def test_a_cold_sphere_is_uniform_and_at_rest():
+    radius, kinetic = generate("collapse")
+    assert np.median(radius) == pytest.approx(2.4 / 2**(1 / 3), rel=0.01)
+    assert kinetic == 0
+
+
+def test_frames_and_digest_do_not_depend_on_who_draws():
+    def film(ranks, threads, drawing):
+        folder = Path(f"films/{ranks}")
+        result = summary(PROGRAM, "--plummer", 300, "--dt", 0.01, "--steps", 3, "--render", folder,
+                         "--render-every", 2, "--render-ranks", drawing, ranks=ranks,
+                         threads=threads)
+        return result["digest"], {path.name: path.read_bytes() for path in folder.iterdir()}
+
+    alone = film(1, 2, 0)
+    assert sorted(alone[1]) == [f"frame_{step:06}.png" for step in (0, 2, 3)]
+    assert len(set(alone[1].values())) == 3
+    for layout in (2, 1, 1), (3, 1, 0), (7, 1, 3):
+        assert film(*layout) == alone
+
+
+def test_a_frame_has_x_to_the_right_and_y_up_about_the_centre_of_mass():
+    Path("two.csv").write_text("mass,x,y\n1,13,1.5\n3,9,-0.5\n")
+    summary(PROGRAM, "--input", "two.csv", "--render", ".", "--render-width", 8)
+    light = np.array(Image.open("frame_000000.png").convert("L"))
+    assert light[225, 629] > 240 and light[404, 270] > 240
+    assert (light > 128).sum() < 400
+
+
+@pytest.mark.parametrize("writer", [("--output", "./s_000001.vtkhdf"),
+                                    ("--checkpoint", "s_000001.vtkhdf"),
+                                    ("--output", "s.vtkhdf", "--every", 1)])
+def test_no_file_of_a_run_replaces_its_input(writer):
+    source, table = Path("s_000001.vtkhdf"), "mass,x,y\n1,0,0\n1,1,0\n"
+    source.write_text(table)
+    assert "is an input" in refusal(PROGRAM, "--input", source, "--dt", 0.01, "--steps", 2, *writer)
+    assert source.read_text() == table
+
+
+@pytest.mark.parametrize("options, message", [
+    ((), "give one of --input"),
+    (("--plummer", 5, "--collapse", 5), "give only one of"),
+    (("--plummer", 5, "--render", "f", "--render-ranks", 2), "leaves none of the 2"),
+    (("--input", "absent.csv", "--render", "f", "--render-ranks", 1), "absent.csv: cannot be")])
+def test_bad_choices_are_refused_once(options, message):
+    assert message in refusal(PROGRAM, *options, ranks=2)
