@@ -96,8 +96,8 @@ static int64_t visit_file(mtn_context *ctx, const char *path, int64_t first,
         if (counts[type] != 0 || mtn_h5_has(source, positions.text, NULL))
             kind.count = mtn_h5_describe(source, positions.text).shape.size[0];
         if ((double)kind.count != counts[type] && mtn_h5_has(source, "/Header", "NumPart_ThisFile"))
-            mtn_fail(ctx, MTN_BAD_INPUT, "%s:%s has %lld rows, but NumPart_ThisFile says %.0f", path,
-                     positions.text, (long long)kind.count, counts[type]);
+            mtn_fail(ctx, MTN_BAD_INPUT, "%s:%s has %lld rows, but NumPart_ThisFile says %.0f",
+                     path, positions.text, (long long)kind.count, counts[type]);
         if (block && kind.count > 0)
             read_family(&kind, block);
         first += kind.count;

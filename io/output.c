@@ -42,7 +42,8 @@ const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
     static const mtn_presenter *const presenters[] = {[MTN_IN_NOTHING] = &plain,
                                                       [MTN_IN_MESH] = &mtn_mesh_presenter,
                                                       [MTN_IN_GRID] = &mtn_grid_presenter,
-[MTN_IN_PARTICLES] = &mtn_particles_presenter};
+                                                      [MTN_IN_PARTICLES] =
+                                                          &mtn_particles_presenter};
     return presenters[layout->container_kind];
 }
 

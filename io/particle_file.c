@@ -60,8 +60,9 @@ typedef struct {
 
 static void check_field(const mtn_particle_file *file, quantity wanted) {
     const mtn_field *field = wanted.field;
-    if (field && (field->entry.type != wanted.type || field->entry.components != wanted.components ||
-                  field->layout->total != file->count))
+    if (field &&
+        (field->entry.type != wanted.type || field->entry.components != wanted.components ||
+         field->layout->total != file->count))
         mtn_fail(file->ctx, MTN_FAILED,
                  "cannot read %s into field \"%s\", which must have %lld entries of %d %s",
                  file->path, field->name, (long long)file->count, wanted.components,

@@ -6,10 +6,12 @@
 #include <string.h>
 
 /* Names are compared by their letters and digits alone. */
-#define POSITION(a, k) #a "|r" #a "|pos" #a "|" #a "pos|position" #a "|" #a "position|coord" #a \
-    "|" #a "coord|coordinates" #a "|coordinates" #k "|points" #k
-#define VELOCITY(a, k) "v" #a "|" #a "v|vel" #a "|" #a "vel|velocity" #a "|" #a "velocity|" #a \
-    "dot|velocities" #a "|velocities" #k
+#define POSITION(a, k)                                                                             \
+#a "|r" #a "|pos" #a "|" #a "pos|position" #a "|" #a "position|coord" #a "|" #a                \
+       "coord|coordinates" #a "|coordinates" #k "|points" #k
+#define VELOCITY(a, k)                                                                             \
+    "v" #a "|" #a "v|vel" #a "|" #a "vel|velocity" #a "|" #a "velocity|" #a "dot|velocities" #a    \
+    "|velocities" #k
 static const struct {
     const char *name, *aliases;
 } known[] = {
@@ -86,7 +88,8 @@ static cutting best_cutting(mtn_table *table) {
     for (const char *separator = MTN_SEPARATORS; *separator && !best.fits; separator++) {
         mtn_table_cut(table->line, *separator, cells);
         const int wanted = heading->names.count;
-        cutting next = {*separator, 0, 0, wanted && cells->count <= wanted && cells->listed >= wanted};
+        cutting next = {*separator, 0, 0,
+                        wanted && cells->count <= wanted && cells->listed >= wanted};
         for (int k = 0; k < cells->listed; k++) {
             double value;
             const bool is_number = mtn_table_number(table, cells->cell[k], &value);
@@ -117,9 +120,10 @@ static void check_agreement(const mtn_table *table, const mtn_heading *header) {
     for (int k = 0; k < header->names.count && k < table->heading.names.count; k++) {
         const mtn_column given = table->heading.holds[k], named = header->holds[k];
         if (given < MTN_COLUMN_IGNORED && named < MTN_COLUMN_IGNORED && given != named)
-            mtn_source_fail(table->source,
-                            "column %d is %s here, but %s in --columns; correct that or leave it out",
-                            k + 1, known[named].name, known[given].name);
+            mtn_source_fail(
+                table->source,
+                "column %d is %s here, but %s in --columns; correct that or leave it out", k + 1,
+                known[named].name, known[given].name);
     }
 }
 
@@ -220,7 +224,8 @@ static void place_columns(mtn_table *table) {
         return;
     int *id = &table->cell_of[MTN_COLUMN_ID];
     if (*id >= 0 && !first_row_has_number(table, *id)) {
-        mtn_warn(source->ctx, "%s: the ids are not numbers; rows are numbered from 0", source->path);
+        mtn_warn(source->ctx, "%s: the ids are not numbers; rows are numbered from 0",
+                 source->path);
         *id = -1;
     }
     if (table->cell_of[MTN_COLUMN_VX] < 0)

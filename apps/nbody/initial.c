@@ -95,8 +95,8 @@ static int64_t option_count(mtn_context *ctx, const char *name, const char *help
 initial_settings initial_options(mtn_context *ctx) {
     initial_settings settings;
     settings.input = mtn_option_file(ctx, "input", NULL, "a table of bodies, or Gadget HDF5");
-    settings.columns = mtn_option_text(
-        ctx, "columns", NULL, "of a table without a header, as in id,mass,x,y,z,vx,vy,vz");
+    settings.columns = mtn_option_text(ctx, "columns", NULL,
+                                       "of a table without a header, as in id,mass,x,y,z,vx,vy,vz");
     settings.plummer = option_count(ctx, "plummer", "bodies of a Plummer sphere");
     settings.collapse = option_count(ctx, "collapse", "bodies of a uniform sphere at rest");
     settings.seed = (uint64_t)mtn_option_int(ctx, "seed", 1, "of those two spheres");
@@ -107,7 +107,8 @@ initial_settings initial_options(mtn_context *ctx) {
 
 body_set initial_bodies(mtn_context *ctx, const initial_settings *settings,
                         mtn_decomposition decomposition) {
-    const int sources = (settings->input != NULL) + (settings->plummer > 0) + (settings->collapse > 0);
+    const int sources =
+        (settings->input != NULL) + (settings->plummer > 0) + (settings->collapse > 0);
     if (mtn_options_close(ctx) && sources != 1)
         mtn_fail(ctx, MTN_BAD_INPUT, "give %sone of --input FILE, --plummer N and --collapse N",
                  sources ? "only " : "");

@@ -38,7 +38,7 @@ static void choose_exposure(canvas *picture, int64_t total) {
 
 static void colour(double light, uint8_t pixel[3]) {
     enum { STOPS = 6 };
-    static const double ramp[STOPS][3] = {{3, 4, 12},     {28, 38, 110},  {112, 72, 182},
+    static const double ramp[STOPS][3] = {{3, 4, 12},      {28, 38, 110},   {112, 72, 182},
                                           {232, 118, 122}, {255, 200, 120}, {255, 255, 245}};
     const double contrast = 100;
     const double level = fmin(log1p(contrast * light) / log1p(contrast), 1) * (STOPS - 1);

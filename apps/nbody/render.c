@@ -37,8 +37,8 @@ renderer render_options(mtn_context *ctx) {
             mtn_option_refuse(ctx, details[k].name, "needs --render DIRECTORY");
     }
     if (film.ranks >= mtn_ranks(ctx))
-        mtn_option_refuse(ctx, "render-ranks", "leaves none of the %d to simulate; start more ranks",
-                          mtn_ranks(ctx));
+        mtn_option_refuse(ctx, "render-ranks",
+                          "leaves none of the %d to simulate; start more ranks", mtn_ranks(ctx));
     return film;
 }
 

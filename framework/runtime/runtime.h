@@ -12,15 +12,15 @@ struct mtn_context {
     mtn_job *job; /* errors, memory, options and timers, which all of a process's contexts share */
     MPI_Comm comm, node;
     int rank, ranks, threads;
-    int node_rank, node_ranks;   /* among the ranks that share memory with this one */
-    int *node_members;           /* their ranks in comm, ascending */
-    int transport;               /* an mtn_transport, from --transport */
-    int64_t channels;            /* exchanges made so far; each has a tag of its own */
-    int64_t step, run_round;     /* that the run loop last began, and how often it has begun one */
-    double time;                 /* of the state that the run loop writes */
+    int node_rank, node_ranks; /* among the ranks that share memory with this one */
+    int *node_members;         /* their ranks in comm, ascending */
+    int transport;             /* an mtn_transport, from --transport */
+    int64_t channels;          /* exchanges made so far; each has a tag of its own */
+    int64_t step, run_round;   /* that the run loop last began, and how often it has begun one */
+    double time;               /* of the state that the run loop writes */
     const struct mtn_input *inputs; /* files that were read, and must not be replaced */
-    struct mtn_merger *merger;   /* made by the first reduction of tallies */
-    struct mtn_network *network; /* one block, made by the first collective on arrays */
+    struct mtn_merger *merger;      /* made by the first reduction of tallies */
+    struct mtn_network *network;    /* one block, made by the first collective on arrays */
 };
 
 static inline int64_t mtn_min(int64_t a, int64_t b) {

@@ -46,7 +46,8 @@ static void every_form_gives_the_same_rows(void **state) {
         {"Two bodies\n" ROWS, "M X Y Z VX VY VZ"},
         {"9,1.5,1,2,3,4,5,6\n9,0,-1,.25,0,0,0,1000", "-,m,x,y,z,vx,vy,vz"},
         {"\xef\xbb\xbfRun 7 of 2024\r\n;;\r\nM;X;Y;Z;VX;VY;VZ;\r\n1,5;1;2;3;4;5;6;\r\n;;;\r\n"
-         "0;-1;0,25;0;0;0;1000;\r\n", NULL},
+         "0;-1;0,25;0;0;0;1000;\r\n",
+         NULL},
         {"# made by hand\n# m x y z vx vy vz\n" ROWS "# end\n", NULL},
         {"# Columns: m x y z vx vy vz\n# x and y are in AU\n" SPACED, NULL},
         {"% mass, x, y, z, vx, vy, vz\n" SPACED, NULL},
@@ -54,8 +55,11 @@ static void every_form_gives_the_same_rows(void **state) {
         {HEADER "kg,m,m,m,m/s,m/s,m/s\n" ROWS, NULL},
         {"m x y z vx vy vz\n  0.15D+01\t1  2 3 4 5 6 # Sun\n0 -1 2.5d-1 0 0 0 +1D3\n", NULL},
         {"\tvel_z\tvel_y\tvel_x\tpos_z\tpos_y\tpos_x\tmass\n0\t6\t5\t4\t3\t2\t1\t1,5\n"
-         "1\t1000\t0\t0\t0\t0,25\t-1\t0\n", NULL},
-        {"\"name\"," HEADER "\"Sun, the\",\"1.5\",1,2,3,4,5,6\nBody #2, 0, -1, 0.25, 0, 0, 0, 1e3\n", NULL},
+         "1\t1000\t0\t0\t0\t0,25\t-1\t0\n",
+         NULL},
+        {"\"name\"," HEADER
+         "\"Sun, the\",\"1.5\",1,2,3,4,5,6\nBody #2, 0, -1, 0.25, 0, 0, 0, 1e3\n",
+         NULL},
     };
     static const double positions[2][3] = {{1, 2, 3}, {-1, 0.25, 0}};
     static const double velocities[2][3] = {{4, 5, 6}, {0, 0, 1000}}, masses[2] = {1.5, 0};
@@ -66,8 +70,10 @@ static void every_form_gives_the_same_rows(void **state) {
         assert_int_equal(mtn_layout_total(layout), 2);
         for (int64_t slot = 0; slot < mtn_layout_owned(layout); slot++) {
             const int64_t id = mtn_layout_id(layout, slot);
-            assert_memory_equal((double *)mtn_field_data(read.positions) + 3 * slot, positions[id], 24);
-            assert_memory_equal((double *)mtn_field_data(read.velocities) + 3 * slot, velocities[id], 24);
+            assert_memory_equal((double *)mtn_field_data(read.positions) + 3 * slot, positions[id],
+                                24);
+            assert_memory_equal((double *)mtn_field_data(read.velocities) + 3 * slot,
+                                velocities[id], 24);
             assert_true(((double *)mtn_field_data(read.masses))[slot] == masses[id]);
             assert_int_equal(((int64_t *)mtn_field_data(read.labels))[slot], id);
         }
