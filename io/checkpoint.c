@@ -4,6 +4,7 @@
 
 #include "h5_read.h"
 #include "output.h"
+#include "particles.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -27,6 +28,9 @@ static mtn_phrase describe_field(const mtn_field *field) {
     if (layout->container_kind == MTN_IN_GRID)
         snprintf(extent, sizeof extent, "%lldx%lldx%lld points", (long long)size[0],
                  (long long)size[1], (long long)size[2]);
+    else if (mtn_particles_of(layout))
+        snprintf(extent, sizeof extent, "%lld initial particles",
+                 (long long)mtn_particles_of(layout)->desc.count);
     else
         snprintf(extent, sizeof extent, "%lld entries", (long long)layout->total);
     mtn_phrase words;
@@ -81,6 +85,36 @@ static void restore_field(mtn_h5_source *source, mtn_field *field) {
     mtn_free(field->layout->ctx, dataset);
 }
 
+/* Which particles there are is stored once, under the name of the first field kept on them. */
+static mtn_particles *particles_first_met(const mtn_run *run, const mtn_kept *item) {
+    for (const mtn_kept *earlier = run->kept; item->field && earlier < item; earlier++)
+        if (earlier->field && earlier->field->layout == item->field->layout)
+            return NULL;
+    return item->field ? mtn_particles_of(item->field->layout) : NULL;
+}
+
+/* `ids` is this rank's block of them. Collective. */
+static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids, int64_t next_id) {
+    uint64_t sum = 0;
+    if (mtn_ok(ctx))
+        sum = mtn_hash_entries("ids", ids, sizeof *ids, mtn_block_start(total, ctx->ranks, ctx->rank),
+                               mtn_block_size(total, ctx->ranks, ctx->rank));
+    mtn_all_reduce(ctx, &sum, 1, MPI_UINT64_T, MPI_SUM);
+    return XXH64(&next_id, sizeof next_id, sum);
+}
+
+static void save_ids(mtn_h5 *file, const char *name, const mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    const mtn_layout *layout = particles->layout;
+    int64_t *ids = mtn_layout_to_id_order(layout, sizeof *ids, layout->ids);
+    mtn_h5_rows(file, "/ids", name, MTN_INT64, 1,
+                mtn_block_size(layout->total, ctx->ranks, ctx->rank), ids);
+    const uint64_t next_and_checksum[] = {
+        (uint64_t)particles->next_id, ids_checksum(ctx, layout->total, ids, particles->next_id)};
+    mtn_h5_attribute(file, "/ids", name, MTN_INT64, 2, next_and_checksum);
+    mtn_free(ctx, ids);
+}
+
 /* Only rank 0's value is stored, so any other would be lost without a word. */
 static void save_scalar(mtn_context *ctx, mtn_h5 *file, const mtn_kept *item) {
     int64_t bits;
@@ -102,6 +136,8 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
     mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
     mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
+        if (particles_first_met(run, item))
+            save_ids(file, item->name, particles_first_met(run, item));
         if (item->field)
             save_field(file, item->field);
         else
@@ -201,6 +237,25 @@ static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source
     free_identity(ctx, stored);
 }
 
+static void restore_ids(const char *path, mtn_h5_source *source, const char *name,
+                        mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    int64_t next_and_checksum[2] = {0};
+    mtn_h5_read_attribute(source, "/ids", name, MTN_INT64, 2, next_and_checksum);
+    char *dataset = mtn_format(ctx, "/ids/%s", name);
+    const int64_t total = dataset ? mtn_h5_describe(source, dataset).count : 0;
+    const int64_t count = mtn_block_size(total, ctx->ranks, ctx->rank);
+    int64_t *ids = mtn_alloc(ctx, count, sizeof *ids);
+    if (ids)
+        mtn_h5_read_flat(source, dataset, MTN_INT64, mtn_block_start(total, ctx->ranks, ctx->rank),
+                         count, ids);
+    verify(ctx, path, "the particles' ids", (uint64_t)next_and_checksum[1],
+           ids_checksum(ctx, total, ids, next_and_checksum[0]));
+    mtn_particles_set_ids(particles, count, ids, next_and_checksum[0]);
+    mtn_free(ctx, ids);
+    mtn_free(ctx, dataset);
+}
+
 static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *source,
                          const mtn_kept *item) {
     if (!mtn_h5_has(source, "/checksums", item->name) ||
@@ -225,6 +280,9 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar.
      */
     ctx->step = run->step;
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        if (particles_first_met(run, item))
+            restore_ids(path, source, item->name, particles_first_met(run, item));
     for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
         if (run->kept[k].scalar)
             restore_item(ctx, path, source, &run->kept[k]);

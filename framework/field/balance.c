@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { STEPS_REMEMBERED = 64 };
+
 typedef struct {
     double mean, most;
 } load;
@@ -34,6 +36,8 @@ bool mtn_balance_due(mtn_context *ctx, mtn_balance *balance, int64_t work, doubl
         return balance->shares == 0 || balance->rule == MTN_REBALANCE_ALWAYS;
     const load now = load_of(ctx, work);
     balance->lost += fmax(now.most - balance->attained * now.mean, 0);
+    /* What could not be cured, such as particles in one place, may have become curable. */
+    balance->attained -= (balance->attained - 1) / STEPS_REMEMBERED;
     return balance->lost > cost;
 }
 

@@ -116,6 +116,48 @@ mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int6
     return plan;
 }
 
+typedef struct {
+    mtn_context *ctx;
+    int64_t sum;
+} running_sum;
+
+/* The questions are ids with their weights. */
+static void sum_in_block(int64_t count, const void *questions, void *answers, void *user) {
+    running_sum *block = user;
+    const mtn_keyed *weighted = questions;
+    mtn_keyed *order = mtn_alloc(block->ctx, count, sizeof *order);
+    if (!order)
+        return;
+    for (int64_t k = 0; k < count; k++)
+        order[k] = (mtn_keyed){weighted[k].key, k};
+    mtn_sort_keyed(block->ctx, count, order);
+    for (int64_t k = 0; k < count; k++) {
+        ((int64_t *)answers)[order[k].value] = block->sum;
+        block->sum += weighted[order[k].value].value;
+    }
+    mtn_free(block->ctx, order);
+}
+
+int64_t *mtn_layout_sum_below(const mtn_layout *layout, const int64_t *weights) {
+    mtn_context *ctx = layout->ctx;
+    int *homes = homes_of(layout, layout->owned, layout->ids);
+    mtn_keyed *weighted = mtn_alloc(ctx, layout->owned, sizeof *weighted);
+    for (int64_t slot = 0; weighted && slot < layout->owned; slot++)
+        weighted[slot] = (mtn_keyed){(uint64_t)layout->ids[slot], weights ? weights[slot] : 1};
+    running_sum block = {ctx, 0};
+    int64_t *sums = mtn_ask(ctx, layout->owned, homes, sizeof *weighted, weighted, sizeof *sums,
+                            sum_in_block, &block);
+    const int64_t before = mtn_sum_before(ctx, block.sum);
+    int64_t *before_home = mtn_alloc(ctx, ctx->ranks, sizeof *before_home);
+    if (mtn_all_gather(ctx, &before, sizeof before, before_home))
+        for (int64_t slot = 0; slot < layout->owned; slot++)
+            sums[slot] += before_home[homes[slot]];
+    mtn_free(ctx, before_home);
+    mtn_free(ctx, weighted);
+    mtn_free(ctx, homes);
+    return mtn_ok(ctx) ? sums : NULL;
+}
+
 void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values, int64_t count,
                        const int64_t *ids) {
     if (!layout)

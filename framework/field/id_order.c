@@ -128,18 +128,31 @@ static void rearrange(const mtn_layout *layout, size_t size, arrangement from, c
     mtn_delivery_free(ctx, &runs[IN_BLOCK]);
 }
 
+/* Where particles were removed, the place of an id among those that are left stands in for it. */
+static void rearrange_closing_gaps(const mtn_layout *layout, size_t size, arrangement from,
+                                   const char *source, char *target) {
+    mtn_layout closed = *layout;
+    int64_t *places = NULL;
+    if (layout->container_kind == MTN_IN_PARTICLES && layout->total != layout->id_end) {
+        closed.ids = places = mtn_layout_sum_below(layout, NULL);
+        closed.id_end = layout->total;
+    }
+    rearrange(&closed, size, from, source, target);
+    mtn_free(layout->ctx, places);
+}
+
 void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values) {
     if (!layout)
         return NULL;
     mtn_context *ctx = layout->ctx;
     void *ordered =
         mtn_alloc(ctx, mtn_block_size(layout->total, ctx->ranks, ctx->rank), entry_size);
-    rearrange(layout, entry_size, IN_SLOTS, values, ordered);
+    rearrange_closing_gaps(layout, entry_size, IN_SLOTS, values, ordered);
     return mtn_ok(ctx) ? ordered : NULL;
 }
 
 void mtn_layout_from_id_order(const mtn_layout *layout, size_t entry_size, const void *ordered,
                               void *values) {
     if (layout)
-        rearrange(layout, entry_size, IN_BLOCK, ordered, values);
+        rearrange_closing_gaps(layout, entry_size, IN_BLOCK, ordered, values);
 }

@@ -100,8 +100,12 @@ void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids
 void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values, int64_t count,
                        const int64_t *ids);
 
-/* Returns the entries of this rank's block of ids (see mtn_block_start), in id order. The ids must
- * have no gaps. Collective. */
+/* Returns, for each owned slot of a layout that lists its ids, the sum of the weights of all lesser
+ * ids. `weights` is by slot, or NULL for ones. Collective. */
+int64_t *mtn_layout_sum_below(const mtn_layout *layout, const int64_t *weights);
+
+/* Returns the entries of this rank's block of ids (see mtn_block_start), in id order. Only the ids
+ * of particles may have gaps, which are closed up. Collective. */
 void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values);
 
 /* The inverse: puts the ranks' blocks of entries in the owned slots of `values`. Collective. */

@@ -1,11 +1,12 @@
 /* Makes particles, and counts their work. */
-#include "particles.h"
+#include "neighbours.h"
 
 #include <math.h>
 #include <muntin/collectives.h>
 
 /* In units of work. The second stands for the messages of a rebalancing, however few particles. */
 enum { MOVE_COST = 40, LEAST_MOVE_COST = 4000 };
+enum { MOST_PERIODS_IN_CUTOFF = 16, RANGE = 2048 };
 
 static void check_desc(mtn_context *ctx, const mtn_particles_desc *desc) {
     if (desc->count < 0 || desc->count / ctx->ranks >= INT32_MAX)
@@ -29,6 +30,11 @@ static void check_desc(mtn_context *ctx, const mtn_particles_desc *desc) {
                      "the particles' box runs from %g to %g in %c; give finite ends in ascending "
                      "order, or equal ones for an open axis",
                      desc->lower[axis], desc->upper[axis], "xyz"[axis]);
+        if (period > 0 && desc->cutoff > MOST_PERIODS_IN_CUTOFF * period)
+            mtn_fail(ctx, MTN_BAD_INPUT,
+                     "the cutoff %g is more than %d times the box's length %g in %c; use a larger "
+                     "box",
+                     desc->cutoff, MOST_PERIODS_IN_CUTOFF, period, "xyz"[axis]);
     }
 }
 
@@ -65,6 +71,7 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
         return NULL;
     made.layout->container_kind = MTN_IN_PARTICLES;
     made.layout->container = particles;
+    made.layout->update_ghosts = mtn_ghosts_update;
     for (int64_t slot = 0; slot < made.layout->owned; slot++)
         ((int64_t *)made.work->data)[slot] = 1;
     return particles;
@@ -75,7 +82,7 @@ void mtn_particles_destroy(mtn_particles *particles) {
         return;
     mtn_layout_destroy(particles->layout);
     mtn_free(particles->ctx, particles->cuts);
-    mtn_free(particles->ctx, particles->lists);
+    mtn_lists_free(particles);
     mtn_free(particles->ctx, particles);
 }
 
@@ -89,6 +96,11 @@ mtn_field *mtn_particles_positions(mtn_particles *particles) {
 
 mtn_field *mtn_particles_work(mtn_particles *particles) {
     return particles ? particles->work : NULL;
+}
+
+void mtn_particles_for(mtn_particles *particles, mtn_range_kernel *kernel, void *user) {
+    if (particles)
+        mtn_parallel_for(particles->ctx, particles->layout->owned, RANGE, kernel, user);
 }
 
 static int64_t work_here(const mtn_particles *particles) {

@@ -7,6 +7,13 @@
 #include "layout.h"
 #include <muntin/particles.h>
 
+/* Those that were within the cutoff and the skin when the particles were last settled. */
+typedef struct {
+    int64_t *start;     /* by owned slot, and one more */
+    int32_t *others;    /* slots, in ascending id; a particle lists itself too */
+    double (*where)[3]; /* the owned positions then */
+} mtn_neighbour_lists;
+
 struct mtn_particles {
     mtn_context *ctx;
     mtn_particles_desc desc; /* with its defaults filled in */
@@ -18,7 +25,8 @@ struct mtn_particles {
 
     mtn_bounds bounds; /* of the curve, and where each rank's stretch starts; see update.c */
     uint64_t *cuts;
-    struct mtn_lists *lists; /* of neighbours */
+    int64_t settled; /* the layout's generation after the last update */
+    mtn_neighbour_lists lists;
 };
 
 /* The particles that a layout is of, or NULL. */
@@ -50,5 +58,10 @@ void mtn_particles_reorder(mtn_particles *particles, const mtn_keyed *order);
 /* Gives the ids and every field room for so many slots. Those that remain keep their entries, and
  * new ones are zero. The caller sets the layout's `total` if that changes. Local. */
 void mtn_particles_resize(mtn_particles *particles, int64_t owned, int64_t ghosts);
+
+/* Makes the particles those with these ids, on the ranks that list them. Any that exist keep their
+ * fields, and the others get zeros. Collective. */
+void mtn_particles_set_ids(mtn_particles *particles, int64_t count, const int64_t *ids,
+                           int64_t next_id);
 
 #endif

@@ -1,5 +1,5 @@
 /* Hands particles to the ranks that should own them, after their positions have changed. */
-#include "particles.h"
+#include "neighbours.h"
 
 #include <math.h>
 
@@ -71,17 +71,64 @@ static void migrate(mtn_particles *particles) {
     mtn_free(ctx, owners);
 }
 
-void mtn_particles_update(mtn_particles *particles) {
-    if (!particles)
+/* Takes the items over. */
+static void sort_slots(mtn_particles *particles, mtn_keyed *items) {
+    if (!items)
         return;
-    MTN_COLLECTIVE(particles->ctx);
-    MTN_PHASE(particles->ctx, "migrate");
-    if (!mtn_particles_check_positions(particles) || particles->desc.decomposition == MTN_BY_ID)
+    mtn_sort_keyed(particles->ctx, particles->layout->owned, items);
+    mtn_particles_reorder(particles, items);
+    mtn_free(particles->ctx, items);
+}
+
+static void settle_by_id(mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    const mtn_layout *layout = particles->layout;
+    if (!mtn_all_max(ctx, particles->settled != layout->generation))
         return;
+    int64_t *places = mtn_layout_sum_below(layout, NULL);
+    int *owners = mtn_alloc(ctx, layout->owned, sizeof *owners);
+    for (int64_t slot = 0; owners && slot < layout->owned; slot++)
+        owners[slot] = mtn_block_of(layout->total, ctx->ranks, places[slot]);
+    mtn_free(ctx, places);
+    mtn_particles_move(particles, owners);
+    mtn_free(ctx, owners);
+    mtn_keyed *items = mtn_alloc(ctx, layout->owned, sizeof *items);
+    for (int64_t slot = 0; items && slot < layout->owned; slot++)
+        items[slot] = (mtn_keyed){(uint64_t)layout->ids[slot], slot};
+    sort_slots(particles, items);
+}
+
+static void settle_by_place(mtn_particles *particles) {
     const bool rebalance = mtn_particles_rebalance_due(particles) || !particles->cuts;
+    const bool listed = particles->desc.cutoff > 0;
+    if (listed && !rebalance && !mtn_all_max(particles->ctx, !mtn_lists_hold(particles))) {
+        mtn_ghosts_update(particles->positions);
+        return;
+    }
     if (rebalance)
         cut_curve(particles);
     migrate(particles);
     if (rebalance)
         mtn_particles_rebalanced(particles);
+    if (!listed)
+        return;
+    sort_slots(particles, keys_of(particles)); /* neighbours in space are then near in memory */
+    mtn_points points = mtn_points_in_reach(particles);
+    mtn_lists_build(particles, &points);
+    mtn_ghosts_adopt(particles, &points);
+    mtn_free(particles->ctx, points.items);
+}
+
+void mtn_particles_update(mtn_particles *particles) {
+    if (!particles)
+        return;
+    MTN_COLLECTIVE(particles->ctx);
+    MTN_PHASE(particles->ctx, "migrate");
+    if (!mtn_particles_check_positions(particles))
+        return;
+    if (particles->desc.decomposition == MTN_BY_ID)
+        settle_by_id(particles);
+    else
+        settle_by_place(particles);
+    particles->settled = particles->layout->generation;
 }

@@ -5,6 +5,7 @@
 #ifndef MUNTIN_PARTICLES_H
 #define MUNTIN_PARTICLES_H
 
+#include <muntin/context.h>
 #include <muntin/field.h>
 
 typedef enum {
@@ -48,6 +49,43 @@ MTN_API mtn_field *mtn_particles_work(mtn_particles *particles);
  * box, hands particles to their owners, rebalances if that pays, and brings the ghosts' positions
  * up to date. It moves particles. Collective. */
 MTN_API void mtn_particles_update(mtn_particles *particles);
+
+/* Shares the owned slots among this rank's threads, in ranges. */
+MTN_API void mtn_particles_for(mtn_particles *particles, mtn_range_kernel *kernel, void *user);
+
+/* The owned slots `first` to end - 1, each paired with every particle and periodic image that is
+ * nearer than the cutoff, in ascending id. A particle meets its own images, but not itself. */
+typedef struct {
+    int64_t first, end;
+    const int64_t *start;    /* slot i has the pairs start[i - first] to start[i - first + 1] - 1 */
+    const int32_t *other;    /* by pair: the neighbour's slot, which may be a ghost's */
+    const double *offset[3]; /* by pair: from the particle to the neighbour */
+    const double *distance_squared;
+} mtn_pairs;
+#define MTN_FOR_PAIRS(pairs, slot, pair)                                                           \
+    for (int64_t pair = (pairs)->start[(slot) - (pairs)->first];                                   \
+         pair < (pairs)->start[(slot) - (pairs)->first + 1]; pair++)
+
+/* It runs on any thread, gets its arrays from mtn_field_data, and writes only the range's slots, of
+ * fields that it does not read at neighbours. */
+typedef void mtn_pair_kernel(const mtn_pairs *pairs, void *user);
+
+/* Calls mtn_particles_update, updates the ghosts of the `count` fields that the kernel reads at
+ * neighbours, runs it on all particles, and sets their work. Collective. */
+MTN_API void mtn_particles_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
+                                 int count, mtn_field *const *reads);
+
+/* These three move particles, and are collective. New particles get ids that were never used, and
+ * take a rank's last owned slots, of which the result is the first. */
+
+/* Adds `count` particles in all, with fields of zeros. Every rank gives the same count. */
+MTN_API int64_t mtn_particles_add(mtn_particles *particles, int64_t count);
+
+/* Adds copies[slot] copies of each owned particle, with ids in the order of their originals'. */
+MTN_API int64_t mtn_particles_copy(mtn_particles *particles, const int64_t *copies);
+
+/* Removes each owned particle for which gone[slot] is set. The others keep their ids. */
+MTN_API void mtn_particles_remove(mtn_particles *particles, const bool *gone);
 
 /* The greatest work of a rank over the mean, as the work and the owners are now. Collective. */
 MTN_API double mtn_particles_imbalance(mtn_particles *particles);
