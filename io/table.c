@@ -33,11 +33,7 @@ static bool next_row(mtn_table *table) {
     while (mtn_table_next_line(table)) {
         if (strcmp(table->line, table->header_line) == 0)
             mtn_source_fail(table->source, "the header comes again; keep one table in a file");
-        /* A spreadsheet's error value in the first cell is no comment. */
-        const char *comment = mtn_table_comment(table->line);
-        const size_t word = comment ? strspn(comment, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
-        if (!comment || strncmp(comment, "N/A", 3) == 0 ||
-            (word > 2 && comment[word] && strchr("!?", comment[word])))
+        if (!mtn_table_comment(table->line))
             return !table->source->failed;
     }
     return false;

@@ -40,10 +40,16 @@ bool mtn_table_next_line(mtn_table *table) {
     return false;
 }
 
+/* Such as #N/A, #DIV/0! and #NAME? */
+static bool is_spreadsheet_error(const char *text) {
+    const size_t word = *text == '#' ? strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    return word > 2 && (strncmp(text, "#N/A", 4) == 0 || strspn(text + 1 + word, "!?") > 0);
+}
+
 const char *mtn_table_comment(const char *line) {
     line += strspn(line, " \t\"");
     const size_t mark = strncmp(line, "//", 2) == 0 ? 2 : strspn(line, "#%!");
-    return mark ? line + mark : NULL;
+    return mark && !is_spreadsheet_error(line) ? line + mark : NULL;
 }
 
 /* "1.5 # Sun" ends in a comment, but "Body #1" is a name and "#N/A" a spreadsheet's error. */

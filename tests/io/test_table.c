@@ -91,6 +91,7 @@ static void faults_are_named_with_their_line(void **state) {
         {HEADER FIRST "1,nan,0,0,0,0,0\n", NULL, ":3: x \"nan\" is not finite"},
         {HEADER FIRST "-1,0,0,0,0,0,0\n", NULL, ":3: mass \"-1\" is negative"},
         {HEADER FIRST "#DIV/0!,0,0,0,0,0,0\n", NULL, ":3: mass \"#DIV/0!\" is not"},
+        {HEADER "#N/A,0,0,0,0,0,0\n" ROWS, NULL, ":2: mass \"#N/A\" is not"},
         {HEADER ROWS HEADER ROWS, NULL, ":4: the header comes again"},
         {"m\tx\ty\n1\t\t2\n", NULL, ":2: x \"\" is empty"},
         {"m\tx\ty\n1,234\t1\t2\n", NULL, ":2: the ',' in \"1,234\" may mark"},
