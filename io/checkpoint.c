@@ -97,8 +97,9 @@ static mtn_particles *particles_first_met(const mtn_run *run, const mtn_kept *it
 static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids, int64_t next_id) {
     uint64_t sum = 0;
     if (mtn_ok(ctx))
-        sum = mtn_hash_entries("ids", ids, sizeof *ids, mtn_block_start(total, ctx->ranks, ctx->rank),
-                               mtn_block_size(total, ctx->ranks, ctx->rank));
+        sum =
+            mtn_hash_entries("ids", ids, sizeof *ids, mtn_block_start(total, ctx->ranks, ctx->rank),
+                             mtn_block_size(total, ctx->ranks, ctx->rank));
     mtn_all_reduce(ctx, &sum, 1, MPI_UINT64_T, MPI_SUM);
     return XXH64(&next_id, sizeof next_id, sum);
 }

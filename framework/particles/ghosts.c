@@ -33,7 +33,8 @@ static bool within_reach(const mtn_particles *particles, const double lower[3],
                          const double upper[3], const mtn_bounds *box) {
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double ahead = box->lower[axis] - upper[axis], behind = lower[axis] - box->upper[axis];
+        const double ahead = box->lower[axis] - upper[axis],
+                     behind = lower[axis] - box->upper[axis];
         const double period = particles->period[axis];
         double gap = greater(ahead, behind);
         if (period > 0)

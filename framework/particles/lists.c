@@ -210,7 +210,8 @@ static void put_in_slot_order(mtn_particles *particles, const search *s) {
 #pragma omp parallel for num_threads(mtn_layout_threads(particles->layout))
     for (int64_t slot = 0; slot < owned; slot++) {
         const list_place place = s->places[slot];
-        memcpy(lists->others + lists->start[slot], s->workspaces[place.thread].entries + place.first,
+        memcpy(lists->others + lists->start[slot],
+               s->workspaces[place.thread].entries + place.first,
                (size_t)place.count * sizeof *lists->others);
     }
 }
@@ -218,7 +219,8 @@ static void put_in_slot_order(mtn_particles *particles, const search *s) {
 static void free_search(mtn_context *ctx, search *s) {
     for (int thread = 0; s->workspaces && thread < ctx->threads; thread++) {
         const workspace *w = &s->workspaces[thread];
-        void *arrays[] = {w->order[0], w->order[1], w->x[0], w->x[1], w->x[2], w->squared, w->entries};
+        void *arrays[] = {w->order[0], w->order[1], w->x[0],   w->x[1],
+                          w->x[2],     w->squared,  w->entries};
         for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
             mtn_free(ctx, arrays[k]);
     }

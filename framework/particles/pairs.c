@@ -103,7 +103,7 @@ static void run_ranges(int64_t first, int64_t end, int thread, void *user) {
         const int64_t room = listed * (loop->images + 1);
         if (room > arrays->room)
             set_room(particles->ctx, arrays, room + room / 4);
-        if (!mtn_ok(particles->ctx))
+        if (!arrays->other)
             return;
         for (int64_t slot = first, k = 0; slot < last; slot++, k++) {
             start[k + 1] = add_pairs(loop, arrays, start[k], slot);
@@ -123,13 +123,15 @@ void mtn_particles_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void
     mtn_context *ctx = particles->ctx;
     MTN_COLLECTIVE(ctx);
     if (!kernel || particles->desc.cutoff == 0)
-        mtn_fail(ctx, MTN_FAILED, "mtn_particles_pairs needs a kernel, and particles with a cutoff");
+        mtn_fail(ctx, MTN_FAILED,
+                 "mtn_particles_pairs needs a kernel, and particles with a cutoff");
     mtn_particles_update(particles);
     for (int k = 0; k < count && mtn_ok(ctx); k++) {
         if (mtn_field_layout(reads[k]) == particles->layout)
             mtn_ghosts_update(reads[k]);
         else
-            mtn_fail(ctx, MTN_FAILED, "mtn_particles_pairs: reads[%d] is not on these particles", k);
+            mtn_fail(ctx, MTN_FAILED, "mtn_particles_pairs: reads[%d] is not on these particles",
+                     k);
     }
     MTN_PHASE(ctx, "pairs");
     pair_loop loop = {particles, kernel, user, .images = 1};
@@ -139,7 +141,8 @@ void mtn_particles_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void
         loop.images *= 2 * loop.beyond[axis] + 1;
     }
     loop.arrays = mtn_alloc(ctx, ctx->threads, sizeof *loop.arrays);
-    mtn_parallel_for(ctx, particles->layout->owned, (int64_t)RANGE * RANGES_A_TURN, run_ranges, &loop);
+    mtn_parallel_for(ctx, particles->layout->owned, (int64_t)RANGE * RANGES_A_TURN, run_ranges,
+                     &loop);
     for (int thread = 0; loop.arrays && thread < ctx->threads; thread++)
         set_room(ctx, &loop.arrays[thread], 0);
     mtn_free(ctx, loop.arrays);

@@ -64,7 +64,7 @@ typedef struct {
 } mtn_pairs;
 #define MTN_FOR_PAIRS(pairs, slot, pair)                                                           \
     for (int64_t pair = (pairs)->start[(slot) - (pairs)->first];                                   \
-         pair < (pairs)->start[(slot) - (pairs)->first + 1]; pair++)
+         (pair) < (pairs)->start[(slot) - (pairs)->first + 1]; (pair)++)
 
 /* It runs on any thread, gets its arrays from mtn_field_data, and writes only the range's slots, of
  * fields that it does not read at neighbours. */

@@ -5,7 +5,8 @@
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
     mtn_run *run = mtn_run_open(ctx, mtn_option_steps(ctx, 4));
-    mtn_particles *particles = mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = 20));
+    mtn_particles *particles =
+        mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = 20));
     mtn_layout *layout = mtn_particles_layout(particles);
     mtn_field *positions = mtn_particles_positions(particles);
     mtn_field *unkept = mtn_field_create(layout, "unkept", MTN_DOUBLE, 1);

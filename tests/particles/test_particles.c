@@ -161,7 +161,8 @@ static void new_ids_follow_from_old_ones_and_are_never_used_twice(void **state) 
         for (int64_t slot = mtn_particles_add(particles, 2); slot < layout->owned; slot++)
             ((int32_t *)label->data)[slot] += (int32_t)layout->ids[slot];
         mtn_particles_update(particles);
-        assert_labels(particles, label, 14, (int32_t[]){1, 2, 3, 5, 6, 7, 1, 2, 2, 5, 5, 7, 15, 16});
+        assert_labels(particles, label, 14,
+                      (int32_t[]){1, 2, 3, 5, 6, 7, 1, 2, 2, 5, 5, 7, 15, 16});
         if (by == MTN_BY_PLACE)
             continue;
         const int64_t ids[] = {1, 2, 3, 5, 6, 7, 9, 10, 11, 12, 13, 14, 15, 16};
