@@ -21,7 +21,8 @@ def measure(bench: Bench) -> Report:
                                  *options(MANY, 1, bench.scratch / "bodies.vtkhdf")]))
 
     def muntin() -> Samples:
-        few, many = step(nbody, BODIES, STEPS), step(nbody, MANY, 1 if bench.quick else STEPS)
+        steps = 2 if bench.quick else STEPS
+        few, many = step(nbody, BODIES, steps), step(nbody, MANY, steps)
         return {"growth": Sample(many.cost / few.cost, many.answer),
                 "memory": Sample(peak / MANY, many.answer)}
 

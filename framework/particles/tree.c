@@ -2,7 +2,10 @@
 #include "tree.h"
 #include "particles.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum { SLOTS_IN_CACHE = 1 << 12 };
 
 bool mtn_pile_reserve(mtn_context *ctx, mtn_pile *pile, int64_t size) {
     if (size <= pile->capacity)
@@ -89,18 +92,37 @@ static void dismiss(mtn_context *ctx, mtn_tree_worker *worker) {
     *worker = (mtn_tree_worker){0};
 }
 
+/* Puts the particles' slots in the tree's order once many lie far from their neighbours', since
+ * each of those costs an evaluation several cache misses. */
+static void tidy_slots(const mtn_tree *tree) {
+    const int64_t owned = mtn_layout_owned(tree->layout);
+    int64_t strays = 0;
+    for (int64_t k = 1; k < owned; k++)
+        strays += llabs(tree->points[k].slot - tree->points[k - 1].slot) > SLOTS_IN_CACHE;
+    if (strays <= owned / 4)
+        return;
+    mtn_keyed *order = mtn_alloc(tree->ctx, owned, sizeof *order);
+    if (!order)
+        return;
+    for (int64_t k = 0; k < owned; k++)
+        order[k].value = tree->points[k].slot;
+    mtn_particles_reorder(tree->particles, order);
+    mtn_free(tree->ctx, order);
+}
+
 static void clear(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     for (int thread = 0; thread < ctx->threads; thread++) {
         tree->interactions += tree->workers[thread].interactions;
         dismiss(ctx, &tree->workers[thread]);
     }
-    mtn_free(ctx, tree->points);
-    tree->points = NULL;
     mtn_free(ctx, tree->bodies);
     mtn_free(ctx, tree->top);
     mtn_free(ctx, tree->top_nodes);
     mtn_delivery_free(ctx, &tree->borrowed.in);
+    tidy_slots(tree);
+    mtn_free(ctx, tree->points);
+    tree->points = NULL;
 }
 
 void mtn_tree_evaluate(mtn_tree *tree) {
