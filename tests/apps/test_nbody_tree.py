@@ -44,8 +44,9 @@ def hard_case(name):
         rows[:, 1:4] += 1e12
     elif name == "very distant":
         rows[:15, 1] = 1e4**np.arange(15)
-    elif name == "a tight cluster in a wide one":
+    elif name == "tight clusters and pairs":
         rows[:60, 1:4] *= 1e-9
+        rows[100:110, 1:4] = rows[110:120, 1:4] + 1e-6
     elif name == "in metres and grams":
         rows[:, :4] *= [1e45, 1e21, 1e21, 1e21]
     elif name == "one very heavy":
@@ -59,7 +60,7 @@ def hard_case(name):
 
 
 @pytest.mark.parametrize("name", ["far from the origin", "very distant", "in metres and grams",
-                                  "a tight cluster in a wide one", "one very heavy",
+                                  "tight clusters and pairs", "one very heavy",
                                   "massless cells", "no mass at all"])
 def test_hard_cases_get_the_right_forces(name):
     assert_newtonian(simulate(*table(hard_case(name)), "--theta", 0.4)[1], 1e-3)
