@@ -67,7 +67,7 @@ static void export_system(mtn_context *ctx, const char *folder, mtn_matrix *matr
 
 static void time_solve(mtn_context *ctx, mtn_matrix *matrix, mtn_field *b, mtn_field *u) {
     const double start = bench_now();
-    const mtn_solver_desc desc = MTN_SOLVER(.tolerance = TOLERANCE);
+    const mtn_solver_desc desc = MTN_SOLVER(.tolerance = TOLERANCE, .preconditioner = MTN_JACOBI);
     mtn_solver *solver = mtn_solver_create(matrix, &desc);
     mtn_solver_solve(solver, b, u);
     if (!(mtn_solver_residual(solver) <= TOLERANCE))

@@ -68,6 +68,11 @@ typedef struct {
 
 mtn_norms mtn_solver_norms(const mtn_solver *solver, const double *vector);
 
+/* z = weight_scale M r on the owned unknowns, where M is the preconditioner, which is linear up to
+ * single-precision rounding and near the inverse of A. z is zero where isolated, and is not r.
+ * Collective. */
+void mtn_solver_precondition(mtn_solver *solver, const double *r, double *z);
+
 /* Improves x by conjugate gradients until the solver's residual, which on entry is the true one and
  * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there.
  */

@@ -29,6 +29,11 @@ MTN_API void mtn_matrix_apply(mtn_matrix *matrix, mtn_field *x, mtn_field *y);
  * x are brought up to date. Collective. */
 MTN_API void mtn_matrix_constrain(mtn_matrix *matrix, mtn_field *fixed, mtn_field *x, mtn_field *b);
 
+typedef enum {
+    MTN_MULTIGRID, /* algebraic, by smoothed aggregation; iterations hardly grow with the size */
+    MTN_JACOBI     /* the diagonal, which needs no set-up and little memory */
+} mtn_preconditioner;
+
 typedef struct {
     size_t struct_size;
     double tolerance;       /* on |b - A x| / |b| over the free unknowns; 1e-10 by default */
@@ -36,14 +41,20 @@ typedef struct {
     /* A x = 0 for a constant x, as when all sides are insulated or periodic. Then b must add up to
      * zero, and x comes back with zero mean. For vectors of one component. */
     bool constant_null_space;
+    mtn_preconditioner preconditioner;
+    /* Where x is a displacement of 2 or 3 components: the points' positions, as an MTN_DOUBLE field
+     * on the same layout, with at least as many components. It must outlive the solver. Multigrid
+     * then knows that rigid rotations cost no energy, as it assumes of each constant component. */
+    const mtn_field *coordinates;
 } mtn_solver_desc;
 #define MTN_SOLVER(...)                                                                            \
     { .struct_size = sizeof(mtn_solver_desc), __VA_ARGS__ }
 
 typedef struct mtn_solver mtn_solver;
 
-/* Jacobi-preconditioned conjugate gradients, for a symmetric positive definite matrix that
- * outlives the solver. `desc` may be NULL. Collective. */
+/* Preconditioned conjugate gradients, for a symmetric positive definite matrix that outlives the
+ * solver. The first solve after the matrix changes makes the preconditioner, and later ones reuse
+ * it. `desc` may be NULL. Collective. */
 MTN_API mtn_solver *mtn_solver_create(mtn_matrix *matrix, const mtn_solver_desc *desc);
 MTN_API void mtn_solver_destroy(mtn_solver *solver);
 
