@@ -2,52 +2,17 @@
 #include "output.h"
 #include "particles.h"
 
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define GROUP "/PartType1"
 enum { GADGET_TYPES = 6, VTK_VERTEX = 1 };
 
-/* Ids may have gaps, so each rank sorts those in its block of the range of ids. */
-typedef struct {
-    const mtn_layout *layout;
-    int *homes;        /* by owned slot */
-    mtn_keyed *sorted; /* the ids that arrive here, each with its place among the arrivals */
-    int64_t count;
-} id_order;
-
-static id_order find_id_order(const mtn_layout *layout) {
-    mtn_context *ctx = layout->ctx;
-    id_order order = {layout, mtn_alloc(ctx, layout->owned, sizeof(int)), NULL, 0};
-    int64_t end = 0;
-    for (int64_t slot = 0; slot < layout->owned; slot++)
-        end = mtn_max(end, layout->ids[slot] + 1);
-    end = mtn_all_max(ctx, end);
-    for (int64_t slot = 0; slot < layout->owned && mtn_ok(ctx); slot++)
-        order.homes[slot] = mtn_block_of(end, ctx->ranks, layout->ids[slot]);
-    int64_t *ids =
-        mtn_route(ctx, layout->owned, sizeof *ids, layout->ids, order.homes, &order.count);
-    order.sorted = mtn_alloc(ctx, order.count, sizeof *order.sorted);
-    for (int64_t k = 0; order.sorted && k < order.count; k++)
-        order.sorted[k] = (mtn_keyed){(uint64_t)ids[k], k};
-    mtn_free(ctx, ids);
-    if (order.sorted)
-        mtn_sort_keyed(ctx, order.count, order.sorted);
-    return order;
-}
-
-static void write_values(mtn_h5 *file, const id_order *order, const char *name, mtn_type type,
+static void write_values(mtn_h5 *file, const mtn_layout *layout, const char *name, mtn_type type,
                          int components, const void *values) {
-    mtn_context *ctx = order->layout->ctx;
-    const size_t size = mtn_type_size(type) * (size_t)components;
-    int64_t count = 0;
-    char *arrived = mtn_route(ctx, order->layout->owned, size, values, order->homes, &count);
-    char *rows = mtn_alloc(ctx, count, size);
-    for (int64_t k = 0; rows && k < count; k++)
-        memcpy(rows + (size_t)k * size, arrived + (size_t)order->sorted[k].value * size, size);
-    mtn_free(ctx, arrived);
+    mtn_context *ctx = layout->ctx;
+    void *rows = mtn_layout_to_id_order(layout, mtn_type_size(type) * (size_t)components, values);
+    const int64_t count = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
     mtn_h5_rows(file, GROUP, name, type, components, count, rows);
     mtn_free(ctx, rows);
     char *dataset = mtn_format(ctx, GROUP "/%s", name);
@@ -114,21 +79,18 @@ static void write_vertices(mtn_h5 *file, mtn_context *ctx, int64_t total) {
 static void write_particles(mtn_h5 *file, int count, mtn_field *const *fields) {
     const mtn_layout *layout = fields[0]->layout;
     const mtn_particles *particles = mtn_particles_of(layout);
-    const id_order order = find_id_order(layout);
     bool has_ids = false;
     write_header(file, particles);
-    write_values(file, &order, "Coordinates", MTN_DOUBLE, 3, particles->positions->data);
+    write_values(file, layout, "Coordinates", MTN_DOUBLE, 3, particles->positions->data);
     for (int k = 0; k < count; k++) {
         const mtn_field *field = fields[k];
         has_ids |= strcmp(field->name, "ParticleIDs") == 0;
         if (field != particles->positions)
-            write_values(file, &order, field->name, field->entry.type, field->entry.components,
+            write_values(file, layout, field->name, field->entry.type, field->entry.components,
                          field->data);
     }
     if (!has_ids)
-        write_values(file, &order, "ParticleIDs", MTN_INT64, 1, layout->ids);
-    mtn_free(layout->ctx, order.sorted);
-    mtn_free(layout->ctx, order.homes);
+        write_values(file, layout, "ParticleIDs", MTN_INT64, 1, layout->ids);
     write_vertices(file, layout->ctx, layout->total);
 }
 
