@@ -3,6 +3,18 @@
 #include "render.h"
 #include "settings.h"
 
+typedef struct {
+    gravity_field *gravity;
+    const renderer *film;
+} pending;
+
+/* A restart does not draw the frames from before its checkpoint, so they must be there first. */
+static void catch_up(void *user) {
+    const pending *work = user;
+    gravity_refresh(work->gravity);
+    render_flush(work->film);
+}
+
 static void simulate(mtn_context *ctx, const initial_settings *initial, settings chosen,
                      renderer *film) {
     body_set bodies = initial_bodies(ctx, initial, chosen.decomposition);
@@ -13,7 +25,9 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
 
     mtn_run *run = mtn_run_open(ctx, chosen.steps);
     bodies_track(&bodies, run);
-    mtn_run_before_write(run, gravity_refresh, &gravity);
+    render_keep(film, run);
+    pending work = {&gravity, film};
+    mtn_run_before_write(run, catch_up, &work);
     if (!mtn_run_restarted(run))
         gravity_evaluate(&gravity, NULL);
     integrator stepper;

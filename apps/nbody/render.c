@@ -10,14 +10,16 @@
 #include <sys/stat.h>
 
 enum { DEFAULT_FRAMES = 100, FEW_BODIES = 100 };
+static const int64_t FLUSH = INT64_MAX;
 
-/* Through the stream, a frame is its caption and then its points. */
+/* Through the stream, a frame is its caption and then its points. The step FLUSH comes
+ * alone, and asks the ranks that draw to meet the others. */
 typedef struct {
     int64_t step, bodies;
 } caption;
 
 renderer render_options(mtn_context *ctx) {
-    renderer film = {.team = ctx, .last_frame = -1};
+    renderer film = {.all = ctx, .team = ctx};
     film.directory = mtn_option_file(ctx, "render", NULL, "write PNG frames in this directory");
     film.ranks = mtn_option_int(ctx, "render-ranks", 0, "ranks that only draw the frames");
     film.every = mtn_option_int(ctx, "render-every", 0, "steps between frames; else 100 in all");
@@ -66,6 +68,10 @@ static void draw_what_arrives(const renderer *film) {
     for (const caption *sent; (sent = mtn_stream_receive(film->stream, sizeof *sent, &count));) {
         caption about = count ? *sent : (caption){0};
         mtn_team_allreduce(film->team, &about, &about, 2, MTN_INT64, MTN_MAX);
+        if (about.step == FLUSH) {
+            mtn_agree(film->all);
+            continue;
+        }
         const picture_point *points = mtn_stream_receive(film->stream, sizeof *points, &count);
         if (points)
             draw(film, about, count, points);
@@ -155,15 +161,32 @@ static void shoot(const renderer *film, const body_set *bodies, int64_t step) {
     mtn_free(bodies->ctx, points);
 }
 
+void render_keep(renderer *film, mtn_run *run) {
+    mtn_run_keep_real(run, "time_before", &film->time_before);
+}
+
+void render_flush(const renderer *film) {
+    if (!film->stream)
+        return;
+    const caption request = {.step = FLUSH};
+    mtn_stream_send(film->stream, mtn_rank(film->team) == 0, sizeof request, &request);
+    mtn_agree(film->all);
+}
+
+static double frames_until(const renderer *film, int64_t step, double time) {
+    return floor(fmax(DEFAULT_FRAMES * (double)step / (double)film->steps,
+                      DEFAULT_FRAMES * time / film->end));
+}
+
 void render_step(renderer *film, const body_set *bodies, int64_t step) {
+    const double before = film->time_before;
+    film->time_before = bodies->time;
     if (!film->directory)
         return;
     mtn_stream_serve(film->stream);
-    const int64_t frame = (int64_t)fmax(DEFAULT_FRAMES * (double)step / (double)film->steps,
-                                        DEFAULT_FRAMES * bodies->time / film->end);
-    if (film->every ? step % film->every == 0 : frame > film->last_frame)
+    const bool next = frames_until(film, step, bodies->time) > frames_until(film, step - 1, before);
+    if (film->every ? step % film->every == 0 : step == 0 || next)
         shoot(film, bodies, step);
-    film->last_frame = frame;
 }
 
 void render_finish(renderer *film, const body_set *bodies, int64_t step) {

@@ -8,10 +8,10 @@ typedef struct {
     const char *directory; /* NULL for no frames */
     int64_t ranks, every;
     double width, centre[2];
-    mtn_context *team; /* this rank's */
+    mtn_context *all, *team; /* every rank, and this rank's team */
     mtn_stream *stream;
-    int64_t steps, last_frame; /* of the run; and the last frame's count, which only grows */
-    double end;
+    int64_t steps;
+    double end, time_before; /* of the run, and at the step before */
 } renderer;
 
 /* Declares --render, --render-ranks, --render-every and --render-width. */
@@ -24,6 +24,12 @@ mtn_context *render_divide(mtn_context *ctx, renderer *film);
 /* The rest are collective over the simulation. This fixes the view by the bodies as they start. The
  * run ends after `steps` or at the time `end`. */
 void render_aim(renderer *film, const body_set *bodies, int64_t steps, double end);
+
+/* Has checkpoints keep what decides which steps are drawn. */
+void render_keep(renderer *film, mtn_run *run);
+
+/* Waits until the frames so far are in their files. */
+void render_flush(const renderer *film);
 
 /* Draws the bodies if a frame is due. */
 void render_step(renderer *film, const body_set *bodies, int64_t step);

@@ -49,6 +49,18 @@ def test_frames_and_digest_do_not_depend_on_who_draws():
         assert film(*layout) == alone
 
 
+@pytest.mark.parametrize("options", [("--steps", 4, "--render-every", 1), ("--steps", 250)])
+def test_a_stop_and_a_restart_leave_the_frames_of_an_unbroken_run(options):
+    """The wall time is over at once, so each stop comes after one step."""
+    problem = ("--plummer", 20, "--dt", 0.001, *options, "--render-ranks", 1, "--checkpoint", "c.h5")
+    stop = (*problem, "--render", "frames", "--wall-time", 0.01)
+    refusal(PROGRAM, *stop, status=75, ranks=3)
+    refusal(PROGRAM, *stop, "--restart", "c.h5", status=75, ranks=2)
+    expected = ["frame_000000.png"] + ["frame_000001.png"] * ("--render-every" in options)
+    assert sorted(path.name for path in Path("frames").iterdir()) == expected
+    assert all(Image.open(f"frames/{name}").getbbox() for name in expected)
+
+
 def test_a_frame_has_x_to_the_right_and_y_up_about_the_centre_of_mass():
     Path("two.csv").write_text("mass,x,y\n1,13,1.5\n3,9,-0.5\n")
     summary(PROGRAM, "--input", "two.csv", "--render", ".", "--render-width", 8)
