@@ -59,7 +59,11 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
         return NULL;
     check_desc(ctx, &made.desc);
     made.desc.skin = made.desc.skin > 0 ? made.desc.skin : made.desc.cutoff / 8;
-    made.desc.move_cost = made.desc.move_cost > 0 ? made.desc.move_cost : MOVE_COST;
+    if (made.balance.move_cost > 0)
+        made.desc.move_cost = made.balance.move_cost;
+    made.balance.timed = made.desc.move_cost == 0;
+    if (made.balance.timed)
+        made.desc.move_cost = MOVE_COST;
     for (int axis = 0; axis < 3; axis++)
         made.period[axis] = made.desc.upper[axis] - made.desc.lower[axis];
     made.next_id = made.desc.count;

@@ -98,6 +98,14 @@ static void settle_by_id(mtn_particles *particles) {
     sort_slots(particles, items);
 }
 
+static void list_neighbours(mtn_particles *particles) {
+    sort_slots(particles, keys_of(particles)); /* neighbours in space are then near in memory */
+    mtn_points points = mtn_points_in_reach(particles);
+    mtn_lists_build(particles, &points);
+    mtn_ghosts_adopt(particles, &points);
+    mtn_free(particles->ctx, points.items);
+}
+
 static void settle_by_place(mtn_particles *particles) {
     const bool rebalance = mtn_particles_rebalance_due(particles) || !particles->cuts;
     const bool listed = particles->desc.cutoff > 0;
@@ -108,15 +116,10 @@ static void settle_by_place(mtn_particles *particles) {
     if (rebalance)
         cut_curve(particles);
     migrate(particles);
+    if (listed)
+        list_neighbours(particles);
     if (rebalance)
         mtn_particles_rebalanced(particles);
-    if (!listed)
-        return;
-    sort_slots(particles, keys_of(particles)); /* neighbours in space are then near in memory */
-    mtn_points points = mtn_points_in_reach(particles);
-    mtn_lists_build(particles, &points);
-    mtn_ghosts_adopt(particles, &points);
-    mtn_free(particles->ctx, points.items);
 }
 
 void mtn_particles_update(mtn_particles *particles) {

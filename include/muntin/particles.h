@@ -20,15 +20,15 @@ typedef struct {
     double lower[3], upper[3]; /* an axis with upper > lower is periodic, and any other open */
     double cutoff;             /* the reach of ghosts and pairs; 0 for none. Needs MTN_BY_PLACE */
     double skin;      /* further reach, so that lists last; cutoff / 8 by default. Changes no bit */
-    double move_cost; /* of rebalancing, for each particle, in units of work; 40 by default */
+    double move_cost; /* of rebalancing, for each particle, in units of work; else it is timed */
 } mtn_particles_desc;
 #define MTN_PARTICLES(...)                                                                         \
     { .struct_size = sizeof(mtn_particles_desc), __VA_ARGS__ }
 
-/* Declares --rebalance auto|never|always, unless the options are closed. Collective. */
+/* Declares --rebalance and --move-cost, unless the options are closed. Collective. */
 MTN_API mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *desc);
 
-/* Declares that option, for a program that reads a file before it makes its particles. */
+/* Declares those options, for a program that reads a file before it makes its particles. */
 MTN_API void mtn_option_rebalance(mtn_context *ctx);
 
 /* Destroys the particles with their fields. Collective. */

@@ -99,6 +99,6 @@ def test_three_bodies_run_on_seven_ranks():
 
 def test_a_cold_collapse_stays_balanced_only_by_rebalancing():
     problem = ("--collapse", 8000, "--theta", 0.9, "--softening", 0.2, "--dt", 0.2, "--time", 10,
-               "--output", "none")
+               "--output", "none", "--move-cost", 40)
     assert summary(NBODY, *problem, ranks=4, threads=1)["imbalance"] < 1.15
     assert summary(NBODY, *problem, "--rebalance", "never", ranks=4, threads=1)["imbalance"] > 1.3

@@ -210,6 +210,24 @@ static void an_imbalance_that_moving_cannot_cure_is_left_alone(void **state) {
         assert_false(mtn_balance_due(*state, &balance, work, 100));
 }
 
+/* The seconds are injected, and so large that the real ones do not count. */
+static void a_timed_move_is_weighed_against_the_seconds_lost(void **state) {
+    const int ranks = mtn_ranks(*state);
+    const int64_t work = mtn_rank(*state) ? 0 : 1000;
+    const double lost = 1e6 * (1 - 1.0 / ranks);
+    for (int cheap = 0; cheap < 2 && ranks > 1; cheap++) {
+        mtn_balance balance = {.shares = 2,
+                               .attained = 1,
+                               .timed = true,
+                               .move_seconds = lost * (cheap ? 0.9 : 1.1),
+                               .since = mtn_clock() - (mtn_rank(*state) ? 0 : 1e6)};
+        assert_int_equal(mtn_balance_due(*state, &balance, work, cheap ? 1e9 : 0), cheap);
+        balance.since = mtn_clock() - 1e4 * mtn_rank(*state);
+        mtn_balance_done(*state, &balance, work);
+        assert_float_equal(balance.move_seconds, cheap ? 1e4 * (ranks - 1) : 1.1 * lost, 1e3);
+    }
+}
+
 static void the_first_particle_that_is_not_finite_is_named(void **state) {
     mtn_particles *particles = make(*state, (mtn_particles_desc){.count = 20, .upper = {1, 1, 1}});
     double(*x)[3] = particles->positions->data;
@@ -242,6 +260,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(new_ids_follow_from_old_ones_and_are_never_used_twice),
         PARALLEL_TEST(work_is_shared_anew_once_the_loss_outweighs_the_cost),
         PARALLEL_TEST(an_imbalance_that_moving_cannot_cure_is_left_alone),
+        PARALLEL_TEST(a_timed_move_is_weighed_against_the_seconds_lost),
         PARALLEL_TEST(the_first_particle_that_is_not_finite_is_named),
         PARALLEL_TEST(descriptors_that_make_no_sense_are_refused)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);

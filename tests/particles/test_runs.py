@@ -14,10 +14,14 @@ def positions():
         return file["VTKHDF/Points"][...]
 
 
-def test_the_crystal_has_the_published_energy():
-    """LAMMPS's melt starts at -6.7733681 an atom, with 54 neighbours and no shift."""
+def test_the_crystal_has_the_energy_of_the_lattice_sum():
+    """A face-centred cubic lattice is the integer points of even sum, in half cells."""
+    points = np.indices((9, 9, 9)).reshape(3, -1).T - 4
+    r = np.linalg.norm(points[points.sum(axis=1) % 2 == 0], axis=1) * (4 / 0.8442) ** (1 / 3) / 2
+    r = r[(r > 0) & (r < 2.5)]
+    expected = np.sum(4 * (r**-12 - r**-6) - 4 * (2.5**-12 - 2.5**-6)) / 2
     start = summary(MD, "--cells", 4, "--temperature", 0, "--steps", 0)["energy_start"]
-    assert start + 27 * 4 * (2.5**-12 - 2.5**-6) == pytest.approx(-6.7733681, abs=1e-7)
+    assert start == pytest.approx(expected, abs=1e-12)
 
 
 def test_energy_is_conserved_while_the_crystal_melts():
@@ -34,7 +38,8 @@ def test_one_digest_on_any_layout_through_rebalancing_and_a_restart():
 
 
 def test_work_stays_even_as_a_slab_expands():
-    result = summary(MD, "--cells", 5, "--room", 4, "--temperature", 6, "--steps", 200, ranks=2)
+    result = summary(MD, "--cells", 5, "--room", 4, "--temperature", 6, "--steps", 200,
+                     "--move-cost", 40, ranks=2)
     assert result["rebalances"] > 0 and result["imbalance"] < 1.1
 
 
