@@ -134,7 +134,7 @@ bool mtn_collective_run(mtn_context *ctx, mtn_collective_call call) {
     if (!copies)
         return false;
     if (copy_in)
-        collective->call.in = size.in ? memcpy(copies, call.in, (size_t)size.in) : copies;
+        collective->call.in = call.in ? memcpy(copies, call.in, (size_t)size.in) : copies;
     if (copy_out)
         collective->call.out = copies + out_at;
     if (copy_out && source && call.out)

@@ -52,7 +52,7 @@ static int find_place(mtn_grid *grid, unsigned periodic) {
     mtn_context *ctx = grid->ctx;
     mtn_process_grid *processes = &grid->processes;
     const int *size = processes->size;
-    int *leaders = processes->ranks, before = 0, nodes[3], block[3], node[3], inside[3];
+    int *leaders = processes->ranks, before = 0, nodes[3] = {1, 1, 1}, block[3], node[3], inside[3];
     mtn_all_gather(ctx, &ctx->node_members[0], sizeof(int), leaders);
     for (int rank = 0; rank < ctx->ranks; rank++)
         before += leaders[rank] < ctx->node_members[0];

@@ -62,7 +62,7 @@ static int compare_runs(const void *a, const void *b, void *roster) {
 
 static mtn_roster *pack(const mtn_roster_builder *from, bool listed) {
     const int count = listed ? from->size : from->run_count;
-    mtn_roster *roster = mtn_alloc(from->ctx, 1, bytes_for(listed, count));
+    mtn_roster *roster = from->ctx ? mtn_alloc(from->ctx, 1, bytes_for(listed, count)) : NULL;
     if (!roster)
         return NULL;
     *roster = (mtn_roster){&from->ctx->job->world, from->size, count, listed};

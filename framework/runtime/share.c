@@ -22,9 +22,9 @@ static bool overlap(const mtn_cpu_set *a, const mtn_cpu_set *b) {
 
 /* The ranks that may run where this one may, itself included. */
 static int rivals_of(const node *all, int rank) {
-    int rivals = 0;
+    int rivals = 1;
     for (int other = 0; other < all->ranks; other++)
-        rivals += other == rank || overlap(&all->claims[rank].mask, &all->claims[other].mask);
+        rivals += other != rank && overlap(&all->claims[rank].mask, &all->claims[other].mask);
     return rivals;
 }
 
@@ -33,7 +33,7 @@ static int threads_of(const node *all, int rank, int rivals) {
     if (claim->threads > 0)
         return claim->threads;
     const mtn_census mask = mtn_machine_census(all->machine, &claim->mask);
-    int64_t threads = mask.cores / rivals;
+    int64_t threads = mask.cores / mtn_max(rivals, 1);
     if (claim->most_cpus > 0 && mask.cpus > 0)
         threads = mtn_min(threads, (int64_t)claim->most_cpus * mask.cores / mask.cpus);
     if (all->machine->quota > 0)
@@ -74,7 +74,7 @@ static mtn_phrase fewer(int ranks, int cores) {
         snprintf(cure.text, sizeof cure.text, "use at most %d rank%s a node, with --threads 1",
                  cores, plural(cores));
     else
-        snprintf(cure.text, sizeof cure.text, "use --threads %d", cores / ranks);
+        snprintf(cure.text, sizeof cure.text, "use --threads %d", cores / (ranks > 1 ? ranks : 1));
     return cure;
 }
 
@@ -117,7 +117,7 @@ mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_cl
     share.oversubscribed = (alike ? wanted : share.threads) > room.cpus;
     if (share.oversubscribed) {
         share.warning = warn_of_mask(&all, alike ? rivals : 1, share.threads, room);
-    } else if (alike) {
+    } else if (alike && wanted > 0) {
         share.by_cpu = wanted > room.cores;
         const int64_t units = share.by_cpu ? room.cpus : room.cores;
         share.fills = units - wanted < rivals;

@@ -97,7 +97,8 @@ def test_open_mpi_does_not_bind_and_is_told_the_variables():
 
 
 def test_hydra_spreads_ranks_over_an_allocation():
-    assert shown(*profile(launcher="hydra", ranks_per_numa=1), env=SLURM).endswith("-n 8 -ppn 4 true")
+    line = shown(*profile(launcher="hydra", ranks_per_numa=1), env=SLURM)
+    assert line.endswith("-n 8 -ppn 4 true")
 
 
 def test_the_users_variable_beats_the_profiles_and_the_programs_section_the_general_one():
@@ -178,12 +179,14 @@ def status_after(number, words, sign):
 
 
 ASLEEP = ["--", "sh", "-c", "touch up; exec sleep 50"]
-ENDLESS = [*HEAT, "--r", 1e-4, "--steps", 10**12, "--checkpoint", "c.h5", "--checkpoint-every", 1000]
+ENDLESS = [*HEAT, "--r", 1e-4, "--steps", 10**12, "--checkpoint", "c.h5",
+           "--checkpoint-every", 1000]
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_stops_the_job_with_a_checkpoint(number):
-    assert status_after(number, command("muntin", "run", "--ranks", 2, "--", *ENDLESS), "c.h5") == 75
+    words = command("muntin", "run", "--ranks", 2, "--", *ENDLESS)
+    assert status_after(number, words, "c.h5") == 75
 
 
 def test_slurms_warning_to_the_script_stops_the_job_with_a_checkpoint():
@@ -194,7 +197,8 @@ def test_slurms_warning_to_the_script_stops_the_job_with_a_checkpoint():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_job_that_a_signal_ends_does_not_pass_for_done(number):
-    assert status_after(number, command("muntin", "run", "--ranks", 1, *ASLEEP), "up") not in (0, 75)
+    words = command("muntin", "run", "--ranks", 1, *ASLEEP)
+    assert status_after(number, words, "up") not in (0, 75)
 
 
 def test_a_script_that_the_warning_ends_does_not_pass_for_done():
@@ -203,7 +207,8 @@ def test_a_script_that_the_warning_ends_does_not_pass_for_done():
 
 
 def test_nohup_reaches_the_launcher():
-    words = command("muntin", "run", "--platform", "slurm", "--", "sh", "-c", "kill -HUP $$; exit 3")
+    script = "kill -HUP $$; exit 3"
+    words = command("muntin", "run", "--platform", "slurm", "--", "sh", "-c", script)
     assert subprocess.run(["nohup", *words], timeout=60).returncode == 3
 
 
