@@ -120,8 +120,9 @@ static bool cut_row(mtn_table *table) {
                         cells->count, cells->count == 1 ? "" : "s", wanted,
                         cells->count < wanted     ? ""
                         : table->separator == ',' ? "; decimal commas need semicolons between cells"
-                        : table->separator == ' ' ? "; put quotes round a name with spaces"
-                                                  : "");
+                        : table->separator == ' '
+                            ? "; name any index column, and put quotes round a name with spaces"
+                            : "");
     return !table->source->failed;
 }
 

@@ -99,10 +99,20 @@ void mtn_table_cut(const char *line, char separator, mtn_cells *cells) {
     csv_free(&parser);
 }
 
+/* Fortran drops the E of an exponent with three digits, as in 0.15-100. */
+static bool is_bare_exponent(const char *cell, const char *sign) {
+    return sign > cell && strchr("+-", *sign) && strchr("0123456789", sign[-1]) &&
+           strchr("123", sign[1]) && strspn(sign + 1, "0123456789") == 3 && !sign[4] &&
+           strchr(cell, '.');
+}
+
 bool mtn_table_number(const mtn_table *table, const char *cell, double *value) {
-    char plain[MTN_LONGEST_LINE + 1], *end, *to = plain;
-    for (; *cell; cell++)
-        *to++ = (char)(*cell == ',' ? '.' : *cell == 'D' || *cell == 'd' ? 'e' : *cell);
+    char plain[MTN_LONGEST_LINE + 2], *end, *to = plain;
+    for (const char *at = cell; *at; at++) {
+        if (is_bare_exponent(cell, at))
+            *to++ = 'e';
+        *to++ = (char)(*at == ',' ? '.' : *at == 'D' || *at == 'd' ? 'e' : *at);
+    }
     *to = '\0';
     *value = strtod_l(plain, &end, table->source->plain_locale);
     return end > plain && !end[strspn(end, " ")] && !strpbrk(plain, "xX");
