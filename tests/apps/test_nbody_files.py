@@ -1,10 +1,13 @@
 """The N-body app's generators and frames, and the safety of its input."""
+import re
+import subprocess
+import time
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-from launch import refusal, summary
+from launch import command, refusal, summary
 from PIL import Image
 
 PROGRAM = "muntin-nbody"
@@ -52,13 +55,26 @@ def test_frames_and_digest_do_not_depend_on_who_draws():
 @pytest.mark.parametrize("options", [("--steps", 4, "--render-every", 1), ("--steps", 250)])
 def test_a_stop_and_a_restart_leave_the_frames_of_an_unbroken_run(options):
     """The wall time is over at once, so each stop comes after one step."""
-    problem = ("--plummer", 20, "--dt", 0.001, *options, "--render-ranks", 1, "--checkpoint", "c.h5")
-    stop = (*problem, "--render", "frames", "--wall-time", 0.01)
+    problem = ("--plummer", 20, "--dt", 0.001, *options, "--checkpoint", "c.h5")
+    stop = (*problem, "--render-ranks", 1, "--render", "frames", "--wall-time", 0.01)
     refusal(PROGRAM, *stop, status=75, ranks=3)
     refusal(PROGRAM, *stop, "--restart", "c.h5", status=75, ranks=2)
     expected = ["frame_000000.png"] + ["frame_000001.png"] * ("--render-every" in options)
     assert sorted(path.name for path in Path("frames").iterdir()) == expected
     assert all(Image.open(f"frames/{name}").getbbox() for name in expected)
+
+
+def test_sigterm_spares_the_ranks_that_draw_and_loses_no_frame():
+    words = command(PROGRAM, "--plummer", 20, "--dt", 0.001, "--steps", 10**6, "--render", "f",
+                    "--render-every", 1, "--render-ranks", 1, "--checkpoint", "c.h5", ranks=2)
+    with subprocess.Popen(["timeout", "--foreground", "60", *words], stdin=subprocess.DEVNULL,
+                          stderr=subprocess.PIPE, text=True) as job:
+        while job.poll() is None and not Path("f/frame_000000.png").exists():
+            time.sleep(0.01)
+        job.terminate()
+        said = job.communicate()[1]
+    steps = int(re.search(r"SIGTERM after step (\d+)", said)[1])
+    assert sorted(Path("f").iterdir()) == [Path(f"f/frame_{k:06}.png") for k in range(steps)]
 
 
 def test_a_frame_has_x_to_the_right_and_y_up_about_the_centre_of_mass():
@@ -86,3 +102,13 @@ def test_no_file_of_a_run_replaces_its_input(writer):
     (("--input", "absent.csv", "--render", "f", "--render-ranks", 1), "absent.csv: cannot be")])
 def test_bad_choices_are_refused_once(options, message):
     assert message in refusal(PROGRAM, *options, ranks=2)
+
+
+def test_fortran_may_drop_the_letter_of_a_long_exponent():
+    Path("f.txt").write_text("m x y\n0.2+101 0.0E+00 0.0E+00\n0.3-100 0.1E+01 0.0E+00\n")
+    assert summary(PROGRAM, "--input", "f.txt")["energy_start"] == pytest.approx(-0.6, rel=1e-14)
+
+
+def test_an_index_column_without_a_name_is_pointed_out():
+    Path("r.txt").write_text('"m" "x" "y"\n"1" 1 0 0\n"2" 1 1 0\n')
+    assert "name any index column" in refusal(PROGRAM, "--input", "r.txt")
