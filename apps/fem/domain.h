@@ -13,7 +13,7 @@ typedef struct {
 } fem_domain;
 
 /* The context owns what this makes. Collective. */
-fem_domain fem_domain_read(mtn_context *ctx, const char *path);
+fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine);
 
 typedef void fem_visitor(const fem_element *element, void *user);
 

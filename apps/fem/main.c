@@ -17,6 +17,7 @@ int main(int argc, char **argv) {
     const mtn_program_desc program = MTN_PROGRAM(.purpose = purpose);
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     const char *mesh = mtn_option_file(ctx, "mesh", NULL, "solve on this mesh, not the case's");
+    const int64_t refine = mtn_option_int(ctx, "refine", 0, "halve every edge this many times");
     const char *prefix = mtn_option_text(ctx, "export-system", NULL,
                                          "write the system as TEXT_A.mtx and TEXT_b.mtx");
     const char *command = mtn_argument(ctx, "COMMAND", "info or solve");
@@ -25,13 +26,13 @@ int main(int argc, char **argv) {
         return mtn_finish(ctx);
 
     if (strcasecmp(command, "solve") == 0)
-        fem_solve(ctx, file, mesh, prefix);
+        fem_solve(ctx, file, mesh, refine, prefix);
     else if (strcasecmp(command, "info") != 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "unknown command \"%s\"; use info or solve", command);
     else if (mesh || prefix)
         mtn_fail(ctx, MTN_BAD_INPUT, "--%s goes with solve, not with info",
                  mesh ? "mesh" : "export-system");
     else
-        fem_info(ctx, file);
+        fem_info(ctx, file, refine);
     return mtn_finish(ctx);
 }

@@ -23,8 +23,9 @@ static void export_system(mtn_context *ctx, const fem_system *system, const char
     mtn_write_vector_market(fem_format(ctx, "%s_b.mtx", prefix), system->load);
 }
 
-static void solve_case(mtn_context *ctx, const fem_case *study, const char *export_prefix) {
-    const fem_domain domain = fem_domain_read(ctx, study->mesh_path);
+static void solve_case(mtn_context *ctx, const fem_case *study, int64_t refine,
+                       const char *export_prefix) {
+    const fem_domain domain = fem_domain_read(ctx, study->mesh_path, refine);
     if (mtn_ok(ctx) && domain.dimension == 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s: the mesh has only points; mesh it with gmsh -2 or -3",
                  domain.path);
@@ -51,10 +52,10 @@ static void solve_case(mtn_context *ctx, const fem_case *study, const char *expo
     mtn_write_result(1, &model.solution);
 }
 
-void fem_solve(mtn_context *ctx, const char *case_path, const char *mesh_path,
+void fem_solve(mtn_context *ctx, const char *case_path, const char *mesh_path, int64_t refine,
                const char *export_prefix) {
     fem_case study = fem_case_read(ctx, case_path, mesh_path);
     if (mtn_agree(ctx))
-        solve_case(ctx, &study, export_prefix);
+        solve_case(ctx, &study, refine, export_prefix);
     fem_case_destroy(&study);
 }
