@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 typedef void bench_work(void *user);
 
@@ -47,6 +48,15 @@ static inline double bench_repeat(bench_work *work, void *user, double budget) {
         seconds[batch] = bench_batch(work, user, calls) / (double)calls;
     qsort(seconds, BATCHES, sizeof *seconds, bench_ascending);
     return seconds[BATCHES / 2];
+}
+
+/* The most memory that each rank's process has had resident, added over the ranks. Collective. */
+static inline double bench_peak_megabytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    double megabytes = 1024e-6 * (double)usage.ru_maxrss;
+    MPI_Allreduce(MPI_IN_PLACE, &megabytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    return megabytes;
 }
 
 /* Hands rank 0's result for one row to bench/run: a cost, such as seconds or bytes, of which less

@@ -1,4 +1,4 @@
-/* Times PETSc's Jacobi CG, with its set-up: -system FILE -rows N -first_rows N -format TYPE. */
+/* Times PETSc's CG, with its set-up: -system FILE, then -format TYPE and PETSc's own options. */
 #include "bench.h"
 #include <petscksp.h>
 
@@ -6,30 +6,50 @@
 
 static const double TOLERANCE = 1e-8;
 
-/* The first of two ranks gets `first_rows` rows. */
-static void load(const char *path, PetscInt first_rows, PetscInt rows, Mat *matrix, Vec *b) {
+static Vec load_vector(PetscViewer file, PetscInt nodes, PetscInt components) {
+    Vec vector;
+    MUST(VecCreate(PETSC_COMM_WORLD, &vector));
+    MUST(VecSetSizes(vector, nodes * components, PETSC_DETERMINE));
+    MUST(VecSetBlockSize(vector, components));
+    MUST(VecLoad(vector, file));
+    return vector;
+}
+
+static void give_rigid_body_modes(Mat matrix, Vec coordinates) {
+    MatNullSpace modes;
+    MUST(MatNullSpaceCreateRigidBody(coordinates, &modes));
+    MUST(MatSetNearNullSpace(matrix, modes));
+    MUST(MatNullSpaceDestroy(&modes));
+    MUST(VecDestroy(&coordinates));
+}
+
+/* Reads a file of cg_files/convert.py. */
+static void load(const char *path, MatType format, Mat *matrix, Vec *b) {
     PetscViewer file;
-    const PetscInt mine = PetscGlobalRank == 0 ? first_rows : rows - first_rows;
+    PetscInt components, shares[2];
     MUST(PetscViewerBinaryOpen(PETSC_COMM_WORLD, path, FILE_MODE_READ, &file));
+    MUST(PetscViewerBinaryRead(file, &components, 1, NULL, PETSC_INT));
+    MUST(PetscViewerBinaryRead(file, shares, 2, NULL, PETSC_INT));
+    const PetscInt nodes = shares[PetscGlobalRank], rows = nodes * components;
     MUST(MatCreate(PETSC_COMM_WORLD, matrix));
-    MUST(MatSetSizes(*matrix, mine, mine, rows, rows));
+    MUST(MatSetSizes(*matrix, rows, rows, PETSC_DETERMINE, PETSC_DETERMINE));
+    MUST(MatSetBlockSize(*matrix, components));
     MUST(MatSetType(*matrix, MATAIJ));
     MUST(MatLoad(*matrix, file));
     MUST(MatSetOption(*matrix, MAT_SPD, PETSC_TRUE));
-    MUST(MatCreateVecs(*matrix, b, NULL));
-    MUST(VecLoad(*b, file));
+    MUST(MatConvert(*matrix, format, MAT_INPLACE_MATRIX, matrix));
+    *b = load_vector(file, nodes, components);
+    if (components > 1)
+        give_rigid_body_modes(*matrix, load_vector(file, nodes, 3));
     MUST(PetscViewerDestroy(&file));
 }
 
 static double time_solve(Mat matrix, Vec b, Vec u) {
     KSP solver;
-    PC jacobi;
     const double start = bench_now();
     MUST(KSPCreate(PETSC_COMM_WORLD, &solver));
     MUST(KSPSetOperators(solver, matrix, matrix));
     MUST(KSPSetType(solver, KSPCG));
-    MUST(KSPGetPC(solver, &jacobi));
-    MUST(PCSetType(jacobi, PCJACOBI));
     MUST(KSPSetNormType(solver, KSP_NORM_UNPRECONDITIONED));
     MUST(KSPSetTolerances(solver, TOLERANCE, 0, PETSC_DEFAULT, PETSC_DEFAULT));
     MUST(KSPSetFromOptions(solver));
@@ -55,21 +75,17 @@ static double answer(Mat matrix, Vec b, Vec u) {
 int main(int argc, char **argv) {
     PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
     char path[PETSC_MAX_PATH_LEN] = "", format[32] = MATAIJ;
-    PetscInt first_rows = 0, rows = 0;
     MUST(PetscOptionsGetString(NULL, NULL, "-system", path, sizeof path, NULL));
     MUST(PetscOptionsGetString(NULL, NULL, "-format", format, sizeof format, NULL));
-    MUST(PetscOptionsGetInt(NULL, NULL, "-first_rows", &first_rows, NULL));
-    MUST(PetscOptionsGetInt(NULL, NULL, "-rows", &rows, NULL));
-    Mat matrix, converted;
+    Mat matrix;
     Vec b, u;
-    load(path, first_rows, rows, &matrix, &b);
-    MUST(MatConvert(matrix, format, MAT_INITIAL_MATRIX, &converted));
+    load(path, format, &matrix, &b);
     MUST(VecDuplicate(b, &u));
-    const double seconds = time_solve(converted, b, u);
-    bench_print("time", seconds, answer(matrix, b, u));
+    const double seconds = time_solve(matrix, b, u), energy = answer(matrix, b, u);
+    bench_print("time", seconds, energy);
+    bench_print("memory", bench_peak_megabytes(), energy);
     MUST(VecDestroy(&u));
     MUST(VecDestroy(&b));
-    MUST(MatDestroy(&converted));
     MUST(MatDestroy(&matrix));
     return PetscFinalize();
 }

@@ -1,0 +1,14 @@
+"""Multigrid CG, set-up included, to a residual of 1e-8 for a clamped cube under its own weight.
+
+Both sides load the same system on 2 ranks, and get its rigid-body modes. The peer is PETSc's GAMG.
+"""
+from cg_files.systems import race, system
+from harness import Bench, Report, Target
+
+SETTINGS = {(order, "GAMG"): "-pc_type gamg" for order in ("curve", "rcm")}
+
+
+def measure(bench: Bench) -> Report:
+    """300,000 unknowns, or a fifth of that if quick."""
+    folder = system(bench, "elasticity", 0.034 if bench.quick else 0.019)
+    return race(bench, folder, "multigrid", SETTINGS, {"time": Target(floor=1, goal=2)})
