@@ -6,6 +6,9 @@
 /* Where p.Ap / p.Dp is this small, rounding alone could have made it of zero. */
 static const double LEAST_CURVATURE = 4 * DBL_EPSILON;
 
+/* By this many iterations a test of symmetry costs little, and may save a hopeless solve. */
+enum { PATIENCE = 100 };
+
 typedef struct {
     const double *weights, *image;
     double *x, *residual, *direction;
@@ -83,6 +86,8 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
     double p_dot_dp = r_dot_z * solver->weight_scale; /* recurs, as r is normal to the last p */
 
     while (solver->iterations < solver->settings.max_iterations) {
+        if (solver->iterations == PATIENCE && mtn_solver_finds_asymmetry(solver))
+            return MTN_SOLVE_NOT_SYMMETRIC;
         const double p_dot_ap = apply_to_direction(solver);
         if (!isfinite(p_dot_ap))
             return MTN_SOLVE_NOT_FINITE;

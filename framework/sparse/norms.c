@@ -51,3 +51,8 @@ mtn_norms mtn_solver_norms(const mtn_solver *solver, const double *vector) {
     mtn_sweep(&solver->sweeper, tally_squares, &job, MTN_SUM, 2, squares);
     return (mtn_norms){sqrt(squares[0]) / job.scales[0], sqrt(squares[1]) / job.scales[1]};
 }
+
+double mtn_norms_excess(mtn_norms norms, mtn_norms bound) {
+    return fmax(norms.plain > 0 ? norms.plain / bound.plain : 0,
+                norms.balanced > 0 ? norms.balanced / bound.balanced : 0);
+}

@@ -27,6 +27,9 @@ static const char *const OUTCOMES[] = {
     [MTN_SOLVE_INCOMPATIBLE] =
         "b and the flux through the sides do not add up to zero, as a constant null space requires",
     [MTN_SOLVE_NOT_DEFINITE] = "the matrix is singular or indefinite",
+    [MTN_SOLVE_NOT_SYMMETRIC] =
+        "the matrix is not symmetric; set .unsymmetric = true in the solver's settings",
+    [MTN_SOLVE_STAGNANT] = "GMRES has stopped gaining; the matrix is singular or too indefinite",
     [MTN_SOLVE_NOT_FINITE] = "a value is infinite or not a number"};
 
 typedef struct {
@@ -118,18 +121,30 @@ static mtn_norms true_residual(const problem *job, mtn_field *x, bool centred) {
     return faults == 0 ? mtn_solver_norms(solver, solver->residual) : (mtn_norms){NAN, NAN};
 }
 
+static void keep_isolated(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const problem *job = user;
+    double *known = job->solver->direction->data;
+    for (int64_t i = first; i < first + count; i++)
+        known[i] = job->solver->isolated[i] ? job->x[i] : 0;
+}
+
+/* Isolated unknowns whose columns are not clear, as at an inflow, add to the others' load. */
+static mtn_norms load_norms(const problem *job) {
+    const mtn_solver *solver = job->solver;
+    const mtn_norms given = mtn_solver_norms(solver, job->load);
+    if (solver->system.pose || (given.plain != 0 && !solver->settings.unsymmetric))
+        return given;
+    mtn_sweep(&solver->sweeper, keep_isolated, job, MTN_SUM, 0, NULL);
+    return true_residual(job, solver->direction, false);
+}
+
 static void multiply_by_diagonal(int64_t first, int64_t count, mtn_tally *tallies,
                                  const void *user) {
     (void)tallies;
     const problem *job = user;
     for (int64_t i = first; i < first + count; i++)
         job->solver->residual[i] = job->solver->diagonal[i] * job->x[i];
-}
-
-/* How many times over its bound the worse of the two norms is. */
-static double excess(mtn_norms norms, mtn_norms bound) {
-    return fmax(norms.plain > 0 ? norms.plain / bound.plain : 0,
-                norms.balanced > 0 ? norms.balanced / bound.balanced : 0);
 }
 
 static mtn_norms scaled(mtn_norms norms, double factor) {
@@ -141,8 +156,8 @@ static mtn_outcome judge_stall(const problem *job, mtn_norms residual, mtn_norms
     const mtn_solver *solver = job->solver;
     mtn_sweep(&solver->sweeper, multiply_by_diagonal, job, MTN_SUM, 0, NULL);
     const mtn_norms terms = mtn_solver_norms(solver, solver->residual);
-    const bool at_rounding = excess(residual, terms) <= ROUNDING &&
-                             excess(residual, b) <= ROUNDING_LIMIT &&
+    const bool at_rounding = mtn_norms_excess(residual, terms) <= ROUNDING &&
+                             mtn_norms_excess(residual, b) <= ROUNDING_LIMIT &&
                              solver->settings.tolerance >= DBL_EPSILON;
     return at_rounding ? MTN_SOLVE_AT_ROUNDING : MTN_SOLVE_STALLED;
 }
@@ -151,7 +166,7 @@ static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     const problem job = {solver, b->data, solver->system.pose ? solver->residual : b->data,
                          x->data};
     mtn_sweep(&solver->sweeper, solve_isolated, &job, MTN_SUM, 0, NULL);
-    const mtn_norms size = mtn_solver_norms(solver, job.load);
+    const mtn_norms size = load_norms(&job);
     if (size.plain == 0)
         mtn_sweep(&solver->sweeper, zero_free, &job, MTN_SUM, 0, NULL);
     mtn_norms goal = scaled(size, solver->settings.tolerance);
@@ -168,17 +183,17 @@ static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
         solver->relative_residual = residual.plain == 0 ? 0 : residual.plain / size.plain;
         if (!isfinite(residual.plain) || !isfinite(size.plain))
             return MTN_SOLVE_NOT_FINITE;
-        if (excess(residual, goal) <= 1)
+        if (mtn_norms_excess(residual, goal) <= 1)
             return MTN_SOLVE_CONVERGED;
         if (outcome != MTN_SOLVE_UNFINISHED)
             return outcome;
-        if (excess(residual, size) > excess(previous, size) / 2)
+        if (mtn_norms_excess(residual, size) > mtn_norms_excess(previous, size) / 2)
             return judge_stall(&job, residual, size);
         /* The recurred residual says nothing once it is a rounding error of the first. */
         const mtn_norms reach = scaled(residual, DBL_EPSILON);
         /* A restart aims well below the goal, so that gaining little proves a stall. */
         const mtn_norms aim = scaled(goal, isfinite(previous.plain) ? 0.25 : 1);
-        outcome = mtn_conjugate_gradients(
+        outcome = (solver->settings.unsymmetric ? mtn_gmres : mtn_conjugate_gradients)(
             solver, residual,
             (mtn_norms){fmax(aim.plain, reach.plain), fmax(aim.balanced, reach.balanced)}, job.x);
         previous = residual;
@@ -198,8 +213,11 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
         return false;
     solver->iterations = 0;
     solver->outcome = solve(solver, b, x);
-    return mtn_ok(solver->ctx) &&
-           (solver->outcome == MTN_SOLVE_CONVERGED || solver->outcome == MTN_SOLVE_AT_ROUNDING);
+    const bool converged =
+        solver->outcome == MTN_SOLVE_CONVERGED || solver->outcome == MTN_SOLVE_AT_ROUNDING;
+    if (!converged && !solver->settings.unsymmetric && mtn_solver_finds_asymmetry(solver))
+        solver->outcome = MTN_SOLVE_NOT_SYMMETRIC;
+    return mtn_ok(solver->ctx) && converged;
 }
 
 static bool read_settings(const mtn_operator *system, const mtn_solver_desc *desc,
@@ -215,6 +233,9 @@ static bool read_settings(const mtn_operator *system, const mtn_solver_desc *des
     if (settings->constant_null_space && system->components > 1)
         mtn_fail(ctx, MTN_FAILED, "a constant null space is for vectors of one component, not %d",
                  system->components);
+    if (settings->constant_null_space && settings->unsymmetric)
+        mtn_fail(ctx, MTN_FAILED,
+                 "a constant null space is for symmetric matrices; hold one unknown instead");
     if (settings->tolerance == 0)
         settings->tolerance = DEFAULT_TOLERANCE;
     /* Exact arithmetic needs at most one iteration for each unknown; rounding delays that. */

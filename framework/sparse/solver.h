@@ -34,6 +34,8 @@ typedef enum {
     MTN_SOLVE_NO_NULL_SPACE,
     MTN_SOLVE_INCOMPATIBLE,
     MTN_SOLVE_NOT_DEFINITE,
+    MTN_SOLVE_NOT_SYMMETRIC,
+    MTN_SOLVE_STAGNANT,
     MTN_SOLVE_NOT_FINITE
 } mtn_outcome;
 
@@ -68,6 +70,9 @@ typedef struct {
 
 mtn_norms mtn_solver_norms(const mtn_solver *solver, const double *vector);
 
+/* How many times over its bound the worse of the two norms is. */
+double mtn_norms_excess(mtn_norms norms, mtn_norms bound);
+
 /* z = weight_scale M r on the owned unknowns, where M is the preconditioner, which is linear up to
  * single-precision rounding and near the inverse of A. z is zero where isolated, and is not r.
  * Collective. */
@@ -77,6 +82,12 @@ void mtn_solver_precondition(mtn_solver *solver, const double *r, double *z);
  * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there.
  */
 mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
+
+/* The same by GMRES. */
+mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
+
+/* Whether the operator is clearly unsymmetric, from two products. It overwrites the image. */
+bool mtn_solver_finds_asymmetry(mtn_solver *solver);
 
 /* For a constant null space. The first says whether the operator has one, and the second whether
  * the load, whose norm with b's is `size`, adds up to zero but for rounding. */

@@ -20,6 +20,11 @@ typedef struct {
     mtn_sweep_share *shares; /* one for each thread */
 } mtn_sweeper;
 
+/* Which thread a kernel runs on, from the tallies that it got. */
+static inline int mtn_sweep_thread(const mtn_sweeper *sweeper, const mtn_tally *tallies) {
+    return (int)((const mtn_sweep_share *)tallies - sweeper->shares);
+}
+
 /* Runs the kernel on every owned value. Its `count` tallies, if any, are reduced by `op` over all
  * ranks into `results`, which is collective; they are NaN after an error. */
 void mtn_sweep(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user, mtn_op op,

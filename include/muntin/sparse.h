@@ -46,6 +46,7 @@ typedef struct {
      * on the same layout, with at least as many components. It must outlive the solver. Multigrid
      * then knows that rigid rotations cost no energy, as it assumes of each constant component. */
     const mtn_field *coordinates;
+    bool unsymmetric; /* solves by GMRES, which needs no more of A than a positive diagonal */
 } mtn_solver_desc;
 #define MTN_SOLVER(...)                                                                            \
     { .struct_size = sizeof(mtn_solver_desc), __VA_ARGS__ }

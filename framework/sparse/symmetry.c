@@ -1,0 +1,60 @@
+/* Tells whether an operator is symmetric, by whether u . A v = v . A u for random u and v. */
+#include "solver.h"
+#include <math.h>
+#include <muntin/random.h>
+#include <string.h>
+
+/* Conjugate gradients put up with less than this, as from entries that were once floats. */
+static const double ASYMMETRY = 1e-6;
+
+typedef struct {
+    const mtn_solver *solver;
+    int stream; /* 0 for u, and 1 for v */
+} probe;
+
+/* Dividing by the diagonal's root gives all rows an equal say. */
+static double random_entry(const mtn_solver *solver, int64_t at, int stream) {
+    if (solver->isolated[at])
+        return 0;
+    const int64_t width = solver->system.components;
+    double unit;
+    mtn_random_uniform(stream, mtn_layout_id(solver->system.layout, at / width), at % width, 1,
+                       &unit);
+    return (2 * unit - 1) / sqrt(solver->diagonal[at]);
+}
+
+static void set_direction(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const probe *job = user;
+    double *direction = job->solver->direction->data;
+    for (int64_t i = first; i < first + count; i++)
+        direction[i] =
+            random_entry(job->solver, i, job->stream) * job->solver->system.magnification;
+}
+
+static void tally_against_other(int64_t first, int64_t count, mtn_tally *tallies,
+                                const void *user) {
+    const probe *job = user;
+    const double *image = job->solver->image->data;
+    double terms[MTN_SPAN];
+    for (int64_t i = first; i < first + count; i++)
+        terms[i - first] = random_entry(job->solver, i, 1 - job->stream) * image[i];
+    mtn_tally_add(&tallies[0], count, terms);
+    mtn_tally_add_products(&tallies[1], count, terms, terms);
+}
+
+bool mtn_solver_finds_asymmetry(mtn_solver *solver) {
+    const int64_t values = solver->system.layout->slots * solver->system.components;
+    double *kept = mtn_duplicate(solver->ctx, solver->direction->data, values, sizeof *kept);
+    if (!kept)
+        return false;
+    double sums[2][2];
+    for (probe job = {solver, 0}; job.stream < 2; job.stream++) {
+        mtn_sweep(&solver->sweeper, set_direction, &job, MTN_SUM, 0, NULL);
+        solver->system.apply(solver->system.self, solver->direction, solver->image, NULL);
+        mtn_sweep(&solver->sweeper, tally_against_other, &job, MTN_SUM, 2, sums[job.stream]);
+    }
+    memcpy(solver->direction->data, kept, (size_t)values * sizeof *kept);
+    mtn_free(solver->ctx, kept);
+    return fabs(sums[0][0] - sums[1][0]) > ASYMMETRY * sqrt(sums[0][1] + sums[1][1]);
+}
