@@ -7,9 +7,11 @@
 #include <string.h>
 #include <strings.h>
 
-static const fem_physics *const all_physics[] = {&fem_heat};
+static const fem_physics *const all_physics[] = {&fem_heat, &fem_elasticity, &fem_plane_stress,
+                                                 &fem_plane_strain};
 
-static const char case_keys[] = "mesh|physics|material|materials|boundaries|probes|exact|tolerance";
+static const char case_keys[] =
+    "mesh|physics|material|materials|boundaries|probes|exact|tolerance|time|initial|temperature";
 
 static const char *add_choice(mtn_context *ctx, const char *choices, const char *name) {
     return fem_format(ctx, "%s%s%s", choices, *choices ? "|" : "", name);
@@ -59,12 +61,13 @@ static void refuse_split_values(mtn_context *ctx, const mtn_yaml *map) {
     }
 }
 
-static void check_company(mtn_context *ctx, const fem_properties *properties,
+static void check_company(mtn_context *ctx, const fem_case *study, const fem_properties *properties,
                           const fem_entry *entry, int which) {
     const fem_property *property = &properties->items[which];
     const mtn_yaml *node = entry->values[which].node;
-    if (!node && property->required)
-        mtn_yaml_refuse(ctx, entry->node, "\"%s\" needs a %s", entry->node->key, property->name);
+    if (!node && (property->required || (property->required_in_time && study->time)))
+        mtn_yaml_refuse(ctx, entry->node, "\"%s\" needs a %s%s", entry->node->key, property->name,
+                        property->required ? " value" : " value, since the case has a time");
     for (int other = 0; node && other < properties->count; other++) {
         const char *name = properties->items[other].name;
         if (entry->values[other].node && property->excludes >> other & 1)
@@ -90,8 +93,19 @@ static void refuse_wrong_level(mtn_context *ctx, const fem_entries *entries, con
         mtn_yaml_refuse(ctx, node, "material is for all cells; write materials to name groups");
 }
 
-static void add_entry(mtn_context *ctx, fem_entries *entries, const mtn_yaml *node,
-                      bool everywhere) {
+static fem_expression read_value(mtn_context *ctx, const fem_physics *physics, const mtn_yaml *map,
+                                 const fem_property *property) {
+    const mtn_yaml *node = mtn_yaml_find(map, property->name);
+    if (property->form == FEM_VECTOR)
+        return fem_vector_read(ctx, node, physics->components);
+    if (property->form == FEM_SCALAR)
+        return fem_expression_read(ctx, node, property->range);
+    const bool on = mtn_yaml_choice(ctx, node, "false|true|no|yes", 0) % 2;
+    return (fem_expression){.ctx = ctx, .node = on ? node : NULL};
+}
+
+static void add_entry(mtn_context *ctx, const fem_case *study, fem_entries *entries,
+                      const mtn_yaml *node, bool everywhere) {
     const fem_properties *properties = entries->properties;
     const char *keys = "";
     for (int p = 0; p < properties->count; p++)
@@ -99,20 +113,21 @@ static void add_entry(mtn_context *ctx, fem_entries *entries, const mtn_yaml *no
     refuse_wrong_level(ctx, entries, node);
     refuse_split_values(ctx, node);
     mtn_yaml_check_keys(ctx, node, keys);
-    fem_expression *values = mtn_alloc(ctx, properties->count, sizeof *values);
+    fem_expression *values = mtn_alloc(ctx, properties->count + 1, sizeof *values);
     if (!values)
         return;
     fem_entry *entry = &entries->items[entries->count++];
     *entry = (fem_entry){node, everywhere, values};
     for (int p = 0; p < properties->count; p++)
-        values[p] = fem_expression_read(ctx, mtn_yaml_find(node, properties->items[p].name),
-                                        properties->items[p].range);
+        values[p] = read_value(ctx, study->physics, node, &properties->items[p]);
+    values[properties->count] = study->rise;
     for (int p = 0; p < properties->count; p++)
-        check_company(ctx, properties, entry, p);
+        check_company(ctx, study, properties, entry, p);
 }
 
-static fem_entries read_materials(mtn_context *ctx, const mtn_yaml *root,
-                                  const fem_physics *physics) {
+static fem_entries read_materials(mtn_context *ctx, const fem_case *study) {
+    const fem_physics *physics = study->physics;
+    const mtn_yaml *root = study->root;
     const mtn_yaml *one = mtn_yaml_find(root, "material"), *map = mtn_yaml_find(root, "materials");
     const char *first = physics->material.items[0].name;
     const int count = count_named(ctx, map, fem_format(ctx, "plate: {%s: 1}", first));
@@ -125,28 +140,29 @@ static fem_entries read_materials(mtn_context *ctx, const mtn_yaml *root,
     fem_entries materials = {one ? one : map, &physics->material, 0,
                              mtn_alloc(ctx, count + 1, sizeof(fem_entry))};
     if (one)
-        add_entry(ctx, &materials, one, true);
+        add_entry(ctx, study, &materials, one, true);
     for (int i = 0; i < count && mtn_ok(ctx); i++)
-        add_entry(ctx, &materials, map->items[i], false);
+        add_entry(ctx, study, &materials, map->items[i], false);
     return materials;
 }
 
-static fem_entries read_boundaries(mtn_context *ctx, const mtn_yaml *root,
-                                   const fem_physics *physics) {
+static fem_entries read_boundaries(mtn_context *ctx, const fem_case *study) {
+    const fem_physics *physics = study->physics;
+    const mtn_yaml *root = study->root;
     const mtn_yaml *map = mtn_yaml_find(root, "boundaries");
-    const char *first = physics->boundary.items[0].name;
-    const int count = count_named(ctx, map, fem_format(ctx, "left: {%s: 0}", first));
-    if (count == 0)
+    const int count =
+        count_named(ctx, map, physics->stress ? "left: {fixed: true}" : "left: {temperature: 0}");
+    if (count == 0 && !study->time)
         mtn_yaml_refuse(ctx, map ? map : root,
                         "nothing fixes the %s; add boundaries, and give one of them %s",
                         physics->unknown, physics->anchors);
     fem_entries boundaries = {map, &physics->boundary, 0, mtn_alloc(ctx, count, sizeof(fem_entry))};
     const mtn_yaml *outer = mtn_yaml_find(map, "*");
     if (outer)
-        add_entry(ctx, &boundaries, outer, true);
+        add_entry(ctx, study, &boundaries, outer, true);
     for (int i = 0; i < count && mtn_ok(ctx); i++)
         if (map->items[i] != outer)
-            add_entry(ctx, &boundaries, map->items[i], false);
+            add_entry(ctx, study, &boundaries, map->items[i], false);
     return boundaries;
 }
 
@@ -173,16 +189,69 @@ static double read_tolerance(mtn_context *ctx, const mtn_yaml *node) {
     return tolerance;
 }
 
+static double read_span(mtn_context *ctx, const mtn_yaml *time, const char *key) {
+    const mtn_yaml *node = mtn_yaml_find(time, key);
+    const double span = mtn_yaml_real(ctx, node, 0);
+    if (!node)
+        mtn_yaml_refuse(ctx, time, "time needs both end and step, as in {end: 32, step: 0.1}");
+    else if (!(span > 0))
+        mtn_yaml_refuse(ctx, node, "%s must be positive, but it is %s", key, node->text);
+    return span;
+}
+
+static void read_time(mtn_context *ctx, fem_case *study) {
+    const mtn_yaml *initial = mtn_yaml_find(study->root, "initial");
+    const mtn_yaml *time = study->time = mtn_yaml_find(study->root, "time");
+    if ((time || initial) && !study->physics->capacity_term)
+        mtn_yaml_refuse(ctx, time ? time : initial, "%s is static; remove time and initial",
+                        study->physics->name);
+    if (initial && !time)
+        mtn_yaml_refuse(ctx, initial,
+                        "initial is for a transient case; add \"time: {end: ..., step: ...}\"");
+    if (!time)
+        return;
+    count_named(ctx, time, "end: 32, step: 0.1");
+    refuse_split_values(ctx, time);
+    mtn_yaml_check_keys(ctx, time, "end|step");
+    study->end = read_span(ctx, time, "end");
+    study->step = read_span(ctx, time, "step");
+    study->initial = fem_expression_read(ctx, initial, FEM_FINITE);
+}
+
+static fem_expression read_rise(mtn_context *ctx, const fem_case *study) {
+    const mtn_yaml *node = mtn_yaml_find(study->root, "temperature");
+    if (node && !study->physics->stress)
+        mtn_yaml_refuse(ctx, node,
+                        "in a heat case, temperature goes inside a boundary; the one at the start "
+                        "is called initial");
+    return fem_expression_read(ctx, node, FEM_FINITE);
+}
+
+static void warn_if_nothing_expands(mtn_context *ctx, const fem_case *study) {
+    const mtn_yaml *rise = study->rise.node;
+    for (int m = 0; m < study->materials.count; m++)
+        if (mtn_yaml_find(study->materials.items[m].node, "expansion"))
+            return;
+    if (rise && mtn_ok(ctx))
+        mtn_warn(ctx, "%s:%d: temperature has no effect, since no material has an expansion",
+                 rise->file, rise->line);
+}
+
 fem_case fem_case_read(mtn_context *ctx, const char *path, const char *mesh_path) {
     const mtn_yaml *root = mtn_yaml_read(ctx, path);
-    fem_case study = {.physics = read_physics(ctx, mtn_yaml_find(root, "physics"))};
+    fem_case study = {.root = root, .physics = read_physics(ctx, mtn_yaml_find(root, "physics"))};
     if (!mtn_yaml_check_keys(ctx, root, case_keys))
         return study;
     study.mesh_path = mesh_path ? mesh_path : read_mesh_path(ctx, root, path);
-    study.materials = read_materials(ctx, root, study.physics);
-    study.boundaries = read_boundaries(ctx, root, study.physics);
+    read_time(ctx, &study);
+    study.rise = read_rise(ctx, &study);
+    study.materials = read_materials(ctx, &study);
+    study.boundaries = read_boundaries(ctx, &study);
+    warn_if_nothing_expands(ctx, &study);
     read_probes(ctx, mtn_yaml_find(root, "probes"), &study);
-    study.exact = fem_expression_read(ctx, mtn_yaml_find(root, "exact"), FEM_FINITE);
+    const fem_property exact = {"exact", FEM_FINITE,
+                                .form = study.physics->stress ? FEM_VECTOR : FEM_SCALAR};
+    study.exact = read_value(ctx, study.physics, root, &exact);
     study.tolerance = read_tolerance(ctx, mtn_yaml_find(root, "tolerance"));
     return study;
 }
@@ -197,4 +266,6 @@ void fem_case_destroy(fem_case *study) {
     destroy_entries(&study->materials);
     destroy_entries(&study->boundaries);
     fem_expression_destroy(&study->exact);
+    fem_expression_destroy(&study->initial);
+    fem_expression_destroy(&study->rise);
 }

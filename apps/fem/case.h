@@ -8,7 +8,7 @@
 typedef struct {
     const mtn_yaml *node;   /* its key names the group */
     bool everywhere;        /* `material:`, or the boundary "*" */
-    fem_expression *values; /* one for each property */
+    fem_expression *values; /* one for each property, and then the case's rise in temperature */
 } fem_entry;
 
 /* Later entries override earlier ones, so one that applies everywhere comes first. */
@@ -30,7 +30,9 @@ typedef struct {
     fem_entries materials, boundaries;
     int probe_count;
     fem_probe *probes;
-    fem_expression exact;
+    fem_expression exact, initial, rise;
+    const mtn_yaml *root, *time; /* the second is NULL in a steady case */
+    double end, step;
     double tolerance; /* 0 for the solver's default */
 } fem_case;
 

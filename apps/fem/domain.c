@@ -11,34 +11,51 @@ fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine) {
     return domain;
 }
 
+fem_element fem_element_at(const fem_domain *domain, int dimension, int64_t slot, fem_room *room) {
+    const double *coordinates = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
+    const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, room->nodes);
+    const fem_reference *reference = &domain->references[shape];
+    if (!mtn_ok(domain->ctx)) {
+        *room = (fem_room){0};
+        return (fem_element){&domain->references[MTN_POINT1], slot, room->nodes, room->coordinates,
+                             .thread = 0};
+    }
+    for (int64_t n = 0; n < reference->nodes; n++)
+        memcpy(&room->coordinates[3 * n], &coordinates[3 * room->nodes[n]], 3 * sizeof(double));
+    return (fem_element){reference, slot, room->nodes, room->coordinates, .thread = 0};
+}
+
+const char *fem_group_of(const fem_domain *domain, int64_t cell) {
+    for (int g = 0; g < mtn_mesh_group_count(domain->mesh); g++) {
+        const mtn_group group = mtn_mesh_group(domain->mesh, g);
+        if (group.dimension == domain->dimension && mtn_mesh_in_group(domain->mesh, g, cell))
+            return group.name;
+    }
+    return NULL;
+}
+
 typedef struct {
     const fem_domain *domain;
     int dimension;
-    const double *coordinates;
     fem_visitor *visitor;
     void *user;
 } tour;
 
 static void visit_range(int64_t first, int64_t end, int thread, void *user) {
     const tour *visit = user;
-    int64_t nodes[FEM_MOST_NODES];
-    double coordinates[3 * FEM_MOST_NODES];
+    fem_room room;
     for (int64_t slot = first; slot < end; slot++) {
-        const mtn_shape shape =
-            mtn_mesh_element(visit->domain->mesh, visit->dimension, slot, nodes);
+        fem_element element = fem_element_at(visit->domain, visit->dimension, slot, &room);
         if (!mtn_ok(visit->domain->ctx))
             return;
-        const fem_reference *reference = &visit->domain->references[shape];
-        for (int64_t n = 0; n < reference->nodes; n++)
-            memcpy(&coordinates[3 * n], &visit->coordinates[3 * nodes[n]], 3 * sizeof(double));
-        visit->visitor(&(fem_element){reference, slot, nodes, coordinates, thread}, visit->user);
+        element.thread = thread;
+        visit->visitor(&element, visit->user);
     }
 }
 
 void fem_visit(const fem_domain *domain, int dimension, fem_visitor *visitor, void *user) {
-    const double *coordinates = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
     const int64_t owned = mtn_layout_owned(mtn_mesh_elements(domain->mesh, dimension));
-    tour visit = {domain, dimension, coordinates, visitor, user};
+    tour visit = {domain, dimension, visitor, user};
     mtn_parallel_for(domain->ctx, owned, 1024, visit_range, &visit);
 }
 
@@ -77,4 +94,23 @@ void fem_least(mtn_context *ctx, int count, double *values) {
     }
     mtn_tally_reduce(ctx, count, tallies, values);
     mtn_free(ctx, tallies);
+}
+
+fem_box fem_bounds(const fem_domain *domain) {
+    const double *x = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
+    const int64_t owned = mtn_layout_owned(mtn_mesh_nodes(domain->mesh));
+    double least[] = {INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
+    for (int64_t node = 0; x && node < owned; node++)
+        for (int i = 0; i < 3; i++) {
+            least[i] = fmin(least[i], x[3 * node + i]);
+            least[3 + i] = fmin(least[3 + i], -x[3 * node + i]);
+        }
+    fem_least(domain->ctx, 6, least);
+    fem_box box = {.size = 0};
+    for (int i = 0; i < 3; i++) {
+        box.lower[i] = least[i];
+        box.upper[i] = -least[3 + i];
+        box.size = fmax(box.size, box.upper[i] - box.lower[i]);
+    }
+    return box;
 }

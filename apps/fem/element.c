@@ -29,11 +29,20 @@ void fem_position(const fem_element *element, const fem_sample *sample, double p
         position[i] += element->coordinates[i];
 }
 
-double fem_interpolate(const fem_element *element, const fem_sample *sample, const double *values) {
-    double sum = 0;
-    for (int n = 0; n < element->reference->nodes; n++)
-        sum += sample->value[n] * values[element->nodes[n]];
-    return sum;
+void fem_normal(const fem_element *side, const fem_sample *sample, double normal[3]) {
+    const fem_frame frame = fem_frame_at(side, sample);
+    const double up[3] = {0, 0, 1};
+    fem_cross(frame.tangents[0], side->reference->dimension == 2 ? frame.tangents[1] : up, normal);
+}
+
+void fem_interpolate(const fem_element *element, const fem_sample *sample, const double *field,
+                     int count, double *values) {
+    for (int i = 0; i < count; i++) {
+        double sum = 0;
+        for (int n = 0; n < element->reference->nodes; n++)
+            sum += sample->value[n] * field[element->nodes[n] * count + i];
+        values[i] = sum;
+    }
 }
 
 bool fem_is_straight(const fem_element *element) {

@@ -15,6 +15,7 @@ typedef struct {
     const int64_t *nodes;      /* slots */
     const double *coordinates; /* x, y, z for each node */
     int thread;                /* that is working on it */
+    int outward; /* of a side under pressure: 1 if fem_normal leaves the body, or else -1 */
 } fem_element;
 
 /* The map's derivative at one point. Elements of any dimension lie in three-dimensional space. */
@@ -86,8 +87,12 @@ FEM_INLINE void fem_gradients(const fem_frame *frame, const fem_sample *sample, 
 fem_frame fem_frame_at(const fem_element *element, const fem_sample *sample);
 void fem_position(const fem_element *element, const fem_sample *sample, double position[3]);
 
-/* Interpolates values that are indexed by node slot. */
-double fem_interpolate(const fem_element *element, const fem_sample *sample, const double *values);
+/* Of a surface, or of a line in the x-y plane. Its length is the frame's measure. */
+void fem_normal(const fem_element *side, const fem_sample *sample, double normal[3]);
+
+/* Interpolates a field that has `count` components at each node slot. */
+void fem_interpolate(const fem_element *element, const fem_sample *sample, const double *field,
+                     int count, double *values);
 
 /* Whether it is a simplex whose Jacobian is constant to within rounding. */
 bool fem_is_straight(const fem_element *element);

@@ -1,7 +1,10 @@
 /* Checks formulas, and evaluates them with muparser. */
 #include "expression.h"
 
+#include "text.h"
+
 #include <ctype.h>
+#include <float.h>
 #include <muParserDLL.h>
 #include <string.h>
 
@@ -21,13 +24,17 @@ static const struct {
 } functions[] = {{"floor", floor, NULL}, {"ceil", ceil, NULL}, {"erf", erf, NULL},
                  {"erfc", erfc, NULL},   {"pow", NULL, pow},   {"hypot", NULL, hypot}};
 
-static const char *const range_names[] = {[FEM_FINITE] = "finite",
-                                          [FEM_NOT_NEGATIVE] = "finite and not negative",
-                                          [FEM_POSITIVE] = "finite and positive"};
+/* A value lies strictly between the two limits. */
+static const struct {
+    const char *name;
+    double below, above;
+} ranges[] = {[FEM_FINITE] = {"finite", -INFINITY, INFINITY},
+              [FEM_NOT_NEGATIVE] = {"finite and not negative", -DBL_TRUE_MIN, INFINITY},
+              [FEM_POSITIVE] = {"finite and positive", 0, INFINITY},
+              [FEM_POISSON_RATIO] = {"above -1 and below 0.5", -1, 0.5}};
 
 static bool in_range(double value, fem_range range) {
-    return isfinite(value) &&
-           (range == FEM_FINITE || value > 0 || (range == FEM_NOT_NEGATIVE && value == 0));
+    return value > ranges[range].below && value < ranges[range].above;
 }
 
 /* muparser takes "1,5" for a list whose value is 5, and "x = 1" for an assignment. T would be
@@ -71,8 +78,19 @@ static void compile(const fem_expression *expression, const char *text, struct f
     mtn_yaml_refuse(expression->ctx, expression->node,
                     "cannot read %s \"%.200s\": %.*s; give a number or a formula in x, y, z and t, "
                     "with no units",
-                    expression->node->key, expression->node->text,
+                    expression->name, expression->node->text,
                     (int)length - (length > 0 && cause[length - 1] == '.'), cause);
+}
+
+static bool uses_time(const struct fem_parser *parser) {
+    for (int i = 0, count = mupGetExprVarNum(parser->handle); i < count; i++) {
+        const char *name = NULL;
+        double *variable = NULL;
+        mupGetExprVar(parser->handle, (unsigned)i, &name, &variable);
+        if (variable == &parser->variables[3])
+            return true;
+    }
+    return false;
 }
 
 static void compile_for_each_thread(fem_expression *expression) {
@@ -95,33 +113,80 @@ static void compile_for_each_thread(fem_expression *expression) {
             fem_expression_destroy(expression);
         }
     }
+    expression->timed = mtn_ok(ctx) && expression->parsers && uses_time(expression->parsers);
     mtn_free(ctx, text);
 }
 
-fem_expression fem_expression_read(mtn_context *ctx, const mtn_yaml *node, fem_range range) {
-    fem_expression expression = {.ctx = ctx, .node = node, .range = range};
-    if (!node || !mtn_ok(ctx))
+static fem_expression read_named(mtn_context *ctx, const mtn_yaml *node, const char *name,
+                                 fem_range range) {
+    fem_expression expression = {.ctx = ctx, .node = node, .name = name, .range = range};
+    if (!mtn_ok(ctx))
         return expression;
     const char *cure = misreading_of(node->text);
     if (!*node->text)
-        mtn_yaml_refuse(ctx, node, "%s needs one number or formula", node->key);
+        mtn_yaml_refuse(ctx, node, "%s needs one number or formula", name);
     else if (cure)
-        mtn_yaml_refuse(ctx, node, "cannot read %s \"%.200s\"; %s", node->key, node->text, cure);
+        mtn_yaml_refuse(ctx, node, "cannot read %s \"%.200s\"; %s", name, node->text, cure);
     else
         compile_for_each_thread(&expression);
     if (!expression.parsers && !in_range(expression.constant, range))
-        mtn_yaml_refuse(ctx, node, "%s must be %s, but it is %.200s", node->key, range_names[range],
+        mtn_yaml_refuse(ctx, node, "%s must be %s, but it is %.200s", name, ranges[range].name,
                         node->text);
     return expression;
 }
 
-void fem_expression_destroy(fem_expression *expression) {
+fem_expression fem_expression_read(mtn_context *ctx, const mtn_yaml *node, fem_range range) {
+    return node ? read_named(ctx, node, node->key, range) : (fem_expression){0};
+}
+
+static bool is_unbalanced(const char *text) {
+    int depth = 0;
+    for (; *text; text++)
+        depth += (*text == '(') - (*text == ')');
+    return depth > 0;
+}
+
+fem_expression fem_vector_read(mtn_context *ctx, const mtn_yaml *node, int count) {
+    fem_expression vector = {.ctx = ctx, .node = node};
+    if (!node)
+        return vector;
+    for (int64_t i = 0; i + 1 < node->count; i++)
+        if (is_unbalanced(node->items[i]->text))
+            mtn_yaml_refuse(ctx, node,
+                            "a comma cuts %s short at \"%s\"; put that formula in quotes",
+                            node->key, node->items[i]->text);
+    if (node->kind != MTN_YAML_LIST || node->count < count || node->count > 3)
+        mtn_yaml_refuse(ctx, node, "%s needs a list of %d values, such as [0, %s-1.5]", node->key,
+                        count, count == 3 ? "0, " : "");
+    vector.parts = mtn_alloc(ctx, 3, sizeof *vector.parts);
+    for (int i = 0; vector.parts && i < node->count; i++)
+        vector.parts[i] = read_named(ctx, node->items[i], node->key, FEM_FINITE);
+    vector.part_count = vector.parts ? count : 0;
+    if (vector.parts && count == 2 && (vector.parts[2].parsers || vector.parts[2].constant != 0))
+        mtn_yaml_refuse(ctx, node,
+                        "%s has a third value, but a plane has only x and y; " FEM_DECIMAL_CURE,
+                        node->key);
+    return vector;
+}
+
+void fem_expression_set_time(const fem_expression *expression, double time) {
+    for (int thread = 0; expression->timed && thread < expression->threads; thread++)
+        expression->parsers[thread].variables[3] = time;
+}
+
+static void release_parsers(fem_expression *expression) {
     if (!expression->parsers)
         return;
     for (int thread = 0; thread < expression->threads; thread++)
         mupRelease(expression->parsers[thread].handle);
     mtn_free(expression->ctx, expression->parsers);
     expression->parsers = NULL;
+}
+
+void fem_expression_destroy(fem_expression *expression) {
+    for (int i = 0; expression->parts && i < 3; i++)
+        release_parsers(&expression->parts[i]);
+    release_parsers(expression);
 }
 
 double fem_value_at(const fem_expression *expression, int thread, const double position[3]) {
@@ -131,9 +196,11 @@ double fem_value_at(const fem_expression *expression, int thread, const double p
     memcpy(parser->variables, position, 3 * sizeof(double));
     const double value = mupEval(parser->handle);
     if (!in_range(value, expression->range))
-        mtn_yaml_refuse(expression->ctx, expression->node,
-                        "%s must be %s, but it is %g at (%g, %g, %g)", expression->node->key,
-                        range_names[expression->range], isnan(value) ? NAN : value, position[0],
-                        position[1], position[2]);
+        mtn_yaml_refuse(
+            expression->ctx, expression->node, "%s must be %s, but it is %g at (%g, %g, %g)%s",
+            expression->name, ranges[expression->range].name, isnan(value) ? NAN : value,
+            position[0], position[1], position[2],
+            expression->timed ? fem_format(expression->ctx, " when t is %g", parser->variables[3])
+                              : "");
     return value;
 }

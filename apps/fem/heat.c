@@ -1,7 +1,8 @@
-/* Steady heat conduction: -div(k grad T) = source, with k dT/dn = flux + film (ambient - T). */
+/* Heat conduction: rho c dT/dt - div(k grad T) = source, with k dT/dn = flux + film (ambient - T).
+ */
 #include "physics.h"
 
-enum { CONDUCTIVITY, SOURCE, MATERIAL_PROPERTIES };
+enum { CONDUCTIVITY, SOURCE, DENSITY, SPECIFIC_HEAT, MATERIAL_PROPERTIES };
 enum { TEMPERATURE, FLUX, FILM, AMBIENT, BOUNDARY_PROPERTIES };
 
 FEM_INLINE void conduct_at(const fem_element *cell, const fem_sample *sample,
@@ -15,7 +16,7 @@ FEM_INLINE void conduct_at(const fem_element *cell, const fem_sample *sample,
     fem_gradients(&frame, sample, nodes, dimension, gradients);
     for (int i = 0; i < nodes; i++) {
         vector[i] += source * volume * sample->value[i];
-        for (int j = 0; j <= i; j++) {
+        for (int j = 0; matrix && j <= i; j++) {
             matrix[i * nodes + j] += conductivity * volume * fem_dot(gradients[i], gradients[j]);
             matrix[j * nodes + i] = matrix[i * nodes + j];
         }
@@ -26,7 +27,7 @@ static void conduct(const fem_element *cell, const fem_expression *values, doubl
                     double *vector) {
     const fem_reference *reference = cell->reference;
     const bool uniform =
-        !values[CONDUCTIVITY].parsers && !values[SOURCE].parsers && fem_is_straight(cell);
+        !fem_varies(&values[CONDUCTIVITY]) && !fem_varies(&values[SOURCE]) && fem_is_straight(cell);
     const fem_rule *rule = &reference->rules[uniform ? FEM_STRAIGHT : FEM_STANDARD];
     for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++)
         if (reference->shape == MTN_TET4)
@@ -38,6 +39,28 @@ static void conduct(const fem_element *cell, const fem_expression *values, doubl
         else
             conduct_at(cell, sample, values, reference->nodes, reference->dimension, matrix,
                        vector);
+}
+
+static void add_overlaps(const fem_sample *sample, int nodes, double weight,
+                         double *restrict matrix) {
+    for (int i = 0; i < nodes; i++)
+        for (int j = 0; j < nodes; j++)
+            matrix[i * nodes + j] += weight * (sample->value[i] * sample->value[j]);
+}
+
+static void store(const fem_element *cell, const fem_expression *values, double *matrix,
+                  double *vector) {
+    (void)vector;
+    const fem_rule *rule = &cell->reference->rules[FEM_STANDARD];
+    const bool straight = fem_is_straight(cell);
+    double measure = 0;
+    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+        if (!straight || sample == rule->samples)
+            measure = fem_frame_at(cell, sample).measure;
+        const double capacity = fem_value_in(&values[DENSITY], cell, sample) *
+                                fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
+        add_overlaps(sample, cell->reference->nodes, capacity * sample->weight * measure, matrix);
+    }
 }
 
 static void add_flux(const fem_element *side, const fem_expression *values, double *matrix,
@@ -60,25 +83,26 @@ static void add_film(const fem_element *side, const fem_expression *values, doub
         const double area = sample->weight * fem_frame_at(side, sample).measure;
         const double conductance = area * fem_value_in(&values[FILM], side, sample);
         const double ambient = fem_value_in(&values[AMBIENT], side, sample);
-        for (int i = 0; i < nodes; i++) {
+        for (int i = 0; i < nodes; i++)
             vector[i] += conductance * ambient * sample->value[i];
-            for (int j = 0; j < nodes; j++)
-                matrix[i * nodes + j] += conductance * (sample->value[i] * sample->value[j]);
-        }
+        if (matrix)
+            add_overlaps(sample, nodes, conductance, matrix);
     }
 }
 
 static const fem_property material[] = {
-    [CONDUCTIVITY] = {"conductivity", FEM_POSITIVE, .required = true},
+    [CONDUCTIVITY] = {"conductivity", FEM_POSITIVE, .required = true, .in_matrix = true},
     [SOURCE] = {"source", FEM_FINITE, .required = false},
+    [DENSITY] = {"density", FEM_POSITIVE, .required_in_time = true, .in_matrix = true},
+    [SPECIFIC_HEAT] = {"specific_heat", FEM_POSITIVE, .required_in_time = true, .in_matrix = true},
 };
 
 static const fem_property boundary[] = {
     [TEMPERATURE] = {"temperature", FEM_FINITE, .excludes = 1 << FLUX | 1 << FILM | 1 << AMBIENT,
-                     .holds = true},
+                     .holds = 1},
     [FLUX] = {"flux", FEM_FINITE, .excludes = 1 << TEMPERATURE, .term = add_flux},
     [FILM] = {"film", FEM_NOT_NEGATIVE, .needs = 1 << AMBIENT, .excludes = 1 << TEMPERATURE,
-              .term = add_film},
+              .in_matrix = true, .term = add_film},
     [AMBIENT] = {"ambient", FEM_FINITE, .needs = 1 << FILM, .excludes = 1 << TEMPERATURE},
 };
 
@@ -86,7 +110,9 @@ const fem_physics fem_heat = {
     .name = "heat",
     .unknown = "temperature",
     .anchors = "a temperature or a film",
+    .components = 1,
     .material = {MATERIAL_PROPERTIES, material},
     .boundary = {BOUNDARY_PROPERTIES, boundary},
     .cell_term = conduct,
+    .capacity_term = store,
 };

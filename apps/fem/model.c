@@ -4,17 +4,11 @@
 #include "groups.h"
 #include "text.h"
 
-static int64_t slots_of(const fem_domain *domain, int dimension) {
-    return mtn_layout_slots(mtn_mesh_elements(domain->mesh, dimension));
-}
-
 static const char *describe_cell(const fem_domain *domain, int64_t slot) {
-    for (int g = 0; g < mtn_mesh_group_count(domain->mesh); g++) {
-        const mtn_group group = mtn_mesh_group(domain->mesh, g);
-        if (group.dimension == domain->dimension && mtn_mesh_in_group(domain->mesh, g, slot))
-            return fem_format(domain->ctx, "the part \"%s\" has no material; add it to materials",
-                              group.name);
-    }
+    const char *group = fem_group_of(domain, slot);
+    if (group)
+        return fem_format(domain->ctx, "the part \"%s\" has no material; add it to materials",
+                          group);
     return fem_format(domain->ctx,
                       "element %lld is in no group, so it has no material; put it in a physical "
                       "group, or give one material: for all cells",
@@ -57,7 +51,7 @@ static void fill_range(int64_t first, int64_t end, int thread, void *user) {
 static void assign_materials(fem_model *model, int *groups) {
     const fem_domain *domain = model->domain;
     const fem_entries *materials = &model->study->materials;
-    const int64_t slots = slots_of(domain, domain->dimension);
+    const int64_t slots = fem_slots(domain, domain->dimension);
     model->materials = mtn_alloc(domain->ctx, slots, sizeof(int32_t));
     for (int m = 0; m < materials->count && mtn_ok(domain->ctx); m++) {
         const fem_entry *entry = &materials->items[m];
@@ -90,7 +84,7 @@ static int64_t apply_boundary(fem_model *model, int which, int group) {
     const fem_domain *domain = model->domain;
     const fem_entries *boundaries = &model->study->boundaries;
     const int dimension = mtn_mesh_group(domain->mesh, group).dimension;
-    const int64_t slots = slots_of(domain, dimension);
+    const int64_t slots = fem_slots(domain, dimension);
     if (mtn_ok(domain->ctx) && !model->setters[dimension])
         model->setters[dimension] =
             mtn_alloc(domain->ctx, slots * boundaries->properties->count, sizeof(int32_t));
@@ -125,50 +119,86 @@ static void assign_boundaries(fem_model *model, int outer, int *groups) {
     mtn_free(domain->ctx, sizes);
 }
 
-/* Where boundaries meet at a node, the latest holds it. */
-static void claim_nodes(const fem_model *model, int dimension, int property, int32_t *holders) {
+/* Where boundaries meet at a node, the latest holds each component. */
+static void claim_nodes(const fem_model *model, int dimension, int property) {
     const fem_domain *domain = model->domain;
-    for (int64_t slot = 0, slots = slots_of(domain, dimension); slot < slots; slot++) {
+    const fem_physics *physics = model->study->physics;
+    const unsigned holds = physics->boundary.items[property].holds;
+    int32_t *holders = mtn_field_data(model->holders);
+    for (int64_t slot = 0, slots = fem_slots(domain, dimension); holds && slot < slots; slot++) {
         const int32_t setter = fem_setters(model, dimension, slot)[property];
         int64_t nodes[FEM_MOST_NODES];
         const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, nodes);
-        for (int n = 0; n < domain->references[shape].nodes && mtn_ok(domain->ctx); n++)
-            if (holders[nodes[n]] < setter)
-                holders[nodes[n]] = setter;
+        for (int n = 0; setter && n < domain->references[shape].nodes && mtn_ok(domain->ctx); n++)
+            for (int i = 0; i < physics->components; i++) {
+                int32_t *holder = &holders[nodes[n] * physics->components + i];
+                if (holds >> i & 1 && *holder < setter)
+                    *holder = setter;
+            }
     }
 }
 
-static void hold_nodes(const fem_model *model, int property) {
+/* Within one boundary the later property wins, so that ux beats fixed. */
+static const fem_expression *held_value(const fem_entries *boundaries, int holder, int component) {
+    const fem_expression *values = boundaries->items[holder - 1].values;
+    int p = boundaries->properties->count - 1;
+    while (!values[p].node || !(boundaries->properties->items[p].holds >> component & 1))
+        p--;
+    return &values[p];
+}
+
+void fem_set_held(const fem_model *model, mtn_field *field) {
     const fem_domain *domain = model->domain;
+    const int components = model->study->physics->components;
+    const int64_t count = mtn_layout_owned(mtn_mesh_nodes(domain->mesh)) * components;
     const double *coordinates = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
-    int32_t *holders = mtn_field_data(model->holders);
-    double *solution = mtn_field_data(model->solution);
-    for (int dimension = 0; dimension < domain->dimension; dimension++)
-        if (model->setters[dimension])
-            claim_nodes(model, dimension, property, holders);
-    const int64_t owned = mtn_layout_owned(mtn_mesh_nodes(domain->mesh));
-    for (int64_t node = 0; node < owned; node++)
-        if (holders[node]) {
-            const fem_entry *holder = &model->study->boundaries.items[holders[node] - 1];
-            solution[node] = fem_value_at(&holder->values[property], 0, &coordinates[3 * node]);
-        }
-    mtn_field_update_ghosts(model->holders);
+    const int32_t *holders = mtn_field_data(model->holders);
+    double *values = mtn_field_data(field);
+    for (int64_t at = 0; coordinates && holders && values && at < count; at++)
+        if (holders[at])
+            values[at] = fem_value_at(
+                held_value(&model->study->boundaries, holders[at], (int)(at % components)), 0,
+                &coordinates[3 * (at / components)]);
+}
+
+static void check_dimension(const fem_case *study, const fem_domain *domain) {
+    static const char *const cures[] = {
+        "", "elasticity needs a surface or a solid",
+        "use plane-stress or plane-strain, or mesh a solid with gmsh -3", "use elasticity"};
+    const mtn_yaml *node = mtn_yaml_find(study->root, "physics");
+    if (study->physics->components != domain->dimension)
+        mtn_yaml_refuse(domain->ctx, node, "%s needs a %d-D mesh, but %s is %d-D; %s",
+                        study->physics->name, study->physics->components, domain->path,
+                        domain->dimension, cures[domain->dimension]);
+    const fem_box box = fem_bounds(domain);
+    if (domain->dimension == 2 && box.upper[2] - box.lower[2] > 1e-9 * box.size)
+        mtn_yaml_refuse(domain->ctx, node,
+                        "%s needs a mesh in the x-y plane, but z runs from %g to %g in %s; draw it "
+                        "in that plane, or mesh a solid with gmsh -3 and use elasticity",
+                        study->physics->name, box.lower[2], box.upper[2], domain->path);
 }
 
 fem_model fem_model_create(const fem_case *study, const fem_domain *domain) {
+    const fem_physics *physics = study->physics;
     fem_model model = {.study = study, .domain = domain};
-    const int outer =
-        study->boundaries.items[0].everywhere ? mtn_mesh_outer_boundary(domain->mesh) : 0;
+    if (physics->stress)
+        check_dimension(study, domain);
+    const bool starred = study->boundaries.count > 0 && study->boundaries.items[0].everywhere;
+    const int outer = starred ? mtn_mesh_outer_boundary(domain->mesh) : 0;
     int *groups = mtn_alloc(domain->ctx, mtn_mesh_group_count(domain->mesh) + 1, sizeof *groups);
     assign_materials(&model, groups);
     assign_boundaries(&model, outer, groups);
     mtn_free(domain->ctx, groups);
+    if (physics->stress && mtn_ok(domain->ctx))
+        fem_face_sides(&model);
 
     mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
-    model.holders = mtn_field_create(nodes, "holder", MTN_INT32, 1);
-    model.solution = mtn_field_create(nodes, study->physics->unknown, MTN_DOUBLE, 1);
-    for (int p = 0; p < study->physics->boundary.count && mtn_ok(domain->ctx); p++)
-        if (study->physics->boundary.items[p].holds)
-            hold_nodes(&model, p);
+    model.holders = mtn_field_create(nodes, "holder", MTN_INT32, physics->components);
+    model.solution = mtn_field_create(nodes, physics->unknown, MTN_DOUBLE, physics->components);
+    for (int dimension = 0; dimension < domain->dimension; dimension++)
+        for (int p = 0; model.setters[dimension] && p < physics->boundary.count; p++)
+            claim_nodes(&model, dimension, p);
+    mtn_field_update_ghosts(model.holders);
+    fem_set_held(&model, model.solution);
     return model;
 }

@@ -5,18 +5,31 @@
 #include "expression.h"
 
 /* Adds an element's part of A u = b to a row-major matrix and a vector. `values` are those of one
- * material or boundary, in the order of its properties. */
+ * material or boundary, in the order of its properties. Heat's terms accept a NULL matrix. */
 typedef void fem_term(const fem_element *element, const fem_expression *values, double *matrix,
                       double *vector);
+
+enum { FEM_STRESSES = 6 }; /* xx, yy, zz, xy, yz, xz */
+
+/* The stress at a sample of a cell, where slope[i][j] is that of displacement i along axis j. */
+typedef void fem_stress_law(const fem_element *cell, const fem_sample *sample,
+                            const fem_expression *values, double slope[3][3], double *stress);
+
+/* A switch is true or false. True reads as 0, and false as if it was not given. */
+typedef enum { FEM_SCALAR, FEM_VECTOR, FEM_SWITCH } fem_form;
 
 /* A key of a material or a boundary. Masks have a bit for each property in the same list. */
 typedef struct {
     const char *name;
     fem_range range;
+    fem_form form;
     bool required;
-    unsigned needs;    /* must be given with it */
+    bool required_in_time; /* by a transient case */
+    bool in_matrix;        /* a change of it in time changes the matrix, and not only the load */
+    bool along_normal;     /* its term must know which way a side faces */
+    unsigned needs;        /* must be given with it */
     unsigned excludes; /* may not be given with it, and is overridden by it where groups overlap */
-    bool holds;        /* the unknown takes this value on the boundary's nodes */
+    unsigned holds;    /* a bit for each component that takes this value on the boundary's nodes */
     fem_term *term;    /* of a boundary that has this key */
 } fem_property;
 
@@ -29,10 +42,13 @@ typedef struct {
     const char *name;    /* as `physics:` gives it */
     const char *unknown; /* the field that is solved for */
     const char *anchors; /* the boundaries that make the solution unique, for a message */
+    int components;      /* of the unknown; more than one must match the mesh's dimension */
     fem_properties material, boundary;
     fem_term *cell_term;
+    fem_term *capacity_term; /* the matrix of the unknown's rate of change; NULL if always steady */
+    fem_stress_law *stress;  /* or NULL */
 } fem_physics;
 
-extern const fem_physics fem_heat;
+extern const fem_physics fem_heat, fem_elasticity, fem_plane_stress, fem_plane_strain;
 
 #endif

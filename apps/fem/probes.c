@@ -184,29 +184,55 @@ const fem_spot *fem_place_probes(const fem_model *model) {
     return best.spots;
 }
 
-static double read_spot(const fem_model *model, const fem_spot *spot) {
-    const fem_domain *domain = model->domain;
-    int64_t nodes[FEM_MOST_NODES];
-    const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, spot->slot, nodes);
-    const fem_element cell = {.reference = &domain->references[shape], .nodes = nodes};
+typedef struct {
+    double primary[3], stress[FEM_STRESSES];
+} reading;
+enum { READING_VALUES = sizeof(reading) / sizeof(double) };
+
+static void read_spot(const fem_domain *domain, const fem_spot *spot, const fem_results *results,
+                      reading *found) {
+    const bool stressed = results->count > FEM_STRESS;
+    const double *primary = mtn_field_data(results->fields[FEM_PRIMARY]);
+    const double *stress = mtn_field_data(results->fields[FEM_STRESS]);
+    fem_room room;
+    const fem_element cell = fem_element_at(domain, domain->dimension, spot->slot, &room);
     fem_sample sample = {.at = {spot->at[0], spot->at[1], spot->at[2]}};
     fem_reference_sample(cell.reference, &sample);
-    return fem_interpolate(&cell, &sample, mtn_field_data(model->solution));
+    if (!mtn_ok(domain->ctx))
+        return;
+    fem_interpolate(&cell, &sample, primary, stressed ? 3 : 1, found->primary);
+    if (stressed)
+        fem_interpolate(&cell, &sample, stress, FEM_STRESSES, found->stress);
 }
 
-void fem_report_probes(const fem_model *model, const fem_spot *spots) {
+static json_t *describe(const fem_physics *physics, const reading *found) {
+    if (!physics->stress)
+        return json_pack("{so}", physics->unknown, fem_json_values(1, found->primary));
+    return json_pack("{so so so}", physics->unknown, fem_json_values(3, found->primary), "stress",
+                     fem_json_values(FEM_STRESSES, found->stress), "von_mises",
+                     fem_json_values(1, &(double){fem_von_mises(found->stress)}));
+}
+
+void fem_report_probes(const fem_model *model, const fem_spot *spots, const fem_results *results) {
     mtn_context *ctx = model->domain->ctx;
     const fem_case *study = model->study;
-    double *values = mtn_alloc(ctx, study->probe_count, sizeof *values);
-    if (!values)
+    reading *readings = mtn_alloc(ctx, study->probe_count, sizeof *readings);
+    reading *mine = mtn_alloc(ctx, study->probe_count, sizeof *mine);
+    if (!readings || !mine)
         return;
     for (int p = 0; p < study->probe_count; p++)
-        values[p] = isfinite(spots[p].distance) ? read_spot(model, &spots[p]) : INFINITY;
-    fem_least(ctx, study->probe_count, values);
+        if (isfinite(spots[p].distance))
+            read_spot(model->domain, &spots[p], results, &mine[p]);
+    /* All ranks but one add zeros, so the sum is exact. */
+    mtn_team_allreduce(ctx, mine, readings, (int64_t)study->probe_count * READING_VALUES,
+                       MTN_DOUBLE, MTN_SUM);
     json_t *probes = json_object();
     for (int p = 0; p < study->probe_count; p++)
         json_object_set_new(probes, study->probes[p].node->key,
-                            json_pack("{sf}", study->physics->unknown, values[p]));
+                            describe(study->physics, &readings[p]));
     fem_report(ctx, "probes", probes);
-    mtn_free(ctx, values);
+    if (mtn_ok(ctx)) {
+        mtn_free(ctx, mine);
+        mtn_free(ctx, readings);
+    }
 }

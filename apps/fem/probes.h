@@ -2,7 +2,7 @@
 #ifndef FEM_PROBES_H
 #define FEM_PROBES_H
 
-#include "model.h"
+#include "stress.h"
 
 typedef struct fem_spot fem_spot;
 
@@ -10,6 +10,6 @@ typedef struct fem_spot fem_spot;
 const fem_spot *fem_place_probes(const fem_model *model);
 
 /* Puts the solution at each probe in the summary. Collective. */
-void fem_report_probes(const fem_model *model, const fem_spot *spots);
+void fem_report_probes(const fem_model *model, const fem_spot *spots, const fem_results *results);
 
 #endif

@@ -101,6 +101,21 @@ static fem_rule centre_rule(mtn_context *ctx, const fem_reference *reference) {
     return (fem_rule){1, centre};
 }
 
+/* Slopes at a pyramid's apex depend on the way there, so that point lies just down the axis. */
+static fem_rule nodal_rule(mtn_context *ctx, const fem_reference *reference) {
+    fem_rule rule = {0, mtn_alloc(ctx, reference->nodes, sizeof(fem_sample))};
+    for (; rule.samples && rule.count < reference->nodes; rule.count++) {
+        double *at = rule.samples[rule.count].at;
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = reference->positions[rule.count][axis];
+        if (reference->shape >= MTN_PYRAMID5 && at[2] == 0) {
+            at[0] = at[1] = 0x1p-41;
+            at[2] = 0x1p-40;
+        }
+    }
+    return rule;
+}
+
 /* Exact for the product of two polynomials of an order. */
 static fem_rule rule_of_order(mtn_context *ctx, const fem_reference *reference, int order) {
     if (order == 0)
@@ -119,6 +134,8 @@ fem_rule fem_quadrature(mtn_context *ctx, const fem_reference *reference, fem_ac
         return rule_of_order(ctx, reference, reference->order - 1);
     case FEM_STANDARD:
         return rule_of_order(ctx, reference, reference->order);
+    case FEM_NODAL:
+        return nodal_rule(ctx, reference);
     case FEM_FINE:
         return reference->shape == MTN_TET4 ? rule_of_order(ctx, reference, 2)
                                             : product_rule(ctx, reference, reference->order + 3);

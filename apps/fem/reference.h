@@ -4,7 +4,7 @@
 
 #include <muntin.h>
 
-enum { FEM_MOST_NODES = 27 };
+enum { FEM_MOST_NODES = 27, FEM_MOST_UNKNOWNS = 3 * FEM_MOST_NODES };
 
 /* The shape functions and their derivatives at one point of a reference element. */
 typedef struct {
@@ -25,6 +25,7 @@ typedef enum {
     FEM_STANDARD, /* exact for a solid's volume, a straight side's mass, and the patch test */
     FEM_FINE,     /* for the square of an error, which is of higher degree than the element */
     FEM_CURVED,   /* lines and surfaces only: their measure is the integral of a square root */
+    FEM_NODAL,    /* the nodes themselves, with no weights */
     FEM_RULES
 } fem_accuracy;
 

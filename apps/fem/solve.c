@@ -3,21 +3,6 @@
 #include "probes.h"
 #include "text.h"
 
-static void solve_system(const fem_model *model, const fem_system *system) {
-    mtn_context *ctx = model->domain->ctx;
-    const mtn_solver_desc settings = MTN_SOLVER(.tolerance = model->study->tolerance);
-    mtn_solver *solver = mtn_solver_create(system->matrix, &settings);
-    if (!mtn_solver_solve(solver, system->load, model->solution))
-        mtn_fail(ctx, MTN_FAILED,
-                 "no convergence: %s (relative residual %.3g after %lld iterations); raise the "
-                 "case's tolerance, or look for extreme values and badly shaped cells",
-                 mtn_solver_outcome(solver), fabs(mtn_solver_residual(solver)),
-                 (long long)mtn_solver_iterations(solver));
-    mtn_report_int(ctx, "unknowns", mtn_layout_total(mtn_field_layout(model->solution)));
-    mtn_report_int(ctx, "iterations", mtn_solver_iterations(solver));
-    mtn_solver_destroy(solver);
-}
-
 static void export_system(mtn_context *ctx, const fem_system *system, const char *prefix) {
     mtn_write_matrix_market(fem_format(ctx, "%s_A.mtx", prefix), system->matrix);
     mtn_write_vector_market(fem_format(ctx, "%s_b.mtx", prefix), system->load);
@@ -33,15 +18,19 @@ static void solve_case(mtn_context *ctx, const fem_case *study, int64_t refine,
 
     mtn_region_begin(ctx, "model");
     fem_model model = fem_model_create(study, &domain);
-    fem_check_anchors(&model);
+    if (!study->physics->stress)
+        fem_check_anchors(&model);
     const fem_spot *spots = fem_place_probes(&model);
     mtn_region_end(ctx);
 
-    const fem_system system = fem_assemble(&model);
-    solve_system(&model, &system);
+    const fem_system system = fem_assemble(&model, 0);
+    mtn_report_int(ctx, "unknowns",
+                   mtn_layout_total(mtn_mesh_nodes(domain.mesh)) * study->physics->components);
+    mtn_report_int(ctx, "iterations", fem_system_solve(&model, &system, model.solution, 0));
 
     mtn_region_begin(ctx, "results");
-    fem_report_probes(&model, spots);
+    const fem_results results = fem_derive_results(&model);
+    fem_report_probes(&model, spots, &results);
     fem_report_reactions(&model);
     if (study->exact.node)
         fem_report_error(&model);
@@ -49,7 +38,7 @@ static void solve_case(mtn_context *ctx, const fem_case *study, int64_t refine,
 
     if (export_prefix)
         export_system(ctx, &system, export_prefix);
-    mtn_write_result(1, &model.solution);
+    mtn_write_result(results.count, results.fields);
 }
 
 void fem_solve(mtn_context *ctx, const char *case_path, const char *mesh_path, int64_t refine,

@@ -1,21 +1,30 @@
 /* Assembles a model's linear system from the terms of its physics. */
 #include "model.h"
+#include "text.h"
+
+#include <string.h>
+
+bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
+                       double *matrix, double *vector) {
+    const fem_entries *boundaries = &model->study->boundaries;
+    const fem_property *kind = &boundaries->properties->items[property];
+    const int32_t setter = fem_setters(model, side->reference->dimension, side->slot)[property];
+    if (!kind->term || !setter)
+        return false;
+    fem_element faced = *side;
+    faced.outward = kind->along_normal ? model->outward[side->slot] : 0;
+    kind->term(&faced, boundaries->items[setter - 1].values, matrix, vector);
+    return true;
+}
 
 void fem_add_terms(const fem_model *model, const fem_element *element, double *matrix,
                    double *vector) {
-    const fem_case *study = model->study;
-    const int dimension = element->reference->dimension;
-    if (dimension == model->domain->dimension) {
-        const fem_entry *material = &study->materials.items[model->materials[element->slot] - 1];
-        study->physics->cell_term(element, material->values, matrix, vector);
-        return;
-    }
-    const int32_t *setters = fem_setters(model, dimension, element->slot);
-    for (int p = 0; p < study->physics->boundary.count; p++) {
-        fem_term *term = study->physics->boundary.items[p].term;
-        if (term && setters[p])
-            term(element, study->boundaries.items[setters[p] - 1].values, matrix, vector);
-    }
+    const fem_physics *physics = model->study->physics;
+    if (element->reference->dimension == model->domain->dimension)
+        physics->cell_term(element, fem_material(model, element), matrix, vector);
+    else
+        for (int p = 0; p < physics->boundary.count; p++)
+            fem_add_side_term(model, element, p, matrix, vector);
 }
 
 static void refuse_cell(const fem_domain *domain, const fem_element *cell, fem_health health) {
@@ -32,41 +41,100 @@ static void refuse_cell(const fem_domain *domain, const fem_element *cell, fem_h
                  : "mesh that place again");
 }
 
+typedef struct {
+    const fem_model *model;
+    fem_blend blend;
+} assembly;
+
+static void add_capacity(const assembly *job, const fem_element *cell, double *matrix) {
+    const size_t entries = (size_t)cell->reference->nodes * (size_t)cell->reference->nodes;
+    double capacity[FEM_MOST_NODES * FEM_MOST_NODES];
+    memset(capacity, 0, entries * sizeof(double));
+    job->model->study->physics->capacity_term(cell, fem_material(job->model, cell), capacity, NULL);
+    for (size_t i = 0; i < entries; i++)
+        matrix[i] += job->blend.capacity * capacity[i];
+}
+
 static void assemble_batch(const mtn_element_batch *batch, void *user) {
-    const fem_model *model = user;
-    const fem_reference *reference = &model->domain->references[batch->shape];
-    const bool cells = reference->dimension == model->domain->dimension;
-    const int64_t n = reference->nodes;
+    const assembly *job = user;
+    const fem_domain *domain = job->model->domain;
+    const fem_reference *reference = &domain->references[batch->shape];
+    const bool cells = reference->dimension == domain->dimension;
+    const int64_t size = (int64_t)reference->nodes * job->model->study->physics->components;
+    double unwanted[FEM_MOST_UNKNOWNS] = {0};
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element element = {reference, batch->elements[e], &batch->nodes[e * n],
-                                     &batch->coordinates[3 * e * n], batch->thread};
-        const fem_health health = cells ? fem_examine(&element) : FEM_SOUND;
-        if (health == FEM_SOUND)
-            fem_add_terms(model, &element, &batch->matrices[e * n * n], &batch->vectors[e * n]);
-        else
-            refuse_cell(model->domain, &element, health);
+        const fem_element element = fem_element_of(domain, batch, e);
+        double *matrix = batch->matrices ? &batch->matrices[e * size * size] : NULL;
+        const fem_health health = cells && matrix ? fem_examine(&element) : FEM_SOUND;
+        if (health != FEM_SOUND) {
+            refuse_cell(domain, &element, health);
+            return;
+        }
+        if (job->blend.steady)
+            fem_add_terms(job->model, &element, matrix,
+                          batch->vectors ? &batch->vectors[e * size] : unwanted);
+        if (cells && matrix && job->blend.capacity != 0)
+            add_capacity(job, &element, matrix);
     }
 }
 
+void fem_assemble_dimensions(const fem_model *model, fem_blend blend, int highest, int lowest,
+                             mtn_matrix *matrix, mtn_field *load) {
+    const fem_domain *domain = model->domain;
+    assembly job = {model, blend};
+    for (int dimension = highest; dimension >= lowest; dimension--)
+        if (dimension == domain->dimension || (blend.steady && model->setters[dimension]))
+            mtn_mesh_assemble(domain->mesh, dimension, assemble_batch, &job, matrix, load);
+}
+
+mtn_matrix *fem_assemble_matrix(const fem_model *model, fem_blend blend, mtn_field *load) {
+    mtn_matrix *matrix = mtn_mesh_matrix(model->domain->mesh, model->study->physics->components);
+    fem_assemble_dimensions(model, blend, model->domain->dimension, 0, matrix, load);
+    return matrix;
+}
+
 static void constrain(const fem_model *model, const fem_system *system) {
+    const int components = model->study->physics->components;
     mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
-    mtn_field *fixed = mtn_field_create(nodes, "fixed", MTN_BYTE, 1);
+    mtn_field *fixed = mtn_field_create(nodes, "fixed", MTN_BYTE, components);
     const int32_t *holders = mtn_field_data(model->holders);
     uint8_t *is_fixed = mtn_field_data(fixed);
-    for (int64_t node = 0, owned = mtn_layout_owned(nodes); is_fixed && node < owned; node++)
-        is_fixed[node] = holders[node] != 0;
+    for (int64_t at = 0, count = mtn_layout_owned(nodes) * components; is_fixed && at < count; at++)
+        is_fixed[at] = holders[at] != 0;
     mtn_matrix_constrain(system->matrix, fixed, model->solution, system->load);
     mtn_field_destroy(fixed);
 }
 
-fem_system fem_assemble(fem_model *model) {
-    const fem_domain *domain = model->domain;
-    fem_system system = {.matrix = mtn_mesh_matrix(domain->mesh, 1)};
-    system.load = mtn_field_create(mtn_mesh_nodes(domain->mesh), "load", MTN_DOUBLE, 1);
-    for (int dimension = domain->dimension; dimension >= 0; dimension--)
-        if (dimension == domain->dimension || model->setters[dimension])
-            mtn_mesh_assemble(domain->mesh, dimension, assemble_batch, model, system.matrix,
-                              system.load);
+fem_system fem_assemble(const fem_model *model, double capacity) {
+    const fem_case *study = model->study;
+    mtn_mesh *mesh = model->domain->mesh;
+    fem_system system = {.load = mtn_field_create(mtn_mesh_nodes(mesh), "load", MTN_DOUBLE,
+                                                  study->physics->components)};
+    system.matrix = fem_assemble_matrix(model, (fem_blend){true, capacity}, system.load);
     constrain(model, &system);
+    const mtn_solver_desc settings =
+        MTN_SOLVER(.tolerance = study->tolerance,
+                   .coordinates = study->physics->stress ? mtn_mesh_coordinates(mesh) : NULL);
+    system.solver = mtn_solver_create(system.matrix, &settings);
     return system;
+}
+
+int64_t fem_system_solve(const fem_model *model, const fem_system *system, mtn_field *x,
+                         double time) {
+    mtn_context *ctx = model->domain->ctx;
+    mtn_solver *solver = system->solver;
+    if (!mtn_solver_solve(solver, system->load, x))
+        mtn_fail(ctx, MTN_FAILED,
+                 "no convergence%s: %s (relative residual %.3g after %lld iterations); raise the "
+                 "case's tolerance, or look for extreme values and badly shaped cells",
+                 model->study->time ? fem_format(ctx, " at t = %g", time) : "",
+                 mtn_solver_outcome(solver), fabs(mtn_solver_residual(solver)),
+                 (long long)mtn_solver_iterations(solver));
+    return mtn_solver_iterations(solver);
+}
+
+void fem_system_destroy(const fem_system *system) {
+    mtn_solver_destroy(system->solver);
+    mtn_matrix_destroy(system->matrix);
+    mtn_field_destroy(system->load);
 }

@@ -1,6 +1,7 @@
 /* Formatted text, and JSON for the summary. */
 #include "text.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -16,6 +17,19 @@ const char *fem_format(mtn_context *ctx, const char *format, ...) {
     vsnprintf(text, (size_t)size, format, arguments);
     va_end(arguments);
     return text;
+}
+
+static json_t *number(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *fem_json_values(int count, const double *values) {
+    if (count == 1)
+        return number(values[0]);
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, number(values[i]));
+    return list;
 }
 
 void fem_report(mtn_context *ctx, const char *key, json_t *value) {

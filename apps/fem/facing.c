@@ -1,0 +1,108 @@
+/* Finds which way each side under pressure faces, from the cell that it bounds.
+ *
+ * A rank holds every cell on each side that it holds, so this needs no messages. */
+#include "model.h"
+
+/* The sides under pressure, in a list for each node of those that start there. Lists count from 1.
+ */
+typedef struct {
+    fem_model *model;
+    int32_t *firsts, *nexts;
+    uint8_t *cell_counts;
+} search;
+
+static const mtn_yaml *pressure_on(const fem_model *model, int dimension, int64_t slot) {
+    const fem_entries *boundaries = &model->study->boundaries;
+    for (int p = 0; model->setters[dimension] && p < boundaries->properties->count; p++) {
+        const int32_t setter = fem_setters(model, dimension, slot)[p];
+        if (setter && boundaries->properties->items[p].along_normal)
+            return boundaries->items[setter - 1].node;
+    }
+    return NULL;
+}
+
+/* Finds the side's middle in the cell's reference element, if the cell has all its corners. */
+static bool find_middle(const fem_element *side, const fem_element *cell, double at[3]) {
+    const int corners = side->reference->outline->corner_count;
+    for (int c = 0; c < corners; c++) {
+        int n = 0;
+        while (n < cell->reference->nodes && cell->nodes[n] != side->nodes[c])
+            n++;
+        if (n == cell->reference->nodes)
+            return false;
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] += cell->reference->positions[n][axis] / corners;
+    }
+    return true;
+}
+
+/* The way to the centre of the reference cell, mapped at the side, leads inward however the cell
+ * is bent; the way to the cell's own centre need not. */
+static int8_t facing(const fem_element *side, const fem_element *cell, fem_sample *middle) {
+    const double *centre = cell->reference->rules[FEM_CENTRE].samples->at;
+    double normal[3], inward = 0;
+    fem_normal(side, side->reference->rules[FEM_CENTRE].samples, normal);
+    fem_reference_sample(cell->reference, middle);
+    const fem_frame frame = fem_frame_at(cell, middle);
+    for (int axis = 0; axis < cell->reference->dimension; axis++)
+        inward += (centre[axis] - middle->at[axis]) * fem_dot(frame.tangents[axis], normal);
+    return inward > 0 ? -1 : 1;
+}
+
+static void face_sides_of(const search *sides, int64_t slot) {
+    const fem_domain *domain = sides->model->domain;
+    fem_room cell_room, side_room;
+    const fem_element cell = fem_element_at(domain, domain->dimension, slot, &cell_room);
+    for (int c = 0; c < cell.reference->outline->corner_count && mtn_ok(domain->ctx); c++)
+        for (int32_t s = sides->firsts[cell.nodes[c]]; s; s = sides->nexts[s - 1]) {
+            const fem_element side =
+                fem_element_at(domain, domain->dimension - 1, s - 1, &side_room);
+            fem_sample middle = {0};
+            if (find_middle(&side, &cell, middle.at)) {
+                sides->model->outward[side.slot] = facing(&side, &cell, &middle);
+                sides->cell_counts[side.slot]++;
+            }
+        }
+}
+
+static void refuse_faceless(const search *sides, int dimension) {
+    const fem_domain *domain = sides->model->domain;
+    const bool too_low = dimension < domain->dimension - 1;
+    const int64_t slots = fem_slots(domain, dimension);
+    for (int64_t slot = 0; slot < slots && mtn_ok(domain->ctx); slot++) {
+        const mtn_yaml *node = pressure_on(sides->model, dimension, slot);
+        if (node && (too_low || sides->cell_counts[slot] != 1))
+            mtn_yaml_refuse(domain->ctx, node,
+                            "\"%s\" %s, so a pressure on it has no direction; give a traction",
+                            node->key,
+                            too_low ? (dimension ? "is a curve in a solid" : "is a point")
+                                    : "is not all on the outside of the body");
+    }
+}
+
+void fem_face_sides(fem_model *model) {
+    const fem_domain *domain = model->domain;
+    mtn_context *ctx = domain->ctx;
+    const int dimension = domain->dimension - 1;
+    const int64_t slots = fem_slots(domain, dimension), cells = fem_slots(domain, dimension + 1);
+    const search sides = {
+        model, mtn_alloc(ctx, mtn_layout_slots(mtn_mesh_nodes(domain->mesh)), sizeof(int32_t)),
+        mtn_alloc(ctx, slots, sizeof(int32_t)), mtn_alloc(ctx, slots, 1)};
+    model->outward = mtn_alloc(ctx, slots, 1);
+    bool any = false;
+    for (int32_t slot = 0; slot < slots && mtn_ok(ctx); slot++)
+        if (pressure_on(model, dimension, slot)) {
+            int64_t nodes[FEM_MOST_NODES] = {0};
+            mtn_mesh_element(domain->mesh, dimension, slot, nodes);
+            sides.nexts[slot] = sides.firsts[nodes[0]];
+            sides.firsts[nodes[0]] = slot + 1;
+            any = true;
+        }
+    for (int64_t slot = 0; any && slot < cells; slot++)
+        face_sides_of(&sides, slot);
+    for (int lower = 0; lower <= dimension; lower++)
+        refuse_faceless(&sides, lower);
+    mtn_free(ctx, sides.firsts);
+    mtn_free(ctx, sides.nexts);
+    mtn_free(ctx, sides.cell_counts);
+}
