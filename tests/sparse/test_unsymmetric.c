@@ -102,10 +102,15 @@ static int64_t assert_finds_chosen(const model *a, mtn_solver_desc desc) {
 }
 
 /* From 0 to 1, the differences are solved by (q^i - 1) / (q^n - 1) with q = (1 + p) / (1 - p). */
+static double layer(double p, double i) {
+    const double q = (1 + p) / (1 - p);
+    return (pow(q, i) - 1) / (pow(q, LENGTH - 1) - 1);
+}
+
 static void boundary_layer_is_driven_by_held_ends_alone(void **state) {
     const double drifts[] = {0.1, -0.6, 5};
     for (int trial = 0; trial < 6; trial++) {
-        const double p = drifts[trial / 2], q = (1 + p) / (1 - p);
+        const double p = drifts[trial / 2];
         const bool constrained = trial % 2;
         model a = {LENGTH, 1, chain_columns, constrained ? drift : drift_between_ends,
                    .parameter = p};
@@ -118,12 +123,41 @@ static void boundary_layer_is_driven_by_held_ends_alone(void **state) {
         }
         mtn_matrix_constrain(a.matrix, fixed, a.x, a.b);
         solve(&a, GMRES, NULL);
-        for (int64_t at = 0; at < LENGTH; at++) {
-            const double exact =
-                (pow(q, (double)model_unknown(&a, at)) - 1) / (pow(q, LENGTH - 1) - 1);
-            assert_true(fabs(a.xs[at] - exact) < 1e-7);
-        }
+        for (int64_t at = 0; at < LENGTH; at++)
+            assert_true(fabs(a.xs[at] - layer(p, (double)model_unknown(&a, at))) < 1e-7);
     }
+}
+
+static void drift_on_grid(const mtn_box *box, void *user) {
+    const double *u = box->in[0], p = *(const double *)user;
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = 2 * u[c] - (1 + p) * u[c - 1] - (1 - p) * u[c + 1];
+}
+
+static void subtract_layer(const mtn_box *box, void *user) {
+    MTN_FOR_CELLS_AT(box, c, i, j, k)
+        box->out[0][c] = box->in[0][c] - layer(*(const double *)user, (double)i + 1);
+}
+
+static void loop_on_a_grid_has_the_same_boundary_layer(void **state) {
+    double p = 0.3;
+    const mtn_boundary sides[] = {{MTN_FIXED, .value = 0}, {MTN_FIXED, .value = 1}};
+    const mtn_grid_desc line = MTN_GRID(.size = {LENGTH - 2}, .sides = sides);
+    mtn_grid *grid = mtn_grid_create(*state, &line);
+    mtn_field *u = mtn_grid_field(grid, "u"), *b = mtn_grid_field(grid, "b");
+    mtn_loop *loops[] = {mtn_grid_loop(grid, drift_on_grid, &p),
+                         mtn_grid_loop(grid, subtract_layer, &p)};
+    for (int k = 0; k < 2; k++) {
+        mtn_loop_reads(loops[k], u);
+        mtn_loop_writes(loops[k], b);
+    }
+    mtn_solver *solver = mtn_loop_solver(loops[0], NULL);
+    assert_false(mtn_solver_solve(solver, b, u));
+    assert_non_null(strstr(mtn_solver_outcome(solver), "not symmetric"));
+    const mtn_solver_desc desc = MTN_SOLVER(.unsymmetric = true);
+    assert_true(mtn_solver_solve(mtn_loop_solver(loops[0], &desc), b, u));
+    mtn_loop_iterate(loops[1], 1);
+    assert_true(mtn_field_dot(b, b) < 1e-14);
 }
 
 static void vortex_is_solved_with_the_defaults_at_any_speed(void **state) {
@@ -209,6 +243,7 @@ static void constant_null_space_is_refused(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(boundary_layer_is_driven_by_held_ends_alone),
+        PARALLEL_TEST(loop_on_a_grid_has_the_same_boundary_layer),
         PARALLEL_TEST(vortex_is_solved_with_the_defaults_at_any_speed),
         PARALLEL_TEST(constrained_blocks_have_the_same_bits_on_any_layout),
         PARALLEL_TEST(units_of_rows_do_not_matter),
