@@ -47,11 +47,11 @@ def write_petsc(path: Path, system: System, shares: Sequence[Ids]) -> None:
     order = np.concatenate(shares)
     graph = system.graph[order][:, order].sorted_indices()
     rows = bsr_matrix((system.blocks[graph.data - 1], graph.indices, graph.indptr)).tocsr()
-    vectors = [part for vector in (system.b, system.coordinates)
-               for part in (([VECTOR_CLASS, vector.size], ">i4"), (vector[order], ">f8"))]
     write(path, [([system.b.shape[1], *map(len, shares)], ">i4"),
                  ([MATRIX_CLASS, *rows.shape, rows.nnz], ">i4"), (np.diff(rows.indptr), ">i4"),
-                 (rows.indices, ">i4"), (rows.data, ">f8"), *vectors])
+                 (rows.indices, ">i4"), (rows.data, ">f8"),
+                 ([VECTOR_CLASS, system.b.size], ">i4"), (system.b[order], ">f8"),
+                 ([VECTOR_CLASS, 3 * len(order)], ">i4"), (system.coordinates[order], ">f8")])
 
 
 def read(folder: Path) -> System:
