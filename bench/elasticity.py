@@ -2,10 +2,11 @@
 
 Both sides load the same system on 2 ranks, and get its rigid-body modes. The peer is PETSc's GAMG.
 """
-from cg_files.systems import race, system
+from cg_files.systems import GAMG, race, system
 from harness import Bench, Report, Target
 
-SETTINGS = {(order, "GAMG"): "-pc_type gamg" for order in ("curve", "rcm")}
+SETTINGS = {("curve", "GAMG"): GAMG, ("rcm", "GAMG"): GAMG,
+            ("rcm", "GAMG unsmoothed"): "-pc_type gamg -pc_gamg_agg_nsmooths 0"}
 
 
 def measure(bench: Bench) -> Report:
