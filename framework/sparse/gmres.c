@@ -1,13 +1,15 @@
 /* Restarted GMRES (Saad and Schultz, 1986), which lengthens its cycles when they gain little.
  *
  * It is preconditioned on the right, and minimises the residual with each row divided by its
- * diagonal, so that the scale of a row does not matter. */
+ * diagonal, so that the scale of a row does not matter. A cycle ends by trying the steps of
+ * the last few again (Baker, Jessup and Manteuffel, 2005), which restores much that restarts lose.
+ */
 #include "solver.h"
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { FIRST_LENGTH = 30, LONGEST = 240 };
+enum { FIRST_LENGTH = 30, LONGEST = 240, REMEMBERED = 4 };
 
 /* A cycle's gain is the factor by which it lowers the residual. Under a fair one multigrid gives
  * way to the diagonal, and then cycles double in length. Under the least the longest has stagnated.
@@ -17,7 +19,7 @@ static const double FAIR_GAIN = 2, LEAST_GAIN = 1.001;
 /* What is left of a vector is rounding error if it is this small a part. */
 static const double NEGLIGIBLE = 64 * DBL_EPSILON;
 
-typedef mtn_tally dot_products[LONGEST];
+typedef mtn_tally dot_products[LONGEST + 1];
 
 typedef struct {
     mtn_solver *solver;
@@ -25,18 +27,22 @@ typedef struct {
     int length;                 /* of a cycle */
     double *basis[LONGEST + 1]; /* orthonormal; each is allocated when it is first reached */
     double *spare;
-    dot_products *dots; /* for each thread */
+    double *steps[REMEMBERED]; /* of the last cycles, in a ring, before preconditioning */
+    int64_t step_count;
+    double *trials[LONGEST]; /* what each column is the image of: a basis vector or a step */
+    dot_products *dots;      /* for each thread */
     /* The least-squares problem: the Hessenberg matrix by columns, which rotations make triangular,
      * and the right-hand side. */
     double columns[LONGEST][LONGEST + 1], cosines[LONGEST], sines[LONGEST], right[LONGEST + 1];
 } gmres;
 
-/* Takes parts of the first basis vectors from a vector, then measures the result against some. */
+/* Takes parts of some vectors from another, then measures the result against basis vectors. */
 typedef struct {
     const gmres *run;
     double *vector;
+    double *const *from;
     const double *parts;
-    int taken, first_measured, measured;
+    int taken, measured;
 } projection;
 
 /* out = x + step y */
@@ -58,16 +64,15 @@ MTN_KERNEL static void project_span(int64_t first, int64_t count, mtn_tally *sha
                                     const void *user) {
     const projection *job = user;
     const gmres *run = job->run;
-    double *restrict vector = job->vector + first;
+    double *vector = job->vector + first;
     for (int k = 0; k < job->taken; k++) {
-        const double *restrict other = run->basis[k] + first, part = job->parts[k];
+        const double *restrict other = job->from[k] + first, part = job->parts[k];
         for (int64_t i = 0; i < count; i++)
             vector[i] -= part * other[i];
     }
     mtn_tally *dots = run->dots[mtn_sweep_thread(&run->solver->sweeper, share)];
     for (int k = 0; k < job->measured; k++)
-        mtn_tally_add_products(&dots[k], count, vector,
-                               run->basis[job->first_measured + k] + first);
+        mtn_tally_add_products(&dots[k], count, vector, run->basis[k] + first);
 }
 
 /* One pass and one reduction, however many dot products there are. */
@@ -151,18 +156,24 @@ static bool extend_basis(gmres *run, int k) {
     double *next = basis_vector(run, k + 1), *column = run->columns[k];
     if (!next)
         return false;
-    apply_preconditioned(run, run->basis[k]);
+    const int from_end = run->length - 1 - k;
+    run->trials[k] =
+        from_end < mtn_min(run->step_count, REMEMBERED) ? run->steps[from_end] : run->basis[k];
+    apply_preconditioned(run, run->trials[k]);
     weigh(solver, multiply_span, solver->image->data, 1 / solver->system.magnification, next);
-    double again[LONGEST] = {0};
+    double again[LONGEST + 1] = {0}; /* ends with the vector's product with itself */
     project((projection){run, next, .measured = k + 1}, column);
-    project((projection){run, next, column, k + 1, .measured = k + 1}, again);
-    project((projection){run, next, again, k + 1, k + 1, 1}, &column[k + 1]);
-    for (int i = 0; i <= k; i++)
+    project((projection){run, next, run->basis, column, k + 1, .measured = k + 2}, again);
+    project((projection){run, next, run->basis, again, .taken = k + 1}, NULL);
+    double square = again[k + 1];
+    for (int i = 0; i <= k; i++) {
         column[i] += again[i];
-    column[k + 1] = sqrt(column[k + 1]);
+        square -= again[i] * again[i];
+    }
+    column[k + 1] = sqrt(fmax(square, 0));
     if (column[k + 1] > 0)
         weigh(solver, scale_span, next, 1 / column[k + 1], next);
-    return isfinite(column[k + 1]);
+    return isfinite(square);
 }
 
 static void rotate(const gmres *run, int k, double *vector) {
@@ -205,8 +216,8 @@ static int build_columns(gmres *run, double aim) {
     return count;
 }
 
-/* Solves the least-squares problem, and returns that combination of the first basis vectors, in
- * the place of the next one. */
+/* Solves the least-squares problem, and returns that combination of the trials, which takes the
+ * place of the oldest step. */
 static double *best_combination(gmres *run, int count) {
     double *sum = run->basis[count], *parts = run->right;
     for (int k = count - 1; k >= 0; k--) {
@@ -216,8 +227,10 @@ static double *best_combination(gmres *run, int count) {
         parts[k] = -parts[k];
     }
     weigh(run->solver, scale_span, sum, 0, sum);
-    project((projection){run, sum, parts, .taken = count}, NULL);
-    return sum;
+    project((projection){run, sum, run->trials, parts, .taken = count}, NULL);
+    double **oldest = &run->steps[run->step_count++ % REMEMBERED];
+    run->basis[count] = *oldest;
+    return *oldest = sum;
 }
 
 /* Improves x, the residual and its norms by one cycle, and returns the gain. A step that would make
@@ -252,12 +265,16 @@ static mtn_outcome restart_until_done(gmres *run, mtn_norms norms, mtn_norms goa
             break;
         if (solver->iterations >= solver->settings.max_iterations)
             return MTN_SOLVE_OUT_OF_ITERATIONS;
-        if (run->multigrid)
-            run->multigrid = gain >= FAIR_GAIN;
-        else if (run->length < LONGEST)
-            run->length *= gain < FAIR_GAIN ? 2 : 1;
-        else if (gain < LEAST_GAIN)
+        if (gain >= FAIR_GAIN)
+            continue;
+        if (run->multigrid) {
+            run->multigrid = false;
+            run->step_count = 0;
+        } else if (run->length < LONGEST) {
+            run->length *= 2;
+        } else if (gain < LEAST_GAIN) {
             return MTN_SOLVE_STAGNANT;
+        }
     }
     return MTN_SOLVE_UNFINISHED;
 }
@@ -275,6 +292,8 @@ mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, doubl
     const mtn_outcome outcome = restart_until_done(run, start, goal, x);
     for (int k = 0; k <= LONGEST; k++)
         mtn_free(solver->ctx, run->basis[k]);
+    for (int k = 0; k < REMEMBERED; k++)
+        mtn_free(solver->ctx, run->steps[k]);
     mtn_free(solver->ctx, run->spare);
     mtn_free(solver->ctx, run->dots);
     mtn_free(solver->ctx, run);

@@ -40,9 +40,9 @@ MTN_API double mtn_loop_result(const mtn_loop *loop, int reduction);
 
 /* Jacobi-preconditioned conjugate gradients on a loop that outlives the solver. The loop's first
  * `in` is x, any others are coefficients, and its one `out` is A x, where A is symmetric and
- * positive definite. The x of mtn_solver_solve takes that first field's place, with its own sides,
- * which may have values; points that they hold are not unknowns. A solve leaves the written field
- * alone, so that may be b. `desc` may be NULL. Collective. */
+ * positive definite, unless `desc` says otherwise. The x of mtn_solver_solve takes that first
+ * field's place, with its own sides, which may have values; points that they hold are not unknowns.
+ * A solve leaves the written field alone, so that may be b. `desc` may be NULL. Collective. */
 MTN_API mtn_solver *mtn_loop_solver(mtn_loop *loop, const mtn_solver_desc *desc);
 
 #endif

@@ -53,9 +53,9 @@ typedef struct {
 
 typedef struct mtn_solver mtn_solver;
 
-/* Preconditioned conjugate gradients, for a symmetric positive definite matrix that outlives the
- * solver. The first solve after the matrix changes makes the preconditioner, and later ones reuse
- * it. `desc` may be NULL. Collective. */
+/* Preconditioned conjugate gradients, for a symmetric positive definite matrix, or GMRES. The
+ * matrix outlives the solver. The first solve after it changes makes the preconditioner, and later
+ * ones reuse that. `desc` may be NULL. Collective. */
 MTN_API mtn_solver *mtn_solver_create(mtn_matrix *matrix, const mtn_solver_desc *desc);
 MTN_API void mtn_solver_destroy(mtn_solver *solver);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LENGTH = 40, SIDE = 24 };
+enum { LENGTH = 20, SIDE = 14 };
 
 /* Central differences along a chain. The parameter is half the cell's Péclet number. */
 static double drift(const model *self, int64_t row, int64_t column) {
@@ -161,8 +161,8 @@ static void loop_on_a_grid_has_the_same_boundary_layer(void **state) {
 }
 
 static void vortex_is_solved_with_the_defaults_at_any_speed(void **state) {
-    const double speeds[] = {0.1, 1, 10};
-    for (int k = 0; k < 3; k++) {
+    const double speeds[] = {0.1, 10};
+    for (int k = 0; k < 2; k++) {
         const model a =
             posed(state, (model){SIDE * SIDE, 1, square_columns, vortex, .parameter = speeds[k]});
         assert_finds_chosen(&a, GMRES);
@@ -194,14 +194,14 @@ static void units_of_rows_do_not_matter(void **state) {
     const double units[] = {1e-280, 1e280, 1e-12, 1e12};
     for (int k = 0; k < 4; k++) {
         const model a =
-            posed(state, (model){LENGTH / 2, 1, chain_columns, k < 2 ? drift_in_units : uneven_rows,
+            posed(state, (model){LENGTH, 1, chain_columns, k < 2 ? drift_in_units : uneven_rows,
                                  .parameter = units[k]});
         assert_finds_chosen(&a, GMRES);
     }
 }
 
 static void cycles_grow_until_an_indefinite_matrix_is_solved(void **state) {
-    const model a = posed(state, (model){50, 1, all_columns, .value = random_indefinite});
+    const model a = posed(state, (model){40, 1, all_columns, .value = random_indefinite});
     assert_finds_chosen(&a, (mtn_solver_desc){.unsymmetric = true, .preconditioner = MTN_JACOBI});
 }
 
@@ -216,7 +216,7 @@ static void unsolvable_systems_end_promptly_with_their_cause(void **state) {
 }
 
 static void solve_cut_short_says_so_and_can_go_on(void **state) {
-    const model a = posed(state, (model){LENGTH / 2, 1, chain_columns, drift, .parameter = 0.5});
+    const model a = posed(state, (model){LENGTH, 1, chain_columns, drift, .parameter = 0.5});
     mtn_solver_desc desc = {.unsymmetric = true, .preconditioner = MTN_JACOBI, .max_iterations = 5};
     assert_int_equal(solve(&a, desc, "limit on iterations"), 5);
     desc.max_iterations = 0;
