@@ -1,5 +1,6 @@
 /* Reads a Gmsh file: its format, its values and the walk over its sections. */
 #include "gmsh.h"
+#include "staging.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -236,6 +237,8 @@ mtn_mesh *mtn_read_gmsh(mtn_context *ctx, const char *path) {
     mtn_gmsh_parser parser = {.ctx = ctx, .dealer = &dealer};
     if (!path || !*path)
         mtn_fail(ctx, MTN_BAD_INPUT, "the name of the mesh file is empty");
+    else
+        mtn_protect_input(ctx, path);
 
     mtn_file_region_begin(ctx, "read mesh");
     if (ctx->rank == 0 && mtn_ok(ctx))

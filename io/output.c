@@ -2,6 +2,7 @@
 #include "output.h"
 
 #include "audit.h"
+#include "staging.h"
 #include <muntin/files.h>
 #include <stdio.h>
 #include <string.h>
@@ -91,6 +92,15 @@ static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
     mtn_h5_commit(file, digest);
     mtn_region_end(ctx);
     return digest;
+}
+
+void mtn_check_writable(mtn_context *ctx, const char *path) {
+    if (!ctx || !mtn_options_close(ctx))
+        return;
+    MTN_COLLECTIVE(ctx);
+    path = path ? path : mtn_output_path(ctx);
+    if (path)
+        mtn_staged_discard(mtn_stage(ctx, path));
 }
 
 void mtn_write_fields(const char *path, int count, mtn_field *const *fields) {

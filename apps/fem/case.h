@@ -40,4 +40,17 @@ typedef struct {
 fem_case fem_case_read(mtn_context *ctx, const char *path, const char *mesh_path);
 void fem_case_destroy(fem_case *study);
 
+/* Sets the t of the materials, the boundaries and the exact solution. */
+void fem_case_set_time(const fem_case *study, double time);
+
+/* What must be assembled again at each time. */
+typedef struct {
+    bool matrix, cell_load, side_load;
+} fem_changes;
+
+fem_changes fem_case_changes(const fem_case *study);
+
+/* A hash of the values that decide each step of a transient case. */
+uint64_t fem_case_hash(const fem_case *study, uint64_t seed);
+
 #endif

@@ -69,8 +69,9 @@ void fem_add_terms(const fem_model *model, const fem_element *element, double *m
 bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
                        double *matrix, double *vector);
 
-/* Refuses a body whose solution no boundary makes unique. Collective. */
+/* Refuse a body whose temperature, or whose displacement, no boundary makes unique. Collective. */
 void fem_check_anchors(const fem_model *model);
+void fem_check_supports(const fem_model *model);
 
 /* These put what they find from the solution in the summary. Collective. */
 void fem_report_reactions(const fem_model *model);

@@ -151,6 +151,20 @@ static void derive_shape_functions(fem_reference *reference, const family *kind)
             reference->coefficients[n][m] = round(vandermonde[n][count + m]);
 }
 
+/* A side is where an axis starts or ends, unless the cell has narrowed to less there. */
+static void find_sides(fem_reference *reference) {
+    for (int end = 0; end < 2 * reference->dimension; end++) {
+        unsigned corners = 0;
+        for (int c = 0; c < reference->outline->corner_count; c++) {
+            const double *at = reference->outline->corners[c];
+            if (at[end / 2] == (end % 2 ? fem_reference_limit(reference, end / 2, at) : 0))
+                corners |= 1U << c;
+        }
+        if (__builtin_popcount(corners) >= reference->dimension)
+            reference->sides[reference->side_count++] = corners;
+    }
+}
+
 static void describe(mtn_context *ctx, mtn_shape shape, fem_reference *reference) {
     const family *kind = families[shape];
     reference->shape = shape;
@@ -160,6 +174,7 @@ static void describe(mtn_context *ctx, mtn_shape shape, fem_reference *reference
     reference->order = reference->nodes > kind->outline->corner_count ? 2 : 1;
     reference->simplex = kind->outline->corner_count == reference->dimension + 1;
     derive_shape_functions(reference, kind);
+    find_sides(reference);
     for (int accuracy = 0; accuracy < FEM_RULES; accuracy++) {
         const fem_rule rule = fem_quadrature(ctx, reference, (fem_accuracy)accuracy);
         for (int q = 0; q < rule.count; q++)

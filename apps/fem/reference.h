@@ -4,7 +4,7 @@
 
 #include <muntin.h>
 
-enum { FEM_MOST_NODES = 27, FEM_MOST_UNKNOWNS = 3 * FEM_MOST_NODES };
+enum { FEM_MOST_NODES = 27, FEM_MOST_SIDES = 6, FEM_MOST_UNKNOWNS = 3 * FEM_MOST_NODES };
 
 /* The shape functions and their derivatives at one point of a reference element. */
 typedef struct {
@@ -44,6 +44,8 @@ typedef struct {
     double positions[FEM_MOST_NODES][3];                 /* of the nodes */
     int powers[FEM_MOST_NODES][3];                       /* of x, y and z in each monomial */
     double coefficients[FEM_MOST_NODES][FEM_MOST_NODES]; /* by node, then by monomial */
+    int side_count;
+    unsigned sides[FEM_MOST_SIDES]; /* a bit for each corner that is on it */
     fem_rule rules[FEM_RULES];
 } fem_reference;
 

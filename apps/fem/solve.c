@@ -2,15 +2,50 @@
 #include "commands.h"
 #include "probes.h"
 #include "text.h"
+#include "transient.h"
 
-static void export_system(mtn_context *ctx, const fem_system *system, const char *prefix) {
-    mtn_write_matrix_market(fem_format(ctx, "%s_A.mtx", prefix), system->matrix);
-    mtn_write_vector_market(fem_format(ctx, "%s_b.mtx", prefix), system->load);
+static void report_findings(const fem_model *model, const fem_spot *spots,
+                            const fem_results *results) {
+    fem_report_probes(model, spots, results);
+    fem_report_reactions(model);
+    if (model->study->exact.node)
+        fem_report_error(model);
 }
 
-static void solve_case(mtn_context *ctx, const fem_case *study, int64_t refine,
-                       const char *export_prefix) {
-    const fem_domain domain = fem_domain_read(ctx, study->mesh_path, refine);
+static void solve_steady(const fem_model *model, const fem_spot *spots, const char *prefix) {
+    mtn_context *ctx = model->domain->ctx;
+    const char *matrix_path = prefix ? fem_format(ctx, "%s_A.mtx", prefix) : NULL;
+    const char *load_path = prefix ? fem_format(ctx, "%s_b.mtx", prefix) : NULL;
+    if (prefix) {
+        mtn_check_writable(ctx, matrix_path);
+        mtn_check_writable(ctx, load_path);
+    }
+    const fem_system system = fem_assemble(model, 0);
+    mtn_report_int(ctx, "iterations", fem_system_solve(model, &system, model->solution, 0));
+    mtn_solver_destroy(system.solver);
+
+    mtn_region_begin(ctx, "results");
+    const fem_results results = fem_derive_results(model);
+    report_findings(model, spots, &results);
+    mtn_region_end(ctx);
+
+    if (prefix) {
+        mtn_write_matrix_market(matrix_path, system.matrix);
+        mtn_write_vector_market(load_path, system.load);
+    }
+    mtn_write_result(results.count, results.fields);
+}
+
+static void solve_transient(fem_model *model, const fem_spot *spots, int64_t steps) {
+    fem_march(model, steps);
+    mtn_region_begin(model->domain->ctx, "results");
+    report_findings(model, spots, &(fem_results){1, {model->solution}});
+    mtn_region_end(model->domain->ctx);
+}
+
+static void solve_case(mtn_context *ctx, const fem_case *study, const fem_request *request) {
+    mtn_check_writable(ctx, NULL);
+    const fem_domain domain = fem_domain_read(ctx, study->mesh_path, request->refine);
     if (mtn_ok(ctx) && domain.dimension == 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s: the mesh has only points; mesh it with gmsh -2 or -3",
                  domain.path);
@@ -18,33 +53,41 @@ static void solve_case(mtn_context *ctx, const fem_case *study, int64_t refine,
 
     mtn_region_begin(ctx, "model");
     fem_model model = fem_model_create(study, &domain);
-    if (!study->physics->stress)
+    if (study->physics->stress)
+        fem_check_supports(&model);
+    else if (!study->time)
         fem_check_anchors(&model);
     const fem_spot *spots = fem_place_probes(&model);
     mtn_region_end(ctx);
 
-    const fem_system system = fem_assemble(&model, 0);
     mtn_report_int(ctx, "unknowns",
                    mtn_layout_total(mtn_mesh_nodes(domain.mesh)) * study->physics->components);
-    mtn_report_int(ctx, "iterations", fem_system_solve(&model, &system, model.solution, 0));
-
-    mtn_region_begin(ctx, "results");
-    const fem_results results = fem_derive_results(&model);
-    fem_report_probes(&model, spots, &results);
-    fem_report_reactions(&model);
-    if (study->exact.node)
-        fem_report_error(&model);
-    mtn_region_end(ctx);
-
-    if (export_prefix)
-        export_system(ctx, &system, export_prefix);
-    mtn_write_result(results.count, results.fields);
+    if (study->time)
+        solve_transient(&model, spots, request->steps);
+    else
+        solve_steady(&model, spots, request->export_prefix);
 }
 
-void fem_solve(mtn_context *ctx, const char *case_path, const char *mesh_path, int64_t refine,
-               const char *export_prefix) {
-    fem_case study = fem_case_read(ctx, case_path, mesh_path);
+const char *fem_stepping_option(const mtn_context *ctx) {
+    static const char *const names[] = {"time", "steps", "every", "checkpoint", "restart"};
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
+        if (mtn_option_given(ctx, names[i]))
+            return names[i];
+    return NULL;
+}
+
+void fem_solve(mtn_context *ctx, const fem_request *request) {
+    fem_case study = fem_case_read(ctx, request->case_path, request->mesh_path);
+    const char *stepping = fem_stepping_option(ctx);
+    if (stepping && !study.time)
+        mtn_option_refuse(ctx, stepping, "%s has no time, so it takes no steps",
+                          request->case_path);
+    if (request->export_prefix && study.time)
+        mtn_option_refuse(ctx, "export-system", "%s has a time, and so no single system",
+                          request->case_path);
+    if (mtn_option_given(ctx, "time"))
+        study.end = request->end;
     if (mtn_agree(ctx))
-        solve_case(ctx, &study, refine, export_prefix);
+        solve_case(ctx, &study, request);
     fem_case_destroy(&study);
 }

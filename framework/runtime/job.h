@@ -183,4 +183,7 @@ void mtn_summary_put(mtn_job *job, const char *key, json_t *value);
 /* Collective; `seconds` is this rank's. */
 void mtn_summary_print(mtn_job *job, double seconds);
 
+/* mtn_yaml_read, for a file that the context may replace, as tuning does a profile. */
+const mtn_yaml *mtn_yaml_load(mtn_context *ctx, const char *path);
+
 #endif

@@ -82,7 +82,7 @@ static mtn_profile read_section(mtn_context *ctx, const mtn_yaml *section, mtn_p
 }
 
 mtn_profile mtn_profile_read(mtn_context *ctx, const char *path, const char *program) {
-    const mtn_yaml *file = mtn_yaml_read(ctx, path);
+    const mtn_yaml *file = mtn_yaml_load(ctx, path);
     if (read_count(ctx, file, "format", MTN_PROFILE_FORMAT) > MTN_PROFILE_FORMAT)
         mtn_yaml_refuse(ctx, mtn_yaml_find(file, "format"), "this format needs a newer Muntin");
     if (!mtn_yaml_check_keys(ctx, file, "format|hosts|programs|collectives|" SETTINGS))

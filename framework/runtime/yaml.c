@@ -1,6 +1,7 @@
 /* Reads YAML into a tree whose nodes know their file and line. */
 #include "job.h"
 
+#include "staging.h"
 #include "words.h"
 #include <errno.h>
 #include <math.h>
@@ -202,7 +203,7 @@ static mtn_yaml *read_document(reader *in) {
     return root;
 }
 
-const mtn_yaml *mtn_yaml_read(mtn_context *ctx, const char *path) {
+const mtn_yaml *mtn_yaml_load(mtn_context *ctx, const char *path) {
     MTN_COLLECTIVE(ctx);
     if (!mtn_ok(ctx))
         return NULL;
@@ -220,6 +221,13 @@ const mtn_yaml *mtn_yaml_read(mtn_context *ctx, const char *path) {
     }
     mtn_free(ctx, text);
     return mtn_agree(ctx) ? root : NULL;
+}
+
+const mtn_yaml *mtn_yaml_read(mtn_context *ctx, const char *path) {
+    const mtn_yaml *root = mtn_yaml_load(ctx, path);
+    if (root)
+        mtn_protect_input(ctx, path);
+    return root;
 }
 
 const mtn_yaml *mtn_yaml_find(const mtn_yaml *map, const char *key) {

@@ -6,7 +6,8 @@
 #include <muntin/dense.h>
 
 /* Reads Gmsh's MSH 2.x or 4.1, ASCII or binary, with no rank holding the whole. Physical groups
- * become the mesh's groups; one without a name is named by its number. */
+ * become the mesh's groups; one without a name is named by its number. No file that the context
+ * writes may then replace this one. */
 MTN_API mtn_mesh *mtn_read_gmsh(mtn_context *ctx, const char *path);
 
 /* Fills a field and its ghosts from an HDF5 dataset, named as "FILE.h5:/dataset". FILE alone will
@@ -14,6 +15,10 @@ MTN_API mtn_mesh *mtn_read_gmsh(mtn_context *ctx, const char *path);
  * writes: (z, y, x) on a grid and one row an id elsewhere, and then any components. Numbers are
  * converted; one that is not finite or does not fit is refused, and leaves the field undefined. */
 MTN_API void mtn_read_field(const char *name, mtn_field *field);
+
+/* Fails now if a file could not be written later, and leaves it as it is. A NULL path stands for
+ * the --output file. */
+MTN_API void mtn_check_writable(mtn_context *ctx, const char *path);
 
 /* Writes fields of one container, with its geometry, as VTKHDF in id order. A non-finite value is
  * an error that names the field and the place, and nothing is written. */

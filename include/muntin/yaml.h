@@ -19,7 +19,7 @@ typedef struct mtn_yaml {
 
 /* Reads a file of up to 16 MB whose top level is a map; an empty file is an empty map. A key that
  * is repeated in one map is refused, and so are more than a million values, aliases written out.
- * Collective. The context owns the tree. */
+ * Collective. The context owns the tree, and no file that it writes may then replace this one. */
 MTN_API const mtn_yaml *mtn_yaml_read(mtn_context *ctx, const char *path);
 
 /* The item under a key, in any letter case, or NULL. `map` may be NULL. */

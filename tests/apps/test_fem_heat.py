@@ -6,16 +6,12 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse.linalg
-from fem_cases import (BAR, CUBE, PLATE, SQUARE, T4, gmsh, solve, temperatures, two_triangles,
+from fem_cases import (BAR, CUBE, PLATE, SOLIDS, T4, gmsh, solve, temperatures, two_triangles,
                        write_mesh)
 from launch import summary
 from pytest import approx
 
 SHAPES = {"lines": BAR, "triangles": PLATE, "tetrahedra": CUBE}
-QUADRANGLES = "Transfinite Curve{:} = 3; Transfinite Surface{1}; Recombine Surface{1};"
-LAYERS = "Extrude {0, 0, 1} { Surface{1}; Layers{2}; Recombine; }"
-SOLIDS = {"hexahedra": SQUARE + QUADRANGLES + LAYERS, "prisms": SQUARE + LAYERS,
-          "pyramids": CUBE + QUADRANGLES}
 
 
 def test_nafems_t4_gives_the_converged_temperature():

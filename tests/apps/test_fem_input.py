@@ -126,6 +126,21 @@ def test_missing_files_and_unknown_commands_are_refused():
     assert "goes with solve" in refusal("muntin-fem", "info", "a.msh", "--mesh", "b.msh")
 
 
+@pytest.mark.parametrize("name", ["mesh.msh", "case.yaml"])
+def test_output_never_replaces_an_input(name):
+    case = write_case(two_triangles(), boundaries={"left": {"temperature": 0}})
+    before = Path(name).read_bytes()
+    assert f"{name} is an input" in refused(case, "--output", f"./{name}", ranks=2)
+    assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("option", ["--output", "--export-system"])
+def test_unwritable_file_is_found_before_the_solve(option):
+    Path("case.yaml").write_text(T4.read_text() + "tolerance: 1e-300\n")
+    assert "folder does not exist" in refusal("muntin-fem", "solve", "case.yaml", "--mesh",
+                                              T4.with_suffix(".msh"), option, "absent/t4", status=1)
+
+
 def test_no_convergence_fails_and_writes_nothing():
     Path("case.yaml").write_text(T4.read_text() + "tolerance: 1e-300\n")
     assert "no convergence" in refused("case.yaml", "--mesh", T4.with_suffix(".msh"), status=1)

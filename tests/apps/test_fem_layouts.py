@@ -2,7 +2,7 @@
 import subprocess
 
 import pytest
-from fem_cases import CUBE, T4, gmsh, solve, temperatures, two_triangles, write_case
+from fem_cases import CUBE, T4, findings, gmsh, solve, temperatures, two_triangles, write_case
 from launch import TWO_NODES, summary
 
 RUNS = [(1, 2, "auto", None), (2, 1, "auto", None), (3, 2, "p2p", None), (3, 2, "neighbor", None),
@@ -15,11 +15,6 @@ def cube_case():
                                   "right": {"flux": 2}},
                       probes={"inside": [0.3, 0.4, 0.6], "edge": [1, 1, 0.3], "node": [1, 0.5, 0]},
                       exact="x")
-
-
-def findings(result):
-    keys = ("digest", "unknowns", "iterations", "probes", "reactions", "error_l2")
-    return {key: result.get(key) for key in keys}
 
 
 @pytest.mark.parametrize("make_case", [lambda: T4, cube_case], ids=["t4", "cube"])

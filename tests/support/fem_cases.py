@@ -5,7 +5,8 @@ from pathlib import Path
 import yaml
 from launch import ROOT, summary
 
-T4 = ROOT / "apps" / "fem" / "cases" / "t4.yaml"
+CASES = ROOT / "apps" / "fem" / "cases"
+T4 = CASES / "t4.yaml"
 
 SQUARE = """
 Point(1) = {0, 0, 0}; Point(2) = {1, 0, 0}; Point(3) = {1, 1, 0}; Point(4) = {0, 1, 0};
@@ -25,6 +26,10 @@ BAR = """
 Point(1) = {0, 0, 0}; Point(2) = {1, 0, 0}; Line(1) = {1, 2};
 Physical Curve("bar") = {1}; Physical Point("left") = {1}; Physical Point("right") = {2};
 """
+QUADRANGLES = "Transfinite Curve{:} = 3; Transfinite Surface{1}; Recombine Surface{1};"
+LAYERS = "Extrude {0, 0, 1} { Surface{1}; Layers{2}; Recombine; }"
+SOLIDS = {"hexahedra": SQUARE + QUADRANGLES + LAYERS, "prisms": SQUARE + LAYERS,
+          "pyramids": CUBE + QUADRANGLES}
 
 
 def gmsh(geometry, size, order=1, name="mesh"):
@@ -67,6 +72,11 @@ def solve(mesh, ranks=1, threads=1, **keys):
     keys.setdefault("tolerance", 1e-13)
     return summary("muntin-fem", "solve", write_case(mesh, **keys), "--output", "none",
                    ranks=ranks, threads=threads)
+
+
+def findings(result):
+    keys = ("digest", "unknowns", "iterations", "probes", "reactions", "error_l2")
+    return {key: result.get(key) for key in keys}
 
 
 def temperatures(result):
