@@ -11,9 +11,7 @@
 
 enum { FIRST_LENGTH = 30, LONGEST = 240, REMEMBERED = 4 };
 
-/* A cycle's gain is the factor by which it lowers the residual. Under a fair one multigrid gives
- * way to the diagonal, and then cycles double in length. Under the least the longest has stagnated.
- */
+/* A cycle's gain is the factor by which it lowers the residual. */
 static const double FAIR_GAIN = 2, LEAST_GAIN = 1.001;
 
 /* What is left of a vector is rounding error if it is this small a part. */
@@ -23,8 +21,9 @@ typedef mtn_tally dot_products[LONGEST + 1];
 
 typedef struct {
     mtn_solver *solver;
-    bool multigrid;
-    int length;                 /* of a cycle */
+    bool multigrid;  /* or the diagonal, which strong convection can make the better of the two */
+    double gains[2]; /* of the last cycle of this length with each; infinite if there was none */
+    int length;      /* of a cycle */
     double *basis[LONGEST + 1]; /* orthonormal; each is allocated when it is first reached */
     double *spare;
     double *steps[REMEMBERED]; /* of the last cycles, in a ring, before preconditioning */
@@ -257,24 +256,32 @@ static double cycle(gmres *run, mtn_norms *norms, mtn_norms goal, double *x) {
     return gain;
 }
 
+/* After a poor cycle, tries the other preconditioner, and then longer cycles with the better one.
+ * Returns false if neither gains in the longest. */
+static bool change_course(gmres *run) {
+    double *gains = run->gains;
+    const bool better = gains[true] > gains[false];
+    if (better != run->multigrid)
+        run->step_count = 0;
+    run->multigrid = better;
+    if (isinf(gains[better]) || run->length == LONGEST)
+        return gains[better] >= LEAST_GAIN;
+    run->length *= 2;
+    if (run->solver->settings.preconditioner == MTN_MULTIGRID)
+        gains[!better] = INFINITY;
+    return true;
+}
+
 static mtn_outcome restart_until_done(gmres *run, mtn_norms norms, mtn_norms goal, double *x) {
     const mtn_solver *solver = run->solver;
     while (mtn_ok(solver->ctx)) {
-        const double gain = cycle(run, &norms, goal, x);
+        run->gains[run->multigrid] = cycle(run, &norms, goal, x);
         if (mtn_norms_excess(norms, goal) <= 1)
             break;
         if (solver->iterations >= solver->settings.max_iterations)
             return MTN_SOLVE_OUT_OF_ITERATIONS;
-        if (gain >= FAIR_GAIN)
-            continue;
-        if (run->multigrid) {
-            run->multigrid = false;
-            run->step_count = 0;
-        } else if (run->length < LONGEST) {
-            run->length *= 2;
-        } else if (gain < LEAST_GAIN) {
+        if (run->gains[run->multigrid] < FAIR_GAIN && !change_course(run))
             return MTN_SOLVE_STAGNANT;
-        }
     }
     return MTN_SOLVE_UNFINISHED;
 }
@@ -285,6 +292,7 @@ mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, doubl
         return MTN_SOLVE_NOT_FINITE;
     run->solver = solver;
     run->multigrid = solver->settings.preconditioner == MTN_MULTIGRID;
+    run->gains[false] = INFINITY;
     run->length = FIRST_LENGTH;
     run->dots = mtn_alloc(solver->ctx, solver->ctx->threads, sizeof *run->dots);
     run->spare = new_vector(solver);
