@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* For functions that take the node count and dimension, so that constants unroll their loops. */
 #define FEM_INLINE static inline __attribute__((always_inline))
 
@@ -82,6 +85,14 @@ FEM_INLINE void fem_gradients(const fem_frame *frame, const fem_sample *sample, 
             for (int axis = 1; axis < dimension; axis++)
                 gradients[n][i] += sample->slope[n][axis] * duals[axis][i];
         }
+}
+
+/* A hash of the nodes at some corners, in any order, by which two cells know a side as the same. */
+static inline uint64_t fem_side_key(unsigned corners, const int64_t *nodes) {
+    uint64_t key = 0;
+    for (; corners; corners &= corners - 1)
+        key += XXH3_64bits(&nodes[__builtin_ctz(corners)], sizeof *nodes);
+    return key;
 }
 
 fem_frame fem_frame_at(const fem_element *element, const fem_sample *sample);

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 static void set_entries_time(const fem_entries *entries, double time) {
     for (int i = 0; i < entries->count; i++)
         for (int p = 0; p < entries->properties->count; p++)

@@ -38,26 +38,15 @@ static void meet(matching *match, int64_t corner, uint64_t key, int32_t cell) {
     match->spare = found;
 }
 
-static uint64_t scramble(uint64_t value) {
-    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9;
-    value = (value ^ value >> 27) * 0x94D049BB133111EB;
-    return value ^ value >> 31;
-}
-
 static void meet_sides(matching *match, const fem_reference *reference, const int64_t *nodes,
                        int32_t cell) {
-    uint64_t hashes[FEM_MOST_NODES] = {0};
-    for (int c = 0; c < reference->outline->corner_count; c++)
-        hashes[c] = scramble((uint64_t)nodes[c] + 1);
     for (int s = 0; s < reference->side_count; s++) {
         int64_t least = INT64_MAX;
-        uint64_t key = 0;
         for (unsigned left = reference->sides[s]; left; left &= left - 1) {
-            const int c = __builtin_ctz(left);
-            least = nodes[c] < least ? nodes[c] : least;
-            key += hashes[c];
+            const int64_t corner = nodes[__builtin_ctz(left)];
+            least = corner < least ? corner : least;
         }
-        meet(match, least, key, cell);
+        meet(match, least, fem_side_key(reference->sides[s], nodes), cell);
     }
 }
 

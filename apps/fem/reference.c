@@ -100,11 +100,13 @@ static const char *read_monomial(const char *word, int powers[3]) {
     return word + 1;
 }
 
-static const char *read_node(const char *word, const fem_outline *outline, double at[3]) {
+static const char *read_node(const char *word, const fem_outline *outline, double at[3], unsigned *between) {
     const size_t corners = strcspn(word, " ");
-    for (size_t c = 0; c < corners; c++)
+    for (size_t c = 0; c < corners; c++) {
+        *between |= 1U << (word[c] - '0');
         for (int axis = 0; axis < 3; axis++)
             at[axis] += outline->corners[word[c] - '0'][axis] / (double)corners;
+    }
     return word + corners + 1;
 }
 
@@ -139,7 +141,7 @@ static void derive_shape_functions(fem_reference *reference, const family *kind)
     word = kind->nodes;
     for (int n = 0; n < count; n++) {
         double *at = reference->positions[n];
-        word = read_node(word, kind->outline, at);
+        word = read_node(word, kind->outline, at, &reference->between[n]);
         for (int m = 0; m < count; m++)
             vandermonde[m][n] = monomial(reference->powers[m], at);
         vandermonde[n][count + n] = 1;

@@ -27,7 +27,7 @@ def refused(mesh, physics, ranks=1, **keys):
 
 
 def test_nafems_le1_gives_the_published_stress():
-    result = summary("muntin-fem", "solve", CASES / "le1.yaml", "--refine", 1, threads=1)
+    result = summary("muntin-fem", "solve", CASES / "le1.yaml", threads=1)
     assert result["probes"]["D"]["stress"][1] == approx(92.7e6, rel=0.02)
     assert result["reactions"]["outer"] == approx([2.75e7, 3.25e7, 0])
     assert np.sum(list(result["reactions"].values()), axis=0) == approx([0, 0, 0], abs=1)
