@@ -93,6 +93,27 @@ static void refuse_wrong_level(mtn_context *ctx, const fem_entries *entries, con
         mtn_yaml_refuse(ctx, node, "material is for all cells; write materials to name groups");
 }
 
+static bool has_key(const fem_physics *physics, const char *key) {
+    const fem_properties lists[] = {physics->material, physics->boundary};
+    for (int list = 0; list < 2; list++)
+        for (int p = 0; p < lists[list].count; p++)
+            if (strcasecmp(key, lists[list].items[p].name) == 0)
+                return true;
+    return false;
+}
+
+static void refuse_other_physics(mtn_context *ctx, const fem_physics *physics,
+                                 const mtn_yaml *map) {
+    for (int64_t i = 0; i < map->count; i++)
+        for (size_t other = 0; other < sizeof all_physics / sizeof all_physics[0]; other++) {
+            const mtn_yaml *item = map->items[i];
+            if (!has_key(physics, item->key) && has_key(all_physics[other], item->key))
+                mtn_yaml_refuse(ctx, item,
+                                "%s is for %s, but this case is %s; remove it, or set physics",
+                                item->key, all_physics[other]->name, physics->name);
+        }
+}
+
 static fem_expression read_value(mtn_context *ctx, const fem_physics *physics, const mtn_yaml *map,
                                  const fem_property *property) {
     const mtn_yaml *node = mtn_yaml_find(map, property->name);
@@ -112,6 +133,7 @@ static void add_entry(mtn_context *ctx, const fem_case *study, fem_entries *entr
         keys = add_choice(ctx, keys, properties->items[p].name);
     refuse_wrong_level(ctx, entries, node);
     refuse_split_values(ctx, node);
+    refuse_other_physics(ctx, study->physics, node);
     mtn_yaml_check_keys(ctx, node, keys);
     fem_expression *values = mtn_alloc(ctx, properties->count + 1, sizeof *values);
     if (!values)

@@ -53,9 +53,8 @@ FEM_INLINE void add_products(double gradients[][3], double volume, int nodes, in
     const int size = nodes * dimension;
     const double root = sqrt(volume);
     double slopes[FEM_MOST_UNKNOWNS];
-    for (int n = 0; n < nodes; n++)
-        for (int i = 0; i < dimension; i++)
-            slopes[n * dimension + i] = root * gradients[n][i];
+    for (int a = 0; a < size; a++)
+        slopes[a] = root * gradients[a / dimension][a % dimension];
     for (int a = 0; a < size; a++)
         for (int b = 0; b < size; b++)
             products[a * size + b] = (first ? 0 : products[a * size + b]) + slopes[a] * slopes[b];

@@ -98,7 +98,7 @@ fem_parts fem_parts_find(const fem_domain *domain) {
     int64_t *labels = mtn_field_data(parts.labels);
     for (int64_t cell = 0; labels && cell < slots; cell++)
         labels[cell] = mtn_layout_id(cells, cell);
-    for (double settled = 0; settled == 0 && mtn_ok(ctx);) {
+    for (double settled = 0; labels && settled == 0 && mtn_ok(ctx);) {
         settled = !spread_labels(slots, parts.roots, labels);
         mtn_exchange_begin(to_owners, (void *[]){labels});
         mtn_exchange_end(to_owners);

@@ -6,8 +6,8 @@
 
 enum { TERMS = FEM_PATCH_TERMS, PLANE_TERMS = 6 };
 
-/* A patch is dropped if its points hardly determine a term, or if the fit leaves more than this part
- * of the stresses' variance, as at a singularity or in a thin, curved wall. */
+/* A patch is dropped if its points hardly determine a term, or if the fit leaves more than this
+ * part of the stresses' variance, as at a singularity or in a thin, curved wall. */
 static const double LEAST_PIVOT = 1e-8, MOST_UNEXPLAINED = 0.02;
 
 typedef struct {
@@ -24,7 +24,8 @@ typedef struct {
     double squares;
 } normal_equations;
 
-static void find_terms(const double centre[3], const double point[3], double size, double terms[TERMS]) {
+static void find_terms(const double centre[3], const double point[3], double size,
+                       double terms[TERMS]) {
     const double x = (point[0] - centre[0]) / size, y = (point[1] - centre[1]) / size,
                  z = (point[2] - centre[2]) / size;
     const double all[TERMS] = {1, x, y, x * x, x * y, y * y, z, x * z, y * z, z * z};
@@ -42,7 +43,8 @@ void fem_patch_add(const fem_patch *patch, const double centre[3], const double 
 }
 
 /* The sides that meet at an inner node come in pairs, whose keys cancel. */
-static bool is_inside_one_material(const fitting *fit, int64_t node, const int32_t *cells, int64_t count) {
+static bool is_inside_one_material(const fitting *fit, int64_t node, const int32_t *cells,
+                                   int64_t count) {
     const fem_domain *domain = fit->model->domain;
     uint64_t unpaired = 0;
     for (int64_t k = 0; k < count; k++) {
@@ -137,7 +139,8 @@ static void fit_range(int64_t first, int64_t end, int thread, void *user) {
     }
 }
 
-/* Advances the end of each owned corner of each quadratic cell, and lists the cell if there is room. */
+/* Advances the end of each owned corner of each quadratic cell, and lists the cell if there is
+ * room. */
 static void list_cells(const fitting *fit, int64_t owned) {
     const fem_domain *domain = fit->model->domain;
     for (int64_t cell = 0, slots = fem_slots(domain, domain->dimension); cell < slots; cell++) {
@@ -170,7 +173,9 @@ mtn_field *fem_fit_patches(const fem_model *model, const double *solution) {
     }
     double none = total == 0;
     fem_least(ctx, 1, &none);
-    mtn_field *patches = none ? NULL : mtn_field_create(nodes, "patch", MTN_DOUBLE, sizeof(fem_patch) / sizeof(double));
+    mtn_field *patches =
+        none ? NULL
+             : mtn_field_create(nodes, "patch", MTN_DOUBLE, sizeof(fem_patch) / sizeof(double));
     fit.patches = mtn_field_data(patches);
     fit.cells = mtn_alloc(ctx, total, sizeof(int32_t));
     if (fit.patches && fit.cells) {

@@ -100,7 +100,8 @@ static const char *read_monomial(const char *word, int powers[3]) {
     return word + 1;
 }
 
-static const char *read_node(const char *word, const fem_outline *outline, double at[3], unsigned *between) {
+static const char *read_node(const char *word, const fem_outline *outline, double at[3],
+                             unsigned *between) {
     const size_t corners = strcspn(word, " ");
     for (size_t c = 0; c < corners; c++) {
         *between |= 1U << (word[c] - '0');

@@ -41,9 +41,9 @@ typedef struct {
     int dimension, nodes, order;
     bool simplex;
     const fem_outline *outline;
-    double positions[FEM_MOST_NODES][3];                 /* of the nodes */
-    unsigned between[FEM_MOST_NODES]; /* a bit for each corner that a node is midway between */
-    int powers[FEM_MOST_NODES][3];                       /* of x, y and z in each monomial */
+    double positions[FEM_MOST_NODES][3]; /* of the nodes */
+    unsigned between[FEM_MOST_NODES];    /* a bit for each corner that a node is midway between */
+    int powers[FEM_MOST_NODES][3];       /* of x, y and z in each monomial */
     double coefficients[FEM_MOST_NODES][FEM_MOST_NODES]; /* by node, then by monomial */
     int side_count;
     unsigned sides[FEM_MOST_SIDES]; /* a bit for each corner that is on it */

@@ -18,7 +18,8 @@ typedef struct {
     const fem_patch *patches; /* or NULL */
 } recovery;
 
-void fem_stress_at(const fem_model *model, const double *solution, const fem_element *cell, const fem_sample *sample, const fem_frame *frame, double stress[FEM_STRESSES]) {
+void fem_stress_at(const fem_model *model, const double *solution, const fem_element *cell,
+                   const fem_sample *sample, const fem_frame *frame, double stress[FEM_STRESSES]) {
     const int nodes = cell->reference->nodes, dimension = cell->reference->dimension;
     const double *origin = &solution[cell->nodes[0] * dimension];
     double duals[3][3], along[3][3] = {{0}}, slope[3][3] = {{0}};
@@ -33,8 +34,7 @@ void fem_stress_at(const fem_model *model, const double *solution, const fem_ele
         for (int j = 0; j < dimension; j++)
             for (int axis = 0; axis < dimension; axis++)
                 slope[i][j] += along[i][axis] * duals[axis][j];
-    model->study->physics->stress(cell, sample, fem_material(model, cell), slope,
-                                        stress);
+    model->study->physics->stress(cell, sample, fem_material(model, cell), slope, stress);
 }
 
 static void sample_nodes(const recovery *work, const fem_element *cell, double *sums) {
@@ -67,7 +67,8 @@ static bool sample_patches(const recovery *work, const fem_element *cell, double
         const fem_patch *patch = &work->patches[cell->nodes[c]];
         for (int64_t n = 0; patch->size > 0 && n < reference->nodes; n++) {
             const double weight = reference->between[n] >> c & 1 ? NEAR_PATCH : FAR_PATCH;
-            fem_patch_add(patch, &cell->coordinates[3 * c], &cell->coordinates[3 * n], weight, &sums[n * SUMS_PER_NODE]);
+            fem_patch_add(patch, &cell->coordinates[3 * c], &cell->coordinates[3 * n], weight,
+                          &sums[n * SUMS_PER_NODE]);
             sums[n * SUMS_PER_NODE + WEIGHT] += weight;
         }
     }

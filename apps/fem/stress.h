@@ -16,7 +16,8 @@ typedef struct {
 fem_results fem_derive_results(const fem_model *model);
 
 /* The stress at a sample of a cell, whose frame is given. */
-void fem_stress_at(const fem_model *model, const double *solution, const fem_element *cell, const fem_sample *sample, const fem_frame *frame, double stress[FEM_STRESSES]);
+void fem_stress_at(const fem_model *model, const double *solution, const fem_element *cell,
+                   const fem_sample *sample, const fem_frame *frame, double stress[FEM_STRESSES]);
 
 double fem_von_mises(const double stress[FEM_STRESSES]);
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from fem_cases import CASES, CUBE, PLATE, SOLIDS, findings, gmsh, solve, two_triangles, write_case, write_mesh
+from fem_cases import (CASES, CUBE, PLATE, SOLIDS, findings, gmsh, solve, two_triangles, write_case,
+                       write_mesh)
 from launch import refusal, summary
 from pytest import approx
 
@@ -28,7 +29,7 @@ def refused(mesh, physics, ranks=1, **keys):
 
 def test_nafems_le1_gives_the_published_stress():
     result = summary("muntin-fem", "solve", CASES / "le1.yaml", threads=1)
-    assert result["probes"]["D"]["stress"][1] == approx(92.7e6, rel=0.02)
+    assert result["probes"]["D"]["stress"][1] == approx(92.7e6, rel=0.005)
     assert result["reactions"]["outer"] == approx([2.75e7, 3.25e7, 0])
     assert np.sum(list(result["reactions"].values()), axis=0) == approx([0, 0, 0], abs=1)
     with h5py.File("muntin-fem.vtkhdf") as file:
@@ -86,6 +87,17 @@ def test_linear_rise_in_temperature_bends_a_free_solid_without_stress():
     assert result["error_l2"] < 1e-9 and result["probes"]["top"]["von_mises"] < 1e-6
 
 
+def test_stress_that_is_quadratic_is_recovered_at_every_node():
+    case = write_case(gmsh(CUBE, 0.3, 2), physics="elasticity", temperature="x^2 + y*z",
+                      material={**MATERIAL, "expansion": 1,
+                                "body_force": ["800*x", "400*z", "400*y"]},
+                      boundaries={"*": {"fixed": True}})
+    summary("muntin-fem", "solve", case, ranks=2, threads=1)
+    with h5py.File("muntin-fem.vtkhdf") as file:
+        (x, y, z), stress = file["VTKHDF/Points"][:].T, file["VTKHDF/PointData/stress"][:]
+    assert np.abs(stress - np.outer(-400 * (x**2 + y * z), [1, 1, 1, 0, 0, 0])).max() < 1e-6
+
+
 def test_column_under_its_own_weight_matches_the_closed_form():
     result = deform(gmsh(CUBE + ROLLERS, 0.6, 2), boundaries=ON_ROLLERS,
                     material={"poisson": 0, "body_force": [0, 0, -4]},
@@ -97,7 +109,8 @@ def test_column_under_its_own_weight_matches_the_closed_form():
 
 def test_materials_in_series_stretch_by_their_own_moduli():
     mesh = write_mesh([(x, y, 0) for x in (0, 1, 2) for y in (0, 1)],
-                      [(3, 1, 1, 3, 4, 2), (3, 2, 3, 4, 6, 5), (1, 3, 1, 2), (15, 4, 5), (15, 4, 6)])
+                      [(3, 1, 1, 3, 4, 2), (3, 2, 3, 4, 6, 5), (1, 3, 1, 2),
+                       (15, 4, 5), (15, 4, 6)])
     result = deform(mesh, "plane-stress", probes={"end": [2, 1]},
                     materials={1: {"young": 2, "poisson": 0}, 2: {"young": 8, "poisson": 0}},
                     boundaries={3: {"fixed": True}, 4: {"traction": [4, 0]}})
@@ -109,8 +122,8 @@ def test_pressure_pushes_in_whichever_way_elements_face(mirrored):
     mesh = gmsh(CUBE + ROLLERS + "ReverseMesh Surface{v[3]}; Mesh.MshFileVersion = 2.2;", 0.6)
     if mirrored:
         mirror_nodes(mesh)
-    result = deform(mesh, ranks=2, boundaries={"*": {"pressure": 4}, "right": {"pressure": 4}, **ON_ROLLERS},
-                    exact=["-x / 100", "-y / 100", "-z / 100"])
+    result = deform(mesh, ranks=2, exact=["-x / 100", "-y / 100", "-z / 100"],
+                    boundaries={"*": {"pressure": 4}, "right": {"pressure": 4}, **ON_ROLLERS})
     assert result["error_l2"] < 1e-12
 
 
@@ -135,7 +148,8 @@ def test_result_is_the_same_on_any_layout_and_reactions_balance_the_loads():
     mesh = gmsh(CUBE, 0.35, 2)
     case = dict(material={"young": "100 + 50*x", "body_force": ["6*y", 0, -2], "expansion": 0.01},
                 temperature="x*y", probes={"p": [0.3, 0.4, 0.6]}, exact=["x", 0, 0],
-                boundaries={"left": {"fixed": True}, "right": {"traction": [0, "2*z", 0], "pressure": 5}})
+                boundaries={"left": {"fixed": True},
+                            "right": {"traction": [0, "2*z", 0], "pressure": 5}})
     serial = deform(mesh, **case)
     assert serial["reactions"]["right"] == approx([-5, 1, 0])
     assert serial["reactions"]["left"] == approx([2, -1, 2])
@@ -156,7 +170,8 @@ def test_unheld_solid_is_refused_with_its_motion(boundaries, motion):
 def arch(apex):
     """Two triangles that meet only at the apex, with the points 1 and 2 at their feet."""
     return write_mesh([(0, 0, 0), (4, 0, 0), (2, apex, 0), (0, 3, 0), (4, 3, 0)],
-                      [(2, 9, 1, 3, 4), (2, 9, 2, 5, 3), (15, 1, 1), (15, 2, 2), (15, 3, 3), (1, 4, 1, 4)])
+                      [(2, 9, 1, 3, 4), (2, 9, 2, 5, 3), (15, 1, 1), (15, 2, 2),
+                       (15, 3, 3), (1, 4, 1, 4)])
 
 
 @pytest.mark.parametrize("ranks", [1, 3])
@@ -181,20 +196,24 @@ def test_solid_that_hangs_on_one_edge_is_refused():
 
 
 @pytest.mark.parametrize("keys, words", [
-    ({"material": {"young": 1, "poisson": 0.5}}, "poisson must be above -1 and below 0.5, but it is 0.5"),
+    ({"material": {"young": 1, "poisson": 0.5}}, "poisson must be above -1 and below 0.5"),
     ({"material": {"young": 1, "poisson": "x"}}, "below 0.5, but it is 0."),
     ({"physics": "elasticity"}, "use plane-stress or plane-strain"),
+    ({"physics": "heat"}, "young is for elasticity, but this case is heat"),
     ({"time": {"end": 1, "step": 1}}, "plane-stress is static"),
     ({"exact": "x"}, "exact needs a list of 2"),
     ({"boundaries": {"left": {"traction": [0, 1, 5]}}}, "traction has a third value"),
     ({"boundaries": {"left": {"fixed": False}}}, "is not held")])
 def test_bad_elastic_case_is_refused(keys, words):
-    assert words in refused(two_triangles(), **{"physics": "plane-stress", "boundaries": {"left": {"fixed": True}}, **keys})
+    sound = {"physics": "plane-stress", "boundaries": {"left": {"fixed": True}}}
+    assert words in refused(two_triangles(), **{**sound, **keys})
 
 
 @pytest.mark.parametrize("element, height, words", [
-    ((1, 1, 1, 3), 0, "not all on the outside"), ((15, 1, 1), 0, "is a point"), ((1, 1, 1, 2), 1, "x-y plane")])
+    ((1, 1, 1, 3), 0, "not all on the outside"), ((15, 1, 1), 0, "is a point"),
+    ((1, 1, 1, 2), 1, "x-y plane")])
 def test_load_with_no_direction_is_refused(element, height, words):
     mesh = write_mesh([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, height)],
                       [(2, 9, 1, 2, 3), (2, 9, 1, 3, 4), element])
-    assert words in refused(mesh, "plane-strain", 2, boundaries={"*": {"fixed": True}, 1: {"pressure": 1}})
+    boundaries = {"*": {"fixed": True}, 1: {"pressure": 1}}
+    assert words in refused(mesh, "plane-strain", 2, boundaries=boundaries)

@@ -5,7 +5,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from fem_cases import BAR, CASES, CUBE, T4, findings, gmsh, solve, temperatures, two_triangles, write_case
+from fem_cases import (BAR, CASES, CUBE, T4, findings, gmsh, solve, temperatures, two_triangles,
+                       write_case)
 from launch import refusal, summary
 from pytest import approx
 
@@ -27,7 +28,8 @@ def test_error_is_of_second_order_in_the_step_when_every_value_changes():
     mesh, exact = gmsh(BAR, 0.25, 2), "(1 + x^2) * sin(3*t + 1)"
     source = "(2 + t) * 3 * (1 + x^2) * cos(3*t + 1) - 2 * (1 + t^2) * sin(3*t + 1)"
     errors = [solve(mesh, exact=exact, initial=exact, time={"end": 1, "step": 1 / steps},
-                    material={"conductivity": "1 + t^2", "density": "2 + t", "specific_heat": 1, "source": source},
+                    material={"conductivity": "1 + t^2", "density": "2 + t", "specific_heat": 1,
+                              "source": source},
                     boundaries={"left": {"temperature": exact},
                                 "right": {"film": "1 + t^2", "ambient": f"2 * {exact}"}}
                     )["error_l2"] for steps in (40, 80)]
@@ -43,9 +45,9 @@ def test_insulated_body_stores_its_source_up_to_a_shortened_last_step():
 
 def test_reactions_supply_the_heat_that_is_stored():
     exact = "3*t + x^2"
-    result = solve(gmsh(BAR, 0.5, 2), material={**UNIT, "density": 2 / 3}, initial=exact, exact=exact,
+    result = solve(gmsh(BAR, 0.5, 2), material={**UNIT, "density": 2 / 3}, initial=exact,
                    boundaries={"left": {"temperature": exact}, "right": {"temperature": exact}},
-                   time={"end": 1, "step": 0.4})
+                   time={"end": 1, "step": 0.4}, exact=exact)
     assert result["error_l2"] < 1e-11
     assert result["reactions"] == approx({"left": 0, "right": 2}, abs=1e-9)
 
@@ -72,7 +74,8 @@ def test_restart_on_another_layout_has_the_bits_of_an_unbroken_run():
     case = ["muntin-fem", "solve", cube_case()]
     unbroken = findings(summary(*case, threads=1))
     summary(*case, "--time", 0.3, "--checkpoint", "state.h5", ranks=3, threads=1)
-    summary(*case, "--steps", 5, "--restart", "state.h5", "--checkpoint", "state.h5", ranks=2, threads=2)
+    summary(*case, "--steps", 5, "--restart", "state.h5", "--checkpoint", "state.h5",
+            ranks=2, threads=2)
     last = [*case, "--restart", "state.h5", "--checkpoint", "state.h5"]
     assert findings(summary(*last, ranks=7, threads=1)) == unbroken
     assert findings(summary(*last, threads=2)) == unbroken
