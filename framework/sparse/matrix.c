@@ -151,10 +151,16 @@ void mtn_matrix_destroy(mtn_matrix *matrix) {
     mtn_free(matrix->ctx, matrix);
 }
 
-void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot) {
+mtn_packed *mtn_matrix_packed(mtn_matrix *matrix) {
+    const mtn_layout *layout = matrix->layout;
     if (!matrix->packed)
-        matrix->packed = mtn_pack_rows(matrix->ctx, &matrix->rows, matrix->layout->owned);
-    mtn_packed_multiply(matrix->packed, mtn_field_ghost_exchange(x), x->data, y->data, dot);
+        matrix->packed = mtn_pack_rows(matrix->ctx, &matrix->rows, layout->owned, layout->slots);
+    return matrix->packed;
+}
+
+void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot) {
+    mtn_packed_multiply(mtn_matrix_packed(matrix), mtn_field_ghost_exchange(x), x->data, y->data,
+                        dot, NULL);
 }
 
 void mtn_matrix_apply(mtn_matrix *matrix, mtn_field *x, mtn_field *y) {

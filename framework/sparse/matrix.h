@@ -32,6 +32,9 @@ bool mtn_vector_fits(const mtn_layout *layout, mtn_entry entry, const mtn_field 
 bool mtn_vectors_fit(const mtn_layout *layout, int components, const mtn_field *x,
                      const mtn_field *other, const char *call, const char *role);
 
+/* The packed copy of the rows, which lasts until they change. */
+mtn_packed *mtn_matrix_packed(mtn_matrix *matrix);
+
 /* mtn_matrix_apply without its checks. It adds the terms of x . y to `dot` unless that is NULL. */
 void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot);
 

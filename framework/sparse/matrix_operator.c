@@ -53,7 +53,8 @@ mtn_solver *mtn_solver_create(mtn_matrix *matrix, const mtn_solver_desc *desc) {
     if (!mtn_matrix_usable(matrix, __func__))
         return NULL;
     MTN_COLLECTIVE(matrix->ctx);
-    const mtn_operator system = {matrix->layout, matrix->rows.width, matrix, apply, describe,
-                                 version,        .magnification = 1};
+    const mtn_operator system = {
+        matrix->layout, matrix->rows.width, matrix,          apply, describe,
+        version,        .magnification = 1, .matrix = matrix};
     return mtn_solver_for_operator(system, desc);
 }

@@ -6,36 +6,29 @@ _Static_assert(MOST_SOURCES <= UINT16_MAX, "a place, or the zero after the last,
 
 /* The sources of the chunk that a thread is packing. */
 typedef struct {
-    mtn_id_map places;
+    uint16_t *places; /* by slot: one more than its place, or 0 */
     int32_t *slots;
 } source_list;
 
 typedef struct {
     mtn_packed *packed;
-    int64_t owned_columns;
+    int64_t owned_columns, slots;
     bool *on_rim;       /* by row */
     int64_t *lengths;   /* by row, in entries that are not zero */
     source_list *lists; /* by thread */
 } packing;
 
-static bool is_zero(const mtn_rows *rows, int64_t entry) {
-    const double *block = mtn_block_line(rows, entry, 0);
-    for (int i = 0; i < rows->height * rows->width; i++)
-        if (block[i] != 0)
-            return false;
-    return true;
-}
-
 static void survey_rows(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
     const packing *job = user;
     const mtn_rows *rows = job->packed->rows;
+    const int64_t block = (int64_t)rows->height * rows->width;
     for (int64_t row = first; row < end; row++) {
         int32_t last = -1;
         int64_t length = 0;
         for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
             last = rows->columns[entry] > last ? rows->columns[entry] : last;
-            length += !is_zero(rows, entry);
+            length += !mtn_block_is_zero(rows->values + entry * block, block);
         }
         job->lengths[row] = length;
         job->on_rim[row] = last >= job->owned_columns;
@@ -53,7 +46,8 @@ static int32_t *cut_chunks(const packing *job, bool rim, int32_t *next) {
         const int64_t length = job->lengths[row];
         if (!chunk || chunk->row_count == MTN_CHUNK_ROWS || entries + length > MTN_CHUNK_ENTRIES) {
             chunk = &packed->chunks[packed->chunk_count++];
-            *chunk = (mtn_chunk){.rows = next, .plain = length > MTN_CHUNK_ENTRIES};
+            *chunk = (mtn_chunk){
+                .rows = next, .plain = length > MTN_CHUNK_ENTRIES, .least_row = (int32_t)row};
             entries = 0;
         }
         *next++ = (int32_t)row;
@@ -85,41 +79,39 @@ static void slice_chunks(int64_t first, int64_t end, int thread, void *user) {
 }
 
 static void allocate_steps(mtn_packed *packed) {
-    int64_t steps = 0;
-    for (int64_t c = 0; c < packed->chunk_count; c++) {
-        packed->chunks[c].first_step = steps;
-        for (int slice = 0; slice < MTN_CHUNK_ROWS / MTN_LANES; slice++)
-            steps += packed->chunks[c].steps[slice];
+    for (mtn_chunk *chunk = packed->chunks; chunk < packed->chunks + packed->chunk_count; chunk++) {
+        chunk->first_step = packed->step_count;
+        chunk->first_slice = packed->slice_count;
+        for (int at = 0; at < chunk->row_count; at += MTN_LANES, packed->slice_count++)
+            packed->step_count += chunk->steps[at / MTN_LANES];
     }
-    const size_t block = sizeof(double) * packed->rows->height * packed->rows->width;
-    packed->places = mtn_alloc(packed->ctx, steps * MTN_LANES, sizeof(uint16_t));
-    packed->values = mtn_alloc(packed->ctx, steps * MTN_LANES, block);
+    packed->places = mtn_alloc(packed->ctx, packed->step_count * MTN_LANES, sizeof(uint16_t));
 }
 
-static uint16_t place_of(source_list *list, mtn_chunk *chunk, int32_t slot) {
-    const int64_t place = mtn_id_map_add(&list->places, slot, chunk->source_count);
-    if (place == chunk->source_count)
-        list->slots[chunk->source_count++] = slot;
-    return (uint16_t)place;
+/* Takes no branch, since whether a slot is new is hard to foresee. */
+MTN_INLINED uint16_t place_of(source_list list, int *count, int32_t slot) {
+    const int known = list.places[slot], is_new = known == 0;
+    list.slots[*count] = slot;
+    *count += is_new;
+    list.places[slot] = (uint16_t)(known | (*count & -is_new));
+    return (uint16_t)(list.places[slot] - 1);
 }
 
-/* Copies the row at position `at` of a chunk into its lane of the slice that starts at `step`. */
-static void fill_lane(const mtn_packed *packed, source_list *list, mtn_chunk *chunk, int at,
+/* Places the row at position `at` of a chunk in its lane of the slice that starts at `step`. */
+static void fill_lane(const packing *job, source_list list, mtn_chunk *chunk, int at,
                       int64_t step) {
-    const mtn_rows *rows = packed->rows;
-    const int64_t steps = chunk->steps[at / MTN_LANES], lane = at % MTN_LANES;
-    const int64_t *span = rows->offsets + chunk->rows[at];
-    double *values = packed->values + step * MTN_LANES * rows->height * rows->width + lane;
-    for (int64_t entry = span[0], k = 0; entry < span[1]; entry++) {
-        if (is_zero(rows, entry))
+    const mtn_rows *rows = job->packed->rows;
+    const int64_t row = chunk->rows[at], block = (int64_t)rows->height * rows->width;
+    const bool has_zeros = job->lengths[row] < mtn_row_length(rows, row);
+    uint16_t *place = job->packed->places + step * MTN_LANES + at % MTN_LANES;
+    int count = chunk->source_count;
+    for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
+        if (has_zeros && mtn_block_is_zero(rows->values + entry * block, block))
             continue;
-        packed->places[(step + k) * MTN_LANES + lane] = place_of(list, chunk, rows->columns[entry]);
-        for (int i = 0; i < rows->height; i++)
-            for (int j = 0; j < rows->width; j++)
-                values[((i * steps + k) * rows->width + j) * MTN_LANES] =
-                    mtn_block_line(rows, entry, i)[j];
-        k++;
+        *place = place_of(list, &count, rows->columns[entry]);
+        place += MTN_LANES;
     }
+    chunk->source_count = count;
 }
 
 static void point_padding_at_zero(const packing *job, const mtn_chunk *chunk) {
@@ -137,18 +129,17 @@ static void fill_chunk(const packing *job, source_list *list, mtn_chunk *chunk) 
     const mtn_packed *packed = job->packed;
     if (packed->rows->count == job->owned_columns)
         for (int at = 0; at < chunk->row_count; at++)
-            place_of(list, chunk, chunk->rows[at]);
+            place_of(*list, &chunk->source_count, chunk->rows[at]);
     int64_t step = chunk->first_step;
     for (int at = 0; at < chunk->row_count; at++) {
-        fill_lane(packed, list, chunk, at, step);
+        fill_lane(job, *list, chunk, at, step);
         if (at % MTN_LANES == MTN_LANES - 1)
             step += chunk->steps[at / MTN_LANES];
     }
     point_padding_at_zero(job, chunk);
     chunk->sources = mtn_duplicate(packed->ctx, list->slots, chunk->source_count, sizeof(int32_t));
-    /* Newest first, so that no removal cuts the probe sequence of a key that is still there. */
-    for (int place = chunk->source_count - 1; place >= 0; place--)
-        mtn_id_map_place(&list->places, list->slots[place])->key = 0;
+    for (int place = 0; place < chunk->source_count; place++)
+        list->places[list->slots[place]] = 0;
 }
 
 static void fill_chunks(int64_t first, int64_t end, int thread, void *user) {
@@ -156,10 +147,9 @@ static void fill_chunks(int64_t first, int64_t end, int thread, void *user) {
     const mtn_packed *packed = job->packed;
     source_list *list = &job->lists[thread];
     if (!list->slots) {
-        const mtn_rows *rows = packed->rows;
-        const int64_t most = mtn_min(MOST_SOURCES, rows->count + rows->offsets[rows->count]);
-        list->places = mtn_id_map_create(packed->ctx, most);
-        list->slots = mtn_alloc(packed->ctx, most, sizeof(int32_t));
+        list->places = mtn_alloc(packed->ctx, job->slots, sizeof(uint16_t));
+        list->slots =
+            mtn_alloc(packed->ctx, mtn_min(MOST_SOURCES, job->slots) + 1, sizeof(int32_t));
     }
     for (int64_t c = first; c < end && mtn_ok(packed->ctx); c++)
         if (!packed->chunks[c].plain)
@@ -190,12 +180,13 @@ static void pack(packing *job) {
     mtn_parallel_for(ctx, packed->chunk_count, 1, fill_chunks, job);
     allocate_buffers(packed);
     for (int thread = 0; thread < ctx->threads; thread++) {
-        mtn_free(ctx, job->lists[thread].places.table);
+        mtn_free(ctx, job->lists[thread].places);
         mtn_free(ctx, job->lists[thread].slots);
     }
 }
 
-mtn_packed *mtn_pack_rows(mtn_context *ctx, const mtn_rows *rows, int64_t owned_columns) {
+mtn_packed *mtn_pack_rows(mtn_context *ctx, const mtn_rows *rows, int64_t owned_columns,
+                          int64_t slots) {
     mtn_packed *packed = mtn_alloc(ctx, 1, sizeof *packed);
     if (!packed)
         return NULL;
@@ -206,7 +197,10 @@ mtn_packed *mtn_pack_rows(mtn_context *ctx, const mtn_rows *rows, int64_t owned_
                            .rows = rows,
                            .chunks = mtn_alloc(ctx, most_chunks, sizeof(mtn_chunk)),
                            .order = mtn_alloc(ctx, rows->count, sizeof(int32_t))};
-    packing job = {packed, owned_columns, mtn_alloc(ctx, rows->count, sizeof(bool)),
+    packing job = {packed,
+                   owned_columns,
+                   slots,
+                   mtn_alloc(ctx, rows->count, sizeof(bool)),
                    mtn_alloc(ctx, rows->count, sizeof(int64_t)),
                    mtn_alloc(ctx, ctx->threads, sizeof(source_list))};
     if (mtn_ok(ctx))
@@ -227,6 +221,8 @@ void mtn_packed_free(mtn_packed *packed) {
     mtn_free(ctx, packed->order);
     mtn_free(ctx, packed->places);
     mtn_free(ctx, packed->values);
+    mtn_free(ctx, packed->singles);
+    mtn_free(ctx, packed->scales);
     mtn_free(ctx, packed->buffers);
     mtn_free(ctx, packed->dots);
     mtn_free(ctx, packed);

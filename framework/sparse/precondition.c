@@ -1,5 +1,5 @@
 /* Applies a solver's preconditioner. */
-#include "solver.h"
+#include "multigrid.h"
 
 typedef struct {
     const double *weights, *r;
@@ -14,5 +14,8 @@ static void weigh(int64_t first, int64_t count, mtn_tally *tallies, const void *
 }
 
 void mtn_solver_precondition(mtn_solver *solver, const double *r, double *z) {
-    mtn_sweep(&solver->sweeper, weigh, &(weighing){solver->weights, r, z}, MTN_SUM, 0, NULL);
+    if (solver->multigrid)
+        mtn_multigrid_cycle(solver->multigrid, solver->weight_scale, r, z);
+    else
+        mtn_sweep(&solver->sweeper, weigh, &(weighing){solver->weights, r, z}, MTN_SUM, 0, NULL);
 }

@@ -1,8 +1,7 @@
 /* Multiplies by packed rows: the interior while the halo travels, and then the rim. */
 #include "packed.h"
+#include <float.h>
 #include <string.h>
-
-#define INLINED static inline __attribute__((always_inline))
 
 enum { CACHE_LINE = 64, PAGE = 4096, WINDOW_PAGES = 8, PLACES_AHEAD = 48 * MTN_LANES };
 
@@ -13,93 +12,164 @@ typedef struct {
     const double *x;
     double *y;
     bool with_dot;
+    const mtn_update *update;
 } product;
 
 /* Called for each line of a stream, it fetches the next window into the second cache, taking lines
  * from its pages in turn. One core draws more from memory on several pages at once than on one. */
-INLINED void fetch_next_window(const double *stream) {
+MTN_INLINED void fetch_next_window(const void *stream) {
     const int64_t window = (int64_t)WINDOW_PAGES * PAGE;
     const int64_t offset = (int64_t)((uintptr_t)stream % window), line = offset / CACHE_LINE;
     const int64_t wanted = line % WINDOW_PAGES * PAGE + line / WINDOW_PAGES * CACHE_LINE;
     __builtin_prefetch((const char *)stream + (window - offset + wanted), 0, 2);
 }
 
-/* One line of the blocks of a slice's rows, whose sums are stored `stride` apart. */
-INLINED void sum_lanes(int64_t steps, int64_t width, const uint16_t *places, const double *values,
-                       const double *sources, int64_t stride, double *sums) {
-    typedef double half __attribute__((vector_size(sizeof(double) * MTN_LANES / 2)));
-    half low = {0}, high = {0};
+enum { HALF = MTN_LANES / 2, MOST_LINES = 6 };
+typedef double half __attribute__((vector_size(sizeof(double) * HALF)));
+
+/* What the compiler knows of a product. A slice is summed `lines` lines at a time. */
+typedef struct {
+    int64_t height, width, lines;
+    bool single;
+} shape;
+
+/* Some lines of a slice's rows, whose values start at position `first`. */
+MTN_INLINED void sum_lanes(const mtn_packed *packed, shape is, int64_t steps,
+                           const uint16_t *places, int64_t first, const double *sources,
+                           double *sums) {
+    half low[MOST_LINES] = {{0}}, high[MOST_LINES] = {{0}};
     for (const uint16_t *at = places; at < places + steps * MTN_LANES; at += MTN_LANES) {
         __builtin_prefetch(at + PLACES_AHEAD);
-        for (int64_t j = 0; j < width; j++, values += MTN_LANES) {
+        for (int64_t j = 0; j < is.width; j++, first += is.height * MTN_LANES) {
             const double *x = sources + j;
-            fetch_next_window(values);
-            low += ((const half *)values)[0] *
-                   (half){x[at[0] * width], x[at[1] * width], x[at[2] * width], x[at[3] * width]};
-            high += ((const half *)values)[1] *
-                    (half){x[at[4] * width], x[at[5] * width], x[at[6] * width], x[at[7] * width]};
+            const int64_t w = is.width;
+            const half x_low = {x[at[0] * w], x[at[1] * w], x[at[2] * w], x[at[3] * w]};
+            const half x_high = {x[at[4] * w], x[at[5] * w], x[at[6] * w], x[at[7] * w]};
+#pragma GCC unroll 6
+            for (int64_t i = 0; i < is.lines; i++)
+                if (is.single) {
+                    const float *a = packed->singles + first + i * MTN_LANES;
+                    if (i % 2 == 0)
+                        fetch_next_window(a);
+                    low[i] += (half){a[0], a[1], a[2], a[3]} * x_low;
+                    high[i] += (half){a[4], a[5], a[6], a[7]} * x_high;
+                } else {
+                    const half *a = (const half *)(packed->values + first + i * MTN_LANES);
+                    fetch_next_window(a);
+                    low[i] += a[0] * x_low;
+                    high[i] += a[1] * x_high;
+                }
         }
     }
-    for (int lane = 0; lane < MTN_LANES / 2; lane++) {
-        sums[lane * stride] = low[lane];
-        sums[(MTN_LANES / 2 + lane) * stride] = high[lane];
+#pragma GCC unroll 6
+    for (int64_t i = 0; i < is.lines; i++)
+        for (int lane = 0; lane < HALF; lane++) {
+            sums[lane * is.height + i] = low[i][lane];
+            sums[(HALF + lane) * is.height + i] = high[i][lane];
+        }
+}
+
+MTN_INLINED void restore_scales(int64_t height, const uint16_t *scales, double *sums) {
+    for (int64_t i = 0; i < height; i++)
+        for (int lane = 0; lane < MTN_LANES; lane++) {
+            const uint64_t bits = (uint64_t)scales[i * MTN_LANES + lane] << (DBL_MANT_DIG - 1);
+            double scale;
+            memcpy(&scale, &bits, sizeof scale);
+            sums[lane * height + i] *= scale;
+        }
+}
+
+MTN_INLINED double updated(const mtn_update *by, int64_t unknown, double value) {
+    if (by->load)
+        value = by->scale * by->load[unknown] - value;
+    if (by->weights)
+        value *= by->damping * by->weights[unknown];
+    return by->base ? by->base[unknown] + value : value;
+}
+
+/* A chunk's rows are stored out of order, which the hardware cannot foresee. */
+MTN_INLINED void fetch_vectors(const product *job, int64_t first, int64_t height) {
+    for (int64_t at = first; at < first + height * MTN_LANES; at += MTN_LANES) {
+        __builtin_prefetch(job->y + at, 1, 2);
+        if (job->update->load)
+            __builtin_prefetch(job->update->load + at, 0, 2);
+        if (job->update->weights)
+            __builtin_prefetch(job->update->weights + at, 0, 2);
     }
 }
 
-INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, int64_t height,
-                             int64_t width, double *restrict sources, double *restrict results) {
+MTN_INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, shape is,
+                                 double *restrict sources, double *restrict results) {
+    const int64_t height = is.height, width = is.width;
+    /* A copy of bytes stays scalar, which is faster than the gather and scatter instructions. */
     for (int64_t place = 0; place < chunk->source_count; place++)
-        for (int64_t j = 0; j < width; j++)
-            sources[place * width + j] = job->x[chunk->sources[place] * width + j];
-    for (int64_t j = 0; j < width; j++)
-        sources[chunk->source_count * width + j] = 0;
+        memcpy(sources + place * width, job->x + chunk->sources[place] * width,
+               width * sizeof(double));
+    memset(sources + chunk->source_count * width, 0, width * sizeof(double));
 
     const mtn_packed *packed = job->packed;
-    const uint16_t *places = packed->places + chunk->first_step * MTN_LANES;
-    const double *values = packed->values + chunk->first_step * MTN_LANES * height * width;
-    for (int64_t at = 0; at < chunk->row_count; at += MTN_LANES) {
+    for (int64_t at = 0, step = chunk->first_step; at < chunk->row_count; at += MTN_LANES) {
         const int64_t steps = chunk->steps[at / MTN_LANES];
-        for (int64_t i = 0; i < height; i++, values += steps * width * MTN_LANES)
-            sum_lanes(steps, width, places, values, sources, height, results + at * height + i);
-        places += steps * MTN_LANES;
+        for (int64_t i = 0; i < height; i += is.lines)
+            sum_lanes(packed, is, steps, packed->places + step * MTN_LANES,
+                      (step * height * width + i) * MTN_LANES, sources, results + at * height + i);
+        step += steps;
+        if (!is.single)
+            continue;
+        restore_scales(height, packed->scales + (chunk->first_slice * MTN_LANES + at) * height,
+                       results + at * height);
+        fetch_vectors(job, (chunk->least_row + at) * height, height);
     }
-    /* A copy of bytes stays scalar, which is faster than the scatter instructions. */
+    const mtn_update by = is.single ? *job->update : (mtn_update){0};
     for (int64_t at = 0; at < chunk->row_count; at++)
-        memcpy(job->y + chunk->rows[at] * height, results + at * height, height * sizeof(double));
+        for (int64_t i = 0, unknown = chunk->rows[at] * height; i < height; i++, unknown++)
+            memcpy(job->y + unknown, &(double){updated(&by, unknown, results[at * height + i])},
+                   sizeof(double));
+}
+
+/* Constant sizes let the compiler unroll the usual blocks. */
+MTN_INLINED void multiply_shaped(const product *job, const mtn_chunk *chunk, bool single,
+                                 double *sources, double *results) {
+    const int64_t height = job->packed->rows->height, width = job->packed->rows->width;
+    if (height == 1 && width == 1)
+        multiply_slices(job, chunk, (shape){1, 1, 1, single}, sources, results);
+    else if (height == 2 && width == 2)
+        multiply_slices(job, chunk, (shape){2, 2, 2, single}, sources, results);
+    else if (height == 3 && width == 3)
+        multiply_slices(job, chunk, (shape){3, 3, 3, single}, sources, results);
+    else if (height == 3 && single)
+        multiply_slices(job, chunk, (shape){3, width, 3, single}, sources, results);
+    else if (height == 6 && single)
+        multiply_slices(job, chunk, (shape){6, width, 6, single}, sources, results);
+    else
+        multiply_slices(job, chunk, (shape){height, width, 1, single}, sources, results);
 }
 
 MTN_KERNEL static void multiply_packed(const product *job, const mtn_chunk *chunk, int thread) {
     const mtn_packed *packed = job->packed;
-    const int64_t height = packed->rows->height, width = packed->rows->width;
     double *sources = packed->buffers + thread * (packed->source_room + packed->result_room);
     double *results = sources + packed->source_room;
-    /* Constant sizes let the compiler unroll the usual blocks. */
-    if (height == 1 && width == 1)
-        multiply_slices(job, chunk, 1, 1, sources, results);
-    else if (height == 2 && width == 2)
-        multiply_slices(job, chunk, 2, 2, sources, results);
-    else if (height == 3 && width == 3)
-        multiply_slices(job, chunk, 3, 3, sources, results);
+    if (job->update)
+        multiply_shaped(job, chunk, true, sources, results);
     else
-        multiply_slices(job, chunk, height, width, sources, results);
+        multiply_shaped(job, chunk, false, sources, results);
     if (job->with_dot)
-        mtn_tally_add_products(&packed->dots[thread].tally, chunk->row_count * height, sources,
-                               results);
+        mtn_tally_add_products(&packed->dots[thread].tally,
+                               (int64_t)chunk->row_count * packed->rows->height, sources, results);
 }
 
 static void multiply_plain(const product *job, int64_t row, int thread) {
     const mtn_rows *rows = job->packed->rows;
-    double *y = job->y + row * rows->height;
-    for (int i = 0; i < rows->height; i++) {
-        y[i] = 0;
+    for (int64_t i = 0, unknown = row * rows->height; i < rows->height; i++, unknown++) {
+        double sum = 0;
         for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++)
             for (int j = 0; j < rows->width; j++)
-                y[i] += mtn_block_line(rows, entry, i)[j] *
-                        job->x[(int64_t)rows->columns[entry] * rows->width + j];
+                sum += mtn_block_line(rows, entry, (int)i)[j] *
+                       job->x[(int64_t)rows->columns[entry] * rows->width + j];
+        job->y[unknown] = job->update ? updated(job->update, unknown, sum) : sum;
+        if (job->with_dot)
+            mtn_tally_add_products(&job->packed->dots[thread].tally, 1, job->x + unknown, &sum);
     }
-    if (job->with_dot)
-        mtn_tally_add_products(&job->packed->dots[thread].tally, rows->height,
-                               job->x + row * rows->height, y);
 }
 
 static void multiply_chunks(int64_t first, int64_t end, int thread, void *user) {
@@ -124,10 +194,12 @@ static void multiply_range(product *job, int64_t first, int64_t end) {
 }
 
 void mtn_packed_multiply(mtn_packed *packed, mtn_exchange *halo, double *x, double *y,
-                         mtn_tally *dot) {
+                         mtn_tally *dot, const mtn_update *update) {
+    mtn_packed_fill(packed, update != NULL);
     if (!packed || !mtn_ok(packed->ctx))
         return;
-    product job = {.packed = packed, .travelling = halo, .x = x, .with_dot = dot != NULL};
+    product job = {
+        .packed = packed, .travelling = halo, .x = x, .with_dot = dot != NULL, .update = update};
     job.y = y;
     mtn_exchange_begin(halo, (void *[]){x});
     multiply_range(&job, 0, packed->interior_chunks);

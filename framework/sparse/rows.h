@@ -4,6 +4,8 @@
 
 #include "keys.h"
 
+#define MTN_INLINED static inline __attribute__((always_inline))
+
 typedef struct {
     int64_t count;
     int height, width; /* of the block that each entry is */
@@ -19,6 +21,13 @@ static inline int64_t mtn_row_length(const mtn_rows *rows, int64_t row) {
 /* Line `i` of an entry's block. */
 static inline double *mtn_block_line(const mtn_rows *rows, int64_t entry, int i) {
     return rows->values + (entry * rows->height + i) * rows->width;
+}
+
+static inline bool mtn_block_is_zero(const double *block, int64_t size) {
+    for (int64_t i = 0; i < size; i++)
+        if (block[i] != 0)
+            return false;
+    return true;
 }
 
 /* Rows with zeroed offsets only. Put the length of row r in offsets[r + 1], and then call

@@ -1,6 +1,7 @@
 /* Sets a solve up, restarts it from the true residual, and judges how it ended. */
 #include "solver.h"
 #include "matrix.h"
+#include "multigrid.h"
 #include <float.h>
 #include <math.h>
 
@@ -66,6 +67,8 @@ static bool prepare(mtn_solver *solver) {
     if (version < 0 || version == solver->version)
         return version >= 0;
     solver->version = version;
+    mtn_multigrid_destroy(solver->multigrid);
+    solver->multigrid = NULL;
     solver->system.describe(solver->system.self, solver->diagonal, solver->isolated);
     double extremes[2];
     mtn_sweep(&solver->sweeper, tally_diagonal, solver, MTN_MAX, 2, extremes);
@@ -77,6 +80,9 @@ static bool prepare(mtn_solver *solver) {
     mtn_sweep(&solver->sweeper, set_weights, solver, MTN_SUM, 0, NULL);
     if (least > 0 && solver->settings.constant_null_space && !mtn_solver_annuls_constants(solver))
         solver->fault = MTN_SOLVE_NO_NULL_SPACE;
+    if (solver->fault == MTN_SOLVE_UNFINISHED && isfinite(largest) &&
+        solver->settings.preconditioner == MTN_MULTIGRID)
+        mtn_multigrid_create(solver);
     return mtn_ok(solver->ctx);
 }
 
@@ -220,6 +226,17 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     return mtn_ok(solver->ctx) && converged;
 }
 
+static void check_coordinates(const mtn_operator *system, const mtn_field *coordinates) {
+    if (system->components != 2 && system->components != 3)
+        mtn_fail(system->layout->ctx, MTN_FAILED,
+                 "a solver's coordinates are for displacements of 2 or 3 components, not %d; leave "
+                 "them out",
+                 system->components);
+    const mtn_entry entry = {MTN_DOUBLE,
+                             (int)mtn_max(system->components, coordinates->entry.components)};
+    mtn_vector_fits(system->layout, entry, coordinates, "mtn_solver_create", "coordinates");
+}
+
 static bool read_settings(const mtn_operator *system, const mtn_solver_desc *desc,
                           mtn_solver_desc *settings) {
     mtn_context *ctx = system->layout->ctx;
@@ -236,6 +253,12 @@ static bool read_settings(const mtn_operator *system, const mtn_solver_desc *des
     if (settings->constant_null_space && settings->unsymmetric)
         mtn_fail(ctx, MTN_FAILED,
                  "a constant null space is for symmetric matrices; hold one unknown instead");
+    if (settings->preconditioner != MTN_MULTIGRID && settings->preconditioner != MTN_JACOBI)
+        mtn_fail(ctx, MTN_FAILED, "a solver's preconditioner must be MTN_MULTIGRID or MTN_JACOBI");
+    if (settings->coordinates)
+        check_coordinates(system, settings->coordinates);
+    if (!system->matrix)
+        settings->preconditioner = MTN_JACOBI;
     if (settings->tolerance == 0)
         settings->tolerance = DEFAULT_TOLERANCE;
     /* Exact arithmetic needs at most one iteration for each unknown; rounding delays that. */
@@ -270,6 +293,7 @@ void mtn_solver_destroy(mtn_solver *solver) {
     if (!solver)
         return;
     mtn_context *ctx = solver->ctx;
+    mtn_multigrid_destroy(solver->multigrid);
     mtn_field_destroy(solver->image);
     mtn_field_destroy(solver->direction);
     mtn_free(ctx, solver->residual);

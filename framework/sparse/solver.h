@@ -20,7 +20,8 @@ typedef struct {
     /* NULL, or for an operator that is A x + g: begins a solve, and gives b - g, with the values of
      * the isolated unknowns. Collective. */
     void (*pose)(void *self, const mtn_field *b, mtn_field *x, double *load);
-    bool frees_self; /* whether the solver does */
+    bool frees_self;    /* whether the solver does */
+    mtn_matrix *matrix; /* NULL if the operator has no entries from which to make multigrid */
 } mtn_operator;
 
 typedef enum {
@@ -48,9 +49,10 @@ struct mtn_solver {
     int64_t version; /* of the operator, when it was described */
     double *diagonal;
     bool *isolated;      /* such unknowns are found by one division, and left out of every norm */
-    double *weights;     /* the preconditioner: weight_scale / diagonal, or 0 where isolated */
+    double *weights;     /* Jacobi's: weight_scale / diagonal, or 0 where isolated */
     double weight_scale; /* near the diagonal's square root, which keeps dot products in range */
     mtn_outcome fault;   /* what the diagonal rules out, or MTN_SOLVE_UNFINISHED */
+    struct mtn_level *multigrid; /* the finest level, or NULL for Jacobi */
 
     double *residual;
     mtn_field *direction, *image; /* p and A p */

@@ -5,6 +5,8 @@
 
 enum { LENGTH = 40 };
 
+static mtn_preconditioner preconditioner;
+
 /* Tied to zero beyond both ends. The parameter is the stiffness. */
 static double tied(const model *self, int64_t row, int64_t column) {
     return self->parameter * (row == column ? 2 : -1);
@@ -36,7 +38,8 @@ static model chain(void **state, double value(const model *, int64_t, int64_t), 
 }
 
 static mtn_solver *solve(const model *a, double tolerance, bool converges, const char *outcome) {
-    const mtn_solver_desc desc = MTN_SOLVER(.tolerance = tolerance);
+    const mtn_solver_desc desc =
+        MTN_SOLVER(.tolerance = tolerance, .preconditioner = preconditioner);
     mtn_solver *solver = mtn_solver_create(a->matrix, &desc);
     const bool converged = mtn_solver_solve(solver, a->b, a->x);
     if (converged != converges || !strstr(mtn_solver_outcome(solver), outcome))
@@ -56,12 +59,15 @@ static void assert_parabola(const model *a, double base, double height) {
 static void units_change_neither_answer_nor_iterations(void **state) {
     const double units[][2] = {{1, 1},      {1e-300, 1e-300}, {1e300, 1e300}, {1e280, 1},
                                {1e-280, 1}, {1, 1e-280},      {1, 1e280}};
+    int64_t iterations = LENGTH / 2;
     for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
         const model a = chain(state, tied, units[i][0], units[i][1]);
         mtn_solver *solver = solve(&a, 0, true, "met the tolerance");
         assert_parabola(&a, 0, units[i][1] / units[i][0]);
-        /* A symmetric load excites half of the modes. */
-        assert_int_equal(mtn_solver_iterations(solver), LENGTH / 2);
+        /* A symmetric load excites half of the modes, and Jacobi takes an iteration for each. */
+        if (i == 0 && preconditioner == MTN_MULTIGRID)
+            iterations = mtn_solver_iterations(solver);
+        assert_int_equal(mtn_solver_iterations(solver), iterations);
         assert_true(mtn_solver_residual(solver) <= 1e-10);
         mtn_solver_destroy(solver);
     }
@@ -167,7 +173,7 @@ static void rounding_limit_is_told_from_an_impossible_tolerance(void **state) {
 
 static void solve_cut_short_reports_its_true_residual_and_can_go_on(void **state) {
     const model a = chain(state, tied, 1, 1);
-    const mtn_solver_desc desc = MTN_SOLVER(.max_iterations = 1);
+    const mtn_solver_desc desc = MTN_SOLVER(.max_iterations = 1, .preconditioner = MTN_JACOBI);
     mtn_solver *solver = mtn_solver_create(a.matrix, &desc);
     assert_false(mtn_solver_solve(solver, a.b, a.x));
     assert_int_equal(mtn_solver_iterations(solver), 1);
@@ -179,7 +185,8 @@ static void solve_cut_short_reports_its_true_residual_and_can_go_on(void **state
 
 static void free_chain_is_solved_about_its_mean(void **state) {
     const model a = chain(state, sprung, 0, 0);
-    const mtn_solver_desc desc = MTN_SOLVER(.constant_null_space = true);
+    const mtn_solver_desc desc =
+        MTN_SOLVER(.constant_null_space = true, .preconditioner = preconditioner);
     mtn_solver *solver = mtn_solver_create(a.matrix, &desc);
     for (int64_t at = 0; at < a.owned; at++) {
         a.bs[at] = (model_unknown(&a, at) == LENGTH - 1) - (model_unknown(&a, at) == 0);
@@ -196,6 +203,19 @@ static void negative_tolerance_is_refused(void **state) {
     assert_refused(state, "tolerance must be a positive number");
 }
 
+/* The tests above use multigrid. */
+static void jacobi_gives_the_same_answers_and_outcomes(void **state) {
+    preconditioner = MTN_JACOBI;
+    units_change_neither_answer_nor_iterations(state);
+    bits_and_iterations_are_the_same_on_any_layout(state);
+    penalty_rows_do_not_hide_the_others(state);
+    no_load_or_no_free_unknown_takes_no_iteration(state);
+    wild_first_guess_is_recovered_from(state);
+    unsolvable_systems_end_promptly_with_their_cause(state);
+    rounding_limit_is_told_from_an_impossible_tolerance(state);
+    free_chain_is_solved_about_its_mean(state);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(units_change_neither_answer_nor_iterations),
@@ -209,6 +229,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(solve_cut_short_reports_its_true_residual_and_can_go_on),
         PARALLEL_TEST(free_chain_is_solved_about_its_mean),
         PARALLEL_TEST(negative_tolerance_is_refused),
+        PARALLEL_TEST(jacobi_gives_the_same_answers_and_outcomes),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
