@@ -229,7 +229,10 @@ static void conjugate_gradients_name_the_cure_for_asymmetry(void **state) {
         const model a = posed(
             state, (model){SIDE * SIDE, 1, square_columns, vortex, .parameter = speeds[trial / 2]});
         const mtn_solver_desc desc = {.preconditioner = trial % 2 ? MTN_JACOBI : MTN_MULTIGRID};
-        assert_true(solve(&a, desc, "not symmetric; set .unsymmetric = true") <= 100);
+        if (trial == 0) /* multigrid carries them through a slow flow */
+            assert_finds_chosen(&a, desc);
+        else
+            assert_true(solve(&a, desc, "not symmetric; set .unsymmetric = true") <= 100);
     }
 }
 
