@@ -14,6 +14,7 @@
 #define MUNTIN_H
 
 #include <muntin/assembly.h>
+#include <muntin/cells.h>
 #include <muntin/collectives.h>
 #include <muntin/context.h>
 #include <muntin/dense.h>

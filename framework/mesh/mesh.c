@@ -1,4 +1,5 @@
 /* Creates and destroys meshes, and answers questions about them. */
+#include "faces.h"
 #include "input.h"
 
 #include <string.h>
@@ -99,6 +100,7 @@ void mtn_mesh_destroy(mtn_mesh *mesh) {
         mtn_elements_free(ctx, &mesh->elements[d]);
     }
     destroy_layout(mesh->nodes);
+    mtn_mesh_free_faces(mesh);
     for (int g = 0; g < mesh->group_count; g++)
         mtn_free(ctx, (char *)mesh->groups[g].name);
     mtn_free(ctx, mesh->groups);

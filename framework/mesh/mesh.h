@@ -2,6 +2,7 @@
 #ifndef MTN_MESH_H
 #define MTN_MESH_H
 
+#include "balance.h"
 #include "layout.h"
 #include <muntin/mesh.h>
 
@@ -25,6 +26,8 @@ typedef struct {
     int owner;
 } mtn_node;
 
+typedef struct mtn_face_table mtn_face_table;
+
 /* Owned nodes, and owned cells, have slots in the order of a space-filling curve, so that
  * neighbours in space are near in memory. */
 struct mtn_mesh {
@@ -38,6 +41,9 @@ struct mtn_mesh {
     int group_count;
     mtn_group *groups;
     int outer_boundary; /* the position of the group "*", or -1 */
+    int layers; /* of ghost cells; 0 until the mesh has faces */
+    mtn_face_table *faces;
+    mtn_balance balance; /* started by the first mtn_rebalance_mesh */
 };
 
 /* As mtn_mesh_create, and calls `release` as soon as the nodes and blocks have been read, so that

@@ -2,6 +2,8 @@
 #include "store.h"
 
 #include "curve.h"
+#include "faces.h"
+#include "layers.h"
 #include <string.h>
 
 /* A rank bids for the nodes of its cells, and the highest bid wins. */
@@ -112,6 +114,12 @@ static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, i
     return arrived;
 }
 
+/* Without an audience, a node's owner alone holds all the elements on it. */
+static mtn_piece send_to_holders(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience, int except) {
+    return audience.offsets ? mtn_send_to_audience(ctx, piece, audience, except)
+                            : send_to_node_owners(ctx, piece, except);
+}
+
 /* An element that is no cell goes with its corner of least id, whose owner holds the cells on it.
  */
 static bool owns_record(const mtn_context *ctx, const mtn_piece *piece, const mtn_record *record) {
@@ -124,10 +132,10 @@ static bool owns_record(const mtn_context *ctx, const mtn_piece *piece, const mt
 
 /* Replaces elements that are no cells by those this rank must hold, the owned ones first in
  * `order`, and returns the number of these. */
-static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece) {
+static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece, mtn_audience audience) {
     if (!piece->node_room)
         return 0;
-    mtn_piece held = send_to_node_owners(ctx, piece, -1);
+    mtn_piece held = send_to_holders(ctx, piece, audience, -1);
     mtn_piece_free(ctx, piece);
     *piece = held;
     int32_t *ghosts = mtn_alloc(ctx, held.count, sizeof *ghosts);
@@ -148,21 +156,23 @@ void mtn_mesh_settle(mtn_mesh *mesh, mtn_piece pieces[4]) {
     mtn_context *ctx = mesh->ctx;
     const int top = mesh->dimension;
     mtn_holding holding = {0};
+    mtn_audience audiences[4] = {0};
     if (ctx->ranks > 1 && mtn_ok(ctx)) {
         for (int d = 0; d < top; d++) /* so that a few sides do not drag all nodes along */
             mtn_piece_tidy_nodes(ctx, &pieces[d]);
         choose_node_owners(mesh, pieces);
-        holding.pieces[MTN_GHOST_CELLS] = send_to_node_owners(ctx, &pieces[top], ctx->rank);
+        mtn_find_audiences(mesh, pieces, audiences);
+        holding.pieces[MTN_GHOST_CELLS] = send_to_holders(ctx, &pieces[top], audiences[top], ctx->rank);
     }
     for (int d = 0; d <= top; d++) {
-        holding.owned[d] = d == top ? pieces[d].count : follow_nodes(ctx, &pieces[d]);
+        holding.owned[d] = d == top ? pieces[d].count : follow_nodes(ctx, &pieces[d], audiences[d]);
         holding.pieces[d] = pieces[d];
     }
     mtn_mesh_store(mesh, &holding);
 }
 
 void mtn_mesh_settle_sides(mtn_mesh *mesh, mtn_piece *sides) {
-    const int64_t owned = follow_nodes(mesh->ctx, sides);
+    const int64_t owned = follow_nodes(mesh->ctx, sides, (mtn_audience){0});
     mtn_mesh_store_sides(mesh, sides, owned);
 }
 
@@ -190,6 +200,7 @@ void mtn_mesh_move(mtn_mesh *mesh, const int *owners) {
     mesh->nodes->generation += ctx->ranks == 1;
     if (!owners_are_ranks(mesh, owners) || ctx->ranks == 1)
         return;
+    mtn_mesh_free_faces(mesh);
     mtn_piece pieces[4] = {0};
     for (int d = 0; d <= mesh->dimension; d++) {
         mtn_elements *elements = &mesh->elements[d];
@@ -200,4 +211,5 @@ void mtn_mesh_move(mtn_mesh *mesh, const int *owners) {
     mtn_piece_move(ctx, &pieces[mesh->dimension], owners);
     mtn_piece_sort(ctx, &pieces[mesh->dimension]);
     mtn_mesh_settle(mesh, pieces);
+    mtn_mesh_find_faces(mesh);
 }

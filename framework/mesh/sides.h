@@ -1,0 +1,33 @@
+/* Lists of cells' sides, and of the elements that may lie on them, matched by their corners. */
+#ifndef MTN_SIDES_H
+#define MTN_SIDES_H
+
+#include "keys.h"
+#include "mesh.h"
+#include "shapes.h"
+
+enum { MTN_MOST_SIDES = 6, MTN_AN_ELEMENT = MTN_MOST_SIDES };
+
+/* A cell's side, or (as side MTN_AN_ELEMENT) an element that might lie on one. */
+typedef struct {
+    int32_t slot, side;
+    mtn_shape shape;
+    int32_t corners[MTN_MOST_SIDE_CORNERS]; /* ascending */
+} mtn_listed_side;
+
+typedef struct {
+    int64_t count, room;
+    mtn_listed_side *sides;
+} mtn_side_list;
+
+/* These append. After an error the list is empty. */
+void mtn_list_side(const mtn_mesh *mesh, mtn_side_list *list, int32_t cell, int side);
+void mtn_list_side_elements(const mtn_mesh *mesh, mtn_side_list *list, int64_t count);
+
+/* Returns positions in the list, as values, by corners and then in the list's order. */
+mtn_keyed *mtn_sort_sides(mtn_context *ctx, const mtn_side_list *list);
+
+/* Where the sides that have the corners of sorted[first] end. */
+int64_t mtn_same_sides_end(const mtn_side_list *list, const mtn_keyed *sorted, int64_t first);
+
+#endif
