@@ -1,13 +1,12 @@
 /* Contracts a mesh's cells into clusters, which are tied by the nodes that they share. */
 #include "clusters.h"
 
+#include "scotch_cut.h"
 #include "sets.h"
 #include <math.h>
 #include <muntin/exchange.h>
 
 enum {
-    FEWEST_CLUSTERS = 1 << 14, /* SCOTCH cuts so many in about a tenth of a second */
-    CLUSTERS_PER_RANK = 256,   /* enough to balance within a percent */
     MOST_CLUSTERS_IN_RUN = 8,  /* so that loose cells still contract */
     MOST_TIES = 32,            /* from a cluster at a node, so that a fan costs linear time */
     NODE_STRENGTH = 1 << 16
@@ -47,7 +46,7 @@ static void split_run(int rank, const double *weights, int32_t first, int32_t en
 static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction *graph) {
     mtn_context *ctx = mesh->ctx;
     const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
-    const int64_t wanted = mtn_max(FEWEST_CLUSTERS, (int64_t)CLUSTERS_PER_RANK * ctx->ranks);
+    const int64_t wanted = mtn_coarse_size(ctx->ranks);
     const int64_t most_cells = (cells->total + wanted - 1) / wanted;
     double total = 0;
     mtn_tally work = MTN_TALLY(MTN_SUM);

@@ -1,27 +1,23 @@
-/* Partitions a distributed graph: rank 0 puts it in id order, so that its distribution leaves no
- * trace, and cuts it. */
-#include "keys.h"
-#include "router.h"
-#include "scotch_cut.h"
+/* Partitions a distributed graph: contracts it until it is small, has rank 0 put that in id order
+ * and cut it, and hands the parts back down. */
+#include "coarsen.h"
+#include "two_levels.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <muntin/partition.h>
 
-typedef struct {
-    int64_t id;
-    double weight;
-} listed_vertex;
+/* A graph with more arcs than this is contracted further, if its vertices allow. */
+enum { FEW_ARCS = 1 << 22, FEWEST_VERTICES_A_PART = 64 };
 
-typedef struct {
-    int64_t from, to;
-    double weight;
-} listed_edge;
+/* The whole number that the largest weight becomes. Sums of 2^38 of these fit 64 bits. */
+static const double FULL_WEIGHT = 0x1p24;
 
 typedef struct {
     mtn_context *ctx;
     int parts;
-    mtn_delivery edges;
+    int *nodes; /* of the ranks, if those are the parts */
+    mtn_delivery arcs;
 } gathered;
 
 static bool is_weight(double weight) {
@@ -45,132 +41,171 @@ static bool check_shape(mtn_context *ctx, const mtn_graph_desc *graph, const int
     return !fault;
 }
 
-static listed_vertex *list_vertices(mtn_context *ctx, const mtn_graph_desc *graph) {
-    listed_vertex *vertices = mtn_alloc(ctx, graph->vertex_count, sizeof *vertices);
-    for (int64_t v = 0; vertices && v < graph->vertex_count; v++) {
-        vertices[v] = (listed_vertex){graph->ids[v], graph->weights ? graph->weights[v] : 1};
-        if (vertices[v].id < 0)
-            mtn_fail(ctx, MTN_BAD_INPUT, "the graph has a vertex with the negative id %" PRId64,
-                     vertices[v].id);
-        if (!is_weight(vertices[v].weight))
+/* Refuses what is no weight, and finds the largest of all vertices and of all edges. */
+static void survey_weights(mtn_context *ctx, const mtn_graph_desc *graph, double largest[2]) {
+    for (int64_t v = 0; v < graph->vertex_count; v++) {
+        const int64_t id = graph->ids[v];
+        const double weight = graph->weights ? graph->weights[v] : 1;
+        if (id < 0)
+            mtn_fail(ctx, MTN_BAD_INPUT, "the graph has a vertex with the negative id %" PRId64, id);
+        if (!is_weight(weight))
             mtn_fail(ctx, MTN_BAD_INPUT,
-                     "vertex %" PRId64 " has weight %g; weights must be finite and not negative",
-                     vertices[v].id, vertices[v].weight);
-    }
-    return vertices;
-}
-
-static mtn_delivery gather_edges(mtn_context *ctx, const mtn_graph_desc *graph, int64_t count) {
-    listed_edge *edges = mtn_alloc(ctx, count, sizeof *edges), *edge = edges;
-    for (int64_t v = 0; edges && v < graph->vertex_count; v++)
-        for (int64_t e = graph->offsets[v]; e < graph->offsets[v + 1]; e++, edge++) {
-            *edge = (listed_edge){graph->ids[v], graph->neighbors[e],
-                                  graph->edge_weights ? graph->edge_weights[e] : 1};
-            if (!is_weight(edge->weight))
+                     "vertex %" PRId64 " has weight %g; weights must be finite and not negative", id, weight);
+        largest[0] = fmax(largest[0], weight);
+        for (int64_t e = graph->offsets[v]; e < graph->offsets[v + 1]; e++) {
+            const double cost = graph->edge_weights ? graph->edge_weights[e] : 1;
+            if (!is_weight(cost))
                 mtn_fail(ctx, MTN_BAD_INPUT,
                          "the edge from %" PRId64 " to %" PRId64 " has weight %g; weights must be "
-                         "finite and not negative",
-                         edge->from, edge->to, edge->weight);
+                         "finite and not negative", id, graph->neighbors[e], cost);
+            largest[1] = graph->neighbors[e] == id ? largest[1] : fmax(largest[1], cost);
         }
-    const mtn_delivery all = mtn_deliver(ctx, 1, &(mtn_parcel){0, count}, sizeof *edges, edges);
-    mtn_free(ctx, edges);
-    return all;
-}
-
-/* Numbers the vertices by ascending id, and returns the numbers by id. */
-static mtn_id_map number_vertices(mtn_context *ctx, const listed_vertex *vertices,
-                                  mtn_whole_graph *whole) {
-    const int64_t count = whole->vertex_count;
-    mtn_id_map numbers = mtn_id_map_create(ctx, count);
-    mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
-    whole->weights = mtn_alloc(ctx, count, sizeof(double));
-    for (int64_t v = 0; order && v < count; v++)
-        order[v] = (mtn_keyed){(uint64_t)vertices[v].id, v};
-    mtn_sort_keyed(ctx, count, order);
-    for (int64_t v = 0; order && v < count && mtn_ok(ctx); v++) {
-        const listed_vertex vertex = vertices[order[v].value];
-        whole->weights[v] = vertex.weight;
-        if (mtn_id_map_add(&numbers, vertex.id, v) != v)
-            mtn_fail(ctx, MTN_BAD_INPUT, "the graph lists vertex %" PRId64 " twice", vertex.id);
     }
-    mtn_free(ctx, order);
-    return numbers;
+    mtn_all_reduce(ctx, largest, 2, MPI_DOUBLE, MPI_MAX);
 }
 
-/* Returns the edges' positions, sorted by their ends, without loops. */
-static mtn_keyed *order_edges(mtn_context *ctx, const mtn_delivery *listed,
-                              const mtn_id_map *numbers, int64_t *count) {
-    const listed_edge *edges = listed->records;
-    mtn_keyed *order = mtn_alloc(ctx, listed->count, sizeof *order);
-    *count = 0;
-    for (int64_t e = 0; order && e < listed->count; e++) {
-        const int64_t from = mtn_id_map_find(numbers, edges[e].from);
-        const int64_t to = edges[e].to < 0 ? -1 : mtn_id_map_find(numbers, edges[e].to);
-        if (from < 0 || to < 0) {
+static int64_t whole_weight(const double *weights, int64_t at, double largest) {
+    const double fraction = weights && largest > 0 ? fmin(weights[at] / largest, 1) : 1;
+    return mtn_max(1, llround(fraction * FULL_WEIGHT));
+}
+
+/* The arcs lead back from the neighbours that were listed, and are at the homes of these. */
+static void add_opposite_arcs(mtn_context *ctx, mtn_spread_graph *graph) {
+    const int64_t count = graph->arc_count;
+    mtn_arc *arcs = mtn_resize(ctx, graph->arcs, 2 * count, sizeof *arcs);
+    for (int64_t i = 0; arcs && i < count; i++) {
+        if (arcs[i].from < 0 || mtn_id_map_find(&graph->positions, arcs[i].from) < 0)
             mtn_fail(ctx, MTN_BAD_INPUT,
                      "vertex %" PRId64 " has the neighbour %" PRId64 ", which no rank lists",
-                     edges[e].from, edges[e].to);
-            break;
-        }
-        if (from != to)
-            order[(*count)++] =
-                (mtn_keyed){(uint64_t)(mtn_min(from, to) << 32 | mtn_max(from, to)), e};
+                     arcs[i].to, arcs[i].from);
+        arcs[count + i] = (mtn_arc){arcs[i].to, arcs[i].from, arcs[i].weight};
     }
-    mtn_sort_keyed(ctx, *count, order);
-    return order;
+    graph->arc_count *= 2;
+    graph->arcs = mtn_send_home(ctx, &graph->arc_count, sizeof *arcs, arcs);
+    mtn_order_arcs(ctx, graph, MTN_MAX);
 }
 
-static void merge_edges(mtn_context *ctx, const mtn_delivery *listed, const mtn_id_map *numbers,
-                        mtn_whole_graph *whole) {
-    const listed_edge *edges = listed->records;
-    int64_t count;
-    mtn_keyed *order = order_edges(ctx, listed, numbers, &count);
-    whole->edges = mtn_alloc(ctx, count, sizeof(mtn_edge));
-    whole->edge_weights = mtn_alloc(ctx, count, sizeof(double));
-    for (int64_t e = 0; whole->edge_weights && e < count; e++) {
-        const uint64_t ends = order[e].key;
-        if (e == 0 || ends != order[e - 1].key)
-            whole->edges[whole->edge_count++] = (mtn_edge){{(int32_t)(ends >> 32), (int32_t)ends}};
-        double *weight = &whole->edge_weights[whole->edge_count - 1];
-        *weight = fmax(*weight, edges[order[e].value].weight);
+static mtn_spread_graph spread_graph(mtn_context *ctx, const mtn_graph_desc *listed) {
+    double largest[2] = {0};
+    survey_weights(ctx, listed, largest);
+    const int64_t count = listed->vertex_count;
+    mtn_spread_graph graph = {.vertex_count = count,
+                              .arc_count = count ? listed->offsets[count] - listed->offsets[0] : 0};
+    mtn_vertex *vertices = mtn_alloc(ctx, count, sizeof *vertices);
+    mtn_arc *arcs = mtn_alloc(ctx, graph.arc_count, sizeof *arcs);
+    for (int64_t v = 0, at = 0; arcs && v < count; v++) {
+        vertices[v] = (mtn_vertex){listed->ids[v], whole_weight(listed->weights, v, largest[0])};
+        for (int64_t e = listed->offsets[v]; e < listed->offsets[v + 1]; e++)
+            arcs[at++] = (mtn_arc){listed->neighbors[e], listed->ids[v],
+                                   whole_weight(listed->edge_weights, e, largest[1])};
     }
-    mtn_free(ctx, order);
+    graph.vertices = mtn_send_home(ctx, &graph.vertex_count, sizeof *vertices, vertices);
+    graph.arcs = mtn_send_home(ctx, &graph.arc_count, sizeof *arcs, arcs);
+    mtn_order_vertices(ctx, &graph);
+    add_opposite_arcs(ctx, &graph);
+    return graph;
 }
 
-static void answer_with_owners(int64_t count, const void *questions, void *answers, void *user) {
-    gathered *graph = user;
-    mtn_context *ctx = graph->ctx;
-    const listed_vertex *vertices = questions;
+static void free_graph(mtn_context *ctx, mtn_spread_graph *graph) {
+    mtn_free(ctx, graph->vertices);
+    mtn_free(ctx, graph->arcs);
+    mtn_free(ctx, graph->positions.table);
+}
+
+static mtn_whole_graph number_graph(mtn_context *ctx, const mtn_spread_graph *graph) {
+    mtn_whole_graph whole = mtn_whole_graph_create(ctx, graph->vertex_count, graph->arc_count / 2, false);
+    if (!mtn_ok(ctx))
+        return whole;
+    for (int64_t v = 0; v < graph->vertex_count; v++)
+        whole.weights[v] = (double)graph->vertices[v].weight;
+    for (const mtn_arc *arc = graph->arcs; arc < graph->arcs + graph->arc_count; arc++) {
+        if (arc->from > arc->to)
+            continue;
+        whole.edges[whole.edge_count] = (mtn_edge){{(int32_t)mtn_id_map_find(&graph->positions, arc->from),
+                                                    (int32_t)mtn_id_map_find(&graph->positions, arc->to)}};
+        whole.edge_weights[whole.edge_count++] = (double)arc->weight;
+    }
+    return whole;
+}
+
+static void answer_with_cut(int64_t count, const void *questions, void *answers, void *user) {
+    gathered *all = user;
+    mtn_context *ctx = all->ctx;
+    const mtn_vertex *vertices = questions;
     if (count == 0)
         return;
-    mtn_whole_graph whole = {.vertex_count = count};
-    const mtn_id_map numbers = number_vertices(ctx, vertices, &whole);
-    merge_edges(ctx, &graph->edges, &numbers, &whole);
-    int *parts = mtn_scotch_cut(ctx, &whole, graph->parts), *owners = answers;
+    mtn_spread_graph graph = {count, all->arcs.count, mtn_duplicate(ctx, vertices, count, sizeof *vertices),
+                              all->arcs.records, {0}};
+    all->arcs.records = NULL;
+    mtn_order_vertices(ctx, &graph);
+    mtn_order_arcs(ctx, &graph, MTN_MAX);
+    mtn_whole_graph whole = number_graph(ctx, &graph);
+    int *parts = all->nodes ? mtn_cut_among_ranks(ctx, &whole, all->nodes, false)
+                            : mtn_scotch_cut(ctx, &whole, (mtn_cut_goal){.parts = all->parts});
     for (int64_t v = 0; parts && v < count; v++)
-        owners[v] = parts[mtn_id_map_find(&numbers, vertices[v].id)];
+        ((int *)answers)[v] = parts[mtn_id_map_find(&graph.positions, vertices[v].id)];
     mtn_free(ctx, parts);
-    mtn_free(ctx, numbers.table);
-    mtn_free(ctx, whole.weights);
-    mtn_free(ctx, whole.edges);
-    mtn_free(ctx, whole.edge_weights);
+    mtn_whole_graph_free(ctx, &whole);
+    free_graph(ctx, &graph);
 }
 
-static bool check_totals(mtn_context *ctx, int64_t vertices, int64_t edges, int parts) {
-    int64_t totals[] = {vertices, edges}, extremes[] = {parts, -parts};
-    if (!mtn_all_reduce(ctx, totals, 2, MPI_INT64_T, MPI_SUM) ||
-        !mtn_all_reduce(ctx, extremes, 2, MPI_INT64_T, MPI_MAX))
-        return false;
-    if (totals[0] > MTN_MOST_VERTICES || totals[1] > MTN_MOST_EDGES)
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "the graph lists %" PRId64 " vertices and %" PRId64 " edges, but at most %d of "
-                 "each can be partitioned; merge vertices first",
-                 totals[0], totals[1], MTN_MOST_VERTICES);
-    if (extremes[0] != -extremes[1])
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "mtn_partition_graph: some ranks ask for %" PRId64 " parts and some for %" PRId64,
-                 -extremes[1], extremes[0]);
-    return mtn_ok(ctx);
+/* Returns the part of each vertex here. */
+static int *cut_on_rank_0(gathered *all, const mtn_spread_graph *graph) {
+    mtn_context *ctx = all->ctx;
+    all->arcs = mtn_deliver(ctx, 1, &(mtn_parcel){0, graph->arc_count}, sizeof(mtn_arc), graph->arcs);
+    int *to_rank_0 = mtn_alloc(ctx, graph->vertex_count, sizeof *to_rank_0);
+    int *parts = mtn_ask(ctx, graph->vertex_count, to_rank_0, sizeof(mtn_vertex), graph->vertices,
+                         sizeof *parts, answer_with_cut, all);
+    mtn_free(ctx, to_rank_0);
+    mtn_delivery_free(ctx, &all->arcs);
+    return parts;
+}
+
+/* One graph of the hierarchy. */
+typedef struct level {
+    mtn_spread_graph graph;
+    const int64_t *finer_ids; /* for each vertex of the finer graph, the id here */
+    int64_t finer_count;
+    int *parts;
+    struct level *finer;
+} level;
+
+static void answer_with_parts(int64_t count, const void *questions, void *answers, void *user) {
+    const level *here = user;
+    for (int64_t i = 0; here->parts && i < count; i++)
+        ((int *)answers)[i] = here->parts[mtn_id_map_find(&here->graph.positions, ((const int64_t *)questions)[i])];
+}
+
+static bool is_small(mtn_context *ctx, const mtn_spread_graph *graph, int parts) {
+    const int64_t vertices = mtn_all_sum(ctx, graph->vertex_count);
+    const int64_t arcs = mtn_all_sum(ctx, graph->arc_count);
+    return !mtn_ok(ctx) || vertices <= (arcs > FEW_ARCS ? (int64_t)FEWEST_VERTICES_A_PART * parts : 2 * mtn_coarse_size(parts));
+}
+
+/* Returns the part of each listed vertex. */
+static int *cut_by_levels(gathered *all, const mtn_graph_desc *listed) {
+    mtn_context *ctx = all->ctx;
+    const level finest = {spread_graph(ctx, listed), listed->ids, listed->vertex_count, NULL, NULL};
+    level *here = mtn_duplicate(ctx, &finest, 1, sizeof finest);
+    for (int round = 0; here && !is_small(ctx, &here->graph, all->parts); round++) {
+        int64_t *parents = NULL;
+        const mtn_spread_graph coarse = mtn_coarsen(ctx, &here->graph, round, &parents);
+        here = mtn_duplicate(ctx, &(level){coarse, parents, here->graph.vertex_count, NULL, here}, 1, sizeof *here);
+    }
+    int *parts = here ? cut_on_rank_0(all, &here->graph) : NULL;
+    for (level *finer; here; here = finer) {
+        here->parts = parts;
+        int *homes = mtn_homes_of(ctx, here->finer_count, sizeof(int64_t), here->finer_ids);
+        parts = mtn_ask(ctx, here->finer_count, homes, sizeof(int64_t), here->finer_ids,
+                        sizeof *parts, answer_with_parts, here);
+        if ((finer = here->finer))
+            mtn_free(ctx, (void *)here->finer_ids);
+        free_graph(ctx, &here->graph);
+        mtn_free(ctx, here->parts);
+        mtn_free(ctx, homes);
+        mtn_free(ctx, here);
+    }
+    return parts;
 }
 
 void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *desc, int *owners) {
@@ -180,22 +215,17 @@ void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *desc, int *owne
     mtn_graph_desc graph;
     if (!mtn_desc_copy(ctx, &graph, sizeof graph, desc) || !check_shape(ctx, &graph, owners))
         return;
-    const int64_t count = graph.vertex_count;
-    const int64_t edge_count = count ? graph.offsets[count] - graph.offsets[0] : 0;
     gathered all = {.ctx = ctx, .parts = graph.parts ? graph.parts : ctx->ranks};
-    if (!check_totals(ctx, count, edge_count, all.parts))
-        return;
-
-    listed_vertex *vertices = list_vertices(ctx, &graph);
-    all.edges = gather_edges(ctx, &graph, edge_count);
-    int *to_rank_0 = mtn_alloc(ctx, count, sizeof *to_rank_0);
-    int *answers = mtn_ask(ctx, count, to_rank_0, sizeof *vertices, vertices, sizeof *answers,
-                           answer_with_owners, &all);
-    if (mtn_agree(ctx))
-        for (int64_t v = 0; v < count; v++)
-            owners[v] = answers[v];
-    mtn_free(ctx, answers);
-    mtn_free(ctx, to_rank_0);
-    mtn_free(ctx, vertices);
-    mtn_delivery_free(ctx, &all.edges);
+    const int64_t fewest = mtn_all_min(ctx, all.parts), most = mtn_all_max(ctx, all.parts);
+    if (fewest != most)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "mtn_partition_graph: some ranks ask for %" PRId64 " parts and some for %" PRId64,
+                 fewest, most);
+    all.nodes = mtn_all_max(ctx, graph.parts) == 0 ? mtn_nodes_of_ranks(ctx) : NULL;
+    int *parts = cut_by_levels(&all, &graph);
+    if (mtn_agree(ctx) && parts)
+        for (int64_t v = 0; v < graph.vertex_count; v++)
+            owners[v] = parts[v];
+    mtn_free(ctx, parts);
+    mtn_free(ctx, all.nodes);
 }

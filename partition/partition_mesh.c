@@ -1,6 +1,6 @@
 /* Partitions a mesh: rank 0 cuts the graph of its clusters, and the cells follow their clusters. */
 #include "clusters.h"
-#include "scotch_cut.h"
+#include "two_levels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,24 +9,29 @@
 /* The most work on a rank, over the mean, that is not worth a larger cut. */
 static const double FAIR_SHARE = 1.02;
 
+/* What a repartition costs for each of a rank's cells, in units of work, until one is timed. */
+static const double MOVE_COST = 400;
+
 typedef struct {
     mtn_context *ctx;
     mtn_delivery ties;
-    bool stay; /* the answer is the present partition */
+    const int *nodes; /* of the ranks */
+    bool stay_close;
+    int64_t moved; /* cells, in the answer */
 } gathered;
 
 static mtn_whole_graph join_graph(mtn_context *ctx, int64_t count, const mtn_cluster *clusters,
                                   const mtn_delivery *listed) {
     mtn_keyed *ties = listed->records;
     mtn_sort_keyed(ctx, listed->count, ties);
-    mtn_whole_graph graph = {.vertex_count = count,
-                             .weights = mtn_alloc(ctx, count, sizeof(double)),
-                             .edges = mtn_alloc(ctx, listed->count, sizeof(mtn_edge)),
-                             .edge_weights = mtn_alloc(ctx, listed->count, sizeof(double))};
+    mtn_whole_graph graph = mtn_whole_graph_create(ctx, count, listed->count, true);
     if (!mtn_ok(ctx))
         return graph;
-    for (int64_t v = 0; v < count; v++)
+    for (int64_t v = 0; v < count; v++) {
         graph.weights[v] = clusters[v].work;
+        graph.present[v] = clusters[v].rank;
+        graph.sizes[v] = clusters[v].cells;
+    }
     for (int64_t i = 0; i < listed->count; i++) {
         const mtn_edge edge = {{(int32_t)(ties[i].key >> 32), (int32_t)ties[i].key}};
         if (edge.ends[0] == edge.ends[1])
@@ -38,80 +43,23 @@ static mtn_whole_graph join_graph(mtn_context *ctx, int64_t count, const mtn_clu
     return graph;
 }
 
-static double cut_of(const mtn_whole_graph *graph, const int *owners) {
+/* An edge between nodes counts twice. */
+static double cut_of(const mtn_whole_graph *graph, const int *nodes, const int *owners) {
     double cut = 0;
-    for (int64_t e = 0; e < graph->edge_count; e++)
-        if (owners[graph->edges[e].ends[0]] != owners[graph->edges[e].ends[1]])
-            cut += graph->edge_weights[e];
+    for (int64_t e = 0; e < graph->edge_count; e++) {
+        const int a = owners[graph->edges[e].ends[0]], b = owners[graph->edges[e].ends[1]];
+        cut += ((a != b) + (nodes[a] != nodes[b])) * graph->edge_weights[e];
+    }
     return cut;
 }
 
-/* The most work on a rank over the mean; infinite if a rank has nothing, or there is no work. */
-static double imbalance_of(mtn_context *ctx, const mtn_whole_graph *graph, const int *owners) {
-    mtn_cluster *shares = mtn_alloc(ctx, ctx->ranks, sizeof *shares);
-    double most = 0, total = 0;
-    for (int64_t v = 0; shares && v < graph->vertex_count; v++) {
-        shares[owners[v]].work += graph->weights[v];
-        shares[owners[v]].cells = 1;
-        total += graph->weights[v];
-    }
-    for (int rank = 0; shares && rank < ctx->ranks; rank++)
-        most = fmax(most, shares[rank].cells ? shares[rank].work : INFINITY);
-    mtn_free(ctx, shares);
-    return total > 0 ? most / total * ctx->ranks : INFINITY;
-}
-
-/* Returns the pairs part << 32 | rank, as values, starting with those that share most cells. */
-static mtn_keyed *rank_overlaps(mtn_context *ctx, int64_t count, const mtn_cluster *clusters,
-                                const int *parts, int64_t *distinct) {
-    mtn_keyed *pairs = mtn_alloc(ctx, count, sizeof *pairs);
-    *distinct = 0;
-    if (!pairs)
-        return NULL;
-    for (int64_t v = 0; v < count; v++)
-        pairs[v] =
-            (mtn_keyed){(uint64_t)parts[v] << 32 | (uint64_t)clusters[v].rank, clusters[v].cells};
-    mtn_sort_keyed(ctx, count, pairs);
-    for (int64_t v = 0; v < count;) {
-        const uint64_t pair = pairs[v].key;
-        int64_t cells = 0;
-        for (; v < count && pairs[v].key == pair; v++)
-            cells += pairs[v].value;
-        pairs[(*distinct)++] = (mtn_keyed){(uint64_t)(INT32_MAX - cells), (int64_t)pair};
-    }
-    mtn_sort_keyed(ctx, *distinct, pairs);
-    return pairs;
-}
-
-/* Gives each part, greedily, to the rank that holds most of it already. */
-static void assign_parts(mtn_context *ctx, int64_t count, const mtn_cluster *clusters,
-                         const int *parts, int *owners) {
-    int64_t pair_count;
-    mtn_keyed *pairs = rank_overlaps(ctx, count, clusters, parts, &pair_count);
-    int *rank_of = mtn_alloc(ctx, ctx->ranks, sizeof *rank_of);
-    bool *taken = mtn_alloc(ctx, ctx->ranks, sizeof *taken);
-    if (!mtn_ok(ctx))
-        return;
-    for (int part = 0; part < ctx->ranks; part++)
-        rank_of[part] = -1;
-    for (int64_t i = 0; i < pair_count; i++) {
-        const int part = (int)(pairs[i].value >> 32), rank = (int32_t)pairs[i].value;
-        if (rank_of[part] < 0 && !taken[rank]) {
-            rank_of[part] = rank;
-            taken[rank] = true;
-        }
-    }
-    for (int part = 0, rank = 0; part < ctx->ranks; part++) {
-        while (rank_of[part] < 0 && taken[rank])
-            rank++;
-        if (rank_of[part] < 0)
-            rank_of[part] = rank++;
-    }
-    for (int64_t v = 0; v < count; v++)
-        owners[v] = rank_of[parts[v]];
-    mtn_free(ctx, pairs);
-    mtn_free(ctx, rank_of);
-    mtn_free(ctx, taken);
+/* On a box, the flat cuts of the curve can beat any that follow the clusters' ragged sides. */
+static bool present_is_as_good(const gathered *all, const mtn_whole_graph *graph, const int *parts) {
+    const mtn_cut_goal ranks = {.parts = all->ctx->ranks};
+    const double present = mtn_cut_imbalance(all->ctx, graph, ranks, graph->present);
+    return isfinite(present) &&
+           present <= fmax(FAIR_SHARE, mtn_cut_imbalance(all->ctx, graph, ranks, parts)) &&
+           (all->stay_close || cut_of(graph, all->nodes, graph->present) <= cut_of(graph, all->nodes, parts));
 }
 
 static void answer_with_owners(int64_t count, const void *questions, void *answers, void *user) {
@@ -121,38 +69,30 @@ static void answer_with_owners(int64_t count, const void *questions, void *answe
     int *owners = answers;
     if (count == 0)
         return;
-    const mtn_whole_graph graph = join_graph(ctx, count, clusters, &all->ties);
-    int *parts = mtn_scotch_cut(ctx, &graph, ctx->ranks);
-    if (!parts)
-        return;
-    for (int64_t v = 0; v < count; v++)
-        owners[v] = clusters[v].rank;
-    /* On a box, the flat cuts of the curve can beat any that follow the clusters' ragged sides. */
-    const double present = imbalance_of(ctx, &graph, owners);
-    all->stay = isfinite(present) &&
-                present <= fmax(FAIR_SHARE, imbalance_of(ctx, &graph, parts)) &&
-                cut_of(&graph, owners) <= cut_of(&graph, parts);
-    if (!all->stay)
-        assign_parts(ctx, count, clusters, parts, owners);
+    mtn_whole_graph graph = join_graph(ctx, count, clusters, &all->ties);
+    int *parts = mtn_cut_among_ranks(ctx, &graph, all->nodes, all->stay_close);
+    if (parts && !present_is_as_good(all, &graph, parts))
+        for (int64_t v = 0; v < count; v++) {
+            owners[v] = parts[v];
+            all->moved += parts[v] != clusters[v].rank ? clusters[v].cells : 0;
+        }
     mtn_free(ctx, parts);
-    mtn_free(ctx, graph.weights);
-    mtn_free(ctx, graph.edges);
-    mtn_free(ctx, graph.edge_weights);
+    mtn_whole_graph_free(ctx, &graph);
 }
 
 /* Returns the new owner of each owned cell, or NULL if all should stay. */
-static int *choose_owners(mtn_mesh *mesh, const double *weights) {
+static int *choose_owners(mtn_mesh *mesh, const double *weights, bool stay_close, int64_t *moved) {
     mtn_context *ctx = mesh->ctx;
     const mtn_contraction mine = mtn_contract_mesh(mesh, weights);
-    gathered all = {.ctx = ctx};
+    int *nodes = mtn_nodes_of_ranks(ctx);
+    gathered all = {.ctx = ctx, .nodes = nodes, .stay_close = stay_close};
     all.ties = mtn_deliver(ctx, 1, &(mtn_parcel){0, mine.tie_count}, sizeof(mtn_keyed), mine.ties);
     int *to_rank_0 = mtn_alloc(ctx, mine.count, sizeof *to_rank_0);
     int *answers = mtn_ask(ctx, mine.count, to_rank_0, sizeof(mtn_cluster), mine.clusters,
                            sizeof *answers, answer_with_owners, &all);
     const int64_t owned = mesh->elements[mesh->dimension].layout->owned;
-    int *owners = NULL;
-    if (mtn_share(ctx, &all.stay, sizeof all.stay, 0) && !all.stay)
-        owners = mtn_alloc(ctx, owned, sizeof *owners);
+    *moved = mtn_all_max(ctx, all.moved);
+    int *owners = *moved > 0 ? mtn_alloc(ctx, owned, sizeof *owners) : NULL;
     for (int64_t cell = 0; owners && cell < owned; cell++)
         owners[cell] = answers[mine.cell_clusters[cell]];
     mtn_free(ctx, mine.cell_clusters);
@@ -160,32 +100,83 @@ static int *choose_owners(mtn_mesh *mesh, const double *weights) {
     mtn_free(ctx, to_rank_0);
     mtn_free(ctx, mine.clusters);
     mtn_free(ctx, mine.ties);
+    mtn_free(ctx, nodes);
     mtn_delivery_free(ctx, &all.ties);
     return owners;
 }
 
-static void check_weights(const mtn_mesh *mesh, const double *weights) {
-    for (int64_t c = 0; weights && c < mesh->elements[mesh->dimension].layout->owned; c++)
-        if (!(weights[c] >= 0 && weights[c] <= 1e290)) { /* so that no sum overflows */
+/* Returns the sum of this rank's weights. */
+static double check_weights(const mtn_mesh *mesh, const double *weights, double least, double most) {
+    double sum = 0;
+    for (int64_t c = 0; c < mesh->elements[mesh->dimension].layout->owned; c++) {
+        const double weight = weights ? weights[c] : 1;
+        if (!(weight >= least && weight <= most)) {
             mtn_fail(mesh->ctx, MTN_BAD_INPUT,
-                     "cell %" PRId64 " has weight %g; weights must be from 0 to 1e290",
-                     mtn_mesh_element_tag(mesh, mesh->dimension, c), weights[c]);
-            return;
+                     "cell %" PRId64 " has weight %g; weights must be from %g to %g",
+                     mtn_mesh_element_tag(mesh, mesh->dimension, c), weight, least, most);
+            return 0;
         }
+        sum += weight;
+    }
+    return sum;
+}
+
+static int64_t partition(mtn_mesh *mesh, const double *weights, bool stay_close) {
+    mtn_context *ctx = mesh->ctx;
+    check_weights(mesh, weights, 0, 1e290); /* so that no sum overflows */
+    mesh->nodes->generation++; /* stale handles are refused whether or not anything moves */
+    if (ctx->ranks == 1 || !mtn_agree(ctx))
+        return 0;
+    int64_t moved = 0;
+    mtn_region_begin(ctx, "partition");
+    int *owners = choose_owners(mesh, weights, stay_close, &moved);
+    mtn_region_end(ctx);
+    if (owners)
+        mtn_mesh_move(mesh, owners);
+    mtn_free(ctx, owners);
+    return mtn_ok(ctx) ? moved : 0;
 }
 
 void mtn_partition_mesh(mtn_mesh *mesh, const double *weights) {
     if (!mesh || !mtn_ok(mesh->ctx))
         return;
+    MTN_COLLECTIVE(mesh->ctx);
+    partition(mesh, weights, false);
+}
+
+int64_t mtn_repartition_mesh(mtn_mesh *mesh, const double *weights) {
+    if (!mesh || !mtn_ok(mesh->ctx))
+        return 0;
+    MTN_COLLECTIVE(mesh->ctx);
+    return partition(mesh, weights, true);
+}
+
+/* With these bounds, a rank's work is a whole number that 64 bits hold. */
+static int64_t count_work(const mtn_mesh *mesh, const mtn_field *work) {
+    return mtn_ok(mesh->ctx) ? llround(check_weights(mesh, work->data, 1, 1e9)) : 0;
+}
+
+int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work) {
+    if (!mesh || !mtn_ok(mesh->ctx))
+        return 0;
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
-    check_weights(mesh, weights);
-    if (ctx->ranks == 1 || !mtn_agree(ctx))
-        return;
-    mtn_region_begin(ctx, "partition");
-    int *owners = choose_owners(mesh, weights);
-    mtn_region_end(ctx);
-    if (owners)
-        mtn_mesh_move(mesh, owners);
-    mtn_free(ctx, owners);
+    const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
+    if (!work || work->layout != cells || work->entry.type != MTN_DOUBLE || work->entry.components != 1) {
+        mtn_fail(ctx, MTN_FAILED, "mtn_rebalance_mesh: the work must be a field of one double on the mesh's cells");
+        return 0;
+    }
+    mtn_balance *balance = &mesh->balance;
+    const bool first = balance->shares == 0;
+    if (first) {
+        *balance = mtn_balance_start(ctx);
+        balance->timed = balance->move_cost == 0;
+    }
+    mesh->nodes->generation++; /* as in partition */
+    const double cost = (balance->timed ? MOVE_COST : balance->move_cost) * (double)cells->total / ctx->ranks;
+    if (!mtn_balance_due(ctx, balance, count_work(mesh, work), cost))
+        return 0;
+    const int64_t moved = partition(mesh, work->data, !first);
+    mtn_balance_done(ctx, balance, count_work(mesh, work));
+    return moved;
 }

@@ -14,19 +14,41 @@ typedef struct {
     const int64_t *neighbors;   /* the id at each edge's other end */
     const double *weights;      /* each vertex's work, not negative; equal by default */
     const double *edge_weights; /* each edge's cost if it is cut; equal by default */
-    int parts;                  /* the number of ranks by default */
+    int parts;                  /* by default the ranks, which are cut node by node */
 } mtn_graph_desc;
 #define MTN_GRAPH(...)                                                                             \
     { .struct_size = sizeof(mtn_graph_desc), __VA_ARGS__ }
 
 /* Puts each vertex's part in `owners`. They do not depend on which rank brought which vertex, and
- * no part is empty unless there are fewer vertices than parts. Rank 0 gathers the graph, which may
- * list up to 2^28 vertices and as many edges. Collective. */
+ * no part is empty unless there are fewer vertices than parts. A large graph is contracted first,
+ * so no rank holds the whole. Collective. */
 MTN_API void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
 
-/* Partitions the cells among the ranks and moves the mesh. `weights` holds the work of each owned
- * cell, or is NULL on every rank for equal work. A balanced partition stays unless a smaller cut is
- * found. Collective. */
+/* The calls below are collective. `weights` holds the work of each owned cell, or is NULL on every
+ * rank for equal work. The first three count as a move of the mesh even if no cell changes its
+ * rank, and cut among the machine's nodes first and then among each node's ranks. */
+
+/* Partitions the cells among the ranks and moves the mesh. A balanced partition stays unless a
+ * smaller cut is found. */
 MTN_API void mtn_partition_mesh(mtn_mesh *mesh, const double *weights);
+
+/* Regains the balance while moving few cells, and returns how many changed their rank. */
+MTN_API int64_t mtn_repartition_mesh(mtn_mesh *mesh, const double *weights);
+
+/* Call it once a step. It partitions the first time, and later repartitions when that pays, or as
+ * --rebalance says if mtn_option_rebalance declared it. `work` is a field of one double on the
+ * cells: what each costs a step, from 1 to 1e9, in units of about one face's flux. Returns how many
+ * cells changed their rank. */
+MTN_API int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work);
+
+/* The greatest work of a rank over the mean. */
+MTN_API double mtn_mesh_imbalance(mtn_mesh *mesh, const double *weights);
+
+/* A mesh node whose cells are on r ranks of m machine nodes adds m - 1 to the cut between nodes,
+ * and r - m to the cut within them. */
+MTN_API void mtn_mesh_cut(mtn_mesh *mesh, int64_t *between_nodes, int64_t *within_nodes);
+
+/* Puts these in the summary, as `imbalance`, `cut_between_nodes` and `cut_within_nodes`. */
+MTN_API void mtn_report_partition(mtn_mesh *mesh, const double *weights);
 
 #endif

@@ -116,6 +116,52 @@ static void owners_do_not_depend_on_how_the_graph_is_listed(void **state) {
     }
 }
 
+enum { WIDE = 200, LARGE = WIDE * WIDE, QUARTERS = 4 };
+typedef enum { SQUARE, STAR, DUST } large_kind;
+
+/* Cuts a graph that must be contracted, of which `ranks` ranks bring every so manyth vertex.
+ * Returns the parts of all vertices. */
+static int *cut_large(mtn_context *ctx, large_kind kind, int ranks) {
+    static int64_t ids[LARGE], offsets[LARGE + 1], neighbors[2 * LARGE];
+    static int owners[LARGE];
+    int64_t count = 0, edges = 0;
+    for (int64_t v = ctx->rank; ctx->rank < ranks && v < LARGE; v += ranks) {
+        if (kind == STAR)
+            neighbors[edges++] = 0;
+        if (kind == SQUARE && v % WIDE > 0)
+            neighbors[edges++] = v - 1;
+        if (kind == SQUARE && v >= WIDE)
+            neighbors[edges++] = v - WIDE;
+        ids[count] = v;
+        offsets[++count] = edges;
+    }
+    const mtn_graph_desc graph = MTN_GRAPH(.vertex_count = count, .ids = ids, .offsets = offsets,
+                                           .neighbors = neighbors, .parts = QUARTERS);
+    mtn_partition_graph(ctx, &graph, owners);
+    assert_ok(ctx);
+    int *parts = mtn_alloc(ctx, LARGE, sizeof *parts), sizes[QUARTERS] = {0};
+    for (int64_t i = 0; i < count; i++)
+        parts[ids[i]] = owners[i];
+    mtn_all_reduce(ctx, parts, LARGE, MPI_INT, MPI_SUM);
+    for (int v = 0; v < LARGE; v++)
+        assert_in_range(++sizes[parts[v]], 1, 1.02 * LARGE / QUARTERS);
+    return parts;
+}
+
+static void a_contracted_graph_is_cut_well_and_alike_however_it_is_spread(void **state) {
+    const int *parts = cut_large(*state, SQUARE, mtn_ranks(*state));
+    assert_memory_equal(parts, cut_large(*state, SQUARE, 1), LARGE * sizeof *parts);
+    int cut = 0;
+    for (int v = 0; v < LARGE; v++)
+        cut += (v % WIDE > 0 && parts[v] != parts[v - 1]) + (v >= WIDE && parts[v] != parts[v - WIDE]);
+    assert_in_range(cut, 2 * WIDE, 1.5 * 2 * WIDE);
+}
+
+static void stars_and_loose_vertices_contract_too(void **state) {
+    cut_large(*state, STAR, mtn_ranks(*state));
+    cut_large(*state, DUST, mtn_ranks(*state));
+}
+
 /* The last rank brings vertices without edges. Returns the number of parts in use. */
 static int count_parts(mtn_context *ctx, int count, const double *weights, int parts) {
     const int64_t ids[] = {5, 4, 3, 2, 1, 0}, offsets[7] = {0};
@@ -172,6 +218,8 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(vertex_weights_of_any_scale_are_balanced_over_the_ranks),
         PARALLEL_TEST(costly_edges_are_spared),
         PARALLEL_TEST(owners_do_not_depend_on_how_the_graph_is_listed),
+        PARALLEL_TEST(a_contracted_graph_is_cut_well_and_alike_however_it_is_spread),
+        PARALLEL_TEST(stars_and_loose_vertices_contract_too),
         PARALLEL_TEST(no_part_is_empty_unless_vertices_are_too_few),
         PARALLEL_TEST(a_faulty_graph_is_refused),
     };

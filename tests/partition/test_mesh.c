@@ -1,6 +1,6 @@
 /* Partitions of meshes are balanced, follow the connections, and move little. */
 #include "parallel.h"
-#include "runtime.h"
+#include "two_levels.h"
 
 #include <math.h>
 
@@ -93,23 +93,34 @@ static void the_same_mesh_gets_the_same_owners(void **state) {
 }
 
 enum { CELLS = 2800 };
+static const int *node_of;
 
-/* Stretches of the ribbon in a shuffled order, of which the first is too long. */
+/* Stretches of the ribbon, of which the first is too long. A node's ranks have neighbouring ones,
+ * from its last rank to its first. */
 static int uneven_owner(const mtn_context *ctx, const mtn_mesh *mesh, int64_t slot) {
     const int64_t tag = mtn_max(mtn_mesh_element_tag(mesh, 2, slot) - CELLS / 25, 0);
-    return (int)((5 * (tag * ctx->ranks / CELLS) + 1) % ctx->ranks);
+    int64_t stretch = tag * ctx->ranks / CELLS;
+    for (int node = 0;; node++)
+        for (int rank = ctx->ranks - 1; rank >= 0; rank--)
+            if (node_of[rank] == node && stretch-- == 0)
+                return rank;
 }
 
 static void a_small_imbalance_moves_few_cells(void **state) {
     mtn_context *ctx = *state;
     mtn_mesh *mesh = make_spiral(ctx, CELLS / 4, 4);
     int owners[CELLS];
+    node_of = mtn_nodes_of_ranks(ctx);
     for (int64_t c = 0; c < owned_cells(mesh); c++)
         owners[c] = uneven_owner(ctx, mesh, c);
     mtn_mesh_move(mesh, owners);
-    mtn_partition_mesh(mesh, NULL);
+    /* A fresh cut may put a larger node at the other end, where no renaming brings it back. */
+    if (ctx->node_ranks < ctx->ranks)
+        mtn_repartition_mesh(mesh, NULL);
+    else
+        mtn_partition_mesh(mesh, NULL);
     assert_ok(ctx);
-    assert_fair(ctx, owned_cells(mesh));
+    assert_true(mtn_mesh_imbalance(mesh, NULL) <= (ctx->node_ranks < ctx->ranks ? 1.05 : 1.03));
     int64_t moved = 0;
     for (int64_t c = 0; c < owned_cells(mesh); c++)
         moved += uneven_owner(ctx, mesh, c) != ctx->rank;
@@ -128,6 +139,73 @@ static void a_mesh_on_one_rank_spreads_as_far_as_its_cells_go(void **state) {
     }
 }
 
+/* Makes the cells of one stretch of the ribbon, which is 20 wide, cost `extra` more. */
+static const double *set_work(mtn_mesh *mesh, mtn_field *work, int64_t first_row, double extra) {
+    double *weights = mtn_field_data(work);
+    for (int64_t c = 0; c < owned_cells(mesh); c++) {
+        const int64_t row = mtn_mesh_element_tag(mesh, 2, c) / 20 - first_row;
+        weights[c] = 1 + (row >= 0 && row < 10 ? extra : 0);
+    }
+    return weights;
+}
+
+static void a_repartition_regains_the_balance_and_counts_the_few_cells_that_move(void **state) {
+    mtn_context *ctx = *state;
+    mtn_mesh *mesh = make_spiral(ctx, 200, 20);
+    mtn_field *work = mtn_field_create(mtn_mesh_elements(mesh, 2), "work", MTN_DOUBLE, 1);
+    mtn_field *came_from = mtn_field_create(mtn_mesh_elements(mesh, 2), "rank", MTN_INT32, 1);
+    mtn_partition_mesh(mesh, NULL);
+    for (int64_t row = 0; row < 60; row += 20) {
+        for (int64_t c = 0; c < owned_cells(mesh); c++)
+            ((int32_t *)mtn_field_data(came_from))[c] = ctx->rank;
+        const int64_t moved = mtn_repartition_mesh(mesh, set_work(mesh, work, row, 10));
+        int64_t arrived = 0, load = 0;
+        for (int64_t c = 0; c < owned_cells(mesh); c++) {
+            arrived += ((int32_t *)mtn_field_data(came_from))[c] != ctx->rank;
+            load += (int64_t)((double *)mtn_field_data(work))[c];
+        }
+        assert_int_equal(mtn_all_sum(ctx, arrived), moved);
+        assert_in_range(moved, 0, 4000 / 3);
+        const double imbalance = (double)mtn_all_max(ctx, load) * ctx->ranks / 6000;
+        assert_true(imbalance <= 1.1);
+        assert_true(fabs(mtn_mesh_imbalance(mesh, mtn_field_data(work)) - imbalance) < 1e-14);
+    }
+}
+
+static void rebalancing_waits_until_it_pays(void **state) {
+    mtn_context *ctx = *state;
+    mtn_mesh *mesh = make_spiral(ctx, 100, 20);
+    mtn_field *work = mtn_field_create(mtn_mesh_elements(mesh, 2), "work", MTN_DOUBLE, 1);
+    set_work(mesh, work, 0, 0);
+    mtn_rebalance_mesh(mesh, work);
+    set_work(mesh, work, 0, 1);
+    assert_int_equal(mtn_rebalance_mesh(mesh, work), 0);
+    set_work(mesh, work, 0, 1e6);
+    assert_int_equal(mtn_rebalance_mesh(mesh, work) > 0, ctx->ranks > 1);
+    assert_true(mtn_mesh_imbalance(mesh, mtn_field_data(work)) <= 1.1);
+}
+
+static void nodes_are_cut_apart_first_and_the_cuts_are_counted(void **state) {
+    mtn_context *ctx = *state;
+    mtn_mesh *mesh = make_spiral(ctx, 700, 1);
+    const int64_t nodes = mtn_all_sum(ctx, ctx->node_rank == 0);
+    int64_t between, within;
+    mtn_partition_mesh(mesh, NULL);
+    mtn_mesh_cut(mesh, &between, &within);
+    assert_int_equal(between, 2 * (nodes - 1)); /* each cut across the ribbon has two mesh nodes */
+    assert_in_range(within, 2 * (ctx->ranks - nodes), 4 * (ctx->ranks - nodes));
+    assert_fair(ctx, owned_cells(mesh));
+}
+
+static void a_matrix_is_stale_after_a_partition_that_moves_nothing(void **state) {
+    mtn_mesh *mesh = make_spiral(*state, 100, 1);
+    mtn_partition_mesh(mesh, NULL);
+    mtn_matrix *matrix = mtn_mesh_matrix(mesh, 1);
+    mtn_partition_mesh(mesh, NULL);
+    mtn_solver_create(matrix, NULL);
+    assert_refused(state, "moved");
+}
+
 static void a_weight_that_is_not_a_number_is_refused(void **state) {
     mtn_mesh *mesh = make_spiral(*state, 100, 1);
     double weights[100] = {0};
@@ -144,6 +222,10 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(the_same_mesh_gets_the_same_owners),
         PARALLEL_TEST(a_small_imbalance_moves_few_cells),
         PARALLEL_TEST(a_mesh_on_one_rank_spreads_as_far_as_its_cells_go),
+        PARALLEL_TEST(a_repartition_regains_the_balance_and_counts_the_few_cells_that_move),
+        PARALLEL_TEST(rebalancing_waits_until_it_pays),
+        PARALLEL_TEST(nodes_are_cut_apart_first_and_the_cuts_are_counted),
+        PARALLEL_TEST(a_matrix_is_stale_after_a_partition_that_moves_nothing),
         PARALLEL_TEST(a_weight_that_is_not_a_number_is_refused),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
