@@ -21,7 +21,7 @@ static void prepare(const mtn_cells *cells, void *user) {
     double *emptying = mtn_field_data(model->scratch), *work = mtn_field_data(model->work);
     for (int64_t c = cells->first; c < cells->end; c++) {
         MTN_FOR_FACES(cells, c, face)
-            emptying[c] += fmax(outflow(face), 0) / cells->volumes[c];
+        emptying[c] += fmax(outflow(face), 0) / cells->volumes[c];
         work[c] = 1;
     }
 }
@@ -34,7 +34,8 @@ static void find_gains(const mtn_cells *cells, void *user) {
         gain[c] = 0;
         MTN_FOR_FACES(cells, c, face) {
             const double beyond = face->neighbor < 0 ? 1 : solute[face->neighbor];
-            const double lost = model->dt * outflow(face) * (outflow(face) > 0 ? solute[c] : beyond);
+            const double lost =
+                model->dt * outflow(face) * (outflow(face) > 0 ? solute[c] : beyond);
             gain[c] -= lost;
             entered[c] -= face->neighbor < 0 ? lost : 0;
         }

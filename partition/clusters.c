@@ -7,8 +7,8 @@
 #include <muntin/exchange.h>
 
 enum {
-    MOST_CLUSTERS_IN_RUN = 8,  /* so that loose cells still contract */
-    MOST_TIES = 32,            /* from a cluster at a node, so that a fan costs linear time */
+    MOST_CLUSTERS_IN_RUN = 8, /* so that loose cells still contract */
+    MOST_TIES = 32,           /* from a cluster at a node, so that a fan costs linear time */
     NODE_STRENGTH = 1 << 16
 };
 

@@ -1,6 +1,6 @@
 /* Contracts a graph by stars. A coin makes each vertex a hub or a spoke, each spoke joins the club
- * of the hub that it is tied to best, and each club is packed into vertices of bounded weight. Every
- * choice follows from ids and weights, so the ranks leave no trace. */
+ * of the hub that it is tied to best, and each club is packed into vertices of bounded weight.
+ * Every choice follows from ids and weights, so the ranks leave no trace. */
 #include "coarsen.h"
 
 enum {
@@ -78,7 +78,8 @@ void mtn_order_arcs(mtn_context *ctx, mtn_spread_graph *graph, mtn_op op) {
         const mtn_arc arc = graph->arcs[order[i].value];
         mtn_arc *last = &arcs[mtn_max(count - 1, 0)];
         if (count > 0 && last->from == arc.from && last->to == arc.to)
-            last->weight = op == MTN_SUM ? last->weight + arc.weight : mtn_max(last->weight, arc.weight);
+            last->weight =
+                op == MTN_SUM ? last->weight + arc.weight : mtn_max(last->weight, arc.weight);
         else if (arc.from != arc.to)
             arcs[count++] = arc;
     }
@@ -102,7 +103,8 @@ static bool beats(offer next, offer best) {
     return draw(next.hub, (uint64_t)next.spoke) > draw(best.hub, (uint64_t)next.spoke);
 }
 
-/* Returns each vertex's best offer, which is its own club if it gets none, and has a pull of 0 if it has no neighbour. Light hubs pull harder, which keeps the weights even. */
+/* Returns each vertex's best offer, which is its own club if it gets none, and has a pull of 0 if
+ * it has no neighbour. Light hubs pull harder, which keeps the weights even. */
 static offer *choose_hubs(mtn_context *ctx, const mtn_spread_graph *graph, int round) {
     offer *offers = mtn_alloc(ctx, graph->arc_count, sizeof *offers);
     offer *best = mtn_alloc(ctx, graph->vertex_count, sizeof *best);
@@ -145,7 +147,8 @@ static void pack_clubs(int64_t count, const void *questions, void *answers, void
     packing *job = user;
     const member *members = questions;
     mtn_keyed *order = order_by_two_ids(job->ctx, count, sizeof *members, members);
-    mtn_vertex *packs = job->coarse.vertices = mtn_alloc(job->ctx, count, sizeof *packs), *open = NULL;
+    mtn_vertex *packs = job->coarse.vertices = mtn_alloc(job->ctx, count, sizeof *packs),
+               *open = NULL;
     for (int64_t i = 0; packs && i < count; i++) {
         const bool new_club = i == 0 || order[i].key != order[i - 1].key;
         if (new_club)
@@ -178,13 +181,15 @@ mtn_spread_graph mtn_coarsen(mtn_context *ctx, mtn_spread_graph *graph, int roun
     for (int64_t v = 0; members && v < count; v++) {
         const mtn_vertex vertex = graph->vertices[v];
         /* Vertices without neighbours meet at random, in clubs below zero. */
-        const uint64_t lot = draw(vertex.id, (uint64_t)round) % (uint64_t)(total / LONERS_IN_A_CLUB + 1);
+        const uint64_t lot =
+            draw(vertex.id, (uint64_t)round) % (uint64_t)(total / LONERS_IN_A_CLUB + 1);
         members[v] = (member){chosen[v].pull == 0 ? -1 - (int64_t)lot : chosen[v].hub, vertex};
         weight += vertex.weight;
     }
     packing job = {ctx, HEAVIEST * (double)mtn_all_sum(ctx, weight) / (double)total, {0}};
     int *homes = mtn_homes_of(ctx, count, sizeof *members, members);
-    *parents = mtn_ask(ctx, count, homes, sizeof *members, members, sizeof **parents, pack_clubs, &job);
+    *parents =
+        mtn_ask(ctx, count, homes, sizeof *members, members, sizeof **parents, pack_clubs, &job);
     mtn_free(ctx, homes);
     mtn_free(ctx, members);
     mtn_free(ctx, chosen);

@@ -47,17 +47,20 @@ static void survey_weights(mtn_context *ctx, const mtn_graph_desc *graph, double
         const int64_t id = graph->ids[v];
         const double weight = graph->weights ? graph->weights[v] : 1;
         if (id < 0)
-            mtn_fail(ctx, MTN_BAD_INPUT, "the graph has a vertex with the negative id %" PRId64, id);
+            mtn_fail(ctx, MTN_BAD_INPUT, "the graph has a vertex with the negative id %" PRId64,
+                     id);
         if (!is_weight(weight))
             mtn_fail(ctx, MTN_BAD_INPUT,
-                     "vertex %" PRId64 " has weight %g; weights must be finite and not negative", id, weight);
+                     "vertex %" PRId64 " has weight %g; weights must be finite and not negative",
+                     id, weight);
         largest[0] = fmax(largest[0], weight);
         for (int64_t e = graph->offsets[v]; e < graph->offsets[v + 1]; e++) {
             const double cost = graph->edge_weights ? graph->edge_weights[e] : 1;
             if (!is_weight(cost))
                 mtn_fail(ctx, MTN_BAD_INPUT,
                          "the edge from %" PRId64 " to %" PRId64 " has weight %g; weights must be "
-                         "finite and not negative", id, graph->neighbors[e], cost);
+                         "finite and not negative",
+                         id, graph->neighbors[e], cost);
             largest[1] = graph->neighbors[e] == id ? largest[1] : fmax(largest[1], cost);
         }
     }
@@ -113,7 +116,8 @@ static void free_graph(mtn_context *ctx, mtn_spread_graph *graph) {
 }
 
 static mtn_whole_graph number_graph(mtn_context *ctx, const mtn_spread_graph *graph) {
-    mtn_whole_graph whole = mtn_whole_graph_create(ctx, graph->vertex_count, graph->arc_count / 2, false);
+    mtn_whole_graph whole =
+        mtn_whole_graph_create(ctx, graph->vertex_count, graph->arc_count / 2, false);
     if (!mtn_ok(ctx))
         return whole;
     for (int64_t v = 0; v < graph->vertex_count; v++)
@@ -121,8 +125,9 @@ static mtn_whole_graph number_graph(mtn_context *ctx, const mtn_spread_graph *gr
     for (const mtn_arc *arc = graph->arcs; arc < graph->arcs + graph->arc_count; arc++) {
         if (arc->from > arc->to)
             continue;
-        whole.edges[whole.edge_count] = (mtn_edge){{(int32_t)mtn_id_map_find(&graph->positions, arc->from),
-                                                    (int32_t)mtn_id_map_find(&graph->positions, arc->to)}};
+        whole.edges[whole.edge_count] =
+            (mtn_edge){{(int32_t)mtn_id_map_find(&graph->positions, arc->from),
+                        (int32_t)mtn_id_map_find(&graph->positions, arc->to)}};
         whole.edge_weights[whole.edge_count++] = (double)arc->weight;
     }
     return whole;
@@ -134,8 +139,11 @@ static void answer_with_cut(int64_t count, const void *questions, void *answers,
     const mtn_vertex *vertices = questions;
     if (count == 0)
         return;
-    mtn_spread_graph graph = {count, all->arcs.count, mtn_duplicate(ctx, vertices, count, sizeof *vertices),
-                              all->arcs.records, {0}};
+    mtn_spread_graph graph = {count,
+                              all->arcs.count,
+                              mtn_duplicate(ctx, vertices, count, sizeof *vertices),
+                              all->arcs.records,
+                              {0}};
     all->arcs.records = NULL;
     mtn_order_vertices(ctx, &graph);
     mtn_order_arcs(ctx, &graph, MTN_MAX);
@@ -152,7 +160,8 @@ static void answer_with_cut(int64_t count, const void *questions, void *answers,
 /* Returns the part of each vertex here. */
 static int *cut_on_rank_0(gathered *all, const mtn_spread_graph *graph) {
     mtn_context *ctx = all->ctx;
-    all->arcs = mtn_deliver(ctx, 1, &(mtn_parcel){0, graph->arc_count}, sizeof(mtn_arc), graph->arcs);
+    all->arcs =
+        mtn_deliver(ctx, 1, &(mtn_parcel){0, graph->arc_count}, sizeof(mtn_arc), graph->arcs);
     int *to_rank_0 = mtn_alloc(ctx, graph->vertex_count, sizeof *to_rank_0);
     int *parts = mtn_ask(ctx, graph->vertex_count, to_rank_0, sizeof(mtn_vertex), graph->vertices,
                          sizeof *parts, answer_with_cut, all);
@@ -173,13 +182,15 @@ typedef struct level {
 static void answer_with_parts(int64_t count, const void *questions, void *answers, void *user) {
     const level *here = user;
     for (int64_t i = 0; here->parts && i < count; i++)
-        ((int *)answers)[i] = here->parts[mtn_id_map_find(&here->graph.positions, ((const int64_t *)questions)[i])];
+        ((int *)answers)[i] =
+            here->parts[mtn_id_map_find(&here->graph.positions, ((const int64_t *)questions)[i])];
 }
 
 static bool is_small(mtn_context *ctx, const mtn_spread_graph *graph, int parts) {
     const int64_t vertices = mtn_all_sum(ctx, graph->vertex_count);
     const int64_t arcs = mtn_all_sum(ctx, graph->arc_count);
-    return !mtn_ok(ctx) || vertices <= (arcs > FEW_ARCS ? (int64_t)FEWEST_VERTICES_A_PART * parts : 2 * mtn_coarse_size(parts));
+    return !mtn_ok(ctx) || vertices <= (arcs > FEW_ARCS ? (int64_t)FEWEST_VERTICES_A_PART * parts
+                                                        : 2 * mtn_coarse_size(parts));
 }
 
 /* Returns the part of each listed vertex. */
@@ -190,7 +201,8 @@ static int *cut_by_levels(gathered *all, const mtn_graph_desc *listed) {
     for (int round = 0; here && !is_small(ctx, &here->graph, all->parts); round++) {
         int64_t *parents = NULL;
         const mtn_spread_graph coarse = mtn_coarsen(ctx, &here->graph, round, &parents);
-        here = mtn_duplicate(ctx, &(level){coarse, parents, here->graph.vertex_count, NULL, here}, 1, sizeof *here);
+        here = mtn_duplicate(ctx, &(level){coarse, parents, here->graph.vertex_count, NULL, here},
+                             1, sizeof *here);
     }
     int *parts = here ? cut_on_rank_0(all, &here->graph) : NULL;
     for (level *finer; here; here = finer) {

@@ -54,12 +54,14 @@ static double cut_of(const mtn_whole_graph *graph, const int *nodes, const int *
 }
 
 /* On a box, the flat cuts of the curve can beat any that follow the clusters' ragged sides. */
-static bool present_is_as_good(const gathered *all, const mtn_whole_graph *graph, const int *parts) {
+static bool present_is_as_good(const gathered *all, const mtn_whole_graph *graph,
+                               const int *parts) {
     const mtn_cut_goal ranks = {.parts = all->ctx->ranks};
     const double present = mtn_cut_imbalance(all->ctx, graph, ranks, graph->present);
     return isfinite(present) &&
            present <= fmax(FAIR_SHARE, mtn_cut_imbalance(all->ctx, graph, ranks, parts)) &&
-           (all->stay_close || cut_of(graph, all->nodes, graph->present) <= cut_of(graph, all->nodes, parts));
+           (all->stay_close ||
+            cut_of(graph, all->nodes, graph->present) <= cut_of(graph, all->nodes, parts));
 }
 
 static void answer_with_owners(int64_t count, const void *questions, void *answers, void *user) {
@@ -106,7 +108,8 @@ static int *choose_owners(mtn_mesh *mesh, const double *weights, bool stay_close
 }
 
 /* Returns the sum of this rank's weights. */
-static double check_weights(const mtn_mesh *mesh, const double *weights, double least, double most) {
+static double check_weights(const mtn_mesh *mesh, const double *weights, double least,
+                            double most) {
     double sum = 0;
     for (int64_t c = 0; c < mesh->elements[mesh->dimension].layout->owned; c++) {
         const double weight = weights ? weights[c] : 1;
@@ -124,7 +127,6 @@ static double check_weights(const mtn_mesh *mesh, const double *weights, double 
 static int64_t partition(mtn_mesh *mesh, const double *weights, bool stay_close) {
     mtn_context *ctx = mesh->ctx;
     check_weights(mesh, weights, 0, 1e290); /* so that no sum overflows */
-    mesh->nodes->generation++; /* stale handles are refused whether or not anything moves */
     if (ctx->ranks == 1 || !mtn_agree(ctx))
         return 0;
     int64_t moved = 0;
@@ -141,6 +143,7 @@ void mtn_partition_mesh(mtn_mesh *mesh, const double *weights) {
     if (!mesh || !mtn_ok(mesh->ctx))
         return;
     MTN_COLLECTIVE(mesh->ctx);
+    mesh->nodes->generation++; /* stale handles are refused whether or not anything moves */
     partition(mesh, weights, false);
 }
 
@@ -162,8 +165,10 @@ int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work) {
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
     const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
-    if (!work || work->layout != cells || work->entry.type != MTN_DOUBLE || work->entry.components != 1) {
-        mtn_fail(ctx, MTN_FAILED, "mtn_rebalance_mesh: the work must be a field of one double on the mesh's cells");
+    if (!work || work->layout != cells || work->entry.type != MTN_DOUBLE ||
+        work->entry.components != 1) {
+        mtn_fail(ctx, MTN_FAILED,
+                 "mtn_rebalance_mesh: the work must be a field of one double on the mesh's cells");
         return 0;
     }
     mtn_balance *balance = &mesh->balance;
@@ -172,8 +177,8 @@ int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work) {
         *balance = mtn_balance_start(ctx);
         balance->timed = balance->move_cost == 0;
     }
-    mesh->nodes->generation++; /* as in partition */
-    const double cost = (balance->timed ? MOVE_COST : balance->move_cost) * (double)cells->total / ctx->ranks;
+    const double cost =
+        (balance->timed ? MOVE_COST : balance->move_cost) * (double)cells->total / ctx->ranks;
     if (!mtn_balance_due(ctx, balance, count_work(mesh, work), cost))
         return 0;
     const int64_t moved = partition(mesh, work->data, !first);

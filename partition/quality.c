@@ -1,6 +1,6 @@
 /* Says how good a mesh's partition is. */
-#include "mesh.h"
 #include "keys.h"
+#include "mesh.h"
 
 #include <math.h>
 #include <muntin/partition.h>
@@ -56,7 +56,8 @@ void mtn_mesh_cut(mtn_mesh *mesh, int64_t *between_nodes, int64_t *within_nodes)
     mtn_sort_keyed(ctx, count, uses);
     uint64_t *last_id = mtn_alloc(ctx, ctx->ranks, sizeof *last_id); /* plus one, by machine */
     for (int64_t i = 0; last_id && i < count; i++) {
-        between += uses[i].value != ctx->node_members[0] && last_id[uses[i].value] != uses[i].key + 1;
+        between +=
+            uses[i].value != ctx->node_members[0] && last_id[uses[i].value] != uses[i].key + 1;
         last_id[uses[i].value] = uses[i].key + 1;
     }
     mtn_free(ctx, last_id);

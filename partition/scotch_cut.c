@@ -11,9 +11,10 @@ static const double IMBALANCE = 0.01;
 
 /* Multilevel bisection and refinement, to within 2%. It is four times as fast as SCOTCH's own
  * strategy, and moves less. */
-static const char REMAP[] = "m{vert=2000,asc=f{bal=0.02,move=120},low=r{bal=0.02,"
-                            "sep=m{vert=120,asc=f{bal=0.02,move=120},low=h{pass=10}f{bal=0.02,move=120}}}"
-                            "f{bal=0.02,move=120}}";
+static const char REMAP[] =
+    "m{vert=2000,asc=f{bal=0.02,move=120},low=r{bal=0.02,"
+    "sep=m{vert=120,asc=f{bal=0.02,move=120},low=h{pass=10}f{bal=0.02,move=120}}}"
+    "f{bal=0.02,move=120}}";
 
 typedef struct {
     SCOTCH_Num *offsets, *neighbors, *loads, *edge_loads;
@@ -28,7 +29,8 @@ mtn_whole_graph mtn_whole_graph_create(mtn_context *ctx, int64_t vertices, int64
                                        bool placed) {
     if (vertices > MTN_MOST_VERTICES || edge_room > MTN_MOST_EDGES)
         mtn_fail(ctx, MTN_FAILED,
-                 "the contracted graph has %lld vertices and %lld edges, but at most %d of each can be partitioned; use fewer parts",
+                 "the contracted graph has %lld vertices and %lld edges, but at most %d of each "
+                 "can be partitioned; use fewer parts",
                  (long long)vertices, (long long)edge_room, MTN_MOST_VERTICES);
     return (mtn_whole_graph){.vertex_count = vertices,
                              .weights = mtn_alloc(ctx, vertices, sizeof(double)),
@@ -39,7 +41,8 @@ mtn_whole_graph mtn_whole_graph_create(mtn_context *ctx, int64_t vertices, int64
 }
 
 void mtn_whole_graph_free(mtn_context *ctx, mtn_whole_graph *graph) {
-    void *const blocks[] = {graph->weights, graph->edges, graph->edge_weights, graph->present, graph->sizes};
+    void *const blocks[] = {graph->weights, graph->edges, graph->edge_weights, graph->present,
+                            graph->sizes};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         mtn_free(ctx, blocks[k]);
 }
@@ -110,16 +113,17 @@ static bool map_graph(SCOTCH_Graph *graph, const target *to, SCOTCH_Strat *strat
                       SCOTCH_Num *result) {
     SCOTCH_Arch machine;
     SCOTCH_archInit(&machine);
-    const bool done =
-        !(to->shares ? SCOTCH_archCmpltw(&machine, to->parts, to->shares)
-                     : SCOTCH_archCmplt(&machine, to->parts)) &&
-        !(to->present ? SCOTCH_graphRemap(graph, &machine, to->present, 1, to->move_loads, strategy, result)
-                      : SCOTCH_graphMap(graph, &machine, strategy, result));
+    const bool done = !(to->shares ? SCOTCH_archCmpltw(&machine, to->parts, to->shares)
+                                   : SCOTCH_archCmplt(&machine, to->parts)) &&
+                      !(to->present ? SCOTCH_graphRemap(graph, &machine, to->present, 1,
+                                                        to->move_loads, strategy, result)
+                                    : SCOTCH_graphMap(graph, &machine, strategy, result));
     SCOTCH_archExit(&machine);
     return done;
 }
 
-static bool run_scotch(const adjacency *lists, SCOTCH_Num vertices, const target *to, SCOTCH_Num *result) {
+static bool run_scotch(const adjacency *lists, SCOTCH_Num vertices, const target *to,
+                       SCOTCH_Num *result) {
     SCOTCH_Context context;
     SCOTCH_Graph graph, bound;
     SCOTCH_Strat strategy;
@@ -133,7 +137,9 @@ static bool run_scotch(const adjacency *lists, SCOTCH_Num vertices, const target
         !SCOTCH_graphBuild(&graph, 0, vertices, lists->offsets, NULL, lists->loads, NULL,
                            lists->offsets[vertices], lists->neighbors, lists->edge_loads) &&
         !SCOTCH_contextBindGraph(&context, &graph, &bound) &&
-        !(to->present ? SCOTCH_stratGraphMap(&strategy, REMAP) : SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATBALANCE, to->parts, IMBALANCE)) &&
+        !(to->present
+              ? SCOTCH_stratGraphMap(&strategy, REMAP)
+              : SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATBALANCE, to->parts, IMBALANCE)) &&
         map_graph(&bound, to, &strategy, result);
     SCOTCH_stratExit(&strategy);
     SCOTCH_graphExit(&bound);
@@ -171,14 +177,15 @@ static void cut(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goa
     const adjacency lists = list_neighbors(ctx, graph);
     const target to = {goal.parts, to_numbers(ctx, goal.parts, goal.shares),
                        goal.migration > 0 ? to_numbers(ctx, count, graph->present) : NULL,
-                       goal.migration > 0 ? to_loads(ctx, count, graph->sizes, goal.migration) : NULL};
+                       goal.migration > 0 ? to_loads(ctx, count, graph->sizes, goal.migration)
+                                          : NULL};
     SCOTCH_Num *result = mtn_alloc(ctx, count, sizeof *result);
     if (result && !run_scotch(&lists, (SCOTCH_Num)count, &to, result))
         mtn_fail(ctx, MTN_FAILED, "SCOTCH could not cut the graph into %d parts", goal.parts);
     for (int64_t v = 0; result && v < count; v++)
         owners[v] = (int)result[v];
-    void *const blocks[] = {result, lists.offsets, lists.neighbors, lists.loads, lists.edge_loads,
-                            to.shares, to.present, to.move_loads};
+    void *const blocks[] = {result,           lists.offsets, lists.neighbors, lists.loads,
+                            lists.edge_loads, to.shares,     to.present,      to.move_loads};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         mtn_free(ctx, blocks[k]);
 }

@@ -35,7 +35,8 @@ void mtn_whole_graph_free(mtn_context *ctx, mtn_whole_graph *graph);
 typedef struct {
     int parts;
     const int *shares; /* of the weight, for each part; NULL for 1 each */
-    double migration; /* the cost of moving a mean vertex over that of cutting a mean edge; 0 ignores the present parts */
+    double migration;  /* the cost of moving a mean vertex over that of cutting a mean edge; 0
+                          ignores the present parts */
 } mtn_cut_goal;
 
 static inline int mtn_share_of(mtn_cut_goal goal, int part) {

@@ -32,7 +32,8 @@ double mtn_cut_imbalance(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut
         total += graph->weights[v];
     }
     for (int part = 0; loads && part < goal.parts; part++) {
-        most = fmax(most, loads[part].used ? loads[part].weight / mtn_share_of(goal, part) : INFINITY);
+        most =
+            fmax(most, loads[part].used ? loads[part].weight / mtn_share_of(goal, part) : INFINITY);
         shares += mtn_share_of(goal, part);
     }
     mtn_free(ctx, loads);
@@ -170,7 +171,8 @@ static int *cut_among_nodes(mtn_context *ctx, const mtn_whole_graph *graph, cons
     by_node.present = graph->present ? mtn_alloc(ctx, graph->vertex_count, sizeof(int)) : NULL;
     for (int64_t v = 0; by_node.present && v < graph->vertex_count; v++)
         by_node.present[v] = all->nodes[graph->present[v]];
-    int *homes = cut_one_level(ctx, &by_node, (mtn_cut_goal){all->count, all->sizes, 0}, stay_close);
+    int *homes =
+        cut_one_level(ctx, &by_node, (mtn_cut_goal){all->count, all->sizes, 0}, stay_close);
     mtn_free(ctx, by_node.present);
     return homes;
 }
@@ -220,7 +222,8 @@ int *mtn_cut_among_ranks(mtn_context *ctx, const mtn_whole_graph *graph, const i
     int **places = mtn_alloc(ctx, all.count, sizeof *places);
     mtn_whole_graph *parts = split_graph(ctx, graph, &all, homes, owners);
     for (int node = 0; parts && node < all.count; node++)
-        places[node] = cut_one_level(ctx, &parts[node], (mtn_cut_goal){all.sizes[node], NULL, 0}, stay_close);
+        places[node] =
+            cut_one_level(ctx, &parts[node], (mtn_cut_goal){all.sizes[node], NULL, 0}, stay_close);
     if (!parts || !mtn_ok(ctx))
         return NULL;
     for (int64_t v = 0; v < graph->vertex_count; v++)

@@ -50,6 +50,7 @@ static void solve_case(mtn_context *ctx, const fem_case *study, const fem_reques
         mtn_fail(ctx, MTN_BAD_INPUT, "%s: the mesh has only points; mesh it with gmsh -2 or -3",
                  domain.path);
     mtn_partition_mesh(domain.mesh, NULL);
+    mtn_report_partition(domain.mesh, NULL);
 
     mtn_region_begin(ctx, "model");
     fem_model model = fem_model_create(study, &domain);

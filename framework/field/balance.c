@@ -24,7 +24,7 @@ mtn_balance mtn_balance_start(mtn_context *ctx) {
     if (!mtn_option_available(ctx, "move-cost"))
         return balance;
     balance.move_cost = mtn_option_real(ctx, "move-cost", 0,
-                                        "of rebalancing, in interactions a particle; else timed");
+                                        "of rebalancing, in work a particle or cell; else timed");
     mtn_option_mark_control(ctx, "move-cost");
     if (balance.move_cost < 0)
         mtn_option_refuse(ctx, "move-cost", "must not be negative");

@@ -91,19 +91,21 @@ static mtn_side_list find_outer_faces(const mtn_mesh *mesh) {
 }
 
 /* Returns the ids that the added sides get after the input's, in order of cell id and side. */
-static int64_t *number_added_sides(const mtn_mesh *mesh, const mtn_side_list *outer, int64_t *added) {
+static int64_t *number_added_sides(const mtn_mesh *mesh, const mtn_side_list *outer,
+                                   int64_t *added) {
     const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
     uint64_t *keys = mtn_alloc(mesh->ctx, outer->count, sizeof *keys);
     for (int64_t i = 0; keys && i < outer->count; i++)
         if (outer->sides[i].side != MTN_AN_ELEMENT)
-            keys[(*added)++] =
-                (uint64_t)(cells->ids[outer->sides[i].slot] * MTN_MOST_SIDES + outer->sides[i].side);
+            keys[(*added)++] = (uint64_t)(cells->ids[outer->sides[i].slot] * MTN_MOST_SIDES +
+                                          outer->sides[i].side);
     int64_t *places = mtn_places_of_keys(mesh->ctx, *added, keys);
     mtn_free(mesh->ctx, keys);
     return places;
 }
 
-static void fill_side(const mtn_elements *cells, const mtn_listed_side *side, int64_t id, mtn_record *record) {
+static void fill_side(const mtn_elements *cells, const mtn_listed_side *side, int64_t id,
+                      mtn_record *record) {
     const uint8_t *positions = mtn_shapes[cells->shapes[side->slot]].sides[side->side].nodes;
     record->id = id;
     record->tag = -1;

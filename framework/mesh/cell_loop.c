@@ -14,8 +14,8 @@ static uint8_t *find_rim(const mtn_mesh *mesh) {
         for (int64_t cell = 0; cell < cells->slots; cell++)
             if (steps[cell] == step)
                 MTN_FOR_FACES(table, cell, face)
-                    if (face->neighbor >= 0 && !steps[face->neighbor])
-                        steps[face->neighbor] = (uint8_t)(step + 1);
+    if (face->neighbor >= 0 && !steps[face->neighbor])
+        steps[face->neighbor] = (uint8_t)(step + 1);
     return steps;
 }
 

@@ -17,7 +17,9 @@ static const double ALIKE = 1e-6;
 static void measure_cells(const mtn_mesh *mesh, int64_t *flat_tag) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
     int64_t least = INT64_MAX;
-#pragma omp parallel for num_threads(mesh->ctx->threads) if (cells->layout->slots > MTN_THREADED_COUNT) reduction(min : least)
+#pragma omp parallel for num_threads(                                                              \
+    mesh->ctx->threads) if (cells->layout->slots > MTN_THREADED_COUNT) reduction(min               \
+                                                                                 : least)
     for (int64_t cell = 0; cell < cells->layout->slots; cell++)
         if (!mtn_measure_cell(mesh, cell))
             least = mtn_min(least, cells->tags[cell]);
@@ -73,7 +75,8 @@ static void join(const mtn_mesh *mesh, const mtn_side_list *list, const mtn_keye
 
 static void join_cells(const mtn_mesh *mesh, int64_t culprits[FAULT_COUNT]) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension], *elements = cells - 1;
-    mtn_side_list list = {.room = mesh->faces->start[cells->layout->slots] + elements->layout->slots};
+    mtn_side_list list = {.room =
+                              mesh->faces->start[cells->layout->slots] + elements->layout->slots};
     list.sides = mtn_alloc(mesh->ctx, list.room, sizeof *list.sides);
     for (int32_t cell = 0; cell < cells->layout->slots; cell++)
         for (int side = 0; side < mtn_shapes[cells->shapes[cell]].side_count; side++)

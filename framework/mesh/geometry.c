@@ -14,7 +14,8 @@ typedef struct {
 
 static void cross(const double a[3], const double b[3], double product[3]) {
     for (int axis = 0; axis < 3; axis++)
-        product[axis] = a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+        product[axis] =
+            a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
 }
 
 /* Twice the area vector of a triangle or a quadrangle, which is the product of its diagonals. */

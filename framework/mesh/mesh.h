@@ -41,7 +41,7 @@ struct mtn_mesh {
     int group_count;
     mtn_group *groups;
     int outer_boundary; /* the position of the group "*", or -1 */
-    int layers; /* of ghost cells; 0 until the mesh has faces */
+    int layers;         /* of ghost cells; 0 until the mesh has faces */
     mtn_face_table *faces;
     mtn_balance balance; /* started by the first mtn_rebalance_mesh */
 };

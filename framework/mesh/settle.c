@@ -115,7 +115,8 @@ static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, i
 }
 
 /* Without an audience, a node's owner alone holds all the elements on it. */
-static mtn_piece send_to_holders(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience, int except) {
+static mtn_piece send_to_holders(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
+                                 int except) {
     return audience.offsets ? mtn_send_to_audience(ctx, piece, audience, except)
                             : send_to_node_owners(ctx, piece, except);
 }
@@ -162,7 +163,8 @@ void mtn_mesh_settle(mtn_mesh *mesh, mtn_piece pieces[4]) {
             mtn_piece_tidy_nodes(ctx, &pieces[d]);
         choose_node_owners(mesh, pieces);
         mtn_find_audiences(mesh, pieces, audiences);
-        holding.pieces[MTN_GHOST_CELLS] = send_to_holders(ctx, &pieces[top], audiences[top], ctx->rank);
+        holding.pieces[MTN_GHOST_CELLS] =
+            send_to_holders(ctx, &pieces[top], audiences[top], ctx->rank);
     }
     for (int d = 0; d <= top; d++) {
         holding.owned[d] = d == top ? pieces[d].count : follow_nodes(ctx, &pieces[d], audiences[d]);

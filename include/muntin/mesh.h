@@ -3,7 +3,8 @@
  * A mesh has nodes, and elements of dimension 0 to 3; those of the highest dimension are its cells.
  * Nodes and the elements of each dimension have layouts of their own, with ids from 0 in ascending
  * order of their tags, and are addressed by slot. A rank holds the elements that it owns, as ghosts
- * every other element that touches a node it owns, and all the nodes of these. */
+ * every other element that touches a node it owns, and all the nodes of these. <muntin/cells.h>
+ * adds faces and more ghosts. */
 #ifndef MUNTIN_MESH_H
 #define MUNTIN_MESH_H
 

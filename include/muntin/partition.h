@@ -25,20 +25,21 @@ typedef struct {
 MTN_API void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
 
 /* The calls below are collective. `weights` holds the work of each owned cell, or is NULL on every
- * rank for equal work. The first three count as a move of the mesh even if no cell changes its
- * rank, and cut among the machine's nodes first and then among each node's ranks. */
+ * rank for equal work. Cuts go among the machine's nodes first, and then among each node's ranks.
+ */
 
 /* Partitions the cells among the ranks and moves the mesh. A balanced partition stays unless a
- * smaller cut is found. */
+ * smaller cut is found, but even then matrices must be made again. */
 MTN_API void mtn_partition_mesh(mtn_mesh *mesh, const double *weights);
 
-/* Regains the balance while moving few cells, and returns how many changed their rank. */
+/* Regains the balance while moving few cells, and returns how many changed their rank. Unless that
+ * is 0, the mesh has moved. */
 MTN_API int64_t mtn_repartition_mesh(mtn_mesh *mesh, const double *weights);
 
 /* Call it once a step. It partitions the first time, and later repartitions when that pays, or as
  * --rebalance says if mtn_option_rebalance declared it. `work` is a field of one double on the
- * cells: what each costs a step, from 1 to 1e9, in units of about one face's flux. Returns how many
- * cells changed their rank. */
+ * cells: what each costs a step, from 1 to 1e9, in units of about one face's flux. The result is as
+ * for mtn_repartition_mesh. */
 MTN_API int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work);
 
 /* The greatest work of a rank over the mean. */

@@ -25,10 +25,10 @@ static mtn_cells view_of(mtn_mesh *mesh) {
 static void assert_closed(const mtn_cells *cells, int64_t cell, int dimension) {
     double sum[3] = {0}, divergence = 0;
     MTN_FOR_FACES(cells, cell, face)
-        for (int axis = 0; axis < 3; axis++) {
-            sum[axis] += face->area * face->normal[axis];
-            divergence += face->area * face->normal[axis] * face->center[axis];
-        }
+    for (int axis = 0; axis < 3; axis++) {
+        sum[axis] += face->area * face->normal[axis];
+        divergence += face->area * face->normal[axis] * face->center[axis];
+    }
     assert_true(fabs(sum[0]) + fabs(sum[1]) + fabs(sum[2]) < 1e-13);
     assert_true(fabs(divergence - dimension * cells->volumes[cell]) < 1e-12);
 }
@@ -41,7 +41,8 @@ static void assert_mirrored(const mtn_cells *cells, int64_t cell, const mtn_face
         found++;
         assert_true(back->area == face->area && back->element == face->element);
         for (int axis = 0; axis < 3; axis++)
-            assert_true(back->normal[axis] == -face->normal[axis] && back->center[axis] == face->center[axis]);
+            assert_true(back->normal[axis] == -face->normal[axis] &&
+                        back->center[axis] == face->center[axis]);
     }
     assert_int_equal(found, 1);
 }
@@ -63,7 +64,9 @@ static void faces_close_the_cells_and_mirror_each_other_after_moves(void **state
             assert_true(fabs(cells.volumes[cell] - 1.0 / 6) < 1e-14);
             MTN_FOR_FACES(&cells, cell, face) {
                 on_boundary += face->neighbor < 0;
-                assert_int_equal(face->neighbor < 0, face->element >= 0 && mtn_mesh_in_group(mesh, outer, face->element));
+                assert_int_equal(face->neighbor < 0,
+                                 face->element >= 0 &&
+                                     mtn_mesh_in_group(mesh, outer, face->element));
                 if (face->neighbor >= 0)
                     assert_mirrored(&cells, cell, face);
             }
@@ -85,12 +88,12 @@ static void mix_two_layers(const mtn_cells *cells, void *user) {
     const mtn_layout *sides = mtn_mesh_elements(job->mesh, 2);
     for (int64_t cell = cells->first; cell < cells->end; cell++)
         MTN_FOR_FACES(cells, cell, near)
-            MTN_FOR_FACES(cells, near->neighbor < 0 ? cell : near->neighbor, far) {
-                const int64_t other = far->neighbor < 0 ? cell : far->neighbor;
-                out[cell] = 0.9 * out[cell] + a[other] * far->area * far->normal[1] +
-                            b[other] * cells->volumes[other] * cells->centers[other][0] +
-                            far->center[2] * (double)mtn_layout_id(sides, far->element);
-            }
+    MTN_FOR_FACES(cells, near->neighbor < 0 ? cell : near->neighbor, far) {
+        const int64_t other = far->neighbor < 0 ? cell : far->neighbor;
+        out[cell] = 0.9 * out[cell] + a[other] * far->area * far->normal[1] +
+                    b[other] * cells->volumes[other] * cells->centers[other][0] +
+                    far->center[2] * (double)mtn_layout_id(sides, far->element);
+    }
 }
 
 static uint64_t stencil_digest(stencil *job) {
@@ -136,8 +139,9 @@ typedef struct {
 static mtn_mesh *mesh_of(mtn_context *ctx, const patch *listed) {
     static const int64_t tags[] = {0, 1, 2, 3, 4, 5, 6, 7};
     const mtn_element_block block = {listed->shape, listed->count, tags, listed->nodes, 0, NULL};
-    const mtn_mesh_desc desc = MTN_MESH(.node_count = ctx->rank ? 0 : 8, .node_tags = tags,
-                                        .coordinates = listed->points[0], .block_count = !ctx->rank, .blocks = &block);
+    const mtn_mesh_desc desc =
+        MTN_MESH(.node_count = ctx->rank ? 0 : 8, .node_tags = tags,
+                 .coordinates = listed->points[0], .block_count = !ctx->rank, .blocks = &block);
     mtn_mesh *mesh = mtn_mesh_create(ctx, &desc);
     mtn_mesh_add_faces(mesh, 1);
     return mesh;
@@ -152,9 +156,18 @@ static void each_shape_has_the_volume_and_centroid_of_the_tables(void **state) {
         {{MTN_TRI3, 1, {0, 2, 1}, {{0}, {3}, {0, 3, 4}}}, 7.5, {1, 1, 4.0 / 3}},
         {{MTN_QUAD4, 1, {0, 1, 2, 3}, {{0}, {2}, {1, 1}, {0, 1}}}, 1.5, {7.0 / 9, 4.0 / 9}},
         {{MTN_TET4, 1, {0, 2, 1, 3}, {{0}, {1}, {0, 2}, {0, 0, 3}}}, 1, {0.25, 0.5, 0.75}},
-        {{MTN_PYRAMID5, 1, {0, 1, 2, 3, 4}, {{0}, {2}, {2, 2}, {0, 2}, {1, 1, 3}}}, 4, {1, 1, 0.75}},
-        {{MTN_PRISM6, 1, {0, 1, 2, 3, 4, 5}, {{0}, {3}, {0, 3}, {0, 0, 2}, {3, 0, 2}, {0, 3, 2}}}, 9, {1, 1, 1}},
-        {{MTN_HEX8, 1, {0, 1, 2, 3, 4, 5, 6, 7}, {{0}, {2}, {1, 1}, {0, 1}, {0, 0, 2}, {2, 0, 2}, {1, 1, 2}, {0, 1, 2}}}, 3, {7.0 / 9, 4.0 / 9, 1}},
+        {{MTN_PYRAMID5, 1, {0, 1, 2, 3, 4}, {{0}, {2}, {2, 2}, {0, 2}, {1, 1, 3}}},
+         4,
+         {1, 1, 0.75}},
+        {{MTN_PRISM6, 1, {0, 1, 2, 3, 4, 5}, {{0}, {3}, {0, 3}, {0, 0, 2}, {3, 0, 2}, {0, 3, 2}}},
+         9,
+         {1, 1, 1}},
+        {{MTN_HEX8,
+          1,
+          {0, 1, 2, 3, 4, 5, 6, 7},
+          {{0}, {2}, {1, 1}, {0, 1}, {0, 0, 2}, {2, 0, 2}, {1, 1, 2}, {0, 1, 2}}},
+         3,
+         {7.0 / 9, 4.0 / 9, 1}},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         mtn_mesh *mesh = mesh_of(*state, &known[i].cell);
@@ -175,7 +188,8 @@ static void a_mesh_that_has_no_proper_faces_is_refused(void **state) {
         const char *words;
     } faults[] = {
         {{MTN_TRI3, 2, {0, 1, 2, 0, 3, 1}, {{0}, {1}, {0, 1}, {2}}}, "cell 1 has no volume"},
-        {{MTN_TRI3, 2, {0, 1, 2, 0, 3, 1}, {{0}, {1}, {0, 1}, {1, 1}}}, "cell 0 lies on the same side"},
+        {{MTN_TRI3, 2, {0, 1, 2, 0, 3, 1}, {{0}, {1}, {0, 1}, {1, 1}}},
+         "cell 0 lies on the same side"},
         {{MTN_LINE2, 3, {0, 1, 0, 2, 0, 3}, {{0}, {1}, {0, 1}, {-1}}}, "three or more cells"},
         {{MTN_POINT1, 1, {0}, {{0}}}, "only points"},
     };

@@ -153,7 +153,8 @@ static void a_contracted_graph_is_cut_well_and_alike_however_it_is_spread(void *
     assert_memory_equal(parts, cut_large(*state, SQUARE, 1), LARGE * sizeof *parts);
     int cut = 0;
     for (int v = 0; v < LARGE; v++)
-        cut += (v % WIDE > 0 && parts[v] != parts[v - 1]) + (v >= WIDE && parts[v] != parts[v - WIDE]);
+        cut +=
+            (v % WIDE > 0 && parts[v] != parts[v - 1]) + (v >= WIDE && parts[v] != parts[v - WIDE]);
     assert_in_range(cut, 2 * WIDE, 1.5 * 2 * WIDE);
 }
 
