@@ -24,7 +24,7 @@ static uint64_t leading_id(const void *records, int64_t at, size_t size) {
 
 int *mtn_homes_of(mtn_context *ctx, int64_t count, size_t size, const void *records) {
     int *homes = mtn_alloc(ctx, count, sizeof *homes);
-    for (int64_t i = 0; homes && i < count; i++)
+    for (int64_t i = 0; homes && records && i < count; i++)
         homes[i] = (int)(mtn_scramble(leading_id(records, i, size)) % (uint64_t)ctx->ranks);
     return homes;
 }

@@ -126,7 +126,7 @@ static void keep_better(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_
 
 static int *cut_one_level(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goal,
                           bool stay_close) {
-    if (!stay_close)
+    if (!stay_close || !graph->present)
         return cut_afresh(ctx, graph, goal);
     attempt best = {NULL, INFINITY, 1};
     for (size_t k = 0; k < sizeof MIGRATION_COSTS / sizeof *MIGRATION_COSTS; k++) {

@@ -26,9 +26,11 @@ typedef struct {
     const double *volumes; /* areas in 2-D, and lengths in 1-D */
     const double (*centers)[3];
 } mtn_cells;
+/* NOLINTBEGIN(bugprone-macro-parentheses): `face` is declared here */
 #define MTN_FOR_FACES(cells, cell, face)                                                           \
     for (const mtn_face *face = (cells)->faces + (cells)->start[cell];                             \
          (face) < (cells)->faces + (cells)->start[(cell) + 1]; (face)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* From now on, through every move, the mesh keeps its faces and `layers` layers of ghost cells, 1
  * or 2. A layer is the cells that share a node with those before it. Geometry comes from the cells'

@@ -76,9 +76,9 @@ MTN_API mtn_mesh *mtn_mesh_create(mtn_context *ctx, const mtn_mesh_desc *desc);
 MTN_API void mtn_mesh_destroy(mtn_mesh *mesh);
 
 /* Halves every edge, `times` times over, and returns the result, shared out as a new mesh is. It
- * takes the place of `mesh`, which is destroyed with its fields unless `times` is 0. Children have
- * their parent's tag and groups, apart from "*"; elements that are no cells and in no group are
- * dropped. Old nodes keep their tags and ids, and new ones follow. Collective. */
+ * takes the place of `mesh`, which is destroyed with its fields and faces unless `times` is 0.
+ * Children have their parent's tag and groups, apart from "*"; elements that are no cells and in no
+ * group are dropped. Old nodes keep their tags and ids, and new ones follow. Collective. */
 MTN_API mtn_mesh *mtn_mesh_refine(mtn_mesh *mesh, int64_t times);
 
 /* Gives owned cell i to rank owners[i]. Nodes, the other elements and all fields follow, with their
