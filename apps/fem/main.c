@@ -19,10 +19,12 @@ static void declare_options(mtn_context *ctx, fem_request *request) {
     request->refine = mtn_option_int(ctx, "refine", 0, "halve every edge this many times");
     request->export_prefix = mtn_option_text(ctx, "export-system", NULL,
                                              "write the system as TEXT_A.mtx and TEXT_b.mtx");
-    request->end = mtn_option_real(ctx, "time", 0, "end at this time, if given, not the case's");
-    request->steps = mtn_option_steps(ctx, 0);
-    if (request->end < 0)
-        mtn_option_refuse(ctx, "time", "must not be negative");
+    request->end = mtn_option_real(ctx, "time", 0, "if given, end at this time, not the case's");
+    request->steps = mtn_option_int(ctx, "steps", 0, "if given, stop after this many steps in all");
+    mtn_option_mark_control(ctx, "steps");
+    mtn_option_run_controls(ctx);
+    if (request->end < 0 || request->steps < 0)
+        mtn_option_refuse(ctx, request->end < 0 ? "time" : "steps", "must not be negative");
     if (!mtn_option_given(ctx, "steps"))
         request->steps = MTN_ENDLESS;
 }

@@ -111,6 +111,8 @@ MTN_KERNEL static void add_batch(const assembly *job, const workspace *work) {
                 continue;
             if (job->rows && c == 1)
                 add_to_row(job, row, n, 1, nodes + first, work->batch.matrices + at * n);
+            else if (job->rows && c == 3)
+                add_to_row(job, row, n, 3, nodes + first, work->batch.matrices + at * n * 9);
             else if (job->rows)
                 add_to_row(job, row, n, c, nodes + first, work->batch.matrices + at * n * c * c);
             for (int64_t i = 0; job->vector && i < c; i++)
