@@ -1,16 +1,9 @@
 """muntin-fem on meshes from other projects, against the values in their index."""
-import csv
-
 import pytest
-from fem_cases import solve
-from launch import DATA, needs_data, summary
+from fem_validation import FLAT_OR_SOLID, MESHES, PATCH_TOLERANCE, ROWS, patch_error
+from launch import needs_data, summary
 
 pytestmark = needs_data
-
-MESHES = DATA / "meshes"
-INDEX = (MESHES / "INDEX.tsv").read_text().splitlines() if DATA.is_dir() else []
-ROWS = {row["file"]: row for row in csv.DictReader(INDEX, delimiter="\t")}
-FLAT_OR_SOLID = [name for name, row in ROWS.items() if "surface-in-3d" not in row["traits"]]
 
 
 @pytest.mark.parametrize("name", ROWS)
@@ -23,12 +16,8 @@ def test_info_matches_the_index(name):
     assert sorted(group["name"] for group in info["groups"]) == sorted(names)
 
 
+@pytest.mark.parametrize("physics, refine, ranks", [("heat", 0, 1), ("heat", 1, 2),
+                                                    ("elasticity", 0, 1), ("elasticity", 1, 1)])
 @pytest.mark.parametrize("name", FLAT_OR_SOLID)
-def test_linear_field_on_the_boundary_is_exact_inside(name):
-    row = ROWS[name]
-    measure = float(row["measure"])
-    size = measure ** (1 / int(row["dimension"]))
-    field = f"1 + (2*x - 3*y + 5*z) / {size}"
-    result = solve(MESHES / name, ranks=2, boundaries={"*": {"temperature": field}}, exact=field)
-    assert result["unknowns"] == int(row["nodes"])
-    assert result["error_l2"] < 1e-9 * measure ** 0.5
+def test_linear_field_on_the_boundary_is_exact_inside(name, physics, refine, ranks):
+    assert patch_error(name, physics, refine, ranks) < PATCH_TOLERANCE
