@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* The most that creating a mesh holds at one time, as measured. */
-enum { BYTES_PER_CELL = 90, BYTES_PER_NODE = 150, BYTES_PER_CELL_NODE = 12 };
+enum { BYTES_PER_CELL = 50, BYTES_PER_NODE = 240, BYTES_PER_CELL_NODE = 10 };
 
 static bool result_fits(const mtn_mesh *mesh, int64_t times) {
     /* The nodes for each linear cell of a large mesh, by dimension and number of corners. */
