@@ -16,8 +16,8 @@ def test_info_matches_the_index(name):
     assert sorted(group["name"] for group in info["groups"]) == sorted(names)
 
 
-@pytest.mark.parametrize("physics, refine, ranks", [("heat", 0, 1), ("heat", 1, 2),
-                                                    ("elasticity", 0, 1), ("elasticity", 1, 1)])
+# scripts/validate runs the other two combinations as well.
+@pytest.mark.parametrize("physics, refine, ranks", [("heat", 1, 2), ("elasticity", 0, 1)])
 @pytest.mark.parametrize("name", FLAT_OR_SOLID)
 def test_linear_field_on_the_boundary_is_exact_inside(name, physics, refine, ranks):
     assert patch_error(name, physics, refine, ranks) < PATCH_TOLERANCE

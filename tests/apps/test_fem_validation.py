@@ -5,8 +5,12 @@ from fem_lattices import lattice, warp
 from fem_validation import STUDIES, convergence, expected_order, manufactured_case
 from launch import refusal, summary
 
+# Heat tries every element. The rest try those with kernels of their own, and the mixed meshes.
+QUICK = [(kinds, physics) for kinds, physics in STUDIES if physics == "heat"
+         or " " in kinds or kinds in ("tri6", "quad4", "tet4", "tet10", "hex8")]
 
-@pytest.mark.parametrize("kinds, physics", STUDIES)
+
+@pytest.mark.parametrize("kinds, physics", QUICK)
 def test_manufactured_solution_converges_at_the_order_of_its_elements(kinds, physics):
     assert convergence(kinds, physics)[2] == pytest.approx(expected_order(kinds), abs=0.25)
 

@@ -135,7 +135,7 @@ static void children_of_every_shape_fill_its_curved_geometry_and_conform(void **
         assert_ok(ctx);
         double total = 0;
         for (int64_t cell = 0; cell < mesh->elements[mesh->dimension].layout->owned; cell++) {
-            double x[MTN_MOST_ELEMENT_NODES][3], expected[3];
+            double x[MTN_MOST_ELEMENT_NODES][3] = {{0}}, expected[3];
             const double measure = straight_cell(mesh, cell, bent, x);
             assert_true(measure > 1e-4);
             total += measure;
@@ -217,7 +217,7 @@ static void result_inherits_nodes_and_groups_and_is_the_same_from_any_partition(
 static int64_t worst_quality(const mtn_mesh *mesh) {
     int64_t worst = INT64_MAX;
     for (int64_t cell = 0; cell < mesh->elements[3].layout->owned; cell++) {
-        double x[MTN_MOST_ELEMENT_NODES][3], squares = 0;
+        double x[MTN_MOST_ELEMENT_NODES][3] = {{0}}, squares = 0;
         const double volume = straight_cell(mesh, cell, 0, x);
         for (int a = 0; a < 4; a++)
             for (int i = 0; i < 3 * a; i++)
