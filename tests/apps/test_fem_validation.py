@@ -1,4 +1,6 @@
 """muntin-fem's orders of convergence, on meshes half as fine as those of scripts/validate."""
+import os
+
 import pytest
 from fem_cases import write_case
 from fem_lattices import lattice, warp
@@ -29,6 +31,8 @@ def test_message_about_a_refined_cell_names_the_element_in_the_file():
     assert "element 2," in refusal("muntin-fem", "solve", case, "--refine", 2)
 
 
+@pytest.mark.skipif(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") > 250e9,
+                    reason="this machine might hold the mesh")
 def test_refinement_past_the_memory_is_refused():
     message = refusal("muntin-fem", "info", lattice(["hex27"], 1, warp), "--refine", 9, status=1)
     assert "out of memory" in message and "fewer refinements" in message
