@@ -1,7 +1,7 @@
 /* Forms the coarse matrix R A P, a row at a time, so that no product of two is ever stored. */
 #include "strip.h"
 
-enum { ROW_GRAIN = 32, AHEAD = 4 };
+enum { ROW_GRAIN = 32, AHEAD = 6 };
 
 /* A strip's own rows, and those of the ghosts that some other strip has for columns. */
 typedef struct {

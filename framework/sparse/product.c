@@ -98,22 +98,34 @@ MTN_INLINED void fetch_vectors(const product *job, int64_t first, int64_t height
     }
 }
 
+/* Fetches a slice's share of what the next chunk copies from x. Most lines hold several sources. */
+MTN_INLINED void fetch_sources(const double *x, const mtn_chunk *next, int64_t slice, int64_t share,
+                               int64_t width) {
+    const int64_t end = mtn_min((slice + 1) * share, next->source_count);
+    for (int64_t place = slice * share; place < end; place += width == 1 ? 2 : 1)
+        __builtin_prefetch(x + next->sources[place] * width, 0, 2);
+}
+
 MTN_INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, shape is,
                                  double *restrict sources, double *restrict results) {
     const int64_t height = is.height, width = is.width;
     /* A copy of bytes stays scalar, which is faster than the gather and scatter instructions. */
-    for (int64_t place = 0; place < chunk->source_count; place++)
-        memcpy(sources + place * width, job->x + chunk->sources[place] * width,
-               width * sizeof(double));
+    const double *x = job->x;
+    const int32_t *slots = chunk->sources;
+    for (int64_t place = 0, count = chunk->source_count; place < count; place++)
+        memcpy(sources + place * width, x + slots[place] * width, width * sizeof(double));
     memset(sources + chunk->source_count * width, 0, width * sizeof(double));
 
     const mtn_packed *packed = job->packed;
+    const mtn_chunk *next = chunk + (chunk + 1 < packed->chunks + packed->chunk_count);
+    const int64_t share = next->source_count * MTN_LANES / chunk->row_count + 1;
     for (int64_t at = 0, step = chunk->first_step; at < chunk->row_count; at += MTN_LANES) {
         const int64_t steps = chunk->steps[at / MTN_LANES];
         for (int64_t i = 0; i < height; i += is.lines)
             sum_lanes(packed, is, steps, packed->places + step * MTN_LANES,
                       (step * height * width + i) * MTN_LANES, sources, results + at * height + i);
         step += steps;
+        fetch_sources(x, next, at / MTN_LANES, share, width);
         if (!is.single)
             continue;
         restore_scales(height, packed->scales + (chunk->first_slice * MTN_LANES + at) * height,
@@ -121,9 +133,11 @@ MTN_INLINED void multiply_slices(const product *job, const mtn_chunk *chunk, sha
         fetch_vectors(job, (chunk->least_row + at) * height, height);
     }
     const mtn_update by = is.single ? *job->update : (mtn_update){0};
-    for (int64_t at = 0; at < chunk->row_count; at++)
-        for (int64_t i = 0, unknown = chunk->rows[at] * height; i < height; i++, unknown++)
-            memcpy(job->y + unknown, &(double){updated(&by, unknown, results[at * height + i])},
+    double *y = job->y;
+    const int32_t *rows = chunk->rows;
+    for (int64_t at = 0, count = chunk->row_count; at < count; at++)
+        for (int64_t i = 0, unknown = rows[at] * height; i < height; i++, unknown++)
+            memcpy(y + unknown, &(double){updated(&by, unknown, results[at * height + i])},
                    sizeof(double));
 }
 
