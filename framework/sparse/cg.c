@@ -1,7 +1,6 @@
 /* Preconditioned conjugate gradients. Jacobi's weights are applied on the way, so that an iteration
  * with them is three passes and two reductions. Multigrid's result takes the place of the image. */
-#include "rows.h"
-#include "solver.h"
+#include "multigrid.h"
 #include <float.h>
 #include <math.h>
 
@@ -87,12 +86,15 @@ MTN_KERNEL static void step_and_turn(int64_t first, int64_t count, mtn_tally *ta
     mtn_tally_add_products(tallies, count, terms, p + first);
 }
 
-/* Returns r . z. */
-static double precondition(mtn_solver *solver, const iteration *it) {
+/* Returns r . z, and sets beta from the one before. A change of cycle starts afresh. */
+static double precondition(mtn_solver *solver, iteration *it, double before) {
     double r_dot_z;
     if (!it->weights)
         mtn_solver_precondition(solver, it->residual, solver->image->data);
     mtn_sweep(&solver->sweeper, tally_r_dot_z, it, MTN_SUM, 1, &r_dot_z);
+    if (r_dot_z <= 0 && mtn_multigrid_visit_once(solver->multigrid))
+        return precondition(solver, it, INFINITY);
+    it->beta = r_dot_z / before;
     return r_dot_z;
 }
 
@@ -123,7 +125,8 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
     it.x = x;
     double sums[3] = {0};
     mtn_sweep(&solver->sweeper, start_span, &it, MTN_SUM, 0, NULL);
-    double r_dot_z = precondition(solver, &it), p_dot_dp = turn(solver, &it, r_dot_z, 0);
+    double r_dot_z = precondition(solver, &it, INFINITY);
+    double p_dot_dp = turn(solver, &it, r_dot_z, 0);
 
     while (solver->iterations < solver->settings.max_iterations) {
         if (solver->iterations == PATIENCE && mtn_solver_finds_asymmetry(solver))
@@ -139,10 +142,8 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
         const bool done =
             sqrt(sums[R_DOT_R]) <= goal.plain * it.scale &&
             mtn_solver_norms(solver, it.residual).balanced <= goal.balanced * it.scale;
-        if (!done && !it.weights)
-            sums[R_DOT_Z] = precondition(solver, &it);
         it.beta = sums[R_DOT_Z] / r_dot_z;
-        r_dot_z = sums[R_DOT_Z];
+        r_dot_z = done || it.weights ? sums[R_DOT_Z] : precondition(solver, &it, r_dot_z);
         p_dot_dp = turn(solver, &it, r_dot_z, p_dot_dp);
         solver->iterations++;
         if (done)

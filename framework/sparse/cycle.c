@@ -1,16 +1,20 @@
-/* Runs a V-cycle, with Chebyshev smoothing of the fourth kind (Lottes, 2023). */
+/* Runs a cycle, with Chebyshev smoothing of the fourth kind (Lottes, 2023). */
 #include "multigrid.h"
 #include <math.h>
 
-/* Coarse levels cost little, and are smoothed more. */
-enum { FINE_DEGREE = 2, COARSE_DEGREE = 3 };
+enum { DEGREE = 2 };
 
-/* The radius is estimated from below. Both smoothers converge some way past the bound they get. */
+/* Two visits that each go this far leave (1 - 1.6 t)^2 of an error of which a cycle removes the
+ * part t. That is in [0, 1), so the preconditioner stays definite, and a small t counts threefold.
+ */
+static const double OVERSHOOT = 1.6;
+
+/* The radius is estimated from below. The smoother converges up to 1.25 times the bound it gets. */
 static const double MARGIN = 1.05;
 
 /* The polynomial is applied as one step of damped Jacobi for each of its roots. */
-static double damping(const mtn_level *level, int degree, int step) {
-    const double sine = sin(M_PI * (degree - step) / (2 * degree + 1));
+static double damping(const mtn_level *level, int step) {
+    const double sine = sin(M_PI * (DEGREE - step) / (2 * DEGREE + 1));
     return 1 / (MARGIN * level->radius * sine * sine);
 }
 
@@ -32,6 +36,32 @@ static void apply(const mtn_strip *strip, double *x, double *y, mtn_update updat
     mtn_packed_multiply(strip->packed, strip->halo, x, y, NULL, &update);
 }
 
+static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const mtn_level *level = user;
+    for (int64_t i = first; i < first + count; i++)
+        level->load[i] -= level->work[0][i];
+}
+
+/* By the doubles: floats would lose a smooth solution's image, which is to be solved for again. */
+static void take_residual(const mtn_level *level) {
+    mtn_packed_multiply(level->matrix.packed, level->matrix.halo, level->solution, level->work[0],
+                        NULL, NULL);
+    mtn_sweep(&level->sweeper, subtract_image, level, MTN_SUM, 0, NULL);
+}
+
+/* Adds the coarser level's solution to x. */
+static void correct(const mtn_level *level, double *x) {
+    const mtn_level *coarser = level->coarser;
+    const int visits = coarser->visited_twice ? 2 : 1;
+    for (int visit = 0; visit < visits; visit++) {
+        if (visit > 0)
+            take_residual(coarser);
+        mtn_multigrid_cycle(coarser, visits > 1 ? OVERSHOOT : 1, coarser->load, coarser->solution);
+        apply(&level->prolongator, coarser->solution, x, (mtn_update){.base = x});
+    }
+}
+
 void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z) {
     const mtn_level *coarser = level->coarser;
     if (!mtn_ok(level->ctx))
@@ -40,23 +70,30 @@ void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, 
         mtn_level_solve(level, r, z);
         return;
     }
-    const int degree = level->depth > 0 ? COARSE_DEGREE : FINE_DEGREE;
-    mtn_update step = {NULL, r, level->weights, scale, damping(level, degree, 0)};
+    mtn_update step = {NULL, r, level->weights, scale, damping(level, 0)};
     double *const *work = level->work;
     int now = 0;
     mtn_sweep(&level->sweeper, step_from_zero, &(first_step){step, work[now]}, MTN_SUM, 0, NULL);
-    for (int k = 1; k < degree; k++, now = !now) {
+    for (int k = 1; k < DEGREE; k++, now = !now) {
         step.base = work[now];
-        step.damping = damping(level, degree, k);
+        step.damping = damping(level, k);
         apply(&level->matrix, work[now], work[!now], step);
     }
     apply(&level->matrix, work[now], work[!now], (mtn_update){.load = r, .scale = scale});
     apply(&level->restrictor, work[!now], coarser->load, (mtn_update){0});
-    mtn_multigrid_cycle(coarser, 1, coarser->load, coarser->solution);
-    apply(&level->prolongator, coarser->solution, work[now], (mtn_update){.base = work[now]});
-    for (int k = 0; k < degree; k++, now = !now) {
+    correct(level, work[now]);
+    for (int k = 0; k < DEGREE; k++, now = !now) {
         step.base = work[now];
-        step.damping = damping(level, degree, k);
-        apply(&level->matrix, work[now], k == degree - 1 ? z : work[!now], step);
+        step.damping = damping(level, k);
+        apply(&level->matrix, work[now], k == DEGREE - 1 ? z : work[!now], step);
     }
+}
+
+bool mtn_multigrid_visit_once(mtn_level *level) {
+    bool changed = false;
+    for (; level; level = level->coarser) {
+        changed |= level->visited_twice;
+        level->visited_twice = false;
+    }
+    return changed;
 }

@@ -86,6 +86,10 @@ static void multiply_out(mtn_level *level, int64_t *aggregates) {
     mtn_columns_free(&columns);
 }
 
+static bool is_coarsest(const mtn_level *level) {
+    return level->depth > 0 && level->nodes->total * level->sweeper.components <= MTN_MOST_COARSEST;
+}
+
 /* Gives a level that has its matrix and weights all else, and the next level those two. */
 static void coarsen(mtn_level *level, int modes) {
     mtn_context *ctx = level->ctx;
@@ -111,8 +115,13 @@ static void coarsen(mtn_level *level, int modes) {
     multiply_out(level, aggregates);
     for (int k = 0; k < 2; k++)
         level->work[k] = vector_for(level, mtn_max(slots, level->restrictor.columns.slots));
+    /* Each level of rigid aggregates is too stiff in bending, and one visit lets that multiply. */
+    coarser->visited_twice = level->positions && !is_coarsest(coarser) &&
+                             5 * coarser->nodes->total <= 2 * level->nodes->total;
+    if (coarser->visited_twice)
+        mtn_packed_fill(coarser->matrix.packed, false);
     coarser->load = vector_for(coarser, coarser->nodes->owned);
-    coarser->solution = vector_for(coarser, level->prolongator.columns.slots);
+    coarser->solution = vector_for(coarser, coarser->matrix.columns.slots);
     coarser->weights = vector_for(coarser, coarser->nodes->owned);
     mtn_sweep(&coarser->sweeper, invert_diagonal, coarser, MTN_SUM, 0, NULL);
 }
@@ -132,7 +141,7 @@ void mtn_multigrid_create(mtn_solver *solver) {
     if (coordinates)
         copy_positions(level, coordinates);
     for (; mtn_ok(ctx); level = level->coarser) {
-        if (level->depth > 0 && level->nodes->total * modes <= MTN_MOST_COARSEST) {
+        if (is_coarsest(level)) {
             mtn_level_factor(level, solver->settings.constant_null_space);
             return;
         }

@@ -28,6 +28,7 @@ struct mtn_level {
     double *weights; /* 1 / diagonal, or 0 for an unknown that stays zero */
     double radius;   /* the largest eigenvalue of weights * matrix, from below */
     double *load, *solution, *work[2];
+    bool visited_twice; /* from the finer level, as in a W-cycle */
     mtn_level *coarser; /* NULL on the coarsest, which has factors */
     mtn_factors factors;
 };
@@ -36,8 +37,12 @@ struct mtn_level {
 void mtn_multigrid_create(mtn_solver *solver);
 void mtn_multigrid_destroy(mtn_level *level);
 
-/* One V-cycle from zero for the load scale * r. Only owned values are read and set. Collective. */
+/* One cycle from zero for the load scale * r. Only owned values are read and set. Collective. */
 void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z);
+
+/* Makes the cycle a V-cycle, which stays definite where rounding can spoil a second visit. Says
+ * whether it was not one. */
+bool mtn_multigrid_visit_once(mtn_level *level);
 
 /* The steps of the set-up, all collective. */
 double mtn_level_radius(const mtn_level *level);

@@ -153,7 +153,7 @@ MTN_INLINED void multiply_shaped(const product *job, const mtn_chunk *chunk, boo
         multiply_slices(job, chunk, (shape){3, 3, 3, single}, sources, results);
     else if (height == 3 && single)
         multiply_slices(job, chunk, (shape){3, width, 3, single}, sources, results);
-    else if (height == 6 && single)
+    else if (height == 6)
         multiply_slices(job, chunk, (shape){6, width, 6, single}, sources, results);
     else
         multiply_slices(job, chunk, (shape){height, width, 1, single}, sources, results);

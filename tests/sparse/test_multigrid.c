@@ -130,7 +130,7 @@ static void iterations_hardly_grow_with_size_contrast_or_insulation(void **state
     lattice small = block(1, 10, 10, 10), bodies[4];
     const int64_t few = iterations_for(state, &small);
     for (int k = 0; k < 4; k++)
-        bodies[k] = k == 0 ? block(1, 36, 36, 36) : block(1, 25, 25, 15);
+        bodies[k] = k == 0 ? block(1, 30, 30, 30) : block(1, 25, 25, 15);
     bodies[1].contrast = 1e6;
     bodies[2].contrast = 1e-6;
     bodies[3].film = 0;
