@@ -119,13 +119,13 @@ static void owners_do_not_depend_on_how_the_graph_is_listed(void **state) {
 enum { WIDE = 200, LARGE = WIDE * WIDE, QUARTERS = 4 };
 typedef enum { SQUARE, STAR, DUST } large_kind;
 
-/* Cuts a graph that must be contracted, of which `ranks` ranks bring every so manyth vertex.
- * Returns the parts of all vertices. */
-static int *cut_large(mtn_context *ctx, large_kind kind, int ranks) {
+/* Cuts a graph that must be contracted, whose vertices the ranks bring in turn. Returns the parts
+ * of all vertices. */
+static int *cut_large(mtn_context *ctx, large_kind kind) {
     static int64_t ids[LARGE], offsets[LARGE + 1], neighbors[2 * LARGE];
     static int owners[LARGE];
     int64_t count = 0, edges = 0;
-    for (int64_t v = ctx->rank; ctx->rank < ranks && v < LARGE; v += ranks) {
+    for (int64_t v = ctx->rank; v < LARGE; v += ctx->ranks) {
         if (kind == STAR)
             neighbors[edges++] = 0;
         if (kind == SQUARE && v % WIDE > 0)
@@ -138,7 +138,7 @@ static int *cut_large(mtn_context *ctx, large_kind kind, int ranks) {
     const mtn_graph_desc graph = MTN_GRAPH(.vertex_count = count, .ids = ids, .offsets = offsets,
                                            .neighbors = neighbors, .parts = QUARTERS);
     mtn_partition_graph(ctx, &graph, owners);
-    assert_ok(ctx);
+    assert_true(mtn_agree(ctx));
     int *parts = mtn_alloc(ctx, LARGE, sizeof *parts), sizes[QUARTERS] = {0};
     for (int64_t i = 0; i < count; i++)
         parts[ids[i]] = owners[i];
@@ -148,9 +148,11 @@ static int *cut_large(mtn_context *ctx, large_kind kind, int ranks) {
     return parts;
 }
 
-static void a_contracted_graph_is_cut_well_and_alike_however_it_is_spread(void **state) {
-    const int *parts = cut_large(*state, SQUARE, mtn_ranks(*state));
-    assert_memory_equal(parts, cut_large(*state, SQUARE, 1), LARGE * sizeof *parts);
+static void a_contracted_graph_is_cut_well_and_as_on_one_rank(void **state) {
+    const int *parts = cut_large(*state, SQUARE);
+    mtn_context *alone = mtn_team_by_color(*state, mtn_rank(*state) == 0 ? 0 : -1);
+    if (alone)
+        assert_memory_equal(parts, cut_large(alone, SQUARE), LARGE * sizeof *parts);
     int cut = 0;
     for (int v = 0; v < LARGE; v++)
         cut +=
@@ -159,8 +161,8 @@ static void a_contracted_graph_is_cut_well_and_alike_however_it_is_spread(void *
 }
 
 static void stars_and_loose_vertices_contract_too(void **state) {
-    cut_large(*state, STAR, mtn_ranks(*state));
-    cut_large(*state, DUST, mtn_ranks(*state));
+    cut_large(*state, STAR);
+    cut_large(*state, DUST);
 }
 
 /* The last rank brings vertices without edges. Returns the number of parts in use. */
@@ -219,7 +221,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(vertex_weights_of_any_scale_are_balanced_over_the_ranks),
         PARALLEL_TEST(costly_edges_are_spared),
         PARALLEL_TEST(owners_do_not_depend_on_how_the_graph_is_listed),
-        PARALLEL_TEST(a_contracted_graph_is_cut_well_and_alike_however_it_is_spread),
+        PARALLEL_TEST(a_contracted_graph_is_cut_well_and_as_on_one_rank),
         PARALLEL_TEST(stars_and_loose_vertices_contract_too),
         PARALLEL_TEST(no_part_is_empty_unless_vertices_are_too_few),
         PARALLEL_TEST(a_faulty_graph_is_refused),
