@@ -36,6 +36,8 @@ struct mtn_exchange {
     mtn_op op;
     int64_t round; /* exchanges begun */
     int64_t bytes_sent;
+    bool checked; /* by --check, which leaves Muntin's own exchanges alone */
+    char *kept;   /* the entries that must not change meanwhile */
 
     int out_count, in_count;
     mtn_channel *out, *in; /* by ascending rank */

@@ -1,5 +1,6 @@
 /* Packs, sends and unpacks the messages of a plan, without waiting until the end. */
 #include "channel.h"
+#include "check.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -111,6 +112,7 @@ mtn_exchange *mtn_exchange_create(mtn_plan *plan, const mtn_exchange_desc *desc)
         .entry_sizes = mtn_alloc(ctx, wanted.arrays, sizeof(size_t)),
         .arrays = mtn_alloc(ctx, wanted.arrays, sizeof(void *)),
         .reverse = wanted.reverse,
+        .checked = mtn_checking(ctx) && outermost_call,
         .op = wanted.op};
     for (int array = 0; mtn_ok(ctx) && array < wanted.arrays; array++)
         exchange->entry_sizes[array] = mtn_entry_size(ctx, wanted.entries[array]);
@@ -129,7 +131,7 @@ void mtn_exchange_destroy(mtn_exchange *exchange) {
     mtn_free(parts.ctx, exchange);
     void *const blocks[] = {parts.entries,   parts.entry_sizes, parts.arrays,
                             parts.out,       parts.in,          parts.out_buffer,
-                            parts.in_buffer, parts.requests,    parts.collective_counts};
+                            parts.in_buffer, parts.requests,    parts.collective_counts, parts.kept};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         mtn_free(parts.ctx, blocks[k]);
 }
@@ -172,6 +174,10 @@ static void consume(mtn_exchange *exchange, const mtn_channel *in, int threads) 
         atomic_store_explicit(&in->mailbox->consumed, exchange->round, memory_order_release);
 }
 
+static bool consumes_at_end(const mtn_exchange *exchange) {
+    return exchange->reverse || exchange->checked;
+}
+
 static bool advance(void *subject) {
     mtn_exchange *exchange = subject;
     const bool requests_done = mtn_requests_test(exchange);
@@ -188,7 +194,7 @@ static bool advance(void *subject) {
                                exchange->round
                          : !requests_done))
             continue;
-        if (!exchange->reverse)
+        if (!consumes_at_end(exchange))
             consume(exchange, in, threads);
         in->pending = false;
         exchange->pending--;
@@ -217,6 +223,8 @@ void mtn_exchange_begin(mtn_exchange *exchange, void *const *arrays) {
         exchange->in[k].pending = true;
     mtn_count_bytes_sent(ctx, exchange->bytes_sent);
     mtn_count_open_messages(ctx, 1 + exchange->out_count);
+    if (exchange->checked)
+        mtn_check_exchange_begin(exchange);
 }
 
 bool mtn_exchange_test(mtn_exchange *exchange) {
@@ -247,9 +255,11 @@ void mtn_exchange_end(mtn_exchange *exchange) {
     MTN_PHASE(ctx, "exchange");
     if (!exchange->active)
         mtn_fail(ctx, MTN_FAILED, "mtn_exchange_end was called without mtn_exchange_begin");
+    if (exchange->checked)
+        mtn_check_exchange_end(exchange);
     if (!mtn_wait_until(ctx, advance, exchange))
         return;
-    for (int k = 0; exchange->reverse && k < exchange->in_count; k++)
+    for (int k = 0; consumes_at_end(exchange) && k < exchange->in_count; k++)
         consume(exchange, &exchange->in[k], 1);
     exchange->active = false;
     mtn_count_open_messages(ctx, -1 - exchange->in_count);

@@ -18,6 +18,10 @@ struct mtn_plan {
     mtn_link *links;        /* by ascending rank */
     bool any_on_node;       /* on any rank */
     MPI_Comm neighbourhood; /* made by the first exchange that needs it */
+
+    /* For messages, if the plan is a layout's: the name of the field that has an array, or NULL. */
+    const char *(*name_of)(const mtn_layout *layout, const void *array);
+    const mtn_layout *layout;
 };
 
 /* Copies each owner's entry in `from` to its ghosts' slots in `to`, once, with no exchange to set

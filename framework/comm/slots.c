@@ -52,6 +52,14 @@ static const mtn_slot_run *run_holding(const mtn_slots *list, int64_t position) 
     return &list->runs[low];
 }
 
+int64_t mtn_slots_at(const mtn_slots *list, int64_t position) {
+    if (list->scattered)
+        return list->scattered[position];
+    const mtn_slot_run *run = run_holding(list, position);
+    const int64_t along = position - run->first;
+    return run->slot + along / run->length * run->stride + along % run->length;
+}
+
 /* Inlined with constant sizes and direction, these become plain loads and stores. */
 #define INLINED static inline __attribute__((always_inline))
 

@@ -25,6 +25,8 @@ size_t mtn_entry_size(mtn_context *ctx, mtn_entry entry);
 mtn_slots mtn_slots_create(mtn_context *ctx, int64_t count, const int64_t *slots);
 void mtn_slots_free(mtn_context *ctx, mtn_slots *list);
 
+int64_t mtn_slots_at(const mtn_slots *list, int64_t position);
+
 /* Long lists are shared among `threads`. */
 void mtn_slots_pack(const mtn_slots *list, size_t entry_size, const void *array, void *message,
                     int threads);

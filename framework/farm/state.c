@@ -11,7 +11,7 @@ static mtn_layout *consecutive_ids(mtn_context *ctx, int64_t first, int64_t owne
     int64_t *ids = mtn_alloc(ctx, owned <= INT32_MAX ? owned : 0, sizeof *ids);
     for (int64_t slot = 0; ids && owned <= INT32_MAX && slot < owned; slot++)
         ids[slot] = first + slot;
-    mtn_layout *layout = mtn_layout_create(ctx, owned, ids, 0, NULL);
+    mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, ids, 0, NULL);
     mtn_free(ctx, ids);
     return layout;
 }

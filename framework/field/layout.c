@@ -30,7 +30,7 @@ static void set_ids(mtn_layout *layout, int64_t owned, const int64_t *owned_ids,
     layout->id_end = mtn_all_max(ctx, largest) + 1;
 }
 
-mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
+mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
                               int64_t ghosts, const int64_t *ghost_ids) {
     MTN_COLLECTIVE(ctx);
     mtn_options_close(ctx);
@@ -40,6 +40,14 @@ mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *ow
     layout->ctx = ctx;
     set_ids(layout, owned, owned_ids, ghosts, ghost_ids);
     return mtn_ok(ctx) ? layout : NULL;
+}
+
+mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
+                              int64_t ghosts, const int64_t *ghost_ids) {
+    MTN_COLLECTIVE(ctx);
+    mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, owned_ids, ghosts, ghost_ids);
+    mtn_layout_plan(layout); /* which finds an id with two owners, and a ghost with none */
+    return mtn_agree(ctx) ? layout : NULL;
 }
 
 void mtn_layout_forget_plan(mtn_layout *layout) {
@@ -181,16 +189,26 @@ int mtn_layout_threads(const mtn_layout *layout) {
     return layout->owned > IDS_WORTH_THREADS ? layout->ctx->threads : 1;
 }
 
+static const char *name_of_array(const mtn_layout *layout, const void *array) {
+    const mtn_field *field = layout->fields;
+    while (field && field->data != array)
+        field = field->next;
+    return field ? field->name : NULL;
+}
+
 mtn_plan *mtn_layout_plan(mtn_layout *layout) {
     if (!usable(layout))
         return NULL;
     MTN_COLLECTIVE(layout->ctx);
-    if (layout->plan_of)
-        return layout->plan_of(layout);
-    if (!layout->plan)
+    if (!layout->plan_of && !layout->plan)
         layout->plan = mtn_layout_plan_to(layout, layout->slots - layout->owned,
                                           layout->ids + layout->owned, layout->owned);
-    return layout->plan;
+    mtn_plan *plan = layout->plan_of ? layout->plan_of(layout) : layout->plan;
+    if (plan) {
+        plan->name_of = name_of_array;
+        plan->layout = layout;
+    }
+    return plan;
 }
 
 mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type, int components) {

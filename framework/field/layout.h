@@ -56,6 +56,10 @@ static inline mtn_context *mtn_field_context(const mtn_field *field) {
     return field ? field->layout->ctx : NULL;
 }
 
+/* mtn_layout_create for a container, whose ids have one owner each without being checked. */
+mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
+                                   int64_t ghosts, const int64_t *ghost_ids);
+
 /* The exchange that updates the field's ghosts. Collective on first use. */
 mtn_exchange *mtn_field_ghost_exchange(mtn_field *field);
 

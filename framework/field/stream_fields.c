@@ -69,7 +69,7 @@ static void renew_plan(mtn_stream *stream, const mtn_field *field) {
     mtn_free(team, stream->planned_from);
     stream->planned_from = mtn_duplicate(team, arrived, count, sizeof *arrived);
     stream->planned_from_count = count;
-    mtn_layout *sent = mtn_layout_create(team, count, arrived, 0, NULL);
+    mtn_layout *sent = mtn_layout_of_distinct(team, count, arrived, 0, NULL);
     if (mtn_layout_total(sent) != field->layout->total)
         mtn_fail(team, MTN_FAILED, "a stream brought a field of %lld ids, but \"%s\" has %lld",
                  (long long)mtn_layout_total(sent), field->name, (long long)field->layout->total);

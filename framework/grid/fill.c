@@ -32,6 +32,8 @@ void mtn_grid_fill(mtn_grid *grid, mtn_field *field, double (*value)(const doubl
         return;
     filling job = {field, value, user};
     mtn_loop *loop = mtn_grid_loop(grid, fill_box, &job);
+    if (loop)
+        loop->checked = false;
     mtn_loop_writes(loop, field);
     mtn_loop_iterate(loop, 1);
     mtn_loop_destroy(loop);

@@ -17,6 +17,12 @@ static inline int64_t mtn_extent_points(mtn_extent extent) {
     return points;
 }
 
+/* Steps the array `at` through an extent, which is evaluated often. */
+#define MTN_FOR_POINTS(extent, at)                                                                 \
+    for ((at)[2] = (extent).low[2]; (at)[2] < (extent).high[2]; (at)[2]++)                         \
+        for ((at)[1] = (extent).low[1]; (at)[1] < (extent).high[1]; (at)[1]++)                     \
+            for ((at)[0] = (extent).low[0]; (at)[0] < (extent).high[0]; (at)[0]++)
+
 /* One rank's cells, and how its arrays hold them with their ghosts. */
 typedef struct {
     mtn_extent cells;

@@ -9,7 +9,7 @@ mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user) {
         return NULL;
     if (!kernel)
         mtn_fail(grid->ctx, MTN_FAILED, "mtn_grid_loop needs a kernel");
-    const mtn_loop made = {.grid = grid, .kernel = kernel, .user = user, .run_round = -1};
+    const mtn_loop made = {.grid = grid, .kernel = kernel, .user = user, .run_round = -1, .checked = mtn_checking(grid->ctx)};
     return mtn_duplicate(grid->ctx, &made, 1, sizeof made);
 }
 
@@ -175,8 +175,11 @@ static void begin_exchanges(mtn_loop *loop, mtn_halo_depth depth) {
     }
 }
 
-static void take_steps(mtn_loop *loop, int steps) {
+/* Returns the steps taken, which --check may make fewer. */
+static int take_steps(mtn_loop *loop, int steps) {
     const mtn_context *ctx = loop->grid->ctx;
+    if (loop->checked)
+        steps = (int)mtn_min(steps, mtn_check_loop(loop));
     for (int thread = 0; thread < ctx->threads; thread++)
         for (int k = 0; k < loop->reduction_count; k++)
             loop->workers[thread].tallies[k] = (mtn_tally)MTN_TALLY(loop->tallies[k].op);
@@ -193,6 +196,8 @@ static void take_steps(mtn_loop *loop, int steps) {
         }
     }
     loop->step += steps;
+    loop->runs += steps;
+    return steps;
 }
 
 static void reduce(mtn_loop *loop) {
@@ -224,8 +229,7 @@ void mtn_loop_iterate(mtn_loop *loop, int64_t steps) {
     const bool reduces = loop->reduction_count > 0 && steps > 0;
     for (int64_t left = steps - reduces, taken; left > 0 && mtn_ok(ctx); left -= taken) {
         const int64_t sweeps = (left - 1) / loop->time_block + 1;
-        taken = (left - 1) / sweeps + 1;
-        take_steps(loop, (int)taken);
+        taken = take_steps(loop, (int)((left - 1) / sweeps + 1));
     }
     if (reduces && mtn_ok(ctx)) {
         take_steps(loop, 1);

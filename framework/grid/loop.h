@@ -31,6 +31,8 @@ struct mtn_loop {
     mtn_tally *tallies;
     double *results;
     int64_t step, run_round; /* the next step, and the context's round that it counts from */
+    bool checked;             /* by --check, which leaves Muntin's own kernels alone */
+    int64_t runs, next_check; /* steps ever taken, and how many when it next looks */
 
     /* These follow from the declarations, and are made again when those change. */
     mtn_worker *workers; /* one for each thread */
@@ -54,5 +56,9 @@ void mtn_loop_sweep(mtn_loop *loop, int steps);
 /* Each works on the points for one of a sweep's steps, which count from 0. */
 void mtn_loop_fill_sides(const mtn_loop *loop, mtn_extent points, int step);
 void mtn_loop_run_tile(const mtn_loop *loop, mtn_extent points, int step);
+
+/* check.c. Rehearses the next step if that is due, at ever wider gaps, and returns the steps until
+ * it next is. Collective. */
+int64_t mtn_check_loop(mtn_loop *loop);
 
 #endif

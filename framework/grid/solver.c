@@ -153,6 +153,8 @@ static void describe(void *self, double *diagonal, bool *isolated) {
     plan_colours(&job);
     const int64_t colours = job.point_colours * solver->system.components;
     mtn_loop *patterns = mtn_grid_loop(system->loop->grid, read_and_set_pattern, &job);
+    if (patterns)
+        patterns->checked = false;
     mtn_loop_writes(patterns, solver->direction);
     mtn_loop_iterate(patterns, 1);
     for (job.colour = 0; job.colour < colours; job.colour++) {

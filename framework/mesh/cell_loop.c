@@ -1,4 +1,5 @@
 /* Runs a user's kernel on the cells, and exchanges ghosts while it works on the interior. */
+#include "check_ranges.h"
 #include "faces.h"
 
 enum { LONGEST_RUN = 256, RUNS_AT_ONCE = 8 };
@@ -79,6 +80,25 @@ static void sweep_runs(int64_t first, int64_t end, int thread, void *user) {
     job->travelling = arrived ? 0 : job->travelling;
 }
 
+static void sweep_slots(int64_t first, int64_t end, int thread, void *user) {
+    sweep job = *(const sweep *)user;
+    job.runs = &(mtn_cell_run){(int32_t)first, (int32_t)end};
+    sweep_runs(0, 1, thread, &job);
+}
+
+static void sweep_checked(const mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, int count,
+                          mtn_field *const *reads) {
+    mtn_layout *cells = mesh->elements[mesh->dimension].layout;
+    mtn_layout_plan(cells);
+    for (int k = 0; k < count; k++)
+        mtn_field_update_ghosts(reads[k]);
+    uint8_t *rim = find_rim(mesh);
+    mtn_check_ranges(&(mtn_range_loop){cells, "mtn_mesh_for_cells", "cell", (void (*)(void))kernel,
+                                       count, reads, .rim = rim, .run = sweep_slots,
+                                       .user = &(sweep){mesh->faces, .kernel = kernel, .user = user}});
+    mtn_free(mesh->ctx, rim);
+}
+
 static bool can_sweep(const mtn_mesh *mesh, mtn_cell_kernel *kernel, int count,
                       mtn_field *const *reads) {
     const char *fault = NULL;
@@ -105,6 +125,10 @@ void mtn_mesh_for_cells(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, int
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
     MTN_PHASE(ctx, "loop");
+    if (mtn_checking(ctx)) {
+        sweep_checked(mesh, kernel, user, count, reads);
+        return;
+    }
     const mtn_face_table *table = mesh->faces;
     for (int k = 0; k < count; k++) /* making one waits, so none may be under way */
         mtn_field_ghost_exchange(reads[k]);

@@ -2,6 +2,7 @@
  * that the kernel cannot tell when or where the lists were made. */
 #include "neighbours.h"
 
+#include "check_ranges.h"
 #include <math.h>
 
 /* Few enough for their pairs to stay in the first-level cache. */
@@ -141,6 +142,11 @@ void mtn_particles_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void
         loop.images *= 2 * loop.beyond[axis] + 1;
     }
     loop.arrays = mtn_alloc(ctx, ctx->threads, sizeof *loop.arrays);
+    if (mtn_checking(ctx))
+        mtn_check_ranges(&(mtn_range_loop){particles->layout, __func__, "particle",
+                                           (void (*)(void))kernel, count, reads,
+                                           particles->positions, .run = run_ranges, .user = &loop});
+    else
     mtn_parallel_for(ctx, particles->layout->owned, (int64_t)RANGE * RANGES_A_TURN, run_ranges,
                      &loop);
     for (int thread = 0; loop.arrays && thread < ctx->threads; thread++)

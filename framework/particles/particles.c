@@ -43,7 +43,7 @@ static mtn_layout *blocks_of_ids(mtn_context *ctx, int64_t count) {
     int64_t *ids = mtn_alloc(ctx, owned, sizeof *ids);
     for (int64_t slot = 0; ids && slot < owned; slot++)
         ids[slot] = mtn_block_start(count, ctx->ranks, ctx->rank) + slot;
-    mtn_layout *layout = mtn_layout_create(ctx, owned, ids, 0, NULL);
+    mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, ids, 0, NULL);
     mtn_free(ctx, ids);
     return layout;
 }

@@ -114,6 +114,7 @@ static void reconcile_programs(mtn_context *ctx, bool traced) {
     job->program->transport = ctx->transport;
     job->program->threads = ctx->threads;
     mtn_share(ctx, &ctx->transport, sizeof ctx->transport, 0);
+    job->options.check = mtn_all_max(ctx, job->options.check);
     job->options.timing = mtn_all_max(ctx, job->options.timing);
     if (mtn_all_max(ctx, traced) && !traced)
         mtn_option_refuse(ctx, "trace", "give it to every program of the launch, or to none");
@@ -126,6 +127,7 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
     job->timeout = mtn_option_real(ctx, "timeout", 0, "give up on a wait of this many seconds");
     if (job->timeout < 0)
         mtn_option_refuse(ctx, "timeout", "must not be negative");
+    job->options.check = mtn_option_flag(ctx, "check", "check kernels against what they declared");
     job->options.timing = mtn_option_flag(ctx, "timing", "show where the time went, by region");
     const char *trace = mtn_option_file(ctx, "trace", NULL, "write a timeline in Chrome's format");
     const bool traced = trace && !job->options.help && !job->options.version;

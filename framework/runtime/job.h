@@ -48,7 +48,7 @@ typedef struct {
     bool *used;
     const mtn_yaml *config, *tuned; /* the --config file, and the platform profile's options */
     mtn_option *declared;
-    bool closed, help, version, json, quiet, timing;
+    bool closed, help, version, json, quiet, timing, check;
 } mtn_options;
 
 /* Times are seconds, and include the regions inside. */

@@ -142,6 +142,10 @@ const char *mtn_output_path(const mtn_context *ctx) {
     return ctx->job->options.output;
 }
 
+bool mtn_checking(const mtn_context *ctx) {
+    return mtn_ok(ctx) && ctx->job->options.check;
+}
+
 bool mtn_quiet(const mtn_context *ctx) {
     return ctx->job->options.quiet;
 }

@@ -200,7 +200,7 @@ static void found_aggregates(const grouping *job, mtn_level *coarser) {
         job->aggregates[slot] = MTN_NOWHERE;
     for (int64_t k = 0; k < count && mtn_ok(ctx); k++)
         job->aggregates[job->waiting[k]] = addresses[k];
-    coarser->nodes = mtn_layout_create(ctx, here.count, here.ids, 0, NULL);
+    coarser->nodes = mtn_layout_of_distinct(ctx, here.count, here.ids, 0, NULL);
     mtn_free(ctx, here.ids);
     mtn_free(ctx, roots);
     mtn_free(ctx, owners);

@@ -100,8 +100,12 @@ static void ids_without_exactly_one_owner_are_refused(void **state) {
         {{0, 1, 2}, 3, "no rank owns id 3"},     {{0, 1, 2}, -1, "no rank owns id -1"},
         {{0, -4, 2}, 0, "id -4 is out of range"}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
-        assert_null(mtn_layout_plan(layout_of(*state, 3, cases[k].ids, cases[k].ghost)));
+        assert_null(layout_of(*state, 3, cases[k].ids, cases[k].ghost));
         assert_refused(state, cases[k].words);
+    }
+    if (mtn_ranks(*state) > 1) {
+        assert_null(mtn_layout_create(*state, 1, (int64_t[]){mtn_max(mtn_rank(*state), 1)}, 0, NULL));
+        assert_refused(state, "id 1 is owned twice");
     }
 }
 
@@ -110,7 +114,8 @@ static void id_order_refuses_a_gap_even_when_a_repeat_makes_up_the_count(void **
     for (int64_t count = 19; count <= 20; count++) {
         for (int k = 0; k < 20; k++)
             ids[k] = k < 19 ? k + 1 : 1;
-        mtn_layout_to_id_order(layout_of(*state, count, ids, 1), sizeof *ids, ids);
+        const int64_t owned = mtn_rank(*state) == 0 ? count : 0;
+        mtn_layout_to_id_order(mtn_layout_of_distinct(*state, owned, ids, 0, NULL), sizeof *ids, ids);
         assert_refused(state, "without gaps or repeats");
     }
 }

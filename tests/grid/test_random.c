@@ -265,6 +265,8 @@ static void run_trial(mtn_context *ctx, uint64_t number, bool large) {
     mtn_grid_destroy(t.grid);
 }
 
+enum { CHECKED_BLOCK = 2 }; /* whose cases, all correct, must also pass --check */
+
 static int64_t setting(const char *name, int64_t otherwise) {
     const char *text = getenv(name);
     return text ? strtoll(text, NULL, 10) : otherwise;
@@ -276,8 +278,8 @@ static void random_grids_match_the_serial_model(void **state) {
     const int64_t only = setting("GRID_TEST_SEED", -1);
     const int64_t rounds = (20 / mtn_ranks(*state) + 1) * setting("GRID_TEST_ROUNDS", 1);
     for (int block = 0; block < TIME_BLOCKS; block++) {
-        char *argv[] = {"test", "--quiet", "--time-block", (char[]){(char)('0' + block), 0}};
-        mtn_context *ctx = mtn_start_on(MPI_COMM_WORLD, 4, argv, NULL);
+        char *argv[] = {"test", "--quiet", "--time-block", (char[]){(char)('0' + block), 0}, "--check"};
+        mtn_context *ctx = mtn_start_on(MPI_COMM_WORLD, 4 + (block == CHECKED_BLOCK), argv, NULL);
         /* Only a grid declares the option, and a chosen case may be in another context. */
         mtn_grid_destroy(mtn_grid_create(ctx, &(mtn_grid_desc)MTN_GRID(.size = {1})));
         for (int64_t round = 0, number = block; round < rounds; round++, number += TIME_BLOCKS)
