@@ -3,6 +3,7 @@ project(Muntin VERSION 0.1.0 LANGUAGES C)
 
 option(MUNTIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MUNTIN_BENCHMARKS "Build Muntin's side of the benchmarks" OFF)
+option(MUNTIN_FUZZ "Build the fuzz targets, which need clang" OFF)
 option(MUNTIN_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -59,6 +60,9 @@ endforeach()
 
 if(MUNTIN_BENCHMARKS)
   add_subdirectory(bench)
+endif()
+if(MUNTIN_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
 if(MUNTIN_TESTS)
   enable_testing()
