@@ -20,18 +20,24 @@ void *mtn_gmsh_append(mtn_context *ctx, mtn_gmsh_list *list, size_t size) {
     return (char *)list->items + (size_t)list->count++ * size;
 }
 
-static void read_binary(mtn_source *source, void *value, size_t size, const char *what) {
-    const char *bytes = mtn_source_bytes(source, (int64_t)size, what);
-    if (bytes)
-        memcpy(value, bytes, size);
+/* An unsigned value of 4 or 8 bytes. */
+static inline uint64_t read_binary(const mtn_gmsh_parser *parser, int size, const char *what) {
+    const char *bytes = mtn_source_bytes(parser->source, size, what);
+    if (!bytes)
+        return 0;
+    if (size == sizeof(uint32_t)) {
+        uint32_t narrow;
+        memcpy(&narrow, bytes, sizeof narrow);
+        return parser->swapped ? __builtin_bswap32(narrow) : narrow;
+    }
+    uint64_t wide;
+    memcpy(&wide, bytes, sizeof wide);
+    return parser->swapped ? __builtin_bswap64(wide) : wide;
 }
 
 int mtn_gmsh_int(mtn_gmsh_parser *parser, const char *what) {
-    if (parser->source->binary) {
-        int32_t value = 0;
-        read_binary(parser->source, &value, sizeof value, what);
-        return value;
-    }
+    if (parser->source->binary)
+        return (int32_t)read_binary(parser, sizeof(int32_t), what);
     const int64_t value = mtn_source_integer(parser->source, what);
     if (value >= INT_MIN && value <= INT_MAX)
         return (int)value;
@@ -39,14 +45,16 @@ int mtn_gmsh_int(mtn_gmsh_parser *parser, const char *what) {
     return 0;
 }
 
+void mtn_gmsh_tags(mtn_gmsh_parser *parser, int count, int64_t *tags, const char *what) {
+    for (int k = 0; k < count; k++)
+        tags[k] = !parser->source->binary ? mtn_source_integer(parser->source, what)
+                  : parser->version == 2  ? mtn_gmsh_int(parser, what)
+                                          : (int64_t)read_binary(parser, parser->size_bytes, what);
+}
+
 int64_t mtn_gmsh_size(mtn_gmsh_parser *parser, const char *what) {
-    int64_t value = 0;
-    if (!parser->source->binary)
-        value = mtn_source_integer(parser->source, what);
-    else if (parser->size_bytes == sizeof value)
-        read_binary(parser->source, &value, sizeof value, what);
-    else
-        value = mtn_gmsh_int(parser, what);
+    int64_t value;
+    mtn_gmsh_tags(parser, 1, &value, what);
     if (value >= 0)
         return value;
     mtn_source_fail(parser->source, "expected %s, but found %" PRId64, what, value);
@@ -56,8 +64,9 @@ int64_t mtn_gmsh_size(mtn_gmsh_parser *parser, const char *what) {
 double mtn_gmsh_real(mtn_gmsh_parser *parser, const char *what) {
     if (!parser->source->binary)
         return mtn_source_real(parser->source, what);
-    double value = 0;
-    read_binary(parser->source, &value, sizeof value, what);
+    double value;
+    const uint64_t bits = read_binary(parser, sizeof value, what);
+    memcpy(&value, &bits, sizeof value);
     return value;
 }
 
@@ -67,6 +76,13 @@ int mtn_gmsh_dimension(mtn_gmsh_parser *parser) {
         return dimension;
     mtn_source_fail(parser->source, "expected a dimension from 0 to 3, but found %d", dimension);
     return 0;
+}
+
+int64_t mtn_gmsh_block_entity(mtn_gmsh_parser *parser) {
+    const int early_tag = parser->early ? mtn_gmsh_int(parser, "an entity tag") : 0;
+    const int dimension = mtn_gmsh_dimension(parser);
+    return mtn_gmsh_key(dimension,
+                        parser->early ? early_tag : mtn_gmsh_int(parser, "an entity tag"));
 }
 
 void mtn_gmsh_end_record(mtn_gmsh_parser *parser) {
@@ -94,8 +110,10 @@ mtn_gmsh_blocks mtn_gmsh_begin_blocks(mtn_gmsh_parser *parser, int numbers, cons
     blocks.count =
         mtn_gmsh_plausible(parser, mtn_gmsh_size(parser, "the number of blocks"), 4, "blocks");
     blocks.total = mtn_gmsh_plausible(parser, mtn_gmsh_size(parser, "a count"), numbers, things);
-    mtn_gmsh_size(parser, "the least tag");
-    mtn_gmsh_size(parser, "the largest tag");
+    if (!parser->early) {
+        mtn_gmsh_size(parser, "the least tag");
+        mtn_gmsh_size(parser, "the largest tag");
+    }
     mtn_gmsh_end_record(parser);
     return blocks;
 }
@@ -110,17 +128,15 @@ void mtn_gmsh_end_blocks(mtn_gmsh_parser *parser, const mtn_gmsh_blocks *blocks,
 
 static void refuse_version(mtn_gmsh_parser *parser, double version) {
     mtn_source_fail(parser->source,
-                    "MSH version %g is not supported, only 2.x and 4.1; convert the file with "
-                    "\"gmsh FILE -save -format msh41 -o NEW.msh\"",
+                    "MSH version %g is not supported, only 2.x, 4.1, and 4.0 in ASCII; "
+                    "convert the file with \"gmsh FILE -save -format msh41 -o NEW.msh\"",
                     version);
 }
 
-static void check_byte_order(mtn_gmsh_parser *parser) {
+static void read_byte_order(mtn_gmsh_parser *parser) {
     const int one = mtn_gmsh_int(parser, "the number 1");
-    if (one == 1 << 24)
-        mtn_source_fail(parser->source, "the file has the byte order of another kind of machine; "
-                                        "save it from Gmsh again, or as ASCII");
-    else if (one != 1)
+    parser->swapped = one == 1 << 24;
+    if (one != 1 && !parser->swapped)
         mtn_source_fail(parser->source, "the file claims to be binary, but its data are not");
 }
 
@@ -129,23 +145,26 @@ static void read_format(mtn_gmsh_parser *parser) {
     const double version = mtn_source_real(source, "the format's version");
     const int64_t binary = mtn_source_integer(source, "0 for ASCII or 1 for binary");
     const int64_t size = mtn_source_integer(source, "the data size");
-    if (version != 4.1 && !(version >= 2 && version < 3))
+    parser->early = version == 4;
+    parser->swapped = false;
+    parser->version = version >= 4 ? 4 : 2;
+    /* Gmsh itself no longer reads 4.0 in binary. */
+    if (version != 4.1 && !(parser->early && !binary) && !(version >= 2 && version < 3))
         refuse_version(parser, version);
-    parser->version = version == 4.1 ? 4 : 2;
     if (binary != 0 && binary != 1)
         mtn_source_fail(source, "expected 0 for ASCII or 1 for binary, but found %" PRId64, binary);
     /* The size is that of a double in version 2, and that of a size_t in version 4. */
     if (binary && size != 8 && (size != 4 || parser->version == 2))
         mtn_source_fail(source, "a data size of %" PRId64 " bytes is not supported", size);
-    parser->size_bytes = parser->version == 4 && size == 8 ? 8 : 4;
+    parser->size_bytes = size == 8 ? 8 : 4;
     /* Whatever changed this line end may have changed bytes of the data too. */
-    if (binary && *source->next == '\r')
-        mtn_source_fail(source, "this binary file has had its line ends changed to CRLF, which "
+    if (binary && (*source->next == '\r' || source->cr_ends_lines))
+        mtn_source_fail(source, "this binary file has had its line ends changed, which "
                                 "spoils its data; copy it again as a binary file");
     mtn_source_end_line(source);
     source->binary = binary;
     if (binary)
-        check_byte_order(parser);
+        read_byte_order(parser);
 }
 
 static const struct {
@@ -216,6 +235,11 @@ void mtn_gmsh_parse(mtn_gmsh_parser *parser) {
     else if (!parser->nodes || !parser->elements)
         mtn_source_fail(source, "the file has no %s; it is truncated, or was saved before meshing",
                         parser->nodes ? "elements" : "nodes");
+    if (parser->partitions > 1 && parser->lone_partition > 0)
+        mtn_warn(parser->ctx,
+                 "%s holds only part %" PRId64 " of %" PRId64 "; for the whole mesh, save it "
+                 "without -part_split",
+                 source->path, parser->lone_partition, parser->partitions);
 }
 
 static void free_parser(mtn_gmsh_parser *parser) {

@@ -21,6 +21,10 @@ static inline int64_t mtn_gmsh_key(int dimension, int64_t tag) {
     return (int64_t)dimension << 32 | (uint32_t)tag;
 }
 
+static inline int mtn_gmsh_key_dimension(int64_t key) {
+    return (int)(key >> 32);
+}
+
 /* Batches. */
 
 enum { MTN_GMSH_NODES = -1, MTN_GMSH_MOST_GROUPS = 4096 };
@@ -68,10 +72,14 @@ typedef struct {
     mtn_source *source;
     mtn_gmsh_dealer *dealer;
     int version;    /* 2 or 4; 0 before $MeshFormat */
-    int size_bytes; /* of a count, node tag or element tag in a binary file */
+    bool early;     /* version 4.0 */
+    bool swapped;   /* the file has the other byte order */
+    int size_bytes; /* of a count, node tag or element tag in a binary file of version 4 */
     int64_t nodes, elements, largest_node_tag;
-    int64_t recent_groups[256];  /* key + 1, to keep most repeats out of used_groups */
-    mtn_gmsh_list entities;      /* mtn_gmsh_entity, by ascending key */
+    int64_t partitions;         /* that the file announces */
+    int64_t lone_partition;     /* that alone has entities of its own; 0 for none, -1 for several */
+    int64_t recent_groups[256]; /* key + 1, to keep most repeats out of used_groups */
+    mtn_gmsh_list entities;     /* mtn_gmsh_entity, by ascending key */
     mtn_gmsh_list entity_groups; /* keys */
     mtn_gmsh_list names;         /* mtn_gmsh_name */
     mtn_gmsh_list used_groups;   /* the keys of groups with elements, with repeats */
@@ -89,11 +97,13 @@ void mtn_gmsh_read_parametric_nodes(mtn_gmsh_parser *parser);
 void mtn_gmsh_read_elements(mtn_gmsh_parser *parser);
 
 /* Values as the format stores them, in text or in binary. A size is a size_t in version 4 and an
- * int in version 2, and is never negative. */
+ * int in version 2, and is never negative. Tags are sizes whose sign the caller checks. */
 int mtn_gmsh_int(mtn_gmsh_parser *parser, const char *what);
 int64_t mtn_gmsh_size(mtn_gmsh_parser *parser, const char *what);
 double mtn_gmsh_real(mtn_gmsh_parser *parser, const char *what);
 int mtn_gmsh_dimension(mtn_gmsh_parser *parser);
+void mtn_gmsh_tags(mtn_gmsh_parser *parser, int count, int64_t *tags, const char *what);
+int64_t mtn_gmsh_block_entity(mtn_gmsh_parser *parser); /* its key */
 void mtn_gmsh_end_record(mtn_gmsh_parser *parser);
 
 /* Returns `count`, or refuses it and returns 0 if the rest of the file cannot hold so many

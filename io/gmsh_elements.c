@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* By Gmsh's element type, from 1. */
 static const mtn_shape shapes[] = {MTN_LINE2,  MTN_TRI3,     MTN_QUAD4,   MTN_TET4,      MTN_HEX8,
@@ -39,32 +38,13 @@ static void start_elements(mtn_gmsh_parser *parser, mtn_shape shape, int64_t gro
     mtn_gmsh_start_run(parser->dealer, (int)shape, group_count, group_keys);
 }
 
-static void read_node_tags(mtn_gmsh_parser *parser, int count, int64_t *nodes) {
-    if (!parser->source->binary) {
-        for (int k = 0; k < count; k++)
-            nodes[k] = mtn_source_integer(parser->source, "a node tag");
-        return;
-    }
-    const int64_t size = (int64_t)count * parser->size_bytes;
-    const char *bytes = mtn_source_bytes(parser->source, size, "a node tag");
-    if (bytes && parser->size_bytes == sizeof *nodes) {
-        memcpy(nodes, bytes, (size_t)size);
-        return;
-    }
-    for (int k = 0; bytes && k < count; k++) {
-        int32_t node;
-        memcpy(&node, bytes + k * sizeof node, sizeof node);
-        nodes[k] = node;
-    }
-}
-
 /* Adds an element to the open run, and says whether reading can go on. */
 static bool read_element_nodes(mtn_gmsh_parser *parser, int64_t tag) {
     int64_t *nodes = mtn_gmsh_add(parser->dealer, tag);
     if (!nodes)
         return false;
     const int count = (int)parser->dealer->run->width;
-    read_node_tags(parser, count, nodes);
+    mtn_gmsh_tags(parser, count, nodes, "a node tag");
     for (int k = 0; k < count; k++)
         if (nodes[k] < 0 || (nodes[k] > parser->largest_node_tag && parser->nodes > 0))
             mtn_source_fail(parser->source,
@@ -126,8 +106,8 @@ static void read_version_2(mtn_gmsh_parser *parser) {
 }
 
 static void read_block(mtn_gmsh_parser *parser) {
-    const int dimension = mtn_gmsh_dimension(parser);
-    const int64_t key = mtn_gmsh_key(dimension, mtn_gmsh_int(parser, "an entity tag"));
+    const int64_t key = mtn_gmsh_block_entity(parser);
+    const int dimension = mtn_gmsh_key_dimension(key);
     const mtn_shape shape = read_shape(parser);
     const int64_t count =
         mtn_gmsh_plausible(parser, mtn_gmsh_size(parser, "the number of elements"),

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { ANY_DIMENSION = 4 }; /* MSH 2.0 gives a name no dimension */
+
 /* Entities and names both start with their key. */
 static int compare_keys(const void *a, const void *b) {
     const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
@@ -37,7 +39,11 @@ static char *copy_as_utf8(mtn_context *ctx, const char *name) {
 
 static void read_name(mtn_gmsh_parser *parser) {
     char line[MTN_LONGEST_LINE + 1], *text = line;
-    const int dimension = mtn_gmsh_dimension(parser);
+    const mtn_place start = mtn_source_place(parser->source);
+    mtn_gmsh_int(parser, "a dimension");
+    const bool has_dimension = mtn_source_skip_space(parser->source) != '"';
+    mtn_source_seek(parser->source, start);
+    const int dimension = has_dimension ? mtn_gmsh_dimension(parser) : ANY_DIMENSION;
     const int64_t tag = llabs(mtn_gmsh_int(parser, "a physical tag"));
     mtn_source_text(parser->source, line);
     if (line[0] == '"') {
@@ -75,6 +81,15 @@ static void skip_tags(mtn_gmsh_parser *parser, const char *things) {
         mtn_gmsh_int(parser, "a tag");
 }
 
+static void read_partitions(mtn_gmsh_parser *parser) {
+    const int64_t count = read_count(parser, "partitions");
+    for (int64_t i = 0; i < count && !parser->source->failed; i++) {
+        const int partition = mtn_gmsh_int(parser, "a partition");
+        if (count == 1 && parser->lone_partition != partition)
+            parser->lone_partition = parser->lone_partition ? -1 : partition;
+    }
+}
+
 static void read_entity_groups(mtn_gmsh_parser *parser, int dimension) {
     const int64_t count = read_count(parser, "physical tags");
     if (count > MTN_GMSH_MOST_GROUPS)
@@ -95,9 +110,9 @@ static void read_entity(mtn_gmsh_parser *parser, int dimension, bool partitioned
     if (partitioned) {
         parent_dimension = mtn_gmsh_int(parser, "a dimension");
         mtn_gmsh_int(parser, "the parent's tag");
-        skip_tags(parser, "partitions");
+        read_partitions(parser);
     }
-    for (int i = 0; i < (dimension ? 6 : 3); i++)
+    for (int i = 0; i < (dimension || parser->early ? 6 : 3); i++)
         mtn_gmsh_real(parser, "a coordinate");
     const int64_t first = parser->entity_groups.count;
     read_entity_groups(parser, dimension);
@@ -131,7 +146,7 @@ void mtn_gmsh_read_entities(mtn_gmsh_parser *parser) {
 }
 
 void mtn_gmsh_read_partitioned_entities(mtn_gmsh_parser *parser) {
-    mtn_gmsh_size(parser, "the number of partitions");
+    parser->partitions = mtn_gmsh_size(parser, "the number of partitions");
     mtn_gmsh_end_record(parser);
     const int64_t ghosts = read_count(parser, "ghost entities");
     for (int64_t i = 0; i < 2 * ghosts && !parser->source->failed; i++) {
@@ -165,7 +180,8 @@ static void check_names(const mtn_gmsh_parser *parser, const char *path) {
             strcmp(names[i].text, names[i - 1].text) != 0)
             mtn_fail(parser->ctx, MTN_BAD_INPUT, "%s: group %u has two names, \"%s\" and \"%s\"",
                      path, (uint32_t)names[i].key, names[i - 1].text, names[i].text);
-        if (!search_list(&parser->used_groups, sizeof(int64_t), names[i].key) && !empty_count++)
+        if (mtn_gmsh_key_dimension(names[i].key) != ANY_DIMENSION &&
+            !search_list(&parser->used_groups, sizeof(int64_t), names[i].key) && !empty_count++)
             empty = &names[i];
     }
     if (empty && mtn_ok(parser->ctx))
@@ -182,6 +198,8 @@ static int64_t join_names(const mtn_gmsh_parser *parser, char *text, int64_t roo
     int64_t size = 0;
     for (int64_t i = 0; i < parser->used_groups.count; i++) {
         const mtn_gmsh_name *name = search_list(&parser->names, sizeof *name, keys[i]);
+        if (!name)
+            name = search_list(&parser->names, sizeof *name, mtn_gmsh_key(ANY_DIMENSION, keys[i]));
         char *end = text ? text + size : NULL;
         const size_t left = (size_t)mtn_max(room - size, 0);
         size += 1 + (name && name->text[0] ? snprintf(end, left, "%s", name->text)
@@ -216,7 +234,8 @@ mtn_gmsh_groups mtn_gmsh_share_groups(mtn_gmsh_parser *parser, const char *path)
     for (const char *name = shared.names; shared.count < sizes.groups; name += strlen(name) + 1) {
         const int64_t key = keys[shared.count];
         mtn_id_map_add(&shared.positions, key, shared.count);
-        shared.groups[shared.count++] = (mtn_group){name, (int)(key >> 32), (uint32_t)key};
+        shared.groups[shared.count++] =
+            (mtn_group){name, mtn_gmsh_key_dimension(key), (uint32_t)key};
     }
     return shared;
 }

@@ -52,17 +52,10 @@ static int64_t read_listed_tag(mtn_gmsh_parser *parser) {
     return tag;
 }
 
-/* A block lists all its tags and then all its coordinates. It may be the whole mesh, so the two
- * lists are read side by side. */
-static void read_block(mtn_gmsh_parser *parser, int64_t *tags) {
+/* A block of 4.1 lists all its tags and then all its coordinates. It may be the whole mesh, so the
+ * two lists are read side by side. */
+static void read_two_lists(mtn_gmsh_parser *parser, int64_t count, int parameters, int64_t *tags) {
     mtn_source *source = parser->source;
-    const int dimension = mtn_gmsh_dimension(parser);
-    mtn_gmsh_int(parser, "an entity tag");
-    const bool parametric = mtn_gmsh_int(parser, "1 or 0, for parametric or not");
-    const int64_t count =
-        mtn_gmsh_plausible(parser, mtn_gmsh_size(parser, "the number of nodes"), 4, "nodes");
-    mtn_gmsh_end_record(parser);
-
     mtn_place next_tag = mtn_source_place(source);
     for (int64_t i = 0; i < count && !source->failed; i++)
         read_listed_tag(parser);
@@ -76,8 +69,24 @@ static void read_block(mtn_gmsh_parser *parser, int64_t *tags) {
         mtn_source_seek(source, next_coordinates);
         for (int64_t i = 0; i < some && !source->failed; i++) {
             read_coordinates(parser, tags[i]);
-            end_node(parser, parametric ? dimension : 0);
+            end_node(parser, parameters);
         }
+    }
+}
+
+static void read_block(mtn_gmsh_parser *parser, int64_t *tags) {
+    const int dimension = mtn_gmsh_key_dimension(mtn_gmsh_block_entity(parser));
+    const int parameters = mtn_gmsh_int(parser, "1 or 0, for parametric or not") ? dimension : 0;
+    const int64_t count =
+        mtn_gmsh_plausible(parser, mtn_gmsh_size(parser, "the number of nodes"), 4, "nodes");
+    mtn_gmsh_end_record(parser);
+    if (!parser->early) {
+        read_two_lists(parser, count, parameters, tags);
+        return;
+    }
+    for (int64_t i = 0; i < count && mtn_ok(parser->ctx); i++) {
+        read_coordinates(parser, mtn_gmsh_size(parser, "a node tag"));
+        end_node(parser, parameters);
     }
 }
 

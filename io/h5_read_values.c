@@ -13,6 +13,25 @@ static mtn_type type_that_holds(hid_t stored) {
     return size == 1 && is_unsigned ? MTN_BYTE : size + is_unsigned <= 4 ? MTN_INT32 : MTN_INT64;
 }
 
+/* HDF5 makes up the values that were never written, so a small file can claim any size. */
+static void check_stored(mtn_h5_source *source, const char *dataset, hid_t id, mtn_h5_shape shape) {
+    const double most_unwritten = 1 << 24, most_a_byte = 1e4; /* gzip packs up to 1,032 into one */
+    double claimed = 1;
+    for (int axis = 0; axis < shape.axes; axis++)
+        claimed *= (double)(uint64_t)shape.size[axis];
+    if (claimed <= most_unwritten)
+        return;
+    const hid_t creation = H5Dget_create_plist(id);
+    const bool elsewhere = H5Pget_layout(creation) == H5D_VIRTUAL;
+    H5Pclose(creation);
+    const double stored = (double)H5Dget_storage_size(id);
+    if (!elsewhere && claimed > most_a_byte * stored)
+        mtn_fail(source->ctx, MTN_BAD_INPUT,
+                 "%s:%s claims the shape %s, but the file holds only %.0f bytes of it; it seems "
+                 "not to have been written",
+                 source->path, dataset, mtn_h5_shape_text(shape).text, stored);
+}
+
 mtn_h5_description mtn_h5_describe(mtn_h5_source *source, const char *dataset) {
     mtn_h5_description found = {0};
     if (!mtn_h5_readable(source))
@@ -35,6 +54,7 @@ mtn_h5_description mtn_h5_describe(mtn_h5_source *source, const char *dataset) {
             found.shape.size[found.shape.axes] = (int64_t)size[found.shape.axes];
         found.count = H5Sget_simple_extent_npoints(space);
         found.type = type_that_holds(stored);
+        check_stored(source, dataset, id, found.shape);
     }
     H5Tclose(stored);
     H5Sclose(space);

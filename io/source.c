@@ -2,26 +2,15 @@
 #include "source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = 1 << 17, LONGEST_NUMBER = 400, LONGEST_QUOTE = 32, MOST_DIGITS = 19 };
-
-static const struct {
-    const char *magic, *cause;
-} foreign_forms[] = {
-    {"\x1f\x8b", "is compressed with gzip; unpack it first"},
-    {"PK\x03\x04", "is a zip archive; unpack it first"},
-    {"\xff\xfe", "is UTF-16 text; save it as UTF-8"},
-    {"\xfe\xff", "is UTF-16 text; save it as UTF-8"},
-};
+enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 32, MOST_DIGITS = 19 };
 
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\r';
@@ -60,11 +49,14 @@ bool mtn_source_refill(mtn_source *source, int64_t size) {
         source->end = source->buffer + kept;
     }
     while (source->end - source->next < size && source->end_offset < source->size) {
-        const int64_t room = source->buffer + BUFFER_SIZE - source->end;
+        const int64_t room = source->buffer + MTN_SOURCE_BUFFER - source->end;
         const ssize_t got =
             pread(source->descriptor, source->end,
                   (size_t)mtn_min(room, source->size - source->end_offset), source->end_offset);
         if (got > 0) {
+            for (ssize_t k = 0; source->cr_ends_lines && k < got; k++)
+                if (source->end[k] == '\r')
+                    source->end[k] = '\n';
             source->end += got;
             source->end_offset += got;
         } else if (got == 0 || errno != EINTR) {
@@ -78,61 +70,6 @@ bool mtn_source_refill(mtn_source *source, int64_t size) {
 
 static inline bool look_ahead(mtn_source *source, int64_t size) {
     return source->end - source->next >= size || mtn_source_refill(source, size);
-}
-
-static bool starts_with(mtn_source *source, const char *bytes) {
-    const size_t size = strlen(bytes);
-    return look_ahead(source, (int64_t)size) && !memcmp(source->next, bytes, size);
-}
-
-static void release(void *resource) {
-    const mtn_source *source = resource;
-    if (source->descriptor >= 0)
-        close(source->descriptor);
-    if (source->plain_locale)
-        freelocale(source->plain_locale);
-}
-
-/* Returns what is wrong with the file, or NULL. */
-static const char *open_file(mtn_source *source) {
-    struct stat status;
-    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
-    source->descriptor = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
-        return mtn_format(source->ctx, "cannot be opened: %s", strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? "is a directory, not a file"
-                                       : "is a pipe or a device; save its data as a file first";
-    source->size = status.st_size;
-    for (size_t i = 0; i < sizeof foreign_forms / sizeof *foreign_forms; i++)
-        if (starts_with(source, foreign_forms[i].magic))
-            return foreign_forms[i].cause;
-    if (starts_with(source, "\xef\xbb\xbf"))
-        source->next += 3;
-    const size_t seen = (size_t)(source->end - source->next);
-    if (!memchr(source->next, '\n', seen) && seen > 1 && memchr(source->next, '\r', seen - 1))
-        return "ends its lines with CR alone; save it with LF or CRLF line ends";
-    return mtn_source_remaining(source) ? NULL : "is empty";
-}
-
-mtn_source *mtn_source_open(mtn_context *ctx, const char *path) {
-    mtn_source *source = mtn_alloc_resource(ctx, sizeof *source + BUFFER_SIZE + 1, release);
-    if (!source)
-        return NULL;
-    source->ctx = ctx;
-    source->path = path;
-    source->line = 1;
-    source->plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!source->plain_locale)
-        mtn_fail(ctx, MTN_FAILED, "out of memory while opening %s", path);
-    empty_buffer(source, 0);
-    const char *fault = open_file(source);
-    if (fault)
-        mtn_fail(ctx, MTN_BAD_INPUT, "%s: %s", path, fault);
-    if (mtn_ok(ctx))
-        return source;
-    mtn_free(ctx, source);
-    return NULL;
 }
 
 mtn_place mtn_source_place(const mtn_source *source) {
@@ -183,6 +120,11 @@ void mtn_source_expected(mtn_source *source, const char *what) {
         mtn_source_fail(source, "the line has a no-break space; make it an ordinary one");
     else if (memmem(source->next, text, "\x1b[", 2))
         mtn_source_fail(source, "the line has a terminal's colour codes; remove them");
+    else if (text && strchr(found, ',') && !found[strspn(found, "0123456789+-.,eE")])
+        mtn_source_fail(source,
+                        "expected %s, but found \"%s\"; write decimals with a point, thousands "
+                        "with no mark, and spaces between numbers",
+                        what, found);
     else if (at - source->next == mtn_source_remaining(source))
         mtn_source_fail(source, "expected %s, but the file ends; it seems truncated", what);
     else if (at == source->next)

@@ -7,7 +7,8 @@
 #include "runtime.h"
 #include <locale.h>
 
-enum { MTN_LONGEST_LINE = 4096 }; /* that is read as text; a line of numbers has no limit */
+enum { MTN_LONGEST_LINE = 16384 }; /* that is read as text; a line of numbers has no limit */
+enum { MTN_SOURCE_BUFFER = 1 << 17 };
 
 typedef struct {
     int64_t offset, line;
@@ -18,6 +19,7 @@ typedef struct {
     const char *path;
     bool failed;
     bool binary; /* set by the reader, to have messages give a byte offset in place of a line */
+    bool cr_ends_lines; /* and arrives in the buffer as LF */
     int descriptor;
     locale_t plain_locale;
     int64_t size, line;
@@ -26,8 +28,8 @@ typedef struct {
     char buffer[];
 } mtn_source;
 
-/* Skips a UTF-8 byte order mark. Refuses, with NULL, what is missing, empty, not a regular file,
- * compressed, UTF-16, or in lines that end with CR alone. Close the source with mtn_free. */
+/* Skips a byte order mark, and decodes UTF-16 that has one. Refuses, with NULL, what is missing,
+ * empty, compressed or not a regular file. Close the source with mtn_free. */
 mtn_source *mtn_source_open(mtn_context *ctx, const char *path);
 
 /* Latches "FILE:LINE: cause". */

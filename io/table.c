@@ -78,8 +78,9 @@ static double read_real(mtn_table *table, mtn_column column, decimal_mark *seen)
         return 0;
     const char *cell = table->cells.cell[table->cell_of[column]];
     double value;
-    const char *fault = !*cell                                   ? "is empty; fill it in"
-                        : !mtn_table_number(table, cell, &value) ? "is not a plain number"
+    const char *fault = !*cell ? "is empty; fill it in"
+                        : !mtn_table_number(table, cell, &value)
+                            ? "is not a plain number, such as -1234.5"
                         : !isfinite(value)                       ? "is not finite"
                         : column == MTN_COLUMN_MASS && value < 0 ? "is negative"
                                                                  : NULL;

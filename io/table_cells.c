@@ -5,6 +5,33 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The quote that closes a cell which opens with one, or NULL if none does so in good form. */
+static const char *closing_quote(const char *opening) {
+    const char *at = opening + 1;
+    while (at - opening <= MTN_LONGEST_LINE && *at && (*at != '"' || at[1] == '"'))
+        at += 1 + (*at == '"');
+    return *at == '"' && strchr(MTN_SEPARATORS "\r\n", at[1]) ? at : NULL;
+}
+
+/* A row goes on past a line break inside a quoted cell. */
+static size_t row_length(const char *row) {
+    const char *at = row;
+    for (; *(at += strcspn(at, "\"#\n")) == '"' && at - row <= MTN_LONGEST_LINE; at++) {
+        const bool opens = at == row || strchr(MTN_SEPARATORS, at[-1]);
+        const char *closing = opens ? closing_quote(at) : NULL;
+        at = closing ? closing : at;
+    }
+    return (size_t)(at - row) + strcspn(at, "\n");
+}
+
+static void join_lines(mtn_table *table) {
+    for (char *at = table->line; (at = strchr(at, '\n')); table->source->line++) {
+        *at = ' ';
+        if (at > table->line && at[-1] == '\r')
+            at[-1] = ' ';
+    }
+}
+
 static bool read_line(mtn_table *table) {
     mtn_source *source = table->source;
     if (table->in_line)
@@ -16,7 +43,8 @@ static bool read_line(mtn_table *table) {
     if (source->end - source->next <= MTN_LONGEST_LINE)
         mtn_source_refill(source, MTN_LONGEST_LINE + 1);
     /* Outer tabs stand for empty cells, so mtn_source_text would not do. */
-    size_t length = strcspn(source->next, "\n");
+    size_t length =
+        mtn_table_comment(source->next) ? strcspn(source->next, "\n") : row_length(source->next);
     if (length > MTN_LONGEST_LINE)
         mtn_source_fail(source, "the line is longer than %d bytes", MTN_LONGEST_LINE);
     else if (!source->next[length] && source->next + length < source->end)
@@ -28,8 +56,9 @@ static bool read_line(mtn_table *table) {
     while (length > 0 && strchr("\r\x1a", table->line[length - 1]))
         length--;
     table->line[length] = '\0';
+    join_lines(table);
     if (strchr(table->line, '\r'))
-        mtn_source_fail(source, "a line ends with CR alone; save it with LF or CRLF line ends");
+        mtn_source_fail(source, "the lines end in mixed ways, here with CR alone; use one way");
     return !source->failed;
 }
 
@@ -111,6 +140,11 @@ bool mtn_table_number(const mtn_table *table, const char *cell, double *value) {
     for (const char *at = cell; *at; at++) {
         if (is_bare_exponent(cell, at))
             *to++ = 'e';
+        if (strncmp(at, "\xe2\x88\x92", 3) == 0) { /* a typeset minus sign */
+            *to++ = '-';
+            at += 2;
+            continue;
+        }
         *to++ = (char)(*at == ',' ? '.' : *at == 'D' || *at == 'd' ? 'e' : *at);
     }
     *to = '\0';

@@ -32,9 +32,15 @@ static const char *read_mesh_path(mtn_context *ctx, const mtn_yaml *root, const 
                         "the case names no mesh; add \"mesh: FILE.msh\", or use --mesh");
         return "";
     }
+    const size_t size = strlen(node->text) + 1;
+    char *name = mtn_alloc(ctx, 1, size);
+    if (!name)
+        return "";
+    for (size_t i = 0; i < size; i++) /* Windows parts folders with backslashes */
+        name[i] = (char)(node->text[i] == '\\' ? '/' : node->text[i]);
     const char *slash = strrchr(case_path, '/');
-    const int folder = slash && node->text[0] != '/' ? (int)(slash - case_path) + 1 : 0;
-    return fem_format(ctx, "%.*s%s", folder, case_path, node->text);
+    const int folder = slash && name[0] != '/' ? (int)(slash - case_path) + 1 : 0;
+    return fem_format(ctx, "%.*s%s", folder, case_path, name);
 }
 
 /* The number of items in a map that may be absent or left blank. */

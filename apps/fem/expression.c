@@ -8,6 +8,8 @@
 #include <muParserDLL.h>
 #include <string.h>
 
+enum { LONGEST_QUOTED = 1500, LONGEST_FORMULA = 19999 };
+
 /* A muparser handle keeps its working stack inside, so each thread needs one. */
 struct fem_parser {
     _Alignas(64) muParserHandle_t handle;
@@ -73,7 +75,12 @@ static void compile(const fem_expression *expression, const char *text, struct f
         if (!mupError(parser->handle))
             return;
     }
-    const char *cause = mupGetErrorMsg(parser->handle);
+    /* muparser's message may quote the whole text, and overflows its buffer of 2,048 bytes. */
+    const char *cause = strlen(text) < LONGEST_QUOTED ? mupGetErrorMsg(parser->handle)
+                        : strlen(text) > LONGEST_FORMULA
+                            ? "it has more than 19999 characters"
+                            : fem_format(expression->ctx, "it has a fault at position %d",
+                                         mupGetErrorPos(parser->handle));
     const size_t length = strlen(cause);
     mtn_yaml_refuse(expression->ctx, expression->node,
                     "cannot read %s \"%.200s\": %.*s; give a number or a formula in x, y, z and t, "

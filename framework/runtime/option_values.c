@@ -2,6 +2,7 @@
 #include "job.h"
 
 #include "words.h"
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,12 @@
 static void refuse_value(mtn_context *ctx, const char *name, const char *reason) {
     ctx->job->errors.lasting = true;
     mtn_option_refuse(ctx, name, "%s", reason);
+}
+
+static void refuse_number(mtn_context *ctx, const char *name, const char *text,
+                          const char *reason) {
+    ctx->job->errors.lasting = true;
+    mtn_option_refuse(ctx, name, "%s%s", reason, mtn_comma_advice(text));
 }
 
 static void note_meaning(mtn_context *ctx, const char *name, const char *meaning) {
@@ -25,15 +32,16 @@ int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, con
     const char *text =
         mtn_option_declare(ctx, name, "N", fallback == INT64_MAX ? "unlimited" : shown, help);
     if (text && !mtn_parse_int(text, &fallback))
-        refuse_value(ctx, name, "not a whole number, such as 1000 or 1e3");
+        refuse_number(ctx, name, text, "not a whole number, such as 1000 or 1e3");
     snprintf(shown, sizeof shown, "%lld", (long long)fallback);
     note_meaning(ctx, name, shown);
     return fallback;
 }
 
-/* Each in the fewest digits that read back as the same number. */
+/* Each in the fewest digits that read back as the same number, whatever the locale. */
 static mtn_phrase spell_reals(int count, const double *values) {
     mtn_phrase shown = {""};
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), users = uselocale(plain);
     for (int k = 0, length = 0; k < count; k++) {
         char number[32];
         for (int digits = 15; digits <= 17; digits++) {
@@ -44,6 +52,8 @@ static mtn_phrase spell_reals(int count, const double *values) {
         length += snprintf(shown.text + length, sizeof shown.text - (size_t)length, "%s%s",
                            k ? "," : "", number);
     }
+    uselocale(users);
+    freelocale(plain);
     return shown;
 }
 
@@ -52,7 +62,7 @@ double mtn_option_real(mtn_context *ctx, const char *name, double fallback, cons
     snprintf(shown, sizeof shown, "%.15g", fallback);
     const char *text = mtn_option_declare(ctx, name, "X", shown, help);
     if (text && !mtn_parse_real(text, &fallback))
-        refuse_value(ctx, name, "not a finite number, such as 0.25 or 1e-3");
+        refuse_number(ctx, name, text, "not a finite number, such as 0.25 or 1e-3");
     note_meaning(ctx, name, spell_reals(1, &fallback).text);
     return fallback;
 }

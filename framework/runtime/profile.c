@@ -3,6 +3,7 @@
 
 #include "crossovers.h"
 #include "job.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,11 +130,13 @@ static void warn_of_unset_variables(mtn_context *ctx, mtn_profile *profile) {
 
 static void note_what_the_command_does_not_show(mtn_context *ctx, const mtn_profile *profile) {
     const mtn_yaml *options = ctx->job->options.tuned;
-    const char *list = "";
-    for (int64_t k = 0; options && list && k < options->count; k++)
-        list = mtn_format(ctx, "%s%s --%s=%s", list, k ? "" : ", with the defaults",
-                          options->items[k]->key, options->items[k]->text);
-    if (list && (*list || profile->by_host))
+    char list[1024] = "";
+    for (int64_t k = 0; options && k < options->count; k++) {
+        const size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s --%s=%s", k ? "" : ", with the defaults",
+                 options->items[k]->key, options->items[k]->text);
+    }
+    if (*list || profile->by_host)
         mtn_note(ctx, "using the profile %s, chosen by %s%s", profile->path, profile->source, list);
 }
 

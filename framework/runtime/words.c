@@ -125,6 +125,10 @@ bool mtn_parse_int(const char *text, int64_t *value) {
     return true;
 }
 
+const char *mtn_comma_advice(const char *text) {
+    return strchr(text, ',') ? "; write decimals with a point, and thousands with no mark" : "";
+}
+
 int mtn_parse_sizes(const char *text, int most, int64_t *sizes) {
     for (int count = 0; count < most; text++) {
         mtn_phrase part;

@@ -27,6 +27,9 @@ mtn_phrase mtn_suggest_word(const char *word, const char *list);
 bool mtn_parse_real(const char *text, double *value);
 bool mtn_parse_int(const char *text, int64_t *value);
 
+/* What to add to the refusal of a number that has a comma; else "". */
+const char *mtn_comma_advice(const char *text);
+
 /* Reads up to `most` positive integers written as "4x2", and returns how many; 0 if it cannot. */
 int mtn_parse_sizes(const char *text, int most, int64_t *sizes);
 

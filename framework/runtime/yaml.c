@@ -17,9 +17,7 @@ typedef struct {
     int64_t nodes, bytes;
 } extent;
 
-typedef struct anchor {
-    struct anchor *earlier;
-    const char *name;
+typedef struct {
     const mtn_yaml *node;
     extent spans;
 } anchor;
@@ -30,7 +28,10 @@ typedef struct {
     extent read;
     yaml_parser_t parser;
     yaml_event_t event;
+    size_t last_end; /* of the event before, in characters */
     anchor *anchors;
+    int64_t anchor_count;
+    json_t *anchor_positions; /* by name */
 } reader;
 
 /* Only rank 0 opens the file, so that every rank sees the same text. */
@@ -50,18 +51,19 @@ static char *read_and_share(mtn_context *ctx, const char *path, size_t *size) {
     }
     mtn_share(ctx, size, sizeof *size, 0);
     if (ctx->rank > 0)
-        text = mtn_alloc(ctx, 1, *size);
+        text = mtn_alloc(ctx, 1, *size + 1);
     return mtn_share(ctx, text, *size, 0) ? text : NULL;
 }
 
 static int line_at(const char *text, size_t offset) {
     int line = 1;
     for (size_t at = 0; at < offset; at++)
-        line += text[at] == '\n';
+        line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n' && text[at + 1]);
     return line;
 }
 
 static bool next_event(reader *in) {
+    in->last_end = in->event.end_mark.index;
     yaml_event_delete(&in->event);
     const yaml_parser_t *parser = &in->parser;
     if (!mtn_ok(in->ctx) || yaml_parser_parse(&in->parser, &in->event))
@@ -77,11 +79,24 @@ static bool next_event(reader *in) {
     return false;
 }
 
+/* Jansson's objects serve as hash tables. */
+static void note_position(reader *in, json_t *table, const char *name, int64_t position) {
+    if (json_object_set_new_nocheck(table, name, json_integer(position)) != 0)
+        mtn_fail(in->ctx, MTN_FAILED, "out of memory reading %s", in->file);
+}
+
+static void *with_room_for_one_more(reader *in, void *items, int64_t count, size_t size) {
+    const bool full = (count & (count - 1)) == 0;
+    return full ? mtn_resize(in->ctx, items, mtn_max(2 * count, 1), size) : items;
+}
+
 static void remember_anchor(reader *in, const char *name, const mtn_yaml *node, extent before) {
-    const anchor made = {
-        in->anchors, name, node, {in->read.nodes - before.nodes, in->read.bytes - before.bytes}};
-    if (name)
-        in->anchors = mtn_duplicate(in->ctx, &made, 1, sizeof made);
+    in->anchors = with_room_for_one_more(in, in->anchors, in->anchor_count, sizeof(anchor));
+    if (!in->anchors)
+        return;
+    note_position(in, in->anchor_positions, name, in->anchor_count);
+    in->anchors[in->anchor_count++] =
+        (anchor){node, {in->read.nodes - before.nodes, in->read.bytes - before.bytes}};
 }
 
 static void count_towards_limits(reader *in, const mtn_yaml *node, extent more) {
@@ -95,13 +110,12 @@ static void count_towards_limits(reader *in, const mtn_yaml *node, extent more) 
 
 static void copy_anchored(reader *in, mtn_yaml *node) {
     const char *name = (const char *)in->event.data.alias.anchor;
-    const anchor *found = in->anchors;
-    while (found && strcmp(found->name, name) != 0)
-        found = found->earlier;
-    if (!found) {
+    const json_t *position = json_object_get(in->anchor_positions, name);
+    if (!position) {
         mtn_yaml_refuse(in->ctx, node, "*%s names no anchor; quote text that starts with *", name);
         return;
     }
+    const anchor *found = &in->anchors[json_integer_value(position)];
     const int line = node->line;
     *node = *found->node;
     node->line = line;
@@ -114,13 +128,16 @@ static void read_scalar(reader *in, mtn_yaml *node) {
     const size_t length = in->event.data.scalar.length;
     if (strlen(text) != length)
         mtn_yaml_refuse(in->ctx, node, "\\0 cannot stand in text; use single quotes round a path");
+    if (in->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE && strstr(text, "\xc2\xa0"))
+        mtn_yaml_refuse(in->ctx, node,
+                        "the text has a no-break space; make it an ordinary one, or use quotes");
     count_towards_limits(in, node, (extent){1, (int64_t)length});
     node->text = mtn_format(in->ctx, "%s", text);
 }
 
 static mtn_yaml *read_node(reader *in, int depth);
 
-static mtn_yaml *read_pair(reader *in, const mtn_yaml *map, int depth) {
+static mtn_yaml *read_pair(reader *in, const mtn_yaml *map, json_t *key_lines, int depth) {
     const mtn_yaml *key = read_node(in, depth);
     mtn_yaml *value = next_event(in) ? read_node(in, depth) : NULL;
     if (!key || !value)
@@ -131,29 +148,58 @@ static mtn_yaml *read_pair(reader *in, const mtn_yaml *map, int depth) {
         mtn_yaml_refuse(in->ctx, key, "merging with << is not supported; write the keys out");
     if (map->count == MOST_KEYS)
         mtn_yaml_refuse(in->ctx, key, "more than the %d keys allowed in one map", MOST_KEYS);
-    for (int64_t k = 0; k < map->count; k++)
-        if (!strcmp(map->items[k]->key, key->text))
-            mtn_yaml_refuse(in->ctx, key, "\"%s\" was already given on line %d", key->text,
-                            map->items[k]->line);
+    const json_t *earlier = json_object_get(key_lines, key->text);
+    if (earlier)
+        mtn_yaml_refuse(in->ctx, key, "\"%s\" was already given on line %d", key->text,
+                        (int)json_integer_value(earlier));
+    note_position(in, key_lines, key->text, key->line);
     value->key = key->text;
     value->line = key->line;
     return value;
+}
+
+static bool could_be_one_number(const char *whole, const char *fraction) {
+    whole += strspn(whole, "+-");
+    return *whole && !whole[strspn(whole, "0123456789")] && strspn(fraction, "0123456789") > 0 &&
+           !fraction[strspn(fraction, "0123456789eE+-")];
+}
+
+/* [1,5, 0] is three numbers to YAML, but its spacing says two. */
+typedef struct {
+    const mtn_yaml *whole, *fraction;
+    bool spaced;
+} commas;
+
+static void watch_comma(reader *in, commas *seen, size_t width, const mtn_yaml *before,
+                        const mtn_yaml *item) {
+    seen->spaced |= width > 1;
+    if (width == 1 && could_be_one_number(before->text, item->text))
+        *seen = (commas){before, item, seen->spaced};
+    if (seen->spaced && seen->whole)
+        mtn_yaml_refuse(in->ctx, seen->whole,
+                        "\"%.40s,%.40s\" may be one number or two; write decimals with a point, or "
+                        "put a space after each comma",
+                        seen->whole->text, seen->fraction->text);
 }
 
 static void read_items(reader *in, mtn_yaml *node, int depth) {
     if (depth > DEEPEST)
         mtn_yaml_refuse(in->ctx, node, "nested deeper than the %d levels allowed", DEEPEST);
     const mtn_yaml **items = NULL;
+    json_t *key_lines = node->kind == MTN_YAML_MAP ? json_object() : NULL;
+    commas seen = {0};
     while (next_event(in) && in->event.type != YAML_MAPPING_END_EVENT &&
            in->event.type != YAML_SEQUENCE_END_EVENT) {
-        const mtn_yaml *item =
-            node->kind == MTN_YAML_MAP ? read_pair(in, node, depth) : read_node(in, depth);
-        if ((node->count & (node->count - 1)) == 0)
-            items = mtn_resize(in->ctx, items, mtn_max(2 * node->count, 1), sizeof(mtn_yaml *));
-        node->items = items;
+        const size_t gap = in->event.start_mark.index - in->last_end;
+        const mtn_yaml *item = node->kind == MTN_YAML_MAP ? read_pair(in, node, key_lines, depth)
+                                                          : read_node(in, depth);
+        if (item && items && node->kind == MTN_YAML_LIST)
+            watch_comma(in, &seen, gap, items[node->count - 1], item);
+        node->items = items = with_room_for_one_more(in, items, node->count, sizeof(mtn_yaml *));
         if (items)
             items[node->count++] = item;
     }
+    json_decref(key_lines);
 }
 
 /* Reads the node that begins with the current event. */
@@ -177,7 +223,8 @@ static mtn_yaml *read_node(reader *in, int depth) {
         count_towards_limits(in, node, (extent){1, 0});
         read_items(in, node, depth + 1);
     }
-    remember_anchor(in, name, node, before);
+    if (name)
+        remember_anchor(in, name, node, before);
     return mtn_ok(in->ctx) ? node : NULL;
 }
 
@@ -213,7 +260,9 @@ const mtn_yaml *mtn_yaml_load(mtn_context *ctx, const char *path) {
     const mtn_yaml *root = NULL;
     if (in.file && yaml_parser_initialize(&in.parser)) {
         yaml_parser_set_input_string(&in.parser, (const unsigned char *)text, size);
+        in.anchor_positions = json_object();
         root = read_document(&in);
+        json_decref(in.anchor_positions);
         yaml_event_delete(&in.event);
         yaml_parser_delete(&in.parser);
     } else {
@@ -258,8 +307,9 @@ bool mtn_yaml_check_keys(mtn_context *ctx, const mtn_yaml *map, const char *keys
 
 double mtn_yaml_real(mtn_context *ctx, const mtn_yaml *node, double fallback) {
     if (node && !mtn_parse_real(node->text, &fallback))
-        mtn_yaml_refuse(ctx, node, "%s needs a finite number such as 0.25, not \"%.200s\"",
-                        *node->key ? node->key : "the list", node->text);
+        mtn_yaml_refuse(ctx, node, "%s needs a finite number such as 0.25, not \"%.200s\"%s",
+                        *node->key ? node->key : "the list", node->text,
+                        mtn_comma_advice(node->text));
     return mtn_ok(ctx) ? fallback : NAN;
 }
 

@@ -31,6 +31,8 @@ BEFORE_THE_MESH = [
     ("conductivity: 1", "conductivity: 1,5", 2, ['"1,5"', "with a point"]),
     (MATERIAL, "material:\n  conductivity: 1,5", 3, ['"1,5"', "with a point"]),
     ("flux: 1", "flux: max(x, y)", 5, ["in quotes"]),
+    pytest.param("flux: 1", "flux: 1 + " + "q" * 3000, 5, ["fault at position"], id="long name"),
+    pytest.param("flux: 1", "flux: 1" + "+x" * 10000, 5, ["more than 19999"], id="long formula"),
     ("flux: 1", "flux: sin(q)", 5, ["sin(q)", '"q']),
     ("conductivity: 1", "conductivity: 50 + 0.1*T", 2, ["cannot depend on the temperature"]),
     ("material:", "materials:", 2, ['"GROUP: {conductivity: 1}"']),
@@ -41,7 +43,8 @@ BEFORE_THE_MESH = [
     ("flux: 1", "film: 1", 5, ["needs ambient"]),
     ("flux: 1", "ambient: 1", 5, ["needs film"]),
     ("flux: 1", "film: -1, ambient: 0", 5, ["not negative"]),
-    ("[0.5, 0.5]", "[0,5, 0,5]", 6, ['probe "p"', "up to 3"]),
+    ("[0.5, 0.5]", "[0,5, 0,5]", 6, ['"0,5"', "with a point"]),
+    ("[0.5, 0.5]", "[0,5,0,5]", 6, ['probe "p"', "up to 3"]),
     ("{p: [0.5, 0.5]}", "[[0.5, 0.5]]", 6, ["must be a map"]),
 ]
 WITH_THE_MESH = [

@@ -33,14 +33,14 @@ def strip(length):
                 {(1, 1): "left end", (2, 1): "plate", (2, 2): "Öl"})
 
 
-def encode(mesh, form):
+def encode(mesh, form, byte_order="="):
     version, binary, size = form.split()
     binary = binary == "1"
     codes = {"i": "i", "d": "d", "s": "Q" if size == "8" else "I"}
 
     def record(kinds, *values):
         if binary:
-            return struct.pack("=" + "".join(codes[kind] for kind in kinds), *values)
+            return struct.pack(byte_order + "".join(codes[kind] for kind in kinds), *values)
         return " ".join(map(str, values)).encode() + b"\n"
 
     def section(name, parts, text=not binary):

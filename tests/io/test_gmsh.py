@@ -47,6 +47,10 @@ def test_each_element_type_has_the_shape_that_the_gmsh_manual_gives():
 NAMES = re.search(rb"\$PhysicalNames.*\$EndPhysicalNames\n", V2, re.S)[0]
 SAME = {
     "windows": b"\xef\xbb\xbf" + V4.replace(b"\n", b"\r\n"),
+    "CR alone": V4.replace(b"\n", b"\r"),
+    "UTF-16": ("$Comments\n" + "é𝑥" * 30000 + "\n$EndComments\n" + V2.decode()).encode("utf-16"),
+    "big-endian UTF-16": ("\ufeff" + V4.decode()).replace("\n", "\r").encode("utf-16-be"),
+    **{f"big-endian {form}": encode(SMALL, form, ">") for form in FORMATS if " 1 " in form},
     "blanks": V2.replace(b"\n", b" \t\n\n  ").replace(b" 0.25", b"\t +2.5E-1"),
     "no last line end": V4.rstrip(),
     "letter case": V2.replace(b"Nodes", b"NODES"),
@@ -70,6 +74,18 @@ def test_a_name_that_is_not_utf8_is_escaped():
     assert "group 2 2 \\xd6l" in read(save(edit(V4, "Ö".encode(), "Ö".encode("latin-1"))))
 
 
+def test_a_name_without_a_dimension_as_in_version_2_0_serves_every_dimension():
+    names = b'$PhysicalNames\n1\n1 "one"\n$EndPhysicalNames\n'
+    mesh = Mesh(SMALL.nodes, SMALL.blocks, {(1, 1): "one", (2, 1): "one"})
+    assert read(save(edit(edit(V2, NAMES, names), b"2.2", b"2.0"))) == expected(mesh)
+
+
+def test_a_size_of_four_bytes_has_no_sign():
+    tags = (1, 2, 2**32 - 1)
+    mesh = Mesh(dict(zip(tags, [(0, 0, 0), (1, 0, 0), (0, 1, 0)])), [Block(2, 2, [tags])])
+    assert read(save(encode(mesh, "4.1 1 4"))) == expected(mesh)
+
+
 def test_a_group_without_elements_is_left_out_with_a_warning():
     path = save(edit(V4, b'3\n1 1 "', b'4\n1 9 "ghost"\n1 1 "'))
     assert read(path) == expected(SMALL)
@@ -88,14 +104,13 @@ def test_numbers_are_read_alike_where_the_decimal_sign_is_a_comma(tmp_path):
 BAD = {
     "a.msh: is empty": b"",
     "a.msh: is compressed with gzip": gzip.compress(V4),
-    "a.msh: is UTF-16": V4.decode().encode("utf-16"),
-    "a.msh: ends its lines with CR alone": V4.replace(b"\n", b"\r"),
+    "a.msh: cannot be decoded as UTF-16": V4.decode().encode("utf-16")[:-1],
     "a.msh:2: this binary file has had its line ends": V4_BINARY.replace(b"\n", b"\r\n"),
     "a.msh:1: this is not a Gmsh mesh": b"Point(1) = {0, 0, 0};\n",
     "a.msh:1: MSH version 1 is not": b"$NOD\n1\n1 0 0 0\n$ENDNOD\n",
     "a.msh:2: MSH version 3 is not": edit(V4, b"4.1", b"3"),
-    "a.msh:2: MSH version 4 is not": edit(V4, b"4.1", b"4.0"),
-    "a.msh: byte 24: the file has the byte order": edit(V4_BINARY, b"\1\0\0\0", b"\0\0\0\1"),
+    "a.msh:2: MSH version 4 is not": edit(V4_BINARY, b"4.1", b"4.0"),
+    "a.msh: byte 24: the file claims to be binary": edit(V4_BINARY, b"\1\0\0\0", b"\0\0\1\0"),
     "a.msh:2: a data size of 4": edit(V2_BINARY, b"2.2 1 8", b"2.2 1 4"),
     "a.msh:1: $Nodes comes before $MeshFormat": V2[V2.index(b"$Nodes"):],
     "a.msh:24: element type 26 is of third": edit(V2, b"\n2 1 2 1", b"\n2 26 2 1"),
@@ -106,13 +121,14 @@ BAD = {
     "a.msh:19: expected $EndNodes, but found \"22\"": edit(V2, b"\n8\n", b"\n7\n"),
     "a.msh:20: expected a node tag, but found \"$EndNodes\"": edit(V2, b"\n8\n", b"\n9\n"),
     "a.msh:18: 9 nodes are announced, but the blocks hold 8": edit(V4, b"1 8 1 22", b"1 9 1 22"),
-    "a.msh:12: expected a coordinate, but found \"-0,5\"": edit(V2, b"-0.5", b"-0,5"),
+    "a.msh:12: expected a coordinate, but found \"-0,5\"; write decimals with a point":
+        edit(V2, b"-0.5", b"-0,5"),
     "a.msh:12: expected a coordinate, but the line ends": edit(V2, b" 0.25", b""),
     "a.msh:12: node 1 has a coordinate that is not finite": edit(V2, b"-0.5", b"nan"),
     "a.msh:12: expected a coordinate, but found \"000": edit(V2, b"-0.5", b"0" * 500),
     "a.msh:24: expected the end of the line": edit(V2, b"1 1 1 4\n", b"1 1 1 4 7\n"),
     "a.msh:24: element 2 uses node 99": edit(V2, b"1 1 1 4\n", b"1 1 1 99\n"),
-    "a.msh:7: the line is longer than 4096": edit(V2, b"plate", b"x" * 5000),
+    "a.msh:7: the line is longer than 16384": edit(V2, b"plate", b"x" * 17000),
     "a.msh:7: the group's name has no closing quote": edit(V2, b'plate"', b"plate"),
     "a.msh: group 1 has two names": edit(V2, b'2 2 "', b'2 1 "'),
     "a.msh:8: $EndPhysicalNames ends a section that never": edit(V2, b"$PhysicalNames\n", b""),
@@ -147,12 +163,16 @@ def test_gmsh_own_partitioned_and_parametric_files_agree_in_every_format():
         'Physical Volume("all") = {1}; Physical Surface("left") = {1};\n'
         "Mesh.SaveParametric = 1; Mesh.PartitionCreateGhostCells = 1; Mesh 3; PartitionMesh 3;\n"
         + "".join(f'Mesh.MshFileVersion = {form[:3]}; Mesh.Binary = {form[4]}; Save "{i}.msh";\n'
-                  for i, form in enumerate(FORMATS[:4])))
+                  for i, form in enumerate([*FORMATS[:4], "4.0 0 8"]))
+        + 'Mesh.MshFileVersion = 4.1; Mesh.PartitionSplitMeshFiles = 1; Save "part.msh";\n')
     subprocess.run(["gmsh", "a.geo", "-"], check=True, capture_output=True)
-    meshes = [read(f"{i}.msh") for i in range(4)]
+    meshes = [read(f"{i}.msh") for i in range(5)]
     assert [key for key in meshes[0] if "group" in key] == ["group 2 2 left", "group 3 1 all"]
     assert meshes[1] == pytest.approx(meshes[0], rel=1e-14)
     assert meshes[3] == pytest.approx(meshes[2], rel=1e-14)
+    assert meshes[4] == meshes[2]
+    assert "holds only part 2 of 3" in run("program_gmsh", "part_2.msh").stderr
+    assert "holds only" not in run("program_gmsh", "2.msh").stderr
     for key in "cells", "nodes":  # MSH 2 numbers the nodes anew
         assert meshes[0][key] == meshes[2][key]
     assert meshes[0].keys() == meshes[2].keys()

@@ -48,6 +48,11 @@ static void every_form_gives_the_same_rows(void **state) {
         {"\xef\xbb\xbfRun 7 of 2024\r\n;;\r\nM;X;Y;Z;VX;VY;VZ;\r\n1,5;1;2;3;4;5;6;\r\n;;;\r\n"
          "0;-1;0,25;0;0;0;1000;\r\n",
          NULL},
+        {"m,x,y,z,vx,vy,vz\r1.5,1,2,3,4,5,6\r0,\xe2\x88\x92"
+         "1,0.25,0,0,0,1e3\r",
+         NULL},
+        {"\"Two bodies\nname," HEADER "\"Sol\xe9il\r\n\"\"A\"\"\"," FIRST "B,0,-1,.25,0,0,0,1e3",
+         NULL},
         {"# made by hand\n# m x y z vx vy vz\n" ROWS "# end\n", NULL},
         {"# Columns: m x y z vx vy vz\n# x and y are in AU\n" SPACED, NULL},
         {"% mass, x, y, z, vx, vy, vz\n" SPACED, NULL},
@@ -87,6 +92,7 @@ static void faults_are_named_with_their_line(void **state) {
         {ROWS, NULL, ":1: no header"},
         {HEADER, NULL, "no row of numbers"},
         {HEADER FIRST "\n1,2,3\n", NULL, ":4: the row has 3 cells, but 7"},
+        {"name,m,x,y\r\"a\rb\",1,2,3\rc,1,2\r", NULL, ":4: the row has 3 cells"},
         {HEADER "1,5,1,2,3,4,5,6\n", NULL, ":2: the row has 8 cells"},
         {HEADER FIRST "1,nan,0,0,0,0,0\n", NULL, ":3: x \"nan\" is not finite"},
         {HEADER FIRST "-1,0,0,0,0,0,0\n", NULL, ":3: mass \"-1\" is negative"},

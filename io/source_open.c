@@ -1,0 +1,123 @@
+/* Opens a source, and brings the forms in which text is saved to UTF-8 with LF or CRLF. */
+#include "source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_UTF16 = 256 << 20 };
+
+static const struct {
+    const char *magic, *cause;
+} foreign_forms[] = {
+    {"\x1f\x8b", "is compressed with gzip; unpack it first"},
+    {"PK\x03\x04", "is a zip archive or a spreadsheet; unpack it, or save it as text"},
+    {"\xd0\xcf\x11\xe0", "is a spreadsheet or a document; save it as text"},
+};
+
+static bool starts_with(mtn_source *source, const char *bytes) {
+    const size_t size = strlen(bytes);
+    return mtn_source_refill(source, (int64_t)size) && !memcmp(source->next, bytes, size);
+}
+
+static void release(void *resource) {
+    const mtn_source *source = resource;
+    if (source->descriptor >= 0)
+        close(source->descriptor);
+    if (source->plain_locale)
+        freelocale(source->plain_locale);
+}
+
+static void restart(mtn_source *source) {
+    source->next = source->end = source->buffer;
+    source->end_offset = 0;
+}
+
+/* Returns the size of the copy, or -1. */
+static int64_t copy_as_utf8(mtn_source *source, iconv_t decoder, int copy) {
+    int64_t size = 0;
+    while (mtn_source_remaining(source) > 0) {
+        char text[1 << 14], *end = text;
+        mtn_source_refill(source, 4); /* the longest character */
+        size_t left = (size_t)(source->end - source->next), room = sizeof text;
+        const char *before = source->next;
+        iconv(decoder, &source->next, &left, &end, &room);
+        if (source->next == before || write(copy, text, sizeof text - room) != end - text)
+            return -1;
+        size += end - text;
+    }
+    return size;
+}
+
+/* Readers seek, so the decoded text takes the file's place. */
+static const char *decode_utf16(mtn_source *source) {
+    if (source->size > LARGEST_UTF16)
+        return "is UTF-16 text of more than 256 MB; save it as UTF-8";
+    const iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1)
+        return "is UTF-16 text, which this system cannot decode; save it as UTF-8";
+    const int copy = memfd_create("text", MFD_CLOEXEC);
+    source->size = copy_as_utf8(source, decoder, copy);
+    iconv_close(decoder);
+    close(source->descriptor);
+    source->descriptor = copy;
+    restart(source);
+    return source->size < 0 ? "cannot be decoded as UTF-16 text; save it as UTF-8" : NULL;
+}
+
+/* A binary format has a zero byte or an LF before any CR alone. */
+static bool first_line_ends_with_cr(const char *text) {
+    text += strcspn(text, "\r\n");
+    return *text == '\r' && text[strspn(text, "\r")] != '\n';
+}
+
+/* Returns what is wrong with the file, or NULL. */
+static const char *open_file(mtn_source *source) {
+    struct stat status;
+    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
+    source->descriptor = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
+        return mtn_format(source->ctx, "cannot be opened: %s", strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? "is a directory, not a file"
+                                       : "is a pipe or a device; save its data as a file first";
+    source->size = status.st_size;
+    for (size_t i = 0; i < sizeof foreign_forms / sizeof *foreign_forms; i++)
+        if (starts_with(source, foreign_forms[i].magic))
+            return foreign_forms[i].cause;
+    const bool is_utf16 = starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff");
+    const char *fault = is_utf16 ? decode_utf16(source) : NULL;
+    if (fault)
+        return fault;
+    mtn_source_refill(source, 1);
+    source->cr_ends_lines = first_line_ends_with_cr(source->next);
+    if (source->cr_ends_lines)
+        restart(source);
+    while (starts_with(source, "\xef\xbb\xbf"))
+        source->next += 3;
+    return mtn_source_remaining(source) ? NULL : "is empty";
+}
+
+mtn_source *mtn_source_open(mtn_context *ctx, const char *path) {
+    mtn_source *source = mtn_alloc_resource(ctx, sizeof *source + MTN_SOURCE_BUFFER + 1, release);
+    if (!source)
+        return NULL;
+    source->ctx = ctx;
+    source->path = path;
+    source->line = 1;
+    source->plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!source->plain_locale)
+        mtn_fail(ctx, MTN_FAILED, "out of memory while opening %s", path);
+    restart(source);
+    const char *fault = open_file(source);
+    if (fault)
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s: %s", path, fault);
+    if (mtn_ok(ctx))
+        return source;
+    mtn_free(ctx, source);
+    return NULL;
+}
