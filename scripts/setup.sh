@@ -12,8 +12,8 @@ build_packages=(gcc libc6-dev cmake ninja-build pkgconf mpich libmpich-dev libhd
 test_packages=("${build_packages[@]}" libcmocka-dev python3-pytest python3-numpy python3-scipy
     python3-h5py python3-yaml python3-xxhash python3-pil gmsh hdf5-tools)
 fuzz_packages=("${build_packages[@]}" clang libclang-rt-dev libomp-dev gmsh python3-numpy)
-lint_packages=("${build_packages[@]}" libcmocka-dev clang-format clang-tidy libomp-dev libclang-rt-dev
-    shellcheck flake8 mypy)
+lint_packages=("${build_packages[@]}" libcmocka-dev clang-format clang-tidy libomp-dev
+    libclang-rt-dev shellcheck flake8 mypy)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
