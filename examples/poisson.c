@@ -31,6 +31,7 @@ int main(int argc, char **argv) {
 
     mtn_grid *grid = mtn_grid_create(ctx, &square);
     mtn_field *u = mtn_grid_field(grid, "u"), *f = mtn_grid_field(grid, "f");
+    mtn_check_writable(ctx, NULL);
     mtn_grid_fill(grid, f, source, NULL);
 
     mtn_loop *equation = mtn_grid_loop(grid, minus_laplacian, NULL);

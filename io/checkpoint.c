@@ -11,9 +11,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* The last two are lines of "name=value". */
+/* The options and the contents are lines of "name=value". */
 typedef struct {
-    char *program, *options, *contents;
+    char *program, *options, *contents, *inputs;
 } identity;
 
 static mtn_phrase describe_field(const mtn_field *field) {
@@ -51,13 +51,14 @@ static identity identity_of(const mtn_run *run) {
         mtn_free(ctx, shorter);
     }
     return (identity){mtn_format(ctx, "%s", mtn_program_name(ctx)), mtn_problem_options(ctx),
-                      contents};
+                      contents, mtn_format(ctx, "%s", run->inputs)};
 }
 
 static void free_identity(mtn_context *ctx, identity of) {
     mtn_free(ctx, of.program);
     mtn_free(ctx, of.options);
     mtn_free(ctx, of.contents);
+    mtn_free(ctx, of.inputs);
 }
 
 static uint64_t hash_text(const char *text, uint64_t seed) {
@@ -65,7 +66,8 @@ static uint64_t hash_text(const char *text, uint64_t seed) {
 }
 
 static uint64_t header_checksum(identity of, int64_t step) {
-    return hash_text(of.contents, hash_text(of.options, hash_text(of.program, (uint64_t)step)));
+    const uint64_t command = hash_text(of.options, hash_text(of.program, (uint64_t)step));
+    return hash_text(of.inputs, hash_text(of.contents, command));
 }
 
 /* Collective. */
@@ -134,6 +136,7 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
     mtn_h5_text(file, "/", "program", mine.program);
     mtn_h5_text(file, "/", "options", mine.options);
     mtn_h5_text(file, "/", "contents", mine.contents);
+    mtn_h5_text(file, "/", "inputs", mine.inputs);
     mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
     mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
@@ -151,44 +154,37 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
     free_identity(ctx, mine);
 }
 
-static int line_length(const char *line) {
-    return (int)strcspn(line, "\n");
-}
-
-static const char *next_line(const char *line) {
-    const char *end = strchrnul(line, '\n');
-    return *end ? end + 1 : end;
-}
-
 /* The value in the list that has the same name as `line`, or NULL. */
 static const char *find_value(const char *list, const char *line) {
     const size_t name = strcspn(line, "=\n");
-    for (; *list; list = next_line(list))
+    for (; *list; list = mtn_next_line(list))
         if (strncmp(list, line, name) == 0 && list[name] == '=')
             return list + name + 1;
     return NULL;
 }
 
-/* Looks at the names in `names`, which is one of the two lists. */
-static void refuse_changes(mtn_context *ctx, const char *path, const char *names,
-                           const char *stored, const char *mine, const char *advice) {
-    for (const char *line = names; *line; line = next_line(line)) {
-        const char *there = find_value(stored, line), *here = find_value(mine, line);
-        if (there && here && line_length(there) == line_length(here) &&
-            strncmp(there, here, (size_t)line_length(here)) == 0)
+/* Looks at the names in `names`, which is the options or else the contents of either run. */
+static void refuse_changes(mtn_context *ctx, const char *path, const char *names, identity stored,
+                           identity mine) {
+    const bool options = names == stored.options || names == mine.options;
+    for (const char *line = names; *line; line = mtn_next_line(line)) {
+        const char *there = find_value(options ? stored.options : stored.contents, line);
+        const char *here = find_value(options ? mine.options : mine.contents, line);
+        if (there && here &&
+            (mtn_same_line(there, here) ||
+             mtn_inputs_match(stored.inputs, there, mine.inputs, here)))
             continue;
         there = there ? there : "absent";
         here = here ? here : "absent";
         mtn_fail(ctx, MTN_BAD_INPUT,
-                 "%s is of another problem: %.*s is %.*s there and %.*s here; %s", path,
-                 (int)strcspn(line, "=\n"), line, line_length(there), there, line_length(here),
-                 here, advice);
+                 "%s is of another problem: %.*s is %.*s there and %.*s here; a restart needs the "
+                 "%s of the first run",
+                 path, (int)strcspn(line, "=\n"), line, mtn_line_length(there), there,
+                 mtn_line_length(here), here, options ? "options" : "program and the input");
     }
 }
 
 static void refuse_another_problem(const mtn_run *run, const char *path, identity stored) {
-    static const char same_options[] = "a restart needs the options of the first run";
-    static const char same_input[] = "a restart needs the program and the input of the first run";
     mtn_context *ctx = run->ctx;
     const identity mine = identity_of(run);
     if (!mtn_ok(ctx))
@@ -196,10 +192,10 @@ static void refuse_another_problem(const mtn_run *run, const char *path, identit
     if (strcmp(stored.program, mine.program) != 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s is a checkpoint of the program %s, not of %s", path,
                  stored.program, mine.program);
-    refuse_changes(ctx, path, mine.options, stored.options, mine.options, same_options);
-    refuse_changes(ctx, path, stored.options, stored.options, mine.options, same_options);
-    refuse_changes(ctx, path, mine.contents, stored.contents, mine.contents, same_input);
-    refuse_changes(ctx, path, stored.contents, stored.contents, mine.contents, same_input);
+    mtn_inputs_refuse_changes(ctx, path, stored.inputs, mine.inputs);
+    const char *const lists[] = {mine.options, stored.options, mine.contents, stored.contents};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
+        refuse_changes(ctx, path, lists[k], stored, mine);
     free_identity(ctx, mine);
 }
 
@@ -225,16 +221,17 @@ static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "%s has format version %d and this release reads %d; use the one that wrote it",
                  path, version, MTN_FORMAT_VERSION);
-    const identity stored = {mtn_h5_read_text(source, "/", "program"),
-                             mtn_h5_read_text(source, "/", "options"),
-                             mtn_h5_read_text(source, "/", "contents")};
+    const identity stored = {
+        mtn_h5_read_text(source, "/", "program"), mtn_h5_read_text(source, "/", "options"),
+        mtn_h5_read_text(source, "/", "contents"), mtn_h5_read_text(source, "/", "inputs")};
     uint64_t checksum = 0;
     mtn_h5_read_attribute(source, "/", "step", MTN_INT64, 0, &run->step);
     mtn_h5_read_attribute(source, "/", "header_checksum", MTN_INT64, 0, &checksum);
     verify(ctx, path, "its step, program, options and contents", checksum,
            header_checksum(stored, run->step));
-    if (mtn_ok(ctx))
+    if (mtn_ok(ctx) && ctx->rank == 0)
         refuse_another_problem(run, path, stored);
+    mtn_agree(ctx);
     free_identity(ctx, stored);
 }
 

@@ -15,6 +15,7 @@ hid_t mtn_h5_type(mtn_type type) {
 
 hid_t mtn_h5_access(void) {
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fapl_sec2(access); /* whatever HDF5_DRIVER says, an address is an offset in one file */
     H5Pset_file_locking(access, false, true);
     return access;
 }

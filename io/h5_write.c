@@ -52,11 +52,16 @@ static void reserve_metadata(const mtn_h5 *file) {
 
 static void close_file(void *resource) {
     mtn_h5 *file = resource;
+    /* HDF5 leaks what it failed to write, and would complain of that at exit. */
+    if (!mtn_ok(file->ctx))
+        mtn_h5_silence();
     if (file->id < 0)
         return;
     MTN_H5_QUIET;
     if (lays_out(file))
         reserve_metadata(file);
+    if (lays_out(file)) /* unlike closing, this may fail */
+        checked(file, H5Fflush(file->id, H5F_SCOPE_LOCAL));
     if (!mtn_ok(file->ctx))
         divert_to_memory(file);
     checked(file, H5Fclose(file->id));
@@ -70,7 +75,7 @@ static void open_file(mtn_h5 *file) {
     MTN_H5_QUIET;
     const hid_t access = mtn_h5_access();
     /* From this version of the format on, all metadata has checksums. */
-    H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
+    checked(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
     file->id = checked(file, H5Fcreate(file->staged->aside, H5F_ACC_TRUNC, H5P_DEFAULT, access));
     H5Pclose(access);
 }
@@ -120,7 +125,7 @@ static void attach(mtn_h5 *file, const char *group_name, const char *name, hid_t
     const hid_t attribute =
         checked(file, H5Acreate2(group, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
     checked(file, H5Awrite(attribute, type, values));
-    H5Aclose(attribute);
+    checked(file, H5Aclose(attribute));
     H5Sclose(space);
     H5Gclose(group);
 }
@@ -172,12 +177,17 @@ static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char 
     MTN_H5_QUIET;
     const hid_t group = open_group(file, group_name), space = space_of(shape);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
-    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY);
-    H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    /* Only such a dataset has an offset at once, and is never written by HDF5 itself. */
+    checked(file, H5Pset_layout(creation, H5D_CONTIGUOUS));
+    checked(file, H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
+    checked(file, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
     const hid_t dataset = checked(file, H5Dcreate2(group, name, mtn_h5_type(type), space,
                                                    H5P_DEFAULT, creation, H5P_DEFAULT));
     const haddr_t offset = H5Dget_offset(dataset);
-    H5Dclose(dataset);
+    if (offset == HADDR_UNDEF && H5Sget_simple_extent_npoints(space) != 0)
+        mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: HDF5 gave \"%s\" no place in it",
+                 file->staged->path, name);
+    checked(file, H5Dclose(dataset));
     H5Pclose(creation);
     H5Sclose(space);
     H5Gclose(group);
@@ -195,8 +205,8 @@ int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_ty
 }
 
 /* Maps one box of a view: the part past the original's end along the axes in `wrapped`. */
-static void map_box(hid_t creation, hid_t view, hid_t original, const char *pattern,
-                    unsigned wrapped) {
+static void map_box(const mtn_h5 *file, hid_t creation, hid_t view, hid_t original,
+                    const char *pattern, unsigned wrapped) {
     hsize_t wanted[MTN_H5_MOST_AXES], held[MTN_H5_MOST_AXES], size[MTN_H5_MOST_AXES];
     hsize_t start[MTN_H5_MOST_AXES] = {0};
     const int axes = H5Sget_simple_extent_dims(view, wanted, NULL);
@@ -209,7 +219,7 @@ static void map_box(hid_t creation, hid_t view, hid_t original, const char *patt
     }
     H5Sselect_hyperslab(view, H5S_SELECT_SET, start, NULL, size, NULL);
     H5Sselect_hyperslab(original, H5S_SELECT_SET, (hsize_t[MTN_H5_MOST_AXES]){0}, NULL, size, NULL);
-    H5Pset_virtual(creation, view, ".", pattern, original);
+    checked(file, H5Pset_virtual(creation, view, ".", pattern, original));
 }
 
 void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
@@ -223,12 +233,12 @@ void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_
         if ((pattern[to++] = original[from]) == '%')
             pattern[to++] = '%';
     MTN_H5_QUIET;
-    const hid_t shown = H5Dopen2(file->id, original, H5P_DEFAULT);
+    const hid_t shown = checked(file, H5Dopen2(file->id, original, H5P_DEFAULT));
     const hid_t type = H5Dget_type(shown), whole = H5Dget_space(shown);
     const hid_t group = open_group(file, group_name), space = space_of(shape);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     for (unsigned wrapped = 0; wrapped < 1U << shape.axes; wrapped++)
-        map_box(creation, space, whole, pattern, wrapped);
+        map_box(file, creation, space, whole, pattern, wrapped);
     H5Dclose(
         checked(file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT)));
     H5Pclose(creation);

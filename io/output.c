@@ -98,9 +98,10 @@ void mtn_check_writable(mtn_context *ctx, const char *path) {
     if (!ctx || !mtn_options_close(ctx))
         return;
     MTN_COLLECTIVE(ctx);
-    path = path ? path : mtn_output_path(ctx);
     if (path)
-        mtn_staged_discard(mtn_stage(ctx, path));
+        mtn_try_output(ctx, path, "a file of this run", 0);
+    else if (mtn_output_path(ctx))
+        mtn_try_output(ctx, mtn_output_path(ctx), "--output", 0);
 }
 
 void mtn_write_fields(const char *path, int count, mtn_field *const *fields) {

@@ -14,9 +14,7 @@ mtn_staged *mtn_png_begin(mtn_context *ctx, const char *path, int64_t width, int
     if (width > LONGEST_SIDE || height > LONGEST_SIDE)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s cannot be %lld x %lld: a side has at most %d pixels", path,
                  (long long)width, (long long)height, LONGEST_SIDE);
-    const char *output = mtn_output_path(ctx);
-    if (ctx->rank == 0 && output && mtn_same_file(path, output))
-        mtn_fail(ctx, MTN_BAD_INPUT, "the picture and --output are both %s; rename one", path);
+    mtn_spare_others(ctx, path, "the picture");
     mtn_staged *scratch = mtn_stage(ctx, path);
     mtn_staged_reserve(scratch, MTN_PIXEL_SIZE * width * height);
     return scratch;

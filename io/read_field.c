@@ -1,4 +1,5 @@
 /* Reads a field from a dataset that a user names. */
+#include "claims.h"
 #include "h5_read.h"
 #include "output.h"
 
@@ -101,6 +102,7 @@ void mtn_read_field(const char *name, mtn_field *field) {
         return;
     mtn_file_region_begin(ctx, "read");
     const char *dataset = mtn_h5_split_name(path);
+    mtn_protect_input(ctx, path);
     mtn_h5_source *source = mtn_h5_open(ctx, path);
     char *names = dataset ? NULL : mtn_h5_datasets(source);
     if (names)

@@ -45,6 +45,7 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     if (!run)
         return NULL;
     *run = (mtn_run){.ctx = ctx, .controls = controls, .steps = steps};
+    mtn_run_claim_paths(run);
     if (controls.checkpoint && mtn_owns_mpi(ctx) && !mtn_trial_of(ctx).on)
         run->signal_catcher = mtn_signals_catch(ctx);
     return run;
@@ -89,7 +90,7 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
         run->hook(run->user);
     mtn_file_region_begin(ctx, "save");
     mtn_run_inspect(run);
-    char *path = snapshot ? mtn_run_snapshot_path(run) : NULL;
+    char *path = snapshot ? mtn_run_snapshot_path(run, run->step) : NULL;
     if (path)
         mtn_write_fields(path, run->tracked_count, run->tracked);
     mtn_free(ctx, path);
@@ -167,9 +168,11 @@ static void restart(mtn_run *run) {
 static void begin(mtn_run *run) {
     if (run->controls.every > 0 && run->tracked_count == 0)
         mtn_option_refuse(run->ctx, "every", "this program tracks no field to show");
-    mtn_run_try_paths(run);
+    if (run->controls.checkpoint || run->controls.restart)
+        run->inputs = mtn_inputs_list(run->ctx);
     if (run->controls.restart)
         restart(run);
+    mtn_run_try_paths(run);
     if (run->controls.restart && run->farm)
         mtn_farm_retry(run->farm);
     mtn_audit_of(run->ctx)->runs_begun++;

@@ -4,6 +4,7 @@
 
 #include "layout.h"
 #include <muntin/farm.h>
+#include <string.h>
 
 /* Zero or NULL stands for an option that was not given. */
 typedef struct {
@@ -50,6 +51,7 @@ struct mtn_run {
     mtn_field **tracked;
     mtn_run_hook *hook;
     void *user;
+    const char *inputs; /* as they were at the start; NULL without checkpoints */
 
     int64_t steps, step, under_way; /* in all, taken, and handed out but not yet counted */
     const char *clock_name;         /* with the three below, from mtn_run_until */
@@ -76,14 +78,39 @@ static inline const char *mtn_run_unit(const mtn_run *run) {
     return run->farm ? "task" : "step";
 }
 
+static inline int mtn_line_length(const char *line) {
+    return (int)strcspn(line, "\n");
+}
+
+static inline const char *mtn_next_line(const char *line) {
+    const char *end = strchrnul(line, '\n');
+    return *end ? end + 1 : end;
+}
+
+static inline bool mtn_same_line(const char *a, const char *b) {
+    return mtn_line_length(a) == mtn_line_length(b) &&
+           strncmp(a, b, (size_t)mtn_line_length(a)) == 0;
+}
+
 /* run.c */
 double mtn_run_seconds_left(const mtn_run *run);     /* until the checkpoint must begin */
 int64_t mtn_run_steps_until_due(const mtn_run *run); /* a write, an audit or the end */
 
 /* run_controls.c */
 mtn_run_controls mtn_run_read_controls(mtn_context *ctx);
-void mtn_run_try_paths(const mtn_run *run); /* fails now if a later write would. Collective */
-char *mtn_run_snapshot_path(const mtn_run *run);
+
+/* run_paths.c. The first two are collective, and fail now if a later write would: when the run is
+ * opened, and when its state is known. */
+void mtn_run_claim_paths(const mtn_run *run);
+void mtn_run_try_paths(const mtn_run *run);
+char *mtn_run_snapshot_path(const mtn_run *run, int64_t step);
+
+/* run_inputs.c. Only rank 0's list has lines. The values of an option, there and here, match if
+ * they name files with the same contents. */
+char *mtn_inputs_list(mtn_context *ctx);
+bool mtn_inputs_match(const char *stored, const char *there, const char *mine, const char *here);
+void mtn_inputs_refuse_changes(mtn_context *ctx, const char *checkpoint, const char *stored,
+                               const char *mine);
 
 /* run_state.c */
 void mtn_run_inspect(mtn_run *run);     /* fails if a kept value is not finite. Collective */

@@ -1,7 +1,6 @@
-/* The options that steer a run, and the paths that follow from them. */
+/* The options that steer a run. */
 #include "run.h"
 
-#include "staging.h"
 #include "words.h"
 #include <stdlib.h>
 #include <string.h>
@@ -64,9 +63,6 @@ mtn_run_controls mtn_run_read_controls(mtn_context *ctx) {
     if (!controls.checkpoint && (controls.checkpoint_every > 0 || controls.wall_time > 0))
         mtn_option_refuse(ctx, controls.wall_time > 0 ? "wall-time" : "checkpoint-every",
                           "needs --checkpoint FILE to say where the state goes");
-    const char *output = mtn_output_path(ctx);
-    if (controls.checkpoint && output && strcmp(controls.checkpoint, output) == 0)
-        mtn_option_refuse(ctx, "checkpoint", "the result goes there too; name another file");
     return controls;
 }
 
@@ -81,20 +77,4 @@ int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback) {
         declare_count(ctx, "steps", fallback, "steps in all, counting those before a restart");
     mtn_option_run_controls(ctx);
     return steps;
-}
-
-void mtn_run_try_paths(const mtn_run *run) {
-    const char *output = run->tracked_count > 0 ? mtn_output_path(run->ctx) : NULL;
-    if (output)
-        mtn_free(run->ctx, mtn_stage(run->ctx, output));
-    if (run->controls.checkpoint)
-        mtn_free(run->ctx, mtn_stage(run->ctx, run->controls.checkpoint));
-}
-
-char *mtn_run_snapshot_path(const mtn_run *run) {
-    const char *output = mtn_output_path(run->ctx);
-    const char *stem = output ? output : mtn_program_name(run->ctx);
-    const char *name = basename(stem), *dot = output ? strrchr(name, '.') : NULL;
-    const size_t length = dot && dot > name ? (size_t)(dot - stem) : strlen(stem);
-    return mtn_format(run->ctx, "%.*s_%06lld.vtkhdf", (int)length, stem, (long long)run->step);
 }

@@ -54,6 +54,11 @@ foreach(source ${sources})
   target_link_libraries(${name} PRIVATE muntin MPI::MPI_C OpenMP::OpenMP_C)
 endforeach()
 
+add_library(preload_disk MODULE io/preload_disk.c)
+target_compile_definitions(preload_disk PRIVATE _GNU_SOURCE)
+set_target_properties(preload_disk PROPERTIES C_VISIBILITY_PRESET default
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 foreach(source ${sources})
   string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1.\\2" name ${source})

@@ -236,7 +236,7 @@ static void scale(scaling *work, study_layouts layouts, const char *plot) {
     mtn_context *ctx = work->job.ctx;
     const char *path = plot_path(work, plot);
     if (path) /* a bad path is found before the runs, and not after them */
-        mtn_free(ctx, mtn_stage(ctx, path));
+        mtn_try_output(ctx, path, "the plot", 0);
     study_require_free_layout(&work->job);
     place_points(work, layouts);
     if (work->grown)

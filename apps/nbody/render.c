@@ -57,10 +57,18 @@ static void make_directory(mtn_context *ctx, const char *directory) {
     }
 }
 
+typedef struct {
+    char text[PATH_MAX + 32];
+} frame_path;
+
+static frame_path path_of_frame(const renderer *film, int64_t step) {
+    frame_path path;
+    snprintf(path.text, sizeof path.text, "%s/frame_%06lld.png", film->directory, (long long)step);
+    return path;
+}
+
 static void draw(const renderer *film, caption about, int64_t count, const picture_point *points) {
-    char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s/frame_%06lld.png", film->directory, (long long)about.step);
-    picture_write(film->team, path, about.bodies, count, points);
+    picture_write(film->team, path_of_frame(film, about.step).text, about.bodies, count, points);
 }
 
 static void draw_what_arrives(const renderer *film) {
@@ -82,6 +90,8 @@ static void draw_what_arrives(const renderer *film) {
 mtn_context *render_divide(mtn_context *ctx, renderer *film) {
     if (mtn_options_close(ctx) && film->directory && mtn_rank(ctx) == 0)
         make_directory(ctx, film->directory);
+    if (film->directory)
+        mtn_check_writable(ctx, path_of_frame(film, 0).text);
     if (film->ranks == 0 || !mtn_agree(ctx))
         return ctx;
     const bool draws = mtn_rank(ctx) >= mtn_ranks(ctx) - film->ranks;

@@ -87,6 +87,7 @@ struct mtn_job {
     unsigned large_blocks;
     mtn_errors errors;
     mtn_options options;
+    const struct mtn_file_claim *claims;
     mtn_trial trial;
     mtn_audit audit;
     struct mtn_placement *placement;

@@ -153,7 +153,9 @@ bool mtn_option_given(const mtn_context *ctx, const char *name) {
 }
 
 void mtn_option_mark_control(mtn_context *ctx, const char *name) {
-    mtn_option *option = ctx ? mtn_option_find(&ctx->job->options, name) : NULL;
+    mtn_option *option = ctx ? ctx->job->options.declared : NULL;
+    while (option && strcmp(option->name, name) != 0)
+        option = option->next;
     if (option)
         option->control = true;
     else

@@ -1,6 +1,7 @@
 /* Chooses how many threads each rank runs, and where. */
 #include "placement.h"
 
+#include "claims.h"
 #include "job.h"
 #include <omp.h>
 #include <semaphore.h>
@@ -176,6 +177,8 @@ void mtn_placement_start(mtn_context *ctx, int threads_from_api) {
         return;
     share_machine(ctx, &placement->machine);
     placement->profile = mtn_profile_find(job->program, platform, mtn_program_name(ctx));
+    if (placement->profile.path)
+        mtn_protect_control(job->program, placement->profile.path);
     mtn_profile_apply(ctx, &placement->profile, &placement->machine);
     claim_cpus(ctx, placement, wanted_threads(ctx, placement, threads_from_api));
     choose_transport(ctx, placement);

@@ -38,6 +38,7 @@ static void read_file_options(mtn_context *ctx, const mtn_program_desc *program)
     mtn_job *job = ctx->job;
     mtn_options *options = &job->options;
     const char *config = mtn_option_file(ctx, "config", NULL, "more options, in YAML");
+    mtn_option_mark_control(ctx, "config");
     if (config)
         options->config = mtn_yaml_read(ctx, config);
     for (const mtn_option *early = options->declared; early; early = early->next) {

@@ -18,7 +18,6 @@ struct mtn_context {
     int64_t channels;          /* exchanges made so far; each has a tag of its own */
     int64_t step, run_round;   /* that the run loop last began, and how often it has begun one */
     double time;               /* of the state that the run loop writes */
-    const struct mtn_input *inputs; /* files that were read, and must not be replaced */
     struct mtn_merger *merger;      /* made by the first reduction of tallies */
     struct mtn_network *network;    /* one block, made by the first collective on arrays */
 };

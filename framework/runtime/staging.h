@@ -2,7 +2,7 @@
 #ifndef MTN_STAGING_H
 #define MTN_STAGING_H
 
-#include "runtime.h"
+#include "claims.h"
 
 typedef struct {
     mtn_context *ctx;
@@ -10,6 +10,7 @@ typedef struct {
     char *aside;    /* the file to write, on every rank */
     char *target;   /* on rank 0: the path with its links followed */
     int descriptor; /* open for writing on rank 0, and on ranks that have written */
+    uint64_t inode; /* of the file aside, since another job may come to use its name */
     int64_t size;   /* of what has been appended */
 } mtn_staged;
 
@@ -34,10 +35,12 @@ bool mtn_staged_commit(mtn_staged *staged);
 /* Removes the file and frees the handle. */
 void mtn_staged_discard(mtn_staged *staged);
 
-/* Refuses an --output that is this file, and has mtn_stage refuse any later file that is. */
-void mtn_protect_input(mtn_context *ctx, const char *path);
+/* Claims a file for a writer, and fails now if `size` bytes could not be written to it later.
+ * Collective. */
+void mtn_try_output(mtn_context *ctx, const char *path, const char *writer, int64_t size);
 
-/* Whether two paths lead to one file, which need not exist yet. */
-bool mtn_same_file(const char *a, const char *b);
+/* Locks PATH.lock until mtn_finish, or refuses a file that another team or job holds. Collective.
+ */
+void mtn_hold_file(mtn_context *ctx, const char *path);
 
 #endif

@@ -23,10 +23,7 @@ struct mtn_trace {
 
 void mtn_trace_start(mtn_job *job, const char *path) {
     mtn_context *ctx = &job->world;
-    if (job->options.output && strcmp(path, job->options.output) == 0)
-        mtn_option_refuse(ctx, "trace", "the result goes there; choose another file");
-    /* A file that cannot be written is better found now than after the run. */
-    mtn_free(ctx, mtn_stage(ctx, path));
+    mtn_try_output(ctx, path, "--trace", 0);
     if ((job->trace = mtn_alloc(ctx, 1, sizeof *job->trace)))
         job->trace->path = path;
 }

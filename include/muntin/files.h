@@ -16,8 +16,8 @@ MTN_API mtn_mesh *mtn_read_gmsh(mtn_context *ctx, const char *path);
  * converted; one that is not finite or does not fit is refused, and leaves the field undefined. */
 MTN_API void mtn_read_field(const char *name, mtn_field *field);
 
-/* Fails now if a file could not be written later, and leaves it as it is. A NULL path stands for
- * the --output file. */
+/* Fails now if a file could not be written later, and leaves it as it is. From now on, no input
+ * and no other output may be that file. A NULL path stands for the --output file. */
 MTN_API void mtn_check_writable(mtn_context *ctx, const char *path);
 
 /* Writes fields of one container, with its geometry, as VTKHDF in id order. A non-finite value is

@@ -35,8 +35,8 @@ MTN_API int mtn_option_choice(mtn_context *ctx, const char *name, const char *ch
 /* Whether the user gave a value to an option that has been declared. */
 MTN_API bool mtn_option_given(const mtn_context *ctx, const char *name);
 
-/* Marks a declared option as one that steers the run and does not define the problem, so that a
- * restart may change it. */
+/* Marks a declared option or argument as one that steers the run and does not define the problem,
+ * so that a restart may change it, and the contents of a file that it names. */
 MTN_API void mtn_option_mark_control(mtn_context *ctx, const char *name);
 
 /* Latches MTN_BAD_INPUT for a declared option's value, as `--size 0: MESSAGE` or with its place in

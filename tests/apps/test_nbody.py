@@ -185,7 +185,9 @@ def test_the_log_is_right_and_a_restart_continues_it():
 def test_the_log_never_replaces_another_file():
     arguments = table(BURRAU)
     before = Path("bodies.csv").read_text()
-    assert "would be lost" in refusal(NBODY, *arguments, "--log", "bodies.csv")
+    Path("notes.csv").write_text("a,b\n")
+    assert "would be lost" in refusal(NBODY, *arguments, "--log", "notes.csv")
+    assert "is an input" in refusal(NBODY, *arguments, "--log", "bodies.csv")
     assert Path("bodies.csv").read_text() == before
 
 

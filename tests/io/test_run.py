@@ -105,7 +105,7 @@ def test_a_run_whose_time_stands_still_ends():
     (["--every", -1], "--every -1"),
     (["--wall-time", 60], "needs --checkpoint"),
     (["--checkpoint-every", 5], "needs --checkpoint"),
-    (["--checkpoint", "a", "--output", "a"], "name another file"),
+    (["--checkpoint", "a", "--output", "a"], "--checkpoint and --output are both"),
     *((["--checkpoint", "c.h5", "--wall-time", time], "HH:MM:SS")
       for time in ("0", "-5", "10:00", "1:61:00", "1:00:00:00", "1h", "")),
 ])

@@ -3,6 +3,7 @@
 #include "staging.h"
 
 #include <glob.h>
+#include <muntin/team.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,6 +105,53 @@ static void a_path_that_cannot_be_a_file_is_refused(void **state) {
     assert_refused(state, "cannot write .: it is a folder");
 }
 
+static void two_writers_of_one_name_do_not_mix_and_the_later_wins(void **state) {
+    mtn_staged *first = mtn_stage(*state, "result"), *second = mtn_stage(*state, "result");
+    const bool last = mtn_rank(*state) == mtn_ranks(*state) - 1;
+    mtn_staged_append(first, "first", last ? 5 : 0);
+    mtn_staged_append(second, "2nd", last ? 3 : 0);
+    assert_true(mtn_staged_commit(first));
+    assert_result_is(*state, "first");
+    assert_true(mtn_staged_commit(second));
+    assert_result_is(*state, "2nd");
+    assert_nothing_lies_aside(*state);
+}
+
+static void a_link_to_a_file_yet_to_be_made_is_followed_and_a_loop_refused(void **state) {
+    const bool first = mtn_rank(*state) == 0;
+    if (first)
+        assert_false(unlink("result") || symlink("result", "link"));
+    mtn_staged *file = mtn_stage(*state, "link");
+    mtn_staged_append(file, "new", first ? 3 : 0);
+    assert_true(mtn_staged_commit(file));
+    assert_result_is(*state, "new");
+    if (first)
+        assert_false(unlink("result") || symlink("link", "result"));
+    assert_null(mtn_stage(*state, "link"));
+    assert_refused(state, "Too many levels of symbolic links");
+}
+
+static void a_file_aside_that_another_job_took_over_is_not_put_in_place(void **state) {
+    mtn_staged *file = mtn_stage(*state, "result");
+    const bool first = mtn_rank(*state) == 0;
+    if (first)
+        assert_false(unlink(file->aside) || fclose(fopen(file->aside, "w")));
+    mtn_agree(*state);
+    mtn_staged_append(file, "new", 3);
+    assert_false(mtn_staged_commit(file));
+    assert_refused(state, "taken over by another job");
+    assert_result_is(*state, "old");
+    if (first)
+        assert_int_equal(unlink("result.0.part"), 0);
+}
+
+static void a_file_that_one_team_holds_is_refused_to_another(void **state) {
+    mtn_hold_file(*state, "result");
+    assert_ok(*state);
+    mtn_hold_file(mtn_team_by_color(*state, mtn_rank(*state)), "./result");
+    assert_refused(state, "another team or job is writing ./result");
+}
+
 #define FOLDER_TEST(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int main(int argc, char **argv) {
@@ -112,6 +160,10 @@ int main(int argc, char **argv) {
         FOLDER_TEST(the_old_file_survives_a_failed_write_on_one_rank),
         FOLDER_TEST(finishing_removes_a_file_that_was_never_committed),
         FOLDER_TEST(a_path_that_cannot_be_a_file_is_refused),
+        FOLDER_TEST(two_writers_of_one_name_do_not_mix_and_the_later_wins),
+        FOLDER_TEST(a_link_to_a_file_yet_to_be_made_is_followed_and_a_loop_refused),
+        FOLDER_TEST(a_file_aside_that_another_job_took_over_is_not_put_in_place),
+        FOLDER_TEST(a_file_that_one_team_holds_is_refused_to_another),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

@@ -59,5 +59,5 @@ def test_neither_option_changes_the_result_or_appears_unasked():
 def test_a_trace_that_cannot_be_written_is_refused_before_any_work():
     assert "its folder does not exist" in refusal(PROGRAM, "--trace", "no/trace.json", status=1,
                                                   ranks=2)
-    assert "the result goes there" in refusal(PROGRAM, "--trace", "a", "--output", "a")
+    assert "--trace and --output are both" in refusal(PROGRAM, "--trace", "a", "--output", "a")
     assert not list(Path().iterdir())

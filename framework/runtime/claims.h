@@ -1,0 +1,39 @@
+/* The files that a program reads and writes, so that none takes the place of another. Every rank
+ * keeps the names, and rank 0 of the context compares the files. */
+#ifndef MTN_CLAIMS_H
+#define MTN_CLAIMS_H
+
+#include "runtime.h"
+#include <limits.h>
+
+typedef struct mtn_file_claim {
+    const struct mtn_file_claim *next;
+    const char *path;
+    const char *writer; /* an option such as "--trace", or other words; NULL for an input */
+    bool steers;        /* an input that is no part of the problem */
+} mtn_file_claim;
+
+/* Newest first, from all the contexts of this process. */
+const mtn_file_claim *mtn_file_claims(const mtn_context *ctx);
+
+/* Both refuse a file that the program is to write, and have mtn_stage refuse it from now on. A
+ * restart compares the contents of the first kind, unless a control option names the file. */
+void mtn_protect_input(mtn_context *ctx, const char *path);
+void mtn_protect_control(mtn_context *ctx, const char *path);
+
+/* Refuses to write over an input. */
+void mtn_spare_inputs(mtn_context *ctx, const char *path, const char *writer);
+
+/* Also refuses the --output file, and one that another writer has claimed. */
+void mtn_spare_others(mtn_context *ctx, const char *path, const char *writer);
+
+/* Does that, and keeps the file for this writer, whose text must last. */
+void mtn_claim_output(mtn_context *ctx, const char *path, const char *writer);
+
+/* Follows a path's links to a file that need not exist yet. False, with errno, if that fails. */
+bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]);
+
+/* Whether two paths lead to one file, which need not exist yet. */
+bool mtn_same_file(const char *a, const char *b);
+
+#endif

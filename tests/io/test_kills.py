@@ -1,0 +1,111 @@
+"""A run that is killed at any moment continues on another layout with the bits of an unbroken one,
+and no damage to its checkpoint goes unseen."""
+import functools
+import os
+import random
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import h5py
+import pytest
+from launch import MPIEXEC, ROOT, command, refusal, run, summary
+
+SLOW = bool(os.environ.get("MUNTIN_SLOW_TESTS"))
+SAVE, RESTART = ["--checkpoint", "c.h5"], ["--restart", "c.h5"]
+LAYOUTS = [(1, 1), (2, 1), (1, 2), (3, 1)] + [(2, 2), (7, 1)] * SLOW
+STEPS = 200
+PROBLEMS = {
+    "grid": ["example-heat", "--size", 48, "--steps", STEPS],
+    "particles": ["example-lennard-jones", "--cells", 4, "--steps", STEPS],
+    "mesh": ["muntin-fem", "solve", ROOT / "apps/fem/cases/t3.yaml", "--steps", STEPS],
+    "farm": ["example-sweep", "--paths", 50, "--points", STEPS],
+}
+
+
+@functools.cache
+def unbroken(kind):
+    return summary(*PROBLEMS[kind], "--output", "none", threads=1)["digest"]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
+
+
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] == "Z"
+    except OSError:
+        return True
+
+
+def start(arguments, ranks, threads):
+    """The job, once it has written a checkpoint, and the pids of its ranks."""
+    words = [MPIEXEC, "-n", str(ranks), "sh", "-c", 'echo $$ >> pids; exec "$@"', "sh",
+             *command(*arguments, *SAVE, "--checkpoint-every", 1, threads=threads)]
+    job = subprocess.Popen(words, stdin=subprocess.DEVNULL)
+    wait_for(lambda: Path("c.h5").exists() or job.poll() is not None)
+    pids = [int(word) for word in Path("pids").read_text().split()]
+    Path("pids").unlink()
+    return job, pids
+
+
+def kill(job, pids, victim):
+    os.kill(victim, signal.SIGKILL)
+    job.wait(60)
+    wait_for(lambda: all(map(has_ended, pids)))
+
+
+@pytest.mark.parametrize("seed", range(100 if SLOW else 10))
+def test_a_killed_run_continues_on_another_layout_and_leaves_no_litter(seed):
+    dice = random.Random(seed)
+    kind = list(PROBLEMS)[seed % len(PROBLEMS)]
+    before, (ranks, threads) = dice.sample(LAYOUTS, 2)
+    job, pids = start([*PROBLEMS[kind], "--output", "result"], *before)
+    time.sleep(dice.uniform(0, 0.03))
+    kill(job, pids, dice.choice(pids))
+    assert not Path("result").exists()
+    result = summary(*PROBLEMS[kind], *SAVE, *RESTART, "--output", "result", ranks=ranks,
+                     threads=threads)
+    assert result["digest"] == unbroken(kind)
+    assert sorted(os.listdir()) == ["c.h5", "result"]
+
+
+def test_a_second_job_may_not_write_a_checkpoint_that_is_in_use():
+    endless = ["example-heat", "--size", 8, "--steps", 10**12]
+    job, pids = start(endless, 1, 1)
+    try:
+        assert "another team or job is writing c.h5" in refusal(*endless, *SAVE, timeout=20)
+    finally:
+        kill(job, pids, pids[0])
+
+
+def stored_values():
+    with h5py.File("c.h5") as file:
+        datasets = [item.id for group in ("fields", "ids") for item in file.get(group, {}).values()]
+        return [at for item in datasets
+                for at in range(item.get_offset(), item.get_offset() + item.get_storage_size())]
+
+
+@pytest.mark.parametrize("kind", PROBLEMS if SLOW else ["particles"])
+def test_a_cut_or_a_flipped_value_is_refused_and_any_other_flip_refused_or_harmless(kind):
+    dice, tries = random.Random(kind), 100 if SLOW else 4
+    digest = summary(*PROBLEMS[kind], *SAVE, threads=1)["digest"]
+    whole, values = Path("c.h5").read_bytes(), stored_values()
+    others = sorted(set(range(len(whole))) - set(values))
+    for length in dice.sample(range(len(whole)), tries // 4):
+        Path("c.h5").write_bytes(whole[:length])
+        assert "c.h5" in refusal(*PROBLEMS[kind], *RESTART, timeout=20)
+    for at in dice.sample(values, tries // 4) + dice.sample(others, tries):
+        damaged = bytearray(whole)
+        damaged[at] ^= dice.randrange(1, 256)
+        Path("c.h5").write_bytes(damaged)
+        done = run(*PROBLEMS[kind], *RESTART, "--json", ranks=1 + (at % 4 == 0), threads=1,
+                   timeout=20)
+        refused = done.returncode == 2 and "c.h5" in done.stderr and "HDF5:" not in done.stderr
+        harmless = done.returncode == 0 and digest in done.stdout and at not in values
+        assert refused or harmless, (at, done.stderr)
