@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +29,8 @@ static int fail_with(int cause) {
 ssize_t pwrite(int descriptor, const void *bytes, size_t size, off_t at) {
     static _Atomic size_t used;
     const char *room = getenv("DISK_ROOM");
-    if (room && is_on_the_disk(descriptor) && (used += size) > strtoull(room, NULL, 10))
+    if (room && is_on_the_disk(descriptor) &&
+        atomic_fetch_add(&used, size) + size > strtoull(room, NULL, 10))
         return fail_with(ENOSPC);
     return syscall(SYS_pwrite64, descriptor, bytes, size, at);
 }

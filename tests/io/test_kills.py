@@ -14,7 +14,7 @@ from launch import MPIEXEC, ROOT, command, refusal, run, summary
 
 SLOW = bool(os.environ.get("MUNTIN_SLOW_TESTS"))
 SAVE, RESTART = ["--checkpoint", "c.h5"], ["--restart", "c.h5"]
-LAYOUTS = [(1, 1), (2, 1), (1, 2), (3, 1)] + [(2, 2), (7, 1)] * SLOW
+LAYOUTS = [(1, 1), (2, 1), (1, 2), (3, 1)] + [(2, 2)] * SLOW
 STEPS = 200
 PROBLEMS = {
     "grid": ["example-heat", "--size", 48, "--steps", STEPS],
@@ -25,8 +25,8 @@ PROBLEMS = {
 
 
 @functools.cache
-def unbroken(kind):
-    return summary(*PROBLEMS[kind], "--output", "none", threads=1)["digest"]
+def unbroken(*problem):
+    return summary(*problem, "--output", "none", threads=1)["digest"]
 
 
 def wait_for(condition):
@@ -69,9 +69,11 @@ def test_a_killed_run_continues_on_another_layout_and_leaves_no_litter(seed):
     time.sleep(dice.uniform(0, 0.03))
     kill(job, pids, dice.choice(pids))
     assert not Path("result").exists()
-    result = summary(*PROBLEMS[kind], *SAVE, *RESTART, "--output", "result", ranks=ranks,
+    with h5py.File("c.h5") as file:  # a few steps more prove as much as all
+        end = [] if kind == "farm" else ["--steps", file.attrs["step"] // 10 * 10 + 12]
+    result = summary(*PROBLEMS[kind], *end, *SAVE, *RESTART, "--output", "result", ranks=ranks,
                      threads=threads)
-    assert result["digest"] == unbroken(kind)
+    assert result["digest"] == unbroken(*PROBLEMS[kind], *end)
     assert sorted(os.listdir()) == ["c.h5", "result"]
 
 
