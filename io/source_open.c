@@ -57,7 +57,7 @@ static int64_t copy_as_utf8(mtn_source *source, iconv_t decoder, int copy) {
 static const char *decode_utf16(mtn_source *source) {
     if (source->size > LARGEST_UTF16)
         return "is UTF-16 text of more than 256 MB; save it as UTF-8";
-    const iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)decoder == -1)
         return "is UTF-16 text, which this system cannot decode; save it as UTF-8";
     const int copy = memfd_create("text", MFD_CLOEXEC);

@@ -46,6 +46,11 @@ target_include_directories(tools.probe_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
 target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to count exchanges
 
+# scripts/fuzz builds the fuzz targets; this tells clang-tidy how to read them.
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(fuzz_sources PRIVATE muntin_inside)
+
 # Programs that Python tests launch.
 file(GLOB sources CONFIGURE_DEPENDS */program_*.c)
 foreach(source ${sources})
