@@ -3,6 +3,7 @@
 #define MTN_CHECK_H
 
 #include "slots.h"
+#include "words.h"
 
 enum { MTN_SPOIL_MARKS = 1024 };
 
@@ -15,9 +16,6 @@ void mtn_spoil(mtn_entry entry, void *values, int mark);
 int mtn_spoilt_by(mtn_entry entry, const void *values);
 
 /* Says where a user's function is, in the form that addr2line takes. */
-typedef struct {
-    char text[128];
-} mtn_phrase;
 mtn_phrase mtn_kernel_phrase(void (*kernel)(void));
 
 /* Between these, a user's exchange has spoilt ghosts, and keeps its messages back. */

@@ -8,11 +8,16 @@
 enum { MOVE_COST = 40, LEAST_MOVE_COST = 4000 };
 enum { MOST_PERIODS_IN_CUTOFF = 16, RANGE = 2048 };
 
+enum { BYTES_OF_A_BARE_PARTICLE = 40 }; /* its id, position and work */
+
 static void check_desc(mtn_context *ctx, const mtn_particles_desc *desc) {
     if (desc->count < 0 || desc->count / ctx->ranks >= INT32_MAX)
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "cannot make %lld particles: a rank holds 0 to 2^31 - 1 of them",
                  (long long)desc->count);
+    const double bytes = (double)desc->count * BYTES_OF_A_BARE_PARTICLE;
+    mtn_check_node_memory(ctx, bytes / ctx->ranks * ctx->node_ranks, "a set of so many particles",
+                          "fewer particles");
     if ((unsigned)desc->decomposition > MTN_BY_ID)
         mtn_fail(ctx, MTN_FAILED, "particles are decomposed MTN_BY_PLACE or MTN_BY_ID");
     const double amounts[] = {desc->cutoff, desc->skin, desc->move_cost};

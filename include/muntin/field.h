@@ -6,8 +6,8 @@
 #include <muntin/tally.h>
 
 /* Slots hold the owned ids and then the ghosts, in the order given. Ids are not negative, each has
- * one owner, and a rank holds fewer than 2^31. Writing a field needs ids without gaps from 0.
- * Collective. */
+ * one owner, and a rank holds fewer than 2^31; anything else is refused. Writing a field needs ids
+ * without gaps from 0. Collective. */
 MTN_API mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
                                       int64_t ghosts, const int64_t *ghost_ids);
 

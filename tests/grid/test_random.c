@@ -284,7 +284,7 @@ static void random_grids_match_the_serial_model(void **state) {
         mtn_grid_destroy(mtn_grid_create(ctx, &(mtn_grid_desc)MTN_GRID(.size = {1})));
         for (int64_t round = 0, number = block; round < rounds; round++, number += TIME_BLOCKS)
             if (only < 0 || number == only)
-                run_trial(ctx, (uint64_t)number, (round + block) % 7 == 0);
+                run_trial(ctx, (uint64_t)number, (round + block) % 7 == 0 && block != CHECKED_BLOCK);
         assert_int_equal(mtn_finish(ctx), 0);
     }
 }
