@@ -131,7 +131,8 @@ void mtn_exchange_destroy(mtn_exchange *exchange) {
     mtn_free(parts.ctx, exchange);
     void *const blocks[] = {parts.entries,   parts.entry_sizes, parts.arrays,
                             parts.out,       parts.in,          parts.out_buffer,
-                            parts.in_buffer, parts.requests,    parts.collective_counts, parts.kept};
+                            parts.in_buffer, parts.requests,    parts.collective_counts,
+                            parts.kept};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         mtn_free(parts.ctx, blocks[k]);
 }

@@ -31,7 +31,7 @@ static void set_ids(mtn_layout *layout, int64_t owned, const int64_t *owned_ids,
 }
 
 mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
-                              int64_t ghosts, const int64_t *ghost_ids) {
+                                   int64_t ghosts, const int64_t *ghost_ids) {
     MTN_COLLECTIVE(ctx);
     mtn_options_close(ctx);
     mtn_layout *layout = mtn_alloc(ctx, 1, sizeof *layout);

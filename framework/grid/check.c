@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define FOR_PROPS(stage, prop)                                                                     \
-    for (const mtn_prop * (prop) = (stage)->props; (prop) < (stage)->props + (stage)->count;       \
+    for (const mtn_prop *(prop) = (stage)->props; (prop) < (stage)->props + (stage)->count;        \
          (prop)++)
 
 static bool is_result(const mtn_prop *prop) {
@@ -91,8 +91,8 @@ static const char *why_not(const mtn_rehearsal *stage, const mtn_prop *prop, con
         beyond |= llabs(other[axis] - point[axis]) > prop->reach ||
                   other[axis] >= prop->field->layout->brick.whole[axis] + grid->halo;
     }
-    return beyond && prop->reach == 0 ? "though it is pointwise; declare it with mtn_loop_reads"
-           : beyond                   ? "beyond the halo; give the grid a wider `halo`"
+    return beyond && prop->reach == 0     ? "though it is pointwise; declare it with mtn_loop_reads"
+           : beyond                       ? "beyond the halo; give the grid a wider `halo`"
            : axes > 1 && !grid->diagonals ? "off the axes of its star; give the grid `diagonals`"
                                           : NULL;
 }

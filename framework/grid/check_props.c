@@ -40,7 +40,7 @@ void mtn_rehearsal_refuse(const mtn_rehearsal *stage, const char *deed, const mt
     for (int axis = 0; axis < loop->grid->dimension && place; axis++)
         place = mtn_format(ctx, "%s%s%lld", place, axis ? ", " : "", (long long)point[axis]);
     const char *title = written ? mtn_format(ctx, "for \"%s\"", written) : "without output";
-    const char *name = !prop        ? "values"
+    const char *name = !prop         ? "values"
                        : prop->field ? mtn_format(ctx, "field \"%s\"", prop->field->name)
                                      : "a reduction's terms";
     mtn_fail(ctx, MTN_FAILED, "--check: the loop %s (%s) %s %s at point (%s), in step %lld, %s",

@@ -9,7 +9,11 @@ mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user) {
         return NULL;
     if (!kernel)
         mtn_fail(grid->ctx, MTN_FAILED, "mtn_grid_loop needs a kernel");
-    const mtn_loop made = {.grid = grid, .kernel = kernel, .user = user, .run_round = -1, .checked = mtn_checking(grid->ctx)};
+    const mtn_loop made = {.grid = grid,
+                           .kernel = kernel,
+                           .user = user,
+                           .run_round = -1,
+                           .checked = mtn_checking(grid->ctx)};
     return mtn_duplicate(grid->ctx, &made, 1, sizeof made);
 }
 

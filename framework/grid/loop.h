@@ -30,7 +30,7 @@ struct mtn_loop {
     mtn_use *uses;
     mtn_tally *tallies;
     double *results;
-    int64_t step, run_round; /* the next step, and the context's round that it counts from */
+    int64_t step, run_round;  /* the next step, and the context's round that it counts from */
     bool checked;             /* by --check, which leaves Muntin's own kernels alone */
     int64_t runs, next_check; /* steps ever taken, and how many when it next looks */
 

@@ -93,9 +93,9 @@ static void sweep_checked(const mtn_mesh *mesh, mtn_cell_kernel *kernel, void *u
     for (int k = 0; k < count; k++)
         mtn_field_update_ghosts(reads[k]);
     uint8_t *rim = find_rim(mesh);
-    mtn_check_ranges(&(mtn_range_loop){cells, "mtn_mesh_for_cells", "cell", (void (*)(void))kernel,
-                                       count, reads, .rim = rim, .run = sweep_slots,
-                                       .user = &(sweep){mesh->faces, .kernel = kernel, .user = user}});
+    mtn_check_ranges(&(mtn_range_loop){
+        cells, "mtn_mesh_for_cells", "cell", (void (*)(void))kernel, count, reads, .rim = rim,
+        .run = sweep_slots, .user = &(sweep){mesh->faces, .kernel = kernel, .user = user}});
     mtn_free(mesh->ctx, rim);
 }
 

@@ -34,7 +34,8 @@ static void set_ids(mtn_mesh *mesh, mtn_layout **layout, int64_t owned, int64_t 
         return;
     if (*layout) {
         mtn_layout_move(*layout, owned, ids, slots - owned, ids + owned);
-    } else if ((*layout = mtn_layout_of_distinct(mesh->ctx, owned, ids, slots - owned, ids + owned))) {
+    } else if ((*layout =
+                    mtn_layout_of_distinct(mesh->ctx, owned, ids, slots - owned, ids + owned))) {
         (*layout)->container_kind = MTN_IN_MESH;
         (*layout)->container = mesh;
     }

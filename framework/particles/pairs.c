@@ -147,8 +147,8 @@ void mtn_particles_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void
                                            (void (*)(void))kernel, count, reads,
                                            particles->positions, .run = run_ranges, .user = &loop});
     else
-    mtn_parallel_for(ctx, particles->layout->owned, (int64_t)RANGE * RANGES_A_TURN, run_ranges,
-                     &loop);
+        mtn_parallel_for(ctx, particles->layout->owned, (int64_t)RANGE * RANGES_A_TURN, run_ranges,
+                         &loop);
     for (int thread = 0; loop.arrays && thread < ctx->threads; thread++)
         set_room(ctx, &loop.arrays[thread], 0);
     mtn_free(ctx, loop.arrays);

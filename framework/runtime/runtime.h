@@ -139,7 +139,7 @@ char *mtn_shell_quote(mtn_context *ctx, int count, char *const *words);
 const char *mtn_program_name(const mtn_context *ctx);
 const char *mtn_command_line(const mtn_context *ctx); /* quoted for a shell */
 const char *mtn_output_path(const mtn_context *ctx);  /* NULL for --output none */
-bool mtn_checking(const mtn_context *ctx); /* --check was given, and all is well */
+bool mtn_checking(const mtn_context *ctx);            /* --check was given, and all is well */
 bool mtn_quiet(const mtn_context *ctx);
 bool mtn_owns_mpi(const mtn_context *ctx);
 

@@ -95,7 +95,8 @@ static void a_grid_loop_is_held_to_its_declarations(void **state) {
                    mtn_grid_field(grid, "other"), 0};
         mtn_loop *loop = mtn_grid_loop(grid, stencil, &m);
         mtn_loop_reads(loop, m.u);
-        mtn_loop_reads_pointwise(loop, mtn_field_create(mtn_field_layout(m.u), "kind", MTN_INT32, 1));
+        mtn_loop_reads_pointwise(loop,
+                                 mtn_field_create(mtn_field_layout(m.u), "kind", MTN_INT32, 1));
         mtn_loop_writes(loop, m.v);
         mtn_loop_iterate(loop, 1);
         if (m.fault == SKIPS_THE_UPDATE)

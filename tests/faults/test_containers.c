@@ -162,6 +162,6 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(an_error_on_one_rank_stops_the_work_of_all),
         PARALLEL_TEST(a_value_that_is_not_finite_is_named_and_not_written),
         PARALLEL_TEST(counts_past_32_bits_are_refused),
- PARALLEL_TEST(particles_past_the_memory_are_refused_at_once)};
+        PARALLEL_TEST(particles_past_the_memory_are_refused_at_once)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

@@ -104,7 +104,8 @@ static void ids_without_exactly_one_owner_are_refused(void **state) {
         assert_refused(state, cases[k].words);
     }
     if (mtn_ranks(*state) > 1) {
-        assert_null(mtn_layout_create(*state, 1, (int64_t[]){mtn_max(mtn_rank(*state), 1)}, 0, NULL));
+        assert_null(
+            mtn_layout_create(*state, 1, (int64_t[]){mtn_max(mtn_rank(*state), 1)}, 0, NULL));
         assert_refused(state, "id 1 is owned twice");
     }
 }
@@ -115,7 +116,8 @@ static void id_order_refuses_a_gap_even_when_a_repeat_makes_up_the_count(void **
         for (int k = 0; k < 20; k++)
             ids[k] = k < 19 ? k + 1 : 1;
         const int64_t owned = mtn_rank(*state) == 0 ? count : 0;
-        mtn_layout_to_id_order(mtn_layout_of_distinct(*state, owned, ids, 0, NULL), sizeof *ids, ids);
+        mtn_layout_to_id_order(mtn_layout_of_distinct(*state, owned, ids, 0, NULL), sizeof *ids,
+                               ids);
         assert_refused(state, "without gaps or repeats");
     }
 }

@@ -278,13 +278,15 @@ static void random_grids_match_the_serial_model(void **state) {
     const int64_t only = setting("GRID_TEST_SEED", -1);
     const int64_t rounds = (20 / mtn_ranks(*state) + 1) * setting("GRID_TEST_ROUNDS", 1);
     for (int block = 0; block < TIME_BLOCKS; block++) {
-        char *argv[] = {"test", "--quiet", "--time-block", (char[]){(char)('0' + block), 0}, "--check"};
+        char *argv[] = {"test", "--quiet", "--time-block", (char[]){(char)('0' + block), 0},
+                        "--check"};
         mtn_context *ctx = mtn_start_on(MPI_COMM_WORLD, 4 + (block == CHECKED_BLOCK), argv, NULL);
         /* Only a grid declares the option, and a chosen case may be in another context. */
         mtn_grid_destroy(mtn_grid_create(ctx, &(mtn_grid_desc)MTN_GRID(.size = {1})));
         for (int64_t round = 0, number = block; round < rounds; round++, number += TIME_BLOCKS)
             if (only < 0 || number == only)
-                run_trial(ctx, (uint64_t)number, (round + block) % 7 == 0 && block != CHECKED_BLOCK);
+                run_trial(ctx, (uint64_t)number,
+                          (round + block) % 7 == 0 && block != CHECKED_BLOCK);
         assert_int_equal(mtn_finish(ctx), 0);
     }
 }
