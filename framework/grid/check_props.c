@@ -88,8 +88,11 @@ static void fetch_halo(const mtn_rehearsal *stage, const mtn_prop *prop) {
 static void add_prop(mtn_rehearsal *stage, mtn_role role, const mtn_field *field, int64_t reach) {
     const mtn_grid *grid = stage->loop->grid;
     const bool declared = role != MTN_UNDECLARED;
-    mtn_prop prop = {role, field, field ? field->entry : (mtn_entry){MTN_DOUBLE, 1},
-                     field ? field->entry_size : sizeof(double), .reach = reach};
+    mtn_prop prop = {role, field, {MTN_DOUBLE, 1}, sizeof(double), .reach = reach};
+    if (role != MTN_TERMS) {
+        prop.entry = field->entry;
+        prop.size = field->entry_size;
+    }
     for (int axis = 0; declared && axis < grid->dimension; axis++)
         prop.margin += (grid->halo + MTN_STRAY_REACH) * grid->mine.stride[axis];
     prop.margin += -prop.margin & 63; /* rows keep their alignment */
