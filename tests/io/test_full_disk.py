@@ -17,7 +17,7 @@ APPS = {
 }
 EXAMPLES = {
     "heat": ["example-heat", "--size", 40, "--steps", 2, "--trace", "old.json"],
-    "advection": ["example-advection", "--steps", 1],
+    "advection": ["example-advection", CASES / "t4.msh", "--steps", 1],
     "lennard-jones": ["example-lennard-jones", "--cells", 5, "--steps", 1],
     "poisson": ["example-poisson", "--size", 40],
     "shallow-water": ["example-shallow-water", "--size", 40, "--steps", 1],
