@@ -35,6 +35,7 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     const mtn_run_controls controls = mtn_run_read_controls(ctx);
     if (!mtn_options_close(ctx))
         return NULL;
+    mtn_check_same(ctx, "%lld steps", (long long)steps);
     if (steps < 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "a run cannot have %lld steps", (long long)steps);
     if (ctx->run_round > 0 && (controls.checkpoint || controls.restart || controls.every))

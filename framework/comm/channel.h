@@ -34,7 +34,7 @@ struct mtn_exchange {
     void **arrays;
     bool reverse, active;
     mtn_op op;
-    int64_t round; /* exchanges begun */
+    mtn_headway rounds; /* exchanges begun */
     int64_t bytes_sent;
     bool checked; /* by --check, which leaves Muntin's own exchanges alone */
     char *kept;   /* the entries that must not change meanwhile */
@@ -65,6 +65,7 @@ void mtn_requests_start_receives(mtn_exchange *exchange);
 void mtn_requests_start_sends(mtn_exchange *exchange);
 
 bool mtn_requests_test(mtn_exchange *exchange);
+int mtn_requests_awaited(const mtn_exchange *exchange); /* a rank that has yet to send, or -1 */
 void mtn_requests_close(mtn_exchange *exchange);
 
 #endif

@@ -151,57 +151,71 @@ bool mtn_collective_run(mtn_context *ctx, mtn_collective_call call) {
     return true;
 }
 
+/* A fault of this rank's own is left to mtn_collective_run, which has the better message. */
+static bool run_if_alike(mtn_context *team, mtn_collective_call call) {
+    if (mtn_ok(team) && team->ranks > 1 && !fault_of(team, &call)) {
+        const bool listed = call.counts && call.pattern != MTN_ALLTOALL;
+        const int64_t facts[] = {listed ? 0 : call.count, call.type, call.op, call.root};
+        const uint64_t counts =
+            listed ? mtn_hash(call.counts, (size_t)team->ranks * sizeof *call.counts, 0) : 0;
+        if (!mtn_all_alike(team, mtn_hash(facts, sizeof facts, counts)))
+            mtn_check_same(team, "%s %llu, type %d, op %d, root %d",
+                           listed ? "counts that hash to" : "count",
+                           (unsigned long long)(listed ? counts : (uint64_t)call.count), call.type,
+                           call.op, call.root);
+    }
+    return mtn_collective_run(team, call);
+}
+
 bool mtn_team_broadcast(mtn_context *team, void *data, int64_t count, mtn_type type, int root) {
     MTN_COLLECTIVE(team);
-    return mtn_collective_run(team,
-                              (mtn_collective_call){MTN_BROADCAST, .out = data, .count = count,
+    return run_if_alike(team, (mtn_collective_call){MTN_BROADCAST, .out = data, .count = count,
                                                     .type = type, .root = root});
 }
 
 bool mtn_team_reduce(mtn_context *team, const void *mine, void *result, int64_t count,
                      mtn_type type, mtn_op op, int root) {
     MTN_COLLECTIVE(team);
-    return mtn_collective_run(team, (mtn_collective_call){MTN_REDUCE, .in = mine, .out = result,
-                                                          .count = count, .type = type, .op = op,
-                                                          .root = root});
+    return run_if_alike(team,
+                        (mtn_collective_call){MTN_REDUCE, .in = mine, .out = result, .count = count,
+                                              .type = type, .op = op, .root = root});
 }
 
 bool mtn_team_allreduce(mtn_context *team, const void *mine, void *result, int64_t count,
                         mtn_type type, mtn_op op) {
     MTN_COLLECTIVE(team);
-    return mtn_collective_run(team, (mtn_collective_call){MTN_ALLREDUCE, .in = mine, .out = result,
-                                                          .count = count, .type = type, .op = op});
+    return run_if_alike(team, (mtn_collective_call){MTN_ALLREDUCE, .in = mine, .out = result,
+                                                    .count = count, .type = type, .op = op});
 }
 
 bool mtn_team_gather(mtn_context *team, const void *mine, int64_t count, void *all,
                      const int64_t *counts, mtn_type type, int root) {
     MTN_COLLECTIVE(team);
-    return mtn_collective_run(team, (mtn_collective_call){MTN_GATHER, .in = mine, .out = all,
-                                                          .count = count, .counts = counts,
-                                                          .type = type, .root = root});
+    return run_if_alike(team,
+                        (mtn_collective_call){MTN_GATHER, .in = mine, .out = all, .count = count,
+                                              .counts = counts, .type = type, .root = root});
 }
 
 bool mtn_team_allgather(mtn_context *team, const void *mine, int64_t count, void *all,
                         const int64_t *counts, mtn_type type) {
     MTN_COLLECTIVE(team);
-    return mtn_collective_run(team, (mtn_collective_call){MTN_ALLGATHER, .in = mine, .out = all,
-                                                          .count = count, .counts = counts,
-                                                          .type = type});
+    return run_if_alike(team,
+                        (mtn_collective_call){MTN_ALLGATHER, .in = mine, .out = all, .count = count,
+                                              .counts = counts, .type = type});
 }
 
 bool mtn_team_scatter(mtn_context *team, const void *all, const int64_t *counts, void *mine,
                       int64_t count, mtn_type type, int root) {
     MTN_COLLECTIVE(team);
-    return mtn_collective_run(team, (mtn_collective_call){MTN_SCATTER, .in = all, .out = mine,
-                                                          .count = count, .counts = counts,
-                                                          .type = type, .root = root});
+    return run_if_alike(team,
+                        (mtn_collective_call){MTN_SCATTER, .in = all, .out = mine, .count = count,
+                                              .counts = counts, .type = type, .root = root});
 }
 
 bool mtn_team_alltoall(mtn_context *team, const void *sent, const int64_t *sent_counts,
                        void *received, const int64_t *received_counts, mtn_type type) {
     MTN_COLLECTIVE(team);
-    return mtn_collective_run(team,
-                              (mtn_collective_call){MTN_ALLTOALL, .in = sent, .out = received,
+    return run_if_alike(team, (mtn_collective_call){MTN_ALLTOALL, .in = sent, .out = received,
                                                     .counts = sent_counts,
                                                     .out_counts = received_counts, .type = type});
 }

@@ -2,9 +2,6 @@
 #include "channel.h"
 #include "check.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 enum { LINE = 64 };
 
 /* A message holds one array's entries after another's, each part starting on a cache line. */
@@ -65,8 +62,10 @@ static void open_transport(mtn_exchange *exchange, mtn_transport transport) {
 }
 
 static void release_exchange(void *resource) {
-    mtn_requests_close(resource);
-    mtn_mailboxes_close(resource);
+    mtn_exchange *exchange = resource;
+    mtn_headway_retire(exchange->ctx, &exchange->rounds);
+    mtn_requests_close(exchange);
+    mtn_mailboxes_close(exchange);
 }
 
 size_t mtn_entry_size(mtn_context *ctx, mtn_entry entry) {
@@ -84,12 +83,10 @@ static void check_description(mtn_context *ctx, const mtn_exchange_desc *desc) {
     }
     if ((unsigned)desc->op > MTN_MAX || (unsigned)desc->transport > MTN_TRANSPORT_SHARED)
         mtn_fail(ctx, MTN_FAILED, "mtn_exchange_create: there is no such `op` or `transport`");
-    const int choices[] = {desc->reverse, (int)desc->op, (int)desc->transport};
-    const int64_t hash = (int64_t)XXH64(desc->entries, (size_t)desc->arrays * sizeof(mtn_entry),
-                                        XXH64(choices, sizeof choices, 0));
-    int64_t largest[] = {hash, ~hash};
-    if (mtn_all_reduce(ctx, largest, 2, MPI_INT64_T, MPI_MAX) && largest[0] != ~largest[1])
-        mtn_fail(ctx, MTN_FAILED, "mtn_exchange_create needs the same description on every rank");
+    const uint64_t entries = mtn_hash(desc->entries, (size_t)desc->arrays * sizeof(mtn_entry), 0);
+    mtn_check_same(
+        ctx, "arrays %d (types and components hash to %llx), reverse %d, op %d, transport %d",
+        desc->arrays, (unsigned long long)entries, desc->reverse, desc->op, desc->transport);
 }
 
 mtn_exchange *mtn_exchange_create(mtn_plan *plan, const mtn_exchange_desc *desc) {
@@ -114,6 +111,7 @@ mtn_exchange *mtn_exchange_create(mtn_plan *plan, const mtn_exchange_desc *desc)
         .reverse = wanted.reverse,
         .checked = mtn_checking(ctx) && outermost_call,
         .op = wanted.op};
+    mtn_headway_track(ctx, &exchange->rounds);
     for (int array = 0; mtn_ok(ctx) && array < wanted.arrays; array++)
         exchange->entry_sizes[array] = mtn_entry_size(ctx, wanted.entries[array]);
     exchange->out_count = list_channels(exchange, !wanted.reverse, &exchange->out);
@@ -138,12 +136,13 @@ void mtn_exchange_destroy(mtn_exchange *exchange) {
 }
 
 static char *this_rounds_message(const mtn_exchange *exchange, const mtn_channel *channel) {
-    return channel->buffer + (size_t)(exchange->round & (channel->depth - 1)) * channel->size;
+    return channel->buffer +
+           (size_t)(exchange->rounds.count & (channel->depth - 1)) * channel->size;
 }
 
 /* A full mailbox puts the packing off, which is safe since the entries may not change yet. */
 static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
-    const int64_t needed = exchange->round - out->depth;
+    const int64_t needed = exchange->rounds.count - out->depth;
     if (out->mailbox && out->seen_consumed < needed) {
         out->seen_consumed = atomic_load_explicit(&out->mailbox->consumed, memory_order_acquire);
         if (out->seen_consumed < needed)
@@ -156,7 +155,7 @@ static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
         part += part_size(exchange, out->slots, array);
     }
     if (out->mailbox)
-        atomic_store_explicit(&out->mailbox->posted, exchange->round, memory_order_release);
+        atomic_store_explicit(&out->mailbox->posted, exchange->rounds.count, memory_order_release);
     out->pending = false;
     exchange->pending--;
 }
@@ -172,7 +171,7 @@ static void consume(mtn_exchange *exchange, const mtn_channel *in, int threads) 
         part += part_size(exchange, in->slots, array);
     }
     if (in->mailbox)
-        atomic_store_explicit(&in->mailbox->consumed, exchange->round, memory_order_release);
+        atomic_store_explicit(&in->mailbox->consumed, exchange->rounds.count, memory_order_release);
 }
 
 static bool consumes_at_end(const mtn_exchange *exchange) {
@@ -192,7 +191,7 @@ static bool advance(void *subject) {
         mtn_channel *in = &exchange->in[k];
         if (!in->pending ||
             (in->mailbox ? atomic_load_explicit(&in->mailbox->posted, memory_order_acquire) <
-                               exchange->round
+                               exchange->rounds.count
                          : !requests_done))
             continue;
         if (!consumes_at_end(exchange))
@@ -212,7 +211,7 @@ void mtn_exchange_begin(mtn_exchange *exchange, void *const *arrays) {
     for (int array = 0; array < exchange->array_count; array++)
         exchange->arrays[array] = arrays[array];
     exchange->active = true;
-    exchange->round++;
+    exchange->rounds.count++;
     exchange->pending = exchange->out_count + exchange->in_count;
     mtn_requests_start_receives(exchange);
     for (int k = 0; k < exchange->out_count; k++) {
@@ -248,6 +247,14 @@ void mtn_exchange_wait_until_packed(mtn_exchange *exchange) {
         mtn_wait_until(exchange->ctx, all_packed, exchange);
 }
 
+static int awaited_sender(void *subject) {
+    const mtn_exchange *exchange = subject;
+    for (int k = 0; k < exchange->in_count; k++)
+        if (exchange->in[k].pending && exchange->in[k].mailbox)
+            return exchange->in[k].rank;
+    return mtn_requests_awaited(exchange);
+}
+
 void mtn_exchange_end(mtn_exchange *exchange) {
     if (!exchange)
         return;
@@ -258,7 +265,9 @@ void mtn_exchange_end(mtn_exchange *exchange) {
         mtn_fail(ctx, MTN_FAILED, "mtn_exchange_end was called without mtn_exchange_begin");
     if (exchange->checked)
         mtn_check_exchange_end(exchange);
-    if (!mtn_wait_until(ctx, advance, exchange))
+    const mtn_need need = {ctx, exchange->rounds.id, exchange->rounds.count, awaited_sender,
+                           exchange};
+    if (!mtn_wait_for(&need, advance))
         return;
     for (int k = 0; consumes_at_end(exchange) && k < exchange->in_count; k++)
         consume(exchange, &exchange->in[k], 1);

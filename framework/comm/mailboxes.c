@@ -5,17 +5,14 @@
 #include "channel.h"
 
 #include "router.h"
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
+#include "segment.h"
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum { PAGE = 1 << 16, DEEPEST_RING = 4, RING_BYTES = 1 << 20 };
 
 typedef struct {
-    char name[64];
+    mtn_segment_name name;
     size_t offset;
 } address;
 
@@ -37,23 +34,6 @@ static void attach(mtn_channel *channel, char *place) {
     channel->mailbox = (mtn_mailbox *)place;
     channel->buffer = place + sizeof(mtn_mailbox);
     channel->depth = ring_depth(channel);
-}
-
-/* Returns 0 or an errno. Reserving the pages now turns a later bus error into a result. */
-static int map_segment(const char *name, bool create, size_t offset, size_t size, void **mapping) {
-    const int file = shm_open(name, create ? O_RDWR | O_CREAT | O_EXCL : O_RDWR, 0600);
-    if (file < 0)
-        return errno;
-    int error = create ? posix_fallocate(file, 0, (off_t)size) : 0;
-    void *pages = error ? MAP_FAILED
-                        : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file,
-                               (off_t)offset);
-    if (pages != MAP_FAILED)
-        *mapping = pages;
-    else if (!error)
-        error = errno;
-    close(file);
-    return error;
 }
 
 /* Tells each receiver on the node where its mailbox is, and learns the same from each sender. */
@@ -81,8 +61,8 @@ static int map_incoming(mtn_exchange *exchange, const address *addresses) {
             continue;
         const size_t skipped = addresses->offset % PAGE;
         in->mapping_size = skipped + mailbox_size(in);
-        error = map_segment(addresses->name, false, addresses->offset - skipped, in->mapping_size,
-                            &in->mapping);
+        error = mtn_segment_map(&addresses->name, false, addresses->offset - skipped,
+                                in->mapping_size, &in->mapping);
         addresses++;
     }
     return error;
@@ -106,19 +86,18 @@ void mtn_mailboxes_open(mtn_exchange *exchange) {
     mtn_context *ctx = exchange->ctx;
     if (!exchange->plan->any_on_node || !mtn_agree(ctx))
         return;
-    address mine = {0};
-    snprintf(mine.name, sizeof mine.name, "/muntin-%ld-%.9f", (long)getpid(), mtn_clock());
+    const address mine = {.name = mtn_segment_new_name()};
     for (int k = 0; k < exchange->out_count; k++)
         exchange->segment_size += exchange->out[k].on_node ? mailbox_size(&exchange->out[k]) : 0;
     int error = 0;
     if (exchange->segment_size > 0)
-        error = map_segment(mine.name, true, 0, exchange->segment_size, &exchange->segment);
+        error = mtn_segment_map(&mine.name, true, 0, exchange->segment_size, &exchange->segment);
     if (!(error = (int)mtn_all_max(ctx, error))) {
         mtn_delivery theirs = swap_addresses(exchange, mine);
         error = (int)mtn_all_max(ctx, map_incoming(exchange, theirs.records));
         mtn_delivery_free(ctx, &theirs);
     }
-    shm_unlink(mine.name);
+    shm_unlink(mine.name.text);
     if (!error && mtn_ok(ctx)) {
         attach_all(exchange);
         return;

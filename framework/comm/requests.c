@@ -4,6 +4,7 @@
 #include "router.h"
 #include <limits.h>
 
+enum { TURNS_A_SECOND = 10000 };
 enum { WORD = 8, TAGS = 32000 }; /* MPI promises tags up to 32767 */
 
 static int words(mtn_context *ctx, size_t bytes) {
@@ -120,6 +121,19 @@ bool mtn_requests_test(mtn_exchange *exchange) {
             return false;
     }
     return true;
+}
+
+/* A collective does not tell whose message is missing, so its senders take turns. */
+int mtn_requests_awaited(const mtn_exchange *exchange) {
+    if (exchange->requests_done == exchange->request_count || exchange->in_count == 0)
+        return -1;
+    int64_t skipped = exchange->collective_counts
+                          ? (int64_t)(mtn_clock() * TURNS_A_SECOND) % exchange->in_count
+                          : exchange->requests_done;
+    for (int k = 0; k < exchange->in_count; k++)
+        if (goes_by_mpi(exchange, &exchange->in[k]) && skipped-- == 0)
+            return exchange->in[k].rank;
+    return -1;
 }
 
 /* A collective that an error cut short may be neither cancelled nor freed. */

@@ -99,6 +99,9 @@ mtn_dense *mtn_dense_create(mtn_context *ctx, const mtn_dense_desc *desc) {
     mtn_dense_desc wanted;
     mtn_cyclic axes[2];
     if (!mtn_desc_copy(ctx, &wanted, sizeof wanted, desc) ||
+        !mtn_check_same(ctx, "%lld x %lld, block %lld, process grid %dx%d", (long long)wanted.rows,
+                        (long long)wanted.columns, (long long)wanted.block, wanted.process_grid[0],
+                        wanted.process_grid[1]) ||
         !mtn_dense_choose_axes(ctx, &wanted, axes))
         return NULL;
     const char *name = wanted.name ? wanted.name : "matrix";

@@ -47,11 +47,12 @@ static void read_options(mtn_context *ctx, mtn_farm_desc *desc) {
 
 /* Ranks that disagreed would skip or repeat tasks. */
 static void check_agreement(mtn_context *ctx, const mtn_farm_desc *desc) {
-    const int64_t shape[] = {desc->tasks,    desc->chunk,  desc->window,    desc->sums,
-                             desc->schedule, !!desc->cost, !!desc->collect, desc->dedicated_master};
-    const int64_t hash = (int64_t)XXH64(shape, sizeof shape, 0);
-    if (mtn_all_min(ctx, hash) != mtn_all_max(ctx, hash))
-        mtn_fail(ctx, MTN_FAILED, "the ranks describe different farms; give all one descriptor");
+    mtn_check_same(
+        ctx,
+        "%lld tasks, chunk %lld, window %lld, sums %d, schedule %d, cost %d, collect %d, "
+        "dedicated master %d",
+        (long long)desc->tasks, (long long)desc->chunk, (long long)desc->window, desc->sums,
+        desc->schedule, !!desc->cost, !!desc->collect, desc->dedicated_master);
 }
 
 mtn_farm *mtn_farm_create(mtn_context *ctx, const mtn_farm_desc *given) {

@@ -19,7 +19,11 @@ typedef struct {
 /* Takes over `message`, which is from mtn_alloc. */
 static void start_transfer(mtn_shift *shift, void *message, int64_t size, int rank, bool incoming) {
     mtn_context *ctx = shift->farm->ctx;
-    transfer *added = message ? mtn_heap_add(ctx, &shift->transfers, sizeof *added) : NULL;
+    if (size > INT32_MAX)
+        mtn_fail(ctx, MTN_FAILED, "a farm cannot send %.1f GB of results at once; lower --chunk",
+                 (double)size / 1e9);
+    transfer *added =
+        message && mtn_ok(ctx) ? mtn_heap_add(ctx, &shift->transfers, sizeof *added) : NULL;
     if (!added)
         return;
     *added = (transfer){.message = message, .incoming = incoming};

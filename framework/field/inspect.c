@@ -45,8 +45,10 @@ uint64_t mtn_field_digest(int count, mtn_field *const *fields) {
     mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
     MTN_COLLECTIVE(ctx);
     uint64_t digest = 0;
-    for (int k = 0; k < count && mtn_ok(ctx); k++)
+    for (int k = 0; k < count && mtn_ok(ctx); k++) {
+        mtn_field_mark(fields[k], NULL);
         digest += fields[k] ? hash_owned(fields[k]) : 0;
+    }
     return mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM) ? digest : 0;
 }
 

@@ -215,7 +215,10 @@ mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type,
     if (!usable(layout))
         return NULL;
     mtn_context *ctx = layout->ctx;
-    mtn_field made = {.layout = layout, .entry = {type, components}};
+    MTN_COLLECTIVE(ctx);
+    mtn_check_same(ctx, "a field \"%s\" of type %d, components %d", name ? name : "", type,
+                   components);
+    mtn_field made = {.layout = layout, .id = mtn_step_id(ctx), .entry = {type, components}};
     made.name = mtn_format(ctx, "%s", name ? name : "");
     made.entry_size = mtn_entry_size(ctx, made.entry);
     made.data = mtn_alloc(ctx, layout->slots, made.entry_size);
@@ -256,10 +259,18 @@ mtn_exchange *mtn_field_ghost_exchange(mtn_field *field) {
     return field->ghost_exchange;
 }
 
+void mtn_field_mark(const mtn_field *field, mtn_job *outermost) {
+    if (!field || !mtn_ok(field->layout->ctx))
+        return;
+    mtn_step_mark(field->layout->ctx, field->id);
+    mtn_call_about(outermost, field->name);
+}
+
 void mtn_field_update_ghosts(mtn_field *field) {
     if (!field)
         return;
     MTN_COLLECTIVE(field->layout->ctx);
+    mtn_call_about(outermost_call, field->name ? field->name : "");
     if (field->layout->update_ghosts) {
         field->layout->update_ghosts(field);
         return;

@@ -39,6 +39,7 @@ struct mtn_layout {
 };
 
 struct mtn_field {
+    uint64_t id; /* the same on all ranks */
     mtn_layout *layout;
     mtn_field *next;
     char *name;
@@ -122,5 +123,8 @@ uint64_t mtn_hash_entries(const char *name, const void *entries, size_t size, in
 
 /* The least id at which a field is not finite, or -1. Collective. */
 int64_t mtn_field_first_non_finite(const mtn_field *field);
+
+/* Says that the next collective step is about this field, which may be NULL. */
+void mtn_field_mark(const mtn_field *field, mtn_job *outermost);
 
 #endif

@@ -36,6 +36,8 @@ static const mtn_merger *merger_of(mtn_context *ctx) {
 void mtn_tally_reduce(mtn_context *ctx, int count, const mtn_tally *tallies, double *values) {
     MTN_COLLECTIVE(ctx);
     MTN_PHASE(ctx, "reduction");
+    for (int k = 0; k < count; k++)
+        mtn_step_mark(ctx, (uint64_t)tallies[k].op);
     mtn_tally *merged = mtn_duplicate(ctx, tallies, count, sizeof *tallies);
     const mtn_merger *merger = merged ? merger_of(ctx) : NULL;
     const bool done = merger && mtn_all_reduce(ctx, merged, count, merger->type, merger->op);
@@ -104,6 +106,8 @@ void mtn_field_tally(const mtn_field *x, const mtn_field *y, mtn_tally *tally) {
 
 static double reduce_field(const mtn_field *x, const mtn_field *y, mtn_op op, const char *call) {
     mtn_job *outermost = mtn_call_enter(mtn_field_context(x), call);
+    mtn_field_mark(x, outermost);
+    mtn_field_mark(y, NULL);
     mtn_tally tally = MTN_TALLY(op);
     double value;
     mtn_field_tally(x, y, &tally);

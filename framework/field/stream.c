@@ -58,6 +58,32 @@ static void start_bodies(const mtn_stream *stream, mtn_item *item, const mtn_str
     }
 }
 
+typedef struct {
+    const mtn_stream_side *side;
+    MPI_Request *requests; /* one for each peer */
+    int done;
+} handshake;
+
+static bool headers_passed(void *subject) {
+    handshake *shake = subject;
+    for (int done = 1; done && shake->done < shake->side->peer_count; shake->done += done)
+        MPI_Test(&shake->requests[shake->done], &done, MPI_STATUS_IGNORE);
+    return shake->done == shake->side->peer_count;
+}
+
+static int awaited_peer(void *subject) {
+    const handshake *shake = subject;
+    return shake->side->peers[shake->done];
+}
+
+/* Waits until the other end has come to the item's header, which is the `goal`th. */
+static bool wait_for_headers(const mtn_stream *stream, const mtn_item *item, int64_t goal) {
+    const bool receiving = item == &stream->arrived;
+    handshake shake = {receiving ? &stream->to : &stream->from, item->requests, 0};
+    const uint64_t id = (receiving ? &stream->from : &stream->to)->headers.id;
+    return mtn_wait_for(&(mtn_need){stream->ctx, id, goal, awaited_peer, &shake}, headers_passed);
+}
+
 mtn_item *mtn_stream_reserve(mtn_stream *stream, mtn_item_header header) {
     mtn_context *ctx = stream->ctx;
     const mtn_stream_side *from = &stream->from;
@@ -74,6 +100,8 @@ mtn_item *mtn_stream_reserve(mtn_stream *stream, mtn_item_header header) {
     if (!mtn_ok(ctx))
         return NULL;
     mtn_item *item = &stream->ring[last ? stream->depth : from->items % stream->depth];
+    if (item->request_count > 0)
+        wait_for_headers(stream, item, from->items - stream->depth + 1);
     mtn_wait_requests(ctx, item->request_count, item->requests);
     item->header = header;
     return mtn_ok(ctx) && make_room(ctx, item, from->peer_count) ? item : NULL;
@@ -88,7 +116,7 @@ void mtn_stream_post(mtn_stream *stream, mtn_item *item) {
                    stream->comm, &item->requests[item->request_count++]);
     }
     start_bodies(stream, item, from);
-    from->items++;
+    from->headers.count = ++from->items;
     mtn_stream_serve(stream);
 }
 
@@ -173,7 +201,7 @@ static bool receive_headers(mtn_stream *stream) {
     for (int k = 0; k < to->peer_count; k++)
         MPI_Irecv(&item->headers[k], sizeof item->header, MPI_BYTE, to->peers[k], HEADER_TAG,
                   stream->comm, &item->requests[k]);
-    if (!mtn_wait_requests(stream->ctx, to->peer_count, item->requests))
+    if (!wait_for_headers(stream, item, ++stream->to.headers.count))
         return false;
     check_senders_agree(stream);
     item->header = item->headers[0];

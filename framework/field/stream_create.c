@@ -71,6 +71,10 @@ static void check_team(mtn_context *ctx, const mtn_context *team, const char *en
 /* Without an error, the receivers have taken whatever is left by now. */
 static void release_stream(void *resource) {
     mtn_stream *stream = resource;
+    if (stream->ctx) {
+        mtn_headway_retire(stream->ctx, &stream->from.headers);
+        mtn_headway_retire(stream->ctx, &stream->to.headers);
+    }
     if (!mtn_ok(stream->ctx))
         return;
     for (int64_t k = 0; stream->ring && k <= stream->depth; k++)
@@ -104,6 +108,9 @@ mtn_stream *mtn_stream_create(mtn_context *ctx, const mtn_stream_desc *given) {
     member *peers = meet_peers(ctx, &desc, mtn_min(senders, receivers), &count);
     stream->from = open_side(desc.from, true, receivers, count, peers);
     stream->to = open_side(desc.to, false, senders, count, peers);
+    mtn_headway_track(ctx, &stream->from.headers);
+    mtn_headway_track(ctx, &stream->to.headers);
+    stream->to.headers.id = ~stream->from.headers.id;
     stream->ring = desc.from ? mtn_alloc(ctx, stream->depth + 1, sizeof *stream->ring) : NULL;
     mtn_free(ctx, peers);
     if (mtn_ok(ctx) && (desc.from || desc.to))

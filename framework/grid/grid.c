@@ -109,18 +109,16 @@ mtn_extent mtn_grid_owned_points(const mtn_grid *grid, unsigned closed) {
 }
 
 /* Ranks that differed would read each other's halos wrongly. */
-static void check_agreement(const mtn_grid *grid, unsigned periodic, const int parts[3]) {
-    enum { FACTS = 9 };
+static void check_agreement(const mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic,
+                            const int parts[3]) {
     const int64_t *cells = grid->blank.cells;
-    int64_t largest[2 * FACTS] = {cells[0], cells[1],   cells[2],        parts[0], parts[1],
-                                  parts[2], grid->halo, grid->diagonals, periodic};
-    for (int k = 0; k < FACTS; k++)
-        largest[FACTS + k] = ~largest[k];
-    mtn_all_reduce(grid->ctx, largest, 2 * FACTS, MPI_INT64_T, MPI_MAX);
-    for (int k = 0; k < FACTS; k++)
-        if (largest[k] != ~largest[FACTS + k])
-            mtn_fail(grid->ctx, MTN_FAILED,
-                     "mtn_grid_create needs the same description on every rank");
+    mtn_check_same(
+        grid->ctx,
+        "size %lldx%lldx%lld from (%.17g, %.17g, %.17g) to (%.17g, %.17g, %.17g), halo %d, "
+        "diagonals %d, periodic axes %u, process grid %dx%dx%d",
+        (long long)cells[0], (long long)cells[1], (long long)cells[2], desc->lower[0],
+        desc->lower[1], desc->lower[2], desc->upper[0], desc->upper[1], desc->upper[2],
+        (int)grid->halo, grid->diagonals, periodic, parts[0], parts[1], parts[2]);
 }
 
 static void count_node_slots(mtn_grid *grid) {
@@ -139,7 +137,7 @@ static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) 
         read_process_grid(grid, size);
     grid->time_block = read_time_block(ctx);
     mtn_options_close(ctx);
-    check_agreement(grid, periodic, size);
+    check_agreement(grid, desc, periodic, size);
     mtn_process_grid_start(grid, size, periodic);
     if (!mtn_ok(ctx))
         return;

@@ -63,6 +63,13 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
     if (!mtn_options_close(ctx) || !mtn_desc_copy(ctx, &made.desc, sizeof made.desc, desc))
         return NULL;
     check_desc(ctx, &made.desc);
+    const mtn_particles_desc *given = &made.desc;
+    mtn_check_same(ctx,
+                   "count %lld, decomposition %d, cutoff %.17g, skin %.17g, a box from (%.17g, "
+                   "%.17g, %.17g) to (%.17g, %.17g, %.17g)",
+                   (long long)given->count, given->decomposition, given->cutoff, given->skin,
+                   given->lower[0], given->lower[1], given->lower[2], given->upper[0],
+                   given->upper[1], given->upper[2]);
     made.desc.skin = made.desc.skin > 0 ? made.desc.skin : made.desc.cutoff / 8;
     if (made.balance.move_cost > 0)
         made.desc.move_cost = made.balance.move_cost;

@@ -19,15 +19,20 @@ static bool fits_an_int(mtn_context *ctx, size_t size) {
     return mtn_ok(ctx);
 }
 
+/* MPI's own collectives must not meet unless they match. */
+static bool step_with(mtn_context *ctx, size_t size, int root) {
+    mtn_step_mark(ctx, size);
+    mtn_step_mark(ctx, (uint64_t)root);
+    return mtn_step(ctx);
+}
+
 bool mtn_agree(mtn_context *ctx) {
     MTN_COLLECTIVE(ctx);
     if (!mtn_ok(ctx) || ctx->ranks == 1)
         return mtn_ok(ctx);
+    const bool agreed = mtn_step(ctx);
     if (mtn_is_team(ctx))
-        return mtn_team_agree((mtn_team *)ctx);
-    MPI_Request request;
-    MPI_Ibarrier(ctx->comm, &request);
-    const bool agreed = mtn_wait_requests(ctx, 1, &request);
+        return agreed && mtn_team_agree((mtn_team *)ctx);
     ctx->job->errors.agreements += agreed;
     return agreed;
 }
@@ -37,15 +42,21 @@ bool mtn_all_reduce(mtn_context *ctx, void *values, int count, MPI_Datatype type
         return mtn_ok(ctx);
     MPI_Aint lower, extent;
     MPI_Type_get_extent(type, &lower, &extent);
+    const size_t size = (size_t)count * (size_t)extent;
+    if (size <= MTN_STEP_ROOM)
+        return mtn_step_reduce(ctx, values, size, count, type, op);
+    step_with(ctx, size, 0);
     void *copy = mtn_duplicate(ctx, values, count, (size_t)extent);
     MPI_Request request;
     if (copy)
         MPI_Iallreduce(MPI_IN_PLACE, copy, count, type, op, ctx->comm, &request);
-    return finish_into(ctx, &request, copy, values, (size_t)(count * extent));
+    return finish_into(ctx, &request, copy, values, size);
 }
 
 bool mtn_all_gather(mtn_context *ctx, const void *mine, size_t size, void *all) {
-    char *copy = fits_an_int(ctx, size) ? mtn_alloc(ctx, ctx->ranks, size) : NULL;
+    char *copy = fits_an_int(ctx, size) && step_with(ctx, size, -1)
+                     ? mtn_alloc(ctx, ctx->ranks, size)
+                     : NULL;
     if (!copy)
         return false;
     memcpy(copy + (size_t)ctx->rank * size, mine, size);
@@ -55,7 +66,7 @@ bool mtn_all_gather(mtn_context *ctx, const void *mine, size_t size, void *all) 
 }
 
 bool mtn_share(mtn_context *ctx, void *data, size_t size, int root) {
-    if (!fits_an_int(ctx, size) || ctx->ranks == 1)
+    if (!fits_an_int(ctx, size) || ctx->ranks == 1 || !step_with(ctx, size, root))
         return mtn_ok(ctx);
     const bool sending = ctx->rank == root;
     void *copy = sending ? mtn_duplicate(ctx, data, (int64_t)size, 1) : mtn_alloc(ctx, 1, size);
@@ -90,6 +101,7 @@ double mtn_node_sum(mtn_context *ctx, double value) {
 }
 
 int64_t mtn_sum_before(mtn_context *ctx, int64_t value) {
+    step_with(ctx, sizeof value, -2);
     int64_t *copy = mtn_duplicate(ctx, &value, 1, sizeof value), through = 0;
     MPI_Request request;
     if (copy)

@@ -45,6 +45,8 @@ void mtn_comm_duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
     MPI_Request request;
     MPI_Comm_idup(comm, &made, &request);
     mtn_wait_regardless(job, 1, &request);
+    /* No result of MPI's is looked at, so a caller's MPI_ERRORS_RETURN must not be inherited. */
+    MPI_Comm_set_errhandler(made, MPI_ERRORS_ARE_FATAL);
     *copy = made;
 }
 
@@ -94,6 +96,7 @@ void mtn_context_renew(mtn_context *ctx, MPI_Comm side) {
     MPI_Iallreduce(MPI_IN_PLACE, &ctx->channels, 1, MPI_INT64_T, MPI_MAX, side, &request);
     mtn_wait_regardless(ctx->job, 1, &request);
     mtn_comm_duplicate(ctx->job, side, &ctx->comm);
+    mtn_steps_restart(ctx);
 }
 
 /* In an MPMD launch each program reads its own options and files, on a team. */
@@ -120,19 +123,37 @@ static void reconcile_programs(mtn_context *ctx, bool traced) {
         mtn_option_refuse(ctx, "trace", "give it to every program of the launch, or to none");
 }
 
+/* The words that are left are the program's own options. Threads and limits on waits may differ. */
+static void check_same_command(mtn_job *job, bool traced) {
+    const mtn_options *options = &job->options;
+    mtn_context *ctx = job->program;
+    char **words = mtn_alloc(ctx, options->count, sizeof *words);
+    int count = 0;
+    for (int at = 0; words && at < options->count; at++)
+        if (!options->used[at])
+            words[count++] = options->words[at];
+    char *line = mtn_shell_quote(ctx, count, words);
+    if (line)
+        mtn_check_same(ctx, "the options \"%s%s%s%s%s --output %s\"", line,
+                       options->help ? " --help" : "", options->timing ? " --timing" : "",
+                       traced ? " --trace" : "", options->check ? " --check" : "",
+                       options->output ? options->output : "none");
+    mtn_free(ctx, line);
+    mtn_free(ctx, words);
+}
+
 static void read_standard_options(mtn_context *ctx, const mtn_program_desc *program) {
     mtn_job *job = ctx->job;
     mtn_trial_start(ctx);
     mtn_placement_start(ctx, program->threads);
-    job->timeout = mtn_option_real(ctx, "timeout", 0, "give up on a wait of this many seconds");
-    if (job->timeout < 0)
-        mtn_option_refuse(ctx, "timeout", "must not be negative");
+    mtn_watch_read_options(ctx);
     job->options.check = mtn_option_flag(ctx, "check", "check kernels against what they declared");
     job->options.timing = mtn_option_flag(ctx, "timing", "show where the time went, by region");
     const char *trace = mtn_option_file(ctx, "trace", NULL, "write a timeline in Chrome's format");
     const bool traced = trace && !job->options.help && !job->options.version;
     if (mtn_is_team(job->program))
         reconcile_programs(ctx, traced);
+    check_same_command(job, traced);
     if (traced)
         mtn_trace_start(job, trace);
     mtn_options_mark_standard(job);
@@ -158,6 +179,8 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, ch
     mtn_comm_duplicate(job, comm, &ctx->comm);
     mtn_comm_duplicate(job, comm, &job->side);
     mtn_find_node(ctx, known_to_be_one_node(ctx));
+    mtn_watch_start(job);
+    mtn_job *const starting = mtn_call_enter(ctx, "mtn_start");
     if (owns_mpi && !alone)
         refuse_a_foreign_launcher(ctx);
 
@@ -168,6 +191,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, ch
     if (!alone)
         read_standard_options(ctx, &program);
     job->errors.lasting |= !mtn_agree(ctx);
+    mtn_call_leave(&starting);
     mtn_timers_start(job); /* again, since start-up is not computation */
     return ctx;
 }
@@ -219,6 +243,7 @@ static void finalize_silently(void) {
 static void leave_mpi(mtn_job *job) {
     mtn_context *ctx = &job->world;
     const bool requests_left = job->errors.ever_announced && ctx->ranks > 1;
+    mtn_watch_stop(job);
     mtn_memory_release_resources(job);
     if (!requests_left) {
         MPI_Comm_free(&ctx->comm);
@@ -245,14 +270,14 @@ int mtn_finish(mtn_context *ctx) {
     mtn_job *job = ctx->job;
     if (mtn_is_team(ctx))
         mtn_fail(ctx, MTN_FAILED, "mtn_finish needs the context from mtn_start, not a team");
-    job->call = __func__;
+    job->call = NULL;
+    mtn_call_enter(ctx, __func__);
     mtn_options_close(ctx);
     if (job->open_streams > 0)
         mtn_fail(ctx, MTN_FAILED,
                  "the program finished in the middle of a stream; call mtn_stream_destroy first");
     const double seconds = mtn_timers_finish(job);
-    /* The side communicator comes first, so that a rank that finishes too early cannot match a
-     * reduction of the others. The second settling tells every rank of a failure to print. */
+    /* The second settling tells every rank of a failure to print. */
     if (mtn_errors_settle(job)) {
         mtn_trace_write(job);
         mtn_timing_print(job);

@@ -11,8 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { NOTICE_TAG = 1 };
-
 static int listener_count(const mtn_job *job) {
     int count = 0;
     while (INT64_C(1) << count < job->world.ranks)
@@ -28,8 +26,8 @@ static void announce(mtn_job *job, const mtn_notice *notice) {
     errors->sent = *notice;
     for (int k = 0; k < listener_count(job); k++) {
         const int listener = (int)((job->world.rank + (INT64_C(1) << k)) % job->world.ranks);
-        MPI_Isend(&errors->sent, sizeof errors->sent, MPI_BYTE, listener, NOTICE_TAG, job->side,
-                  &errors->announcements[k]);
+        MPI_Isend(&errors->sent, sizeof errors->sent, MPI_BYTE, listener, MTN_SIDE_NOTICE,
+                  job->side, &errors->announcements[k]);
     }
 }
 
@@ -94,15 +92,22 @@ void mtn_count_open_streams(mtn_context *ctx, int change) {
     mtn_count_open_messages(ctx, change);
 }
 
+/* Only the main thread receives, so the message that was probed is the one that comes. */
+bool mtn_side_receive(mtn_job *job, int tag, void *message, int size) {
+    int arrived = 0;
+    MPI_Status status;
+    if (job->side != MPI_COMM_NULL)
+        MPI_Iprobe(MPI_ANY_SOURCE, tag, job->side, &arrived, &status);
+    if (arrived)
+        MPI_Recv(message, size, MPI_BYTE, status.MPI_SOURCE, tag, job->side, MPI_STATUS_IGNORE);
+    return arrived;
+}
+
 void mtn_errors_poll(mtn_job *job) {
     mtn_errors *errors = &job->errors;
-    int arrived = 0;
-    MPI_Message message;
-    if (job->side != MPI_COMM_NULL)
-        MPI_Improbe(MPI_ANY_SOURCE, NOTICE_TAG, job->side, &arrived, &message, MPI_STATUS_IGNORE);
-    if (arrived) {
-        mtn_notice notice;
-        MPI_Mrecv(&notice, sizeof notice, MPI_BYTE, &message, MPI_STATUS_IGNORE);
+    mtn_notice notice;
+    mtn_watch_poll(job);
+    if (mtn_side_receive(job, MTN_SIDE_NOTICE, &notice, sizeof notice)) {
         if (errors->notices_received++ == 0 || notice.agreements < errors->heard.agreements)
             errors->heard = notice;
     }
@@ -153,6 +158,7 @@ static verdict settle(mtn_job *job, bool to_clear) {
     mtn_errors *errors = &job->errors;
     if (errors->settled_for_good)
         return FINAL_ERROR;
+    mtn_step_as(&job->world, __func__); /* finds a rank that has come here too early */
     announce_if_failed(job);
     const bool raised = errors->latched && errors->raised_here;
     enum { FIRST, ALL_RAISED, NONE_ANNOUNCED, ALL_CLEAR, ALL_FINISH, ALL_MENDABLE, FACTS };

@@ -4,6 +4,7 @@
 
 #include "audit.h"
 #include "runtime.h"
+#include "watch.h"
 #include <jansson.h>
 #include <muntin/yaml.h>
 #include <pthread.h>
@@ -92,7 +93,7 @@ struct mtn_job {
     mtn_audit audit;
     struct mtn_placement *placement;
     const char *call; /* the outermost public collective under way */
-    double timeout;
+    mtn_watch watch;
     struct mtn_collective *collectives; /* under way; other ranks may need this one to relay them */
     void (*advance_collectives)(mtn_job *job);
     mtn_region whole, *region, afterwards; /* the last takes what mtn_finish waits and sends */
@@ -126,7 +127,16 @@ void mtn_teams_renew(mtn_job *job);
 /* team_summary.c. Collective. */
 void mtn_teams_gather_reports(mtn_job *job);
 
+/* steps.c. The first three are collective. A step is a barrier, and can reduce a few values. */
+enum { MTN_STEP_ROOM = 4080 };
+bool mtn_step(mtn_context *ctx);
+bool mtn_step_as(mtn_context *ctx, const char *call); /* for calls that may meet each other */
+bool mtn_step_reduce(mtn_context *ctx, void *values, size_t size, int count, MPI_Datatype type,
+                     MPI_Op op);
+void mtn_steps_restart(mtn_context *ctx);
+
 /* errors.c */
+bool mtn_side_receive(mtn_job *job, int tag, void *message, int size); /* if one has come */
 void mtn_errors_stop(mtn_job *job);
 void mtn_errors_poll(mtn_job *job);
 bool mtn_errors_settle(mtn_job *job); /* true on every rank if none has an error */

@@ -8,6 +8,13 @@
 
 typedef struct mtn_job mtn_job;
 
+/* How far this rank has come in something that it does with others, who know it by the same id. */
+typedef struct mtn_headway {
+    uint64_t id;
+    int64_t count;
+    struct mtn_headway *next;
+} mtn_headway;
+
 struct mtn_context {
     mtn_job *job; /* errors, memory, options and timers, which all of a process's contexts share */
     MPI_Comm comm, node;
@@ -20,6 +27,9 @@ struct mtn_context {
     double time;               /* of the state that the run loop writes */
     struct mtn_merger *merger;      /* made by the first reduction of tallies */
     struct mtn_network *network;    /* one block, made by the first collective on arrays */
+    mtn_headway progress;           /* through its steps */
+    uint64_t marks;                 /* for the next step */
+    struct mtn_envelope *envelopes; /* made by the first step */
 };
 
 static inline int64_t mtn_min(int64_t a, int64_t b) {
@@ -79,12 +89,41 @@ bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, co
 bool mtn_wait_until(mtn_context *ctx, bool (*done)(void *subject), void *subject);
 bool mtn_wait_requests(mtn_context *ctx, int count, MPI_Request *requests);
 
+/* A wait that cannot end before the rank `peer(subject)` of `ctx` has brought its progress `id` to
+ * `goal`. Ranks that need each other so are stopped with a report. A peer of -1 is none. */
+typedef struct {
+    mtn_context *ctx;
+    uint64_t id;
+    int64_t goal;
+    int (*peer)(void *subject);
+    void *subject;
+} mtn_need;
+bool mtn_wait_for(const mtn_need *need, bool (*done)(void *subject));
+
+/* Tracking takes its id from the context's last step, so each needs a step of its own before it. */
+void mtn_headway_track(mtn_context *ctx, mtn_headway *progress);
+void mtn_headway_retire(mtn_context *ctx, mtn_headway *progress);
+
 /* Opens a collective public function: waits until its end are reported under its name. */
 #define MTN_COLLECTIVE(ctx)                                                                        \
     mtn_job *const outermost_call __attribute__((cleanup(mtn_call_leave), unused)) =               \
         mtn_call_enter(ctx, __func__)
 mtn_job *mtn_call_enter(const mtn_context *ctx, const char *name);
 void mtn_call_leave(mtn_job *const *outermost);
+void mtn_call_about(mtn_job *outermost, const char *name); /* of the call's field, for reports */
+
+/* Each of the small collectives below begins with a step, which stops the job unless all ranks are
+ * in the same call and have made the same marks since the last. An id is the same on all ranks, and
+ * new after each step. */
+enum { MTN_TAG_STEP = 31 };
+void mtn_step_mark(mtn_context *ctx, uint64_t value);
+uint64_t mtn_step_id(mtn_context *ctx);
+uint64_t mtn_hash(const void *data, size_t size, uint64_t seed);
+
+/* Fails, and says which ranks gave what, unless the text is the same on all. Returns mtn_ok. Where
+ * formatting would cost too much, ask mtn_all_alike first. Both are collective. */
+bool mtn_check_same(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
+bool mtn_all_alike(mtn_context *ctx, uint64_t hash); /* true after an error */
 
 /* Small collectives through the wait loop, on any memory. They return mtn_ok. mtn_agree is the
  * barrier; put it before each MPI or HDF5 call that blocks, and skip that call if it fails. */

@@ -47,8 +47,11 @@ static mtn_context *enrol(mtn_team *team, mtn_context *parent, MPI_Comm comm, bo
     }
     mtn_job *job = parent->job;
     mtn_context *ctx = &team->context;
-    *ctx = (mtn_context){
-        .job = job, .comm = comm, .threads = parent->threads, .transport = parent->transport};
+    *ctx = (mtn_context){.job = job,
+                         .comm = comm,
+                         .threads = parent->threads,
+                         .transport = parent->transport,
+                         .progress.id = mtn_step_id(parent)};
     MPI_Comm_rank(comm, &ctx->rank);
     MPI_Comm_size(comm, &ctx->ranks);
     mtn_comm_duplicate(job, comm, &team->side);
@@ -180,6 +183,8 @@ void mtn_team_destroy(mtn_context *ctx) {
     mtn_roster_destroy(team->roster);
     mtn_free(ctx, ctx->merger);
     mtn_free(ctx, ctx->network);
+    mtn_free(ctx, ctx->envelopes);
+    ctx->envelopes = NULL;
     mtn_free(ctx, ctx->node_members);
     team->roster = NULL;
     release_team(team); /* its memory stays, since a run cannot be destroyed and points to it */

@@ -1,4 +1,4 @@
-/* The one loop through which the library waits, and the names of the calls that wait in it. */
+/* The one loop through which the library waits. */
 #include "job.h"
 
 #include <sched.h>
@@ -17,34 +17,40 @@ static void give_way(const mtn_job *job, double waited) {
         sched_yield();
 }
 
-static void give_up(const mtn_job *job) {
-    const char *error = mtn_error_message(&job->world);
-    mtn_abort(&job->world, "%s%srank %d gave up after waiting %g s in %s", error,
-              *error ? "; then " : "", job->world.rank, job->timeout,
-              job->call ? job->call : "a collective call");
+static void end_vigil(mtn_job *job, mtn_vigil *outer) {
+    mtn_watch *watch = &job->watch;
+    watch->vigil = outer;
+    if (watch->alarm <= MTN_TIMEOUT || !mtn_ok(&job->world))
+        watch->alarm = MTN_NO_ALARM;
+    mtn_board_note_wait(job, false, -1);
 }
 
-static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, bool ended_by_errors) {
+static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, const mtn_need *need,
+                      bool ended_by_errors) {
     if (done(subject))
         return true;
     const double start = mtn_clock();
-    double waited = 0;
+    mtn_vigil vigil = {.need = need}, *const outer = job->watch.vigil;
     bool finished = false;
     for (int64_t polls = 1; !finished; polls++) {
         if (polls % POLLS_BETWEEN_LOOKS == 0)
-            waited = mtn_clock() - start;
-        if (polls % POLLS_BETWEEN_LOOKS == 0 && waited > YIELD_AFTER) {
+            vigil.waited = mtn_clock() - start;
+        if (polls % POLLS_BETWEEN_LOOKS == 0 && vigil.waited > YIELD_AFTER) {
+            if (!vigil.serial)
+                vigil.serial = ++job->watch.vigils;
+            job->watch.vigil = &vigil;
+            mtn_watch_look(job);
             mtn_errors_poll(job);
             if (ended_by_errors && !mtn_ok(&job->world))
                 break;
-            if (job->timeout > 0 && waited > job->timeout)
-                give_up(job);
         }
-        give_way(job, waited);
+        give_way(job, vigil.waited);
         if (job->collectives)
             job->advance_collectives(job);
         finished = done(subject);
     }
+    if (vigil.serial)
+        end_vigil(job, outer);
     mtn_timers_add_wait(job, start, mtn_clock());
     return finished;
 }
@@ -66,7 +72,12 @@ static bool requests_done(void *subject) {
 }
 
 bool mtn_wait_until(mtn_context *ctx, bool (*done)(void *subject), void *subject) {
-    return mtn_ok(ctx) && wait_loop(ctx->job, done, subject, true) && mtn_ok(ctx);
+    return mtn_ok(ctx) && wait_loop(ctx->job, done, subject, NULL, true) && mtn_ok(ctx);
+}
+
+bool mtn_wait_for(const mtn_need *need, bool (*done)(void *subject)) {
+    const mtn_context *ctx = need->ctx;
+    return mtn_ok(ctx) && wait_loop(ctx->job, done, need->subject, need, true) && mtn_ok(ctx);
 }
 
 bool mtn_wait_requests(mtn_context *ctx, int count, MPI_Request *requests) {
@@ -74,21 +85,9 @@ bool mtn_wait_requests(mtn_context *ctx, int count, MPI_Request *requests) {
 }
 
 void mtn_wait_until_regardless(mtn_job *job, bool (*done)(void *subject), void *subject) {
-    wait_loop(job, done, subject, false);
+    wait_loop(job, done, subject, NULL, false);
 }
 
 void mtn_wait_regardless(mtn_job *job, int count, MPI_Request *requests) {
-    wait_loop(job, requests_done, &(request_list){count, requests}, false);
-}
-
-mtn_job *mtn_call_enter(const mtn_context *ctx, const char *name) {
-    if (!ctx || ctx->job->call)
-        return NULL;
-    ctx->job->call = name;
-    return ctx->job;
-}
-
-void mtn_call_leave(mtn_job *const *outermost) {
-    if (*outermost)
-        (*outermost)->call = NULL;
+    wait_loop(job, requests_done, &(request_list){count, requests}, NULL, false);
 }

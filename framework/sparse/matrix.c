@@ -128,7 +128,8 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
     if (!mtn_desc_copy(ctx, &given, sizeof given, desc))
         return NULL;
     const int components = given.components ? given.components : 1;
-    if (!mtn_components_valid(ctx, components, __func__))
+    if (!mtn_components_valid(ctx, components, __func__) ||
+        !mtn_check_same(ctx, "components %d", components))
         return NULL;
 import job = {layout, & given, mtn_rows_create(ctx, layout->owned, components, components), 0 };
     if (measure_rows(&job) && mtn_rows_allocate(ctx, &job.rows))

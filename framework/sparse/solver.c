@@ -273,6 +273,12 @@ mtn_solver *mtn_solver_for_operator(mtn_operator system, const mtn_solver_desc *
     mtn_solver *solver = mtn_alloc(ctx, 1, sizeof *solver);
     if (!solver || !read_settings(&system, desc, &solver->settings))
         return NULL;
+    const mtn_solver_desc *given = &solver->settings;
+    mtn_check_same(ctx,
+                   "tolerance %.17g, max_iterations %lld, preconditioner %d, constant_null_space "
+                   "%d, unsymmetric %d",
+                   given->tolerance, (long long)given->max_iterations, given->preconditioner,
+                   given->constant_null_space, given->unsymmetric);
     const int64_t values = layout->slots * system.components;
     solver->ctx = ctx;
     solver->system = system;

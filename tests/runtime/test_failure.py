@@ -48,7 +48,7 @@ def test_timeout_names_the_rank_and_the_call_that_waited(wait, call):
     done = run("program_failure", "--fault=stall", "--wait", wait, "--timeout=0.5", "--json",
                ranks=2, timeout=30)
     assert (done.returncode, done.stdout) == (1, "")
-    assert f"rank 1 gave up after waiting 0.5 s in {call}" in done.stderr
+    assert f"gave up after waiting 0.5 s. Rank 1 is in {call}, waiting for rank 0." in done.stderr
 
 
 def test_a_summary_that_cannot_be_printed_fails_the_run():
