@@ -86,7 +86,7 @@ static char *visit(const mtn_exchange *exchange, bool sent, task what, char *kep
                              "in round %lld of an exchange; write it %safter mtn_exchange_end",
                              (long long)slot, array_phrase(exchange, array).text,
                              sent ? "sent to" : "received from", channel->rank,
-                             (long long)exchange->round,
+                             (long long)exchange->rounds.count,
                              sent ? "before mtn_exchange_begin or " : "");
                 kept += size;
             }
@@ -136,5 +136,5 @@ void mtn_check_exchange_end(mtn_exchange *exchange) {
                  "entries that need ghosts after mtn_exchange_end",
                  array_phrase(exchange, 0).text,
                  exchange->array_count > 1 ? ", or of an array that travels with it," : "",
-                 (long long)exchange->round);
+                 (long long)exchange->rounds.count);
 }
