@@ -122,10 +122,22 @@ bool mtn_collective_end(mtn_collective *collective) {
     return true;
 }
 
-bool mtn_collective_run(mtn_context *ctx, mtn_collective_call call) {
+static bool check_alike(mtn_context *ctx, const mtn_collective_call *call) {
+    const bool listed = call->counts && call->pattern != MTN_ALLTOALL;
+    const uint64_t count =
+        listed ? mtn_hash(call->counts, (size_t)ctx->ranks * sizeof *call->counts, 0)
+               : (uint64_t)call->count;
+    const int facts[] = {call->type, call->op, call->root};
+    return mtn_all_alike(ctx, mtn_hash(facts, sizeof facts, count)) ||
+           mtn_check_same(ctx, "%s %llu, type %d, op %d, root %d",
+                          listed ? "counts that hash to" : "count", (unsigned long long)count,
+                          call->type, call->op, call->root);
+}
+
+static bool run(mtn_context *ctx, mtn_collective_call call, bool compared) {
     extent size;
     mtn_collective *collective = prepare(ctx, &call, &size);
-    if (!collective)
+    if (!collective || (compared && !check_alike(ctx, &call)))
         return false;
     const bool copy_in = size.in <= MOST_COPIED, copy_out = size.out <= MOST_COPIED;
     const bool source = call.pattern == MTN_BROADCAST && ctx->rank == call.root;
@@ -151,20 +163,12 @@ bool mtn_collective_run(mtn_context *ctx, mtn_collective_call call) {
     return true;
 }
 
-/* A fault of this rank's own is left to mtn_collective_run, which has the better message. */
+bool mtn_collective_run(mtn_context *ctx, mtn_collective_call call) {
+    return run(ctx, call, false);
+}
+
 static bool run_if_alike(mtn_context *team, mtn_collective_call call) {
-    if (mtn_ok(team) && team->ranks > 1 && !fault_of(team, &call)) {
-        const bool listed = call.counts && call.pattern != MTN_ALLTOALL;
-        const int64_t facts[] = {listed ? 0 : call.count, call.type, call.op, call.root};
-        const uint64_t counts =
-            listed ? mtn_hash(call.counts, (size_t)team->ranks * sizeof *call.counts, 0) : 0;
-        if (!mtn_all_alike(team, mtn_hash(facts, sizeof facts, counts)))
-            mtn_check_same(team, "%s %llu, type %d, op %d, root %d",
-                           listed ? "counts that hash to" : "count",
-                           (unsigned long long)(listed ? counts : (uint64_t)call.count), call.type,
-                           call.op, call.root);
-    }
-    return mtn_collective_run(team, call);
+    return run(team, call, true);
 }
 
 bool mtn_team_broadcast(mtn_context *team, void *data, int64_t count, mtn_type type, int root) {
