@@ -137,7 +137,7 @@ static bool check_alike(mtn_context *ctx, const mtn_collective_call *call) {
 static bool run(mtn_context *ctx, mtn_collective_call call, bool compared) {
     extent size;
     mtn_collective *collective = prepare(ctx, &call, &size);
-    if (!collective || (compared && !check_alike(ctx, &call)))
+    if (!collective)
         return false;
     const bool copy_in = size.in <= MOST_COPIED, copy_out = size.out <= MOST_COPIED;
     const bool source = call.pattern == MTN_BROADCAST && ctx->rank == call.root;
@@ -153,6 +153,8 @@ static bool run(mtn_context *ctx, mtn_collective_call call, bool compared) {
         memcpy(copies + out_at, call.out, (size_t)size.out);
     const bool lent = !copy_in || !copy_out;
     mtn_count_open_messages(ctx, lent);
+    if (compared && !check_alike(ctx, &call))
+        return false;
     start(collective);
     if (!mtn_flows_finish(collective))
         return false;

@@ -13,7 +13,7 @@
 enum { ROUNDS_PER_STEP = 64 };
 
 typedef struct mtn_envelope {
-    _Alignas(16) uint64_t signature;
+    uint64_t call, details; /* hashes; a call of 0 matches any */
     _Alignas(16) char values[MTN_STEP_ROOM];
 } mtn_envelope;
 
@@ -49,12 +49,16 @@ void mtn_steps_restart(mtn_context *ctx) {
     ctx->envelopes = NULL;
 }
 
-static uint64_t take_signature(const step *now, const char *call) {
+static uint64_t take_details(const step *now) {
     mtn_context *ctx = now->ctx;
     const int64_t facts[] = {now->size, now->op == MPI_SUM, now->op == MPI_MIN};
     const uint64_t marks = XXH64(facts, sizeof facts, ctx->marks);
     ctx->marks = 0;
-    return XXH64(call, strlen(call), marks);
+    return marks;
+}
+
+static bool differ(const mtn_envelope *a, const mtn_envelope *b) {
+    return a->details != b->details || (a->call && b->call && a->call != b->call);
 }
 
 /* A rank that has seen a mismatch stays where it is, for the report. */
@@ -63,7 +67,7 @@ static bool round_is_over(void *subject) {
     int done = 1;
     if (now->receive != MPI_REQUEST_NULL)
         MPI_Test(&now->receive, &done, MPI_STATUS_IGNORE);
-    if (done && now->theirs->signature != now->mine->signature) {
+    if (done && differ(now->mine, now->theirs)) {
         if (!now->ctx->job->watch.open)
             mtn_fail(now->ctx, MTN_FAILED, "the ranks start up differently; give all one command");
         mtn_watch_raise(now->ctx->job, MTN_MISMATCH);
@@ -83,7 +87,8 @@ static bool meet(step *now, int round, int peer, bool sends, bool receives) {
     if (!mtn_ok(ctx))
         return false;
     now->peer = peer;
-    now->theirs->signature = now->mine->signature;
+    now->theirs->call = 0;
+    now->theirs->details = now->mine->details;
     if (sends)
         MPI_Isend(now->mine, now->size, MPI_BYTE, peer, MTN_TAG_STEP, ctx->comm, &now->send);
     if (receives)
@@ -112,6 +117,7 @@ static void adopt_theirs(step *now) {
 static void combine(step *now) {
     if (now->peer > now->ctx->rank)
         adopt_theirs(now);
+    now->mine->call |= now->theirs->call;
     if (now->count > 0)
         MPI_Reduce_local(now->theirs->values, now->mine->values, now->count, now->type, now->op);
 }
@@ -145,7 +151,8 @@ static bool take_step(step now, const char *call, void *values, size_t size) {
     now.size = (int)(offsetof(mtn_envelope, values) + size);
     now.start = ctx->progress.count;
     now.receive = now.send = MPI_REQUEST_NULL;
-    now.mine->signature = take_signature(&now, call ? call : "");
+    now.mine->call = call ? XXH64(call, strlen(call), 0) : 0;
+    now.mine->details = take_details(&now);
     if (size > 0)
         memcpy(now.mine->values, values, size);
     double_recursively(&now);
@@ -162,8 +169,9 @@ bool mtn_step_reduce(mtn_context *ctx, void *values, size_t size, int count, MPI
     if (!mtn_ok(ctx))
         return false;
     mtn_step_mark(ctx, (uint64_t)ctx->step);
-    return take_step((step){ctx, .count = count, .type = type, .op = op}, ctx->job->call, values,
-                     size);
+    /* A callback from a call on one context may meet ranks of another that are not in that call. */
+    const char *call = ctx->job->watch.called_on == ctx ? ctx->job->call : NULL;
+    return take_step((step){ctx, .count = count, .type = type, .op = op}, call, values, size);
 }
 
 bool mtn_step(mtn_context *ctx) {

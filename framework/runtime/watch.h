@@ -41,6 +41,7 @@ typedef struct {
     struct mtn_board *board; /* shared by the node's ranks; NULL if that failed */
     struct mtn_pin *pin;     /* this rank's place on it */
     const char *pinned_call;
+    const mtn_context *called_on; /* the context of the outermost call */
 
     mtn_headway *tracked;
     mtn_headway retired[MTN_RETIRED_KEPT];

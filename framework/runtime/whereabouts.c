@@ -80,6 +80,7 @@ mtn_job *mtn_call_enter(const mtn_context *ctx, const char *name) {
         return NULL;
     mtn_job *job = ctx->job;
     job->call = name;
+    job->watch.called_on = ctx;
     if (!job->watch.pin)
         return job;
     mtn_whereabouts *note = begin_change(job->watch.pin);

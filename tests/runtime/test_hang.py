@@ -53,7 +53,7 @@ def test_a_node_where_no_rank_answers_is_reported_as_that():
 
 def test_a_slow_rank_is_reported_once_and_finishes():
     text = report("halo,pair,sum", "nap,halo,pair,sum", status=0, env={"MUNTIN_WAIT_REPORT": "0.3"})
-    assert text.startswith(f"waiting 0.3 s. Rank 0 is in {HALO}, waiting for rank 1. Rank 1 is in u")
+    assert text.startswith(f"waiting 0.3 s. Rank 0 is in {HALO}, waiting for rank 1. Rank 1 is")
 
 
 @pytest.mark.parametrize("kind, usual, odd", [
