@@ -117,7 +117,7 @@ void mtn_board_note_wait(mtn_job *job, bool waiting, int awaited) {
         return;
     mtn_whereabouts *note = begin_change(job->watch.pin);
     if (!job->call && waiting) {
-        strcpy(note->call, job->watch.pinned_call = "a collective call");
+        strncpy(note->call, job->watch.pinned_call = "a collective call", sizeof note->call - 1);
         note->about[0] = '\0';
     }
     note->activity = waiting ? MTN_WAITING : job->call ? MTN_BUSY : MTN_IN_USER_CODE;
