@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* A tolerance above this would pass off a wrong solution, so no message suggests one. */
+static const double USEFUL_RESIDUAL = 1e-4;
+
 bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
                        double *matrix, double *vector) {
     const fem_entries *boundaries = &model->study->boundaries;
@@ -119,17 +122,26 @@ fem_system fem_assemble(const fem_model *model, double capacity) {
     return system;
 }
 
+static const char *advice(const fem_model *model, double residual) {
+    if (residual < USEFUL_RESIDUAL)
+        return "raise the case's tolerance, or look for extreme values and badly shaped cells";
+    return model->study->physics->stress
+               ? "look for extreme values, badly shaped cells, and parts over 200 times as long as "
+                 "they are thick, which need more supports or a beam or shell model"
+               : "look for extreme values and badly shaped cells";
+}
+
 int64_t fem_system_solve(const fem_model *model, const fem_system *system, mtn_field *x,
                          double time) {
     mtn_context *ctx = model->domain->ctx;
     mtn_solver *solver = system->solver;
     if (!mtn_solver_solve(solver, system->load, x))
         mtn_fail(ctx, MTN_FAILED,
-                 "no convergence%s: %s (relative residual %.3g after %lld iterations); raise the "
-                 "case's tolerance, or look for extreme values and badly shaped cells",
+                 "no convergence%s: %s (relative residual %.3g after %lld iterations); %s",
                  model->study->time ? fem_format(ctx, " at t = %g", time) : "",
                  mtn_solver_outcome(solver), fabs(mtn_solver_residual(solver)),
-                 (long long)mtn_solver_iterations(solver));
+                 (long long)mtn_solver_iterations(solver),
+                 advice(model, mtn_solver_residual(solver)));
     return mtn_solver_iterations(solver);
 }
 

@@ -20,6 +20,7 @@ static const char *const OUTCOMES[] = {
     [MTN_SOLVE_AT_ROUNDING] =
         "the residual is above the tolerance, but as small as rounding allows",
     [MTN_SOLVE_STALLED] = "rounding keeps the residual above the tolerance",
+    [MTN_SOLVE_ILL_CONDITIONED] = "the matrix is too ill-conditioned for double precision",
     [MTN_SOLVE_OUT_OF_ITERATIONS] = "the limit on iterations was reached",
     [MTN_SOLVE_BAD_DIAGONAL] = "the matrix has a diagonal entry that is zero or negative",
     [MTN_SOLVE_NEGATIVE] =
@@ -162,9 +163,10 @@ static mtn_outcome judge_stall(const problem *job, mtn_norms residual, mtn_norms
     const mtn_solver *solver = job->solver;
     mtn_sweep(&solver->sweeper, multiply_by_diagonal, job, MTN_SUM, 0, NULL);
     const mtn_norms terms = mtn_solver_norms(solver, solver->residual);
-    const bool at_rounding = mtn_norms_excess(residual, terms) <= ROUNDING &&
-                             mtn_norms_excess(residual, b) <= ROUNDING_LIMIT &&
-                             solver->settings.tolerance >= DBL_EPSILON;
+    if (mtn_norms_excess(residual, b) > ROUNDING_LIMIT)
+        return MTN_SOLVE_ILL_CONDITIONED;
+    const bool at_rounding =
+        mtn_norms_excess(residual, terms) <= ROUNDING && solver->settings.tolerance >= DBL_EPSILON;
     return at_rounding ? MTN_SOLVE_AT_ROUNDING : MTN_SOLVE_STALLED;
 }
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from fem_cases import (CASES, CUBE, PLATE, SOLIDS, findings, gmsh, solve, two_triangles, write_case,
                        write_mesh)
+from fem_lattices import lattice
 from launch import refusal, summary
 from pytest import approx
 
@@ -179,6 +180,15 @@ def test_part_that_hangs_on_one_node_is_refused(ranks):
     message = refused(arch(1), "plane-strain", ranks, boundaries={4: {"fixed": True}})
     assert "element 2 at (4, 0, 0)" in message and "only at nodes or edges" in message
     assert "turning about the axis along z through (2, 1, 0)" in message
+
+
+def test_beam_too_slender_for_double_precision_fails_and_says_why():
+    beam = lattice(["quad9"], 2, lambda x, y, z: (1000 * x, y, 0))
+    message = refusal("muntin-fem", "solve", write_case(
+        beam, physics="plane-stress", material={**MATERIAL, "body_force": [0, 1]},
+        boundaries={2: {"fixed": True}}), status=1)
+    assert "too ill-conditioned" in message and "as long as they are thick" in message
+    assert "tolerance" not in message and not list(Path().glob("*.vtkhdf"))
 
 
 def test_three_hinged_arch_stands_unless_its_hinges_are_in_line():
