@@ -64,6 +64,15 @@ target_compile_definitions(preload_disk PRIVATE _GNU_SOURCE)
 set_target_properties(preload_disk PROPERTIES C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# The apps again, linked so that a test can take memory from Muntin, and from no other library.
+foreach(app fem fractal matmul nbody)
+  get_target_property(uses muntin-${app} LINK_LIBRARIES)
+  list(REMOVE_ITEM uses muntin)
+  add_executable(program_starved_${app} apps/starve.c $<TARGET_OBJECTS:muntin-${app}>)
+  target_link_libraries(program_starved_${app} PRIVATE muntin_inside ${uses})
+  target_link_options(program_starved_${app} PRIVATE LINKER:--wrap=main,--wrap=calloc,--wrap=sysconf)
+endforeach()
+
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 foreach(source ${sources})
   string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1.\\2" name ${source})

@@ -159,11 +159,20 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
     mtn_options_mark_standard(job);
 }
 
+/* Without a job, a rank has no way to tell the others, and they would wait for it. */
+static mtn_context *fail_to_start(MPI_Comm comm) {
+    int ranks;
+    MPI_Comm_size(comm, &ranks);
+    if (ranks > 1)
+        MPI_Abort(comm, mtn_finish(NULL));
+    return NULL;
+}
+
 static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, char **argv,
                           const mtn_program_desc *desc) {
     mtn_job *job = calloc(1, sizeof *job);
     if (!job)
-        return NULL;
+        return fail_to_start(comm);
     mtn_context *ctx = &job->world;
     *ctx = (mtn_context){.job = job, .threads = 1};
     job->program = ctx;
@@ -183,6 +192,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, ch
     mtn_job *const starting = mtn_call_enter(ctx, "mtn_start");
     if (owns_mpi && !alone)
         refuse_a_foreign_launcher(ctx);
+    mtn_budget_start(ctx);
 
     mtn_program_desc program;
     mtn_desc_copy(ctx, &program, sizeof program, desc);

@@ -86,6 +86,7 @@ struct mtn_job {
     pthread_mutex_t lock; /* guards the blocks and the latching of an error */
     struct mtn_block *blocks;
     unsigned large_blocks;
+    struct mtn_budget *budget;
     mtn_errors errors;
     mtn_options options;
     const struct mtn_file_claim *claims;
@@ -148,6 +149,11 @@ char *mtn_text_always(mtn_job *job, const char *format, ...) MTN_PRINTF(2);
 void mtn_memory_release_resources(mtn_job *job);
 void mtn_memory_free_all(mtn_job *job);
 void mtn_memory_abandon(mtn_job *job);
+
+/* budget.c. Starting is collective. Taking fails the job if the node has no room for the bytes. */
+void mtn_budget_start(mtn_context *ctx);
+bool mtn_budget_take(mtn_job *job, size_t size);
+void mtn_budget_return(mtn_job *job, size_t size);
 
 /* wait.c: like mtn_wait_until and mtn_wait_requests, but an error does not end them. */
 void mtn_wait_until_regardless(mtn_job *job, bool (*done)(void *subject), void *subject);

@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     cpu_set_t words[MTN_MOST_CPUS / CPU_SETSIZE];
@@ -56,38 +57,65 @@ static double number_in(const char *folder, const char *name, int word) {
     return number;
 }
 
-static double tighter(double quota, double time, double period) {
-    return time > 0 && period > 0 && (quota == 0 || time / period < quota) ? time / period : quota;
+/* Only a positive number is a limit. */
+static double tighter(double limit, double other) {
+    return other > 0 && (limit <= 0 || other < limit) ? other : limit;
+}
+
+static double ratio(double time, double period) {
+    return period > 0 ? time / period : 0;
+}
+
+static double quota_in(const char *folder) {
+    return tighter(
+        ratio(number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1)),
+        ratio(number_in(folder, "cpu.cfs_quota_us", 0), number_in(folder, "cpu.cfs_period_us", 0)));
+}
+
+static double memory_in(const char *folder) {
+    return tighter(number_in(folder, "memory.max", 0),
+                   number_in(folder, "memory.limit_in_bytes", 0));
 }
 
 /* A line is "0::PATH" in version 2 of cgroups, and "N:cpu,cpuacct:PATH" in version 1. */
-static double quota_of_line(const char *root, char *line, double quota) {
+static double limit_of_line(const char *root, char *line, double (*limit_in)(const char *folder)) {
     char *controllers = strchr(line, ':'), folder[PATH_MAX];
     char *path = controllers ? strchr(++controllers, ':') : NULL;
+    double limit = 0;
     if (!path)
-        return quota;
+        return limit;
     *path++ = '\0';
     path[strcspn(path, "\n")] = '\0';
     for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
         *end = '\0';
         snprintf(folder, sizeof folder, "%s/sys/fs/cgroup/%s%s", root, controllers, path);
-        quota = tighter(quota, number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1));
-        quota = tighter(quota, number_in(folder, "cpu.cfs_quota_us", 0),
-                        number_in(folder, "cpu.cfs_period_us", 0));
+        limit = tighter(limit, limit_in(folder));
     }
-    return quota;
+    return limit;
 }
 
-double mtn_cgroup_quota(const char *root) {
+static double cgroup_limit(const char *root, double (*limit_in)(const char *folder)) {
     char line[PATH_MAX];
     snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
     FILE *groups = fopen(line, "re");
-    double quota = 0;
+    double limit = 0;
     while (groups && fgets(line, sizeof line, groups))
-        quota = quota_of_line(root, line, quota);
+        limit = tighter(limit, limit_of_line(root, line, limit_in));
     if (groups)
         fclose(groups);
-    return quota;
+    return limit;
+}
+
+double mtn_cgroup_quota(const char *root) {
+    return cgroup_limit(root, quota_in);
+}
+
+double mtn_cgroup_memory(const char *root) {
+    return cgroup_limit(root, memory_in);
+}
+
+double mtn_resident_bytes(void) {
+    return number_in("/proc/self", "statm", 1) * (double)sysconf(_SC_PAGESIZE);
 }
 
 mtn_census mtn_machine_census(const mtn_machine *machine, const mtn_cpu_set *set) {

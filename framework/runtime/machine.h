@@ -39,6 +39,8 @@ bool mtn_machine_read(mtn_machine *machine);
 
 /* The tightest quota on this process's cgroup, with `root` put before /proc and /sys. */
 double mtn_cgroup_quota(const char *root);
+double mtn_cgroup_memory(const char *root); /* likewise, in bytes; 0 for no limit */
+double mtn_resident_bytes(void);            /* of this process */
 
 typedef struct {
     int cpus, cores, caches, domains, sockets;

@@ -39,6 +39,8 @@ static char *map_pages(size_t size) {
 }
 
 void *mtn_alloc_always(mtn_job *job, size_t size) {
+    if (!mtn_budget_take(job, size))
+        return NULL;
     const bool large = size >= LARGE;
     pthread_mutex_lock(&job->lock);
     /* Arrays that all began at one offset in a page would compete for the same cache sets. */
@@ -47,7 +49,10 @@ void *mtn_alloc_always(mtn_job *job, size_t size) {
     const size_t padded = size + stagger + sizeof(mtn_block) + ALIGNMENT;
     char *base = large ? map_pages(padded) : calloc(1, padded);
     if (!base) {
-        mtn_fail(&job->world, MTN_FAILED, "out of memory: cannot allocate %.3g MB more%s%s",
+        mtn_budget_return(job, size);
+        mtn_fail(&job->world, MTN_FAILED,
+                 "out of memory: cannot allocate %.3g MB more%s%s; use a smaller problem or more "
+                 "nodes",
                  (double)size / 1e6, job->call ? " in " : "", job->call ? job->call : "");
         return NULL;
     }
@@ -69,6 +74,7 @@ static void discard(mtn_job *job, mtn_block *block) {
     if (block->older)
         block->older->newer = block->newer;
     pthread_mutex_unlock(&job->lock);
+    mtn_budget_return(job, block->size);
     if (block->mapped)
         munmap(block->base, block->mapped);
     else
@@ -119,15 +125,6 @@ void *mtn_duplicate(mtn_context *ctx, const void *items, int64_t count, size_t s
     if (copy && count > 0)
         memcpy(copy, items, (size_t)count * size);
     return copy;
-}
-
-bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, const char *less) {
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (mtn_ok(ctx) && memory > 0 && needed > memory)
-        mtn_fail(ctx, MTN_FAILED,
-                 "out of memory: %s needs %.3g GB on a node that has %.3g GB; use %s or more nodes",
-                 what, needed / 1e9, memory / 1e9, less);
-    return mtn_ok(ctx);
 }
 
 static char *format_text(mtn_job *job, const char *format, va_list arguments) {

@@ -81,8 +81,8 @@ char *mtn_format(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
  * mtn_finish (newest first, while MPI is up). It must not wait for other ranks. */
 void *mtn_alloc_resource(mtn_context *ctx, size_t size, void (*release)(void *resource));
 
-/* Refuses to go on if `what` needs more bytes than this node has, and advises to use `less`. The
- * system grants each array without looking at the others, and kills the job when they are used. */
+/* Refuses to go on if `what` needs more bytes than the job may have on this node, and advises to
+ * use `less`. mtn_alloc keeps to the same limit; this only refuses sooner, and says more. */
 bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, const char *less);
 
 /* Waiting. Both return false, without waiting further, once an error is known on any rank. */

@@ -141,6 +141,22 @@ static void the_tightest_quota_of_a_cgroup_and_its_parents_counts(void **state) 
     nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
+static void the_tightest_memory_limit_of_a_cgroup_and_its_parents_counts(void **state) {
+    (void)state;
+    char root[] = "cgroup-XXXXXX";
+    assert_non_null(mkdtemp(root));
+    write_below(root, "proc/self/cgroup", "0::/job/step\n");
+    write_below(root, "sys/fs/cgroup/job/step/memory.max", "max\n");
+    assert_true(mtn_cgroup_memory(root) == 0);
+    write_below(root, "sys/fs/cgroup/job/memory.max", "8000000000\n");
+    assert_true(mtn_cgroup_memory(root) == 8e9);
+    write_below(root, "proc/self/cgroup", "4:memory:/box\n3:cpu:/\n");
+    write_below(root, "sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+    write_below(root, "sys/fs/cgroup/memory/box/memory.limit_in_bytes", "2000000000\n");
+    assert_true(mtn_cgroup_memory(root) == 2e9);
+    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eight_ranks_get_a_numa_domain_each),
@@ -149,6 +165,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_partial_mask_is_never_widened),
         cmocka_unit_test(a_quota_limits_the_threads_and_pins_none),
         cmocka_unit_test(the_tightest_quota_of_a_cgroup_and_its_parents_counts),
+        cmocka_unit_test(the_tightest_memory_limit_of_a_cgroup_and_its_parents_counts),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

@@ -1,0 +1,113 @@
+"""Apps that run short of memory say so once, and never hang, crash or give a wrong result."""
+import json
+import os
+import random
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from fem_cases import write_case
+from fem_lattices import lattice, warp
+from launch import TWO_NODES, command, refusal, run
+
+SLOW = os.environ.get("MUNTIN_SLOW_TESTS") == "1"
+SAMPLE = 12
+TRIALS_A_LAUNCH = 250  # each failure leaves communicators behind, and MPICH has 2,048
+QUICK_START = {"HWLOC_SYNTHETIC": "core:1 pu:1"}
+
+
+def heat():
+    return "fem", "solve", write_case(
+        lattice(["tri3", "quad4"], 2, warp), tolerance=0.01,
+        material={"conductivity": "1 + x", "source": 1},
+        boundaries={2: {"temperature": 1}}, probes={"middle": [0.5, 0.5]}), "--refine", 1
+
+
+def transient():
+    return "fem", "solve", write_case(
+        lattice(["tri6"], 1, warp), tolerance=0.1,
+        material={"conductivity": 1, "density": 1, "specific_heat": 1},
+        boundaries={2: {"temperature": "t"}}, initial=0, time={"end": 1, "step": 1})
+
+
+def elasticity():
+    return "fem", "solve", write_case(
+        lattice(["hex8"], 2, warp), physics="elasticity", tolerance=0.01,
+        material={"young": 1, "poisson": 0.3, "body_force": [0, 0, 1]},
+        boundaries={2: {"fixed": True}}, probes={"middle": [0.5, 0.5, 0.5]})
+
+
+RUNS = {
+    "heat": heat, "transient": transient, "elasticity": elasticity,
+    "direct": lambda: ("nbody", "--plummer", 40, "--steps", 2, "--force", "direct"),
+    "tree": lambda: ("nbody", "--plummer", 300, "--steps", 2, "--force", "tree", "--dt", 0.01),
+    "matmul": lambda: ("matmul", "--size", 40, "--block", 8),
+    "fractal": lambda: ("fractal", "--size", "32x16", "--png", "set.png")}
+
+
+def launch_trials(app, arguments, rank, trials):
+    """What each trial printed. One that ends the launch is the last."""
+    setting = {"STARVE_RANK": str(rank), "STARVE_TRIALS": " ".join(map(str, trials))}
+    done = run(f"program_starved_{app}", *arguments, "--json", "--quiet", "--output", "result.h5",
+               ranks=2, threads=1, env={**setting, **QUICK_START}, timeout=400)
+    printed = {}
+    for trial in trials:
+        if (path := Path(f"trial-{trial}")).exists():
+            lines = path.read_text(errors="replace").splitlines()
+            printed[trial] = [line for line in lines if not re.search("warning:|MPI_Abort", line)]
+            path.unlink()
+    assert printed, done.stderr
+    if done.returncode:
+        printed[max(printed)].append(f"ended {done.returncode} {done.returncode} 0")
+    return printed
+
+
+def is_sound(lines, digest):
+    *said, ending = lines or [""]
+    if ending.startswith("ended 0 0 "):
+        return len(said) == 1 and json.loads(said[0])["digest"] == digest
+    return ending.startswith("ended 1 1 ") and len(said) == 1 and "out of memory" in said[0]
+
+
+@pytest.mark.parametrize("name, rank", [(name, rank) for place, name in enumerate(RUNS)
+                                        for rank in (0, 1) if SLOW or rank == place % 2])
+def test_a_failed_allocation_gives_one_message_and_status_1(name, rank):
+    app, *arguments = RUNS[name]()
+    *said, ending = launch_trials(app, arguments, rank, [0])[0]
+    assert ending.startswith("ended 0 0 "), said
+    digest, trials = json.loads(said[0])["digest"], list(range(1, int(ending.split()[-1]) + 1))
+    trials = trials if SLOW else sorted(random.Random(name).sample(trials, SAMPLE))
+    printed = {}
+    while trials := [trial for trial in trials if trial not in printed]:
+        printed |= launch_trials(app, arguments, rank, trials[:TRIALS_A_LAUNCH])
+    faults = [f"allocation {trial}: " + "\n".join(lines)
+              for trial, lines in printed.items() if not is_sound(lines, digest)]
+    assert not faults, "\n".join(faults)
+    assert any("out of memory" in lines[0] for lines in printed.values())
+
+
+def node_of(megabytes):
+    return {"STARVE_NODE_MB": str(megabytes)}
+
+
+def test_a_mesh_that_fits_is_refused_when_its_matrix_does_not():
+    *_, case = elasticity()
+    layout = dict(ranks=2, threads=1, env=node_of(120))
+    message = refusal("program_starved_fem", "solve", case, "--refine", 4, status=1, **layout)
+    assert "the job already needs" in message and "0.12 GB that a node has" in message
+
+
+def test_the_ranks_of_a_node_share_its_memory():
+    """Each rank keeps 40 MB of rows, which fits where it has a node to itself."""
+    picture = "program_starved_fractal", "--size", "10000000x2", "--iterations", 1, "--output=none"
+    layout = dict(ranks=2, threads=1)
+    assert run(*picture, **layout, env=node_of(120) | TWO_NODES).returncode == 0
+    assert "out of memory" in refusal(*picture, **layout, status=1, env=node_of(120))
+
+
+def test_a_limit_on_the_address_space_is_named():
+    huge = command("muntin-nbody", "--plummer", 10**9, "--steps", 0, threads=1)
+    done = subprocess.run(["prlimit", "--as=2000000000", *huge], capture_output=True, text=True,
+                          timeout=60)
+    assert done.returncode == 1 and "2 GB that ulimit -v allows" in done.stderr
