@@ -158,12 +158,14 @@ static void by_summa(mtn_dense *c, const mtn_dense *a, const mtn_dense *b,
 static mtn_dense *replica_of(const mtn_dense *matrix, bool transpose, mtn_cyclic rows,
                              mtn_cyclic columns) {
     mtn_context *ctx = matrix->layout.ctx;
-    mtn_dense *replica =
+    const bool root = ctx->rank == 0;
+    /* Making a matrix is collective, so every rank makes both, and one of the two is empty. */
+    const mtn_cyclic none = mtn_dense_deal(MTN_ROWS, rows.size, 0, 1, 1);
+    mtn_dense *gathered =
         copy_on(matrix, transpose, mtn_dense_deal(MTN_ROWS, rows.size, 0, 1, ctx->rank), columns);
-    if (ctx->rank > 0) {
-        mtn_dense_destroy(replica);
-        replica = mtn_dense_on_axes(ctx, "copy", rows, columns);
-    }
+    mtn_dense *room = mtn_dense_on_axes(ctx, "copy", root ? none : rows, columns);
+    mtn_dense *replica = root ? gathered : room;
+    mtn_dense_destroy(root ? room : gathered);
     if (replica)
         mtn_collective_end(mtn_broadcast_begin(ctx, mtn_dense_values(replica),
                                                replica->layout.slots * (int64_t)sizeof(double), 0,
