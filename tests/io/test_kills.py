@@ -14,7 +14,7 @@ from launch import MPIEXEC, ROOT, command, refusal, run, summary
 
 SLOW = bool(os.environ.get("MUNTIN_SLOW_TESTS"))
 SAVE, RESTART = ["--checkpoint", "c.h5"], ["--restart", "c.h5"]
-LAYOUTS = [(1, 1), (2, 1), (1, 2), (3, 1)] + [(2, 2)] * SLOW
+LAYOUTS = [(1, 1), (2, 1), (1, 2), (3, 1)] + [(2, 2), (7, 1)] * SLOW
 STEPS = 200
 PROBLEMS = {
     "grid": ["example-heat", "--size", 48, "--steps", STEPS],
