@@ -29,7 +29,8 @@ def measure(bench: Bench) -> Report:
 
     def rebound() -> list[float]:
         return [float(word) for word in output_of(
-            [bench.peers / "bin" / "python", "-I", BENCH / "direct_files" / "peer.py", exported]
+            [bench.peers / "bin" / "python", "-I", BENCH / "direct_files" / "direct_peer.py",
+             exported]
         ).split()]
 
     for precision, allowed in WORST_ERROR.items():

@@ -35,7 +35,7 @@ def measure(bench: Bench) -> Report:
     output_of(["/usr/bin/python3", "-c", EXPORT, written, exported])
 
     def peer() -> Samples:
-        seconds = float(output_of([python, "-I", FILES / "peer.py", *files]))
+        seconds = float(output_of([python, "-I", FILES / "tree_peer.py", *files]))
         return {"tree": Sample(seconds, energy)}
 
     rows = compare(lambda: {"tree": step(nbody, BODIES, STEPS)}, {"theta 0.5": peer},

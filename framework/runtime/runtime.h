@@ -19,16 +19,16 @@ struct mtn_context {
     mtn_job *job; /* errors, memory, options and timers, which all of a process's contexts share */
     MPI_Comm comm, node;
     int rank, ranks, threads;
-    int node_rank, node_ranks; /* among the ranks that share memory with this one */
-    int *node_members;         /* their ranks in comm, ascending */
-    int transport;             /* an mtn_transport, from --transport */
-    int64_t channels;          /* exchanges made so far; each has a tag of its own */
-    int64_t step, run_round;   /* that the run loop last began, and how often it has begun one */
-    double time;               /* of the state that the run loop writes */
-    struct mtn_merger *merger;      /* made by the first reduction of tallies */
-    struct mtn_network *network;    /* one block, made by the first collective on arrays */
-    mtn_headway progress;           /* through its steps */
-    uint64_t marks;                 /* for the next step */
+    int node_rank, node_ranks;   /* among the ranks that share memory with this one */
+    int *node_members;           /* their ranks in comm, ascending */
+    int transport;               /* an mtn_transport, from --transport */
+    int64_t channels;            /* exchanges made so far; each has a tag of its own */
+    int64_t step, run_round;     /* that the run loop last began, and how often it has begun one */
+    double time;                 /* of the state that the run loop writes */
+    struct mtn_merger *merger;   /* made by the first reduction of tallies */
+    struct mtn_network *network; /* one block, made by the first collective on arrays */
+    mtn_headway progress;        /* through its steps */
+    uint64_t marks;              /* for the next step */
     struct mtn_envelope *envelopes; /* made by the first step */
 };
 

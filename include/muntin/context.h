@@ -29,7 +29,7 @@ MTN_API int mtn_rank(const mtn_context *ctx);
 MTN_API int mtn_ranks(const mtn_context *ctx);
 MTN_API int mtn_threads(const mtn_context *ctx);
 
-/* The widest vectors that all ranks have: 128, 256 or 512 bits. See <muntin/lanes.h>. Collective. */
+/* The widest vectors that all ranks have: 128, 256 or 512 bits (<muntin/lanes.h>). Collective. */
 MTN_API int mtn_vector_bits(mtn_context *ctx);
 
 /* Latches an error, unless one is latched. One rank is enough: the others stop at their next wait,
