@@ -3,13 +3,15 @@
 #define MTN_CHANNEL_H
 
 #include "plan.h"
-#include <stdatomic.h>
+#include "segment.h"
+#include <sys/types.h>
 
 /* Heads a ring of messages in shared memory. Each count has two cache lines to itself, since lines
  * are fetched in pairs. */
 typedef struct {
     _Alignas(128) _Atomic int64_t posted;
     _Alignas(128) _Atomic int64_t consumed;
+    _Atomic pid_t lender; /* once the receiver has accepted a loan */
 } mtn_mailbox;
 
 /* The messages to one rank, or from one. */
@@ -21,6 +23,7 @@ typedef struct {
     char *buffer; /* the message, or the ring of `depth` messages after a mailbox */
     mtn_mailbox *mailbox;
     int64_t depth, seen_consumed;
+    pid_t lender;  /* the sender, if the receiver reads its arrays in place */
     void *mapping; /* of the sender's segment, if this channel receives through a mailbox */
     size_t mapping_size;
 } mtn_channel;
@@ -52,9 +55,25 @@ struct mtn_exchange {
     int *collective_counts; /* a neighbourhood collective's four lists */
 };
 
+static inline bool mtn_consumes_at_end(const mtn_exchange *exchange) {
+    return exchange->reverse || exchange->checked;
+}
+
 /* Gives a mailbox to each channel within the node, unless some rank cannot. Collective. */
 void mtn_mailboxes_open(mtn_exchange *exchange);
 void mtn_mailboxes_close(mtn_exchange *exchange);
+
+/* A sender that would lend its arrays, or 0, and where it keeps its segment's name as a proof. */
+typedef struct {
+    pid_t lender;
+    mtn_segment_name *name;
+} mtn_offer;
+mtn_offer mtn_loan_offer(const mtn_exchange *exchange, const mtn_channel *out,
+                         mtn_segment_name *name);
+bool mtn_loan_accept(const mtn_exchange *exchange, const mtn_channel *in, mtn_offer offer,
+                     const mtn_segment_name *name);
+bool mtn_loan_lend(const mtn_exchange *exchange, const mtn_channel *out); /* true once it is over */
+void mtn_loan_copy(const mtn_exchange *exchange, const mtn_channel *in);
 
 /* Each makes the requests for the channels that have no mailbox. Collective. */
 void mtn_p2p_open(mtn_exchange *exchange);

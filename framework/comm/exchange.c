@@ -141,12 +141,12 @@ static char *this_rounds_message(const mtn_exchange *exchange, const mtn_channel
 }
 
 /* A full mailbox puts the packing off, which is safe since the entries may not change yet. */
-static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
+static bool try_to_pack(const mtn_exchange *exchange, mtn_channel *out, int threads) {
     const int64_t needed = exchange->rounds.count - out->depth;
     if (out->mailbox && out->seen_consumed < needed) {
         out->seen_consumed = atomic_load_explicit(&out->mailbox->consumed, memory_order_acquire);
         if (out->seen_consumed < needed)
-            return;
+            return false;
     }
     char *part = this_rounds_message(exchange, out);
     for (int array = 0; array < exchange->array_count; array++) {
@@ -156,11 +156,17 @@ static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
     }
     if (out->mailbox)
         atomic_store_explicit(&out->mailbox->posted, exchange->rounds.count, memory_order_release);
-    out->pending = false;
-    exchange->pending--;
+    return true;
 }
 
-static void consume(mtn_exchange *exchange, const mtn_channel *in, int threads) {
+static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
+    if (out->lender ? mtn_loan_lend(exchange, out) : try_to_pack(exchange, out, threads)) {
+        out->pending = false;
+        exchange->pending--;
+    }
+}
+
+static void unpack(const mtn_exchange *exchange, const mtn_channel *in, int threads) {
     const char *part = this_rounds_message(exchange, in);
     for (int array = 0; array < exchange->array_count; array++) {
         void *values = exchange->arrays[array];
@@ -170,12 +176,15 @@ static void consume(mtn_exchange *exchange, const mtn_channel *in, int threads) 
             mtn_slots_unpack(in->slots, exchange->entry_sizes[array], part, values, threads);
         part += part_size(exchange, in->slots, array);
     }
-    if (in->mailbox)
-        atomic_store_explicit(&in->mailbox->consumed, exchange->rounds.count, memory_order_release);
 }
 
-static bool consumes_at_end(const mtn_exchange *exchange) {
-    return exchange->reverse || exchange->checked;
+static void consume(const mtn_exchange *exchange, const mtn_channel *in, int threads) {
+    if (in->lender)
+        mtn_loan_copy(exchange, in);
+    else
+        unpack(exchange, in, threads);
+    if (in->mailbox)
+        atomic_store_explicit(&in->mailbox->consumed, exchange->rounds.count, memory_order_release);
 }
 
 static bool advance(void *subject) {
@@ -194,7 +203,7 @@ static bool advance(void *subject) {
                                exchange->rounds.count
                          : !requests_done))
             continue;
-        if (!consumes_at_end(exchange))
+        if (!mtn_consumes_at_end(exchange))
             consume(exchange, in, threads);
         in->pending = false;
         exchange->pending--;
@@ -231,14 +240,13 @@ bool mtn_exchange_test(mtn_exchange *exchange) {
     return !exchange || !exchange->active || !mtn_ok(exchange->ctx) || advance(exchange);
 }
 
+/* It receives too, as neighbours that have lent their arrays wait for that. */
 static bool all_packed(void *subject) {
     mtn_exchange *exchange = subject;
+    advance(exchange);
     bool packed = true;
-    for (int k = 0; k < exchange->out_count; k++) {
-        if (exchange->out[k].pending)
-            try_to_send(exchange, &exchange->out[k], exchange->ctx->threads);
+    for (int k = 0; k < exchange->out_count; k++)
         packed &= !exchange->out[k].pending;
-    }
     return packed;
 }
 
@@ -252,6 +260,9 @@ static int awaited_sender(void *subject) {
     for (int k = 0; k < exchange->in_count; k++)
         if (exchange->in[k].pending && exchange->in[k].mailbox)
             return exchange->in[k].rank;
+    for (int k = 0; k < exchange->out_count; k++)
+        if (exchange->out[k].pending && exchange->out[k].lender)
+            return exchange->out[k].rank;
     return mtn_requests_awaited(exchange);
 }
 
@@ -269,7 +280,7 @@ void mtn_exchange_end(mtn_exchange *exchange) {
                            exchange};
     if (!mtn_wait_for(&need, advance))
         return;
-    for (int k = 0; consumes_at_end(exchange) && k < exchange->in_count; k++)
+    for (int k = 0; mtn_consumes_at_end(exchange) && k < exchange->in_count; k++)
         consume(exchange, &exchange->in[k], 1);
     exchange->active = false;
     mtn_count_open_messages(ctx, -1 - exchange->in_count);

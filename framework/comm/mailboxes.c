@@ -5,7 +5,6 @@
 #include "channel.h"
 
 #include "router.h"
-#include "segment.h"
 #include <string.h>
 #include <sys/mman.h>
 
@@ -14,6 +13,7 @@ enum { PAGE = 1 << 16, DEEPEST_RING = 4, RING_BYTES = 1 << 20 };
 typedef struct {
     mtn_segment_name name;
     size_t offset;
+    mtn_offer offer;
 } address;
 
 /* With room for several messages, a sender seldom has to look whether they were consumed, and
@@ -34,15 +34,18 @@ static void attach(mtn_channel *channel, char *place) {
     channel->mailbox = (mtn_mailbox *)place;
     channel->buffer = place + sizeof(mtn_mailbox);
     channel->depth = ring_depth(channel);
+    channel->lender = channel->mailbox->lender;
 }
 
 /* Tells each receiver on the node where its mailbox is, and learns the same from each sender. */
-static mtn_delivery swap_addresses(const mtn_exchange *exchange, address next) {
+static mtn_delivery swap_addresses(const mtn_exchange *exchange, mtn_segment_name *name) {
     mtn_context *ctx = exchange->ctx;
+    address next = {.name = *name};
     mtn_delivery out = {.records = mtn_alloc(ctx, exchange->out_count, sizeof next),
                         .parcels = mtn_alloc(ctx, exchange->out_count, sizeof(mtn_parcel))};
     for (int k = 0; mtn_ok(ctx) && k < exchange->out_count; k++)
         if (exchange->out[k].on_node) {
+            next.offer = mtn_loan_offer(exchange, &exchange->out[k], name);
             ((address *)out.records)[out.parcel_count] = next;
             out.parcels[out.parcel_count++] = (mtn_parcel){exchange->out[k].rank, 1};
             next.offset += mailbox_size(&exchange->out[k]);
@@ -51,6 +54,10 @@ static mtn_delivery swap_addresses(const mtn_exchange *exchange, address next) {
         mtn_deliver(ctx, out.parcel_count, out.parcels, sizeof next, out.records);
     mtn_delivery_free(ctx, &out);
     return in;
+}
+
+static mtn_mailbox *mapped_mailbox(const mtn_channel *in) {
+    return (mtn_mailbox *)((char *)in->mapping + in->mapping_size - mailbox_size(in));
 }
 
 static int map_incoming(mtn_exchange *exchange, const address *addresses) {
@@ -63,6 +70,8 @@ static int map_incoming(mtn_exchange *exchange, const address *addresses) {
         in->mapping_size = skipped + mailbox_size(in);
         error = mtn_segment_map(&addresses->name, false, addresses->offset - skipped,
                                 in->mapping_size, &in->mapping);
+        if (!error && mtn_loan_accept(exchange, in, addresses->offer, &addresses->name))
+            mapped_mailbox(in)->lender = addresses->offer.lender;
         addresses++;
     }
     return error;
@@ -78,7 +87,7 @@ static void attach_all(mtn_exchange *exchange) {
     for (int k = 0; k < exchange->in_count; k++) {
         mtn_channel *in = &exchange->in[k];
         if (in->on_node)
-            attach(in, (char *)in->mapping + in->mapping_size - mailbox_size(in));
+            attach(in, (char *)mapped_mailbox(in));
     }
 }
 
@@ -86,18 +95,18 @@ void mtn_mailboxes_open(mtn_exchange *exchange) {
     mtn_context *ctx = exchange->ctx;
     if (!exchange->plan->any_on_node || !mtn_agree(ctx))
         return;
-    const address mine = {.name = mtn_segment_new_name()};
+    mtn_segment_name name = mtn_segment_new_name();
     for (int k = 0; k < exchange->out_count; k++)
         exchange->segment_size += exchange->out[k].on_node ? mailbox_size(&exchange->out[k]) : 0;
     int error = 0;
     if (exchange->segment_size > 0)
-        error = mtn_segment_map(&mine.name, true, 0, exchange->segment_size, &exchange->segment);
+        error = mtn_segment_map(&name, true, 0, exchange->segment_size, &exchange->segment);
     if (!(error = (int)mtn_all_max(ctx, error))) {
-        mtn_delivery theirs = swap_addresses(exchange, mine);
+        mtn_delivery theirs = swap_addresses(exchange, &name);
         error = (int)mtn_all_max(ctx, map_incoming(exchange, theirs.records));
         mtn_delivery_free(ctx, &theirs);
     }
-    shm_unlink(mine.name.text);
+    shm_unlink(name.text);
     if (!error && mtn_ok(ctx)) {
         attach_all(exchange);
         return;

@@ -87,7 +87,18 @@ graph broadcast_graph(mtn_context *ctx, int64_t count) {
     links.length = 2 * count;
     for (int rank = 1; rank < mtn_ranks(ctx); rank++)
         for (int64_t k = 0; k < count; k++)
-            links.edges[links.edge_count++] = (edge){rank, 0, count + k, k};
+            links.edges[links.edge_count++] = (edge){rank, 0, 2 * count - 1 - k, k};
+    make_plan(&links);
+    return links;
+}
+
+graph ring_graph(mtn_context *ctx, int64_t count) {
+    graph links = empty_graph(ctx, count);
+    links.length = 2 * count + 5;
+    for (int rank = 0; rank < mtn_ranks(ctx); rank++)
+        for (int64_t k = 0; k < count; k++)
+            links.edges[links.edge_count++] =
+                (edge){rank, (rank + 1) % mtn_ranks(ctx), count + 4 + k, 1 + k};
     make_plan(&links);
     return links;
 }

@@ -25,6 +25,9 @@ graph random_graph(mtn_context *ctx, uint64_t *seed, int64_t longest);
 
 /* Every rank but 0 holds `count` ghosts of rank 0, which so never has to wait for a message. */
 graph broadcast_graph(mtn_context *ctx, int64_t count);
+
+/* Every rank holds `count` ghosts of the next, in slots that are consecutive at both ends. */
+graph ring_graph(mtn_context *ctx, int64_t count);
 void graph_destroy(graph *links);
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* Exchanges on every transport, against a serial model. */
 #include "shared_model.h"
 
+#include "plan.h"
+#include <string.h>
 #include <unistd.h>
 
 enum { TRANSPORTS = 3 };
@@ -95,6 +97,31 @@ static void a_rank_that_runs_ahead_overwrites_nothing(void **state) {
     }
 }
 
+static void arrays_that_are_read_in_place_may_change_once_sent(void **state) {
+    enum { COUNT = 40000 };
+    uint64_t seed = 6;
+    graph links = ring_graph(*state, COUNT);
+    const mtn_entry entries[] = {one_double, {MTN_FLOAT, 3}};
+    const mtn_exchange_desc desc = MTN_EXCHANGE(.arrays = 2, .entries = entries);
+    trial run = trial_create(&links, desc);
+    for (int round = 0; round < 3; round++) {
+        trial_begin(&run, &seed);
+        if (mtn_rank(*state) == round)
+            usleep(20000);
+        mtn_exchange_wait_until_packed(run.exchange);
+        double *last_sent = (double *)run.arrays[0] + COUNT, kept;
+        memcpy(&kept, last_sent, sizeof kept);
+        *last_sent = -1;
+        while (!mtn_exchange_test(run.exchange))
+            usleep(100);
+        assert_true(mtn_agree(*state));
+        memcpy(last_sent, &kept, sizeof kept);
+        trial_end(&run);
+    }
+    trial_destroy(&run);
+    graph_destroy(&links);
+}
+
 static void exchanges_overlap_each_other_and_allocate_nothing(void **state) {
     uint64_t seed = 5;
     graph links = random_graph(*state, &seed, 40);
@@ -187,6 +214,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(owners_combine_their_ghosts_in_rank_order_on_random_graphs),
         PARALLEL_TEST(long_messages_are_packed_by_several_threads),
         PARALLEL_TEST(a_rank_that_runs_ahead_overwrites_nothing),
+        PARALLEL_TEST(arrays_that_are_read_in_place_may_change_once_sent),
         PARALLEL_TEST(exchanges_overlap_each_other_and_allocate_nothing),
         PARALLEL_TEST(a_bad_description_is_refused),
         PARALLEL_TEST(ranks_that_describe_different_exchanges_are_refused),

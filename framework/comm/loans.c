@@ -1,0 +1,68 @@
+/* Long, unbroken messages inside a node: the receiver copies straight from the sender's arrays.
+ *
+ * One copy by the kernel beats two through a mailbox once those spill from a core's own cache. The
+ * mailbox then carries only the arrays' addresses, and its `consumed` ends the loan. */
+#include "channel.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { SHORTEST_PART = 1 << 18 };
+
+static bool is_worth_a_loan(const mtn_exchange *exchange, const mtn_channel *channel) {
+    const mtn_slots *slots = channel->slots;
+    return !mtn_consumes_at_end(exchange) &&
+           channel->size >= (size_t)exchange->array_count * SHORTEST_PART &&
+           slots->run_count == 1 && slots->runs->length == slots->count;
+}
+
+static bool read_from(pid_t lender, char *from, char *to, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const struct iovec here = {to + done, size - done}, there = {from + done, size - done};
+        const ssize_t got = process_vm_readv(lender, &here, 1, &there, 1, 0);
+        if (got <= 0)
+            return false;
+        done += (size_t)got;
+    }
+    return true;
+}
+
+mtn_offer mtn_loan_offer(const mtn_exchange *exchange, const mtn_channel *out,
+                         mtn_segment_name *name) {
+    return is_worth_a_loan(exchange, out) ? (mtn_offer){getpid(), name} : (mtn_offer){0};
+}
+
+/* The system may forbid such reads, and in another container the number is another process's. */
+bool mtn_loan_accept(const mtn_exchange *exchange, const mtn_channel *in, mtn_offer offer,
+                     const mtn_segment_name *name) {
+    mtn_segment_name seen;
+    return offer.lender && is_worth_a_loan(exchange, in) &&
+           read_from(offer.lender, offer.name->text, seen.text, sizeof seen.text) &&
+           memcmp(seen.text, name->text, sizeof seen.text) == 0;
+}
+
+static char *first_entry(const mtn_exchange *exchange, const mtn_channel *channel, int array) {
+    return (char *)exchange->arrays[array] +
+           (size_t)channel->slots->runs->slot * exchange->entry_sizes[array];
+}
+
+bool mtn_loan_lend(const mtn_exchange *exchange, const mtn_channel *out) {
+    const int64_t round = exchange->rounds.count;
+    if (atomic_load_explicit(&out->mailbox->posted, memory_order_relaxed) < round) {
+        for (int array = 0; array < exchange->array_count; array++)
+            ((char **)out->buffer)[array] = first_entry(exchange, out, array);
+        atomic_store_explicit(&out->mailbox->posted, round, memory_order_release);
+    }
+    return atomic_load_explicit(&out->mailbox->consumed, memory_order_acquire) == round;
+}
+
+void mtn_loan_copy(const mtn_exchange *exchange, const mtn_channel *in) {
+    for (int array = 0; array < exchange->array_count; array++)
+        if (!read_from(in->lender, ((char **)in->buffer)[array], first_entry(exchange, in, array),
+                       (size_t)in->slots->count * exchange->entry_sizes[array]))
+            mtn_fail(exchange->ctx, MTN_FAILED,
+                     "cannot read a halo from rank %d (%s); has it ended, or freed the array?",
+                     in->rank, strerror(errno));
+}
