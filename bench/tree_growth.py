@@ -2,23 +2,16 @@
 
 The time may grow 14 times, and the process's peak memory may be 400 bytes a body.
 """
-import sys
-
 from harness import Bench, Report, Sample, Samples, Target, compare, near
-from harness.programs import output_of
 from tree import BODIES, STEPS, options, step
 
 MANY = 10 * BODIES
 LIMITS = {"growth": Sample(14, -0.25), "memory": Sample(400, -0.25)}
-PEAK_KIB = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def measure(bench: Bench) -> Report:
     nbody = bench.muntin("muntin-nbody")
-    peak = 1024 * int(output_of([sys.executable, "-c", PEAK_KIB, nbody.path, "--threads", 1,
-                                 *options(MANY, 1, bench.scratch / "bodies.vtkhdf")]))
+    peak = 1e6 * nbody.whole_run(*options(MANY, 1, bench.scratch / "bodies.vtkhdf")).peak_mb
 
     def muntin() -> Samples:
         steps = 2 if bench.quick else STEPS

@@ -1,4 +1,5 @@
 """Installs, builds and launches the programs of both sides."""
+import json
 import os
 import shlex
 import subprocess
@@ -7,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from .method import Failure, Sample, Samples
 
@@ -15,6 +17,11 @@ ROOT = BENCH.parent
 BUILD = ROOT / "build-bench"
 PEER_PACKAGES = ("python=3.12", "mpich", "petsc=*=real*", "hypre", "rebound", "numpy", "scipy")
 PEER_FLAGS = ("-std=gnu11", "-O3", "-march=native", "-fopenmp")
+# Runs a command, and adds a line with its seconds and the peak KiB of its largest process.
+METER = """import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def output_of(command: Sequence[object], env: Mapping[str, str] | None = None) -> str:
@@ -38,6 +45,13 @@ def setup(code: str, *arguments: object) -> str:
 
 
 @dataclass(frozen=True)
+class WholeRun:
+    summary: dict[str, Any]
+    seconds: float  # from launch to exit
+    peak_mb: float  # of the largest rank
+
+
+@dataclass(frozen=True)
 class Program:
     path: Path
     launcher: str
@@ -51,6 +65,14 @@ class Program:
                   for name in ("MUNTIN_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
         return output_of([self.launcher, *binding, "-n", ranks, self.path, *arguments],
                          {**counts, **(env or {})})
+
+    def whole_run(self, *arguments: object, ranks: int = 1, threads: int = 1) -> WholeRun:
+        """Runs one of Muntin's programs as a user would, and measures it from outside."""
+        summary, figures = output_of(
+            [sys.executable, "-c", METER, self.launcher, "-n", ranks, self.path, *arguments,
+             "--threads", threads, "--json", "--quiet"]).splitlines()
+        seconds, kib = map(float, figures.split())
+        return WholeRun(json.loads(summary), seconds, kib * 1024 / 1e6)
 
     def samples(self, *arguments: object, ranks: int = 1, threads: int = 1,
                 env: Mapping[str, str] | None = None) -> Samples:
