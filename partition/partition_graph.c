@@ -1,6 +1,7 @@
 /* Partitions a distributed graph: contracts it until it is small, has rank 0 put that in id order
- * and cut it, and hands the parts back down. */
+ * and cut it, and hands the parts back down. PT-Scotch, if it is there, needs no contraction. */
 #include "coarsen.h"
+#include "spread_cut.h"
 #include "two_levels.h"
 
 #include <inttypes.h>
@@ -198,13 +199,22 @@ static int *cut_by_levels(gathered *all, const mtn_graph_desc *listed) {
     mtn_context *ctx = all->ctx;
     const level finest = {spread_graph(ctx, listed), listed->ids, listed->vertex_count, NULL, NULL};
     level *here = mtn_duplicate(ctx, &finest, 1, sizeof finest);
+    /* PT-Scotch's cut depends on the number of ranks, so it serves only where the parts do too. */
+    bool spread = all->nodes && ctx->ranks > 1;
+    int *parts = NULL;
     for (int round = 0; here && !is_small(ctx, &here->graph, all->parts); round++) {
+        if (spread && mtn_can_cut_spread(ctx, &here->graph)) {
+            spread = false;
+            if ((parts = mtn_cut_spread(ctx, &here->graph, all->nodes)))
+                break;
+        }
         int64_t *parents = NULL;
         const mtn_spread_graph coarse = mtn_coarsen(ctx, &here->graph, round, &parents);
         here = mtn_duplicate(ctx, &(level){coarse, parents, here->graph.vertex_count, NULL, here},
                              1, sizeof *here);
     }
-    int *parts = here ? cut_on_rank_0(all, &here->graph) : NULL;
+    if (here && !parts)
+        parts = cut_on_rank_0(all, &here->graph);
     for (level *finer; here; here = finer) {
         here->parts = parts;
         int *homes = mtn_homes_of(ctx, here->finer_count, sizeof(int64_t), here->finer_ids);

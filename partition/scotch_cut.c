@@ -1,10 +1,9 @@
 /* Has SCOTCH partition a graph, the same way on every run. */
 #include "scotch_cut.h"
 
-#include <math.h>
-#include <stdio.h>
+#include "scotch_context.h"
 
-#include <scotch.h>
+#include <math.h>
 
 enum { SEED = 1, FINEST_MEAN_LOAD = 1024 };
 static const double IMBALANCE = 0.01;
@@ -89,8 +88,16 @@ static adjacency list_neighbors(mtn_context *ctx, const mtn_whole_graph *graph) 
     return lists;
 }
 
-/* Results vary between runs unless the graph is bound to a context with all of these settings. */
-static bool make_repeatable(SCOTCH_Context *context) {
+bool mtn_check_scotch(mtn_context *ctx) {
+    if (SCOTCH_numSizeof() != (int)sizeof(SCOTCH_Num))
+        mtn_fail(ctx, MTN_FAILED,
+                 "the SCOTCH library has %d-byte integers, but Muntin was built for %zu; rebuild "
+                 "it with the scotch.h of that library",
+                 SCOTCH_numSizeof(), sizeof(SCOTCH_Num));
+    return mtn_ok(ctx);
+}
+
+bool mtn_make_repeatable(SCOTCH_Context *context) {
     if (SCOTCH_contextOptionSetNum(context, SCOTCH_OPTIONNUMDETERMINISTIC, 1) ||
         SCOTCH_contextOptionSetNum(context, SCOTCH_OPTIONNUMRANDOMFIXEDSEED, 1) ||
         SCOTCH_contextRandomClone(context) || SCOTCH_contextThreadSpawn(context, 1, NULL))
@@ -133,7 +140,7 @@ static bool run_scotch(const adjacency *lists, SCOTCH_Num vertices, const target
     SCOTCH_graphInit(&bound);
     SCOTCH_stratInit(&strategy);
     const bool done =
-        make_repeatable(&context) &&
+        mtn_make_repeatable(&context) &&
         !SCOTCH_graphBuild(&graph, 0, vertices, lists->offsets, NULL, lists->loads, NULL,
                            lists->offsets[vertices], lists->neighbors, lists->edge_loads) &&
         !SCOTCH_contextBindGraph(&context, &graph, &bound) &&
@@ -168,11 +175,7 @@ static void fill_small_parts(mtn_context *ctx, int64_t vertices, mtn_cut_goal go
 }
 
 static void cut(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goal, int *owners) {
-    if (SCOTCH_numSizeof() != (int)sizeof(SCOTCH_Num))
-        mtn_fail(ctx, MTN_FAILED,
-                 "the SCOTCH library has %d-byte integers, but Muntin was built for %zu; rebuild "
-                 "it with the scotch.h of that library",
-                 SCOTCH_numSizeof(), sizeof(SCOTCH_Num));
+    mtn_check_scotch(ctx);
     const int64_t count = graph->vertex_count;
     const adjacency lists = list_neighbors(ctx, graph);
     const target to = {goal.parts, to_numbers(ctx, goal.parts, goal.shares),

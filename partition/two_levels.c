@@ -140,15 +140,9 @@ static int *cut_one_level(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cu
     return best.parts;
 }
 
-/* The ranks of each node, as a list `members` in which node n has `sizes[n]` from `starts[n]`. */
-typedef struct {
-    int count;
-    const int *nodes;
-    int *sizes, *starts, *members, *places; /* a rank's place among its node's members */
-} machine;
-
-static machine describe_machine(mtn_context *ctx, const int *nodes) {
-    machine all = {.nodes = nodes, .sizes = mtn_alloc(ctx, 4 * (int64_t)ctx->ranks, sizeof(int))};
+mtn_node_map mtn_map_nodes(mtn_context *ctx, const int *nodes) {
+    mtn_node_map all = {.nodes = nodes,
+                        .sizes = mtn_alloc(ctx, 4 * (int64_t)ctx->ranks, sizeof(int))};
     if (!all.sizes)
         return all;
     all.starts = all.sizes + ctx->ranks;
@@ -165,7 +159,7 @@ static machine describe_machine(mtn_context *ctx, const int *nodes) {
     return all;
 }
 
-static int *cut_among_nodes(mtn_context *ctx, const mtn_whole_graph *graph, const machine *all,
+static int *cut_among_nodes(mtn_context *ctx, const mtn_whole_graph *graph, const mtn_node_map *all,
                             bool stay_close) {
     mtn_whole_graph by_node = *graph;
     by_node.present = graph->present ? mtn_alloc(ctx, graph->vertex_count, sizeof(int)) : NULL;
@@ -179,7 +173,7 @@ static int *cut_among_nodes(mtn_context *ctx, const mtn_whole_graph *graph, cons
 
 /* Returns each node's part of the graph, and sets each vertex's position in its node's. */
 static mtn_whole_graph *split_graph(mtn_context *ctx, const mtn_whole_graph *graph,
-                                    const machine *all, const int *homes, int *positions) {
+                                    const mtn_node_map *all, const int *homes, int *positions) {
     mtn_whole_graph *parts = mtn_alloc(ctx, all->count, sizeof *parts);
     if (!parts)
         return NULL;
@@ -214,7 +208,7 @@ static mtn_whole_graph *split_graph(mtn_context *ctx, const mtn_whole_graph *gra
 
 int *mtn_cut_among_ranks(mtn_context *ctx, const mtn_whole_graph *graph, const int *nodes,
                          bool stay_close) {
-    const machine all = describe_machine(ctx, nodes);
+    const mtn_node_map all = mtn_map_nodes(ctx, nodes);
     if (!all.sizes)
         return NULL;
     int *homes = cut_among_nodes(ctx, graph, &all, stay_close);

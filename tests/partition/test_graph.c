@@ -1,6 +1,7 @@
 /* Partitions of graphs are balanced, cut little, and depend on nothing but the graph. */
 #include "parallel.h"
 #include "runtime.h"
+#include "spread_cut.h"
 
 #include <math.h>
 #include <string.h>
@@ -116,53 +117,90 @@ static void owners_do_not_depend_on_how_the_graph_is_listed(void **state) {
     }
 }
 
-enum { WIDE = 200, LARGE = WIDE * WIDE, QUARTERS = 4 };
-typedef enum { SQUARE, STAR, DUST } large_kind;
+enum { WIDE = 200, LARGE = WIDE * WIDE, QUARTERS = 4, ONE_A_RANK = 0 };
+enum { THICK = 20, SECTION = THICK * THICK };
+typedef enum { SQUARE, BAR, STAR, DUST } large_kind;
+
+static int list_lower_neighbors(large_kind kind, int vertex, int64_t *neighbors) {
+    static const int strides[][4] = {
+        [SQUARE] = {1, WIDE, LARGE}, [BAR] = {1, THICK, SECTION, LARGE}, [DUST] = {LARGE}};
+    if (kind == STAR) {
+        *neighbors = 0;
+        return 1;
+    }
+    int count = 0;
+    for (const int *stride = strides[kind]; *stride < LARGE; stride++)
+        if (vertex % stride[1] >= *stride)
+            neighbors[count++] = vertex - *stride;
+    return count;
+}
 
 /* Cuts a graph that must be contracted, whose vertices the ranks bring in turn. Returns the parts
  * of all vertices. */
-static int *cut_large(mtn_context *ctx, large_kind kind) {
-    static int64_t ids[LARGE], offsets[LARGE + 1], neighbors[2 * LARGE];
+static int *cut_large(mtn_context *ctx, large_kind kind, int wanted) {
+    static int64_t ids[LARGE], offsets[LARGE + 1], neighbors[3 * LARGE];
     static int owners[LARGE];
     int64_t count = 0, edges = 0;
-    for (int64_t v = ctx->rank; v < LARGE; v += ctx->ranks) {
-        if (kind == STAR)
-            neighbors[edges++] = 0;
-        if (kind == SQUARE && v % WIDE > 0)
-            neighbors[edges++] = v - 1;
-        if (kind == SQUARE && v >= WIDE)
-            neighbors[edges++] = v - WIDE;
+    for (int v = ctx->rank; v < LARGE; v += ctx->ranks) {
+        edges += list_lower_neighbors(kind, v, neighbors + edges);
         ids[count] = v;
         offsets[++count] = edges;
     }
     const mtn_graph_desc graph = MTN_GRAPH(.vertex_count = count, .ids = ids, .offsets = offsets,
-                                           .neighbors = neighbors, .parts = QUARTERS);
+                                           .neighbors = neighbors, .parts = wanted);
     mtn_partition_graph(ctx, &graph, owners);
     assert_true(mtn_agree(ctx));
-    int *parts = mtn_alloc(ctx, LARGE, sizeof *parts), sizes[QUARTERS] = {0};
+    const int part_count = wanted ? wanted : ctx->ranks;
+    int *parts = mtn_alloc(ctx, LARGE, sizeof *parts);
+    int *sizes = mtn_alloc(ctx, part_count, sizeof *sizes);
     for (int64_t i = 0; i < count; i++)
         parts[ids[i]] = owners[i];
     mtn_all_reduce(ctx, parts, LARGE, MPI_INT, MPI_SUM);
     for (int v = 0; v < LARGE; v++)
-        assert_in_range(++sizes[parts[v]], 1, 1.02 * LARGE / QUARTERS);
+        assert_in_range(++sizes[parts[v]], 1, 1.02 * LARGE / part_count);
     return parts;
 }
 
+static int count_large_cut(const int *parts, large_kind kind) {
+    int cut = 0;
+    int64_t neighbors[3];
+    for (int v = 0; v < LARGE; v++)
+        for (int k = list_lower_neighbors(kind, v, neighbors); k-- > 0;)
+            cut += parts[v] != parts[neighbors[k]];
+    return cut;
+}
+
 static void a_contracted_graph_is_cut_well_and_as_on_one_rank(void **state) {
-    const int *parts = cut_large(*state, SQUARE);
+    const int *parts = cut_large(*state, SQUARE, QUARTERS);
     mtn_context *alone = mtn_team_by_color(*state, mtn_rank(*state) == 0 ? 0 : -1);
     if (alone)
-        assert_memory_equal(parts, cut_large(alone, SQUARE), LARGE * sizeof *parts);
-    int cut = 0;
+        assert_memory_equal(parts, cut_large(alone, SQUARE, QUARTERS), LARGE * sizeof *parts);
+    assert_in_range(count_large_cut(parts, SQUARE), 2 * WIDE, 1.5 * 2 * WIDE);
+}
+
+/* The shortest cuts of a bar go across it. The odd and the even ranks then pass for two nodes. */
+static void ptscotch_cuts_among_nodes_first_and_alike_each_time(void **state) {
+    mtn_context *ctx = *state;
+    if (!mtn_can_cut_spread(ctx, &(mtn_spread_graph){0}) || ctx->ranks == 1)
+        skip();
+    cut_large(ctx, STAR, ONE_A_RANK);
+    cut_large(ctx, DUST, ONE_A_RANK);
+    const int on_one_node = count_large_cut(cut_large(ctx, BAR, ONE_A_RANK), BAR);
+
+    const int leader = ctx->node_members[0];
+    ctx->node_members[0] = ctx->rank % 2;
+    int *parts = cut_large(ctx, BAR, ONE_A_RANK);
+    assert_memory_equal(parts, cut_large(ctx, BAR, ONE_A_RANK), LARGE * sizeof *parts);
+    ctx->node_members[0] = leader;
     for (int v = 0; v < LARGE; v++)
-        cut +=
-            (v % WIDE > 0 && parts[v] != parts[v - 1]) + (v >= WIDE && parts[v] != parts[v - WIDE]);
-    assert_in_range(cut, 2 * WIDE, 1.5 * 2 * WIDE);
+        parts[v] %= 2;
+    assert_in_range(on_one_node, SECTION, 1.25 * SECTION * (ctx->ranks - 1));
+    assert_in_range(count_large_cut(parts, BAR), SECTION, 1.25 * SECTION);
 }
 
 static void stars_and_loose_vertices_contract_too(void **state) {
-    cut_large(*state, STAR);
-    cut_large(*state, DUST);
+    cut_large(*state, STAR, QUARTERS);
+    cut_large(*state, DUST, QUARTERS);
 }
 
 /* The last rank brings vertices without edges. Returns the number of parts in use. */
@@ -222,6 +260,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(costly_edges_are_spared),
         PARALLEL_TEST(owners_do_not_depend_on_how_the_graph_is_listed),
         PARALLEL_TEST(a_contracted_graph_is_cut_well_and_as_on_one_rank),
+        PARALLEL_TEST(ptscotch_cuts_among_nodes_first_and_alike_each_time),
         PARALLEL_TEST(stars_and_loose_vertices_contract_too),
         PARALLEL_TEST(no_part_is_empty_unless_vertices_are_too_few),
         PARALLEL_TEST(a_faulty_graph_is_refused),
