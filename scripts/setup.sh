@@ -11,6 +11,9 @@ build_packages=(gcc libc6-dev cmake ninja-build pkgconf mpich libmpich-dev libhd
     libopenblas-dev libpng-dev libcsv-dev)
 test_packages=("${build_packages[@]}" libcmocka-dev python3-pytest python3-numpy python3-scipy
     python3-h5py python3-yaml python3-xxhash python3-pil gmsh hdf5-tools)
+openmpi_packages=("${test_packages[@]}" openmpi-bin libopenmpi-dev libhdf5-openmpi-dev
+    libptscotch-dev)
+slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 fuzz_packages=("${build_packages[@]}" clang libclang-rt-dev libomp-dev gmsh python3-numpy)
 lint_packages=("${build_packages[@]}" libcmocka-dev clang-format clang-tidy libomp-dev
     libclang-rt-dev shellcheck flake8 mypy)

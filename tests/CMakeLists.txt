@@ -12,6 +12,15 @@ set(environment
 set(nowhere ${CMAKE_CURRENT_BINARY_DIR}/absent)
 list(APPEND environment XDG_CONFIG_HOME=${nowhere} MUNTIN_SITE=${nowhere} MUNTIN_PLATFORM=
      HWLOC_PLUGINS_PATH=${nowhere})
+# Open MPI would refuse root and crowded cores, bind ranks, probe networks and explain each failure.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
+check_symbol_exists(OPEN_MPI mpi.h MUNTIN_OPEN_MPI)
+if(MUNTIN_OPEN_MPI)
+  list(APPEND environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+       OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
+       OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_orte_execute_quiet=1)
+endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_support STATIC support/parallel.c)
@@ -74,6 +83,10 @@ foreach(app fem fractal matmul nbody)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+list(FILTER sources EXCLUDE REGEX ^slurm/) # they run under scripts/slurm
+if(NOT MUNTIN_OPEN_MPI)
+  list(FILTER sources EXCLUDE REGEX ^openmpi/)
+endif()
 foreach(source ${sources})
   string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1.\\2" name ${source})
   add_test(NAME ${name} COMMAND ${MUNTIN_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source}

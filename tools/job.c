@@ -88,6 +88,7 @@ static void count_resources(tool_job *job) {
     job->cpus_per_core = census.cpus / census.cores;
     job->cores = mtn_share_cpus(machine, 1, &claim, 0).threads;
     job->in_slurm = slurm_count("SLURM_JOB_ID") > 0;
+    job->in_step = job->in_slurm && getenv("SLURM_STEP_ID");
     job->nodes = job->in_slurm ? (int)mtn_max(slurm_count("SLURM_JOB_NUM_NODES"), 1) : 1;
     const int allocated = job->in_slurm ? slurm_count("SLURM_JOB_CPUS_PER_NODE") : 0;
     if (allocated)

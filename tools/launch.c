@@ -123,6 +123,22 @@ int tool_cpus_per_task(const tool_job *job, tool_launch launch) {
     return job->in_slurm && !job->batch ? (int)mtn_min(wanted, most) : wanted;
 }
 
+/* A step would wait for ever for the CPUs of the one that it is started from, and take over that
+ * step's masks. If srun has started several copies of this command, one job is enough. */
+static void leave_the_enclosing_step(const tool_job *job, tool_command *command) {
+    mtn_context *ctx = job->ctx;
+    const char *binding = getenv("SLURM_CPU_BIND"), *task = getenv("SLURM_PROCID");
+    if (binding && strstr(binding, "mask_cpu:"))
+        set(ctx, command, "SLURM_CPU_BIND=quiet");
+    if (job->batch)
+        return;
+    add(ctx, command, "--overlap");
+    if (task && strcmp(task, "0") != 0)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "srun started several copies of this command, which calls srun itself; leave out "
+                 "the outer srun");
+}
+
 /* Some versions of srun inherit the allocation's -c and some do not, so it is always given. */
 static void add_srun_options(const tool_job *job, tool_launch launch, int per_node,
                              tool_command *command) {
@@ -132,6 +148,8 @@ static void add_srun_options(const tool_job *job, tool_launch launch, int per_no
     add_count(ctx, command, "-c", tool_cpus_per_task(job, launch));
     if (job->in_slurm && !job->batch && per_node > job->cores * job->cpus_per_core)
         add(ctx, command, "--overcommit");
+    if (job->in_step)
+        leave_the_enclosing_step(job, command);
     if (!profile_gives(job, "mpi") && !getenv("SLURM_MPI_TYPE"))
         add(ctx, command, SRUN_PLUGIN);
     if (!profile_gives(job, "export"))

@@ -16,6 +16,7 @@ typedef struct {
     int nodes, cores;           /* that the job may use; the cores are those of one node */
     int cpus_per_core;
     bool in_slurm; /* inside an allocation */
+    bool in_step;  /* inside one of its steps, such as the shell of srun --pty */
     bool batch;    /* to be started later, by a Slurm script */
 } tool_job;
 

@@ -60,6 +60,35 @@ static void share_machine(mtn_context *ctx, mtn_machine *machine) {
     mtn_wait_requests(ctx, 1, &request);
 }
 
+/* Open MPI binds ranks unasked, and passes on as variables whatever the user did ask for. */
+static bool bound_by_default(void) {
+    static const char *const requests[] = {
+        "OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
+        "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_mapping_policy",
+        "OMPI_MCA_orte_rankfile"};
+    bool unasked = getenv("OMPI_MCA_orte_bound_at_launch") != NULL;
+    for (size_t k = 0; k < sizeof requests / sizeof *requests; k++)
+        unasked &= !getenv(requests[k]);
+    return unasked;
+}
+
+/* Compares the rank's share with the one it would have had if no rank were bound. */
+static void mind_default_binding(mtn_context *ctx, mtn_placement *placement, mtn_claim *claims) {
+    const mtn_machine *machine = &placement->machine;
+    mtn_cpu_share *share = &placement->share;
+    if (*share->warning.text || !bound_by_default())
+        return;
+    for (int member = 0; member < ctx->node_ranks; member++)
+        for (int at = 0; at < machine->count; at++)
+            mtn_cpu_add(&claims[member].mask, at);
+    const int unbound = mtn_share_cpus(machine, ctx->node_ranks, claims, ctx->node_rank).threads;
+    if (unbound > share->threads)
+        snprintf(share->warning.text, sizeof share->warning.text,
+                 "Open MPI's default binding leaves a rank %d of the %d cores that it could use; "
+                 "give mpiexec --bind-to none, or use muntin run",
+                 share->threads, unbound);
+}
+
 static void claim_cpus(mtn_context *ctx, mtn_placement *placement, int threads) {
     const int from_slurm = count_in_variable(ctx, "SLURM_CPUS_PER_TASK");
     mtn_claim *claims = mtn_alloc(ctx, ctx->node_ranks, sizeof *claims);
@@ -70,9 +99,11 @@ static void claim_cpus(mtn_context *ctx, mtn_placement *placement, int threads) 
     MPI_Request request;
     MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, claims, sizeof *claims, MPI_BYTE, ctx->node,
                    &request);
-    if (mtn_wait_requests(ctx, 1, &request))
+    if (mtn_wait_requests(ctx, 1, &request)) {
         placement->share =
             mtn_share_cpus(&placement->machine, ctx->node_ranks, claims, ctx->node_rank);
+        mind_default_binding(ctx, placement, claims);
+    }
     mtn_free(ctx, claims);
 }
 

@@ -5,11 +5,11 @@ import shlex
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from launch import MPIEXEC, command, refusal, run, summary
+from stopping import ASLEEP, ENDLESS, HEAT, status_after
 
 # 2 sockets, 4 NUMA domains, 16 cores and 32 hardware threads.
 NODE = {"HWLOC_SYNTHETIC": "package:2 numa:2 core:4 pu:2"}
@@ -17,7 +17,6 @@ SLURM = {**NODE, "SLURM_JOB_ID": "7", "SLURM_JOB_NUM_NODES": "2",
          "SLURM_JOB_CPUS_PER_NODE": "32(x2)"}
 AWKWARD = ["two words", "", "it's", '"quoted"', "$HOME", "`touch made`", "$(touch made)", "a\\b",
            "one\n#SBATCH --nodes=9\ntwo", "*", "; touch made", "--ranks", "größe", "--", "-n"]
-HEAT = ["example-heat", "--size", "32", "--output", "none"]
 
 
 def script(name, body):
@@ -85,6 +84,13 @@ def test_the_programs_own_threads_count():
     (["--ranks", 80], "-n 80 -N 2 --ntasks-per-node=40 -c 1 --overcommit")])
 def test_srun_is_told_the_hardware_threads_of_a_rank(options, expected):
     assert f"srun {expected} --mpi=pmi" in shown(*options, env=SLURM)
+
+
+def test_srun_inside_a_step_overlaps_it_and_drops_its_masks():
+    step = {**SLURM, "SLURM_STEP_ID": "0", "SLURM_CPU_BIND": "quiet,mask_cpu:0x1"}
+    line = shown(env=step)
+    assert line.startswith("SLURM_CPU_BIND=quiet srun ") and " --overlap " in line
+    assert "--overlap" not in shown("--batch", "job.sh", env=step)
 
 
 def test_open_mpi_does_not_bind_and_is_told_the_variables():
@@ -164,23 +170,6 @@ def test_it_works_inside_another_jobs_step():
 def test_the_exit_status_is_the_jobs(status):
     assert run("muntin", "run", "--ranks", 2, "--", "sh", "-c",
                f"exit {status}").returncode == status
-
-
-def status_after(number, words, sign):
-    with subprocess.Popen(words, stdin=subprocess.DEVNULL) as job:
-        try:
-            deadline = time.monotonic() + 60
-            while job.poll() is None and not Path(sign).exists() and time.monotonic() < deadline:
-                time.sleep(0.01)
-            job.send_signal(number)
-            return job.wait(60)
-        finally:
-            job.kill()
-
-
-ASLEEP = ["--", "sh", "-c", "touch up; exec sleep 50"]
-ENDLESS = [*HEAT, "--r", 1e-4, "--steps", 10**12, "--checkpoint", "c.h5",
-           "--checkpoint-every", 1000]
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1])
