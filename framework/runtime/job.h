@@ -79,7 +79,7 @@ struct mtn_job {
     mtn_context
         *program; /* the ranks that run this program: `world`, or a team in an MPMD launch */
     int program_number;
-    bool owns_mpi, oversubscribed;
+    bool owns_mpi, oversubscribed, over_tcp;
     bool alone;    /* from mtn_start_alone */
     MPI_Comm side; /* carries notices, and works whatever state the main communicator is in */
     pthread_t main_thread;
@@ -171,6 +171,10 @@ void mtn_options_print_help(const mtn_options *options);
 
 /* placement.c */
 void mtn_placement_start(mtn_context *ctx, int threads_from_api);
+
+/* farewell.c */
+bool mtn_may_use_tcp(const mtn_context *ctx); /* this rank's guess; only for MPICH on UCX */
+void mtn_prepare_to_finalize(mtn_job *job);   /* collective; the last messages of the job */
 
 /* trial.c. Collective. */
 void mtn_trial_start(mtn_context *ctx);

@@ -217,6 +217,7 @@ void mtn_placement_start(mtn_context *ctx, int threads_from_api) {
         return;
     ctx->threads = placement->share.threads;
     job->oversubscribed = placement->share.oversubscribed;
+    job->over_tcp = mtn_may_use_tcp(ctx);
     if (job->owns_mpi)
         omp_set_num_threads(ctx->threads);
     if (job->oversubscribed)

@@ -10,10 +10,12 @@ enum { POLLS_BETWEEN_LOOKS = 32 };
 #define YIELD_AFTER 50e-6
 #define SLEEP_AFTER 5e-3
 
+/* Over TCP each poll is a system call anyway, and nodes may be containers that share their cores.
+ */
 static void give_way(const mtn_job *job, double waited) {
     if (job->oversubscribed && waited > SLEEP_AFTER)
         usleep(100);
-    else if (job->oversubscribed || waited > YIELD_AFTER)
+    else if (job->oversubscribed || job->over_tcp || waited > YIELD_AFTER)
         sched_yield();
 }
 
