@@ -77,6 +77,10 @@ static void plan_tree(mtn_collective *plan) {
     const int64_t links = plan->network->nodes + plan->network->widest;
     plan->segment =
         mtn_min(mtn_max(plan->bytes / (8 * links) / 64 * 64, LEAST_SEGMENT), MOST_SEGMENT);
+    /* UCX sends these unasked. A longer one waits for the receiver's answer, which queues behind
+     * the segments that the receiver is passing on. */
+    if (plan->network->over_tcp && pattern == MTN_BROADCAST)
+        plan->segment = LEAST_SEGMENT;
     void *out = plan->call.out;
     if (pattern == MTN_REDUCE && tree.parent != NOBODY && tree.count > 0)
         out = plan->scratch = mtn_alloc(plan->ctx, plan->bytes, 1);

@@ -62,13 +62,27 @@ static void start_segment(mtn_collective *collective, mtn_flow *flow) {
     }
 }
 
+/* MPICH's MPI_Test reads the socket even for a request that is complete. It would take in short
+ * segments faster than we ask for them, and keep a copy of each. */
+static bool has_finished(const mtn_collective *collective, MPI_Request *request,
+                         MPI_Status *status) {
+    int done;
+    if (!collective->network->over_tcp) {
+        MPI_Test(request, &done, status);
+        return done;
+    }
+    MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE);
+    if (done)
+        MPI_Wait(request, status);
+    return done;
+}
+
 static bool finish_segment(mtn_collective *collective, mtn_flow *flow) {
     const int64_t segment = flow->finished, at = segment * collective->segment;
     const int size = segment_size(collective, flow, segment);
-    int done, received = size;
+    int received = size;
     MPI_Status status;
-    MPI_Test(&flow->requests[segment % MTN_FLOW_WINDOW], &done, &status);
-    if (!done)
+    if (!has_finished(collective, &flow->requests[segment % MTN_FLOW_WINDOW], &status))
         return false;
     if (flow->to)
         MPI_Get_count(&status, MPI_BYTE, &received);

@@ -14,7 +14,7 @@ typedef struct mtn_network {
     int *order;              /* the ranks, node by node */
     int *first;              /* where each node starts in `order`, and then the rank count */
     int *node_of, *place_of; /* by rank; a place is in `order` */
-    bool in_rank_order;
+    bool in_rank_order, over_tcp;
     mtn_crossovers crossovers[MTN_PATTERN_COUNT];
 } mtn_network;
 

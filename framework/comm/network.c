@@ -1,6 +1,7 @@
 /* Finds which ranks of a context share a node, and chooses collective algorithms to suit. */
 #include "flows.h"
 
+#include "job.h"
 #include "placement.h"
 
 enum { KIB = 1024, MANY_NODES = 8 };
@@ -42,9 +43,10 @@ mtn_network *mtn_network_of(mtn_context *ctx) {
         !mtn_all_gather(ctx, ctx->node_members, sizeof(int), network->node_of))
         return NULL;
     sort_by_node(network, ctx->ranks);
+    network->over_tcp = network->nodes > 1 && mtn_all_max(ctx, ctx->job->over_tcp);
     mtn_crossovers_read(ctx, placement ? placement->profile.file : NULL, network->nodes, ctx->ranks,
                         network->crossovers);
-    return ctx->network = network;
+    return mtn_ok(ctx) ? (ctx->network = network) : NULL;
 }
 
 int mtn_collective_nodes(mtn_context *ctx) {
@@ -62,6 +64,8 @@ static mtn_algorithm usual_choice(const mtn_network *network, int ranks, mtn_pat
         return MTN_PIPELINED;
     if (pattern == MTN_BROADCAST && ranks <= 2)
         return MTN_NATIVE;
+    if (pattern == MTN_BROADCAST && network->over_tcp)
+        return bytes >= links * 16 * KIB ? MTN_PIPELINED : MTN_TWO_LEVEL;
     if (bytes >= links * (network->nodes > 1 ? 64 : 256) * KIB)
         return pattern == MTN_SCATTER || pattern == MTN_GATHER ? MTN_NATIVE : MTN_PIPELINED;
     if (network->nodes < MANY_NODES)
