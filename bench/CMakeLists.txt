@@ -5,3 +5,5 @@ foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   muntin_program(${name} ${source} USES MPI::MPI_C)
 endforeach()
+# It also times the broadcast as the library's own algorithms call it.
+set_property(TARGET broadcast_muntin PROPERTY LINK_LIBRARIES muntin_inside)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 typedef void bench_work(void *user);
 
@@ -67,6 +68,20 @@ static inline void bench_print(const char *row, double cost, double answer) {
     if (rank == 0)
         printf("sample\t%s\t%.17g\t%.17g\n", row, cost, answer);
     fflush(stdout);
+}
+
+/* For a peer on scripts/cluster, where MPICH may hang in MPI_Finalize unless every rank has sent to
+ * every other and then paused; framework/runtime/farewell.c says why. */
+static inline int bench_finalize_over_tcp(void) {
+    int rank, ranks;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    for (int step = 1; step < ranks; step++)
+        MPI_Sendrecv(NULL, 0, MPI_BYTE, (rank + step) % ranks, 0, NULL, 0, MPI_BYTE,
+                     (rank - step + ranks) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Barrier(MPI_COMM_WORLD);
+    usleep(200000);
+    return MPI_Finalize();
 }
 
 #endif

@@ -8,10 +8,14 @@ STEPS = 16 * 4  # as stencil.h takes
 TILE_ROWS = 192  # the peer is slower with 32
 
 
+def exact_sum(size: int) -> float:
+    angle = pi / (size + 1)
+    return tan(angle / 2)**-3 * (0.25 + 0.75 * cos(angle))**STEPS
+
+
 def measure(bench: Bench) -> Report:
     size = 256 if bench.quick else 384
-    angle = pi / (size + 1)
-    exact = tan(angle / 2)**-3 * (0.25 + 0.75 * cos(angle))**STEPS
+    exact = exact_sum(size)
     muntin = bench.muntin("stencil_muntin")
     peer = bench.system_peer("stencil_peer", "-mprefer-vector-width=512")
     return Report(compare(

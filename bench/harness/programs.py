@@ -5,7 +5,7 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -56,6 +56,11 @@ class Program:
     path: Path
     launcher: str
     is_peer: bool
+    cluster: tuple[str, ...] = ()  # options for scripts/cluster, if it is to start the program
+
+    def on_nodes(self, nodes: int, megabits: int) -> "Program":
+        """The same program on nodes joined by TCP at that rate. `ranks` then counts each node's."""
+        return replace(self, cluster=(f"--nodes={nodes}", f"--rate={megabits}mbit"))
 
     def output(self, *arguments: object, ranks: int = 1, threads: int = 1,
                env: Mapping[str, str] | None = None) -> str:
@@ -63,8 +68,10 @@ class Program:
         binding = ["-bind-to", f"core:{threads}"] if self.is_peer else []
         counts = {name: str(threads)
                   for name in ("MUNTIN_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
-        return output_of([self.launcher, *binding, "-n", ranks, self.path, *arguments],
-                         {**counts, **(env or {})})
+        start = ([ROOT / "scripts" / "cluster", *self.cluster, "--ranks", ranks] if self.cluster
+                 else [self.launcher, *binding, "-n", ranks])
+        return output_of([*start, self.path, *arguments],
+                         {**counts, "MUNTIN_MPIEXEC": self.launcher, **(env or {})})
 
     def whole_run(self, *arguments: object, ranks: int = 1, threads: int = 1) -> WholeRun:
         """Runs one of Muntin's programs as a user would, and measures it from outside."""
