@@ -87,6 +87,7 @@ list(FILTER sources EXCLUDE REGEX ^slurm/) # they run under scripts/slurm
 if(NOT MUNTIN_OPEN_MPI)
   list(FILTER sources EXCLUDE REGEX ^openmpi/)
 endif()
+list(FILTER sources EXCLUDE REGEX "^cluster/") # .ci/run cluster runs these
 foreach(source ${sources})
   string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1.\\2" name ${source})
   add_test(NAME ${name} COMMAND ${MUNTIN_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source}
