@@ -17,7 +17,7 @@ include(CheckSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
 check_symbol_exists(OPEN_MPI mpi.h MUNTIN_OPEN_MPI)
 if(MUNTIN_OPEN_MPI)
-  list(APPEND environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  list(APPEND environment MUNTIN_OPEN_MPI=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
        OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
        OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_orte_execute_quiet=1)
 endif()

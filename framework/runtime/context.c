@@ -224,7 +224,13 @@ mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *
 mtn_context *mtn_start_alone(int argc, char **argv, const mtn_program_desc *program) {
     char *bare[] = {"UCX_TLS=self", "HWLOC_COMPONENTS=no_os,stop", "PATH=/usr/bin:/bin",
                     "OMPI_MCA_ess_singleton_isolated=1", NULL};
-    char **const users = environ;
+    static char **users; /* a copy, as MPI's setenv frees a list that an earlier setenv made */
+    size_t count = 0;
+    while (environ[count])
+        count++;
+    if (!(users = calloc(count + 1, sizeof *users)))
+        return NULL;
+    memcpy(users, environ, count * sizeof *users);
     int provided;
     environ = bare;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);

@@ -46,6 +46,7 @@ int fallocate(int descriptor, int mode, off_t at, off_t size) {
 
 int fsync(int descriptor) {
     const char *failing = getenv("DISK_FLUSH_FAILS"), *rank = getenv("PMI_RANK");
+    rank = rank ? rank : getenv("OMPI_COMM_WORLD_RANK");
     struct stat facts;
     const bool folder = fstat(descriptor, &facts) == 0 && S_ISDIR(facts.st_mode);
     if (failing && strcmp(failing, folder ? "folder" : rank ? rank : "0") == 0)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import h5py
 import pytest
-from launch import MPIEXEC, ROOT, TWO_NODES, command, refusal, run, summary
+from launch import MPIEXEC, OPEN_MPI, ROOT, TWO_NODES, command, refusal, run, summary
 
 HEAT, TIMED = "example-heat", "program_run"
 SAVE, RESTART = ["--checkpoint", "c.h5"], ["--restart", "c.h5"]
@@ -59,6 +59,8 @@ def test_a_signal_to_one_rank_stops_all_with_a_checkpoint(name):
 @pytest.mark.parametrize("number, ranks", [(signal.SIGTERM, 1), (signal.SIGTERM, 2),
                                            (signal.SIGUSR1, 2)])
 def test_a_signal_to_the_launcher_gives_status_75_and_a_checkpoint(number, ranks):
+    if OPEN_MPI and number == signal.SIGTERM:
+        pytest.skip("Open MPI's launcher kills its ranks on SIGTERM")
     words = command(HEAT, "--size", 32, "--r", 1e-4, "--steps", 10**12, *SAVE,
                     "--checkpoint-every", 1000, threads=1)
     with subprocess.Popen([MPIEXEC, "-n", str(ranks), *words], stdin=subprocess.DEVNULL) as job:

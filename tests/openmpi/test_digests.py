@@ -17,9 +17,7 @@ JOBS = {
     "direct": [*PLUMMER, "--steps", 4, "--force", "direct"],
     "tree": [*PLUMMER, "--steps", 4, "--force", "tree"],
 }
-OVER_TCP = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
-LAYOUTS = [(1, 3, "auto", None), (2, 1, "auto", None), (3, 2, "neighbor", None),
-           (4, 1, "p2p", OVER_TCP), (7, 1, "shared", None)]
+LAYOUTS = [(1, 3, "auto"), (2, 1, "auto"), (3, 2, "neighbor"), (4, 1, "p2p"), (7, 1, "shared")]
 
 each_job = pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
 
@@ -27,8 +25,8 @@ each_job = pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
 @each_job
 def test_the_digest_is_the_same_on_any_layout(job):
     serial = summary(*job, threads=1)["digest"]
-    for ranks, threads, transport, env in LAYOUTS:
-        result = summary(*job, "--transport", transport, ranks=ranks, threads=threads, env=env)
+    for ranks, threads, transport in LAYOUTS:
+        result = summary(*job, "--transport", transport, ranks=ranks, threads=threads)
         assert (result["ranks"], result["threads"], result["digest"]) == (ranks, threads, serial)
 
 

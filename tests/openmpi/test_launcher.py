@@ -1,12 +1,10 @@
-"""Where threads run under Open MPI's launcher as it comes, and what its signals do."""
+"""Where threads run under Open MPI's launcher as it comes."""
 import json
 import os
-import signal
 import subprocess
 
 import pytest
-from launch import MPIEXEC, command, run, summary
-from stopping import ENDLESS, status_after
+from launch import MPIEXEC, command, summary
 
 DOCTOR = command("muntin", "doctor", "--json")
 
@@ -83,17 +81,6 @@ def test_one_core_on_request_draws_no_warning(cores, options):
 def test_threads_that_the_default_binding_stacks_are_warned_of(cores):
     _, [warning] = examined(MPIEXEC, "-n", 1, "-x", "MUNTIN_THREADS=2")
     assert "2 threads share 1 core" in warning and "lift the launcher's binding" in warning
-
-
-@pytest.mark.parametrize("status", [0, 2, 75])
-def test_the_exit_status_is_the_jobs(status):
-    done = run("muntin", "run", "--ranks", 2, "--", "sh", "-c", f"exit {status}")
-    assert done.returncode == status
-
-
-def test_sigusr1_stops_the_job_with_a_checkpoint():
-    words = command("muntin", "run", "--ranks", 2, "--", *ENDLESS)
-    assert status_after(signal.SIGUSR1, words, "c.h5") == 75
 
 
 def test_verify_launches_its_layouts():

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from launch import MPIEXEC, TWO_NODES, command, refusal, run
+from launch import MPIEXEC, OPEN_MPI, TWO_NODES, command, refusal, run
 
 WAITS = ["agree", "tally", "route", "exchange --transport p2p", "exchange --transport neighbor",
          "exchange --transport shared", "layout", "yaml", "finish"]
@@ -14,7 +14,11 @@ WAITS = ["agree", "tally", "route", "exchange --transport p2p", "exchange --tran
 def failure(options, ranks, status, **layout):
     message = refusal("program_failure", *options.split(), ranks=ranks, status=status, timeout=60,
                       **layout)
-    assert [path.read_text() for path in Path().glob("*.status")] == [str(status)] * ranks
+    statuses = [path.read_text() for path in Path().glob("*.status")]
+    if OPEN_MPI:  # whose launcher kills the other ranks once one has failed
+        assert set(statuses) - {""} == {str(status)}
+    else:
+        assert statuses == [str(status)] * ranks
     return message.removeprefix("program_failure: ")
 
 

@@ -11,7 +11,9 @@ BUILD = Path(os.environ.get("MUNTIN_BUILD", ROOT / "build"))
 MPIEXEC = os.environ.get("MUNTIN_MPIEXEC", "mpiexec.mpich")
 DATA = Path(os.environ.get("MUNTIN_TEST_DATA", ROOT.parent / "shared" / "data"))
 TWO_NODES = {"MPIR_CVAR_NUM_CLIQUES": "2"}
+OPEN_MPI = "MUNTIN_OPEN_MPI" in os.environ
 
+needs_two_nodes = pytest.mark.skipif(OPEN_MPI, reason="only MPICH can be told to see two nodes")
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no test data in {DATA}")
 
 

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from launch import TWO_NODES, command, refusal, run, summary
+from launch import TWO_NODES, command, needs_two_nodes, refusal, run, summary
 
 BIG = {"HWLOC_SYNTHETIC": "pack:2 numa:4 l3:2 core:2 pu:2"}
 PAIR = {"HWLOC_SYNTHETIC": "core:2 pu:1"}
@@ -47,6 +47,7 @@ def test_it_counts_the_parts_of_a_machine_and_maps_the_ranks():
     assert not mentions(report["warnings"], "rank")
 
 
+@needs_two_nodes
 def test_nodes_with_unequal_ranks_get_a_warning():
     report = doctor(ranks=3, env={**PAIR, **TWO_NODES})
     assert [(rank["node"], rank["threads"]) for rank in report["ranks"]] == [(0, 1), (1, 2), (0, 1)]

@@ -2,7 +2,7 @@
 from pathlib import Path
 
 import pytest
-from launch import TWO_NODES, refusal, run, summary
+from launch import TWO_NODES, needs_two_nodes, refusal, run, summary
 
 FOLDER = Path("home/muntin/platforms")
 
@@ -28,6 +28,7 @@ def test_a_bare_probe_starts_ranks_and_adds_to_the_profile():
     assert run("muntin", "doctor", "--platform", "mine").returncode == 0
 
 
+@needs_two_nodes
 def test_five_ranks_on_two_nodes_give_both_links_and_laws_of_growth():
     report = summary("muntin", "probe", "--largest", 8, "--save", "none", ranks=5, env=TWO_NODES)
     assert [team["ranks"] for team in report["teams"]] == [2, 4, 5]

@@ -1,6 +1,7 @@
 """muntin run builds the right command, and hands on words, signals and the exit status."""
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -8,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from launch import MPIEXEC, command, refusal, run, summary
+from launch import MPIEXEC, OPEN_MPI, command, refusal, run, summary
 from stopping import ASLEEP, ENDLESS, HEAT, status_after
 
 # 2 sockets, 4 NUMA domains, 16 cores and 32 hardware threads.
@@ -52,6 +53,11 @@ def shown(*options, program=("true",), env=NODE):
     return done.stdout.rstrip("\n").replace("MUNTIN_PLATFORM=p.yaml ", "")
 
 
+def layout_shown(*options, **settings):
+    """Without the words that only Open MPI's launcher gets."""
+    return re.sub(r" --bind-to none( -x \w+)*", "", shown(*options, **settings))
+
+
 @pytest.mark.parametrize("options, keys, env, ranks, threads", [
     ([], {}, {}, 16, None),
     (["--threads", 4], {}, {}, 4, 4),
@@ -67,12 +73,12 @@ def shown(*options, program=("true",), env=NODE):
 def test_what_is_not_asked_for_comes_from_the_profile_or_fills_the_cores(options, keys, env, ranks,
                                                                          threads):
     setting = f"MUNTIN_THREADS={threads} " if threads else ""
-    assert shown(*options, *profile(format=1, **keys),
-                 env={**NODE, **env}) == f"{setting}{shutil.which(MPIEXEC)} -n {ranks} true"
+    line = layout_shown(*options, *profile(format=1, **keys), env={**NODE, **env})
+    assert line == f"{setting}{shutil.which(MPIEXEC)} -n {ranks} true"
 
 
 def test_the_programs_own_threads_count():
-    assert " -n 2 true" in shown(program=["true", "--threads=8"])
+    assert " -n 2 true" in layout_shown(program=["true", "--threads=8"])
 
 
 @pytest.mark.parametrize("options, expected", [
@@ -163,7 +169,7 @@ def test_the_job_keeps_all_cores_though_openmp_binds_muntin():
 
 def test_it_works_inside_another_jobs_step():
     outer = {"PMI_RANK": "1", "PMI_SIZE": "4", "PMI_FD": "99", "SLURM_STEP_NUM_TASKS": "4"}
-    assert shown("--ranks", 2, env=outer) == f"{shutil.which(MPIEXEC)} -n 2 true"
+    assert layout_shown("--ranks", 2, env=outer) == f"{shutil.which(MPIEXEC)} -n 2 true"
 
 
 @pytest.mark.parametrize("status", [0, 1, 2, 75])
@@ -172,15 +178,15 @@ def test_the_exit_status_is_the_jobs(status):
                f"exit {status}").returncode == status
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1])
+@pytest.mark.parametrize("number", [signal.SIGUSR1, *([] if OPEN_MPI else [signal.SIGTERM])])
 def test_a_signal_stops_the_job_with_a_checkpoint(number):
     words = command("muntin", "run", "--ranks", 2, "--", *ENDLESS)
     assert status_after(number, words, "c.h5") == 75
 
 
 def test_slurms_warning_to_the_script_stops_the_job_with_a_checkpoint():
-    run("muntin", "run", "--batch", "job.sh", *profile(launcher="hydra"), "--ranks", 2, "--",
-        *ENDLESS)
+    platform = profile(launcher="openmpi" if OPEN_MPI else "hydra")
+    run("muntin", "run", "--batch", "job.sh", *platform, "--ranks", 2, "--", *ENDLESS)
     assert status_after(signal.SIGUSR1, ["sh", "job.sh"], "c.h5") == 75
 
 
