@@ -83,11 +83,10 @@ foreach(app fem fractal matmul nbody)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
-list(FILTER sources EXCLUDE REGEX ^slurm/) # they run under scripts/slurm
 if(NOT MUNTIN_OPEN_MPI)
   list(FILTER sources EXCLUDE REGEX ^openmpi/)
 endif()
-list(FILTER sources EXCLUDE REGEX "^cluster/") # .ci/run cluster runs these
+list(FILTER sources EXCLUDE REGEX "^(cluster|slurm)/") # legs of .ci/run run these
 foreach(source ${sources})
   string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1.\\2" name ${source})
   add_test(NAME ${name} COMMAND ${MUNTIN_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source}

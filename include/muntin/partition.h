@@ -21,7 +21,7 @@ typedef struct {
 
 /* Puts each vertex's part in `owners`. They do not depend on which rank brought which vertex, and
  * no part is empty unless there are fewer vertices than parts. A large graph is contracted first,
- * so no rank holds the whole. Collective. */
+ * or cut where it lies by PT-Scotch, so no rank holds the whole. Collective. */
 MTN_API void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
 
 /* The calls below are collective. `weights` holds the work of each owned cell, or is NULL on every
