@@ -60,7 +60,7 @@ def test_the_digest_on_several_nodes_is_that_on_one_rank(name, ranks, threads):
 
 
 def test_halos_cross_the_links_between_nodes_and_no_socket_inside_one():
-    """Four strips of a periodic square, two on each node: half of all rows sent leave their node."""
+    """Four strips of a periodic square, two on each node: half of the rows sent leave a node."""
     size, steps = 2048, 100
     heat = command("example-heat", "--size", f"{size}x64", "--steps", steps, "--process-grid",
                    "1x4", "--output", "none", threads=1)
@@ -122,7 +122,7 @@ def processes_beside(job, rank):
 @pytest.mark.parametrize("kind, rank, launcher_too, remaining", [
     ("grid", 2, False, "2,1"), ("particles", 0, False, "2,1"), ("mesh", 4, False, "2,2"),
     ("grid", 0, True, "2,1")])
-def test_a_lost_node_fails_the_job_which_restarts_on_the_others(kind, rank, launcher_too, remaining):
+def test_a_lost_node_fails_the_job_which_restarts_on_the_rest(kind, rank, launcher_too, remaining):
     job = checkpointing(LONG[kind])
     everyone = cluster.descendants(job.pid)
     for pid, is_rank in processes_beside(job, rank).items():

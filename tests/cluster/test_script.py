@@ -49,6 +49,13 @@ def test_bad_usage_is_refused(arguments, fault):
     assert done.returncode == 2 and fault in done.stderr
 
 
+def test_a_refusal_of_namespaces_is_passed_on():
+    Path("unshare").write_text("#!/bin/sh\necho not permitted >&2; exit 1\n")
+    Path("unshare").chmod(0o755)
+    done = run("true", env={**os.environ, "PATH": f"{os.getcwd()}:{os.environ['PATH']}"})
+    assert done.returncode == 77 and "namespaces here: not permitted" in done.stderr
+
+
 def test_help_names_every_option():
     text = run("--help").stdout
     assert all(option in text for option in ("--nodes", "--ranks", "--rate", "--traffic"))
