@@ -53,9 +53,13 @@ def system(bench: Bench, physics: str, spacing: float) -> Path:
     return folder
 
 
+def poisson_spacing(bench: Bench) -> float:
+    """For a million unknowns, or an eighth of that if quick."""
+    return 0.018 if bench.quick else 0.0086
+
+
 def poisson_system(bench: Bench) -> Path:
-    """A million unknowns, or an eighth of that if quick."""
-    return system(bench, "poisson", 0.018 if bench.quick else 0.0086)
+    return system(bench, "poisson", poisson_spacing(bench))
 
 
 def race(bench: Bench, folder: Path, preconditioner: str,

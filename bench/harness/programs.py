@@ -20,7 +20,9 @@ PEER_FLAGS = ("-std=gnu11", "-O3", "-march=native", "-fopenmp")
 # Runs a command, and adds a line with its seconds and the peak KiB of its largest process.
 METER = """import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True)
+done = subprocess.run(sys.argv[1:], stderr=subprocess.PIPE, text=True)
+if done.returncode:
+    sys.exit(done.stderr)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 

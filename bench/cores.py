@@ -1,0 +1,33 @@
+"""Each app's whole command on two cores, as 2 threads and as 2 ranks, against one core.
+
+The time runs from launch to exit, with the input and the output on disk.
+"""
+from statistics import median
+
+from app_files import problems
+from harness import Bench, Report, Row, Target
+from harness.method import ROUNDS
+
+LAYOUTS = {"one core": (1, 1), "threads": (1, 2), "ranks": (2, 1)}
+
+
+def rows(name: str, problem: problems.Problem, target: Target) -> list[Row]:
+    rounds = [[problem.run(*layout) for layout in LAYOUTS.values()] for _ in range(ROUNDS)]
+    problems.check_same_bits(name, sum(rounds, []))
+    runs = dict(zip(LAYOUTS, zip(*rounds)))
+    problems.print_phases(name, runs)
+    alone, *shared = ([run.seconds for run in column] for column in runs.values())
+    return [Row(f"{name}, {layout}", median(seconds), median(alone),
+                [one / two for one, two in zip(alone, seconds)], "s", "one core", target)
+            for layout, seconds in zip(list(LAYOUTS)[1:], shared)]
+
+
+def measure(bench: Bench) -> Report:
+    """The problems of --quick are small enough for start-up to show, and so have a floor of 1."""
+    spacing, count, side, pixels = ((0.018, 100_000, 2048, 2000) if bench.quick
+                                    else (0.0086, 1_000_000, 6144, 6000))
+    target = Target(floor=1 if bench.quick else 1.7)
+    return Report([*rows("fem", problems.fem(bench, spacing), target),
+                   *rows("nbody", problems.nbody(bench, count, 4), target),
+                   *rows("matmul", problems.matmul(bench, side), target),
+                   *rows("fractal", problems.fractal(bench, pixels), target)])
