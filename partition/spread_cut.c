@@ -207,7 +207,7 @@ static bool uses_all_ranks(mtn_context *ctx, int64_t count, const int *ranks) {
     unsigned char *used = mtn_alloc(ctx, ctx->ranks, sizeof *used);
     for (int64_t v = 0; used && v < count; v++)
         used[ranks[v]] = 1;
-    bool all = mtn_all_reduce(ctx, used, ctx->ranks, MPI_UNSIGNED_CHAR, MPI_BOR);
+    bool all = used && mtn_all_reduce(ctx, used, ctx->ranks, MPI_UNSIGNED_CHAR, MPI_BOR);
     for (int rank = 0; all && rank < ctx->ranks; rank++)
         all = used[rank];
     mtn_free(ctx, used);
@@ -224,7 +224,8 @@ static int *cut_among_nodes(mtn_context *ctx, const mtn_spread_graph *graph,
     SCOTCH_Num *shares = mtn_alloc(ctx, all->count, sizeof *shares);
     for (int node = 0; shares && node < all->count; node++)
         shares[node] = all->sizes[node];
-    int *nodes = cut_in_groups(ctx, graph, &(stage){groups, holders, all->count, shares});
+    const stage plan = {groups, holders, all->count, shares};
+    int *nodes = holders ? cut_in_groups(ctx, graph, &plan) : NULL;
     mtn_free(ctx, shares);
     mtn_free(ctx, holders);
     mtn_free(ctx, groups);
@@ -242,7 +243,7 @@ int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const int *
         const uint64_t lot = mtn_scramble((uint64_t)graph->vertices[v].id);
         holders[v] = all.members[all.starts[homes[v]] + lot % (uint64_t)all.sizes[homes[v]]];
     }
-    if (uses_all_ranks(ctx, count, holders))
+    if (holders && uses_all_ranks(ctx, count, holders))
         owners =
             cut_in_groups(ctx, graph, &(stage){nodes, holders, all.sizes[nodes[ctx->rank]], NULL});
     for (int64_t v = 0; owners && v < count; v++)
