@@ -51,11 +51,8 @@ static bool counts_all_arrived(void *subject) {
     MPI_Iprobe(MPI_ANY_SOURCE, MTN_TAG_COUNT, state->ctx->comm, &flag, &status);
     if (flag) {
         int64_t count;
-        MPI_Request probed;
-        MPI_Irecv(&count, 1, MPI_INT64_T, status.MPI_SOURCE, MTN_TAG_COUNT, state->ctx->comm,
-                  &probed);
-        for (flag = 0; !flag;)
-            MPI_Test(&probed, &flag, MPI_STATUS_IGNORE);
+        MPI_Recv(&count, 1, MPI_INT64_T, status.MPI_SOURCE, MTN_TAG_COUNT, state->ctx->comm,
+                 MPI_STATUS_IGNORE); /* it has come, so this does not wait */
         add_parcel(state->ctx, state->in, status.MPI_SOURCE, count);
     }
     if (state->in_barrier) {
