@@ -8,6 +8,10 @@
 
 /* Short tasks are taken several at once, to spread the cost of the lock, the clock and a poll. */
 static const double BATCH_SECONDS = 40e-6;
+
+/* Each batch's results are a message, so on many cores batches grow, and the master gets no more. */
+static const double SECONDS_BETWEEN_RESULTS = 2e-6;
+
 enum { YIELDS_BEFORE_SLEEP = 200 };
 
 /* The weight of the latest batch in the mean time of a task. */
@@ -43,13 +47,19 @@ static mtn_lot take(mtn_shift *shift, int64_t grain) {
     return part;
 }
 
+static double batch_seconds(const mtn_farm *farm) {
+    const mtn_context *ctx = farm->ctx;
+    const double senders = farm->desc.collect && ctx->rank > 0 ? ctx->ranks * farm->threads : 0;
+    return fmax(BATCH_SECONDS, senders * SECONDS_BETWEEN_RESULTS);
+}
+
 static void hand_in(mtn_hand *hand, int64_t count, double seconds) {
     mtn_shift *shift = hand->shift;
     mtn_farm *farm = hand->farm;
     const double each = fmax(seconds / (double)count, 1e-9);
     hand->done += count;
     hand->busy += seconds;
-    hand->grain = (int64_t)fmax(1, fmin(2 * (double)hand->grain, BATCH_SECONDS / each));
+    hand->grain = (int64_t)fmax(1, fmin(2 * (double)hand->grain, batch_seconds(farm) / each));
     pthread_mutex_lock(&shift->lock);
     farm->task_seconds += (farm->task_seconds > 0 ? NEWS : 1) * (each - farm->task_seconds);
     farm->longest = fmax(farm->longest, seconds);
