@@ -31,59 +31,74 @@ static const struct {
     [MTN_PYRAMID14] = {27, 13, {0, 1, 2, 3, 4, 5, 8, 10, 6, 7, 9, 11, 12}},
 };
 
-/* Each owned cell's node ids in VTK's order, in `node_room` places. The first also has the shape,
- * in its highest byte. */
-enum { SHAPE_SHIFT = 56 };
+/* Integers of 32 bits where the whole mesh allows, which nearly halves the file, or else of 64. */
+typedef struct {
+    mtn_type type;
+    void *values;
+} integers;
 
-static int64_t *list_cells(const mtn_mesh *mesh) {
+static inline int64_t get(integers array, int64_t at) {
+    return array.type == MTN_INT32 ? ((int32_t *)array.values)[at] : ((int64_t *)array.values)[at];
+}
+
+static inline void set(integers array, int64_t at, int64_t value) {
+    if (array.type == MTN_INT32)
+        ((int32_t *)array.values)[at] = (int32_t)value;
+    else
+        ((int64_t *)array.values)[at] = value;
+}
+
+/* A record for each cell of this rank's block: its shape, then its node ids in VTK's order. */
+static integers list_cells(const mtn_mesh *mesh, int64_t width) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    int64_t *records = mtn_alloc(mesh->ctx, cells->layout->owned * cells->node_room, 8);
-    if (!records)
-        return NULL;
+    const mtn_type type = cells->layout->total <= INT32_MAX / width ? MTN_INT32 : MTN_INT64;
+    const size_t size = (size_t)width * mtn_type_size(type);
+    const integers records = {type, mtn_alloc(mesh->ctx, cells->layout->owned, size)};
+    if (!records.values)
+        return records;
 #pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
     for (int64_t cell = 0; cell < cells->layout->owned; cell++) {
         const int64_t shape = cells->shapes[cell];
         const int32_t *nodes = cells->nodes + cells->offsets[cell];
-        int64_t *record = records + cell * cells->node_room;
+        set(records, cell * width, shape);
         for (int k = 0; k < vtk_cells[shape].nodes; k++)
-            record[k] = mesh->nodes->ids[nodes[vtk_cells[shape].order[k]]];
-        record[0] |= shape << SHAPE_SHIFT;
+            set(records, cell * width + 1 + k, mesh->nodes->ids[nodes[vtk_cells[shape].order[k]]]);
     }
-    return records;
+    const integers ordered = {type, mtn_layout_to_id_order(cells->layout, size, records.values)};
+    mtn_free(mesh->ctx, records.values);
+    return ordered;
 }
 
 static void write_cells(mtn_h5 *file, const mtn_mesh *mesh) {
     mtn_context *ctx = mesh->ctx;
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    int64_t *records = list_cells(mesh);
-    int64_t *nodes = mtn_layout_to_id_order(cells->layout, (size_t)cells->node_room * 8, records);
-    mtn_free(ctx, records);
+    const int64_t width = 1 + cells->node_room;
     const int64_t count = mtn_block_size(cells->layout->total, ctx->ranks, ctx->rank);
+    const integers nodes = list_cells(mesh, width);
+    const integers offsets = {nodes.type, mtn_alloc(ctx, count + 1, mtn_type_size(nodes.type))};
     uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
-    int64_t *offsets = mtn_alloc(ctx, count + 1, sizeof *offsets), used = 0;
     if (!mtn_ok(ctx))
         return;
+    int64_t used = 0;
     for (int64_t cell = 0; cell < count; cell++) {
-        int64_t *record = nodes + cell * cells->node_room;
-        const int64_t shape = record[0] >> SHAPE_SHIFT;
-        record[0] -= shape << SHAPE_SHIFT;
+        const int64_t shape = get(nodes, cell * width);
         for (int k = 0; k < vtk_cells[shape].nodes; k++)
-            nodes[used++] = record[k];
+            set(nodes, used++, get(nodes, cell * width + 1 + k));
         types[cell] = vtk_cells[shape].type;
-        offsets[cell + 1] = used;
+        set(offsets, cell + 1, used);
     }
     const int64_t before = mtn_sum_before(ctx, used);
-    for (int64_t cell = 0; cell <= count; cell++)
-        offsets[cell] += before;
+    for (int64_t cell = 0; before > 0 && cell <= count; cell++)
+        set(offsets, cell, before + get(offsets, cell));
     const bool last = ctx->rank == ctx->ranks - 1;
-    mtn_h5_rows(file, "/VTKHDF", "Connectivity", MTN_INT64, 1, used, nodes);
-    mtn_h5_rows(file, "/VTKHDF", "Offsets", MTN_INT64, 1, count + last, offsets);
+    mtn_h5_rows(file, "/VTKHDF", "Connectivity", nodes.type, 1, used, nodes.values);
+    mtn_h5_rows(file, "/VTKHDF", "Offsets", offsets.type, 1, count + last, offsets.values);
     mtn_h5_rows(file, "/VTKHDF", "Types", MTN_BYTE, 1, count, types);
     mtn_vtk_count(file, ctx, "NumberOfCells", cells->layout->total);
     mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", mtn_all_sum(ctx, used));
-    mtn_free(ctx, nodes);
+    mtn_free(ctx, nodes.values);
     mtn_free(ctx, types);
-    mtn_free(ctx, offsets);
+    mtn_free(ctx, offsets.values);
 }
 
 static void write_mesh(mtn_h5 *file, int count, mtn_field *const *fields) {

@@ -14,28 +14,36 @@ static void refuse_ids(mtn_context *ctx) {
     mtn_fail(ctx, MTN_FAILED, "ids must run from 0 without gaps or repeats to be put in order");
 }
 
-/* Returns the number of runs, and lists them with their blocks' ranks unless `runs` is NULL. */
+/* How many ids from position k of a span on count upwards and are less than `end`. */
+static inline int64_t run_length(mtn_span span, int64_t k, int64_t end) {
+    const int64_t id = mtn_span_id(span, k), most = mtn_min(span.count - k, end - id);
+    int64_t count = span.ids ? 1 : most;
+    while (count < most && span.ids[k + count] == id + count)
+        count++;
+    return count;
+}
+
+/* Returns the number of runs in other ranks' blocks, and lists them with those ranks unless `runs`
+ * is NULL. */
 static int64_t find_runs(const mtn_layout *layout, id_run *runs, int *homes) {
-    const int64_t spans = mtn_layout_span_count(layout);
+    const int64_t spans = layout->ctx->ranks > 1 ? mtn_layout_span_count(layout) : 0;
     int64_t found = 0, first = 0, end = 0;
     int home = 0;
     for (int64_t index = 0; index < spans; index++) {
         const mtn_span span = mtn_layout_span(layout, index);
-        for (int64_t k = 0, count; k < span.count; k += count, found++) {
+        for (int64_t k = 0, count; k < span.count; k += count) {
             const int64_t id = mtn_span_id(span, k);
             if (id < first || id >= end) {
                 home = mtn_block_of(layout->total, layout->ctx->ranks, id);
                 first = mtn_block_start(layout->total, layout->ctx->ranks, home);
                 end = mtn_block_start(layout->total, layout->ctx->ranks, home + 1);
             }
-            const int64_t most = mtn_min(span.count - k, end - id);
-            count = span.ids ? 1 : most;
-            while (count < most && mtn_span_id(span, k + count) == id + count)
-                count++;
-            if (runs) {
+            count = run_length(span, k, end);
+            if (runs && home != layout->ctx->rank) {
                 runs[found] = (id_run){{span.slot + k, id - first}, count};
                 homes[found] = home;
             }
+            found += home != layout->ctx->rank;
         }
     }
     return found;
@@ -60,84 +68,111 @@ static mtn_delivery runs_by_home(const mtn_layout *layout) {
     return grouped;
 }
 
-static void check_cover(mtn_context *ctx, const mtn_delivery *arrived, int64_t block_size) {
-    bool *seen = mtn_alloc(ctx, block_size, sizeof *seen), repeat = false;
-    const id_run *runs = arrived->records;
-    int64_t covered = 0;
-    for (int64_t r = 0; seen && r < arrived->count; r++)
-        for (int64_t k = 0; k < runs[r].count; k++, covered++) {
-            repeat |= seen[runs[r].start[IN_BLOCK] + k];
-            seen[runs[r].start[IN_BLOCK] + k] = true;
-        }
-    if (repeat || covered != block_size)
-        refuse_ids(ctx);
-    mtn_free(ctx, seen);
+typedef struct {
+    size_t size;
+    arrangement from, to;
+    const char *source;
+    char *target;
+    bool *seen; /* by place in the block; NULL where ids cannot repeat */
+} transfer;
+
+/* `entries` are the run's own, at its source or in a message. */
+static inline void place_run(const transfer *job, id_run run, const char *entries) {
+    memcpy(job->target + (size_t)run.start[job->to] * job->size, entries,
+           (size_t)run.count * job->size);
 }
 
-/* The entries of the runs that go to other ranks, in parcels. */
-static mtn_delivery pack(mtn_context *ctx, const mtn_delivery *runs, arrangement from, size_t size,
-                         const char *source) {
+static inline const char *source_of(const transfer *job, id_run run) {
+    return job->source + (size_t)run.start[job->from] * job->size;
+}
+
+/* Returns the run's length. */
+static inline int64_t mark_seen(const transfer *job, id_run run) {
+    for (int64_t k = 0; job->seen && k < run.count; k++)
+        __atomic_store_n(&job->seen[run.start[IN_BLOCK] + k], true, __ATOMIC_RELAXED);
+    return run.count;
+}
+
+/* Copies the entries whose ids are in this rank's own block, and returns their number. */
+static int64_t copy_own(const mtn_layout *layout, const transfer *job) {
+    const mtn_context *ctx = layout->ctx;
+    const int64_t spans = mtn_ok(ctx) ? mtn_layout_span_count(layout) : 0;
+    const int64_t first = mtn_block_start(layout->total, ctx->ranks, ctx->rank);
+    const int64_t end = mtn_block_start(layout->total, ctx->ranks, ctx->rank + 1);
+    int64_t copied = 0;
+#pragma omp parallel for num_threads(mtn_layout_threads(layout)) reduction(+ : copied)
+    for (int64_t index = 0; index < spans; index++) {
+        const mtn_span span = mtn_layout_span(layout, index);
+        for (int64_t k = 0, count; k < span.count; k += count) {
+            const int64_t id = mtn_span_id(span, k);
+            count = run_length(span, k, id < first ? first : id < end ? end : INT64_MAX);
+            if (id < first || id >= end)
+                continue;
+            const id_run run = {{span.slot + k, id - first}, count};
+            place_run(job, run, source_of(job, run));
+            copied += mark_seen(job, run);
+        }
+    }
+    return copied;
+}
+
+/* The entries of the runs, in parcels. */
+static mtn_delivery pack(mtn_context *ctx, const mtn_delivery *runs, const transfer *job) {
     mtn_delivery packed = {.parcels = mtn_alloc(ctx, runs->parcel_count, sizeof(mtn_parcel))};
     const id_run *run = runs->records;
     for (int p = 0; packed.parcels && p < runs->parcel_count; p++) {
         mtn_parcel parcel = {runs->parcels[p].rank, 0};
         for (int64_t r = 0; r < runs->parcels[p].count; r++, run++)
-            parcel.count += parcel.rank == ctx->rank ? 0 : run->count;
+            parcel.count += run->count;
         packed.parcels[packed.parcel_count++] = parcel;
         packed.count += parcel.count;
     }
-    char *next = packed.records = mtn_alloc(ctx, packed.count, size);
+    char *next = packed.records = mtn_alloc(ctx, packed.count, job->size);
     run = runs->records;
-    for (int p = 0; next && p < runs->parcel_count; run += runs->parcels[p++].count)
-        for (int64_t r = 0; runs->parcels[p].rank != ctx->rank && r < runs->parcels[p].count; r++)
-            next = mempcpy(next, source + (size_t)run[r].start[from] * size,
-                           (size_t)run[r].count * size);
+    for (int64_t r = 0; next && r < runs->count; r++)
+        next = mempcpy(next, source_of(job, run[r]), (size_t)run[r].count * job->size);
     return packed;
 }
 
-static void rearrange(const mtn_layout *layout, size_t size, arrangement from, const char *source,
-                      char *target) {
+static void rearrange(const mtn_layout *layout, transfer job) {
     mtn_context *ctx = layout->ctx;
-    const arrangement to = from == IN_SLOTS ? IN_BLOCK : IN_SLOTS;
+    const int64_t block_size = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
     mtn_delivery runs[2] = {[IN_SLOTS] = runs_by_home(layout)};
     runs[IN_BLOCK] = mtn_deliver(ctx, runs[IN_SLOTS].parcel_count, runs[IN_SLOTS].parcels,
                                  sizeof(id_run), runs[IN_SLOTS].records);
-    if (layout->ids)
-        check_cover(ctx, &runs[IN_BLOCK], mtn_block_size(layout->total, ctx->ranks, ctx->rank));
-    mtn_delivery packed = pack(ctx, &runs[from], from, size, source);
+    mtn_delivery packed = pack(ctx, &runs[job.from], &job);
     mtn_delivery arrived =
-        mtn_deliver(ctx, packed.parcel_count, packed.parcels, size, packed.records);
+        mtn_deliver(ctx, packed.parcel_count, packed.parcels, job.size, packed.records);
     mtn_delivery_free(ctx, &packed);
 
+    job.seen = layout->ids ? mtn_alloc(ctx, block_size, sizeof *job.seen) : NULL;
+    int64_t covered = copy_own(layout, &job);
+    if (!mtn_ok(ctx))
+        return;
     const char *next = arrived.records;
-    const id_run *run = runs[to].records;
-    for (int p = 0; p < runs[to].parcel_count && mtn_ok(ctx); run += runs[to].parcels[p++].count) {
-        const mtn_parcel parcel = runs[to].parcels[p];
-        if (parcel.rank == ctx->rank) {
-#pragma omp parallel for num_threads(mtn_layout_threads(layout))
-            for (int64_t r = 0; r < parcel.count; r++)
-                memcpy(target + (size_t)run[r].start[to] * size,
-                       source + (size_t)run[r].start[from] * size, (size_t)run[r].count * size);
-            continue;
-        }
-        for (int64_t r = 0; r < parcel.count; next += (size_t)run[r++].count * size)
-            memcpy(target + (size_t)run[r].start[to] * size, next, (size_t)run[r].count * size);
-    }
+    const id_run *run = runs[job.to].records;
+    for (int64_t r = 0; r < runs[job.to].count; next += (size_t)run[r++].count * job.size)
+        place_run(&job, run[r], next);
+    run = runs[IN_BLOCK].records;
+    for (int64_t r = 0; r < runs[IN_BLOCK].count; r++)
+        covered += mark_seen(&job, run[r]);
+    if (covered != block_size || (job.seen && memchr(job.seen, false, (size_t)block_size)))
+        refuse_ids(ctx);
+    mtn_free(ctx, job.seen);
     mtn_delivery_free(ctx, &arrived);
     mtn_delivery_free(ctx, &runs[IN_SLOTS]);
     mtn_delivery_free(ctx, &runs[IN_BLOCK]);
 }
 
 /* Where particles were removed, the place of an id among those that are left stands in for it. */
-static void rearrange_closing_gaps(const mtn_layout *layout, size_t size, arrangement from,
-                                   const char *source, char *target) {
+static void rearrange_closing_gaps(const mtn_layout *layout, transfer job) {
     mtn_layout closed = *layout;
     int64_t *places = NULL;
     if (layout->container_kind == MTN_IN_PARTICLES && layout->total != layout->id_end) {
         closed.ids = places = mtn_layout_sum_below(layout, NULL);
         closed.id_end = layout->total;
     }
-    rearrange(&closed, size, from, source, target);
+    rearrange(&closed, job);
     mtn_free(layout->ctx, places);
 }
 
@@ -147,12 +182,14 @@ void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const 
     mtn_context *ctx = layout->ctx;
     void *ordered =
         mtn_alloc(ctx, mtn_block_size(layout->total, ctx->ranks, ctx->rank), entry_size);
-    rearrange_closing_gaps(layout, entry_size, IN_SLOTS, values, ordered);
+    rearrange_closing_gaps(layout,
+                           (transfer){entry_size, IN_SLOTS, IN_BLOCK, values, ordered, NULL});
     return mtn_ok(ctx) ? ordered : NULL;
 }
 
 void mtn_layout_from_id_order(const mtn_layout *layout, size_t entry_size, const void *ordered,
                               void *values) {
     if (layout)
-        rearrange_closing_gaps(layout, entry_size, IN_BLOCK, ordered, values);
+        rearrange_closing_gaps(layout,
+                               (transfer){entry_size, IN_BLOCK, IN_SLOTS, ordered, values, NULL});
 }

@@ -10,8 +10,9 @@ static int32_t *connect_nodes(const mtn_mesh *mesh) {
         return NULL;
     for (int32_t node = 0; node < mesh->nodes->slots; node++)
         parents[node] = node;
+#pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
     for (int64_t cell = 0; cell < cells->layout->slots; cell++) {
-        int32_t root = mtn_set_root(parents, cells->nodes[cells->offsets[cell]]);
+        int32_t root = cells->nodes[cells->offsets[cell]];
         for (int64_t at = cells->offsets[cell] + 1; at < cells->offsets[cell + 1]; at++)
             root = mtn_join_sets(parents, root, cells->nodes[at]);
     }

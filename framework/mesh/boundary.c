@@ -50,7 +50,11 @@ static mtn_side_list list_candidates(const mtn_mesh *mesh) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension], *elements = cells - 1;
     mtn_side_list list = {0};
     uint64_t *unpaired = unpaired_hashes(mesh);
-    for (int32_t cell = 0; unpaired && cell < cells->layout->slots; cell++) {
+    uint8_t *suspects = mtn_alloc(mesh->ctx, cells->layout->slots, 1); /* a bit for each side */
+    if (!suspects)
+        return list;
+#pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
+    for (int64_t cell = 0; cell < cells->layout->slots; cell++) {
         const mtn_shape_facts *shape = &mtn_shapes[cells->shapes[cell]];
         const int32_t *nodes = cells->nodes + cells->offsets[cell];
         uint64_t any = 0;
@@ -58,9 +62,14 @@ static mtn_side_list list_candidates(const mtn_mesh *mesh) {
             any |= unpaired[nodes[k]];
         for (int s = 0; any && s < shape->side_count; s++)
             if (unpaired[leading_corner(mesh->nodes->ids, nodes, &shape->sides[s])])
-                mtn_list_side(mesh, &list, cell, s);
+                suspects[cell] |= 1 << s;
     }
+    for (int32_t cell = 0; cell < cells->layout->slots; cell++)
+        for (int s = 0; suspects[cell] >> s; s++)
+            if (suspects[cell] >> s & 1)
+                mtn_list_side(mesh, &list, cell, s);
     mtn_list_side_elements(mesh, &list, elements->layout->owned);
+    mtn_free(mesh->ctx, suspects);
     mtn_free(mesh->ctx, unpaired);
     return list;
 }

@@ -175,6 +175,9 @@ void mtn_staged_reserve(mtn_staged *staged, int64_t size) {
     mtn_agree(staged->ctx);
 }
 
+/* The disk starts on each large piece at once, and works while we do, which shortens the flush. */
+enum { LARGE_WRITE = 1 << 20, LONGEST_WRITE = 8 << 20 };
+
 void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t size) {
     if (!staged)
         return;
@@ -182,13 +185,16 @@ void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t
     if (size > 0)
         open_here(staged);
     for (const char *next = bytes; mtn_ok(ctx) && size > 0;) {
-        const ssize_t written = pwrite(staged->descriptor, next, (size_t)size, at);
+        const ssize_t written =
+            pwrite(staged->descriptor, next, (size_t)mtn_min(size, LONGEST_WRITE), at);
         if (written < 0 && errno == EINTR)
             continue;
         if (written < 0) {
             cannot_write(staged, strerror(errno));
             return;
         }
+        if (written >= LARGE_WRITE)
+            sync_file_range(staged->descriptor, at, written, SYNC_FILE_RANGE_WRITE);
         next += written;
         at += written;
         size -= written;
