@@ -64,7 +64,7 @@ def summa(algorithm: str) -> Series:
         side = 1024 * math.isqrt(ranks)
         return f"--algorithm {algorithm} --size {side}x{side}x256 --hollow --free-arithmetic"
     return Series("summa", options, lambda _: f"--algorithm {algorithm} --size 1500x1500x600",
-                  instant=3e-7)
+                  instant=1e-5)
 
 
 SERIES = {

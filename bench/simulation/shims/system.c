@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+#include <xbt/config.h>
 
 int sim_index(void) {
     return (int)sg_actor_self_get_pid() - 1;
@@ -43,10 +44,15 @@ void sim_charge(double seconds) {
     sim_self()->counts.computing += seconds;
 }
 
+/* SimGrid would round a shorter sleep up to its precision. */
 void sim_catch_up(void) {
+    static double instant;
+    if (instant == 0)
+        instant = sg_cfg_get_double("surf/precision");
     sim_rank *self = sim_self();
-    if (self->owed > 0)
-        sg_actor_sleep_for(self->owed);
+    if (self->owed < instant)
+        return;
+    sg_actor_sleep_for(self->owed);
     self->owed = 0;
 }
 
