@@ -9,6 +9,9 @@
 /* The most work on a rank, over the mean, that is not worth a larger cut. */
 static const double FAIR_SHARE = 1.02;
 
+/* The longest cut, over the best found, that is not worth moving the mesh. */
+static const double FAIR_CUT = 1.1;
+
 /* What a repartition costs for each of a rank's cells, in units of work, until one is timed. */
 static const double MOVE_COST = 400;
 
@@ -60,8 +63,8 @@ static bool present_is_as_good(const gathered *all, const mtn_whole_graph *graph
     const double present = mtn_cut_imbalance(all->ctx, graph, ranks, graph->present);
     return isfinite(present) &&
            present <= fmax(FAIR_SHARE, mtn_cut_imbalance(all->ctx, graph, ranks, parts)) &&
-           (all->stay_close ||
-            cut_of(graph, all->nodes, graph->present) <= cut_of(graph, all->nodes, parts));
+           (all->stay_close || cut_of(graph, all->nodes, graph->present) <=
+                                   FAIR_CUT * cut_of(graph, all->nodes, parts));
 }
 
 static void answer_with_owners(int64_t count, const void *questions, void *answers, void *user) {

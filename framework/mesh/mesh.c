@@ -53,6 +53,7 @@ mtn_mesh *mtn_mesh_create_and_release(mtn_context *ctx, const mtn_mesh_desc *des
     mtn_mesh_desc input;
     if (!mtn_desc_copy(ctx, &input, sizeof input, desc) || !mtn_ok(ctx))
         return NULL;
+    MTN_PHASE(ctx, "build mesh");
     input.name = input.name ? input.name : "mesh";
     mtn_survey surveys[4];
     const int dimension = mtn_input_survey(ctx, &input, surveys);

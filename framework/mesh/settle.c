@@ -202,6 +202,7 @@ void mtn_mesh_move(mtn_mesh *mesh, const int *owners) {
     mesh->nodes->generation += ctx->ranks == 1;
     if (!owners_are_ranks(mesh, owners) || ctx->ranks == 1)
         return;
+    MTN_PHASE(ctx, "move mesh");
     mtn_mesh_free_faces(mesh);
     mtn_piece pieces[4] = {0};
     for (int d = 0; d <= mesh->dimension; d++) {

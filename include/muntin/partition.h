@@ -29,7 +29,7 @@ MTN_API void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *graph, 
  */
 
 /* Partitions the cells among the ranks and moves the mesh. A balanced partition stays unless a
- * smaller cut is found, but even then matrices must be made again. */
+ * cut is found that is a tenth smaller, but even then matrices must be made again. */
 MTN_API void mtn_partition_mesh(mtn_mesh *mesh, const double *weights);
 
 /* Regains the balance while moving few cells, and returns how many changed their rank. Unless that
