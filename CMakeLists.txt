@@ -31,7 +31,7 @@ muntin_layer(dense framework/dense ON sparse USES Muntin::blas)
 muntin_layer(farm framework/farm ON sparse)
 muntin_layer(partition partition ON mesh USES Muntin::scotch)
 muntin_layer(io io ON partition grid particles dense farm
-             USES Muntin::hdf5 Muntin::csv PkgConfig::JANSSON PkgConfig::PNG)
+             USES Muntin::hdf5 Muntin::csv PkgConfig::JANSSON PkgConfig::ZLIB)
 muntin_library()
 
 file(GLOB platforms CONFIGURE_DEPENDS platforms/*.yaml)

@@ -1,4 +1,5 @@
 """Rows put from any thread and rank make one result and one picture, or leave the old ones."""
+import zlib
 from pathlib import Path
 
 import h5py
@@ -28,6 +29,29 @@ def test_independent_readers_find_the_values_the_pixels_and_the_digest(width, he
     np.testing.assert_array_equal(Image.open("picture.png"),
                                   np.stack([row, column, row * column], axis=-1) % 256)
     assert set(files()) == {"a.h5", "picture.png"}
+
+
+def chunks(data):
+    at = 8
+    while at < len(data):
+        end = at + 8 + int.from_bytes(data[at:at + 4], "big")
+        assert zlib.crc32(data[at + 4:end]) == int.from_bytes(data[end:end + 4], "big")
+        yield data[at + 4:at + 8], data[at + 8:end]
+        at = end + 4
+
+
+def test_a_picture_of_many_bands_is_one_checked_stream_and_the_same_on_any_layout():
+    width, height, pictures = 29200, 101, set()
+    for ranks, threads in (1, 1), (2, 1), (3, 2), (7, 1):
+        summary(PROGRAM, "--size", f"{width}x{height}", "--output", "none", ranks=ranks,
+                threads=threads)
+        pictures.add(Path("picture.png").read_bytes())
+    picture, = pictures
+    stream = b"".join(data for kind, data in chunks(picture) if kind == b"IDAT")
+    assert len(zlib.decompress(stream)) == height * (3 * width + 1)
+    row, column = np.indices((height, width))
+    np.testing.assert_array_equal(Image.open("picture.png"),
+                                  np.stack([row, column, row * column], axis=-1) % 256)
 
 
 def test_a_trial_and_output_none_give_the_same_digest():
