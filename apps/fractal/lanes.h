@@ -43,8 +43,8 @@ MTN_LANES_INLINE reals norms(points z) {
     return z.x * z.x + z.y * z.y;
 }
 
-/* Rounds as orbit_step does. */
-MTN_LANES_INLINE points step(int power, points z, points c) {
+/* Rounds as orbit_step does. `two` is 2. */
+MTN_LANES_INLINE points step(int power, double two, points z, points c) {
     if (power < 0) {
         const reals scale = 1 / norms(z);
         z = (points){z.x * scale, -z.y * scale};
@@ -52,7 +52,7 @@ MTN_LANES_INLINE points step(int power, points z, points c) {
     const unsigned bits = (unsigned)abs(power);
     points w = z;
     for (int bit = 30 - __builtin_clz(bits); bit >= 0; bit--) {
-        w = (points){w.x * w.x - w.y * w.y, (2 * w.x) * w.y};
+        w = (points){w.x * w.x - w.y * w.y, (two * w.x) * w.y};
         if (bits >> bit & 1)
             w = (points){w.x * z.x - w.y * z.y, w.x * z.y + w.y * z.x};
     }
@@ -69,7 +69,7 @@ MTN_LANES_INLINE bool walk(orbits *group, int power, double limit, int steps) {
     }
     for (int taken = 0; taken < steps; taken++) {
         MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
-            z[v] = step(power, z[v], group->c[v]);
+            z[v] = step(power, 2, z[v], group->c[v]);
             group->z[v] = choose(group->live[v], z[v], group->z[v]);
             group->count[v] -= group->live[v];
             group->live[v] &= norms(z[v]) <= limit;
@@ -82,11 +82,17 @@ MTN_LANES_INLINE bool walk(orbits *group, int power, double limit, int steps) {
 /* Tests only after the last step, which is enough where no orbit returns. If a lane escaped on the
  * way, it changes nothing and returns false. */
 MTN_LANES_INLINE bool leap(orbits *group, int power, double limit, int steps) {
+    /* The compiler doubles by adding, so a squaring step has four additions and three products.
+     * Where it cannot see the 2 it multiplies, which evens out the load on the two kinds of unit.
+     */
+    static const volatile double two = 2;
+    const double hidden_two = two;
     points z[VECTORS];
     integers escaped = {0};
     MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = group->z[v];
     for (int taken = 0; taken < steps; taken++) {
-        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = step(power, z[v], group->c[v]);
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] =
+            step(power, v % 2 ? hidden_two : 2, z[v], group->c[v]);
     }
     MTN_UNROLLED for (int v = 0; v < VECTORS; v++) escaped |=
         group->live[v] & ~(norms(z[v]) <= limit);

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     settings chosen;
+    palette palette;
     workspace *workspaces;
     mtn_raster *counts, *picture;
 } drawing;
@@ -45,7 +46,7 @@ static void draw_row(mtn_task *task, void *user) {
         chosen->follow(&chosen->rule, strip);
         memcpy(mine->counts + first, strip->count, (size_t)strip->pixels * sizeof *strip->count);
         if (job->picture)
-            colour_strip(&chosen->rule, strip, mine->colours + 3 * first);
+            colour_strip(&job->palette, &chosen->rule, strip, mine->colours + 3 * first);
     }
     task->terms[0] = count_zeros(mine->counts, chosen->width);
     mtn_raster_put(job->counts, task->number, 1, mine->counts);
@@ -77,6 +78,7 @@ int main(int argc, char **argv) {
     job.counts = mtn_raster_result(ctx, "iterations", MTN_INT32, chosen->width, chosen->height);
     if (chosen->png)
         job.picture = mtn_raster_png(ctx, chosen->png, chosen->width, chosen->height);
+    palette_fill(&job.palette);
     job.workspaces = workspaces_create(ctx, chosen);
     settings_report(ctx, chosen);
 

@@ -17,8 +17,9 @@ static inline __attribute__((always_inline)) uint64_t hash_span(const char *data
     return sum;
 }
 
-/* The usual sizes are spelt out, so that the compiler unrolls the hash. */
-static uint64_t hash_sized(const char *data, size_t size, mtn_span span, uint64_t seed) {
+/* The usual sizes are spelt out, so that the compiler unrolls the hash and vectorises it. */
+MTN_KERNEL __attribute__((flatten)) static uint64_t hash_sized(const char *data, size_t size,
+                                                               mtn_span span, uint64_t seed) {
     return size == 8   ? hash_span(data, 8, span, seed)
            : size == 4 ? hash_span(data, 4, span, seed)
                        : hash_span(data, size, span, seed);
