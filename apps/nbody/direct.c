@@ -37,9 +37,9 @@ static void *create(body_set *bodies, const force_law *law) {
                         .in_doubles = kernels[law->vector_bits / 256][0],
                         .in_floats = kernels[law->vector_bits / 256][1],
                         .gathered = mtn_alloc(ctx, bodies->count, 3 * sizeof(double)),
-                        .sources = mtn_alloc(ctx, bodies->count, sizeof(double_body)),
+                        .sources = mtn_alloc(ctx, bodies->count + 1, sizeof(double_body)),
                         .float_sources =
-                            mtn_alloc(ctx, law->mixed ? bodies->count : 0, sizeof(float_body)),
+                            mtn_alloc(ctx, law->mixed ? bodies->count + 1 : 0, sizeof(float_body)),
                         .source_count = -1};
     return sum;
 }

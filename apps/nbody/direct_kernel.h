@@ -30,9 +30,10 @@ enum {
 typedef double direct_sums[SUMS];
 
 /* The most targets of one call. */
-enum { DIRECT_GROUP = 32 };
+enum { DIRECT_GROUP = 48 };
 
-/* The bodies are all double_body or all float_body. A target skips the source with its own id. */
+/* The bodies are all double_body or all float_body. A target skips the source with its own id.
+ * Sources come in ascending id, and a spare one after the last is read but not used. */
 typedef struct {
     const void *sources;
     int64_t count;

@@ -19,9 +19,9 @@ typedef mtn_int64s integers;
 #define KERNEL MTN_LANES_NAME(direct_doubles)
 #endif
 
-/* Vectors go together so that no operation waits for the one before. After each run of sources
- * the sums move into doubles, which keeps rounding from piling up. */
-enum { LANES = sizeof(reals) / sizeof(real), VECTORS = 2, RUN = 256 };
+/* Vectors go together, and share each source's loads, as far as the width's registers allow. After
+ * each run of sources the sums move into doubles, which keeps rounding from piling up. */
+enum { LANES = sizeof(reals) / sizeof(real), VECTORS = MTN_LANES_BYTES == 64 ? 3 : 1, RUN = 256 };
 
 typedef struct {
     reals state[6], rest[6];
@@ -53,13 +53,20 @@ MTN_LANES_INLINE reals add_dot(const reals a[3], const reals b[3], reals sum) {
     return sum;
 }
 
-MTN_LANES_INLINE void attract(const body *source, const targets *lanes, reals softening_squared,
-                              bool with_jerk, reals sums[SUMS]) {
-    reals r[3], v[3];
-    subtract(source, lanes, 0, r);
-    const integers is_other = lanes->id != source->id;
-    const reals inverse =
-        (reals)(is_other & (integers)VECTOR(rsqrt)(add_dot(r, r, softening_squared)));
+typedef struct {
+    reals r[3], squared;
+} separation;
+
+MTN_LANES_INLINE separation separate(const body *source, const targets *lanes,
+                                     reals softening_squared) {
+    separation apart;
+    subtract(source, lanes, 0, apart.r);
+    apart.squared = add_dot(apart.r, apart.r, softening_squared);
+    return apart;
+}
+
+MTN_LANES_INLINE void attract(const body *source, const targets *lanes, const reals r[3],
+                              reals inverse, bool with_jerk, reals sums[SUMS]) {
     const reals depth = source->mass * inverse, closeness = inverse * inverse;
     const reals strength = depth * closeness;
     sums[SUM_DEPTH] += depth;
@@ -70,11 +77,39 @@ MTN_LANES_INLINE void attract(const body *source, const targets *lanes, reals so
         VECTOR(fma)(strength, r[k], sums[SUM_ACCELERATION + k]);
     if (!with_jerk)
         return;
+    reals v[3];
     subtract(source, lanes, 3, v);
     const reals approach = -3 * closeness * add_dot(r, v, VECTOR(spread)(0));
     MTN_UNROLLED for (int k = 0; k < 3; k++) sums[SUM_JERK + k] =
         VECTOR(fma)(strength, VECTOR(fma)(approach, r[k], v[k]), sums[SUM_JERK + k]);
     sums[SUM_PULL] = VECTOR(fma)(depth, inverse, sums[SUM_PULL]);
+}
+
+/* Each source's distance is found a turn early, since the chain of operations for one pair is too
+ * long for the CPU to look past. The two flags are constants at each call. */
+MTN_LANES_INLINE void sum_run(const body *source, const body *last, const targets lanes[VECTORS],
+                              reals softening_squared, bool with_jerk, bool meets_targets,
+                              reals sums[VECTORS][SUMS]) {
+    separation apart[VECTORS];
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) apart[v] =
+        separate(source, &lanes[v], softening_squared);
+    for (; source <= last; source++) {
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+            reals inverse = VECTOR(rsqrt)(apart[v].squared);
+            if (meets_targets)
+                inverse = (reals)((lanes[v].id != source->id) & (integers)inverse);
+            const separation next = separate(source + 1, &lanes[v], softening_squared);
+            attract(source, &lanes[v], apart[v].r, inverse, with_jerk, sums[v]);
+            apart[v] = next;
+        }
+    }
+}
+
+MTN_LANES_INLINE bool any_between(const body *group, int count, int64_t least, int64_t most) {
+    bool found = false;
+    for (int i = 0; i < count; i++)
+        found |= (group[i].id >= least) & (group[i].id <= most);
+    return found;
 }
 
 MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, int count,
@@ -88,12 +123,13 @@ MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, i
     const int kinds = with_jerk ? SUMS : SUM_JERK;
     double wide[SUMS][VECTORS * LANES] = {0};
     for (int64_t first = 0; first < from->count; first += RUN) {
-        const int64_t end = first + RUN < from->count ? first + RUN : from->count;
+        const body *run = sources + first;
+        const body *last = sources + (first + RUN < from->count ? first + RUN : from->count) - 1;
         reals sums[VECTORS][SUMS] = {0};
-        for (int64_t j = first; j < end; j++) {
-            MTN_UNROLLED for (int v = 0; v < VECTORS; v++)
-                attract(&sources[j], &lanes[v], softening_squared, with_jerk, sums[v]);
-        }
+        if (any_between(group, count, run->id, last->id))
+            sum_run(run, last, lanes, softening_squared, with_jerk, true, sums);
+        else
+            sum_run(run, last, lanes, softening_squared, with_jerk, false, sums);
         MTN_UNROLLED for (int k = 0; k < kinds; k++) {
             MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
                 const reals part = sums[v][k];
