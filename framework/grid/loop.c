@@ -111,6 +111,14 @@ static int choose_time_block(const mtn_loop *loop) {
     return feeds && alike ? grid->time_block : 1;
 }
 
+static bool sides_are_fixed(const mtn_grid *grid, const mtn_use *use) {
+    const mtn_grid_details *details = use->field->details;
+    bool fixed = true;
+    for (int side = 0; side < 2 * grid->dimension; side++)
+        fixed &= details->sides[side].kind == MTN_FIXED;
+    return fixed;
+}
+
 static void study_declarations(mtn_loop *loop) {
     const mtn_grid *grid = loop->grid;
     loop->closed = loop->wrapped = 0;
@@ -131,6 +139,7 @@ static void study_declarations(mtn_loop *loop) {
             use->with_halo = loop->diagonals = true;
         if (!use->with_halo)
             continue;
+        use->lasting_ghosts = !loop->closed && sides_are_fixed(grid, use);
         loop->halo = grid->halo;
         loop->wrapped |= mtn_grid_wrapped_axes(grid, layout_of(use)->periodic);
     }

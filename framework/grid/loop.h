@@ -10,6 +10,7 @@ enum { MTN_TERMS_AT_ONCE = 2048 };
 typedef struct {
     mtn_field *field;
     bool read, with_halo, written;
+    bool lasting_ghosts; /* those beyond the sides never change, and no kernel writes over them */
 } mtn_use;
 
 /* What one thread hands to the kernel. */

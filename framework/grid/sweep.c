@@ -3,8 +3,9 @@
  * Each thread has a block of the rank's points. A step can be taken, without hearing from anyone,
  * on the block's core, which shrinks by a halo's width with every step. The thread crosses its core
  * in tiles that lean back by that width for each step, so that a tile takes all its steps in cache.
- * Then, once the halo is here, the threads share the seams between the cores, step by step. The
- * seams at the rank's edge reach out into the halo as far as later steps will need. */
+ * Then, once the halo is here, the threads share the seams between the cores, in bands of rows
+ * that lean likewise. The seams at the rank's edge reach out into the halo as far as later steps
+ * will need. */
 #include "loop.h"
 
 enum { POINTS_WORTH_A_THREAD = 4096, TILE_POINTS = 2048, LONGEST_TILE_ROW = 1024 };
@@ -48,7 +49,7 @@ static void choose_blocks(sweep *job) {
 }
 
 /* Tiles stream along the last axis, and the layers between a tile's first step and its last should
- * fit in the cache. A tile must also be much wider than it leans, or most of what it reads comes
+ * fit in the cache. A tile must also be wider than it leans, or most of what it reads comes
  * from its neighbour. */
 static void choose_tiles(sweep *job) {
     const mtn_grid *grid = job->loop->grid;
@@ -57,7 +58,7 @@ static void choose_tiles(sweep *job) {
     const int64_t longest = grid->dimension == 2 ? mtn_max(layer, TILE_POINTS) : LONGEST_TILE_ROW;
     const bool cut = !grid->whole_rows && length_of(job, 0) > longest * 5 / 4;
     const int64_t row = mtn_max(cut ? longest : length_of(job, 0), 1);
-    const int64_t rows = grid->dimension == 3 ? mtn_max(layer / row, 4 * halo * job->steps + 4)
+    const int64_t rows = grid->dimension == 3 ? mtn_max(layer / row, 2 * halo * job->steps + 4)
                                               : mtn_max(TILE_POINTS / row, 4);
     job->tile[0] = cut ? row : UNCUT;
     job->tile[1] = rows < length_of(job, 1) ? rows : UNCUT;
@@ -137,7 +138,8 @@ static void sweep_seam(const sweep *job, mtn_extent seam, int step) {
     if (mtn_extent_points(seam) == 0)
         return;
     const int64_t width = seam.high[0] - seam.low[0], height = seam.high[1] - seam.low[1];
-    const int64_t rows = mtn_min(mtn_max(4 * TILE_POINTS / width, loop->halo + 1), height);
+    const int64_t strips = mtn_max(height / mtn_max(4 * TILE_POINTS / width, loop->halo + 1), 1);
+    const int64_t rows = (height + strips - 1) / strips;
     const int64_t planes = mtn_max(TILE_POINTS / width / rows, loop->halo + 1);
     if (loop->diagonals) {
 #pragma omp single
@@ -163,7 +165,8 @@ static void sweep_seam(const sweep *job, mtn_extent seam, int step) {
 static void sweep_seams(const sweep *job, mtn_extent part, int axis, int step) {
     const int64_t end = part.high[axis];
     for (int block = 0; block < job->blocks[axis]; block++) {
-        const stretch core = core_of(job, axis, block, step);
+        stretch core = core_of(job, axis, block, step);
+        core = (stretch){mtn_max(core.low, part.low[axis]), mtn_min(core.high, end)};
         if (core.low >= core.high)
             continue;
         part.high[axis] = core.low;
@@ -176,6 +179,21 @@ static void sweep_seams(const sweep *job, mtn_extent part, int axis, int step) {
     }
     part.high[axis] = end;
     sweep_seam(job, part, step);
+}
+
+/* Takes all the steps on the seams in some rows, which lean back as tiles do. */
+static void sweep_band(const sweep *job, stretch rows) {
+    for (int step = 0; step < job->steps; step++) {
+        mtn_extent band;
+        for (int axis = 0; axis < 3; axis++) {
+            band.low[axis] = needed(job, axis, step).low;
+            band.high[axis] = needed(job, axis, step).high;
+        }
+        band.low[1] = mtn_max(band.low[1], rows.low - step * job->reach[1]);
+        band.high[1] = mtn_min(band.high[1], rows.high - step * job->reach[1]);
+        sweep_seams(job, band, 2, step);
+#pragma omp barrier
+    }
 }
 
 static bool plan_sweep(sweep *job) {
@@ -207,14 +225,9 @@ void mtn_loop_sweep(mtn_loop *loop, int steps) {
         mtn_exchange_end(loop->exchanges[k]);
     if (!owns || !seams || !mtn_ok(loop->grid->ctx))
         return;
+    const stretch rows = needed(&job, 1, 0);
+    const int64_t band = loop->grid->dimension == 3 && steps > 1 ? job.tile[1] : UNCUT;
 #pragma omp parallel num_threads(job.threads)
-    for (int step = 0; step < steps; step++) {
-        mtn_extent all;
-        for (int axis = 0; axis < 3; axis++) {
-            all.low[axis] = needed(&job, axis, step).low;
-            all.high[axis] = needed(&job, axis, step).high;
-        }
-        sweep_seams(&job, all, 2, step);
-#pragma omp barrier
-    }
+    for (int64_t y = rows.low; y < rows.high + (steps - 1) * job.reach[1]; y += band)
+        sweep_band(&job, (stretch){y, y + band});
 }

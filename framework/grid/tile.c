@@ -6,9 +6,10 @@ static void *array_at(const mtn_use *use, int step) {
     return use->read && use->written && step % 2 == 1 ? use->field->spare : use->field->data;
 }
 
+/* A sweep's first two steps visit both arrays, wherever its later steps will. */
 void mtn_loop_fill_sides(const mtn_loop *loop, mtn_extent points, int step) {
     for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++)
-        if (use->with_halo)
+        if (use->with_halo && (step < 2 || !use->lasting_ghosts))
             mtn_boundary_fill(use->field, array_at(use, step), points, loop->diagonals,
                               loop->step + step);
 }

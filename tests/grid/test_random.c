@@ -164,10 +164,12 @@ static void make_field(trial *t, int f, unsigned periodic, bool centred) {
     model->type = (mtn_type)below(t, MTN_BYTE + 1);
     model->components = 1 + below(t, 2) * below(t, 3);
     model->staggered = centred ? 0 : (unsigned)below(t, 1 << t->model.dimension);
+    const int choices = below(t, 4) ? 4 : 1; /* sides that are all fixed are set less often */
     size_t count = (size_t)model->components;
     for (int axis = 0; axis < t->model.dimension; axis++) {
         for (int side = 2 * axis; side < 2 * axis + 2; side++) {
-            const mtn_boundary_kind kind = periodic >> axis & 1 ? MTN_PERIODIC : kinds[below(t, 4)];
+            const mtn_boundary_kind kind =
+                periodic >> axis & 1 ? MTN_PERIODIC : kinds[below(t, choices)];
             model->sides[side] = (mtn_boundary){kind, below(t, 100), boundary_kernel, model};
         }
         model->points[axis] = t->model.cells[axis] + ((model->staggered & ~periodic) >> axis & 1);
