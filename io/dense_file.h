@@ -22,12 +22,21 @@ struct mtn_dense_file {
     mtn_h5_source *h5;
     void *format; /* the reader's own, from mtn_alloc */
 
+    /* Where the values begin, if they lie row after row in one piece. */
+    int descriptor;
+    int64_t offset;
+    bool native; /* they do, and are this machine's doubles, so any thread can read them */
+
     /* Reads a box row by row. NULL for Matrix Market, which can only be read from the start. */
     void (*read_box)(mtn_dense_file *file, mtn_stored_box box, double *values);
 };
 
 /* Takes the shape of an array with two axes, or one for a column. */
 void mtn_dense_file_shape(mtn_dense_file *file, mtn_h5_shape shape);
+
+/* Reads a box of values that lie in one piece, of `size` bytes each, unconverted. Any thread. */
+void mtn_dense_file_bytes(const mtn_dense_file *file, mtn_stored_box box, int64_t size,
+                          void *values);
 
 bool mtn_is_npy(const mtn_source *source);
 void mtn_npy_open(mtn_dense_file *file);

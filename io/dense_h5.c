@@ -52,6 +52,27 @@ static size_t cache_size(const mtn_dense_file *file, const char *name) {
     return (size_t)mtn_max(bytes, mtn_min(chunks * bytes, LARGEST_CACHE));
 }
 
+/* A link may have led to another file, so the descriptor is the dataset's own. Only a contiguous
+ * dataset that has been written, and not to an external file, has an offset. */
+static void find_native_values(mtn_dense_file *file, hid_t dataset) {
+    const hid_t home = H5Iget_file_id(dataset), type = H5Dget_type(dataset);
+    const hid_t creation = H5Dget_create_plist(dataset);
+    void *descriptor = NULL;
+    file->native = H5Tequal(type, H5T_NATIVE_DOUBLE) > 0 &&
+                   H5Pget_layout(creation) == H5D_CONTIGUOUS &&
+                   H5Pget_external_count(creation) == 0 &&
+                   (double)H5Dget_storage_size(dataset) ==
+                       sizeof(double) * (double)file->rows * (double)file->columns &&
+                   H5Fget_vfd_handle(home, H5P_DEFAULT, &descriptor) >= 0;
+    if (file->native) {
+        file->descriptor = *(int *)descriptor;
+        file->offset = (int64_t)H5Dget_offset(dataset);
+    }
+    H5Pclose(creation);
+    H5Tclose(type);
+    H5Fclose(home);
+}
+
 static void open_dataset(mtn_dense_file *file, const char *name) {
     char *full_name = mtn_format(file->ctx, "%s:%s", file->path, name);
     if (!full_name)
@@ -67,6 +88,7 @@ static void open_dataset(mtn_dense_file *file, const char *name) {
     H5Pset_chunk_cache(access, CACHE_SLOTS, cache_size(file, name), 0);
     *dataset = H5Dopen2(file->h5->id, name, access);
     H5Pclose(access);
+    find_native_values(file, *dataset);
     file->read_box = read_box;
 }
 

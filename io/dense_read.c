@@ -3,10 +3,13 @@
 
 #include "dense.h"
 #include "staging.h"
+#include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { BATCH = 1 << 16 }; /* entries that travel at a time */
+enum { STRIP = 1 << 13 }; /* values that a thread places at a time; several rows of any tile */
 
 void mtn_dense_file_shape(mtn_dense_file *file, mtn_h5_shape shape) {
     file->rows = shape.size[0];
@@ -83,20 +86,69 @@ int64_t mtn_dense_file_columns(const mtn_dense_file *file) {
     return !file || !mtn_ok(file->ctx) ? 0 : is_flipped(file) ? file->rows : file->columns;
 }
 
-static void read_tile(mtn_dense_file *file, mtn_dense_tile tile, double *stored) {
-    const bool flipped = is_flipped(file);
-    const mtn_stored_box box =
-        flipped ? (mtn_stored_box){tile.first_column, tile.first_row, tile.columns, tile.rows}
-                : (mtn_stored_box){tile.first_row, tile.first_column, tile.rows, tile.columns};
+static void read_bytes(const mtn_dense_file *file, int64_t offset, int64_t size, char *bytes) {
+    for (int64_t done = 0; done < size && mtn_ok(file->ctx);) {
+        const ssize_t got =
+            pread(file->descriptor, bytes + done, (size_t)(size - done), offset + done);
+        if (got > 0)
+            done += got;
+        else if (got == 0 || errno != EINTR)
+            mtn_fail(file->ctx, MTN_BAD_INPUT, "cannot read %s: %s", file->name,
+                     got ? strerror(errno) : "the file has shrunk");
+    }
+}
+
+void mtn_dense_file_bytes(const mtn_dense_file *file, mtn_stored_box box, int64_t size,
+                          void *values) {
+    const int64_t rows_at_once = box.columns == file->columns ? box.rows : 1;
+    for (int64_t i = 0; i < box.rows; i += rows_at_once)
+        read_bytes(file, file->offset + ((box.row + i) * file->columns + box.column) * size,
+                   rows_at_once * box.columns * size, (char *)values + i * box.columns * size);
+}
+
+static mtn_stored_box box_of(const mtn_dense_file *file, const mtn_dense_tile *tile) {
+    return is_flipped(file)
+               ? (mtn_stored_box){tile->first_column, tile->first_row, tile->columns, tile->rows}
+               : (mtn_stored_box){tile->first_row, tile->first_column, tile->rows, tile->columns};
+}
+
+/* Puts some of the stored rows of a tile's box in their places. */
+static void place_rows(const mtn_dense_file *file, const mtn_dense_tile *tile, int64_t first,
+                       int64_t count, const double *stored) {
+    if (is_flipped(file))
+        for (int64_t i = 0; i < tile->rows; i++)
+            for (int64_t k = 0; k < count; k++)
+                tile->values[i * tile->stride + first + k] = stored[k * tile->rows + i];
+    else
+        for (int64_t k = 0; k < count; k++)
+            memcpy(tile->values + (first + k) * tile->stride, stored + k * tile->columns,
+                   (size_t)tile->columns * sizeof *stored);
+}
+
+static void read_native_tile(const mtn_dense_tile *tile, void *file) {
+    const mtn_stored_box box = box_of(file, tile);
+    double stored[STRIP];
+    for (int64_t first = 0, count; first < box.rows; first += count) {
+        count = mtn_min(STRIP / box.columns, box.rows - first);
+        const mtn_stored_box strip = {box.row + first, box.column, count, box.columns};
+        mtn_dense_file_bytes(file, strip, sizeof *stored, stored);
+        place_rows(file, tile, first, count, stored);
+    }
+}
+
+/* Only the main thread may call HDF5, which unpacks and converts. */
+static void convert_tile(mtn_dense_file *file, mtn_dense_tile tile, int threads, double *stored) {
+    const mtn_stored_box box = box_of(file, &tile);
+    const int64_t count = STRIP / box.columns;
     file->read_box(file, box, stored);
-    const int64_t down = flipped ? 1 : tile.stride, across = flipped ? tile.stride : 1;
-    for (int64_t i = 0; i < box.rows; i++)
-        for (int64_t j = 0; j < box.columns; j++)
-            tile.values[i * down + j * across] = stored[i * box.columns + j];
+#pragma omp parallel for schedule(static) num_threads(box.rows > count ? threads : 1)
+    for (int64_t first = 0; first < box.rows; first += count)
+        place_rows(file, &tile, first, mtn_min(count, box.rows - first),
+                   stored + first * box.columns);
 }
 
 /* Tiles are taken in the file's order, which suits its caches. */
-static void read_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
+static void convert_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
     const int64_t height = mtn_dense_tile_side(MTN_ROWS, mtn_dense_rows(matrix));
     const int64_t width = mtn_dense_tile_side(MTN_COLUMNS, mtn_dense_columns(matrix));
     const int64_t tiles = mtn_dense_tile_count(matrix);
@@ -104,10 +156,17 @@ static void read_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
     double *stored = mtn_alloc(file->ctx, height * width, sizeof *stored);
     for (int64_t k = 0; k < tiles && mtn_ok(file->ctx); k++) {
         const int64_t index = is_flipped(file) ? k % down * (tiles / down) + k / down : k;
-        read_tile(file, mtn_dense_tile_at(matrix, index), stored);
+        convert_tile(file, mtn_dense_tile_at(matrix, index), mtn_layout_threads(&matrix->layout),
+                     stored);
     }
     mtn_free(file->ctx, stored);
+}
 
+static void read_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
+    if (file->native)
+        mtn_dense_fill(matrix, read_native_tile, file);
+    else
+        convert_own_tiles(file, matrix);
     const int64_t id = mtn_field_first_non_finite(matrix->field);
     if (id < 0)
         return;

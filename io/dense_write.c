@@ -7,7 +7,7 @@
 #include "output.h"
 #include <string.h>
 
-enum { GATHERED = 1 << 17 }; /* values; more than a span has */
+enum { GATHERED = 3 << 16 }; /* values; more than a span has, and enough to start the disk */
 
 struct mtn_dense_result {
     mtn_context *ctx;
@@ -74,12 +74,13 @@ static void check_finite(const mtn_dense *matrix) {
 
 /* Spans that follow each other in the file are gathered, or a narrow matrix would cost a system
  * call a row. */
-static void write_own_part(mtn_h5 *file, int64_t offset, const mtn_dense *matrix) {
+static void write_spans(mtn_h5 *file, int64_t offset, const mtn_dense *matrix, int64_t begin,
+                        int64_t end) {
     mtn_context *ctx = matrix->layout.ctx;
-    const int64_t spans = mtn_layout_span_count(&matrix->layout), size = sizeof(double);
+    const int64_t size = sizeof(double);
     double *gathered = mtn_alloc(ctx, GATHERED, sizeof *gathered);
     int64_t first_id = 0, count = 0;
-    for (int64_t k = 0; k < spans && mtn_ok(ctx); k++) {
+    for (int64_t k = begin; k < end && mtn_ok(ctx); k++) {
         const mtn_span span = mtn_layout_span(&matrix->layout, k);
         if (span.first_id != first_id + count || count + span.count > GATHERED) {
             mtn_h5_put(file, offset + first_id * size, gathered, count * size);
@@ -91,6 +92,15 @@ static void write_own_part(mtn_h5 *file, int64_t offset, const mtn_dense *matrix
     }
     mtn_h5_put(file, offset + first_id * size, gathered, count * size);
     mtn_free(ctx, gathered);
+}
+
+static void write_own_part(mtn_h5 *file, int64_t offset, const mtn_dense *matrix) {
+    const int64_t spans = mtn_layout_span_count(&matrix->layout);
+    const int threads = mtn_layout_threads(&matrix->layout);
+#pragma omp parallel for schedule(static) num_threads(threads)
+    for (int part = 0; part < threads; part++)
+        write_spans(file, offset, matrix, mtn_block_start(spans, threads, part),
+                    mtn_block_start(spans, threads, part + 1));
 }
 
 void mtn_dense_result_write(mtn_dense_result *result) {

@@ -2,18 +2,16 @@
 #include "dense_file.h"
 
 #include "h5_base.h"
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char magic[] = "\x93NUMPY";
 enum { MAGIC_SIZE = sizeof magic - 1 };
 
 typedef struct {
-    int64_t offset, size; /* of the first value, and of each, in bytes */
-    hid_t type;           /* HDF5 converts the numbers */
+    int64_t size; /* of a value, in bytes */
+    hid_t type;   /* HDF5 converts the numbers */
 } npy;
 
 bool mtn_is_npy(const mtn_source *source) {
@@ -103,25 +101,9 @@ static void read_header(mtn_source *source, char header[MTN_LONGEST_LINE + 1]) {
     mtn_source_seek(source, end);
 }
 
-static void read_bytes(const mtn_dense_file *file, int64_t offset, int64_t size, char *bytes) {
-    for (int64_t done = 0; done < size && mtn_ok(file->ctx);) {
-        const ssize_t got =
-            pread(file->source->descriptor, bytes + done, (size_t)(size - done), offset + done);
-        if (got > 0)
-            done += got;
-        else if (got == 0 || errno != EINTR)
-            mtn_fail(file->ctx, MTN_BAD_INPUT, "cannot read %s: %s", file->name,
-                     got ? strerror(errno) : "the file has shrunk");
-    }
-}
-
 static void read_box(mtn_dense_file *file, mtn_stored_box box, double *values) {
     const npy *form = file->format;
-    const int64_t rows_at_once = box.columns == file->columns ? box.rows : 1;
-    for (int64_t i = 0; i < box.rows; i += rows_at_once)
-        read_bytes(file, form->offset + ((box.row + i) * file->columns + box.column) * form->size,
-                   rows_at_once * box.columns * form->size,
-                   (char *)values + i * box.columns * form->size);
+    mtn_dense_file_bytes(file, box, form->size, values);
     MTN_H5_QUIET;
     if (H5Tconvert(form->type, H5T_NATIVE_DOUBLE, (size_t)(box.rows * box.columns), values, NULL,
                    H5P_DEFAULT) < 0)
@@ -159,6 +141,8 @@ void mtn_npy_open(mtn_dense_file *file) {
         file->columns = rows;
         file->by_columns = true;
     }
-    form->offset = mtn_source_place(file->source).offset;
+    file->descriptor = file->source->descriptor;
+    file->offset = mtn_source_place(file->source).offset;
+    file->native = form->type > 0 && H5Tequal(form->type, H5T_NATIVE_DOUBLE) > 0;
     file->read_box = read_box;
 }

@@ -14,10 +14,10 @@ GENERAL = "%%MatrixMarket matrix coordinate real general\n"
 SYMMETRIC = GENERAL.replace("general", "symmetric")
 
 
-def read_both(a, b, ranks=1):
+def read_both(a, b, ranks=1, threads=1):
     """Two files of one width, as the program read them."""
     summary(MATMUL, "--a", a, "--b", b, "--transpose-b", "--write-inputs", "--output", "read.h5",
-            ranks=ranks, threads=1)
+            ranks=ranks, threads=threads)
     with h5py.File("read.h5") as file:
         return file["A"][...], file["B"][...].T
 
@@ -126,3 +126,19 @@ def test_datasets_are_read_and_their_faults_named():
     assert np.array_equal(a, values) and np.array_equal(b, values[:300].astype("f4"))
     assert "in.h5:/bad[599, 7] is not finite" in refuse("in.h5:/bad", ranks=2)
     assert "/bad, /group/packed, /plain" in refuse("in.h5")
+
+
+@pytest.mark.parametrize("a, b, ranks", [("plain", "linked", 1), ("linked", "chunked", 2),
+                                         ("external", "unwritten", 1)])
+def test_threads_find_doubles_wherever_hdf5_keeps_them(a, b, ranks):
+    values = np.random.default_rng(5).normal(size=(600, 530))
+    with h5py.File("other.h5", "w") as file:
+        file["negated"] = -values
+    with h5py.File("in.h5", "w", userblock_size=1024) as file:
+        file["plain"] = values
+        file["linked"] = h5py.ExternalLink("other.h5", "/negated")
+        file.create_dataset("chunked", data=2 * values, chunks=(70, 90))
+        file.create_dataset("external", data=3 * values, external=[("raw", 8, values.nbytes)])
+        file.create_dataset("unwritten", shape=values.shape, dtype="f8", fillvalue=4)
+        expected = file[a][...], file[b][...]
+    assert np.array_equal(read_both(f"in.h5:/{a}", f"in.h5:/{b}", ranks, threads=2), expected)
