@@ -1,5 +1,6 @@
 /* Random grids, fields and loops give the bits of a serial model. GRID_TEST_SEED=N runs only that
  * case, and GRID_TEST_ROUNDS=N runs N times as many. */
+#include "grid.h"
 #include "parallel.h"
 #include "shared_model.h"
 
@@ -134,6 +135,8 @@ static unsigned make_grid(trial *t, mtn_context *ctx, bool large) {
     for (int axis = 0, forced = below(t, 2); forced && axis < 3; axis++)
         desc.process_grid[axis] = size[axis];
     t->grid = mtn_grid_create(ctx, &desc);
+    if (t->grid && below(t, 4))
+        t->grid->cache = 0; /* so that grids as small as these have several tiles and bands */
     return periodic;
 }
 
