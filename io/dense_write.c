@@ -111,13 +111,14 @@ void mtn_dense_result_write(mtn_dense_result *result) {
     mtn_file_region_begin(ctx, "write");
     for (int k = 0; k < result->count; k++)
         check_finite(result->datasets[k].matrix);
+    for (int k = 0; k < result->count && result->file; k++)
+        write_own_part(result->file, result->datasets[k].offset, result->datasets[k].matrix);
+    /* The digest is taken while the disk catches up. */
     mtn_field *first = result->datasets[0].matrix->field;
     const uint64_t digest = mtn_field_digest(1, &first);
     mtn_report_digest(ctx, digest);
     if (mtn_audit_of(ctx)->on)
         mtn_audit_note(ctx, MTN_AUDIT_RESULT, first->name, digest);
-    for (int k = 0; k < result->count && result->file; k++)
-        write_own_part(result->file, result->datasets[k].offset, result->datasets[k].matrix);
     if (mtn_h5_commit(result->file, digest))
         mtn_note(ctx, "wrote %s", mtn_output_path(ctx));
     mtn_region_end(ctx);
