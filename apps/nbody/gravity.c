@@ -2,6 +2,7 @@
 #include "gravity.h"
 #include "direct.h"
 #include <math.h>
+#include <stdatomic.h>
 
 gravity_field gravity_create(body_set *bodies, const force_method *method, const force_law *law) {
     gravity_field gravity = {.bodies = bodies, .law = *law, .method = method};
@@ -65,13 +66,53 @@ void gravity_blame(const gravity_field *gravity, int64_t id, const char *consequ
              gravity->law.softening > 0 ? "a larger --softening" : "--softening");
 }
 
+/* A search of a rank's bodies for the least id that has some fault. */
+typedef struct {
+    const body_set *bodies;
+    _Atomic int64_t least;
+} search;
+
+static void note_fault(search *found, int64_t slot) {
+    const int64_t id = mtn_layout_id(found->bodies->layout, slot);
+    int64_t least = found->least;
+    while (id < least && !atomic_compare_exchange_weak(&found->least, &least, id))
+        continue;
+}
+
+/* Returns INT64_MAX if there is none. */
+static int64_t first_fault(const body_set *bodies, mtn_range_kernel *look) {
+    search found = {bodies, INT64_MAX};
+    mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 1 << 14, look, &found);
+    return found.least;
+}
+
+static void look_for_strays(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const double *position = mtn_field_data(((search *)user)->bodies->position);
+    for (int64_t slot = first; slot < end; slot++) {
+        const double *x = &position[3 * slot];
+        if (!(fabs(x[0]) + fabs(x[1]) + fabs(x[2]) <= FORCE_FARTHEST))
+            note_fault(user, slot);
+    }
+}
+
+static void look_for_failures(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const body_set *bodies = ((search *)user)->bodies;
+    const double *a = mtn_field_data(bodies->acceleration);
+    const double *potential = mtn_field_data(bodies->potential);
+    for (int64_t slot = first; slot < end; slot++)
+        if (!isfinite(a[3 * slot] + a[3 * slot + 1] + a[3 * slot + 2] + potential[slot]))
+            note_fault(user, slot);
+}
+
 static bool all_within_reach(const body_set *bodies) {
     const double *position = mtn_field_data(bodies->position);
     const int64_t *label = mtn_field_data(bodies->label);
-    const int64_t owned = mtn_layout_owned(bodies->layout);
-    for (int64_t slot = 0; slot < owned; slot++) {
+    const int64_t stray = first_fault(bodies, look_for_strays);
+    for (int64_t slot = 0; stray < INT64_MAX && slot < mtn_layout_owned(bodies->layout); slot++) {
         const double *x = &position[3 * slot];
-        if (!(fabs(x[0]) + fabs(x[1]) + fabs(x[2]) <= FORCE_FARTHEST)) {
+        if (mtn_layout_id(bodies->layout, slot) == stray) {
             mtn_fail(bodies->ctx, MTN_FAILED,
                      "body %lld has the Coordinates (%g, %g, %g) at time %g, and forces are "
                      "computed only within %g of the origin; remove it, or use larger units",
@@ -84,14 +125,8 @@ static bool all_within_reach(const body_set *bodies) {
 
 /* The least id on this rank whose force is not finite, or infinity. */
 static double first_failure(const body_set *bodies) {
-    const double *a = mtn_field_data(bodies->acceleration);
-    const double *potential = mtn_field_data(bodies->potential);
-    const int64_t owned = mtn_layout_owned(bodies->layout);
-    double first = INFINITY;
-    for (int64_t slot = 0; slot < owned; slot++)
-        if (!isfinite(a[3 * slot] + a[3 * slot + 1] + a[3 * slot + 2] + potential[slot]))
-            first = fmin(first, (double)mtn_layout_id(bodies->layout, slot));
-    return first;
+    const int64_t id = first_fault(bodies, look_for_failures);
+    return id < INT64_MAX ? (double)id : INFINITY;
 }
 
 void gravity_evaluate(gravity_field *gravity, mtn_field *rates) {

@@ -14,14 +14,19 @@ static const char HEADER[] = "step,time,energy,kinetic,potential,px,py,pz,lx,ly,
 /* The change in energy, over the kinetic and potential energies' sizes, that earns a warning. */
 static const double LARGE_DRIFT = 0.01;
 
-static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
-    gravity_refresh(gravity);
-    const body_set *bodies = gravity->bodies;
-    const double *x = mtn_field_data(bodies->position), *v = mtn_field_data(bodies->velocity);
-    const double *mass = mtn_field_data(bodies->mass);
-    const double *potential = mtn_field_data(bodies->potential);
-    mtn_tally tallies[QUANTITIES] = {0};
-    for (int64_t left = mtn_layout_owned(bodies->layout); left > 0; left -= BATCH) {
+typedef struct {
+    const body_set *bodies;
+    mtn_tally (*tallies)[QUANTITIES]; /* by thread */
+} census;
+
+static void tally_range(int64_t first, int64_t end, int thread, void *user) {
+    const body_set *bodies = ((census *)user)->bodies;
+    mtn_tally *tallies = ((census *)user)->tallies[thread];
+    const double *x = (double *)mtn_field_data(bodies->position) + 3 * first;
+    const double *v = (double *)mtn_field_data(bodies->velocity) + 3 * first;
+    const double *mass = (double *)mtn_field_data(bodies->mass) + first;
+    const double *potential = (double *)mtn_field_data(bodies->potential) + first;
+    for (int64_t left = end - first; left > 0; left -= BATCH) {
         const int count = left < BATCH ? (int)left : BATCH;
         double terms[QUANTITIES][BATCH];
         for (int i = 0; i < count; i++, x += 3, v += 3, mass++, potential++) {
@@ -36,7 +41,20 @@ static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
         for (int q = 0; q < QUANTITIES; q++)
             mtn_tally_add(&tallies[q], count, terms[q]);
     }
-    mtn_tally_reduce(bodies->ctx, QUANTITIES, tallies, totals);
+}
+
+static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
+    gravity_refresh(gravity);
+    const body_set *bodies = gravity->bodies;
+    mtn_context *ctx = bodies->ctx;
+    census job = {bodies, mtn_alloc(ctx, mtn_threads(ctx), sizeof *job.tallies)};
+    mtn_parallel_for(ctx, mtn_layout_owned(bodies->layout), 1 << 12, tally_range, &job);
+    mtn_tally tallies[QUANTITIES] = {0};
+    for (int thread = 0; job.tallies && thread < mtn_threads(ctx); thread++)
+        for (int q = 0; q < QUANTITIES; q++)
+            mtn_tally_merge(&tallies[q], &job.tallies[thread][q]);
+    mtn_free(ctx, job.tallies);
+    mtn_tally_reduce(ctx, QUANTITIES, tallies, totals);
 }
 
 void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run) {

@@ -77,7 +77,10 @@ void mtn_particles_reorder(mtn_particles *particles, const mtn_keyed *order) {
     mtn_layout *layout = particles->layout;
     const int64_t owned = layout->owned;
     int32_t *slots = mtn_alloc(layout->ctx, owned, sizeof *slots);
-    for (int64_t k = 0; slots && k < owned; k++)
+    if (!slots)
+        return;
+#pragma omp parallel for num_threads(mtn_layout_threads(layout))
+    for (int64_t k = 0; k < owned; k++)
         slots[k] = (int32_t)order[k].value;
     for (column of = first_column(layout); of.data; of = next_column(of))
         replace(layout->ctx, of, pick(layout, of, owned, slots, owned));

@@ -97,6 +97,7 @@ static void dismiss(mtn_context *ctx, mtn_tree_worker *worker) {
 static void tidy_slots(const mtn_tree *tree) {
     const int64_t owned = mtn_layout_owned(tree->layout);
     int64_t strays = 0;
+#pragma omp parallel for num_threads(mtn_layout_threads(tree->layout)) reduction(+ : strays)
     for (int64_t k = 1; k < owned; k++)
         strays += llabs(tree->points[k].slot - tree->points[k - 1].slot) > SLOTS_IN_CACHE;
     if (strays <= owned / 4)
@@ -104,6 +105,7 @@ static void tidy_slots(const mtn_tree *tree) {
     mtn_keyed *order = mtn_alloc(tree->ctx, owned, sizeof *order);
     if (!order)
         return;
+#pragma omp parallel for num_threads(mtn_layout_threads(tree->layout))
     for (int64_t k = 0; k < owned; k++)
         order[k].value = tree->points[k].slot;
     mtn_particles_reorder(tree->particles, order);

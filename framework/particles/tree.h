@@ -48,6 +48,7 @@ typedef struct {
     int nodes_left;
     mtn_pile groups; /* of mtn_clump */
     mtn_pile queue, far, leaves, near, results;
+    mtn_bounds box; /* round the points that it loaded */
     int64_t interactions;
 } mtn_tree_worker;
 
@@ -96,11 +97,15 @@ static inline bool mtn_box_opens(const mtn_bounds *box, const mtn_node *node) {
 }
 
 /* tree_split.c. The points' box is empty, from infinity to minus infinity, if there are none. */
-mtn_bounds mtn_points_box(const mtn_point *points, int64_t count);
+mtn_bounds mtn_points_box(mtn_point *points, int64_t count);
+void mtn_box_include(mtn_bounds *box, const mtn_bounds *other);
 bool mtn_clump_divides(const mtn_clump *clump);
 
-/* Sorts this rank's points of a clump into octants, which describe those points only. */
+/* Sorts this rank's points of a clump into octants, which describe those points only. The second
+ * does the same on all of the rank's threads. */
 void mtn_clump_split(const mtn_tree *tree, const mtn_clump *clump, mtn_clump octants[MTN_OCTANTS]);
+void mtn_clump_split_together(const mtn_tree *tree, const mtn_clump *clump,
+                              mtn_clump octants[MTN_OCTANTS]);
 
 /* tree_top.c. Makes the top, and moves each branch's particles to its owner. Collective. */
 void mtn_tree_plant(mtn_tree *tree);

@@ -5,19 +5,31 @@
 #include <math.h>
 #include <string.h>
 
-MTN_KERNEL static mtn_bounds box_round(const mtn_point *points, int64_t count) {
+enum { PIECES_A_THREAD = 4 };
+
+/* `to` may be `from`. */
+MTN_KERNEL static mtn_bounds copy_and_bound(const mtn_point *from, int64_t count, mtn_point *to) {
     mtn_bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (int64_t k = 0; k < count; k++)
+    for (int64_t k = 0; k < count; k++) {
         for (int axis = 0; axis < 3; axis++) {
-            const double x = points[k].x[axis];
+            const double x = from[k].x[axis];
             box.lower[axis] = box.lower[axis] < x ? box.lower[axis] : x;
             box.upper[axis] = box.upper[axis] > x ? box.upper[axis] : x;
         }
+        to[k] = from[k];
+    }
     return box;
 }
 
-mtn_bounds mtn_points_box(const mtn_point *points, int64_t count) {
-    return box_round(points, count);
+mtn_bounds mtn_points_box(mtn_point *points, int64_t count) {
+    return copy_and_bound(points, count, points);
+}
+
+void mtn_box_include(mtn_bounds *box, const mtn_bounds *other) {
+    for (int axis = 0; axis < 3; axis++) {
+        box->lower[axis] = fmin(box->lower[axis], other->lower[axis]);
+        box->upper[axis] = fmax(box->upper[axis], other->upper[axis]);
+    }
 }
 
 bool mtn_clump_divides(const mtn_clump *clump) {
@@ -53,21 +65,95 @@ static inline int octant_of(const mtn_point *point, const double planes[3]) {
            (point->x[2] > planes[2]) << 2;
 }
 
-void mtn_clump_split(const mtn_tree *tree, const mtn_clump *clump, mtn_clump octants[MTN_OCTANTS]) {
-    mtn_point *points = tree->points, *spare = tree->spare;
-    const int64_t first = clump->start, end = first + clump->held;
+/* A stretch of a clump's points on its way into octants. */
+typedef struct {
+    int64_t first, end;
+    mtn_clump octants[MTN_OCTANTS];
+} piece;
+
+typedef struct {
+    const mtn_tree *tree;
     double planes[3];
-    choose_planes(clump, planes);
-    int64_t counts[MTN_OCTANTS] = {0}, next[MTN_OCTANTS];
-    for (int64_t k = first; k < end; k++)
-        counts[octant_of(&points[k], planes)]++;
-    for (int64_t octant = 0, start = first; octant < MTN_OCTANTS; start += counts[octant++])
-        next[octant] = start;
-    for (int64_t k = first; k < end; k++)
-        spare[next[octant_of(&points[k], planes)]++] = points[k];
-    memcpy(points + first, spare + first, (size_t)clump->held * sizeof *points);
-    for (int octant = 0; octant < MTN_OCTANTS; octant++) {
-        const int64_t count = counts[octant], start = next[octant] - count;
-        octants[octant] = (mtn_clump){box_round(points + start, count), count, start, count};
+    piece *pieces;
+} split;
+
+static void count_points(int64_t first, int64_t end, int thread, void *subject) {
+    const split job = *(const split *)subject;
+    (void)thread;
+    for (piece *part = job.pieces + first; part < job.pieces + end; part++) {
+        int64_t counts[MTN_OCTANTS] = {0};
+        for (int64_t k = part->first; k < part->end; k++)
+            counts[octant_of(&job.tree->points[k], job.planes)]++;
+        for (int octant = 0; octant < MTN_OCTANTS; octant++)
+            part->octants[octant].count = part->octants[octant].held = counts[octant];
     }
+}
+
+static void find_starts(piece *pieces, int64_t count) {
+    int64_t start = pieces->first;
+    for (int octant = 0; octant < MTN_OCTANTS; octant++)
+        for (int64_t k = 0; k < count; start += pieces[k++].octants[octant].held)
+            pieces[k].octants[octant].start = start;
+}
+
+static void scatter_points(int64_t first, int64_t end, int thread, void *subject) {
+    const split job = *(const split *)subject;
+    const mtn_point *points = job.tree->points;
+    (void)thread;
+    for (const piece *part = job.pieces + first; part < job.pieces + end; part++) {
+        mtn_point *next[MTN_OCTANTS];
+        for (int octant = 0; octant < MTN_OCTANTS; octant++)
+            next[octant] = job.tree->spare + part->octants[octant].start;
+        for (int64_t k = part->first, last = part->end - 1; k <= last; k++)
+            *next[octant_of(&points[k], job.planes)]++ = points[k];
+    }
+}
+
+static void return_points(int64_t first, int64_t end, int thread, void *subject) {
+    const split *job = subject;
+    (void)thread;
+    for (piece *part = job->pieces + first; part < job->pieces + end; part++)
+        for (mtn_clump *octant = part->octants; octant < part->octants + MTN_OCTANTS; octant++)
+            octant->box = copy_and_bound(job->tree->spare + octant->start, octant->held,
+                                         job->tree->points + octant->start);
+}
+
+void mtn_clump_split(const mtn_tree *tree, const mtn_clump *clump, mtn_clump octants[MTN_OCTANTS]) {
+    piece whole;
+    whole.first = clump->start;
+    whole.end = clump->start + clump->held;
+    split job = {tree, .pieces = &whole};
+    choose_planes(clump, job.planes);
+    count_points(0, 1, 0, &job);
+    find_starts(&whole, 1);
+    scatter_points(0, 1, 0, &job);
+    return_points(0, 1, 0, &job);
+    memcpy(octants, whole.octants, sizeof whole.octants);
+}
+
+void mtn_clump_split_together(const mtn_tree *tree, const mtn_clump *clump,
+                              mtn_clump octants[MTN_OCTANTS]) {
+    mtn_context *ctx = tree->ctx;
+    const int count = ctx->threads * PIECES_A_THREAD;
+    split job = {tree, .pieces = mtn_alloc(ctx, count, sizeof(piece))};
+    if (!job.pieces)
+        return;
+    choose_planes(clump, job.planes);
+    for (int k = 0; k < count; k++) {
+        job.pieces[k].first = clump->start + mtn_block_start(clump->held, count, k);
+        job.pieces[k].end = job.pieces[k].first + mtn_block_size(clump->held, count, k);
+    }
+    mtn_parallel_for(ctx, count, 1, count_points, &job);
+    find_starts(job.pieces, count);
+    mtn_parallel_for(ctx, count, 1, scatter_points, &job);
+    mtn_parallel_for(ctx, count, 1, return_points, &job);
+    for (int octant = 0; octant < MTN_OCTANTS; octant++) {
+        mtn_clump *joined = &octants[octant];
+        *joined = job.pieces[0].octants[octant];
+        for (int k = 1; k < count; k++) {
+            mtn_box_include(&joined->box, &job.pieces[k].octants[octant].box);
+            joined->count = joined->held += job.pieces[k].octants[octant].held;
+        }
+    }
+    mtn_free(ctx, job.pieces);
 }

@@ -8,18 +8,26 @@ enum { BRANCHES_IN_SHARE = 64, POINTS_IN_RANGE = 1 << 14 };
 static void copy_points(int64_t first, int64_t end, int thread, void *subject) {
     const mtn_tree *tree = subject;
     const double(*x)[3] = (const double(*)[3])tree->particles->positions->data;
-    (void)thread;
     /* Adding 0 leaves no -0, whose place in a box would depend on the order of the points. */
     for (int64_t slot = first; slot < end; slot++)
         tree->points[slot] = (mtn_point){{x[slot][0] + 0., x[slot][1] + 0., x[slot][2] + 0.}, slot};
+    const mtn_bounds box = mtn_points_box(tree->points + first, end - first);
+    mtn_box_include(&tree->workers[thread].box, &box);
 }
 
-static void load_points(mtn_tree *tree) {
+/* Returns the box round them. */
+static mtn_bounds load_points(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     mtn_free(ctx, tree->points);
     tree->points = mtn_alloc(ctx, tree->layout->owned, sizeof *tree->points);
     tree->spare = mtn_alloc(ctx, tree->layout->owned, sizeof *tree->spare);
+    mtn_bounds box = mtn_points_box(NULL, 0);
+    for (int thread = 0; thread < ctx->threads; thread++)
+        tree->workers[thread].box = box;
     mtn_parallel_for(ctx, tree->layout->owned, POINTS_IN_RANGE, copy_points, tree);
+    for (int thread = 0; thread < ctx->threads; thread++)
+        mtn_box_include(&box, &tree->workers[thread].box);
+    return box;
 }
 
 /* Gives clumps of this rank's points the boxes and counts of all ranks'. */
@@ -53,11 +61,20 @@ typedef struct {
     mtn_clump (*octants)[MTN_OCTANTS];
 } level;
 
-static void split_cells(int64_t first, int64_t end, int thread, void *subject) {
+/* Whether one thread alone would keep the others waiting. */
+static bool is_large(const mtn_tree *tree, const mtn_clump *clump) {
+    const int threads = tree->ctx->threads;
+    return threads > 1 && clump->held > mtn_max(POINTS_IN_RANGE, tree->layout->owned / threads / 2);
+}
+
+static void split_small_cells(int64_t first, int64_t end, int thread, void *subject) {
     const level *row = subject;
     (void)thread;
-    for (int64_t k = first; k < end; k++)
-        mtn_clump_split(row->tree, &row->tree->top[row->cells[k]].clump, row->octants[k]);
+    for (int64_t k = first; k < end; k++) {
+        const mtn_clump *clump = &row->tree->top[row->cells[k]].clump;
+        if (!is_large(row->tree, clump))
+            mtn_clump_split(row->tree, clump, row->octants[k]);
+    }
 }
 
 static level split_level(const mtn_tree *tree, int first, int end) {
@@ -69,7 +86,10 @@ static level split_level(const mtn_tree *tree, int first, int end) {
         if (tree->top[k].clump.count > most && mtn_clump_divides(&tree->top[k].clump))
             row.cells[row.count++] = k;
     row.octants = mtn_alloc(ctx, row.count, sizeof *row.octants);
-    mtn_parallel_for(ctx, row.count, 1, split_cells, &row);
+    mtn_parallel_for(ctx, row.count, 1, split_small_cells, &row);
+    for (int k = 0; k < row.count && mtn_ok(ctx); k++)
+        if (is_large(tree, &tree->top[row.cells[k]].clump))
+            mtn_clump_split_together(tree, &tree->top[row.cells[k]].clump, row.octants[k]);
     return row;
 }
 
@@ -129,6 +149,7 @@ static int64_t deal(mtn_tree *tree, int under, const int64_t *work, int64_t befo
 /* Sets each branch's work, as last counted, and returns that of all. */
 static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
     const int64_t *of_slot = tree->particles->work->data;
+#pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
     for (int k = 0; k < tree->top_count; k++) {
         const mtn_clump *clump = &tree->top[k].clump;
         for (int64_t at = 0; at < clump->held && !tree->top[k].children; at++)
@@ -171,6 +192,7 @@ static void move_to_owners(mtn_tree *tree) {
     int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
     if (!owners)
         return;
+#pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
     for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
         for (int64_t at = 0; at < cell->clump.held && !cell->children; at++)
             owners[tree->points[cell->clump.start + at].slot] = cell->owner;
@@ -183,12 +205,11 @@ static void move_to_owners(mtn_tree *tree) {
 void mtn_tree_plant(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree top");
-    load_points(tree);
+    const mtn_bounds box = load_points(tree);
     tree->top = mtn_alloc(ctx, tree->top_count = 1, sizeof *tree->top);
     if (!mtn_ok(ctx))
         return;
-    const int64_t owned = tree->layout->owned;
-    tree->top->clump = (mtn_clump){mtn_points_box(tree->points, owned), .held = owned};
+    tree->top->clump = (mtn_clump){box, .held = tree->layout->owned};
     combine(ctx, 1, &tree->top->clump);
     descend(tree, add_children);
     if (ctx->ranks == 1)
