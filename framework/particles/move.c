@@ -83,7 +83,7 @@ void mtn_particles_reorder(mtn_particles *particles, const mtn_keyed *order) {
     for (int64_t k = 0; k < owned; k++)
         slots[k] = (int32_t)order[k].value;
     for (column of = first_column(layout); of.data; of = next_column(of))
-        replace(layout->ctx, of, pick(layout, of, owned, slots, owned));
+        replace(layout->ctx, of, pick(layout, of, owned, slots, mtn_room_for(owned)));
     set_counts(layout, owned, 0);
     mtn_free(layout->ctx, slots);
 }
@@ -107,38 +107,75 @@ static mtn_delivery list_leavers(const mtn_layout *layout, const int *owners) {
     return leavers;
 }
 
+/* The stayers in the last slots take the places of those that leave the first. */
+typedef struct {
+    int64_t staying, count;
+    int32_t (*slots)[2]; /* from and to */
+} compaction;
+
+static compaction plan_compaction(const mtn_layout *layout, const int *owners) {
+    const int rank = layout->ctx->rank;
+    compaction plan = {0};
+    if (!mtn_ok(layout->ctx))
+        return plan;
+    for (int64_t slot = 0; slot < layout->owned; slot++)
+        plan.staying += owners[slot] == rank;
+    plan.slots = mtn_alloc(layout->ctx, layout->owned - plan.staying, sizeof *plan.slots);
+    for (int64_t from = plan.staying, to = 0; plan.slots && from < layout->owned; from++) {
+        if (owners[from] != rank)
+            continue;
+        while (owners[to] == rank)
+            to++;
+        plan.slots[plan.count][0] = (int32_t)from;
+        plan.slots[plan.count++][1] = (int32_t)to++;
+    }
+    return plan;
+}
+
 /* Returns the number of entries that the column has now. */
-static int64_t move_column(mtn_layout *layout, column of, int64_t staying, const int32_t *stayers,
+static int64_t move_column(mtn_layout *layout, column of, const compaction *plan,
                            const mtn_delivery *leavers) {
     mtn_context *ctx = layout->ctx;
     char *sent = pick(layout, of, leavers->count, leavers->records, leavers->count);
     mtn_delivery arrived = mtn_deliver(ctx, leavers->parcel_count, leavers->parcels, of.size, sent);
     mtn_free(ctx, sent);
-    const int64_t count = staying + arrived.count;
-    char *moved = pick(layout, of, staying, stayers, count);
-    if (moved && arrived.count > 0)
-        memcpy(moved + (size_t)staying * of.size, arrived.records, (size_t)arrived.count * of.size);
+    char *data = *of.data;
+    if (!mtn_ok(ctx))
+        return 0;
+#pragma omp parallel for num_threads(mtn_layout_threads(layout))
+    for (int64_t k = 0; k < plan->count; k++)
+        memcpy(data + (size_t)plan->slots[k][1] * of.size,
+               data + (size_t)plan->slots[k][0] * of.size, of.size);
+    const int64_t count = plan->staying + arrived.count;
+    const int64_t room = (int64_t)(mtn_allocated_size(data) / of.size);
+    if (count > room || mtn_room_for(count) < room / 2) {
+        char *resized = mtn_alloc(ctx, mtn_room_for(count), of.size);
+        if (resized)
+            memcpy(resized, data, (size_t)plan->staying * of.size);
+        replace(ctx, of, data = resized);
+    }
+    if (mtn_ok(ctx) && arrived.count > 0)
+        memcpy(data + (size_t)plan->staying * of.size, arrived.records,
+               (size_t)arrived.count * of.size);
     mtn_delivery_free(ctx, &arrived);
-    replace(ctx, of, moved);
     return count;
 }
 
-void mtn_particles_move(mtn_particles *particles, const int *owners) {
+int64_t mtn_particles_move(mtn_particles *particles, int *owners) {
     mtn_context *ctx = particles->ctx;
     mtn_layout *layout = particles->layout;
     mtn_layout_forget_plan(layout);
-    int32_t *stayers = mtn_alloc(ctx, layout->owned, sizeof *stayers);
-    int64_t staying = 0;
-    for (int64_t slot = 0; stayers && slot < layout->owned; slot++)
-        if (owners[slot] == ctx->rank)
-            stayers[staying++] = (int32_t)slot;
+    const compaction plan = plan_compaction(layout, owners);
     int64_t owned = layout->owned;
-    if (mtn_all_max(ctx, layout->owned - staying) > 0) {
+    if (mtn_all_max(ctx, layout->owned - plan.staying) > 0) {
         mtn_delivery leavers = list_leavers(layout, owners);
         for (column of = first_column(layout); of.data; of = next_column(of))
-            owned = move_column(layout, of, staying, stayers, &leavers);
+            owned = move_column(layout, of, &plan, &leavers);
         mtn_delivery_free(ctx, &leavers);
     }
+    for (int64_t k = 0; k < plan.count; k++)
+        owners[plan.slots[k][0]] = plan.slots[k][1];
     set_counts(layout, owned, 0);
-    mtn_free(ctx, stayers);
+    mtn_free(ctx, plan.slots);
+    return plan.staying;
 }

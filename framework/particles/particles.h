@@ -47,9 +47,15 @@ void mtn_particles_rebalanced(mtn_particles *particles);
 bool mtn_particles_rebalance_due_at(mtn_particles *particles, int64_t work);
 
 /* Sends each owned slot to rank owners[slot], or removes it if that is -1, and drops the ghosts.
- * Those that stay keep their order, and arrivals follow them, by sender and in the sender's order.
- * Fields follow one at a time, so the extra memory is about that of the largest. Collective. */
-void mtn_particles_move(mtn_particles *particles, const int *owners);
+ * Returns how many stay. One whose slot is less than that keeps it; any other fills a gap, and its
+ * entry of `owners` becomes the new slot. Arrivals follow, by sender and in the sender's order.
+ * Fields move one at a time, so the extra memory is about that of the largest. Collective. */
+int64_t mtn_particles_move(mtn_particles *particles, int *owners);
+
+/* A length for an array by slot that most moves will not outgrow. */
+static inline int64_t mtn_room_for(int64_t owned) {
+    return owned + owned / 32;
+}
 
 /* Puts the owned slot order[k].value in slot k, with all fields. There must be no ghosts, as after
  * mtn_particles_move. Local. */

@@ -110,6 +110,13 @@ void mtn_clump_split_together(const mtn_tree *tree, const mtn_clump *clump,
 /* tree_top.c. Makes the top, and moves each branch's particles to its owner. Collective. */
 void mtn_tree_plant(mtn_tree *tree);
 
+/* Sorts new points, of the slots from one on, into the top's cells. The old arrays are not freed.
+ */
+void mtn_tree_refill(mtn_tree *tree, int64_t first_slot);
+
+/* tree_share.c. Afterwards only this rank's branches know their points. Collective. */
+void mtn_tree_share_out(mtn_tree *tree);
+
 /* tree_branch.c. Makes all nodes, with their moments, and this rank's groups. Collective. */
 void mtn_tree_grow(mtn_tree *tree);
 

@@ -1,30 +1,36 @@
-/* Makes the top of the tree from all ranks' points, and gives each branch to one rank. */
+/* Makes the top of the tree from all ranks' points. */
 #include "particles.h"
 #include "tree.h"
 
 /* No branch but a group has more than this part of a rank's share of the bodies. */
 enum { BRANCHES_IN_SHARE = 64, POINTS_IN_RANGE = 1 << 14 };
 
+typedef struct {
+    const mtn_tree *tree;
+    int64_t first_slot;
+} loading;
+
 static void copy_points(int64_t first, int64_t end, int thread, void *subject) {
-    const mtn_tree *tree = subject;
-    const double(*x)[3] = (const double(*)[3])tree->particles->positions->data;
+    const mtn_tree *tree = ((const loading *)subject)->tree;
+    const int64_t offset = ((const loading *)subject)->first_slot;
+    const double(*x)[3] = (const double(*)[3])tree->particles->positions->data + offset;
     /* Adding 0 leaves no -0, whose place in a box would depend on the order of the points. */
-    for (int64_t slot = first; slot < end; slot++)
-        tree->points[slot] = (mtn_point){{x[slot][0] + 0., x[slot][1] + 0., x[slot][2] + 0.}, slot};
+    for (int64_t k = first; k < end; k++)
+        tree->points[k] = (mtn_point){{x[k][0] + 0., x[k][1] + 0., x[k][2] + 0.}, offset + k};
     const mtn_bounds box = mtn_points_box(tree->points + first, end - first);
     mtn_box_include(&tree->workers[thread].box, &box);
 }
 
-/* Returns the box round them. */
-static mtn_bounds load_points(mtn_tree *tree) {
+/* Makes new points of the slots from one on, and returns the box round them. */
+static mtn_bounds load_points(mtn_tree *tree, int64_t first_slot) {
     mtn_context *ctx = tree->ctx;
-    mtn_free(ctx, tree->points);
-    tree->points = mtn_alloc(ctx, tree->layout->owned, sizeof *tree->points);
-    tree->spare = mtn_alloc(ctx, tree->layout->owned, sizeof *tree->spare);
+    const int64_t count = tree->layout->owned - first_slot;
+    tree->points = mtn_alloc(ctx, mtn_room_for(count), sizeof *tree->points);
+    tree->spare = mtn_alloc(ctx, mtn_room_for(count), sizeof *tree->spare);
     mtn_bounds box = mtn_points_box(NULL, 0);
     for (int thread = 0; thread < ctx->threads; thread++)
         tree->workers[thread].box = box;
-    mtn_parallel_for(ctx, tree->layout->owned, POINTS_IN_RANGE, copy_points, tree);
+    mtn_parallel_for(ctx, count, POINTS_IN_RANGE, copy_points, &(loading){tree, first_slot});
     for (int thread = 0; thread < ctx->threads; thread++)
         mtn_box_include(&box, &tree->workers[thread].box);
     return box;
@@ -64,7 +70,8 @@ typedef struct {
 /* Whether one thread alone would keep the others waiting. */
 static bool is_large(const mtn_tree *tree, const mtn_clump *clump) {
     const int threads = tree->ctx->threads;
-    return threads > 1 && clump->held > mtn_max(POINTS_IN_RANGE, tree->layout->owned / threads / 2);
+    return threads > 1 &&
+           clump->held > mtn_max(POINTS_IN_RANGE, tree->top->clump.held / threads / 2);
 }
 
 static void split_small_cells(int64_t first, int64_t end, int thread, void *subject) {
@@ -135,88 +142,22 @@ static void descend(mtn_tree *tree, void (*settle)(mtn_tree *tree, const level *
     }
 }
 
-/* Deals the branches under a cell out in depth-first order, and returns the work up to their end.
- */
-static int64_t deal(mtn_tree *tree, int under, const int64_t *work, int64_t before, int64_t total) {
-    mtn_top_cell *cell = &tree->top[under];
-    for (int child = 0; child < cell->children; child++)
-        before = deal(tree, cell->first_child + child, work, before, total);
-    if (!cell->children)
-        cell->owner = mtn_block_of(total, tree->ctx->ranks, before + work[under] / 2);
-    return before + work[under];
-}
-
-/* Sets each branch's work, as last counted, and returns that of all. */
-static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
-    const int64_t *of_slot = tree->particles->work->data;
-#pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
-    for (int k = 0; k < tree->top_count; k++) {
-        const mtn_clump *clump = &tree->top[k].clump;
-        for (int64_t at = 0; at < clump->held && !tree->top[k].children; at++)
-            work[k] += mtn_max(of_slot[tree->points[clump->start + at].slot], 1);
-    }
-    mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM);
-    int64_t total = 0;
-    for (int k = 0; k < tree->top_count; k++)
-        total += work[k];
-    return total;
-}
-
-/* A branch goes to the rank that holds most of it, which moves the fewest particles, unless that
- * leaves the work too uneven. Says whether the branches were dealt out anew. */
-static bool choose_owners(mtn_tree *tree) {
-    mtn_context *ctx = tree->ctx;
-    int64_t *bids = mtn_alloc(ctx, 2 * (int64_t)tree->top_count, sizeof *bids);
-    if (!bids)
-        return false;
-    int64_t *work = bids + tree->top_count, mine = 0;
-    const int64_t total = weigh_branches(tree, work);
-    for (int k = 0; k < tree->top_count; k++)
-        bids[k] = tree->top[k].clump.held * ctx->ranks + ctx->rank;
-    mtn_all_reduce(ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
-    for (int k = 0; k < tree->top_count; k++) {
-        tree->top[k].owner = (int)(bids[k] % ctx->ranks);
-        mine += tree->top[k].owner == ctx->rank ? work[k] : 0;
-    }
-    const bool rebalance = mtn_particles_rebalance_due_at(tree->particles, mine) && mtn_ok(ctx);
-    if (rebalance)
-        deal(tree, 0, work, 0, total);
-    mtn_free(ctx, bids);
-    return rebalance;
-}
-
-static void move_to_owners(mtn_tree *tree) {
-    mtn_context *ctx = tree->ctx;
-    mtn_free(ctx, tree->spare);
-    const bool rebalance = choose_owners(tree);
-    int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
-    if (!owners)
-        return;
-#pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
-    for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
-        for (int64_t at = 0; at < cell->clump.held && !cell->children; at++)
-            owners[tree->points[cell->clump.start + at].slot] = cell->owner;
-    mtn_particles_move(tree->particles, owners);
-    if (rebalance)
-        mtn_particles_rebalanced(tree->particles);
-    mtn_free(ctx, owners);
+void mtn_tree_refill(mtn_tree *tree, int64_t first_slot) {
+    load_points(tree, first_slot);
+    tree->top->clump.held = tree->layout->owned - first_slot;
+    descend(tree, refill_children);
 }
 
 void mtn_tree_plant(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree top");
-    const mtn_bounds box = load_points(tree);
+    const mtn_bounds box = load_points(tree, 0);
     tree->top = mtn_alloc(ctx, tree->top_count = 1, sizeof *tree->top);
     if (!mtn_ok(ctx))
         return;
     tree->top->clump = (mtn_clump){box, .held = tree->layout->owned};
     combine(ctx, 1, &tree->top->clump);
     descend(tree, add_children);
-    if (ctx->ranks == 1)
-        return;
-    move_to_owners(tree);
-    load_points(tree);
-    if (mtn_ok(ctx))
-        tree->top->clump.held = tree->layout->owned;
-    descend(tree, refill_children);
+    if (ctx->ranks > 1)
+        mtn_tree_share_out(tree);
 }

@@ -103,6 +103,10 @@ void *mtn_alloc_resource(mtn_context *ctx, size_t size, void (*release)(void *re
     return resource;
 }
 
+size_t mtn_allocated_size(void *memory) {
+    return memory ? block_of(memory)->size : 0;
+}
+
 void mtn_free(mtn_context *ctx, void *memory) {
     if (!ctx || !memory)
         return;

@@ -81,6 +81,9 @@ char *mtn_format(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
  * mtn_finish (newest first, while MPI is up). It must not wait for other ranks. */
 void *mtn_alloc_resource(mtn_context *ctx, size_t size, void (*release)(void *resource));
 
+/* The bytes that were asked for. */
+size_t mtn_allocated_size(void *memory);
+
 /* Refuses to go on if `what` needs more bytes than the job may have on this node, and advises to
  * use `less`. mtn_alloc keeps to the same limit; this only refuses sooner, and says more. */
 bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, const char *less);

@@ -92,6 +92,11 @@ def test_one_digest_on_any_layout_through_rebalancing_and_a_restart():
     assert digest(*problem, "--steps", 8, "--restart", "half.h5", ranks=3, threads=2) == expected
 
 
+def test_one_digest_where_threads_split_a_cell_together():
+    problem = ("--plummer", 40000, "--theta", 1, "--softening", 0.01, "--dt", 0.05, "--steps", 1)
+    assert digest(*problem, threads=3) == digest(*problem, ranks=2, threads=2) == digest(*problem)
+
+
 def test_three_bodies_run_on_seven_ranks():
     problem = (*table(BURRAU), *TREE, "--dt", 0.01, "--steps", 3)
     assert digest(*problem, ranks=7) == digest(*problem)

@@ -1,0 +1,146 @@
+/* Gives each branch of the top to one rank, and brings its particles there. */
+#include "particles.h"
+#include "tree.h"
+
+#include <string.h>
+
+/* Deals the branches under a cell out in depth-first order, and returns the work up to their end.
+ */
+static int64_t deal(mtn_tree *tree, int under, const int64_t *work, int64_t before, int64_t total) {
+    mtn_top_cell *cell = &tree->top[under];
+    for (int child = 0; child < cell->children; child++)
+        before = deal(tree, cell->first_child + child, work, before, total);
+    if (!cell->children)
+        cell->owner = mtn_block_of(total, tree->ctx->ranks, before + work[under] / 2);
+    return before + work[under];
+}
+
+/* Sets each branch's work, as last counted, and returns that of all. */
+static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
+    const int64_t *of_slot = tree->particles->work->data;
+#pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
+    for (int k = 0; k < tree->top_count; k++) {
+        const mtn_clump *clump = &tree->top[k].clump;
+        for (int64_t at = 0; at < clump->held && !tree->top[k].children; at++)
+            work[k] += mtn_max(of_slot[tree->points[clump->start + at].slot], 1);
+    }
+    mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM);
+    int64_t total = 0;
+    for (int k = 0; k < tree->top_count; k++)
+        total += work[k];
+    return total;
+}
+
+/* A branch goes to the rank that holds most of it, which moves the fewest particles, unless that
+ * leaves the work too uneven. Says whether the branches were dealt out anew. */
+static bool choose_owners(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    int64_t *bids = mtn_alloc(ctx, 2 * (int64_t)tree->top_count, sizeof *bids);
+    if (!bids)
+        return false;
+    int64_t *work = bids + tree->top_count, mine = 0;
+    const int64_t total = weigh_branches(tree, work);
+    for (int k = 0; k < tree->top_count; k++)
+        bids[k] = tree->top[k].clump.held * ctx->ranks + ctx->rank;
+    mtn_all_reduce(ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
+    for (int k = 0; k < tree->top_count; k++) {
+        tree->top[k].owner = (int)(bids[k] % ctx->ranks);
+        mine += tree->top[k].owner == ctx->rank ? work[k] : 0;
+    }
+    const bool rebalance = mtn_particles_rebalance_due_at(tree->particles, mine) && mtn_ok(ctx);
+    if (rebalance)
+        deal(tree, 0, work, 0, total);
+    mtn_free(ctx, bids);
+    return rebalance;
+}
+
+/* Which of the points that stayed on this rank lie in a branch, and where they go. */
+typedef struct {
+    int64_t start, held, new_start;
+} stretch;
+
+typedef struct {
+    mtn_tree *tree;
+    const mtn_point *old_points;
+    mtn_point *new_points;
+    stretch *stayers; /* by top cell */
+    int64_t staying;
+    const int *new_slots;
+} merger;
+
+/* Lays this rank's branches under a cell out in depth-first order, and returns their end. */
+static int64_t lay_out(const merger *job, int under, int64_t start) {
+    const mtn_top_cell *cell = &job->tree->top[under];
+    job->stayers[under].new_start = start;
+    for (int child = 0; child < cell->children; child++)
+        start = lay_out(job, cell->first_child + child, start);
+    const bool is_mine = !cell->children && cell->owner == job->tree->ctx->rank;
+    return start + (is_mine ? cell->clump.count : 0);
+}
+
+static void merge_branches(int64_t first, int64_t end, int thread, void *subject) {
+    const merger job = *(const merger *)subject;
+    (void)thread;
+    for (int64_t k = first; k < end; k++) {
+        mtn_top_cell *cell = &job.tree->top[k];
+        if (cell->children || cell->owner != job.tree->ctx->rank)
+            continue;
+        const stretch stayers = job.stayers[k];
+        mtn_point *next = job.new_points + stayers.new_start;
+        for (int64_t at = 0; at < stayers.held; at++, next++) {
+            *next = job.old_points[stayers.start + at];
+            next->slot = next->slot < job.staying ? next->slot : job.new_slots[next->slot];
+        }
+        memcpy(next, job.tree->points + cell->clump.start, (size_t)cell->clump.held * sizeof *next);
+        cell->clump.start = stayers.new_start;
+        cell->clump.held = cell->clump.count;
+    }
+}
+
+/* An array of points for all slots, with any contents. */
+static mtn_point *reuse(const mtn_tree *tree, mtn_point *points) {
+    if (mtn_allocated_size(points) >= (size_t)tree->layout->owned * sizeof *points)
+        return points;
+    mtn_free(tree->ctx, points);
+    return mtn_alloc(tree->ctx, tree->layout->owned, sizeof *points);
+}
+
+/* Few particles arrive in most steps, so only those go down the top, to join the ones that stay. */
+static void admit_arrivals(mtn_tree *tree, int64_t staying, const int *new_slots) {
+    mtn_context *ctx = tree->ctx;
+    mtn_point *old_points = tree->points;
+    merger job = {tree, old_points, reuse(tree, tree->spare), .staying = staying,
+                  .new_slots = new_slots};
+    job.stayers = mtn_alloc(ctx, tree->top_count, sizeof *job.stayers);
+    if (!job.stayers)
+        return;
+    for (int k = 0; k < tree->top_count; k++)
+        job.stayers[k] = (stretch){tree->top[k].clump.start, tree->top[k].clump.held, 0};
+    mtn_tree_refill(tree, staying);
+    mtn_free(ctx, tree->spare);
+    if (!mtn_ok(ctx))
+        return;
+    lay_out(&job, 0, 0);
+    mtn_parallel_for(ctx, tree->top_count, 1, merge_branches, &job);
+    mtn_free(ctx, job.stayers);
+    mtn_free(ctx, tree->points);
+    tree->points = job.new_points;
+    tree->spare = reuse(tree, old_points);
+}
+
+void mtn_tree_share_out(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    const bool rebalance = choose_owners(tree);
+    int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
+    if (!owners)
+        return;
+#pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
+    for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
+        for (int64_t at = 0; at < cell->clump.held && !cell->children; at++)
+            owners[tree->points[cell->clump.start + at].slot] = cell->owner;
+    const int64_t staying = mtn_particles_move(tree->particles, owners);
+    if (rebalance)
+        mtn_particles_rebalanced(tree->particles);
+    admit_arrivals(tree, staying, owners);
+    mtn_free(ctx, owners);
+}
