@@ -27,6 +27,7 @@ static void empty_buffer(mtn_source *source, int64_t offset) {
 }
 
 void mtn_source_fail(mtn_source *source, const char *format, ...) {
+    source->failed |= source->silent;
     if (source->failed)
         return;
     char cause[512];

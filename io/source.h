@@ -18,6 +18,7 @@ typedef struct {
     mtn_context *ctx;
     const char *path;
     bool failed;
+    bool silent; /* a fault sets `failed`, but latches nothing */
     bool binary; /* set by the reader, to have messages give a byte offset in place of a line */
     bool cr_ends_lines; /* and arrives in the buffer as LF */
     int descriptor;

@@ -1,31 +1,29 @@
-/* Reads a table's rows on rank 0, and sends them to their owners in batches. */
+/* Reads a table's lines on rank 0, and sends their rows to their owners in batches. Once the
+ * decimal mark is known a line can be parsed on its own, and all threads of all ranks share that
+ * work. */
 #include "table.h"
 
 #include "particle_file.h"
-#include "words.h"
-#include <errno.h>
-#include <math.h>
+#include "router.h"
+#include <muntin/collectives.h>
 #include <muntin/exchange.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 1 << 14 };
+enum { BATCH = 1 << 14, LINES_IN_RANGE = 256 };
 
+/* One rank's part of a batch. */
 typedef struct {
-    double values[MTN_COLUMN_ID];
-    int64_t label;
-} row;
+    mtn_context *ctx;
+    mtn_table *table;      /* on rank 0 */
+    mtn_table *parsers;    /* a copy for each thread, with a silent source of no file */
+    mtn_decimal_mark seen; /* on rank 0, until there are parsers */
+    int64_t first, count;
+    const char **lines;
+    mtn_table_row *rows;
+} batch;
 
-/* A point or a comma may mark decimals or thousands. Only the whole table can tell. */
-typedef struct {
-    char mark;
-    bool marks_decimals;
-    mtn_place first_use;
-    char example[16];
-} decimal_mark;
-
-static void rewind_rows(mtn_table *table) {
-    mtn_source_seek(table->source, table->first_row);
+static void seek_row(mtn_table *table, mtn_place place) {
+    mtn_source_seek(table->source, place);
     table->in_line = false;
 }
 
@@ -39,114 +37,109 @@ static bool next_row(mtn_table *table) {
     return false;
 }
 
-static bool could_mark_thousands(const char *cell, const char *mark) {
-    cell += strspn(cell, " +-");
-    return *cell != '0' && mark > cell && mark - cell <= 3 && strspn(mark + 1, "0123456789") == 3 &&
-           !mark[4];
-}
-
-static void watch_mark(mtn_table *table, const char *cell, decimal_mark *seen) {
-    const char *mark = strpbrk(cell, ".,");
-    if (!mark)
-        return;
-    if (!seen->mark) {
-        *seen = (decimal_mark){.mark = *mark, .first_use = table->line_place};
-        strncat(seen->example, cell, sizeof seen->example - 1);
-    }
-    if (*mark != seen->mark)
-        mtn_source_fail(table->source,
-                        "\"%.40s\" has a '%c', but line %lld has a '%c'; use one decimal mark, and "
-                        "none for thousands",
-                        cell, *mark, (long long)seen->first_use.line, seen->mark);
-    /* Semicolons go with decimal commas, and the other separators with decimal points. */
-    seen->marks_decimals |=
-        (*mark == ',') == (table->separator == ';') || !could_mark_thousands(cell, mark);
-}
-
-static void check_mark(mtn_table *table, const decimal_mark *seen) {
-    if (!seen->mark || seen->marks_decimals)
-        return;
-    mtn_source_seek(table->source, seen->first_use);
-    mtn_source_fail(table->source,
-                    "the '%c' in \"%s\" may mark decimals or thousands; save the table with "
-                    "commas between cells, decimal points, and no mark for thousands",
-                    seen->mark, seen->example);
-}
-
-static double read_real(mtn_table *table, mtn_column column, decimal_mark *seen) {
-    if (table->cell_of[column] < 0)
-        return 0;
-    const char *cell = table->cells.cell[table->cell_of[column]];
-    double value;
-    const char *fault = !*cell ? "is empty; fill it in"
-                        : !mtn_table_number(table, cell, &value)
-                            ? "is not a plain number, such as -1234.5"
-                        : !isfinite(value)                       ? "is not finite"
-                        : column == MTN_COLUMN_MASS && value < 0 ? "is negative"
-                                                                 : NULL;
-    if (fault) {
-        mtn_source_fail(table->source, "%s \"%.40s\" %s", mtn_column_name(column), cell, fault);
-        return 0;
-    }
-    watch_mark(table, cell, seen);
-    return value;
-}
-
-/* NumPy saves ids as reals, which hold whole numbers exactly up to 2^53. */
-static int64_t read_label(mtn_table *table, int64_t number) {
-    if (table->cell_of[MTN_COLUMN_ID] < 0)
-        return number;
-    const char *cell = table->cells.cell[table->cell_of[MTN_COLUMN_ID]];
-    char *end;
-    errno = 0;
-    const int64_t label = strtoll(cell, &end, 10);
-    if (end > cell && !*end && errno == 0)
-        return label;
-    double value;
-    if (mtn_table_number(table, cell, &value) && fabs(value) < 0x1p53 && value == floor(value))
-        return (int64_t)value;
-    mtn_source_fail(table->source, "id \"%.40s\" is not a whole number of at most 63 bits", cell);
-    return 0;
-}
-
-static bool cut_row(mtn_table *table) {
-    const mtn_cells *cells = &table->cells;
-    const int wanted = table->heading.names.count;
-    mtn_table_cut(table->line, table->separator, &table->cells);
-    if (cells->malformed)
-        mtn_source_fail(table->source, "the row has an unmatched quote, or more than %d cells",
-                        MTN_MOST_CELLS);
-    else if (cells->count > wanted || cells->listed < wanted)
-        mtn_source_fail(table->source, "the row has %d cell%s, but %d columns are named%s",
-                        cells->count, cells->count == 1 ? "" : "s", wanted,
-                        cells->count < wanted     ? ""
-                        : table->separator == ',' ? "; decimal commas need semicolons between cells"
-                        : table->separator == ' '
-                            ? "; name any index column, and put quotes round a name with spaces"
-                            : "");
-    return !table->source->failed;
-}
-
-static void refuse_totals(const mtn_table *table) {
-    for (int k = 0; k < table->cells.count; k++)
-        if (table->heading.holds[k] >= MTN_COLUMN_ID &&
-            mtn_find_word(table->cells.cell[k], "total|totals|total:|sum|mean|average") >= 0)
-            mtn_source_fail(table->source, "the row \"%s\" seems to sum the others up; remove it",
-                            table->cells.cell[k]);
-}
-
-static void read_row(mtn_table *table, int64_t number, decimal_mark *seen, row *result) {
+static void read_line(mtn_table *table) {
     if (!next_row(table))
         mtn_source_fail(table->source, "the file has changed while it was read");
-    if (!cut_row(table))
-        return;
-    refuse_totals(table);
-    for (mtn_column column = 0; column < MTN_COLUMN_ID; column++)
-        result->values[column] = read_real(table, column, seen);
-    result->label = read_label(table, number);
 }
 
-static void store_row(const mtn_particle_block *block, int64_t k, const row *given) {
+static void parse_alone(batch *part, int64_t first, int64_t count) {
+    part->first = first;
+    part->count = part->table ? count : 0;
+    for (int64_t k = 0; k < part->count && mtn_ok(part->ctx); k++) {
+        read_line(part->table);
+        mtn_table_parse(part->table, first + k, &part->seen, &part->rows[k]);
+    }
+}
+
+static void free_locale(void *resource) {
+    const mtn_source *source = resource;
+    if (source->plain_locale)
+        freelocale(source->plain_locale);
+}
+
+/* The copies' pointers into themselves are stale, but parsing sets those that it reads. */
+static void make_parsers(batch *part) {
+    mtn_context *ctx = part->ctx;
+    mtn_table *parsers = part->parsers = mtn_alloc(ctx, ctx->threads, sizeof *parsers);
+    if (parsers && part->table)
+        *parsers = *part->table;
+    mtn_team_broadcast(ctx, parsers, sizeof *parsers, MTN_BYTE, 0);
+    mtn_team_broadcast(ctx, &part->seen, sizeof part->seen, MTN_BYTE, 0);
+    for (int thread = ctx->threads - 1; thread >= 0; thread--) {
+        mtn_source *source = mtn_alloc_resource(ctx, sizeof *source, free_locale);
+        if (!source)
+            return;
+        source->silent = true;
+        source->plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+        if (!source->plain_locale)
+            mtn_fail(ctx, MTN_FAILED, "out of memory while reading a table");
+        if (thread > 0)
+            parsers[thread] = *parsers;
+        parsers[thread].source = source;
+    }
+}
+
+/* Gives each rank an equal block of the next lines, each ended by a zero. Sets their place. */
+static mtn_delivery deal_lines(const batch *part, int64_t count, mtn_place *start) {
+    mtn_context *ctx = part->ctx;
+    const int takers = part->table ? ctx->ranks : 0;
+    mtn_parcel *parcels = mtn_alloc(ctx, takers, sizeof *parcels);
+    int64_t size = 0, room = 0;
+    char *text = NULL;
+    for (int64_t k = 0; takers && k < count && mtn_ok(ctx); k++) {
+        read_line(part->table);
+        *start = k == 0 ? part->table->line_place : *start;
+        const int64_t length = (int64_t)strlen(part->table->line) + 1;
+        if (size + length > room)
+            text = mtn_resize(ctx, text, room = 2 * room + MTN_SOURCE_BUFFER, 1);
+        if (!text)
+            break;
+        memcpy(text + size, part->table->line, (size_t)length);
+        size += length;
+        parcels[mtn_block_of(count, takers, k)].count += length;
+    }
+    for (int rank = 0; parcels && rank < takers; rank++)
+        parcels[rank].rank = rank;
+    const mtn_delivery mine = mtn_deliver(ctx, takers, parcels, 1, text);
+    mtn_free(ctx, text);
+    mtn_free(ctx, parcels);
+    return mine;
+}
+
+static void parse_lines(int64_t first, int64_t end, int thread, void *subject) {
+    const batch *part = subject;
+    mtn_table *parser = &part->parsers[thread];
+    mtn_decimal_mark seen = part->seen;
+    for (int64_t k = first; k < end; k++) {
+        memcpy(parser->line, part->lines[k], strlen(part->lines[k]) + 1);
+        mtn_table_parse(parser, part->first + k, &seen, &part->rows[k]);
+    }
+}
+
+/* After a fault rank 0 parses the batch again, so that the message names the first on any layout.
+ */
+static void parse_together(batch *part, int64_t first, int64_t count) {
+    mtn_context *ctx = part->ctx;
+    mtn_place start = {0};
+    mtn_delivery text = deal_lines(part, count, &start);
+    part->first = first + mtn_block_start(count, ctx->ranks, ctx->rank);
+    part->count = mtn_ok(ctx) ? mtn_block_size(count, ctx->ranks, ctx->rank) : 0;
+    const char *next = text.records;
+    for (int64_t k = 0; k < part->count; k++, next += strlen(next) + 1)
+        part->lines[k] = next;
+    mtn_parallel_for(ctx, part->count, LINES_IN_RANGE, parse_lines, part);
+    mtn_delivery_free(ctx, &text);
+    bool failed = false;
+    for (int thread = 0; thread < ctx->threads && mtn_ok(ctx); thread++)
+        failed |= part->parsers[thread].source->failed;
+    if (!mtn_all_max(ctx, failed))
+        return;
+    if (part->table)
+        seek_row(part->table, start);
+    parse_alone(part, first, count);
+}
+
+static void store_row(const mtn_particle_block *block, int64_t k, const mtn_table_row *given) {
     memcpy(block->positions + 3 * k, given->values + MTN_COLUMN_X, 3 * sizeof(double));
     memcpy(block->velocities + 3 * k, given->values + MTN_COLUMN_VX, 3 * sizeof(double));
     block->masses[k] = given->values[MTN_COLUMN_MASS];
@@ -158,24 +151,31 @@ static void deal_rows(mtn_particle_file *file, const mtn_particle_block *block) 
     mtn_table *table = file->format;
     if (table && block->needs_masses && table->cell_of[MTN_COLUMN_MASS] < 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s has no column named mass; add one", file->path);
-    row *rows = mtn_alloc(ctx, table ? BATCH : 0, sizeof *rows);
-    int *owners = mtn_alloc(ctx, table ? BATCH : 0, sizeof *owners);
-    decimal_mark seen = {0};
+    batch part = {ctx, table, .lines = mtn_alloc(ctx, BATCH, sizeof(char *)),
+                  .rows = mtn_alloc(ctx, BATCH, sizeof(mtn_table_row))};
+    int *owners = mtn_alloc(ctx, BATCH, sizeof *owners);
     for (int64_t first = 0, stored = 0; first < file->count && mtn_ok(ctx); first += BATCH) {
-        const int64_t count = table ? mtn_min(BATCH, file->count - first) : 0;
-        for (int64_t k = 0; k < count && mtn_ok(ctx); k++) {
-            read_row(table, first + k, &seen, &rows[k]);
-            owners[k] = mtn_block_of(file->count, ctx->ranks, first + k);
-        }
+        if (!part.parsers && mtn_all_max(ctx, part.seen.marks_decimals))
+            make_parsers(&part);
+        (part.parsers ? parse_together : parse_alone)(&part, first,
+                                                      mtn_min(BATCH, file->count - first));
+        for (int64_t k = 0; k < part.count; k++)
+            owners[k] = mtn_block_of(file->count, ctx->ranks, part.first + k);
         int64_t received = 0;
-        row *mine = mtn_route(ctx, count, sizeof *rows, rows, owners, &received);
+        mtn_table_row *mine =
+            mtn_route(ctx, part.count, sizeof *mine, part.rows, owners, &received);
         for (int64_t k = 0; k < received; k++)
             store_row(block, stored++, &mine[k]);
         mtn_free(ctx, mine);
     }
-    check_mark(table, &seen);
+    if (table)
+        mtn_table_check_mark(table, &part.seen);
+    for (int thread = 0; part.parsers && thread < ctx->threads && mtn_ok(ctx); thread++)
+        mtn_free(ctx, part.parsers[thread].source);
+    mtn_free(ctx, part.parsers);
+    mtn_free(ctx, (void *)part.lines);
+    mtn_free(ctx, part.rows);
     mtn_free(ctx, owners);
-    mtn_free(ctx, rows);
 }
 
 static void close_table(void *resource) {
@@ -190,10 +190,10 @@ void mtn_table_open(mtn_particle_file *file, const char *columns) {
     if (table) {
         table->source = source;
         mtn_table_read_head(table, columns);
-        rewind_rows(table);
+        seek_row(table, table->first_row);
         while (mtn_ok(ctx) && next_row(table))
             file->count++;
-        rewind_rows(table);
+        seek_row(table, table->first_row);
     }
     file->count = mtn_all_max(ctx, file->count);
     file->format = table;

@@ -45,6 +45,19 @@ typedef struct {
     char separator;
 } mtn_table;
 
+typedef struct {
+    double values[MTN_COLUMN_ID];
+    int64_t label;
+} mtn_table_row;
+
+/* A point or a comma may mark decimals or thousands. Only the whole table can tell. */
+typedef struct {
+    char mark;
+    bool marks_decimals;
+    mtn_place first_use;
+    char example[16];
+} mtn_decimal_mark;
+
 /* In the order in which they are tried. A space stands for any run of blanks. */
 #define MTN_SEPARATORS ";\t,| "
 
@@ -59,6 +72,12 @@ void mtn_table_cut(const char *line, char separator, mtn_cells *cells);
 
 /* Whether a cell is one number, finite or not. It may have a decimal comma, and D for E. */
 bool mtn_table_number(const mtn_table *table, const char *cell, double *value);
+
+/* Reads the values in the table's line, which is row `number`, and notes their decimal marks. */
+void mtn_table_parse(mtn_table *table, int64_t number, mtn_decimal_mark *seen, mtn_table_row *row);
+
+/* After the last row, refuses a mark that may as well stand for thousands. */
+void mtn_table_check_mark(mtn_table *table, const mtn_decimal_mark *seen);
 
 /* Finds the columns and the separator, and where the rows begin. */
 void mtn_table_read_head(mtn_table *table, const char *columns);

@@ -112,3 +112,26 @@ def test_fortran_may_drop_the_letter_of_a_long_exponent():
 def test_an_index_column_without_a_name_is_pointed_out():
     Path("r.txt").write_text('"m" "x" "y"\n"1" 1 0 0\n"2" 1 1 0\n')
     assert "name any index column" in refusal(PROGRAM, "--input", "r.txt")
+
+
+def long_table(**spoilt):
+    """Three batches of rows, of which all ranks and threads parse the last two."""
+    rows = np.random.default_rng(5).random((32771, 3))
+    lines = [f"{int(k == 0)};{x!r};{y!r};{z!r}" for k, (x, y, z) in enumerate(rows.tolist())]
+    for text, row in spoilt.items():
+        lines[row] = text
+    Path("long.csv").write_text("\n".join(["mass;x;y;z", *lines]))
+    return rows
+
+
+@pytest.mark.parametrize("ranks, threads", [(1, 3), (2, 1), (3, 2), (7, 1)])
+def test_a_long_table_keeps_its_order_and_its_first_fault_is_named(ranks, threads):
+    run = PROGRAM, "--input", "long.csv", "--force", "direct", "--output", "out.h5"
+    rows = long_table()
+    summary(*run, ranks=ranks, threads=threads)
+    with h5py.File("out.h5") as file:
+        np.testing.assert_array_equal(file["PartType1/Coordinates"], rows)
+        np.testing.assert_array_equal(file["PartType1/ParticleIDs"], np.arange(len(rows)))
+    long_table(**{"0;1,5;2;3": 24000, "0;x;2;3": 25000})
+    assert "long.csv:24002: \"1,5\" has a ',', but line 2 has a '.'" in refusal(
+        *run, status=2, ranks=ranks, threads=threads)
