@@ -6,10 +6,14 @@ add_compile_definitions(_GNU_SOURCE)
 
 # What every user of the library is compiled with. Contraction would change bits with the vector
 # width; without -fno-math-errno a kernel that calls sqrt is not vectorised.
+set(muntin_user_flags -ffp-contract=off -fno-math-errno)
+function(muntin_offer target)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_options(${target} INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${muntin_user_flags}>")
+  target_link_libraries(${target} INTERFACE m)
+endfunction()
 add_library(muntin_public INTERFACE)
-target_include_directories(muntin_public INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(muntin_public INTERFACE -ffp-contract=off -fno-math-errno)
-target_link_libraries(muntin_public INTERFACE m)
+muntin_offer(muntin_public)
 
 function(muntin_layer name folder)
   cmake_parse_arguments(LAYER "" "" "ON;USES" ${ARGN})
@@ -28,7 +32,22 @@ function(muntin_layer name folder)
   set_property(GLOBAL APPEND PROPERTY MUNTIN_USES ${LAYER_USES})
 endfunction()
 
-# Makes libmuntin, and muntin_inside, through which tests reach what it does not export.
+# The library files behind imported targets. Users link these, and so never find another MPI.
+function(muntin_files_of result)
+  set(files "")
+  foreach(item ${ARGN})
+    if(TARGET ${item})
+      get_property(links TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
+      muntin_files_of(item ${links})
+    endif()
+    list(APPEND files ${item})
+  endforeach()
+  list(REMOVE_DUPLICATES files)
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Makes the targets of MuntinConfig.cmake.in, and muntin_inside, through which the muntin command
+# and the tests reach what the library does not export.
 function(muntin_library)
   get_property(layers GLOBAL PROPERTY MUNTIN_LAYERS)
   get_property(uses GLOBAL PROPERTY MUNTIN_USES)
@@ -36,8 +55,29 @@ function(muntin_library)
   list(TRANSFORM layers PREPEND muntin_sees_ OUTPUT_VARIABLE folders)
 
   add_library(muntin SHARED ${objects})
-  target_link_libraries(muntin PUBLIC muntin_public PRIVATE MPI::MPI_C OpenMP::OpenMP_C ${uses})
-  set_target_properties(muntin PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+  target_link_libraries(muntin PRIVATE MPI::MPI_C OpenMP::OpenMP_C ${uses} m)
+  target_link_options(muntin PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  set_target_properties(muntin PROPERTIES VERSION ${PROJECT_VERSION}
+                                          SOVERSION ${PROJECT_VERSION_MAJOR})
+
+  add_library(muntin_static STATIC ${objects})
+  muntin_files_of(links ${uses} MPI::MPI_C OpenMP::OpenMP_C)
+  target_link_libraries(muntin_static INTERFACE ${links})
+  set_target_properties(muntin_static PROPERTIES OUTPUT_NAME muntin EXPORT_NAME static
+                                                 MUNTIN_LINKS "${links}")
+
+  add_library(muntin_interop INTERFACE)
+  muntin_files_of(links MPI::MPI_C)
+  target_link_libraries(muntin_interop INTERFACE muntin ${links})
+  target_include_directories(muntin_interop SYSTEM INTERFACE ${MPI_C_INCLUDE_DIRS})
+  target_compile_definitions(muntin_interop INTERFACE MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
+  set_target_properties(muntin_interop PROPERTIES EXPORT_NAME interop)
+
+  muntin_offer(muntin)
+  muntin_offer(muntin_static)
+  add_library(Muntin::muntin ALIAS muntin)
+  add_library(Muntin::static ALIAS muntin_static)
+  add_library(Muntin::interop ALIAS muntin_interop)
 
   add_library(muntin_inside STATIC EXCLUDE_FROM_ALL ${objects})
   target_link_libraries(muntin_inside PUBLIC ${folders} ${uses})

@@ -9,7 +9,7 @@ build_packages=(gcc libc6-dev cmake ninja-build pkgconf mpich libmpich-dev libhd
     libscotch-dev libhwloc-dev libyaml-dev libjansson-dev libmuparser-dev libxxhash-dev
     librandom123-dev
     libopenblas-dev zlib1g-dev libcsv-dev)
-test_packages=("${build_packages[@]}" libcmocka-dev python3-pytest python3-numpy python3-scipy
+test_packages=("${build_packages[@]}" g++ libcmocka-dev python3-pytest python3-numpy python3-scipy
     python3-h5py python3-yaml python3-xxhash python3-pil gmsh hdf5-tools)
 openmpi_packages=("${test_packages[@]}" openmpi-bin libopenmpi-dev libhdf5-openmpi-dev
     libptscotch-dev)

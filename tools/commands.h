@@ -2,6 +2,7 @@
 #ifndef TOOL_COMMANDS_H
 #define TOOL_COMMANDS_H
 
+int tool_new(int argc, char **argv);
 int tool_run(int argc, char **argv);
 int tool_doctor(int argc, char **argv);
 int tool_tune(int argc, char **argv);

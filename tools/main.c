@@ -12,6 +12,7 @@ static const struct {
     int (*main)(int argc, char **argv);
     const char *purpose;
 } commands[] = {
+    {"new", tool_new, "write a small working project on a grid, a mesh, particles or a farm"},
     {"run", tool_run, "start a program on ranks and threads, or write a Slurm script"},
     {"doctor", tool_doctor, "show the machine, where ranks and threads run, and what is wrong"},
     {"tune", tool_tune, "find the fastest way to start a job, and save it as a profile"},

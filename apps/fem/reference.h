@@ -4,7 +4,11 @@
 
 #include <muntin.h>
 
-enum { FEM_MOST_NODES = 27, FEM_MOST_SIDES = 6, FEM_MOST_UNKNOWNS = 3 * FEM_MOST_NODES };
+enum {
+    FEM_MOST_NODES = MTN_MOST_ELEMENT_NODES,
+    FEM_MOST_SIDES = 6,
+    FEM_MOST_UNKNOWNS = 3 * FEM_MOST_NODES
+};
 
 /* The shape functions and their derivatives at one point of a reference element. */
 typedef struct {

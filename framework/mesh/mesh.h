@@ -6,8 +6,6 @@
 #include "layout.h"
 #include <muntin/mesh.h>
 
-enum { MTN_MOST_ELEMENT_NODES = 27 };
-
 /* The elements of one dimension that this rank holds, by slot. */
 typedef struct {
     mtn_layout *layout;

@@ -30,6 +30,9 @@ typedef struct {
     const char *warning; /* that the job was given for lacking a variable */
 } mtn_profile;
 
+/* The folder with share/muntin in it, above the library or a program that contains it; else "". */
+const char *mtn_own_prefix(mtn_context *ctx);
+
 /* The project's, the user's, the site's and Muntin's own folder, in that order; NULL for one that
  * is not known. They need not exist. */
 const char *mtn_profile_folder(mtn_context *ctx, int position);

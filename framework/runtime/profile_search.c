@@ -11,17 +11,20 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Muntin's own profiles lie beside the folder of the library, or of a program that contains it. */
-static const char *own_folder(mtn_context *ctx) {
+const char *mtn_own_prefix(mtn_context *ctx) {
     static const char anchor = 0;
-    char file[PATH_MAX];
+    char path[PATH_MAX], share[PATH_MAX + sizeof "/share/muntin"];
     Dl_info library;
     const bool shared = dladdr(&anchor, &library) && strstr(basename(library.dli_fname), ".so");
-    if (!realpath(shared ? library.dli_fname : "/proc/self/exe", file))
-        return NULL;
-    for (int level = 0; level < 2 && strrchr(file, '/'); level++)
-        *strrchr(file, '/') = '\0';
-    return mtn_format(ctx, "%s/share/muntin/platforms", file);
+    if (!realpath(shared ? library.dli_fname : "/proc/self/exe", path))
+        return "";
+    for (int level = 1; level <= 3 && strrchr(path, '/'); level++) { /* lib/TRIPLET/FILE */
+        *strrchr(path, '/') = '\0';
+        snprintf(share, sizeof share, "%s/share/muntin", path);
+        if (access(share, F_OK) == 0)
+            return mtn_format(ctx, "%s", path);
+    }
+    return "";
 }
 
 static const char *variable(const char *name) {
@@ -39,7 +42,7 @@ const char *mtn_profile_folder(mtn_context *ctx, int position) {
                           settings ? "" : "/.config");
     if (position == 2)
         return mtn_format(ctx, "%s/platforms", site ? site : "/etc/muntin");
-    return position == 3 ? own_folder(ctx) : NULL;
+    return position == 3 ? mtn_format(ctx, "%s/share/muntin/platforms", mtn_own_prefix(ctx)) : NULL;
 }
 
 static int is_profile(const struct dirent *entry) {

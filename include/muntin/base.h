@@ -6,7 +6,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MTN_VERSION "0.1.0"
+#define MTN_VERSION "1.0.0"
+
+#if defined(__cplusplus) && !defined(restrict)
+#define restrict __restrict /* so that a kernel is valid in both languages */
+#endif
 
 #ifdef __cplusplus
 #define MTN_API extern "C" __attribute__((visibility("default")))

@@ -33,6 +33,8 @@ typedef enum {
     MTN_PYRAMID14
 } mtn_shape;
 
+enum { MTN_MOST_ELEMENT_NODES = 27 };
+
 MTN_API int mtn_shape_nodes(mtn_shape shape);
 MTN_API int mtn_shape_dimension(mtn_shape shape);
 MTN_API const char *mtn_shape_name(mtn_shape shape); /* such as "tet10" */

@@ -26,9 +26,9 @@ def centres(columns, rows):
     return np.meshgrid((np.arange(columns) + 0.5) / columns, (np.arange(rows) + 0.5) / rows)
 
 
-def test_heat_fits_in_45_lines_and_no_example_names_mpi_or_openmp():
+def test_heat_fits_in_45_lines_and_only_one_example_names_mpi_or_openmp():
     assert len(HEAT.splitlines()) <= 45
-    for example in (ROOT / "examples").glob("*.c"):
+    for example in set((ROOT / "examples").glob("*.c")) - {ROOT / "examples" / "own_mpi.c"}:
         assert not re.search(r"\b(mpi|omp)[_ .]|#pragma", example.read_text(), re.IGNORECASE)
 
 
@@ -56,6 +56,29 @@ def test_poisson_converges_at_second_order():
         x, y = centres(size, size)
         errors.append(abs(found - 1 - np.exp(x) * np.sin(np.pi * x) * np.sin(2 * np.pi * y)).max())
     assert np.log2(np.divide(errors[:-1], errors[1:])) == pytest.approx(2, abs=0.05)
+
+
+def test_membrane_holds_the_volume_of_the_sine_series_on_any_layout():
+    odd = np.arange(1, 400, 2.0)[:, None]**2
+    exact = 64 / np.pi**6 * (1 / (odd * odd.T * (odd + odd.T))).sum()
+    square = ["example-membrane", ROOT / "examples" / "square.msh", "--output", "none", "--refine"]
+    coarse, fine = summary(*square, 4, ranks=7, threads=1), summary(*square, 5, ranks=2, threads=2)
+    assert (exact - coarse["volume"]) / (exact - fine["volume"]) == pytest.approx(4, abs=0.05)
+    assert summary(*square, 4, threads=3)["digest"] == coarse["digest"]
+    assert "only tri3" in refusal("example-membrane", ROOT / "apps" / "fem" / "cases" / "t3.msh")
+
+
+@pytest.mark.parametrize("side, ranks", [(30, 1), (30, 2), (30, 3), (30, 7), (2, 7)])
+def test_an_mpi_code_with_its_own_arrays_gets_the_bits_of_a_serial_loop(side, ranks):
+    problem = ["example-own-mpi", "--size", side, "--output"]
+    summary(*problem, "start.h5", "--steps", 0)
+    report = summary(*problem, "end.h5", "--steps", 20, ranks=ranks, threads=1)
+    u = h5py.File("start.h5")["u"][...].reshape(side, side)
+    assert abs(u - np.sin(2 * np.pi * np.arange(side) / side)).max() < 1e-15
+    for _ in range(20):
+        u = u + 0.2 * (sum(np.roll(u, way, axis) for axis in (1, 0) for way in (1, -1)) - 4 * u)
+    assert np.array_equal(h5py.File("end.h5")["u"][...], u.ravel())
+    assert report["energy"] == pytest.approx((u * u).sum(), rel=1e-14)
 
 
 # On 5 x 3, some of 7 ranks own nothing, and a block of 4 steps has a halo wider than any subdomain.

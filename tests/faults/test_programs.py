@@ -10,6 +10,7 @@ SMALL = {
     "example-shallow-water": ["--size", "12x10", "--steps", 8],
     "example-advection": [CASES / "t4.msh", "--steps", 5],
     "example-lennard-jones": ["--cells", 3, "--steps", 5],
+    "example-membrane": [CASES.parents[2] / "examples" / "square.msh", "--refine", 2],
     "example-sweep": ["--points", 1, "--paths", 10],
     "muntin-fem": ["solve", CASES / "cook.yaml"],
     "muntin-fractal": ["--size", "1x1"],

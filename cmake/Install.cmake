@@ -1,0 +1,58 @@
+# Installs Muntin, describes it to CMake and pkg-config, and packs it as a .deb.
+# The build folder has the same shape as an installation, so that it can be used in place.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# Programs find the library wherever the installation is moved, and it finds the MPI it was built on.
+set(apps muntin-fem muntin-fractal muntin-matmul muntin-nbody)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(${apps} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+set_target_properties(${apps} muntin muntin-tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(TARGETS muntin muntin_static muntin_interop muntin-tool EXPORT Muntin
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${apps})
+install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/muntin/ apps/fem/cases examples
+        DESTINATION share/muntin)
+install(DIRECTORY docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin PATTERN man EXCLUDE)
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin)
+
+set(here ${PROJECT_BINARY_DIR}/lib/cmake/Muntin)
+configure_file(cmake/MuntinConfig.cmake.in ${here}/MuntinConfig.cmake @ONLY)
+write_basic_package_version_file(${here}/MuntinConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+export(EXPORT Muntin NAMESPACE Muntin:: FILE ${here}/MuntinTargets.cmake)
+install(EXPORT Muntin NAMESPACE Muntin:: FILE MuntinTargets.cmake
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Muntin)
+install(FILES ${here}/MuntinConfig.cmake ${here}/MuntinConfigVersion.cmake
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Muntin)
+
+file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+get_target_property(links muntin_static MUNTIN_LINKS)
+list(TRANSFORM links REPLACE "^([^/-].*)" "-l\\1")
+list(JOIN links " " links)
+list(JOIN muntin_user_flags " " flags)
+configure_file(cmake/muntin.pc.in muntin.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/muntin.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME muntin)
+set(CPACK_PACKAGE_CONTACT "Muntin's maintainers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "A C framework for solvers on MPI ranks and OpenMP threads that give the same bits\n"
+    "on any layout, with apps for finite elements, gravity, dense products and fractals.")
+string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # so that installing runs ldconfig
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, gcc, libc6-dev, make")
+if(MPI_EXECUTABLE_SUFFIX STREQUAL .openmpi)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+else()
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS mpich)
+endif()
+include(CPack)

@@ -1,0 +1,30 @@
+# Fills share/muntin in the build folder: platform profiles, and the projects of "muntin new".
+
+set(share ${PROJECT_BINARY_DIR}/share/muntin)
+file(GLOB platforms CONFIGURE_DEPENDS platforms/*.yaml)
+foreach(platform ${platforms})
+  configure_file(${platform} ${share}/platforms/ COPYONLY)
+endforeach()
+
+# An example becomes solver.c. Its test expects the summary's KEY between LEAST and MOST, for REASON.
+function(muntin_project kind example)
+  cmake_parse_arguments("" "" "ARGUMENTS;KEY;LEAST;MOST;REASON" "DATA" ${ARGN})
+  set(folder ${share}/projects/${kind})
+  file(MAKE_DIRECTORY ${folder})
+  configure_file(examples/${example}.c ${folder}/solver.c COPYONLY)
+  configure_file(tools/project/CMakeLists.txt.in ${folder}/CMakeLists.txt @ONLY)
+  configure_file(tools/project/README.md.in ${folder}/README.md @ONLY)
+  foreach(file tools/project/expect.cmake ${_DATA})
+    configure_file(${file} ${folder} COPYONLY)
+  endforeach()
+endfunction()
+
+muntin_project(grid heat ARGUMENTS "--size 256 --steps 100" KEY heat LEAST 20500 MOST 20700
+               REASON "Heat is conserved, and the disc covers about 0.1 pi of the 256^2 cells.")
+muntin_project(mesh membrane DATA examples/square.msh ARGUMENTS "square.msh --refine 6" KEY volume
+               LEAST 0.0350 MOST 0.0352 REASON "On the unit square, a sine series gives 0.035144.")
+muntin_project(particles lennard_jones ARGUMENTS "--cells 4 --steps 20 --temperature 0"
+               KEY energy_end LEAST -6.3329 MOST -6.3327
+               REASON "A crystal at rest keeps the energy of its four nearest shells, -6.33281.")
+muntin_project(farm sweep ARGUMENTS "--points 100 --paths 10000" KEY rms_error LEAST 0 MOST 0.01
+               REASON "Sampling leaves an error of about 0.5 / sqrt(paths).")
