@@ -121,19 +121,19 @@ int main(int argc, char **argv) {
         problem = (physics){ctx, 3, elasticity, on_first_face};
     const char *cube = mtn_argument(ctx, "MESH", "the unit cube");
     const char *folder = mtn_argument(ctx, "FOLDER", "where to write the system");
-    mtn_mesh *mesh = mtn_read_gmsh(ctx, cube);
-    mtn_partition_mesh(mesh, NULL);
+    mtn_mesh *mesh = mtn_mesh_read(ctx, cube);
+    mtn_mesh_partition(mesh, NULL);
     mtn_field *b = mtn_field_create(mtn_mesh_nodes(mesh), "b", MTN_DOUBLE, problem.components);
     mtn_matrix *matrix = mtn_mesh_matrix(mesh, problem.components);
     mtn_mesh_assemble(mesh, 3, integrate, &problem, matrix, b);
     hold(&problem, mesh, matrix, b);
     if (mtn_agree(ctx)) {
         char path[FILENAME_MAX];
-        mtn_write_matrix_market(file_in(folder, "A", path), matrix);
-        mtn_write_vector_market(file_in(folder, "b", path), b);
-        mtn_write_vector_market(file_in(folder, "coordinates", path), mtn_mesh_coordinates(mesh));
-        mtn_write_vector_market(file_in(folder, "places", path),
-                                places_of(ctx, mtn_mesh_nodes(mesh)));
+        mtn_matrix_write(file_in(folder, "A", path), matrix);
+        mtn_field_write_column(file_in(folder, "b", path), b);
+        mtn_field_write_column(file_in(folder, "coordinates", path), mtn_mesh_coordinates(mesh));
+        mtn_field_write_column(file_in(folder, "places", path),
+                               places_of(ctx, mtn_mesh_nodes(mesh)));
     }
     return mtn_finish(ctx);
 }

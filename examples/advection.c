@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
         mtn_option_refuse(ctx, "accuracy", "must be at least 1e-8");
     mtn_option_rebalance(ctx);
 
-    mtn_mesh *mesh = mtn_read_gmsh(ctx, mtn_argument(ctx, "MESH", "a Gmsh file"));
+    mtn_mesh *mesh = mtn_mesh_read(ctx, mtn_argument(ctx, "MESH", "a Gmsh file"));
     mtn_mesh_add_faces(mesh, 1);
     mtn_layout *cells = mtn_mesh_elements(mesh, mtn_mesh_dimension(mesh));
     model.solute = mtn_field_create(cells, "solute", MTN_DOUBLE, 1);
@@ -93,7 +93,7 @@ int main(int argc, char **argv) {
     model.dt = 0.9 / mtn_field_max(model.scratch); /* no cell loses more than it has */
     if (isinf(model.dt))
         mtn_fail(ctx, MTN_BAD_INPUT, "the stream runs along x, where the mesh has no extent");
-    mtn_rebalance_mesh(mesh, model.work); /* the first partition */
+    mtn_mesh_rebalance(mesh, model.work); /* the first partition */
 
     mtn_run *run = mtn_run_open(ctx, steps);
     mtn_run_track(run, model.solute);
@@ -105,7 +105,7 @@ int main(int argc, char **argv) {
     while (mtn_run_step(run)) {
         mtn_mesh_for_cells(mesh, find_gains, &model, 1, &model.solute);
         mtn_mesh_for_cells(mesh, gain_and_react, &model, 0, NULL);
-        const int64_t moved = mtn_rebalance_mesh(mesh, model.work);
+        const int64_t moved = mtn_mesh_rebalance(mesh, model.work);
         if (moved > 0) {
             repartitions++;
             most_moved = fmax(most_moved, (double)moved / (double)mtn_layout_total(cells));
@@ -120,6 +120,6 @@ int main(int argc, char **argv) {
     mtn_report_int(ctx, "repartitions", repartitions);
     mtn_report(ctx, "most_moved", most_moved);
     mtn_report(ctx, "imbalance_regained", regained);
-    mtn_report_partition(mesh, mtn_field_data(model.work));
+    mtn_mesh_report_partition(mesh, mtn_field_data(model.work));
     return mtn_finish(ctx);
 }

@@ -41,9 +41,9 @@ static mtn_field *nodes_on_rim(mtn_mesh *mesh) {
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
     const int64_t halvings = mtn_option_int(ctx, "refine", 0, "halve every edge this many times");
-    mtn_mesh *mesh = mtn_read_gmsh(ctx, mtn_argument(ctx, "MESH", "triangles in the x-y plane"));
+    mtn_mesh *mesh = mtn_mesh_read(ctx, mtn_argument(ctx, "MESH", "triangles in the x-y plane"));
     mesh = mtn_mesh_refine(mesh, halvings);
-    mtn_partition_mesh(mesh, NULL);
+    mtn_mesh_partition(mesh, NULL);
 
     mtn_field *height = mtn_field_create(mtn_mesh_nodes(mesh), "height", MTN_DOUBLE, 1);
     mtn_field *load = mtn_field_create(mtn_mesh_nodes(mesh), "load", MTN_DOUBLE, 1);
@@ -56,6 +56,6 @@ int main(int argc, char **argv) {
         mtn_fail(ctx, MTN_FAILED, "no solution: %s", mtn_solver_outcome(solver));
 
     mtn_report(ctx, "volume", mtn_field_dot(load, height));
-    mtn_write_result(1, &height);
+    mtn_field_write_result(1, &height);
     return mtn_finish(ctx);
 }

@@ -45,7 +45,7 @@ static subgraph partition(mtn_context *ctx, int64_t side, int rank, int ranks) {
     int *owners = allocate(count, sizeof *owners);
     const mtn_graph_desc graph =
         MTN_GRAPH(.vertex_count = count, .ids = ids, .offsets = offsets, .neighbors = neighbors);
-    mtn_partition_graph(ctx, &graph, owners);
+    mtn_graph_partition(ctx, &graph, owners);
 
     subgraph part = {.side = side};
     int64_t *mine = mtn_route(ctx, count, sizeof *ids, ids, owners, &part.owned);
@@ -120,7 +120,7 @@ static void diffuse(mtn_context *ctx, const subgraph *part, int64_t steps) {
     mtn_field *field = mtn_field_create(layout, "u", MTN_DOUBLE, 1);
     if (field)
         memcpy(mtn_field_data(field), u, (size_t)part->owned * sizeof *u);
-    mtn_write_result(1, &field);
+    mtn_field_write_result(1, &field);
     free(change);
     free(u);
 }

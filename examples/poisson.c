@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
 
     mtn_grid *grid = mtn_grid_create(ctx, &square);
     mtn_field *u = mtn_grid_field(grid, "u"), *f = mtn_grid_field(grid, "f");
-    mtn_check_writable(ctx, NULL);
+    mtn_output_check(ctx, NULL);
     mtn_grid_fill(grid, f, source, NULL);
 
     mtn_loop *equation = mtn_grid_loop(grid, minus_laplacian, NULL);
@@ -42,6 +42,6 @@ int main(int argc, char **argv) {
         mtn_fail(ctx, MTN_FAILED, "no solution: %s", mtn_solver_outcome(solver));
 
     mtn_report_int(ctx, "iterations", mtn_solver_iterations(solver));
-    mtn_write_result(1, &u);
+    mtn_field_write_result(1, &u);
     return mtn_finish(ctx);
 }

@@ -253,7 +253,7 @@ static void free_parser(mtn_gmsh_parser *parser) {
     mtn_free(parser->ctx, parser->source);
 }
 
-mtn_mesh *mtn_read_gmsh(mtn_context *ctx, const char *path) {
+mtn_mesh *mtn_mesh_read(mtn_context *ctx, const char *path) {
     if (!ctx || !mtn_options_close(ctx))
         return NULL;
     MTN_COLLECTIVE(ctx);

@@ -154,7 +154,7 @@ static void write_file(const char *path, char *header, const contents *what) {
     mtn_free(ctx, header);
 }
 
-void mtn_write_matrix_market(const char *path, mtn_matrix *matrix) {
+void mtn_matrix_write(const char *path, mtn_matrix *matrix) {
     if (!mtn_matrix_usable(matrix, __func__))
         return;
     mtn_context *ctx = matrix->ctx;
@@ -171,7 +171,7 @@ void mtn_write_matrix_market(const char *path, mtn_matrix *matrix) {
     write_file(path, header, &what);
 }
 
-void mtn_write_vector_market(const char *path, const mtn_field *vector) {
+void mtn_field_write_column(const char *path, const mtn_field *vector) {
     if (!vector)
         return;
     mtn_context *ctx = vector->layout->ctx;

@@ -94,7 +94,7 @@ static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
     return digest;
 }
 
-void mtn_check_writable(mtn_context *ctx, const char *path) {
+void mtn_output_check(mtn_context *ctx, const char *path) {
     if (!ctx || !mtn_options_close(ctx))
         return;
     MTN_COLLECTIVE(ctx);
@@ -104,14 +104,14 @@ void mtn_check_writable(mtn_context *ctx, const char *path) {
         mtn_try_output(ctx, mtn_output_path(ctx), "--output", 0);
 }
 
-void mtn_write_fields(const char *path, int count, mtn_field *const *fields) {
+void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
     mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
     MTN_COLLECTIVE(ctx);
     if (mtn_ok(ctx))
         write_checked(ctx, path, count, fields);
 }
 
-void mtn_write_result(int count, mtn_field *const *fields) {
+void mtn_field_write_result(int count, mtn_field *const *fields) {
     mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
     MTN_COLLECTIVE(ctx);
     if (!mtn_ok(ctx))

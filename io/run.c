@@ -93,7 +93,7 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
     mtn_run_inspect(run);
     char *path = snapshot ? mtn_run_snapshot_path(run, run->step) : NULL;
     if (path)
-        mtn_write_fields(path, run->tracked_count, run->tracked);
+        mtn_field_write(path, run->tracked_count, run->tracked);
     mtn_free(ctx, path);
     if (checkpoint && mtn_ok(ctx)) {
         mtn_checkpoint_save(run, run->controls.checkpoint);
@@ -113,7 +113,7 @@ static void finish(mtn_run *run) {
     write_state(run, is_due(run, run->controls.every), run->controls.checkpoint != NULL);
     if (run->farm)
         mtn_farm_conclude(run->farm);
-    mtn_write_result(run->tracked_count, run->tracked);
+    mtn_field_write_result(run->tracked_count, run->tracked);
     mtn_free(run->ctx, run->signal_catcher);
     run->phase = MTN_RUN_OVER;
 }

@@ -21,7 +21,7 @@ typedef struct {
                       * lower number << 32 | higher number, and the value the strength */
 } mtn_contraction;
 
-/* `weights` is as for mtn_partition_mesh. Free the three arrays. Collective. */
+/* `weights` is as for mtn_mesh_partition. Free the three arrays. Collective. */
 mtn_contraction mtn_contract_mesh(mtn_mesh *mesh, const double *weights);
 
 #endif

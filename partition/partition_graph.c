@@ -38,7 +38,7 @@ static bool check_shape(mtn_context *ctx, const mtn_graph_desc *graph, const int
         else if (graph->offsets[v] < graph->offsets[v + 1] && !graph->neighbors)
             fault = "there are edges, but neighbors is NULL";
     if (fault)
-        mtn_fail(ctx, MTN_BAD_INPUT, "mtn_partition_graph: %s", fault);
+        mtn_fail(ctx, MTN_BAD_INPUT, "mtn_graph_partition: %s", fault);
     return !fault;
 }
 
@@ -230,7 +230,7 @@ static int *cut_by_levels(gathered *all, const mtn_graph_desc *listed) {
     return parts;
 }
 
-void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *desc, int *owners) {
+void mtn_graph_partition(mtn_context *ctx, const mtn_graph_desc *desc, int *owners) {
     if (!ctx || !mtn_ok(ctx))
         return;
     MTN_COLLECTIVE(ctx);
@@ -241,7 +241,7 @@ void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *desc, int *owne
     const int64_t fewest = mtn_all_min(ctx, all.parts), most = mtn_all_max(ctx, all.parts);
     if (fewest != most)
         mtn_fail(ctx, MTN_BAD_INPUT,
-                 "mtn_partition_graph: some ranks ask for %" PRId64 " parts and some for %" PRId64,
+                 "mtn_graph_partition: some ranks ask for %" PRId64 " parts and some for %" PRId64,
                  fewest, most);
     all.nodes = mtn_all_max(ctx, graph.parts) == 0 ? mtn_nodes_of_ranks(ctx) : NULL;
     int *parts = cut_by_levels(&all, &graph);

@@ -142,7 +142,7 @@ static int64_t partition(mtn_mesh *mesh, const double *weights, bool stay_close)
     return mtn_ok(ctx) ? moved : 0;
 }
 
-void mtn_partition_mesh(mtn_mesh *mesh, const double *weights) {
+void mtn_mesh_partition(mtn_mesh *mesh, const double *weights) {
     if (!mesh || !mtn_ok(mesh->ctx))
         return;
     MTN_COLLECTIVE(mesh->ctx);
@@ -150,7 +150,7 @@ void mtn_partition_mesh(mtn_mesh *mesh, const double *weights) {
     partition(mesh, weights, false);
 }
 
-int64_t mtn_repartition_mesh(mtn_mesh *mesh, const double *weights) {
+int64_t mtn_mesh_repartition(mtn_mesh *mesh, const double *weights) {
     if (!mesh || !mtn_ok(mesh->ctx))
         return 0;
     MTN_COLLECTIVE(mesh->ctx);
@@ -162,7 +162,7 @@ static int64_t count_work(const mtn_mesh *mesh, const mtn_field *work) {
     return mtn_ok(mesh->ctx) ? llround(check_weights(mesh, work->data, 1, 1e9)) : 0;
 }
 
-int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work) {
+int64_t mtn_mesh_rebalance(mtn_mesh *mesh, const mtn_field *work) {
     if (!mesh || !mtn_ok(mesh->ctx))
         return 0;
     mtn_context *ctx = mesh->ctx;
@@ -171,7 +171,7 @@ int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work) {
     if (!work || work->layout != cells || work->entry.type != MTN_DOUBLE ||
         work->entry.components != 1) {
         mtn_fail(ctx, MTN_FAILED,
-                 "mtn_rebalance_mesh: the work must be a field of one double on the mesh's cells");
+                 "mtn_mesh_rebalance: the work must be a field of one double on the mesh's cells");
         return 0;
     }
     mtn_balance *balance = &mesh->balance;

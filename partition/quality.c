@@ -66,7 +66,7 @@ void mtn_mesh_cut(mtn_mesh *mesh, int64_t *between_nodes, int64_t *within_nodes)
     *within_nodes = mtn_all_sum(ctx, count - between);
 }
 
-void mtn_report_partition(mtn_mesh *mesh, const double *weights) {
+void mtn_mesh_report_partition(mtn_mesh *mesh, const double *weights) {
     if (!mesh)
         return;
     int64_t between, within;

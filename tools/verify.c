@@ -217,7 +217,7 @@ static bool verify(comparison *work) {
     if (!found.name && !has_digest(work->summaries[0]))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "%s gives no digest to compare; pass its fields to mtn_run_track or "
-                 "mtn_write_result, or use mtn_raster_result",
+                 "mtn_field_write_result, or use mtn_raster_result",
                  work->job.words[0]);
     if (mtn_ok(ctx) && ctx->job->options.json)
         report_json(work, &found);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine) {
-    fem_domain domain = {.ctx = ctx, .path = path, .mesh = mtn_read_gmsh(ctx, path)};
+    fem_domain domain = {.ctx = ctx, .path = path, .mesh = mtn_mesh_read(ctx, path)};
     domain.mesh = mtn_mesh_refine(domain.mesh, refine);
     domain.dimension = mtn_mesh_dimension(domain.mesh);
     domain.references = fem_references_create(ctx);

@@ -17,8 +17,8 @@ static void solve_steady(const fem_model *model, const fem_spot *spots, const ch
     const char *matrix_path = prefix ? fem_format(ctx, "%s_A.mtx", prefix) : NULL;
     const char *load_path = prefix ? fem_format(ctx, "%s_b.mtx", prefix) : NULL;
     if (prefix) {
-        mtn_check_writable(ctx, matrix_path);
-        mtn_check_writable(ctx, load_path);
+        mtn_output_check(ctx, matrix_path);
+        mtn_output_check(ctx, load_path);
     }
     const fem_system system = fem_assemble(model, 0);
     mtn_report_int(ctx, "iterations", fem_system_solve(model, &system, model->solution, 0));
@@ -30,10 +30,10 @@ static void solve_steady(const fem_model *model, const fem_spot *spots, const ch
     mtn_region_end(ctx);
 
     if (prefix) {
-        mtn_write_matrix_market(matrix_path, system.matrix);
-        mtn_write_vector_market(load_path, system.load);
+        mtn_matrix_write(matrix_path, system.matrix);
+        mtn_field_write_column(load_path, system.load);
     }
-    mtn_write_result(results.count, results.fields);
+    mtn_field_write_result(results.count, results.fields);
 }
 
 static void solve_transient(fem_model *model, const fem_spot *spots, int64_t steps) {
@@ -44,13 +44,13 @@ static void solve_transient(fem_model *model, const fem_spot *spots, int64_t ste
 }
 
 static void solve_case(mtn_context *ctx, const fem_case *study, const fem_request *request) {
-    mtn_check_writable(ctx, NULL);
+    mtn_output_check(ctx, NULL);
     const fem_domain domain = fem_domain_read(ctx, study->mesh_path, request->refine);
     if (mtn_ok(ctx) && domain.dimension == 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s: the mesh has only points; mesh it with gmsh -2 or -3",
                  domain.path);
-    mtn_partition_mesh(domain.mesh, NULL);
-    mtn_report_partition(domain.mesh, NULL);
+    mtn_mesh_partition(domain.mesh, NULL);
+    mtn_mesh_report_partition(domain.mesh, NULL);
 
     mtn_region_begin(ctx, "model");
     fem_model model = fem_model_create(study, &domain);

@@ -17,9 +17,9 @@ static void catch_up(void *user) {
 
 static void simulate(mtn_context *ctx, const initial_settings *initial, settings chosen,
                      renderer *film) {
-    mtn_check_writable(ctx, NULL);
+    mtn_output_check(ctx, NULL);
     if (chosen.log.path)
-        mtn_check_writable(ctx, chosen.log.path);
+        mtn_output_check(ctx, chosen.log.path);
     body_set bodies = initial_bodies(ctx, initial, chosen.decomposition);
     settings_complete(ctx, &chosen, bodies.count);
     render_aim(film, &bodies, chosen.steps, chosen.stepping.end);

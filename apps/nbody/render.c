@@ -91,7 +91,7 @@ mtn_context *render_divide(mtn_context *ctx, renderer *film) {
     if (mtn_options_close(ctx) && film->directory && mtn_rank(ctx) == 0)
         make_directory(ctx, film->directory);
     if (film->directory)
-        mtn_check_writable(ctx, path_of_frame(film, 0).text);
+        mtn_output_check(ctx, path_of_frame(film, 0).text);
     if (film->ranks == 0 || !mtn_agree(ctx))
         return ctx;
     const bool draws = mtn_rank(ctx) >= mtn_ranks(ctx) - film->ranks;

@@ -41,7 +41,7 @@ struct mtn_mesh {
     int outer_boundary; /* the position of the group "*", or -1 */
     int layers;         /* of ghost cells; 0 until the mesh has faces */
     mtn_face_table *faces;
-    mtn_balance balance; /* started by the first mtn_rebalance_mesh */
+    mtn_balance balance; /* started by the first mtn_mesh_rebalance */
 };
 
 /* As mtn_mesh_create, and calls `release` as soon as the nodes and blocks have been read, so that

@@ -19,7 +19,7 @@ static void merge(mtn_job *job, json_t *news, json_t *outputs) {
     if (output && json_object_get(outputs, output))
         mtn_fail(&job->world, MTN_FAILED,
                  "several teams wrote their result to %s, and only one is left; give each a path "
-                 "of its own with mtn_write_fields",
+                 "of its own with mtn_field_write",
                  output);
     if (output)
         json_object_set_new(outputs, output, json_true());

@@ -8,30 +8,30 @@
 /* Reads Gmsh's MSH 2.x or 4.1, ASCII or binary, with no rank holding the whole. Physical groups
  * become the mesh's groups; one without a name is named by its number. No file that the context
  * writes may then replace this one. */
-MTN_API mtn_mesh *mtn_read_gmsh(mtn_context *ctx, const char *path);
+MTN_API mtn_mesh *mtn_mesh_read(mtn_context *ctx, const char *path);
 
 /* Fills a field and its ghosts from an HDF5 dataset, named as "FILE.h5:/dataset". FILE alone will
  * do if it has one dataset, or one with the field's name. The shape must be the one that Muntin
  * writes: (z, y, x) on a grid and one row an id elsewhere, and then any components. Numbers are
  * converted; one that is not finite or does not fit is refused, and leaves the field undefined. */
-MTN_API void mtn_read_field(const char *name, mtn_field *field);
+MTN_API void mtn_field_read(const char *name, mtn_field *field);
 
 /* Fails now if a file could not be written later, and leaves it as it is. From now on, no input
  * and no other output may be that file. A NULL path stands for the --output file. */
-MTN_API void mtn_check_writable(mtn_context *ctx, const char *path);
+MTN_API void mtn_output_check(mtn_context *ctx, const char *path);
 
 /* Writes fields of one container, with its geometry, as VTKHDF in id order. A non-finite value is
  * an error that names the field and the place, and nothing is written. */
-MTN_API void mtn_write_fields(const char *path, int count, mtn_field *const *fields);
+MTN_API void mtn_field_write(const char *path, int count, mtn_field *const *fields);
 
 /* Makes the fields the program's result: their digest goes in the summary, and they are written to
  * the --output file unless that is "none". */
-MTN_API void mtn_write_result(int count, mtn_field *const *fields);
+MTN_API void mtn_field_write_result(int count, mtn_field *const *fields);
 
 /* Write a matrix, or a field of doubles as one column, in Matrix Market form. Unknown k of an id is
  * row id * components + k + 1. */
-MTN_API void mtn_write_matrix_market(const char *path, mtn_matrix *matrix);
-MTN_API void mtn_write_vector_market(const char *path, const mtn_field *vector);
+MTN_API void mtn_matrix_write(const char *path, mtn_matrix *matrix);
+MTN_API void mtn_field_write_column(const char *path, const mtn_field *vector);
 
 typedef struct mtn_particle_file mtn_particle_file;
 
@@ -55,7 +55,7 @@ MTN_API void mtn_particle_file_read(mtn_particle_file *file, mtn_field *position
 typedef struct mtn_dense_file mtn_dense_file;
 
 /* Reads only the header of a Matrix Market file, a .npy file, or a dataset named as for
- * mtn_read_field. An array with one axis is a column. With `transpose`, the calls below see the
+ * mtn_field_read. An array with one axis is a column. With `transpose`, the calls below see the
  * transpose of what the file holds. The --output file is refused, as a result would replace it.
  * It declares and closes options as mtn_dense_create does. */
 MTN_API mtn_dense_file *mtn_dense_file_open(mtn_context *ctx, const char *name, bool transpose);

@@ -91,7 +91,7 @@ MTN_API void mtn_grid_destroy(mtn_grid *grid);
 
 /* Where a field's points lie. Each bit moves them to the cells' low side along one axis. */
 typedef enum {
-    MTN_CENTRES = 0,
+    MTN_CENTERS = 0,
     MTN_X_FACES = 1,
     MTN_Y_FACES = 2,
     MTN_Z_FACES = 4,

@@ -22,7 +22,7 @@ typedef struct {
 /* Puts each vertex's part in `owners`. They do not depend on which rank brought which vertex, and
  * no part is empty unless there are fewer vertices than parts. A large graph is contracted first,
  * or cut where it lies by PT-Scotch, so no rank holds the whole. Collective. */
-MTN_API void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
+MTN_API void mtn_graph_partition(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
 
 /* The calls below are collective. `weights` holds the work of each owned cell, or is NULL on every
  * rank for equal work. Cuts go among the machine's nodes first, and then among each node's ranks.
@@ -30,17 +30,17 @@ MTN_API void mtn_partition_graph(mtn_context *ctx, const mtn_graph_desc *graph, 
 
 /* Partitions the cells among the ranks and moves the mesh. A balanced partition stays unless a
  * cut is found that is a tenth smaller, but even then matrices must be made again. */
-MTN_API void mtn_partition_mesh(mtn_mesh *mesh, const double *weights);
+MTN_API void mtn_mesh_partition(mtn_mesh *mesh, const double *weights);
 
 /* Regains the balance while moving few cells, and returns how many changed their rank. Unless that
  * is 0, the mesh has moved. */
-MTN_API int64_t mtn_repartition_mesh(mtn_mesh *mesh, const double *weights);
+MTN_API int64_t mtn_mesh_repartition(mtn_mesh *mesh, const double *weights);
 
 /* Call it once a step. It partitions the first time, and later repartitions when that pays, or as
  * --rebalance says if mtn_option_rebalance declared it. `work` is a field of one double on the
  * cells: what each costs a step, from 1 to 1e9, in units of about one face's flux. The result is as
- * for mtn_repartition_mesh. */
-MTN_API int64_t mtn_rebalance_mesh(mtn_mesh *mesh, const mtn_field *work);
+ * for mtn_mesh_repartition. */
+MTN_API int64_t mtn_mesh_rebalance(mtn_mesh *mesh, const mtn_field *work);
 
 /* The greatest work of a rank over the mean. */
 MTN_API double mtn_mesh_imbalance(mtn_mesh *mesh, const double *weights);
@@ -50,6 +50,6 @@ MTN_API double mtn_mesh_imbalance(mtn_mesh *mesh, const double *weights);
 MTN_API void mtn_mesh_cut(mtn_mesh *mesh, int64_t *between_nodes, int64_t *within_nodes);
 
 /* Puts these in the summary, as `imbalance`, `cut_between_nodes` and `cut_within_nodes`. */
-MTN_API void mtn_report_partition(mtn_mesh *mesh, const double *weights);
+MTN_API void mtn_mesh_report_partition(mtn_mesh *mesh, const double *weights);
 
 #endif

@@ -21,7 +21,7 @@ MTN_API int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback);
 MTN_API mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
 
 /* Makes a field part of checkpoints, of snapshots and of the program's result, which the run writes
- * when it ends (see mtn_write_result). Tracked fields are all on one container. */
+ * when it ends (see mtn_field_write_result). Tracked fields are all on one container. */
 MTN_API void mtn_run_track(mtn_run *run, mtn_field *field);
 
 /* Make a field or a variable part of checkpoints only. Whatever a step hands on to the next must be

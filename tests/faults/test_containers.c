@@ -114,7 +114,7 @@ static void assert_nan_is_named(void **state, mtn_field *field, const char *word
     for (int64_t slot = 0; slot < mtn_layout_slots(layout); slot++)
         if (mtn_layout_id(layout, slot) == 7)
             ((double *)mtn_field_data(field))[slot] = NAN;
-    mtn_write_fields("not-finite.vtkhdf", 1, &field);
+    mtn_field_write("not-finite.vtkhdf", 1, &field);
     assert_refused(state, words);
     assert_int_not_equal(access("not-finite.vtkhdf", F_OK), 0);
 }

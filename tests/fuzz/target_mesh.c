@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 static void read_mesh(mtn_context *ctx, const char *path) {
-    mtn_read_gmsh(ctx, path);
+    mtn_mesh_read(ctx, path);
 }
 
 void fuzz_file(const char *path) {

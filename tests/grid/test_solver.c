@@ -79,7 +79,7 @@ static void values_on_the_sides_drive_the_solution(void **state) {
     const mtn_boundary sides[6] = {{MTN_ODD, .value = 300}, {MTN_ODD, .value = 318}};
     const problem job = make(
         state, (mtn_grid_desc)MTN_GRID(.size = {9, 5, 4}, .boundary = MTN_EVEN, .sides = sides),
-        MTN_CENTRES, false);
+        MTN_CENTERS, false);
     assert_solution(&job, ramp, NULL, 1e-8);
 }
 
@@ -115,7 +115,7 @@ static void callbacks_give_values_of_any_size(void **state) {
         const mtn_boundary side = {MTN_CALLBACK, .kernel = set_saddle, .user = &scales[k]};
         const mtn_boundary sides[] = {side, side, side, side};
         const problem job = make(state, (mtn_grid_desc)MTN_GRID(.size = {8, 7}, .sides = sides),
-                                 MTN_CENTRES, false);
+                                 MTN_CENTERS, false);
         assert_solution(&job, saddle, &scales[k], 1e-9 * scales[k]);
         iterations[k] = mtn_solver_iterations(job.solver);
         assert_in_range(iterations[k], iterations[0] - 2, iterations[0] + 2);
@@ -131,7 +131,7 @@ static void constant_null_space_gives_zero_mean(void **state) {
     for (int periodic = 0; periodic < 2; periodic++) {
         const mtn_grid_desc shape =
             MTN_GRID(.size = {7, 5}, .boundary = periodic ? MTN_PERIODIC : MTN_EVEN);
-        const problem job = make(state, shape, MTN_CENTRES, true);
+        const problem job = make(state, shape, MTN_CENTERS, true);
         mtn_grid_fill(job.grid, job.b, wave, &eigenvalue);
         mtn_grid_fill(job.grid, job.x, ramp, NULL);
         assert_solution(&job, wave, &(double){1}, 1e-10);
@@ -142,7 +142,7 @@ static void diagonal_is_found_across_periodic_seams(void **state) {
     for (int k = 0; k < 4; k++) {
         const mtn_grid_desc shape = MTN_GRID(.size = {7, 5, 2}, .boundary = MTN_PERIODIC,
                                              .halo = 1 + k / 2, .diagonals = k % 2);
-        const problem job = make(state, shape, MTN_CENTRES, true);
+        const problem job = make(state, shape, MTN_CENTERS, true);
         assert_true(mtn_solver_solve(job.solver, job.b, job.x));
         const mtn_box *box = mtn_grid_owned(job.x);
         int64_t wrong = 0;
@@ -176,7 +176,7 @@ static void components_are_solved_together(void **state) {
 
 static void problems_without_a_solution_say_why(void **state) {
     const mtn_grid_desc insulated = MTN_GRID(.size = {7, 5}, .boundary = MTN_EVEN);
-    const problem heated = make(state, insulated, MTN_CENTRES, true);
+    const problem heated = make(state, insulated, MTN_CENTERS, true);
     mtn_grid_fill(heated.grid, heated.b, wave, &(double){1});
     if (mtn_rank(*state) == 0)
         ((double *)mtn_field_data(heated.b))[mtn_grid_owned(heated.b)->slot] += 1e-8;

@@ -62,12 +62,12 @@ int main(int argc, char **argv) {
     const char *path = mtn_argument(ctx, "MESH", "a Gmsh file");
     if (mtn_options_close(ctx) && !setlocale(LC_NUMERIC, locale))
         mtn_fail(ctx, MTN_FAILED, "there is no locale %s", locale);
-    mtn_mesh *mesh = mtn_read_gmsh(ctx, path);
+    mtn_mesh *mesh = mtn_mesh_read(ctx, path);
     setlocale(LC_NUMERIC, "C");
     if (!mesh && spare && mtn_error_clear(ctx))
-        mesh = mtn_read_gmsh(ctx, spare);
+        mesh = mtn_mesh_read(ctx, spare);
     if (partition)
-        mtn_partition_mesh(mesh, NULL);
+        mtn_mesh_partition(mesh, NULL);
     if (mtn_agree(ctx))
         report(ctx, mesh);
     return mtn_finish(ctx);

@@ -10,7 +10,7 @@ int main(int argc, char **argv) {
     for (int64_t length = size; length >= 0 && mtn_options_close(ctx); length--) {
         if (truncate(path, length) != 0)
             mtn_fail(ctx, MTN_FAILED, "cannot truncate %s", path);
-        mtn_mesh *mesh = mtn_read_gmsh(ctx, path);
+        mtn_mesh *mesh = mtn_mesh_read(ctx, path);
         printf("%s\n", mesh ? "read" : mtn_error_message(ctx));
         mtn_mesh_destroy(mesh);
         mtn_error_clear(ctx);

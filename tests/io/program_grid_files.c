@@ -25,9 +25,9 @@ int main(int argc, char **argv) {
     mtn_grid *grid = mtn_grid_create(ctx, &box);
     mtn_field *field = mtn_grid_field_create(grid, &wanted);
     if (input)
-        mtn_read_field(input, field);
+        mtn_field_read(input, field);
     else
         mtn_grid_fill(grid, field, height, box.size);
-    mtn_write_result(1, &field);
+    mtn_field_write_result(1, &field);
     return mtn_finish(ctx);
 }

@@ -15,6 +15,6 @@ int main(int argc, char **argv) {
                            mtn_field_create(layout, "ParticleIDs", MTN_INT64, 1)};
     mtn_particle_file_read(file, fields[0], fields[1], fields[2], fields[3]);
     mtn_particles_update(particles);
-    mtn_write_result(4, fields);
+    mtn_field_write_result(4, fields);
     return mtn_finish(ctx);
 }

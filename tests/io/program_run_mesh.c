@@ -4,7 +4,7 @@
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
     const int64_t steps = mtn_option_steps(ctx, 8);
-    mtn_mesh *mesh = mtn_read_gmsh(ctx, mtn_argument(ctx, "MESH", "a Gmsh file"));
+    mtn_mesh *mesh = mtn_mesh_read(ctx, mtn_argument(ctx, "MESH", "a Gmsh file"));
     mtn_layout *nodes = mtn_mesh_nodes(mesh);
     mtn_field *sums = mtn_field_create(nodes, "sums", MTN_DOUBLE, 3);
     const double *x = mtn_field_data(mtn_mesh_coordinates(mesh));

@@ -21,6 +21,6 @@ int main(int argc, char **argv) {
         pair[2 * slot] = (int32_t)id;
         pair[2 * slot + 1] = (int32_t)-id;
     }
-    mtn_write_result(2, fields);
+    mtn_field_write_result(2, fields);
     return mtn_finish(ctx);
 }

@@ -25,7 +25,7 @@ static void rows_follow_the_ids_that_remain(void **state) {
 
     char path[64];
     snprintf(path, sizeof path, "particles_%lld.vtkhdf", (long long)mtn_all_max(ctx, getpid()));
-    mtn_write_fields(path, 1, &charge);
+    mtn_field_write(path, 1, &charge);
     mtn_h5_source *source = mtn_h5_open(ctx, path);
     if (ctx->rank == 0)
         unlink(path);

@@ -52,7 +52,7 @@ static void cut_grid(mtn_context *ctx, grid shape, int *parts) {
                   .weights = shape.left_weight > 0 ? weights : NULL,
                   .edge_weights = shape.upward_weight > 0 ? edge_weights : NULL,
                   .parts = shape.parts);
-    mtn_partition_graph(ctx, &graph, owners);
+    mtn_graph_partition(ctx, &graph, owners);
     assert_ok(ctx);
     memset(parts, 0, VERTICES * sizeof *parts);
     for (int i = 0; i < count; i++)
@@ -148,7 +148,7 @@ static int *cut_large(mtn_context *ctx, large_kind kind, int wanted) {
     }
     const mtn_graph_desc graph = MTN_GRAPH(.vertex_count = count, .ids = ids, .offsets = offsets,
                                            .neighbors = neighbors, .parts = wanted);
-    mtn_partition_graph(ctx, &graph, owners);
+    mtn_graph_partition(ctx, &graph, owners);
     assert_true(mtn_agree(ctx));
     const int part_count = wanted ? wanted : ctx->ranks;
     int *parts = mtn_alloc(ctx, LARGE, sizeof *parts);
@@ -210,7 +210,7 @@ static int count_parts(mtn_context *ctx, int count, const double *weights, int p
         MTN_GRAPH(.vertex_count = ctx->rank == ctx->ranks - 1 ? count : 0, .ids = ids,
                   .offsets = offsets, .weights = weights, .parts = parts);
     int owners[6], used = 0;
-    mtn_partition_graph(ctx, &graph, owners);
+    mtn_graph_partition(ctx, &graph, owners);
     assert_ok(ctx);
     for (int v = 0; v < graph.vertex_count; v++) {
         assert_in_range(owners[v], 0, parts - 1);
@@ -248,7 +248,7 @@ static void a_faulty_graph_is_refused(void **state) {
                       .offsets = faults[i].offsets, .neighbors = &faults[i].neighbor,
                       .weights = faults[i].weights, .edge_weights = &faults[i].edge_weight);
         int owners[2];
-        mtn_partition_graph(ctx, &graph, owners);
+        mtn_graph_partition(ctx, &graph, owners);
         assert_refused(state, faults[i].words);
     }
 }

@@ -51,7 +51,7 @@ static void a_spiral_is_cut_across_its_ribbon(void **state) {
     const int64_t lengths[] = {700, 12000}; /* without and with contraction */
     for (int i = 0; i < 2; i++) {
         mtn_mesh *mesh = make_spiral(ctx, lengths[i], WIDTH);
-        mtn_partition_mesh(mesh, NULL);
+        mtn_mesh_partition(mesh, NULL);
         assert_ok(ctx);
         assert_int_equal(mtn_all_sum(ctx, owned_cells(mesh)), lengths[i] * WIDTH);
         assert_fair(ctx, owned_cells(mesh));
@@ -71,7 +71,7 @@ static void work_that_gathers_in_a_few_cells_is_balanced(void **state) {
     double *weights = mtn_alloc(ctx, owned_cells(mesh), sizeof *weights);
     for (int64_t c = 0; c < owned_cells(mesh); c++)
         weights[c] = (double)work_of(mesh, c);
-    mtn_partition_mesh(mesh, weights);
+    mtn_mesh_partition(mesh, weights);
     assert_ok(ctx);
     int64_t work = 0;
     for (int64_t c = 0; c < owned_cells(mesh); c++)
@@ -83,7 +83,7 @@ static void the_same_mesh_gets_the_same_owners(void **state) {
     mtn_mesh *meshes[2];
     for (int i = 0; i < 2; i++) {
         meshes[i] = make_spiral(*state, 200, 20);
-        mtn_partition_mesh(meshes[i], NULL);
+        mtn_mesh_partition(meshes[i], NULL);
     }
     assert_ok(*state);
     assert_int_equal(owned_cells(meshes[0]), owned_cells(meshes[1]));
@@ -116,9 +116,9 @@ static void a_small_imbalance_moves_few_cells(void **state) {
     mtn_mesh_move(mesh, owners);
     /* A fresh cut may put a larger node at the other end, where no renaming brings it back. */
     if (ctx->node_ranks < ctx->ranks)
-        mtn_repartition_mesh(mesh, NULL);
+        mtn_mesh_repartition(mesh, NULL);
     else
-        mtn_partition_mesh(mesh, NULL);
+        mtn_mesh_partition(mesh, NULL);
     assert_ok(ctx);
     assert_true(mtn_mesh_imbalance(mesh, NULL) <= (ctx->node_ranks < ctx->ranks ? 1.05 : 1.03));
     int64_t moved = 0;
@@ -133,7 +133,7 @@ static void a_mesh_on_one_rank_spreads_as_far_as_its_cells_go(void **state) {
     for (int64_t length = 2; length <= CELLS; length *= 30) {
         mtn_mesh *mesh = make_spiral(ctx, length, 1);
         mtn_mesh_move(mesh, on_rank_0);
-        mtn_partition_mesh(mesh, NULL);
+        mtn_mesh_partition(mesh, NULL);
         assert_ok(ctx);
         assert_int_equal(mtn_all_sum(ctx, owned_cells(mesh) > 0), mtn_min(length, ctx->ranks));
     }
@@ -154,11 +154,11 @@ static void a_repartition_regains_the_balance_and_counts_the_few_cells_that_move
     mtn_mesh *mesh = make_spiral(ctx, 200, 20);
     mtn_field *work = mtn_field_create(mtn_mesh_elements(mesh, 2), "work", MTN_DOUBLE, 1);
     mtn_field *came_from = mtn_field_create(mtn_mesh_elements(mesh, 2), "rank", MTN_INT32, 1);
-    mtn_partition_mesh(mesh, NULL);
+    mtn_mesh_partition(mesh, NULL);
     for (int64_t row = 0; row < 60; row += 20) {
         for (int64_t c = 0; c < owned_cells(mesh); c++)
             ((int32_t *)mtn_field_data(came_from))[c] = ctx->rank;
-        const int64_t moved = mtn_repartition_mesh(mesh, set_work(mesh, work, row, 10));
+        const int64_t moved = mtn_mesh_repartition(mesh, set_work(mesh, work, row, 10));
         int64_t arrived = 0, load = 0;
         for (int64_t c = 0; c < owned_cells(mesh); c++) {
             arrived += ((int32_t *)mtn_field_data(came_from))[c] != ctx->rank;
@@ -177,11 +177,11 @@ static void rebalancing_waits_until_it_pays(void **state) {
     mtn_mesh *mesh = make_spiral(ctx, 100, 20);
     mtn_field *work = mtn_field_create(mtn_mesh_elements(mesh, 2), "work", MTN_DOUBLE, 1);
     set_work(mesh, work, 0, 0);
-    mtn_rebalance_mesh(mesh, work);
+    mtn_mesh_rebalance(mesh, work);
     set_work(mesh, work, 0, 1);
-    assert_int_equal(mtn_rebalance_mesh(mesh, work), 0);
+    assert_int_equal(mtn_mesh_rebalance(mesh, work), 0);
     set_work(mesh, work, 0, 1e6);
-    assert_int_equal(mtn_rebalance_mesh(mesh, work) > 0, ctx->ranks > 1);
+    assert_int_equal(mtn_mesh_rebalance(mesh, work) > 0, ctx->ranks > 1);
     assert_true(mtn_mesh_imbalance(mesh, mtn_field_data(work)) <= 1.1);
 }
 
@@ -190,7 +190,7 @@ static void nodes_are_cut_apart_first_and_the_cuts_are_counted(void **state) {
     mtn_mesh *mesh = make_spiral(ctx, 700, 1);
     const int64_t nodes = mtn_all_sum(ctx, ctx->node_rank == 0);
     int64_t between, within;
-    mtn_partition_mesh(mesh, NULL);
+    mtn_mesh_partition(mesh, NULL);
     mtn_mesh_cut(mesh, &between, &within);
     assert_int_equal(between, 2 * (nodes - 1)); /* each cut across the ribbon has two mesh nodes */
     assert_in_range(within, 2 * (ctx->ranks - nodes), 4 * (ctx->ranks - nodes));
@@ -199,9 +199,9 @@ static void nodes_are_cut_apart_first_and_the_cuts_are_counted(void **state) {
 
 static void a_matrix_is_stale_after_a_partition_that_moves_nothing(void **state) {
     mtn_mesh *mesh = make_spiral(*state, 100, 1);
-    mtn_partition_mesh(mesh, NULL);
+    mtn_mesh_partition(mesh, NULL);
     mtn_matrix *matrix = mtn_mesh_matrix(mesh, 1);
-    mtn_partition_mesh(mesh, NULL);
+    mtn_mesh_partition(mesh, NULL);
     mtn_solver_create(matrix, NULL);
     assert_refused(state, "moved");
 }
@@ -211,7 +211,7 @@ static void a_weight_that_is_not_a_number_is_refused(void **state) {
     double weights[100] = {0};
     for (int64_t c = 0; c < owned_cells(mesh); c++)
         weights[c] = mtn_mesh_element_tag(mesh, 2, c) == 42 ? NAN : 1;
-    mtn_partition_mesh(mesh, weights);
+    mtn_mesh_partition(mesh, weights);
     assert_refused(state, "cell 42 has weight nan");
 }
 

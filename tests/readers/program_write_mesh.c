@@ -14,11 +14,11 @@ static void write_mesh(mtn_context *ctx, mtn_mesh *mesh) {
         for (int axis = 0; axis < 3; axis++)
             turned[3 * node + axis] = x[(axis + 2) % 3];
     }
-    mtn_write_result(2, fields);
+    mtn_field_write_result(2, fields);
 }
 
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
-    write_mesh(ctx, mtn_read_gmsh(ctx, mtn_argument(ctx, "MESH", "a Gmsh file")));
+    write_mesh(ctx, mtn_mesh_read(ctx, mtn_argument(ctx, "MESH", "a Gmsh file")));
     return mtn_finish(ctx);
 }

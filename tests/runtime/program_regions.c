@@ -29,6 +29,6 @@ int main(int argc, char **argv) {
         mtn_region_end(ctx);
     }
     mtn_region_begin(ctx, "left open");
-    mtn_write_result(1, &field);
+    mtn_field_write_result(1, &field);
     return mtn_finish(ctx);
 }

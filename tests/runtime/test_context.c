@@ -126,7 +126,7 @@ static void assert_calls_do_nothing(mtn_context *ctx) {
     assert_null(mtn_plan_create(ctx, 0, NULL, NULL, NULL));
     assert_null(mtn_layout_create(ctx, 0, NULL, 0, NULL));
     assert_null(mtn_mesh_create(ctx, NULL));
-    assert_null(mtn_read_gmsh(ctx, "absent.msh"));
+    assert_null(mtn_mesh_read(ctx, "absent.msh"));
 }
 
 static void calls_after_an_error_do_nothing(void **state) {
@@ -143,12 +143,12 @@ static void null_handles_give_null_zero_and_nan(void **state) {
     mtn_exchange_end(NULL);
     mtn_field_update_ghosts(NULL);
     mtn_mesh_move(NULL, NULL);
-    mtn_partition_mesh(NULL, NULL);
+    mtn_mesh_partition(NULL, NULL);
     mtn_matrix_apply(NULL, NULL, NULL);
     mtn_matrix_constrain(NULL, NULL, NULL, NULL);
-    mtn_write_result(1, (mtn_field *[]){NULL});
-    mtn_write_matrix_market("unwritten.mtx", NULL);
-    mtn_write_vector_market("unwritten.mtx", NULL);
+    mtn_field_write_result(1, (mtn_field *[]){NULL});
+    mtn_matrix_write("unwritten.mtx", NULL);
+    mtn_field_write_column("unwritten.mtx", NULL);
     mtn_solver_destroy(mtn_solver_create(NULL, NULL));
     mtn_matrix_destroy(mtn_mesh_matrix(NULL, 1));
     mtn_exchange_destroy(mtn_exchange_create(NULL, NULL));

@@ -27,11 +27,11 @@ int main(int argc, char **argv) {
     mtn_layout *layout = mtn_layout_create(ctx, rows, ids, ghosts, ids ? ids + rows : NULL);
     const mtn_matrix_desc desc =
         MTN_MATRIX(.components = 2, .offsets = offsets, .columns = columns, .values = values);
-    mtn_write_matrix_market("A.mtx", mtn_matrix_create(layout, &desc));
+    mtn_matrix_write("A.mtx", mtn_matrix_create(layout, &desc));
     mtn_field *b = mtn_field_create(layout, "b", MTN_DOUBLE, 2);
     double *bs = mtn_field_data(b);
     for (int64_t at = 0; ids && bs && at < 2 * rows; at++)
         bs[at] = -1e-300 * value(2 * ids[at / 2] + at % 2, 4);
-    mtn_write_vector_market("b.mtx", b);
+    mtn_field_write_column("b.mtx", b);
     return mtn_finish(ctx);
 }

@@ -12,6 +12,6 @@ int main(int argc, char **argv) {
         total += mtn_field_sum(field);
     mtn_stream_destroy(stream);
     mtn_report(team, "total", total);
-    mtn_write_result(1, &field);
+    mtn_field_write_result(1, &field);
     return mtn_finish(ctx);
 }

@@ -49,8 +49,8 @@ static void each_team_writes_and_reads_a_grid_of_its_own(void **state) {
     mtn_grid_fill(grid, field, abscissa, NULL);
     mtn_field_update_ghosts(field);
     const char *path = mtn_format(team, "team%lld.vtkhdf", (long long)mtn_all_max(team, getpid()));
-    mtn_write_fields(path, 1, &field);
-    mtn_read_field(path, copy);
+    mtn_field_write(path, 1, &field);
+    mtn_field_read(path, copy);
     assert_ok(*state);
     assert_true(mtn_field_sum(copy) == 3.0 * (double)(width * width));
     assert_true(team->rank > 0 || remove(path) == 0);

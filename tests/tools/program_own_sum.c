@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
         mtn_fail(ctx, planned == REFUSAL ? MTN_BAD_INPUT : MTN_FAILED, "three is a crowd");
     if (planned == NO_LOOP) {
         add(fields[1], own_sum);
-        mtn_write_result(2, fields);
+        mtn_field_write_result(2, fields);
     }
     for (int64_t round = 1; round <= runs && planned != NO_LOOP && planned != NO_RESULT; round++) {
         mtn_run *run = mtn_run_open(ctx, steps);

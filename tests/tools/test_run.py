@@ -31,7 +31,8 @@ def mocks(work_in_an_empty_folder, monkeypatch):
     for name in list(os.environ):
         if name.startswith("SLURM_") or name in ("MUNTIN_THREADS", "OMP_NUM_THREADS"):
             monkeypatch.delenv(name)
-    script("echo words", 'printf "%s\\0" "$NOTE" "$@" > words')
+    # Hydra dies of SIGPIPE if a program ends before its input does.
+    script("echo words", 'printf "%s\\0" "$NOTE" "$@" > words; sleep 0.1')
     Path("bin").mkdir()
     script("bin/srun", 'while [ "$1" != --export=ALL ]; do shift; done; shift; exec "$@"')
     monkeypatch.setenv("PATH", f"{Path('bin').resolve()}:{os.environ['PATH']}")

@@ -90,7 +90,7 @@ static void check_finite(const char *path, const char *dataset, const mtn_field 
              mtn_presenter_of(field->layout)->place(field->layout, id).text);
 }
 
-void mtn_read_field(const char *name, mtn_field *field) {
+void mtn_field_read(const char *name, mtn_field *field) {
     mtn_context *ctx = mtn_field_context(field);
     MTN_COLLECTIVE(ctx);
     if (!mtn_ok(ctx))
