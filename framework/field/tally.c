@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { BINS = 3, BIN_BITS = 40, LOWEST_EXPONENT = -1074, HIGHEST_BIN = 52, BLOCK = 2048 };
-enum { LANES = 8, PREFETCH_AHEAD = 256 };
+enum { LANES = 8, PREFETCH_AHEAD = 1024, INTO_SECOND_LEVEL = 2 };
 enum { HAS_NAN = 1, HAS_PLUS_INFINITY = 2, HAS_MINUS_INFINITY = 4, HAS_TERMS = 8 };
 
 __extension__ typedef __int128 wide;
@@ -86,9 +86,9 @@ INLINED bool slice(int64_t lowest_bin, int64_t count, const double *x, const dou
     int64_t done = 0;
     for (; done + LANES <= count; done += LANES) {
         /* The arithmetic fills the processor's window, which then holds too few loads. */
-        __builtin_prefetch(x + done + PREFETCH_AHEAD);
+        __builtin_prefetch(x + done + PREFETCH_AHEAD, 0, INTO_SECOND_LEVEL);
         if (y)
-            __builtin_prefetch(y + done + PREFETCH_AHEAD);
+            __builtin_prefetch(y + done + PREFETCH_AHEAD, 0, INTO_SECOND_LEVEL);
         slice_line(&totals, rounder, flips_sign, x + done, y ? y + done : NULL);
     }
     if (done < count) {
