@@ -18,7 +18,7 @@ typedef struct {
 static void *allocate(int64_t count, size_t size) {
     void *memory = calloc((size_t)count + 1, size);
     if (!memory)
-        MPI_Abort(MPI_COMM_WORLD, 1);
+        abort();
     return memory;
 }
 

@@ -1,6 +1,7 @@
 /* Saves what a command measured in a profile in the user's folder. */
 #include "profile_save.h"
 
+#include "claims.h"
 #include "staging.h"
 #include "words.h"
 #include <ctype.h>
@@ -54,6 +55,7 @@ const char *tool_profile_path(mtn_context *ctx, const mtn_profile *in_force, con
                           ending && mtn_find_word(ending, ".yaml|.yml") >= 0 ? "" : ".yaml");
     if (!mtn_ok(ctx))
         return NULL;
+    mtn_forget_claims(ctx);
     make_folders(ctx, path);
     mtn_free(ctx, mtn_stage(ctx, path));
     read_if_there(ctx, path);

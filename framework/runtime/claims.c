@@ -106,6 +106,10 @@ void mtn_protect_control(mtn_context *ctx, const char *path) {
     claim(ctx, (mtn_file_claim){.path = path, .steers = true});
 }
 
+void mtn_forget_claims(mtn_context *ctx) {
+    ctx->job->claims = NULL;
+}
+
 void mtn_spare_inputs(mtn_context *ctx, const char *path, const char *writer) {
     for (const mtn_file_claim *old = mtn_file_claims(ctx); old; old = old->next)
         if (!old->writer)

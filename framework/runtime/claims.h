@@ -21,6 +21,9 @@ const mtn_file_claim *mtn_file_claims(const mtn_context *ctx);
 void mtn_protect_input(mtn_context *ctx, const char *path);
 void mtn_protect_control(mtn_context *ctx, const char *path);
 
+/* Drops every claim, for a command whose job is to rewrite the profile that it started with. */
+void mtn_forget_claims(mtn_context *ctx);
+
 /* Refuses to write over an input. */
 void mtn_spare_inputs(mtn_context *ctx, const char *path, const char *writer);
 

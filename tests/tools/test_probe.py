@@ -28,6 +28,12 @@ def test_a_bare_probe_starts_ranks_and_adds_to_the_profile():
     assert run("muntin", "doctor", "--platform", "mine").returncode == 0
 
 
+def test_a_second_probe_rewrites_the_profile_that_the_first_put_in_force():
+    for _ in range(2):
+        summary("muntin", "probe", "--largest", 8)
+    assert sorted(path.suffix for path in FOLDER.iterdir()) == [".old", ".yaml"]
+
+
 @needs_two_nodes
 def test_five_ranks_on_two_nodes_give_both_links_and_laws_of_growth():
     report = summary("muntin", "probe", "--largest", 8, "--save", "none", ranks=5, env=TWO_NODES)
