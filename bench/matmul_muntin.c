@@ -38,11 +38,11 @@ int main(int argc, char **argv) {
     mtn_dense *matrices[3];
     for (int k = 0; k < 3; k++)
         matrices[k] = mtn_dense_create(ctx, &square);
-    mtn_dense_fill(matrices[0], set_a, NULL);
-    mtn_dense_fill(matrices[1], set_b, NULL);
+    mtn_dense_for_tiles(matrices[0], set_a, NULL);
+    mtn_dense_for_tiles(matrices[1], set_b, NULL);
     if (mtn_agree(ctx)) {
         const double seconds = matmul_time(multiply, matrices);
-        mtn_dense_fill(matrices[2], weigh, NULL);
+        mtn_dense_for_tiles(matrices[2], weigh, NULL);
         bench_print("product", seconds, mtn_field_sum(mtn_dense_field(matrices[2])));
     }
     return mtn_finish(ctx);

@@ -77,7 +77,7 @@ int main(int argc, char **argv) {
     f.force = mtn_field_create(layout, "Force", MTN_DOUBLE, 3);
     f.potential = mtn_field_create(layout, "Potential", MTN_DOUBLE, 1);
     crystal(&f, n, spacing, heat);
-    mtn_particles_pairs(atoms, attract, &f, 0, NULL);
+    mtn_particles_for_pairs(atoms, attract, &f, 0, NULL);
     mtn_report(ctx, "energy_start", energy_per_atom(&f));
 
     mtn_run *run = mtn_run_open(ctx, steps);
@@ -87,10 +87,10 @@ int main(int argc, char **argv) {
     mtn_run_keep(run, f.force);
     while (mtn_run_step(run)) { /* velocity Verlet */
         f.drift = dt;
-        mtn_particles_for(atoms, kick_and_drift, &f);
-        mtn_particles_pairs(atoms, attract, &f, 0, NULL);
+        mtn_particles_for_each(atoms, kick_and_drift, &f);
+        mtn_particles_for_pairs(atoms, attract, &f, 0, NULL);
         f.drift = 0;
-        mtn_particles_for(atoms, kick_and_drift, &f);
+        mtn_particles_for_each(atoms, kick_and_drift, &f);
     }
 
     mtn_report(ctx, "energy_end", energy_per_atom(&f));

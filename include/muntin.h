@@ -1,6 +1,6 @@
 /* Muntin: domain decomposition on MPI ranks and OpenMP threads, with the same bits on any layout.
  *
- * Four rules hold in every header:
+ * Five rules hold in every header:
  *  - A collective call is made by every rank of the context, in the same order. Other calls are
  *    local. All calls come from the main thread unless their contract says otherwise.
  *  - The context owns every handle and frees it in mtn_finish; a destroy call frees it sooner.
@@ -8,6 +8,8 @@
  *  - The first error is latched in the context. Later calls return at once and accept NULL handles:
  *    handles come back NULL, counts 0 and reals NaN, and no kernel runs.
  *  - A descriptor is filled by its macro, and a member left at zero takes its default.
+ *  - Later releases may add members at the end of a descriptor, and of a struct that Muntin makes
+ *    and hands to a kernel by pointer. They may add values at the end of an enum.
  *
  * <muntin/interop.h> adds the calls that take or return MPI's own types. */
 #ifndef MUNTIN_H

@@ -164,7 +164,7 @@ static void convert_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
 
 static void read_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
     if (file->native)
-        mtn_dense_fill(matrix, read_native_tile, file);
+        mtn_dense_for_tiles(matrix, read_native_tile, file);
     else
         convert_own_tiles(file, matrix);
     const int64_t id = mtn_field_first_non_finite(matrix->field);
@@ -216,7 +216,7 @@ static void deal_entries(mtn_dense_file *file, mtn_dense *matrix) {
     int *owners = mtn_alloc(ctx, room, sizeof *owners);
     uint8_t *mirrored =
         mtn_market_is_mirrored(file) ? mtn_alloc(ctx, matrix->layout.slots / 8 + 1, 1) : NULL;
-    mtn_dense_fill(matrix, clear_tile, NULL);
+    mtn_dense_for_tiles(matrix, clear_tile, NULL);
     while (mtn_ok(ctx)) {
         const int64_t count = room ? mtn_market_read(file, room, entries) : 0;
         if (mtn_all_max(ctx, count) == 0)

@@ -65,5 +65,5 @@ void factor_load(factor *source, mtn_dense *matrix) {
     if (source->path)
         mtn_dense_file_read(source->file, matrix);
     else
-        mtn_dense_fill(matrix, draw_tile, source);
+        mtn_dense_for_tiles(matrix, draw_tile, source);
 }

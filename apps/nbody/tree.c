@@ -9,7 +9,7 @@ static void set_centre(mtn_tree_cell *cell, const double weighted[BODY_WIDTH], d
     double side = 0, offset = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double shift = mass > 0 ? weighted[axis] / mass : 0;
-        moments->body[axis] = cell->centre[axis] += shift;
+        moments->body[axis] = cell->center[axis] += shift;
         offset += shift * shift;
         if (cell->upper[axis] - cell->lower[axis] > side)
             side = cell->upper[axis] - cell->lower[axis];
@@ -21,7 +21,7 @@ static void set_centre(mtn_tree_cell *cell, const double weighted[BODY_WIDTH], d
 /* Sums about the middle of the box, which keeps the digits of a small cell far from the origin. */
 static void add_mass(const mtn_tree_cell *cell, const double *body, double weighted[BODY_WIDTH]) {
     for (int axis = 0; axis < 3; axis++)
-        weighted[axis] += body[MASS] * (body[axis] - cell->centre[axis]);
+        weighted[axis] += body[MASS] * (body[axis] - cell->center[axis]);
     weighted[MASS] += body[MASS];
 }
 
@@ -33,7 +33,7 @@ static void add_second_moments(quadrupole *moments, const double *body) {
         moments->second[k] += body[MASS] * products[k];
 }
 
-static void summarise(mtn_tree_cell *leaf, int64_t count, const double *bodies, void *user) {
+static void summarize(mtn_tree_cell *leaf, int64_t count, const double *bodies, void *user) {
     double weighted[BODY_WIDTH] = {0};
     for (int64_t k = 0; k < count; k++)
         add_mass(leaf, bodies + k * BODY_WIDTH, weighted);
@@ -69,7 +69,7 @@ static void *create(body_set *bodies, const force_law *law) {
     mtn_field *const results[] = {bodies->acceleration, bodies->potential};
     const mtn_tree_desc desc =
         MTN_TREE(.source_count = 1, .sources = &bodies->mass, .result_count = 2, .results = results,
-                 .moments_size = sizeof(quadrupole), .summarise = summarise, .merge = merge,
+                 .moments_size = sizeof(quadrupole), .summarize = summarize, .merge = merge,
                  .near = builds[law->vector_bits / 256].near,
                  .far = builds[law->vector_bits / 256].far, .user = force);
     *force = (tree_force){*law, bodies, .tree = mtn_tree_create(bodies->particles, &desc)};

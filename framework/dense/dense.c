@@ -162,7 +162,7 @@ mtn_dense_tile mtn_dense_tile_at(const mtn_dense *matrix, int64_t index) {
                             .values = mtn_dense_values(matrix) + i * stride + j};
 }
 
-void mtn_dense_fill(mtn_dense *matrix, mtn_dense_kernel *kernel, void *user) {
+void mtn_dense_for_tiles(mtn_dense *matrix, mtn_dense_kernel *kernel, void *user) {
     if (!usable(matrix))
         return;
     const int64_t tiles = mtn_dense_tile_count(matrix);

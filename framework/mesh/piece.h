@@ -4,6 +4,7 @@
 #define MTN_PIECE_H
 
 #include "mesh.h"
+#include "scramble.h"
 #include "shapes.h"
 
 /* Loops shorter than this are not worth waking threads for. */
@@ -52,14 +53,6 @@ static inline int32_t mtn_record_first_on_curve(const mtn_record *record) {
 static inline void mtn_mark(int32_t *flag) {
     if (!__atomic_load_n(flag, __ATOMIC_RELAXED))
         __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
-}
-
-/* The finaliser of SplitMix64. Sums of these stand for sets of ids. */
-static inline uint64_t mtn_scramble(uint64_t bits) {
-    bits += UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ (bits >> 30)) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94D049BB133111EB);
-    return bits ^ (bits >> 31);
 }
 
 /* Making and sending: piece.c. */

@@ -117,22 +117,22 @@ static void run_ranges(int64_t first, int64_t end, int thread, void *user) {
     }
 }
 
-void mtn_particles_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user, int count,
-                         mtn_field *const *reads) {
+void mtn_particles_for_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
+                             int count, mtn_field *const *reads) {
     if (!particles)
         return;
     mtn_context *ctx = particles->ctx;
     MTN_COLLECTIVE(ctx);
     if (!kernel || particles->desc.cutoff == 0)
         mtn_fail(ctx, MTN_FAILED,
-                 "mtn_particles_pairs needs a kernel, and particles with a cutoff");
+                 "mtn_particles_for_pairs needs a kernel, and particles with a cutoff");
     mtn_particles_update(particles);
     for (int k = 0; k < count && mtn_ok(ctx); k++) {
         if (mtn_field_layout(reads[k]) == particles->layout)
             mtn_ghosts_update(reads[k]);
         else
-            mtn_fail(ctx, MTN_FAILED, "mtn_particles_pairs: reads[%d] is not on these particles",
-                     k);
+            mtn_fail(ctx, MTN_FAILED,
+                     "mtn_particles_for_pairs: reads[%d] is not on these particles", k);
     }
     MTN_PHASE(ctx, "pairs");
     pair_loop loop = {particles, kernel, user, .images = 1};

@@ -102,19 +102,19 @@ void mtn_particles_destroy(mtn_particles *particles) {
     mtn_free(particles->ctx, particles);
 }
 
-mtn_layout *mtn_particles_layout(mtn_particles *particles) {
+mtn_layout *mtn_particles_layout(const mtn_particles *particles) {
     return particles ? particles->layout : NULL;
 }
 
-mtn_field *mtn_particles_positions(mtn_particles *particles) {
+mtn_field *mtn_particles_positions(const mtn_particles *particles) {
     return particles ? particles->positions : NULL;
 }
 
-mtn_field *mtn_particles_work(mtn_particles *particles) {
+mtn_field *mtn_particles_work(const mtn_particles *particles) {
     return particles ? particles->work : NULL;
 }
 
-void mtn_particles_for(mtn_particles *particles, mtn_range_kernel *kernel, void *user) {
+void mtn_particles_for_each(mtn_particles *particles, mtn_range_kernel *kernel, void *user) {
     if (particles)
         mtn_parallel_for(particles->ctx, particles->layout->owned, RANGE, kernel, user);
 }

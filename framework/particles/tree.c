@@ -42,8 +42,8 @@ static int width_of(const mtn_particles *particles, const char *list, int count,
 
 static void check(const mtn_particles *particles, const mtn_tree_desc *desc) {
     mtn_context *ctx = particles->ctx;
-    if (!desc->summarise || !desc->merge || !desc->near)
-        mtn_fail(ctx, MTN_FAILED, "a tree needs the kernels summarise, merge and near");
+    if (!desc->summarize || !desc->merge || !desc->near)
+        mtn_fail(ctx, MTN_FAILED, "a tree needs the kernels summarize, merge and near");
     if (desc->result_count < 1)
         mtn_fail(ctx, MTN_FAILED, "a tree needs at least one result field");
     if (!(desc->theta >= 0))

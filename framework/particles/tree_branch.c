@@ -18,14 +18,14 @@ static char *take_nodes(const mtn_tree *tree, mtn_tree_worker *worker, int count
 }
 
 /* Has the user's kernels make the moments of a node whose children or bodies are ready. */
-static void summarise(const mtn_tree *tree, const mtn_bounds *box, mtn_node *node) {
+static void summarize(const mtn_tree *tree, const mtn_bounds *box, mtn_node *node) {
     const mtn_tree_desc *desc = &tree->desc;
     mtn_tree_cell cell = {.moments = node + 1};
     double diagonal = 0, to_corner = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double lower = cell.lower[axis] = box->lower[axis];
         const double upper = cell.upper[axis] = box->upper[axis];
-        cell.centre[axis] = lower / 2 + upper / 2;
+        cell.center[axis] = lower / 2 + upper / 2;
         diagonal += (upper - lower) * (upper - lower);
     }
     cell.reach = sqrt(diagonal) / desc->theta;
@@ -35,13 +35,13 @@ static void summarise(const mtn_tree *tree, const mtn_bounds *box, mtn_node *nod
     if (node->children)
         desc->merge(&cell, node->children, children, desc->user);
     else
-        desc->summarise(&cell, node->bodies, (const double *)node->first, desc->user);
+        desc->summarize(&cell, node->bodies, (const double *)node->first, desc->user);
     for (int axis = 0; axis < 3; axis++) {
-        const double x = node->centre[axis] = cell.centre[axis];
+        const double x = node->centre[axis] = cell.center[axis];
         const double below = x - box->lower[axis], above = box->upper[axis] - x;
         to_corner += below > above ? below * below : above * above;
     }
-    if (isnan(to_corner + cell.reach) || isinf(cell.centre[0] + cell.centre[1] + cell.centre[2]))
+    if (isnan(to_corner + cell.reach) || isinf(cell.center[0] + cell.center[1] + cell.center[2]))
         mtn_fail(tree->ctx, MTN_FAILED,
                  "the tree's cell with a corner at (%g, %g, %g) has no finite centre or no reach; "
                  "check the source values of the particles there",
@@ -103,7 +103,7 @@ static void grow(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_clump 
     } else {
         fill_leaf(tree, clump, node);
     }
-    summarise(tree, &clump->box, node);
+    summarize(tree, &clump->box, node);
 }
 
 static void grow_branches(int64_t first, int64_t end, int thread, void *subject) {
@@ -162,6 +162,6 @@ void mtn_tree_grow(mtn_tree *tree) {
         mtn_node *node = mtn_node_at(tree, tree->top_nodes, k);
         node->first = (char *)mtn_node_at(tree, tree->top_nodes, cell->first_child);
         node->children = (int16_t)cell->children;
-        summarise(tree, &cell->clump.box, node);
+        summarize(tree, &cell->clump.box, node);
     }
 }

@@ -6,6 +6,7 @@
 #ifndef MTN_MULTIGRID_H
 #define MTN_MULTIGRID_H
 
+#include "scramble.h"
 #include "solver.h"
 #include "strip.h"
 
@@ -59,13 +60,5 @@ mtn_draft mtn_level_prolongator(const mtn_level *level, const int64_t *aggregate
 enum { MTN_MOST_COARSEST = 500 };
 void mtn_level_factor(mtn_level *level, bool singular);
 void mtn_level_solve(const mtn_level *level, const double *load, double *solution);
-
-/* Bits that look random, and depend on the number alone (the finaliser of SplitMix64). */
-static inline uint64_t mtn_scramble(uint64_t bits) {
-    bits = (bits + 1) * UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return bits ^ bits >> 31;
-}
 
 #endif

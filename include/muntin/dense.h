@@ -37,7 +37,7 @@ typedef void mtn_dense_kernel(const mtn_dense_tile *tile, void *user);
 
 /* Has this rank's threads call the kernel once on each of its tiles, to write or read them. The
  * tiles' bounds depend on the matrix's shape alone. */
-MTN_API void mtn_dense_fill(mtn_dense *matrix, mtn_dense_kernel *kernel, void *user);
+MTN_API void mtn_dense_for_tiles(mtn_dense *matrix, mtn_dense_kernel *kernel, void *user);
 
 typedef enum {
     MTN_DENSE_SUMMA,  /* panels travel along process rows and columns during the multiply */

@@ -36,14 +36,14 @@ MTN_API void mtn_particles_destroy(mtn_particles *particles);
 
 /* The layout, on which mtn_field_create makes fields that follow the particles. Its ghosts are the
  * other ranks' particles within reach, each held once whatever its periodic images. */
-MTN_API mtn_layout *mtn_particles_layout(mtn_particles *particles);
+MTN_API mtn_layout *mtn_particles_layout(const mtn_particles *particles);
 
 /* The field "Coordinates", of three doubles. */
-MTN_API mtn_field *mtn_particles_positions(mtn_particles *particles);
+MTN_API mtn_field *mtn_particles_positions(const mtn_particles *particles);
 
 /* A field of one int64, at first 1: what each particle costs a step, in units of about one pair
  * interaction. Pair loops and trees set it, and a program may. It steers rebalancing only. */
-MTN_API mtn_field *mtn_particles_work(mtn_particles *particles);
+MTN_API mtn_field *mtn_particles_work(const mtn_particles *particles);
 
 /* Call it after changing positions. It refuses one that is not finite, wraps them into the periodic
  * box, hands particles to their owners, rebalances if that pays, and brings the ghosts' positions
@@ -51,7 +51,7 @@ MTN_API mtn_field *mtn_particles_work(mtn_particles *particles);
 MTN_API void mtn_particles_update(mtn_particles *particles);
 
 /* Shares the owned slots among this rank's threads, in ranges. */
-MTN_API void mtn_particles_for(mtn_particles *particles, mtn_range_kernel *kernel, void *user);
+MTN_API void mtn_particles_for_each(mtn_particles *particles, mtn_range_kernel *kernel, void *user);
 
 /* The owned slots `first` to end - 1, each paired with every particle and periodic image that is
  * nearer than the cutoff, in ascending id. A particle meets its own images, but not itself. */
@@ -72,8 +72,8 @@ typedef void mtn_pair_kernel(const mtn_pairs *pairs, void *user);
 
 /* Calls mtn_particles_update, updates the ghosts of the `count` fields that the kernel reads at
  * neighbours, runs it on all particles, and sets their work. Collective. */
-MTN_API void mtn_particles_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
-                                 int count, mtn_field *const *reads);
+MTN_API void mtn_particles_for_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
+                                     int count, mtn_field *const *reads);
 
 /* These three move particles, and are collective. New particles get ids that were never used, and
  * take a rank's last owned slots, of which the result is the first. */

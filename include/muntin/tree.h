@@ -10,12 +10,12 @@
 
 typedef struct mtn_tree mtn_tree;
 
-/* A cell whose moments are to be made. Targets within `reach` of `centre` open the cell, and the
+/* A cell whose moments are to be made. Targets within `reach` of `center` open the cell, and the
  * others may take it as far. These two come set to the middle of the box and to its diagonal over
  * theta, and a kernel may change them. Targets inside the box always open it. */
 typedef struct {
     double lower[3], upper[3]; /* the least box round its bodies */
-    double centre[3], reach;
+    double center[3], reach;
     void *moments; /* zeroed, and aligned for doubles; they travel, so they hold no pointer */
 } mtn_tree_cell;
 
@@ -45,7 +45,7 @@ typedef struct {
     mtn_field *const *sources; /* fields of doubles on the particles; both lists are copied */
     mtn_field *const *results;
     size_t moments_size;               /* in bytes */
-    mtn_tree_bodies_kernel *summarise; /* makes a leaf's moments */
+    mtn_tree_bodies_kernel *summarize; /* makes a leaf's moments */
     mtn_tree_merge_kernel *merge;      /* makes a cell's moments from its children's */
     mtn_tree_near_kernel *near;
     mtn_tree_far_kernel *far; /* NULL if far cells add nothing */

@@ -38,7 +38,7 @@ static mtn_dense *filled(mtn_context *ctx, mtn_dense_desc desc, int64_t rows, in
     desc.rows = from.transposed ? columns : rows;
     desc.columns = from.transposed ? rows : columns;
     mtn_dense *matrix = mtn_dense_create(ctx, &desc);
-    mtn_dense_fill(matrix, set_entries, &from);
+    mtn_dense_for_tiles(matrix, set_entries, &from);
     return matrix;
 }
 

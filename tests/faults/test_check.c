@@ -156,7 +156,7 @@ static void try_ranges(void **state, bool cells) {
         model m = {kind, numbered_field(layout, "u"), mtn_field_create(layout, "v", MTN_DOUBLE, 1),
                    numbered_field(layout, "other"), 0};
         mtn_mesh_for_cells(mesh, gather_cells, &m, 1, &m.u);
-        mtn_particles_pairs(particles, gather_pairs, &m, 1, &m.u);
+        mtn_particles_for_pairs(particles, gather_pairs, &m, 1, &m.u);
         /* Each of 1 to COUNT is gathered twice, except the two ends. */
         if (kind == NONE)
             assert_true(mtn_field_sum(m.v) == (COUNT + 1) * (COUNT - 1));

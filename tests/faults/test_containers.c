@@ -57,7 +57,7 @@ static void loop_on_cells(mtn_context *ctx) {
 static void loop_on_pairs(mtn_context *ctx) {
     mtn_particles *particles = line_of_particles(ctx, COUNT, 1.5);
     while (mtn_ok(ctx))
-        mtn_particles_pairs(particles, give_up_on_pairs, ctx, 0, NULL);
+        mtn_particles_for_pairs(particles, give_up_on_pairs, ctx, 0, NULL);
 }
 
 static void loop_on_tree(mtn_context *ctx) {
@@ -65,7 +65,7 @@ static void loop_on_tree(mtn_context *ctx) {
     mtn_field *sum = numbered_field(mtn_particles_layout(particles), "sum");
     mtn_tree *tree = mtn_tree_create(
         particles, &(mtn_tree_desc)MTN_TREE(.result_count = 1, .results = &sum, .moments_size = 8,
-                                            .summarise = give_up_on_leaf, .merge = merge_nothing,
+                                            .summarize = give_up_on_leaf, .merge = merge_nothing,
                                             .near = add_nothing, .user = ctx));
     while (mtn_ok(ctx))
         mtn_tree_evaluate(tree);
@@ -75,7 +75,7 @@ static void loop_on_dense(mtn_context *ctx) {
     const mtn_dense_desc small = MTN_DENSE(.rows = 3, .columns = 3);
     mtn_dense *a = mtn_dense_create(ctx, &small), *c = mtn_dense_create(ctx, &small);
     assert_ok(ctx);
-    mtn_dense_fill(a, give_up_on_tile, ctx);
+    mtn_dense_for_tiles(a, give_up_on_tile, ctx);
     while (mtn_ok(ctx))
         mtn_dense_multiply(c, a, a, NULL);
 }

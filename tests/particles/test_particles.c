@@ -87,7 +87,7 @@ static void check_pairs(mtn_particles *particles, mtn_field *label) {
     comparison c = {particles, label, .all = mtn_alloc(ctx, MOST, sizeof *c.all)};
     mtn_particles_check_positions(particles);
     mtn_particles_gather(particles, particles->positions, c.all);
-    mtn_particles_pairs(particles, compare_with_brute_force, &c, 1, &label);
+    mtn_particles_for_pairs(particles, compare_with_brute_force, &c, 1, &label);
     assert_ok(ctx);
     assert_int_equal(c.wrong, 0);
     assert_int_equal(mtn_all_sum(ctx, c.visited), particles->layout->total);

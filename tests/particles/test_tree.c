@@ -91,7 +91,7 @@ static void widen_parent(mtn_tree_cell *cell, int64_t count, const void *const *
 }
 
 static const mtn_tree_desc density =
-    MTN_TREE(.summarise = widen_leaf, .merge = widen_parent, .near = add_gaussians, .theta = 2);
+    MTN_TREE(.summarize = widen_leaf, .merge = widen_parent, .near = add_gaussians, .theta = 2);
 
 static void kernel_density_equals_the_direct_sum_with_fewer_pairs(void **state) {
     cloud points = cloud_of(*state, COUNT, clustered);
@@ -144,7 +144,7 @@ static void count_far(const mtn_tree_group *targets, int64_t count, const void *
 }
 
 static const mtn_tree_desc census =
-    MTN_TREE(.moments_size = sizeof(double), .summarise = weigh_leaf, .merge = weigh_parent,
+    MTN_TREE(.moments_size = sizeof(double), .summarize = weigh_leaf, .merge = weigh_parent,
              .near = count_near, .far = count_far);
 
 static void every_target_meets_every_other_body_once(void **state) {

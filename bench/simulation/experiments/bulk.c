@@ -34,7 +34,7 @@ void simulate_summa(mtn_context *ctx) {
     for (int k = 0; k < 3; k++) {
         matrices[k] = mtn_dense_create(ctx, &shapes[k]);
         if (k < 2 && !hollow)
-            mtn_dense_fill(matrices[k], fill_tile, NULL);
+            mtn_dense_for_tiles(matrices[k], fill_tile, NULL);
     }
     set_hollow(ctx, hollow);
     mtn_dense_multiply(matrices[2], matrices[0], matrices[1], &product);

@@ -1,0 +1,98 @@
+"""Files of format version 1 still open whole. Release 1.0.0 wrote them; never write them again.
+
+In version_1/, each of JOBS ran with --steps STEPS --checkpoint NAME.h5, except the farm, which was
+stopped by a signal. The outputs hold their commands, and muntin tune and probe saved the profile.
+"""
+import json
+import shutil
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+import yaml
+
+from launch import BUILD, run, summary
+from manual import digest
+
+STEPS = 5
+JOBS = {
+    "grid": ["example-heat", "--size", "12x8"],
+    "faces": ["example-shallow-water", "--size", "8x6", "--time", 99],
+    "cells": ["example-advection", "square.msh"],
+    "nodes": ["muntin-fem", "solve", "cooling.yaml"],
+    "atoms": ["example-lennard-jones", "--cells", 2],
+    "leapfrog": ["muntin-nbody", "--plummer", 20, "--dt", 0.01, "--force", "tree"],
+    "hermite": ["muntin-nbody", "--plummer", 20, "--integrator", "hermite", "--force", "direct"],
+}
+FARM = ["example-sweep", "--points", 40, "--paths", 400000]
+
+
+@pytest.fixture(autouse=True)
+def stored_files(work_in_an_empty_folder):
+    shutil.copytree(Path(__file__).parent / "version_1", ".", dirs_exist_ok=True)
+
+
+def arrays(path):
+    found = {}
+    with h5py.File(path) as file:
+        file.visititems(lambda name, item: found.update(
+            {name: item[...]} if isinstance(item, h5py.Dataset) else {}))
+    return found
+
+
+def assert_close(path, other, tolerance):
+    """Bits may differ between releases and between types of CPU."""
+    found, expected = arrays(path), arrays(other)
+    assert found.keys() == expected.keys()
+    for name, values in expected.items():
+        assert abs(found[name] - 1.0 * values).max() <= tolerance * abs(values).max(), name
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_a_checkpoint_continues_to_the_result_of_an_unbroken_run(name):
+    assert h5py.File(f"{name}.h5").attrs["step"] == STEPS
+    job = [*JOBS[name], "--steps", 2 * STEPS, "--output"]
+    summary(*job, "resumed", "--restart", f"{name}.h5", ranks=2, threads=1)
+    summary(*job, "unbroken", threads=1)
+    assert_close("resumed", "unbroken", 1e-5 if name == "leapfrog" else 1e-9)
+
+
+def test_a_farm_does_the_tasks_that_its_checkpoint_lacks():
+    assert 0 < h5py.File("farm.h5").attrs["step"] < 40
+    summary(*FARM, "--output", "resumed", "--restart", "farm.h5", ranks=2, threads=1)
+    summary(*FARM, "--output", "unbroken")
+    assert_close("resumed", "unbroken", 1e-12)
+
+
+@pytest.mark.parametrize("path, datasets", [
+    ("grid.vtkhdf", [("VTKHDF/CellData/temperature", 1)]),
+    ("nodes.vtkhdf", [("VTKHDF/PointData/temperature", 1)]),
+    ("product.h5", [("C", 1)]), ("fractal.h5", [("iterations", 1)])])
+def test_the_manuals_code_recomputes_an_outputs_digest(path, datasets):
+    attributes = h5py.File(path).attrs
+    assert attributes["format_version"] == 1
+    assert digest(path, *datasets).encode() == np.bytes_(attributes["digest"])
+
+
+def test_outputs_serve_as_inputs():
+    summary("program_grid_files", "--nx", 12, "--ny", 8, "--output", "copy", "--input",
+            "grid.vtkhdf:/VTKHDF/CellData/temperature", ranks=2)
+    assert np.array_equal(arrays("copy")["VTKHDF/CellData/u%"],
+                          arrays("grid.vtkhdf")["VTKHDF/CellData/temperature"])
+
+    summary("muntin-nbody", "--input", "leapfrog.vtkhdf", "--steps", 0, "--output", "copy")
+    for name in "Coordinates", "Velocities", "Masses", "ParticleIDs":
+        assert np.array_equal(*(arrays(path)[f"PartType1/{name}"]
+                                for path in ("copy", "leapfrog.vtkhdf")))
+
+    summary("muntin-matmul", "--a", "product.h5:/A", "--b", "product.h5:/B", "--output", "copy")
+    assert abs(arrays("copy")["C"] - arrays("product.h5")["C"]).max() < 1e-14
+
+
+def test_a_profile_still_sets_the_launch():
+    saved = yaml.safe_load(Path("tuned.yaml").read_text())["programs"]["example-heat"]
+    done = run("muntin", "run", "--platform", "tuned.yaml", "--json", "--",
+               BUILD / "bin" / "example-heat", "--size", 32, "--steps", 1)
+    report = json.loads(done.stdout)
+    assert (report["ranks"], report["threads"]) == (saved["ranks-per-node"], saved["threads"])
