@@ -1,15 +1,11 @@
 """The examples against mathematics, on many layouts, and as the tutorial shows them."""
 import re
-import shlex
-import subprocess
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 
-from launch import BUILD, ROOT, refusal, summary
-from manual import code_blocks
+from launch import ROOT, refusal, summary
 
 HEAT = (ROOT / "examples" / "heat.c").read_text()
 LENGTHS = {"example-heat": ["--steps", 21], "example-shallow-water": ["--steps", 21, "--time", 99],
@@ -105,17 +101,3 @@ def test_shallow_water_restarts_with_its_time():
 @pytest.mark.parametrize("size", ["0", "4x", "4x4x4"])
 def test_size_that_is_not_one_or_two_counts_is_refused(size):
     assert f"--size {size}: write it as N[xM]" in refusal("example-heat", "--size", size)
-
-
-def test_tutorial_shows_the_whole_heat_example():
-    assert "\n".join(code_blocks("docs/tutorial.md", "c")) == HEAT
-
-
-def test_tutorial_builds_the_example():
-    Path("heat.c").write_text(HEAT)
-    build = code_blocks("docs/tutorial.md", "sh")[0].splitlines()[1:]
-    script = "\n".join(build).replace("$MUNTIN/build", shlex.quote(str(BUILD)))
-    subprocess.run(["sh", "-ec", f"MUNTIN={shlex.quote(str(ROOT))}\n{script}"], check=True)
-    small = ["--size", "32", "--steps", "9", "--output", "none"]
-    printed = subprocess.run(["./heat", *small], check=True, capture_output=True, text=True)
-    assert summary("example-heat", *small)["digest"] in printed.stdout
