@@ -65,7 +65,7 @@ static void make_parsers(batch *part) {
         *parsers = *part->table;
     mtn_team_broadcast(ctx, parsers, sizeof *parsers, MTN_BYTE, 0);
     mtn_team_broadcast(ctx, &part->seen, sizeof part->seen, MTN_BYTE, 0);
-    for (int thread = ctx->threads - 1; thread >= 0; thread--) {
+    for (int thread = ctx->threads - 1; parsers && thread >= 0; thread--) {
         mtn_source *source = mtn_alloc_resource(ctx, sizeof *source, free_locale);
         if (!source)
             return;

@@ -9,7 +9,7 @@
 /* Short tasks are taken several at once, to spread the cost of the lock, the clock and a poll. */
 static const double BATCH_SECONDS = 40e-6;
 
-/* Each batch's results are a message, so on many cores batches grow, and the master gets no more. */
+/* A batch's results are a message, so on many cores batches grow, and the master gets no more. */
 static const double SECONDS_BETWEEN_RESULTS = 2e-6;
 
 enum { YIELDS_BEFORE_SLEEP = 200 };
