@@ -4,11 +4,14 @@ import importlib
 import json
 import sys
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from statistics import geometric_mean
 
-from .method import Failure, Report, Row, Target
+from .method import Failure, Report, Target
 from .programs import BENCH, Bench
+
+NAMES = sorted(path.stem for path in BENCH.glob("*.py"))
 
 
 def cost_text(cost: float, unit: str) -> str:
@@ -37,16 +40,23 @@ def table(report: Report) -> str:
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def record(row: Row) -> dict[str, object]:
-    return {"name": row.name, "muntin": row.muntin, "peer": row.peer, "ratio": row.ratio,
-            "range": [min(row.ratios), max(row.ratios)], "unit": row.unit}
+def record(report: Report) -> dict[str, object]:
+    found: dict[str, object] = {"rows": [
+        {"name": row.name, "muntin": row.muntin, "peer": row.peer, "ratio": row.ratio,
+         "range": [min(row.ratios), max(row.ratios)], "unit": row.unit, **asdict(row.target)}
+        for row in report.rows]}
+    if report.mean:
+        ratios = [row.ratio for row in report.rows]
+        found["mean"] = {"name": "geometric mean", "ratio": geometric_mean(ratios),
+                         "range": [min(ratios), max(ratios)], **asdict(report.mean)}
+    return found
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="bench/run", description="Runs Muntin and a peer alternately, checks both answers and "
         "reports the median ratio. Above 1, Muntin is ahead.")
-    parser.add_argument("name", choices=sorted(path.stem for path in BENCH.glob("*.py")))
+    parser.add_argument("name", choices=NAMES)
     parser.add_argument("--quick", action="store_true", help="take under a minute, once installed")
     parser.add_argument("--json", action="store_true",
                         help="print the rows as JSON, and the table on standard error")
@@ -62,7 +72,7 @@ def main() -> int:
         return 1
     print(table(report), file=sys.stderr if options.json else sys.stdout)
     if options.json:
-        print(json.dumps({"rows": [record(row) for row in report.rows]}))
+        print(json.dumps(record(report)))
     return 0
 
 
