@@ -215,12 +215,6 @@ static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source
             ctx, MTN_BAD_INPUT,
             "%s is not a checkpoint, or is damaged; --restart takes a file that --checkpoint wrote",
             path);
-    int32_t version = 0;
-    if (mtn_h5_read_attribute(source, "/", "format_version", MTN_INT32, 0, &version) &&
-        version != MTN_FORMAT_VERSION)
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "%s has format version %d and this release reads %d; use the one that wrote it",
-                 path, version, MTN_FORMAT_VERSION);
     const identity stored = {
         mtn_h5_read_text(source, "/", "program"), mtn_h5_read_text(source, "/", "options"),
         mtn_h5_read_text(source, "/", "contents"), mtn_h5_read_text(source, "/", "inputs")};

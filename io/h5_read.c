@@ -53,6 +53,22 @@ static void open_source(mtn_h5_source *source) {
                  source->path, cause.text);
 }
 
+/* Other programs' files may have a format_version of their own. */
+static void refuse_later_format(mtn_h5_source *source) {
+    int64_t version = 0;
+    if (mtn_h5_has(source, "/", "muntin_version") && mtn_h5_has(source, "/", "format_version"))
+        mtn_h5_read_attribute(source, "/", "format_version", MTN_INT64, 0, &version);
+    if (version <= MTN_FORMAT_VERSION)
+        return;
+    char *release = mtn_h5_read_text(source, "/", "muntin_version");
+    if (release)
+        mtn_fail(source->ctx, MTN_BAD_INPUT,
+                 "%s has format version %lld, and this release reads up to %d; use Muntin %.32s, "
+                 "which wrote it, or a later one",
+                 source->path, (long long)version, MTN_FORMAT_VERSION, release);
+    mtn_free(source->ctx, release);
+}
+
 bool mtn_is_h5(const char *path) {
     MTN_H5_QUIET;
     return H5Fis_hdf5(path) > 0;
@@ -76,6 +92,7 @@ mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path) {
     if (source) {
         *source = (mtn_h5_source){ctx, copy, H5I_INVALID_HID};
         open_source(source);
+        refuse_later_format(source);
     }
     if (mtn_agree(ctx))
         return source;

@@ -17,7 +17,7 @@ bool mtn_is_h5(const char *path);
 /* Cuts FILE:DATASET in two, and returns the dataset or NULL. A file's name may have colons too. */
 const char *mtn_h5_split_name(char *name);
 
-/* NULL on an error. Collective. */
+/* NULL on an error, such as a file that Muntin wrote in a later format. Collective. */
 mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path);
 void mtn_h5_close(mtn_h5_source *source);
 
