@@ -1,5 +1,6 @@
 /* Writes Matrix Market files in id order, a round of ids at a time, shared among all ranks. */
 #include "matrix.h"
+#include "output.h"
 #include "staging.h"
 #include <inttypes.h>
 #include <muntin/files.h>
@@ -137,8 +138,10 @@ static void write_terms(mtn_staged *file, const contents *what) {
 }
 
 /* Frees the header. */
-static void write_file(const char *path, char *header, const contents *what) {
+static void write_file(const char *call, const char *path, char *header, const contents *what) {
     mtn_context *ctx = what->layout->ctx;
+    if (!mtn_check_file_name(ctx, call, path))
+        return;
     if (what->layout->id_end != what->layout->total)
         mtn_fail(ctx, MTN_FAILED, "cannot write %s: the layout's ids have gaps", path);
     if (!mtn_ok(ctx))
@@ -168,7 +171,7 @@ void mtn_matrix_write(const char *path, mtn_matrix *matrix) {
                               "%%%%MatrixMarket matrix coordinate real general\n%" PRId64
                               " %" PRId64 " %" PRId64 "\n",
                               size, size, mtn_all_sum(ctx, count));
-    write_file(path, header, &what);
+    write_file(__func__, path, header, &what);
 }
 
 void mtn_field_write_column(const char *path, const mtn_field *vector) {
@@ -182,5 +185,5 @@ void mtn_field_write_column(const char *path, const mtn_field *vector) {
         return;
     char *header = mtn_format(ctx, "%%%%MatrixMarket matrix array real general\n%" PRId64 " 1\n",
                               what.layout->total * what.components);
-    write_file(path, header, &what);
+    write_file(__func__, path, header, &what);
 }

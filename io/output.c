@@ -48,6 +48,12 @@ const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
     return presenters[layout->container_kind];
 }
 
+bool mtn_check_file_name(mtn_context *ctx, const char *call, const char *path) {
+    if (!path || !*path)
+        mtn_fail(ctx, MTN_FAILED, "%s needs a file name", call);
+    return mtn_ok(ctx);
+}
+
 void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name) {
     if (!*name || strchr(name, '/') || strcmp(name, ".") == 0)
         mtn_fail(ctx, MTN_FAILED, "cannot write a %s named \"%s\"; name it without a slash", kind,
@@ -107,7 +113,7 @@ void mtn_output_check(mtn_context *ctx, const char *path) {
 void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
     mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
     MTN_COLLECTIVE(ctx);
-    if (mtn_ok(ctx))
+    if (mtn_ok(ctx) && mtn_check_file_name(ctx, __func__, path))
         write_checked(ctx, path, count, fields);
 }
 

@@ -23,6 +23,9 @@ extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter, mtn_particles
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
 
+/* Refuses a path that is NULL or empty, in the name of the public `call`. Returns mtn_ok. */
+bool mtn_check_file_name(mtn_context *ctx, const char *call, const char *path);
+
 /* Refuses a name that HDF5 would take for a path. `kind` is what has it, such as "field". */
 void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name);
 

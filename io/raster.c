@@ -70,10 +70,8 @@ mtn_raster *mtn_raster_png(mtn_context *ctx, const char *path, int64_t width, in
     MTN_COLLECTIVE(ctx);
     if (!mtn_options_close(ctx))
         return NULL;
-    if (!path || !*path) {
-        mtn_fail(ctx, MTN_FAILED, "mtn_raster_png needs a file name");
+    if (!mtn_check_file_name(ctx, __func__, path))
         return NULL;
-    }
     mtn_raster *raster = create(ctx, path, MTN_PIXEL_SIZE, width, height);
     if (!raster)
         return NULL;
