@@ -7,8 +7,11 @@
 #include <string.h>
 
 enum { DIGESTS_PER_ROUND = 1000 };
+/* What the library, the apps and the examples report on how the work was shared, and its speed. */
 static const char OF_THE_RUN[] =
-    "ranks|threads|seconds|timing|imbalance|rank_tasks|rank_busy|gflops|process_axes|audit";
+    "ranks|threads|seconds|timing|imbalance|rank_tasks|rank_busy|gflops|process_axes|audit|"
+    "cut_between_nodes|cut_within_nodes|bytes_per_rank|rebalances|repartitions|most_moved|"
+    "imbalance_regained";
 
 typedef struct {
     tool_job job;

@@ -27,6 +27,16 @@ def test_grid_examples_pass(example):
     assert verdict(program, "--size", 16, options=("--layouts", "1,2x2")) == (True, None, None)
 
 
+@pytest.mark.parametrize("job", [
+    ("muntin-fem", "solve", ROOT / "apps/fem/cases/t4.yaml"),
+    ("muntin-matmul", "--size", 600, "--algorithm", "scatter"),
+    ("example-lennard-jones", "--cells", 4, "--steps", 20, "--rebalance", "always"),
+    ("example-advection", ROOT / "apps/fem/cases/t4.msh", "--steps", 20, "--rebalance", "always")],
+    ids=lambda job: job[0])
+def test_reports_on_how_the_work_was_shared_are_no_difference(job):
+    assert verdict(*job) == (True, None, None)
+
+
 def test_the_usual_layouts_leave_files_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ["example-heat.vtkhdf", "state.h5"]
