@@ -88,9 +88,15 @@ static long length_before(FILE *file, int64_t step) {
     return length;
 }
 
+/* muntin tune, scale and verify must not replace the log of a real run. */
+static bool is_trial(void) {
+    const char *trial = getenv("MUNTIN_TRIAL");
+    return trial && *trial;
+}
+
 static void open_log(ledger *book) {
     mtn_context *ctx = book->gravity->bodies->ctx;
-    if (book->file || !book->log.path || mtn_rank(ctx) != 0 || !mtn_ok(ctx))
+    if (book->file || !book->log.path || mtn_rank(ctx) != 0 || !mtn_ok(ctx) || is_trial())
         return;
     book->file = fopen(book->log.path, "a+");
     if (!book->file || fseek(book->file, 0, SEEK_SET) != 0) {

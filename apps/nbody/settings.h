@@ -17,10 +17,11 @@ typedef struct {
     log_rule log;
 } settings;
 
-/* Declares the options, and refuses bad values and those that do not go together. */
+/* Declares the options, and refuses bad values. */
 settings settings_read(mtn_context *ctx);
 
-/* Chooses what the user left open by the number of bodies, and puts all choices in the summary. */
+/* Chooses what the user left open by the number of bodies, refuses choices that do not go together,
+ * and puts all in the summary. */
 void settings_complete(mtn_context *ctx, settings *chosen, int64_t count);
 
 #endif

@@ -191,6 +191,14 @@ def test_the_log_never_replaces_another_file():
     assert Path("bodies.csv").read_text() == before
 
 
+def test_a_trial_leaves_the_log_of_a_real_run_alone():
+    problem = (*table(BURRAU), "--dt", 0.001, "--log", "real.csv", "--log-every", 1)
+    simulate(*problem, "--steps", 5)
+    before = Path("real.csv").read_text()
+    summary(NBODY, *problem, "--steps", 1, env={"MUNTIN_TRIAL": "whole"})
+    assert Path("real.csv").read_text() == before
+
+
 def test_check_forces_samples_the_same_bodies_on_any_layout():
     problem = ("--plummer", 1500, "--precision", "mixed", "--check-forces")
     alone, shared = simulate(*problem)[0], simulate(*problem, ranks=3)[0]
