@@ -208,6 +208,7 @@ void *mtn_route(mtn_context *ctx, int64_t count, size_t record_size, const void 
     mtn_free(ctx, positions);
     mtn_delivery in = out;
     if (mtn_ranks(ctx) > 1) {
+        mtn_step_mark(ctx, record_size);
         in = mtn_deliver(ctx, out.parcel_count, out.parcels, record_size, out.records);
         mtn_delivery_free(ctx, &out);
     }

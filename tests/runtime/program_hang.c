@@ -31,6 +31,8 @@ static void create(mtn_context *ctx, const char *kind, int number) {
         mtn_field_create(mtn_layout_create(ctx, 1, &id, 0, NULL), "w", MTN_DOUBLE, number);
     else if (!strcmp(kind, "root"))
         mtn_team_broadcast(ctx, &(double){0}, 1, MTN_DOUBLE, number);
+    else if (!strcmp(kind, "route"))
+        mtn_route(ctx, 1, (size_t)number, &id, &(int){0}, &(int64_t){0});
 }
 
 static void act(const scene *on, const char *deed) {

@@ -67,6 +67,11 @@ def test_arguments_that_differ_are_shown_with_their_ranks(kind, usual, odd):
     assert "but ranks 0-1 give " in most and usual in most and odd in last
 
 
+def test_records_of_different_sizes_stop_the_job():
+    text = report("route:8", "route:4")
+    assert "differ in their arguments" in text and "mtn_route" in text
+
+
 @pytest.mark.skipif("mpich" not in MPIEXEC, reason="needs PMI_RANK")
 def test_options_that_differ_between_ranks_are_refused():
     done = subprocess.run([MPIEXEC, "-n", "2", "sh", "-c", 'exec "$0" --odd=$PMI_RANK',
