@@ -112,6 +112,8 @@ void mtn_mailboxes_open(mtn_exchange *exchange) {
         return;
     }
     mtn_mailboxes_close(exchange);
+    if (!error)
+        return;
     mtn_warn(ctx,
              "halos go through MPI, more slowly, since /dev/shm failed (%s); enlarge it, or "
              "use --transport p2p",

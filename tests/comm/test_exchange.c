@@ -12,10 +12,13 @@ static const mtn_entry one_double = {MTN_DOUBLE, 1};
 
 /* The linker sends the library's calls of calloc here. */
 static _Atomic int64_t allocations;
+static mtn_context *doomed; /* gets an error in allocation number `doom` */
+static int64_t doom;
 void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
 void *counted_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
 void *counted_calloc(size_t count, size_t size) {
-    allocations++;
+    if (allocations++ == doom)
+        mtn_fail(doomed, MTN_BAD_INPUT, "meant to fail");
     return real_calloc(count, size);
 }
 
@@ -208,6 +211,23 @@ static void a_plan_refuses_ranks_and_slots_that_cannot_be(void **state) {
     assert_refused(state, "negative slot");
 }
 
+static void an_error_is_not_taken_for_a_lack_of_shared_memory(void **state) {
+    mtn_context *ctx = *state;
+    if (ctx->ranks != 2)
+        skip();
+    const mtn_exchange_desc desc = MTN_EXCHANGE(.arrays = 1, .entries = &one_double);
+    mtn_plan *plan = mtn_plan_create(ctx, 1, &(int64_t){1}, &(int){!ctx->rank}, &(int64_t){0});
+    for (int spared = 0; spared < 32; spared++) {
+        assert_true(mtn_error_clear(ctx));
+        doomed = ctx;
+        doom = allocations + spared;
+        mtn_exchange_create(plan, &desc);
+        doomed = NULL;
+        assert_int_equal(ctx->transport, MTN_TRANSPORT_AUTO);
+    }
+    assert_ok(ctx); /* so every allocation has had its turn */
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(ghosts_get_their_owners_values_on_random_graphs),
@@ -219,6 +239,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(a_bad_description_is_refused),
         PARALLEL_TEST(ranks_that_describe_different_exchanges_are_refused),
         PARALLEL_TEST(calls_out_of_order_are_refused),
+        PARALLEL_TEST(an_error_is_not_taken_for_a_lack_of_shared_memory),
         PARALLEL_TEST(a_plan_refuses_ranks_and_slots_that_cannot_be)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
