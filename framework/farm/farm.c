@@ -36,8 +36,10 @@ static void read_options(mtn_context *ctx, mtn_farm_desc *desc) {
                                                 "how ranks share the tasks");
     desc->chunk = mtn_option_int(ctx, "chunk", desc->chunk,
                                  "tasks that a rank gets at once; 0 lets Muntin choose");
-    desc->dedicated_master |=
+    const bool dedicated =
         mtn_option_flag(ctx, "dedicated-master", "rank 0 deals and collects, and does no tasks");
+    if (mtn_option_given(ctx, "dedicated-master"))
+        desc->dedicated_master = dedicated;
     if (desc->chunk < 0)
         mtn_option_refuse(ctx, "chunk", "cannot be negative");
     mtn_option_mark_control(ctx, "schedule");

@@ -185,12 +185,22 @@ static void an_error_in_one_task_ends_a_farm_that_would_never_end(void **state) 
     assert_refused(state, "the disk is full");
 }
 
+static void the_command_line_beats_a_default_of_a_dedicated_master(void **state) {
+    char *words[] = {"farm", "--quiet", "--dedicated-master=false"};
+    const mtn_farm_desc desc = MTN_FARM(.kernel = give_up, .dedicated_master = true);
+    assert_true(mtn_farm_create(*state, &desc)->desc.dedicated_master);
+    mtn_context *ctx = mtn_start_on(mtn_comm(*state), 3, words, NULL);
+    assert_false(mtn_farm_create(ctx, &desc)->desc.dedicated_master);
+    assert_int_equal(mtn_finish(ctx), MTN_DONE);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(each_task_runs_once_and_is_collected_in_order),
         PARALLEL_TEST(an_early_end_leaves_no_hole),
         PARALLEL_TEST(static_blocks_follow_the_costs_and_cyclic_chunks_take_turns),
         PARALLEL_TEST(failed_tasks_are_named_and_the_others_collected),
+        PARALLEL_TEST(the_command_line_beats_a_default_of_a_dedicated_master),
         PARALLEL_TEST(an_error_in_one_task_ends_a_farm_that_would_never_end)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
