@@ -175,6 +175,8 @@ const char *mtn_argument(mtn_context *ctx, const char *name, const char *help) {
     if (!argument)
         return "";
     mtn_options *options = &ctx->job->options;
+    if (options->closed)
+        mtn_fail(ctx, MTN_FAILED, "declare %s before making the first container", name);
     argument->positional = true;
     for (int at = 0, end = options_end(options); at < options->count; at++) {
         const char *word = options->words[at];

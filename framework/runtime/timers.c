@@ -42,11 +42,12 @@ static void enter_region(mtn_context *ctx, const char *name, bool files) {
         return;
     mtn_job *job = ctx->job;
     mtn_region **link = mtn_region_link(job->region, name);
-    if (!*link) {
+    if (!*link) { /* even behind an error, which may be cleared before the region ends */
         const mtn_region made = {.parent = job->region,
-                                 .name = mtn_format(ctx, "%s", name),
+                                 .name = mtn_text_always(job, "%s", name),
                                  .files = files || job->region->files};
-        *link = mtn_duplicate(ctx, &made, 1, sizeof made);
+        if (made.name && (*link = mtn_alloc_always(job, sizeof made)))
+            **link = made;
     }
     if (!*link || job->regions_lost) {
         job->regions_lost++;
@@ -83,12 +84,14 @@ static double leave_region(mtn_job *job) {
 double mtn_region_end(mtn_context *ctx) {
     if (!ctx)
         return NAN;
+    double seconds = NAN;
     if (ctx->job->regions_lost)
         ctx->job->regions_lost--;
     else if (ctx->job->region->parent)
-        return leave_region(ctx->job);
-    mtn_fail(ctx, MTN_FAILED, "mtn_region_end was called with no region open");
-    return NAN;
+        seconds = leave_region(ctx->job);
+    else
+        mtn_fail(ctx, MTN_FAILED, "mtn_region_end was called with no region open");
+    return mtn_ok(ctx) ? seconds : NAN;
 }
 
 mtn_context *mtn_phase_enter(mtn_context *ctx, const char *name) {

@@ -165,6 +165,19 @@ static void null_handles_give_null_zero_and_nan(void **state) {
     assert_true(isnan(mtn_field_min(NULL)) && isnan(mtn_solver_residual(NULL)));
 }
 
+static void a_region_that_began_behind_a_cleared_error_ends(void **state) {
+    mtn_fail(*state, MTN_BAD_INPUT, "meant to fail");
+    mtn_region_begin(*state, "set-up");
+    assert_true(mtn_error_clear(*state));
+    assert_true(mtn_region_end(*state) >= 0);
+}
+
+static void an_argument_that_is_declared_too_late_is_refused(void **state) {
+    mtn_options_close(*state);
+    mtn_argument(*state, "FILE", "to read");
+    assert_refused(state, "declare FILE before");
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(contexts_on_parts_of_the_world_fail_apart),
@@ -173,6 +186,8 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(a_failure_is_not_cleared_along_with_bad_input),
         cmocka_unit_test(clearing_does_not_hide_a_bad_option),
         PARALLEL_TEST(options_that_differ_only_in_case_are_refused),
+        PARALLEL_TEST(a_region_that_began_behind_a_cleared_error_ends),
+        PARALLEL_TEST(an_argument_that_is_declared_too_late_is_refused),
         PARALLEL_TEST(parallel_for_visits_each_item_once),
         PARALLEL_TEST(calls_after_an_error_do_nothing),
         cmocka_unit_test(null_handles_give_null_zero_and_nan),
