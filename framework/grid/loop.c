@@ -81,7 +81,7 @@ void mtn_loop_updates(mtn_loop *loop, mtn_field *field) {
 }
 
 int mtn_loop_reduces(mtn_loop *loop, mtn_op op) {
-    if (!loop)
+    if (!loop || !mtn_ok(loop->grid->ctx))
         return 0;
     mtn_context *ctx = loop->grid->ctx;
     const int position = loop->reduction_count;

@@ -130,6 +130,8 @@ void mtn_mesh_find_faces(mtn_mesh *mesh) {
             mtn_fail(mesh->ctx, MTN_BAD_INPUT, "the mesh's cell %lld %s",
                      (long long)culprits[fault], fault_texts[fault]);
     mtn_plan_cell_runs(mesh);
+    if (!mtn_ok(mesh->ctx)) /* the error may be cleared, and a loop would then visit no cell */
+        mtn_mesh_free_faces(mesh);
 }
 
 void mtn_mesh_add_faces(mtn_mesh *mesh, int layers) {
@@ -143,10 +145,12 @@ void mtn_mesh_add_faces(mtn_mesh *mesh, int layers) {
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "the mesh has only points, which have no faces; mesh it with gmsh -2 or -3");
     mtn_mesh_outer_boundary(mesh);
+    if (!mtn_ok(ctx))
+        return;
     const bool has_ghosts = ctx->ranks == 1 || layers == mesh->layers;
     mesh->layers = layers;
     if (has_ghosts) {
-        mesh->nodes->generation++;
+        mtn_mesh_count_move(mesh);
         mtn_mesh_find_faces(mesh);
         return;
     }

@@ -49,6 +49,14 @@ struct mtn_mesh {
 mtn_mesh *mtn_mesh_create_and_release(mtn_context *ctx, const mtn_mesh_desc *desc,
                                       void (*release)(void *user), void *user);
 
+/* Makes matrices stale as a move does, so that a program fails alike whether or not slots change.
+ */
+static inline void mtn_mesh_count_move(const mtn_mesh *mesh) {
+    mesh->nodes->generation++;
+    for (int d = 0; d < 4; d++)
+        mesh->elements[d].layout->generation++;
+}
+
 /* Frees the arrays, and keeps the layout. */
 void mtn_elements_free(mtn_context *ctx, mtn_elements *elements);
 

@@ -198,8 +198,7 @@ void mtn_mesh_move(mtn_mesh *mesh, const int *owners) {
         return;
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
-    /* One rank moves nothing, but refuses the same stale handles as several do. */
-    mesh->nodes->generation += ctx->ranks == 1;
+    mtn_mesh_count_move(mesh);
     if (!owners_are_ranks(mesh, owners) || ctx->ranks == 1)
         return;
     MTN_PHASE(ctx, "move mesh");

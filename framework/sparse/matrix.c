@@ -124,6 +124,10 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
         return NULL;
     mtn_context *ctx = layout->ctx;
     MTN_COLLECTIVE(ctx);
+    if (!layout->ids)
+        mtn_fail(ctx, MTN_FAILED,
+                 "mtn_matrix_create: the layout is a grid's or a dense matrix's; solve on a grid "
+                 "with mtn_loop_solver, or make a layout with mtn_layout_create");
     mtn_matrix_desc given;
     if (!mtn_desc_copy(ctx, &given, sizeof given, desc))
         return NULL;

@@ -157,11 +157,81 @@ static void particles_past_the_memory_are_refused_at_once(void **state) {
     assert_refused(state, "use fewer particles");
 }
 
+static mtn_matrix *diagonal_matrix(mtn_layout *layout) {
+    int64_t counting[COUNT + 2];
+    for (int64_t k = 0; k < COUNT + 2; k++)
+        counting[k] = k;
+    return mtn_matrix_create(
+        layout, &(mtn_matrix_desc)MTN_MATRIX(.offsets = counting, .columns = counting));
+}
+
+static void a_sparse_matrix_refuses_the_layouts_of_grids_and_dense_matrices(void **state) {
+    skip_on_many_ranks(state);
+    mtn_grid *grid = mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {COUNT}));
+    assert_null(diagonal_matrix(mtn_field_layout(mtn_grid_field(grid, "u"))));
+    assert_refused(state, "mtn_loop_solver");
+    mtn_dense *dense =
+        mtn_dense_create(*state, &(mtn_dense_desc)MTN_DENSE(.rows = COUNT, .columns = 1));
+    assert_null(diagonal_matrix(mtn_field_layout(mtn_dense_field(dense))));
+    assert_refused(state, "mtn_layout_create");
+}
+
+static void a_matrix_on_cells_is_stale_after_a_move_on_any_ranks(void **state) {
+    skip_on_many_ranks(state);
+    for (int by_faces = 0; by_faces < 2; by_faces++) {
+        mtn_mesh *mesh = line_of_cells(*state, COUNT);
+        mtn_layout *cells = mtn_mesh_elements(mesh, 1);
+        mtn_matrix *matrix = diagonal_matrix(cells);
+        assert_ok(*state);
+        if (by_faces)
+            mtn_mesh_add_faces(mesh, 1);
+        else
+            mtn_mesh_move(mesh, (int[COUNT]){0});
+        mtn_matrix_apply(matrix, numbered_field(cells, "x"), numbered_field(cells, "y"));
+        assert_refused(state, "made before its layout moved");
+    }
+}
+
+static void faces_that_were_refused_are_gone_once_the_error_is_cleared(void **state) {
+    skip_on_many_ranks(state);
+    mtn_mesh *mesh = line_of_cells(*state, COUNT);
+    double *x = mtn_field_data(mtn_mesh_coordinates(mesh));
+    for (int64_t k = 0; k < 3 * mtn_layout_slots(mtn_mesh_nodes(mesh)); k++)
+        x[k] = 0;
+    mtn_mesh_add_faces(mesh, 1);
+    assert_false(mtn_agree(*state));
+    assert_true(mtn_error_clear(*state));
+    mtn_mesh_for_cells(mesh, give_up_on_cells, *state, 0, NULL);
+    assert_refused(state, "the mesh has no faces");
+}
+
+static void count_points(const mtn_box *box, void *user) {
+    (void)user;
+    MTN_FOR_CELLS(box, c)
+        box->terms[0][c] = 1;
+}
+
+static void a_loop_survives_a_declaration_behind_a_cleared_error(void **state) {
+    mtn_grid *grid = mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {COUNT}));
+    mtn_loop *loop = mtn_grid_loop(grid, count_points, NULL);
+    const int points = mtn_loop_reduces(loop, MTN_SUM);
+    assert_ok(*state);
+    mtn_fail(*state, MTN_BAD_INPUT, "meant to fail");
+    mtn_loop_reduces(loop, MTN_MAX);
+    assert_true(mtn_error_clear(*state));
+    mtn_loop_iterate(loop, 1);
+    assert_true(mtn_loop_result(loop, points) == COUNT);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(an_error_on_one_rank_stops_the_work_of_all),
         PARALLEL_TEST(a_value_that_is_not_finite_is_named_and_not_written),
         PARALLEL_TEST(counts_past_32_bits_are_refused),
+        PARALLEL_TEST(a_sparse_matrix_refuses_the_layouts_of_grids_and_dense_matrices),
+        PARALLEL_TEST(a_matrix_on_cells_is_stale_after_a_move_on_any_ranks),
+        PARALLEL_TEST(faces_that_were_refused_are_gone_once_the_error_is_cleared),
+        PARALLEL_TEST(a_loop_survives_a_declaration_behind_a_cleared_error),
         PARALLEL_TEST(particles_past_the_memory_are_refused_at_once)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
