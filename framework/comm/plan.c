@@ -55,15 +55,11 @@ static void link_up(mtn_plan *plan, const mtn_delivery *owned, const mtn_deliver
 
 static mtn_delivery group_by_owner(mtn_context *ctx, int64_t count, const int64_t *slots,
                                    const int *owners) {
-    int64_t *positions;
     for (int64_t k = 0; k < count && mtn_ok(ctx); k++)
         if (slots[k] < 0)
             mtn_fail(ctx, MTN_FAILED, "mtn_plan_create: ghost %lld has a negative slot",
                      (long long)k);
-    const mtn_delivery grouped =
-        mtn_group_records(ctx, count, sizeof *slots, slots, owners, &positions);
-    mtn_free(ctx, positions);
-    return grouped;
+    return mtn_group_records(ctx, count, sizeof *slots, slots, owners, NULL);
 }
 
 mtn_plan *mtn_plan_create(mtn_context *ctx, int64_t ghosts, const int64_t *slots, const int *owners,

@@ -171,7 +171,9 @@ static inline void copy_record(char *to, const char *from, size_t size) {
 mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_size,
                                const void *records, const int *destinations, int64_t **positions) {
     int64_t *next = mtn_alloc(ctx, mtn_ranks(ctx), sizeof *next);
-    int64_t *places = *positions = mtn_alloc(ctx, count, sizeof *places);
+    int64_t *places = mtn_alloc(ctx, count, sizeof *places);
+    if (positions)
+        *positions = places;
     mtn_delivery grouped = {.records = mtn_alloc(ctx, count, record_size)};
     if (!mtn_ok(ctx))
         return (mtn_delivery){0};
@@ -196,16 +198,15 @@ mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_si
                     (const char *)records + (size_t)k * record_size, record_size);
     }
     mtn_free(ctx, next);
+    if (!positions)
+        mtn_free(ctx, places);
     return mtn_ok(ctx) ? grouped : (mtn_delivery){0};
 }
 
 void *mtn_route(mtn_context *ctx, int64_t count, size_t record_size, const void *records,
                 const int *destinations, int64_t *received) {
     MTN_COLLECTIVE(ctx);
-    int64_t *positions;
-    mtn_delivery out =
-        mtn_group_records(ctx, count, record_size, records, destinations, &positions);
-    mtn_free(ctx, positions);
+    mtn_delivery out = mtn_group_records(ctx, count, record_size, records, destinations, NULL);
     mtn_delivery in = out;
     if (mtn_ranks(ctx) > 1) {
         mtn_step_mark(ctx, record_size);

@@ -44,7 +44,8 @@ mtn_transit mtn_deliver_begin(mtn_context *ctx, int parcel_count, const mtn_parc
 void mtn_deliver_test(mtn_transit *transit);
 mtn_delivery mtn_deliver_end(mtn_context *ctx, mtn_transit *transit);
 
-/* Records grouped by destination, ready for mtn_deliver; record i is at positions[i]. Local. */
+/* Records grouped by destination, ready for mtn_deliver. Unless `positions` is NULL, it gets a list
+ * of where each record went. Local. */
 mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_size,
                                const void *records, const int *destinations, int64_t **positions);
 

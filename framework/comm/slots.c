@@ -61,21 +61,19 @@ int64_t mtn_slots_at(const mtn_slots *list, int64_t position) {
 }
 
 /* Inlined with constant sizes and direction, these become plain loads and stores. */
-#define INLINED static inline __attribute__((always_inline))
-
-INLINED void copy(char *entry, char *message, size_t size, bool packing) {
+MTN_INLINED void copy(char *entry, char *message, size_t size, bool packing) {
     memcpy(packing ? message : entry, packing ? entry : message, size);
 }
 
-INLINED void prefetch(const char *entry, bool packing) {
+MTN_INLINED void prefetch(const char *entry, bool packing) {
     if (packing)
         __builtin_prefetch(entry, 0);
     else
         __builtin_prefetch(entry, 1);
 }
 
-INLINED void copy_run(const mtn_slot_run *run, int64_t first, int64_t end, size_t size, char *array,
-                      char *message, bool packing) {
+MTN_INLINED void copy_run(const mtn_slot_run *run, int64_t first, int64_t end, size_t size,
+                          char *array, char *message, bool packing) {
     const int64_t bytes = (int64_t)size, step = run->stride * bytes, skipped = first - run->first;
     if (run->length == 1) {
         char *entry = array + run->slot * bytes + skipped * step;
@@ -94,8 +92,8 @@ INLINED void copy_run(const mtn_slot_run *run, int64_t first, int64_t end, size_
     }
 }
 
-INLINED void copy_range(const mtn_slots *list, int64_t first, int64_t end, size_t size, char *array,
-                        char *message, bool packing) {
+MTN_INLINED void copy_range(const mtn_slots *list, int64_t first, int64_t end, size_t size,
+                            char *array, char *message, bool packing) {
     const int32_t *slots = list->scattered;
     if (slots) {
         for (int64_t at = first; at < end; at++) {
@@ -108,8 +106,8 @@ INLINED void copy_range(const mtn_slots *list, int64_t first, int64_t end, size_
         copy_run(run, first, mtn_min(end, run[1].first), size, array, message, packing);
 }
 
-INLINED void copy_sized(const mtn_slots *list, int64_t first, int64_t end, size_t size, char *array,
-                        char *message, bool packing) {
+MTN_INLINED void copy_sized(const mtn_slots *list, int64_t first, int64_t end, size_t size,
+                            char *array, char *message, bool packing) {
     if (size == 8)
         copy_range(list, first, end, 8, array, message, packing);
     else if (size == 4)

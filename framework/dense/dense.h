@@ -52,7 +52,7 @@ bool mtn_dense_check_shape(mtn_context *ctx, int64_t rows, int64_t columns);
 /* The axes that a descriptor asks for. Closes the options, and returns mtn_ok. */
 bool mtn_dense_choose_axes(mtn_context *ctx, const mtn_dense_desc *desc, mtn_cyclic axes[2]);
 
-/* A matrix of zeros on given axes. Local. */
+/* A matrix of zeros on given axes. Collective. */
 mtn_dense *mtn_dense_on_axes(mtn_context *ctx, const char *name, mtn_cyclic rows,
                              mtn_cyclic columns);
 

@@ -7,27 +7,13 @@
 
 enum { WORD_BITS = 64, ENTRY_ALIGNMENT = 8 };
 
-static mtn_layout *consecutive_ids(mtn_context *ctx, int64_t first, int64_t owned) {
-    int64_t *ids = mtn_alloc(ctx, owned <= INT32_MAX ? owned : 0, sizeof *ids);
-    for (int64_t slot = 0; ids && owned <= INT32_MAX && slot < owned; slot++)
-        ids[slot] = first + slot;
-    mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, ids, 0, NULL);
-    mtn_free(ctx, ids);
-    return layout;
-}
-
-static mtn_layout *even_blocks(mtn_context *ctx, int64_t total) {
-    return consecutive_ids(ctx, mtn_block_start(total, ctx->ranks, ctx->rank),
-                           mtn_block_size(total, ctx->ranks, ctx->rank));
-}
-
 /* A field's `details` holds the offset of its entry in a row. */
 mtn_field *mtn_farm_field(mtn_farm *farm, const char *name, mtn_type type, int components) {
     if (!farm)
         return NULL;
     MTN_COLLECTIVE(farm->ctx);
     if (!farm->layout) {
-        farm->layout = even_blocks(farm->ctx, farm->desc.tasks);
+        farm->layout = mtn_layout_of_blocks(farm->ctx, farm->desc.tasks);
         farm->row_size = sizeof(int64_t);
     }
     mtn_field *field = mtn_field_create(farm->layout, name, type, components);
@@ -155,11 +141,11 @@ double mtn_farm_sum(const mtn_farm *farm, int index) {
 
 void mtn_farm_make_state(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
-    farm->failed_bits = mtn_field_create(even_blocks(ctx, farm->desc.tasks / WORD_BITS + 1),
-                                         "failed tasks", MTN_INT64, 1);
+    farm->failed_bits = mtn_field_create(
+        mtn_layout_of_blocks(ctx, farm->desc.tasks / WORD_BITS + 1), "failed tasks", MTN_INT64, 1);
     if (farm->desc.sums > 0)
         farm->sum_states =
-            mtn_field_create(consecutive_ids(ctx, 0, ctx->rank == 0 ? farm->desc.sums : 0),
+            mtn_field_create(mtn_layout_of_range(ctx, 0, ctx->rank == 0 ? farm->desc.sums : 0),
                              "task sums", MTN_INT64, sizeof(mtn_tally) / sizeof(int64_t));
 }
 

@@ -157,14 +157,3 @@ int64_t *mtn_layout_sum_below(const mtn_layout *layout, const int64_t *weights) 
     mtn_free(ctx, homes);
     return mtn_ok(ctx) ? sums : NULL;
 }
-
-void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values, int64_t count,
-                       const int64_t *ids) {
-    if (!layout)
-        return NULL;
-    mtn_plan *plan = mtn_layout_plan_to(layout, count, ids, 0);
-    void *fetched = mtn_alloc(layout->ctx, count, entry_size);
-    mtn_plan_copy(plan, entry_size, values, fetched);
-    mtn_plan_destroy(plan);
-    return mtn_ok(layout->ctx) ? fetched : NULL;
-}

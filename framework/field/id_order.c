@@ -59,10 +59,7 @@ static mtn_delivery runs_by_home(const mtn_layout *layout) {
     if (!homes)
         return (mtn_delivery){0};
     find_runs(layout, runs, homes);
-    int64_t *positions;
-    const mtn_delivery grouped =
-        mtn_group_records(ctx, count, sizeof *runs, runs, homes, &positions);
-    mtn_free(ctx, positions);
+    const mtn_delivery grouped = mtn_group_records(ctx, count, sizeof *runs, runs, homes, NULL);
     mtn_free(ctx, homes);
     mtn_free(ctx, runs);
     return grouped;

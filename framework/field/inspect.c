@@ -8,8 +8,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static inline __attribute__((always_inline)) uint64_t hash_span(const char *data, size_t size,
-                                                                mtn_span span, uint64_t seed) {
+MTN_INLINED uint64_t hash_span(const char *data, size_t size, mtn_span span, uint64_t seed) {
     uint64_t sum = 0;
     for (int64_t k = 0; k < span.count; k++)
         sum += XXH64(data + (size_t)(span.slot + k) * size, size,

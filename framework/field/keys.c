@@ -5,16 +5,6 @@
 
 enum { DIGIT_BITS = 11, BUCKETS = 1 << DIGIT_BITS, SHORT_LIST = 48, IN_CACHE = 1 << 14 };
 
-static void insertion_sort(mtn_keyed *items, int64_t count) {
-    for (int64_t k = 1; k < count; k++) {
-        const mtn_keyed item = items[k];
-        int64_t at = k;
-        for (; at > 0 && items[at - 1].key > item.key; at--)
-            items[at] = items[at - 1];
-        items[at] = item;
-    }
-}
-
 /* The highest `bits` bits in which keys differ; a width of 0 if they are in order already. */
 typedef struct {
     int shift, width;
@@ -38,7 +28,7 @@ static inline size_t bucket_of(mtn_keyed item, digit by) {
 /* Sorts by the leading digit and then within each bucket, leaving the result in `items`. */
 static void sort_part(mtn_keyed *items, mtn_keyed *spare, int64_t count) {
     if (count <= SHORT_LIST) {
-        insertion_sort(items, count);
+        mtn_sort_few_keyed(count, items);
         return;
     }
     const int bits = (int)mtn_min(DIGIT_BITS, 62 - __builtin_clzll((uint64_t)count));

@@ -12,6 +12,17 @@ typedef struct {
 /* Sorts by ascending key, keeping the order of equal keys. Threaded for large counts. */
 void mtn_sort_keyed(mtn_context *ctx, int64_t count, mtn_keyed *items);
 
+/* The same by insertion, which needs no memory. */
+static inline void mtn_sort_few_keyed(int64_t count, mtn_keyed *items) {
+    for (int64_t k = 1; k < count; k++) {
+        const mtn_keyed item = items[k];
+        int64_t at = k;
+        for (; at > 0 && items[at - 1].key > item.key; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
+}
+
 /* A hash table from ids, which are not negative, to values. Any thread may look ids up. */
 typedef struct {
     mtn_keyed *table; /* keys are id + 1, so that zero is an empty place */

@@ -42,6 +42,21 @@ mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_
     return mtn_ok(ctx) ? layout : NULL;
 }
 
+mtn_layout *mtn_layout_of_range(mtn_context *ctx, int64_t first, int64_t owned) {
+    const int64_t listed = owned <= INT32_MAX ? owned : 0; /* more are refused unread */
+    int64_t *ids = mtn_alloc(ctx, listed, sizeof *ids);
+    for (int64_t slot = 0; ids && slot < listed; slot++)
+        ids[slot] = first + slot;
+    mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, ids, 0, NULL);
+    mtn_free(ctx, ids);
+    return layout;
+}
+
+mtn_layout *mtn_layout_of_blocks(mtn_context *ctx, int64_t total) {
+    return mtn_layout_of_range(ctx, mtn_block_start(total, ctx->ranks, ctx->rank),
+                               mtn_block_size(total, ctx->ranks, ctx->rank));
+}
+
 mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
                               int64_t ghosts, const int64_t *ghost_ids) {
     MTN_COLLECTIVE(ctx);

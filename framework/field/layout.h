@@ -61,6 +61,10 @@ static inline mtn_context *mtn_field_context(const mtn_field *field) {
 mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_t *owned_ids,
                                    int64_t ghosts, const int64_t *ghost_ids);
 
+/* The same for consecutive ids without ghosts; the second gives the ranks even blocks. */
+mtn_layout *mtn_layout_of_range(mtn_context *ctx, int64_t first, int64_t owned);
+mtn_layout *mtn_layout_of_blocks(mtn_context *ctx, int64_t total);
+
 /* The exchange that updates the field's ghosts. Collective on first use. */
 mtn_exchange *mtn_field_ghost_exchange(mtn_field *field);
 
@@ -99,11 +103,6 @@ void mtn_layout_forget_plan(mtn_layout *layout);
  * from their old owners, so each new id must have had one. Collective. */
 void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids, int64_t ghosts,
                      const int64_t *ghost_ids);
-
-/* Returns the entries of any ids, fetched from `values`, which has one entry for each of the
- * owner's slots. Collective. */
-void *mtn_layout_fetch(mtn_layout *layout, size_t entry_size, const void *values, int64_t count,
-                       const int64_t *ids);
 
 /* Returns, for each owned slot of a layout that lists its ids, the sum of the weights of all lesser
  * ids. `weights` is by slot, or NULL for ones. Collective. */

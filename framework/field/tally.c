@@ -55,11 +55,9 @@ typedef struct {
     uint64_t bits[BINS][LANES], flipped[LANES];
 } lane_totals;
 
-#define INLINED static inline __attribute__((always_inline))
-
 /* Adding 1.5 * 2^52 units rounds a term to whole units, which can be read off the sum's bits. */
-INLINED void slice_line(lane_totals *totals, const double rounder[BINS], uint64_t flips_sign,
-                        const double *x, const double *y) {
+MTN_INLINED void slice_line(lane_totals *totals, const double rounder[BINS], uint64_t flips_sign,
+                            const double *x, const double *y) {
 #pragma omp simd
     for (int lane = 0; lane < LANES; lane++) {
         double term = y ? x[lane] * y[lane] : x[lane];
@@ -75,8 +73,8 @@ INLINED void slice_line(lane_totals *totals, const double rounder[BINS], uint64_
 }
 
 /* Returns false if a term was too large for these bins, or not finite. */
-INLINED bool slice(int64_t lowest_bin, int64_t count, const double *x, const double *y,
-                   int64_t units[BINS]) {
+MTN_INLINED bool slice(int64_t lowest_bin, int64_t count, const double *x, const double *y,
+                       int64_t units[BINS]) {
     double rounder[BINS];
     for (int k = 0; k < BINS; k++)
         rounder[k] = double_of((uint64_t)(unit_exponent(lowest_bin + k) + 1075) << 52 | 1ULL << 51);

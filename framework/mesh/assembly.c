@@ -61,8 +61,8 @@ static void gather_batch(const assembly *job, int64_t waiting, const mtn_keyed *
 
 /* Finds each node's position in a row, counted from 1, with 0 for one that is not there. Comparing
  * every column with several nodes at once beats a search, whose branches cannot be predicted. */
-static inline __attribute__((always_inline)) void
-find_positions(const mtn_rows *rows, int64_t row, int n, const int32_t *nodes, int32_t *positions) {
+MTN_INLINED void find_positions(const mtn_rows *rows, int64_t row, int n, const int32_t *nodes,
+                                int32_t *positions) {
     typedef int32_t lanes __attribute__((vector_size(SEARCH_LANES * sizeof(int32_t))));
     const int32_t *columns = rows->columns + rows->offsets[row];
     const int64_t length = mtn_row_length(rows, row);
@@ -78,9 +78,8 @@ find_positions(const mtn_rows *rows, int64_t row, int n, const int32_t *nodes, i
 }
 
 /* Adds the `c` lines of an element's matrix that belong to one node. */
-static inline __attribute__((always_inline)) void add_to_row(const assembly *job, int64_t row,
-                                                             int n, int64_t c, const int32_t *nodes,
-                                                             const double *lines) {
+MTN_INLINED void add_to_row(const assembly *job, int64_t row, int n, int64_t c,
+                            const int32_t *nodes, const double *lines) {
     int32_t positions[NODE_ROOM];
     find_positions(job->rows, row, n, nodes, positions);
     double *values = mtn_block_line(job->rows, job->rows->offsets[row], 0);

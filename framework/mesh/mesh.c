@@ -85,22 +85,16 @@ void mtn_elements_free(mtn_context *ctx, mtn_elements *elements) {
     *elements = (mtn_elements){.layout = elements->layout};
 }
 
-static void destroy_layout(mtn_layout *layout) {
-    layout->container_kind = MTN_IN_NOTHING;
-    layout->container = NULL;
-    mtn_layout_destroy(layout);
-}
-
 void mtn_mesh_destroy(mtn_mesh *mesh) {
     if (!mesh)
         return;
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
     for (int d = 0; d < 4; d++) {
-        destroy_layout(mesh->elements[d].layout);
+        mtn_layout_destroy(mesh->elements[d].layout);
         mtn_elements_free(ctx, &mesh->elements[d]);
     }
-    destroy_layout(mesh->nodes);
+    mtn_layout_destroy(mesh->nodes);
     mtn_mesh_free_faces(mesh);
     for (int g = 0; g < mesh->group_count; g++)
         mtn_free(ctx, (char *)mesh->groups[g].name);

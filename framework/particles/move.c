@@ -93,15 +93,13 @@ static mtn_delivery list_leavers(const mtn_layout *layout, const int *owners) {
     mtn_context *ctx = layout->ctx;
     int32_t *slots = mtn_alloc(ctx, layout->owned, sizeof *slots);
     int *ranks = mtn_alloc(ctx, layout->owned, sizeof *ranks);
-    int64_t count = 0, *positions;
+    int64_t count = 0;
     for (int64_t slot = 0; ranks && slot < layout->owned; slot++)
         if (owners[slot] != ctx->rank && owners[slot] != -1) {
             slots[count] = (int32_t)slot;
             ranks[count++] = owners[slot];
         }
-    const mtn_delivery leavers =
-        mtn_group_records(ctx, count, sizeof *slots, slots, ranks, &positions);
-    mtn_free(ctx, positions);
+    const mtn_delivery leavers = mtn_group_records(ctx, count, sizeof *slots, slots, ranks, NULL);
     mtn_free(ctx, ranks);
     mtn_free(ctx, slots);
     return leavers;

@@ -43,16 +43,6 @@ static void check_desc(mtn_context *ctx, const mtn_particles_desc *desc) {
     }
 }
 
-static mtn_layout *blocks_of_ids(mtn_context *ctx, int64_t count) {
-    const int64_t owned = mtn_block_size(count, ctx->ranks, ctx->rank);
-    int64_t *ids = mtn_alloc(ctx, owned, sizeof *ids);
-    for (int64_t slot = 0; ids && slot < owned; slot++)
-        ids[slot] = mtn_block_start(count, ctx->ranks, ctx->rank) + slot;
-    mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, ids, 0, NULL);
-    mtn_free(ctx, ids);
-    return layout;
-}
-
 void mtn_option_rebalance(mtn_context *ctx) {
     mtn_balance_start(ctx);
 }
@@ -79,7 +69,7 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
     for (int axis = 0; axis < 3; axis++)
         made.period[axis] = made.desc.upper[axis] - made.desc.lower[axis];
     made.next_id = made.desc.count;
-    made.layout = blocks_of_ids(ctx, made.desc.count);
+    made.layout = mtn_layout_of_blocks(ctx, made.desc.count);
     made.positions = mtn_field_create(made.layout, "Coordinates", MTN_DOUBLE, 3);
     made.work = mtn_field_create(made.layout, "Work", MTN_INT64, 1);
     mtn_particles *particles = mtn_duplicate(ctx, &made, 1, sizeof made);

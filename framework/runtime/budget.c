@@ -3,8 +3,7 @@
 #include "job.h"
 
 #include "machine.h"
-#include <fcntl.h>
-#include <stdio.h>
+#include "segment.h"
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -21,7 +20,7 @@ typedef struct mtn_budget {
     const char *cause;     /* of the limit */
     _Atomic int64_t *held; /* `own`, if there is one rank or no shared memory */
     _Atomic int64_t own;
-    char name[64];
+    mtn_segment_name name;
 } mtn_budget;
 
 static double process_limit(int resource) {
@@ -50,32 +49,24 @@ static void find_limit(mtn_budget *budget, int ranks) {
 }
 
 static void map_count(mtn_budget *budget, bool create) {
-    const int file = shm_open(budget->name, create ? O_RDWR | O_CREAT | O_EXCL : O_RDWR, 0600);
-    if (file < 0)
-        return;
-    const size_t size = sizeof *budget->held;
-    void *page = posix_fallocate(file, 0, (off_t)size) == 0
-                     ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                     : MAP_FAILED;
-    if (page != MAP_FAILED)
+    void *page;
+    if (mtn_segment_map(&budget->name, create, 0, sizeof *budget->held, &page) == 0)
         budget->held = page;
-    close(file);
 }
 
 static void share_count(mtn_context *ctx, mtn_budget *budget) {
     const bool first = ctx->node_rank == 0;
     if (first) {
-        snprintf(budget->name, sizeof budget->name, "/muntin-%ld-%.9f", (long)getpid(),
-                 mtn_clock());
+        budget->name = mtn_segment_new_name();
         map_count(budget, true);
     }
     MPI_Request request;
-    MPI_Ibcast(budget->name, sizeof budget->name, MPI_BYTE, 0, ctx->node, &request);
+    MPI_Ibcast(&budget->name, sizeof budget->name, MPI_BYTE, 0, ctx->node, &request);
     if (mtn_wait_requests(ctx, 1, &request) && !first)
         map_count(budget, false);
     mtn_node_sum(ctx, 0); /* the name may go once all have used it */
     if (first)
-        shm_unlink(budget->name);
+        shm_unlink(budget->name.text);
 }
 
 static void end_budget(void *resource) {

@@ -90,8 +90,8 @@ void mtn_find_node(mtn_context *ctx, bool known_to_be_one) {
     ctx->node = node;
 }
 
-/* Ranks left the old communicator at different points. Exchanges made on it go on using it. */
-/* The old communicator is never freed, or its stray messages could match on a later one. */
+/* Ranks left the old communicator at different points. Exchanges made on it go on using it.
+ * It is never freed, or its stray messages could match on a later one. */
 void mtn_context_renew(mtn_context *ctx, MPI_Comm side) {
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, &ctx->channels, 1, MPI_INT64_T, MPI_MAX, side, &request);

@@ -32,6 +32,9 @@ struct mtn_context {
     struct mtn_envelope *envelopes; /* made by the first step */
 };
 
+/* For a function that is fast only once its constant arguments are folded in. */
+#define MTN_INLINED static inline __attribute__((always_inline))
+
 static inline int64_t mtn_min(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
@@ -56,8 +59,7 @@ static inline int mtn_block_of(int64_t total, int64_t parts, int64_t item) {
 
 /* A context of one process, for a command that starts jobs. It joins no enclosing job, binds
  * nothing and leaves the environment as it was. Its only standard options are --help, --version,
- * --json and
- * --quiet, and its summary holds only what was reported. */
+ * --json and --quiet, and its summary holds only what was reported. */
 mtn_context *mtn_start_alone(int argc, char **argv, const mtn_program_desc *program);
 
 size_t mtn_type_size(mtn_type type);

@@ -29,15 +29,8 @@ void mtn_rows_free(mtn_context *ctx, mtn_rows *rows) {
 }
 
 void mtn_sort_row(mtn_context *ctx, int64_t count, mtn_keyed *items) {
-    if (count > MOST_FOR_INSERTION) {
+    if (count > MOST_FOR_INSERTION)
         mtn_sort_keyed(ctx, count, items);
-        return;
-    }
-    for (int64_t i = 1; i < count; i++) {
-        const mtn_keyed item = items[i];
-        int64_t at = i;
-        for (; at > 0 && items[at - 1].key > item.key; at--)
-            items[at] = items[at - 1];
-        items[at] = item;
-    }
+    else
+        mtn_sort_few_keyed(count, items);
 }

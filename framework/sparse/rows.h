@@ -4,8 +4,6 @@
 
 #include "keys.h"
 
-#define MTN_INLINED static inline __attribute__((always_inline))
-
 typedef struct {
     int64_t count;
     int height, width; /* of the block that each entry is */

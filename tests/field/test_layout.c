@@ -3,6 +3,7 @@
 
 #include "keys.h"
 #include "layout.h"
+#include "plan.h"
 
 static const int64_t totals[] = {0, 1, 2, 37, 500}, spacings[] = {1, 3, INT64_C(1) << 50};
 enum { TOTALS = 5, SPACINGS = 3, COMPONENTS = 3 };
@@ -70,8 +71,11 @@ static void entries_are_fetched_by_id_and_put_in_id_order(void **state) {
         mtn_field *field = numbered_field(layout, COMPONENTS);
         const split wanted = random_split(ctx, &seed, total, 1);
         const int64_t count = wanted.owned + wanted.ghosts;
-        assert_values(mtn_layout_fetch(layout, field->entry_size, field->data, count, wanted.ids),
-                      COMPONENTS, count, wanted.ids);
+        void *fetched = mtn_alloc(ctx, count, field->entry_size);
+        mtn_plan *plan = mtn_layout_plan_to(layout, count, wanted.ids, 0);
+        mtn_plan_copy(plan, field->entry_size, field->data, fetched);
+        mtn_plan_destroy(plan);
+        assert_values(fetched, COMPONENTS, count, wanted.ids);
         const int64_t first = mtn_block_start(total, ctx->ranks, ctx->rank);
         const int64_t size = mtn_block_start(total, ctx->ranks, ctx->rank + 1) - first;
         for (int64_t at = 0; at < size; at++)
