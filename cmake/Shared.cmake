@@ -1,6 +1,7 @@
 # Fills share/muntin in the build folder: platform profiles, and the projects of "muntin new".
 
 set(share ${PROJECT_BINARY_DIR}/share/muntin)
+file(MAKE_DIRECTORY ${share}/platforms)
 file(GLOB platforms CONFIGURE_DEPENDS platforms/*.yaml)
 foreach(platform ${platforms})
   configure_file(${platform} ${share}/platforms/ COPYONLY)
