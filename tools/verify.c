@@ -28,6 +28,7 @@ typedef struct {
     int64_t run, step; /* the step is MTN_AUDIT_RESULT outside a run loop */
     int64_t agreed;    /* the last step of that loop known to agree, or -1 */
     bool reported;     /* it is a value in the summary */
+    bool batched;      /* it comes from the sizes of batches, and not from the layout */
     bool uneven;       /* the two did not take the same steps */
 } difference;
 
@@ -148,6 +149,16 @@ static difference first_in_summary(const comparison *work) {
     return found;
 }
 
+/* An audit makes batches short, which would hide a program that miscounts long ones. */
+static difference in_long_batches(const comparison *work) {
+    if (!json_object_get(work->summaries[0], "audit"))
+        return (difference){0};
+    json_t *plain = study_run(&work->job, work->layouts.items[0], "");
+    const bool differs = plain && !same_value(work->summaries[0], plain, "digest");
+    json_decref(plain);
+    return (difference){differs ? "digest" : NULL, .step = MTN_AUDIT_RESULT, .batched = true};
+}
+
 static bool has_digest(const json_t *summary) {
     const char *digest = json_string_value(json_object_get(summary, "digest"));
     return json_object_get(summary, "audit") || (digest && digest[strspn(digest, "0")]);
@@ -156,6 +167,11 @@ static bool has_digest(const json_t *summary) {
 static void print_difference(const comparison *work, const difference *found) {
     mtn_context *ctx = work->job.ctx;
     const long long step = found->step, after = found->agreed + 1;
+    if (found->batched) {
+        puts("\ndifferent: the result depends on how many steps a batch has\nTake all the steps "
+             "that mtn_run_next returns, or use mtn_run_step.");
+        return;
+    }
     printf("\ndifferent: \"%s\" ", found->name);
     if (step == MTN_AUDIT_RESULT)
         printf("differs in the %s", found->reported ? "summary" : "result");
@@ -217,6 +233,8 @@ static bool verify(comparison *work) {
     difference found = first_in_state(work);
     if (!found.name)
         found = first_in_summary(work);
+    if (!found.name)
+        found = in_long_batches(work);
     if (!found.name && !has_digest(work->summaries[0]))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "%s gives no digest to compare; pass its fields to mtn_run_track or "

@@ -3,7 +3,7 @@
 #include <muntin.h>
 #include <unistd.h>
 
-typedef enum { FIELD, SCALAR, REPORT, TIMING, NO_LOOP, NO_RESULT, REFUSAL, FAILURE } fault;
+typedef enum { FIELD, SCALAR, REPORT, TIMING, BATCH, NO_LOOP, NO_RESULT, REFUSAL, FAILURE } fault;
 
 static mtn_layout *deal_out(mtn_context *ctx, int64_t total) {
     int64_t *ids = mtn_alloc(ctx, total, sizeof *ids), owned = 0;
@@ -25,7 +25,8 @@ int main(int argc, char **argv) {
     const int64_t at = mtn_option_int(ctx, "at", 1, "the step that uses the sum");
     const int64_t runs = mtn_option_int(ctx, "runs", 1, "run loops; the last uses the sum");
     const fault planned = mtn_option_choice(
-        ctx, "fault", "field|scalar|report|timing|no-loop|no-result|refusal|failure", FIELD, "");
+        ctx, "fault", "field|scalar|report|timing|batch|no-loop|no-result|refusal|failure", FIELD,
+        "");
     mtn_layout *layout = deal_out(ctx, 12);
     mtn_field *fields[] = {mtn_field_create(layout, "density", MTN_DOUBLE, 1),
                            mtn_field_create(layout, "pressure", MTN_DOUBLE, 1)};
@@ -41,7 +42,7 @@ int main(int argc, char **argv) {
         mtn_run_track(run, fields[0]);
         mtn_run_track(run, fields[1]);
         mtn_run_keep_real(run, "mass", &mass);
-        while (mtn_run_step(run)) {
+        while (planned == BATCH ? mtn_run_next(run) : mtn_run_step(run)) {
             const bool now = round == runs && mtn_run_current_step(run) + 1 == at;
             own_sum = add(fields[0], 1);
             add(fields[1], mass + (now && planned == FIELD ? own_sum : 0));

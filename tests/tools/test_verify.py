@@ -37,6 +37,10 @@ def test_reports_on_how_the_work_was_shared_are_no_difference(job):
     assert verdict(*job) == (True, None, None)
 
 
+def test_one_step_for_a_whole_batch_is_found():
+    assert verdict(OWN_SUM, "--fault", "batch") == (False, "digest", None)
+
+
 def test_the_usual_layouts_leave_files_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = ["example-heat.vtkhdf", "state.h5"]
