@@ -19,6 +19,10 @@ static void read_geometry(mtn_grid *grid, const mtn_grid_desc *desc) {
         if (!isfinite(width) || width < 0)
             mtn_fail(grid->ctx, MTN_BAD_INPUT, "a grid cannot run from %g to %g along %c",
                      desc->lower[axis], desc->upper[axis], "xyz"[axis]);
+        if (axis < grid->dimension && (width > 0) != (desc->upper[0] > desc->lower[0]))
+            mtn_fail(grid->ctx, MTN_BAD_INPUT,
+                     "a grid has no length along %c; give .upper for all of its %d axes, or none",
+                     width > 0 ? 'x' : "xyz"[axis], grid -> dimension);
         cells *= (double)size + 2 * (double)grid->halo * (axis < grid->dimension);
         grid->blank.cells[axis] = size;
         grid->blank.lower[axis] = desc->lower[axis];

@@ -72,7 +72,7 @@ typedef struct {
 typedef struct {
     size_t struct_size;
     int64_t size[3];            /* in cells; axes that are left at 0 do not exist */
-    double lower[3], upper[3];  /* the corners; cells are 1 wide by default */
+    double lower[3], upper[3];  /* the corners; without `upper`, cells are 1 wide */
     int halo;                   /* how many points away a kernel reads; 1 by default */
     bool diagonals;             /* whether it reads a box of neighbours, and not a star */
     mtn_boundary_kind boundary; /* of every side */

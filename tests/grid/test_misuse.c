@@ -30,6 +30,7 @@ static void a_bad_description_is_refused(void **state) {
         {MTN_GRID(.size = {4, 0, 4}), "at least one cell along y, not 0"},
         {MTN_GRID(.size = {INT64_MAX, INT64_MAX}), "past the limit"},
         {MTN_GRID(.size = {4}, .lower = {2}, .upper = {1}), "from 2 to 1 along x"},
+        {MTN_GRID(.size = {4, 4, 4}, .upper = {1, 1}), "no length along z"},
         {MTN_GRID(.size = {4}, .halo = -1), "1 to 64 points wide, not -1"},
         {MTN_GRID(.size = {4, 4}, .process_grid = {5, 5}), "5x5x1 does not fit"},
         {MTN_GRID(.size = {4}, .boundary = MTN_CALLBACK), "low x side is MTN_CALLBACK, but"},
