@@ -125,7 +125,7 @@ int main(int argc, char **argv) {
     mtn_mesh_partition(mesh, NULL);
     mtn_field *b = mtn_field_create(mtn_mesh_nodes(mesh), "b", MTN_DOUBLE, problem.components);
     mtn_matrix *matrix = mtn_mesh_matrix(mesh, problem.components);
-    mtn_mesh_assemble(mesh, 3, integrate, &problem, matrix, b);
+    mtn_mesh_assemble(mesh, 3, integrate, &problem, 0, NULL, matrix, b);
     hold(&problem, mesh, matrix, b);
     if (mtn_agree(ctx)) {
         char path[FILENAME_MAX];

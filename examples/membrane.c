@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
     mtn_field *height = mtn_field_create(mtn_mesh_nodes(mesh), "height", MTN_DOUBLE, 1);
     mtn_field *load = mtn_field_create(mtn_mesh_nodes(mesh), "load", MTN_DOUBLE, 1);
     mtn_matrix *matrix = mtn_mesh_matrix(mesh, 1);
-    mtn_mesh_assemble(mesh, mtn_mesh_dimension(mesh), stretch, ctx, matrix, load);
+    mtn_mesh_assemble(mesh, mtn_mesh_dimension(mesh), stretch, ctx, 0, NULL, matrix, load);
     mtn_matrix_constrain(matrix, nodes_on_rim(mesh), height, load);
 
     mtn_solver *solver = mtn_solver_create(matrix, NULL); /* multigrid CG */

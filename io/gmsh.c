@@ -230,8 +230,9 @@ void mtn_gmsh_parse(mtn_gmsh_parser *parser) {
             skip_unknown(source);
     }
     if (!parser->version)
-        mtn_source_fail(source, "this is not a Gmsh mesh, which starts with $MeshFormat; if it is "
-                                "a geometry, mesh it first with \"gmsh -3 FILE\"");
+        mtn_source_fail(source,
+                        "this is not a Gmsh mesh, which starts with $MeshFormat; if it is "
+                        "a geometry, mesh it first with \"gmsh -3 FILE\", or -2 for a surface");
     else if (!parser->nodes || !parser->elements)
         mtn_source_fail(source, "the file has no %s; it is truncated, or was saved before meshing",
                         parser->nodes ? "elements" : "nodes");

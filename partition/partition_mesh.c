@@ -146,7 +146,7 @@ void mtn_mesh_partition(mtn_mesh *mesh, const double *weights) {
     if (!mesh || !mtn_ok(mesh->ctx))
         return;
     MTN_COLLECTIVE(mesh->ctx);
-    mesh->nodes->generation++; /* stale handles are refused whether or not anything moves */
+    mtn_mesh_count_move(mesh); /* stale handles are refused whether or not anything moves */
     partition(mesh, weights, false);
 }
 

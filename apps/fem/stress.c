@@ -123,7 +123,7 @@ fem_results fem_derive_results(const fem_model *model) {
     const double *solution = mtn_field_data(model->solution);
     mtn_field *patches = fem_fit_patches(model, solution);
     recovery work = {model, solution, mtn_field_data(patches)};
-    mtn_mesh_assemble(domain->mesh, domain->dimension, sample_batch, &work, NULL, sums);
+    mtn_mesh_assemble(domain->mesh, domain->dimension, sample_batch, &work, 0, NULL, NULL, sums);
     average(&work, mtn_field_data(sums), &results);
     mtn_field_destroy(patches);
     mtn_field_destroy(sums);

@@ -87,7 +87,7 @@ void fem_assemble_dimensions(const fem_model *model, fem_blend blend, int highes
     assembly job = {model, blend};
     for (int dimension = highest; dimension >= lowest; dimension--)
         if (dimension == domain->dimension || (blend.steady && model->setters[dimension]))
-            mtn_mesh_assemble(domain->mesh, dimension, assemble_batch, &job, matrix, load);
+            mtn_mesh_assemble(domain->mesh, dimension, assemble_batch, &job, 0, NULL, matrix, load);
 }
 
 mtn_matrix *fem_assemble_matrix(const fem_model *model, fem_blend blend, mtn_field *load) {

@@ -161,9 +161,9 @@ static void assemble_blocks(int64_t first, int64_t end, int thread, void *user) 
 static bool can_assemble(const mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
                          const mtn_matrix *matrix) {
     const char *call = "mtn_mesh_assemble";
-    if (dimension < 0 || dimension > 3)
-        mtn_fail(mesh->ctx, MTN_FAILED, "%s: the dimension must be 0 to 3, not %d", call,
-                 dimension);
+    if (dimension < 0 || dimension > mesh->dimension)
+        mtn_fail(mesh->ctx, MTN_FAILED, "%s: this mesh has elements of dimension 0 to %d, not %d",
+                 call, mesh->dimension, dimension);
     if (!kernel)
         mtn_fail(mesh->ctx, MTN_FAILED, "%s: the kernel is NULL", call);
     if (mtn_matrix_usable(matrix, call) && matrix->layout != mesh->nodes)
@@ -171,16 +171,34 @@ static bool can_assemble(const mtn_mesh *mesh, int dimension, mtn_element_kernel
     return mtn_ok(mesh->ctx);
 }
 
+static bool refresh_reads(const mtn_mesh *mesh, int count, mtn_field *const *reads,
+                          const mtn_field *vector) {
+    const char *fault = NULL;
+    if (count < 0 || (count > 0 && !reads))
+        fault = "it needs a list of as many fields as its count says";
+    for (int k = 0; k < count && !fault; k++)
+        if (!reads[k] || reads[k] == vector)
+            fault = "a field to be read is NULL, or is the vector";
+    if (fault)
+        mtn_fail(mesh->ctx, MTN_FAILED, "mtn_mesh_assemble: %s", fault);
+    for (int k = 0; k < count && !fault; k++)
+        mtn_field_update_ghosts(reads[k]);
+    return mtn_ok(mesh->ctx);
+}
+
 void mtn_mesh_assemble(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel, void *user,
-                       mtn_matrix *matrix, mtn_field *vector) {
+                       int count, mtn_field *const *reads, mtn_matrix *matrix, mtn_field *vector) {
     if (!mesh || !can_assemble(mesh, dimension, kernel, matrix) || (!matrix && !vector))
         return;
+    MTN_COLLECTIVE(mesh->ctx);
     const mtn_entry entry = {MTN_DOUBLE, matrix ? matrix->rows.width : vector->entry.components};
     if (vector && !mtn_vector_fits(mesh->nodes, entry, vector, __func__, "the vector"))
         return;
     MTN_PHASE(mesh->ctx, "assemble");
+    if (!refresh_reads(mesh, count, reads, vector))
+        return;
     if (matrix)
-        mtn_matrix_changed(matrix);
+        mtn_matrix_unconstrain(matrix);
     assembly job = {.mesh = mesh,
                     .elements = &mesh->elements[dimension],
                     .blocks = mtn_row_blocks_create(mesh, dimension),

@@ -59,9 +59,9 @@ typedef struct {
     const mtn_matrix_desc *desc;
     mtn_rows rows;
     int64_t longest;
-} import;
+} row_import;
 
-static bool measure_rows(import *job) {
+static bool measure_rows(row_import *job) {
     const mtn_layout *layout = job->layout;
     const int64_t *offsets = job->desc->offsets;
     if (layout->owned > 0 && (!offsets || (!job->desc->columns && offsets[layout->owned] > 0)))
@@ -80,13 +80,13 @@ static bool measure_rows(import *job) {
     return mtn_ok(layout->ctx);
 }
 
-static void refuse_column(const import *job, int64_t row, int64_t column, const char *fault) {
+static void refuse_column(const row_import *job, int64_t row, int64_t column, const char *fault) {
     mtn_fail(job->layout->ctx, MTN_FAILED,
              "mtn_matrix_create: column %" PRId64 " of row %" PRId64 " %s", column, row, fault);
 }
 
 /* Copies a row into the order of its columns' ids. */
-static void import_row(const import *job, int64_t row, mtn_keyed *items) {
+static void import_row(const row_import *job, int64_t row, mtn_keyed *items) {
     const mtn_rows *rows = &job->rows;
     const mtn_matrix_desc *desc = job->desc;
     const int64_t length = mtn_row_length(rows, row), block = (int64_t)rows->height * rows->width;
@@ -112,7 +112,7 @@ static void import_row(const import *job, int64_t row, mtn_keyed *items) {
 
 static void import_rows(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
-    const import *job = user;
+    const row_import *job = user;
     mtn_keyed *items = mtn_alloc(job->layout->ctx, job->longest, sizeof *items);
     for (int64_t row = first; items && row < end; row++)
         import_row(job, row, items);
@@ -135,17 +135,12 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
     if (!mtn_components_valid(ctx, components, __func__) ||
         !mtn_check_same(ctx, "components %d", components))
         return NULL;
-import job = {layout, & given, mtn_rows_create(ctx, layout->owned, components, components), 0 };
+    row_import job = {layout, &given, mtn_rows_create(ctx, layout->owned, components, components),
+                      0};
     if (measure_rows(&job) && mtn_rows_allocate(ctx, &job.rows))
         mtn_parallel_for(ctx, layout->owned, ROW_GRAIN, import_rows, &job);
     mtn_agree(ctx);
     return mtn_matrix_adopt(layout, job.rows);
-}
-
-void mtn_matrix_changed(mtn_matrix *matrix) {
-    mtn_packed_free(matrix->packed);
-    matrix->packed = NULL;
-    matrix->changes++;
 }
 
 void mtn_matrix_destroy(mtn_matrix *matrix) {
@@ -153,6 +148,8 @@ void mtn_matrix_destroy(mtn_matrix *matrix) {
         return;
     mtn_packed_free(matrix->packed);
     mtn_rows_free(matrix->ctx, &matrix->rows);
+    mtn_rows_free(matrix->ctx, &matrix->unconstrained);
+    mtn_free(matrix->ctx, matrix->fixed);
     mtn_free(matrix->ctx, matrix);
 }
 

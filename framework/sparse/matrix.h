@@ -12,14 +12,16 @@ struct mtn_matrix {
     int64_t generation; /* of the layout, when the matrix was made */
     int64_t changes;    /* counts the changes of values, so that a solver can tell it is stale */
     mtn_rows rows;
-    mtn_packed *packed; /* made by the first product after a change */
+    mtn_packed *packed;     /* made by the first product after a change */
+    uint8_t *fixed;         /* the flags of every slot, while the matrix is constrained */
+    mtn_rows unconstrained; /* the values before that, of the rows that it touches */
 };
 
 /* A matrix that takes over the rows, one for each owned slot. */
 mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows);
 
-/* Call it after changing the values of the rows. */
-void mtn_matrix_changed(mtn_matrix *matrix);
+/* Lifts any constraint, and counts a change. Call it before changing the values of the rows. */
+void mtn_matrix_unconstrain(mtn_matrix *matrix);
 
 /* These return mtn_ok, after latching an error in the name of `call` if the matrix is stale, or if
  * the field that plays `role` is not as described. */

@@ -26,8 +26,11 @@ MTN_API mtn_matrix *mtn_mesh_matrix(mtn_mesh *mesh, int components);
 
 /* Adds the kernel's results for every element of a dimension to a matrix from mtn_mesh_matrix and
  * to the owned values of a field of doubles on the nodes; either may be NULL. Each row adds its
- * elements in ascending id, so the bits are the same on any layout. */
+ * elements in ascending id, so the bits are the same on any layout. `reads` are the `count` fields,
+ * on nodes or elements, that the kernel reads; their ghosts are brought up to date first. A matrix
+ * loses its constraints. Collective. */
 MTN_API void mtn_mesh_assemble(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
-                               void *user, mtn_matrix *matrix, mtn_field *vector);
+                               void *user, int count, mtn_field *const *reads, mtn_matrix *matrix,
+                               mtn_field *vector);
 
 #endif

@@ -18,10 +18,11 @@ typedef struct {
 typedef void mtn_task_kernel(mtn_task *task, void *user);
 
 /* Zeroed room, under 1 GB, for the task's result, which goes into the digest and to `collect`.
- * A second call replaces the first. NULL after an error. */
+ * A second call replaces the first. It may be NULL after an error. */
 MTN_API void *mtn_task_result(mtn_task *task, int64_t bytes);
 
-/* The task's entry of a field from mtn_farm_field, zero at first. NULL for any other field. */
+/* The task's entry of a field from mtn_farm_field, zero at first. Any other field latches an error
+ * and gives NULL. */
 MTN_API void *mtn_task_entry(mtn_task *task, const mtn_field *field);
 
 /* Drops the task's result, entries and terms. The others go on, and the farm then fails, naming

@@ -1,5 +1,6 @@
 /* Reading meshes, fields and matrices, and writing results. Calls are collective unless they say
- * not. A file is written aside and then renamed, so an older one survives any failure. */
+ * not. A file is written aside and then renamed, so an older one survives any failure. A path that
+ * is NULL or empty is refused, and so is a file of a later format version than this release's. */
 #ifndef MUNTIN_FILES_H
 #define MUNTIN_FILES_H
 

@@ -35,7 +35,8 @@ MTN_API int mtn_loop_reduces(mtn_loop *loop, mtn_op op);
  * from the step that mtn_run_next or mtn_run_step last began. Collective. */
 MTN_API void mtn_loop_iterate(mtn_loop *loop, int64_t steps);
 
-/* A reduction over all ranks in the last step, with the same bits on any layout. */
+/* A reduction over all ranks in the last step, with the same bits on any layout. It is NaN until
+ * the loop has run. */
 MTN_API double mtn_loop_result(const mtn_loop *loop, int reduction);
 
 /* Jacobi-preconditioned conjugate gradients on a loop that outlives the solver. The loop's first

@@ -4,7 +4,8 @@
 
 #include <muntin/base.h>
 
-/* Each sets one key of the summary; rank 0's value counts. A non-finite real is shown as null. */
+/* Each sets one key of the summary; rank 0's value counts. A non-finite real is shown as null.
+ * The key "digest" replaces the result's digest, for a program that makes its own. */
 MTN_API void mtn_report(mtn_context *ctx, const char *key, double value);
 MTN_API void mtn_report_int(mtn_context *ctx, const char *key, int64_t value);
 MTN_API void mtn_report_text(mtn_context *ctx, const char *key, const char *value);

@@ -26,7 +26,8 @@ MTN_API void mtn_matrix_apply(mtn_matrix *matrix, mtn_field *x, mtn_field *y);
 /* Holds each unknown that is not zero in `fixed` (MTN_BYTE) at its value in x, keeping the system
  * symmetric: its row and column are cleared, its diagonal becomes a power of two of about the size
  * it had, and b takes up the difference. Only owned values are read, and the ghosts of `fixed` and
- * x are brought up to date. Collective. */
+ * x are brought up to date. Call it again for each new b; every call starts from the matrix as it
+ * was before the first, and with the same `fixed` a solver keeps its set-up. Collective. */
 MTN_API void mtn_matrix_constrain(mtn_matrix *matrix, mtn_field *fixed, mtn_field *x, mtn_field *b);
 
 typedef enum {

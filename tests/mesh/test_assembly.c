@@ -158,10 +158,9 @@ static void check_assembly(mtn_context *ctx, int64_t patches, int components) {
     sheet s = create_sheet(ctx, patches, components);
     mtn_matrix *matrix = mtn_mesh_matrix(s.mesh, components);
     mtn_field *vector = mtn_field_create(mtn_mesh_nodes(s.mesh), "b", MTN_DOUBLE, components);
-    mtn_mesh_assemble(s.mesh, 3, kernel, &s, matrix, vector);
-    mtn_mesh_assemble(s.mesh, 2, kernel, &s, matrix, vector);
-    mtn_mesh_assemble(s.mesh, 1, kernel, &s, matrix, NULL);
-    mtn_mesh_assemble(s.mesh, 1, kernel, &s, NULL, vector);
+    mtn_mesh_assemble(s.mesh, 2, kernel, &s, 0, NULL, matrix, vector);
+    mtn_mesh_assemble(s.mesh, 1, kernel, &s, 0, NULL, matrix, NULL);
+    mtn_mesh_assemble(s.mesh, 1, kernel, &s, 0, NULL, NULL, vector);
     assert_ok(ctx);
     check_rows(&s, matrix, mtn_field_data(vector));
 }
@@ -181,12 +180,42 @@ static void product_sees_what_was_assembled_after_the_last_one(void **state) {
     mtn_matrix *matrix = mtn_mesh_matrix(s.mesh, 1);
     mtn_field *x = mtn_field_create(mtn_mesh_nodes(s.mesh), "x", MTN_DOUBLE, 1);
     mtn_field *y = mtn_field_create(mtn_mesh_nodes(s.mesh), "y", MTN_DOUBLE, 1);
-    mtn_mesh_assemble(s.mesh, 1, kernel, &s, matrix, x);
+    mtn_mesh_assemble(s.mesh, 1, kernel, &s, 0, NULL, matrix, x);
     mtn_matrix_apply(matrix, x, y);
     const double once = mtn_field_sum(y);
-    mtn_mesh_assemble(s.mesh, 1, kernel, &s, matrix, NULL);
+    mtn_mesh_assemble(s.mesh, 1, kernel, &s, 0, NULL, matrix, NULL);
     mtn_matrix_apply(matrix, x, y);
     assert_true(once != 0 && mtn_field_sum(y) == 2 * once);
+}
+
+static void copy_nodal_values(const mtn_element_batch *batch, void *user) {
+    const double *values = mtn_field_data(user);
+    const int n = mtn_shape_nodes(batch->shape);
+    for (int64_t at = 0; at < batch->count * n; at++)
+        for (int64_t other = at - at % n; other < at - at % n + n; other++)
+            batch->vectors[at] += values[batch->nodes[other]];
+}
+
+static void fields_that_are_read_get_their_ghosts(void **state) {
+    const sheet s = create_sheet(*state, 4, 1);
+    mtn_layout *nodes = mtn_mesh_nodes(s.mesh);
+    mtn_field *ones = mtn_field_create(nodes, "ones", MTN_DOUBLE, 1);
+    mtn_field *sums = mtn_field_create(nodes, "sums", MTN_DOUBLE, 1);
+    double *values = mtn_field_data(ones), expected = 0;
+    for (int64_t node = 0; node < mtn_layout_owned(nodes); node++)
+        values[node] = 1;
+    for (int64_t e = 0; e < s.count; e++) {
+        const int n = mtn_shape_nodes(s.elements[e].shape);
+        expected += mtn_shape_dimension(s.elements[e].shape) == 2 ? n * n : 0;
+    }
+    mtn_mesh_assemble(s.mesh, 2, copy_nodal_values, ones, 1, &ones, NULL, sums);
+    assert_true(mtn_field_sum(sums) == expected);
+}
+
+static void solids_of_a_flat_mesh_are_refused(void **state) {
+    sheet s = create_sheet(*state, 2, 1);
+    mtn_mesh_assemble(s.mesh, 3, kernel, &s, 0, NULL, mtn_mesh_matrix(s.mesh, 1), NULL);
+    assert_refused(state, "dimension 0 to 2, not 3");
 }
 
 static void matrix_from_before_a_move_is_refused(void **state) {
@@ -194,7 +223,7 @@ static void matrix_from_before_a_move_is_refused(void **state) {
     mtn_matrix *matrix = mtn_mesh_matrix(s.mesh, 1);
     int *owners = mtn_alloc(*state, s.count, sizeof *owners);
     mtn_mesh_move(s.mesh, owners);
-    mtn_mesh_assemble(s.mesh, 2, kernel, &s, matrix, NULL);
+    mtn_mesh_assemble(s.mesh, 2, kernel, &s, 0, NULL, matrix, NULL);
     assert_refused(state, "before its layout moved");
 }
 
@@ -202,8 +231,8 @@ static void matrix_without_the_pattern_is_refused(void **state) {
     sheet s = create_sheet(*state, 2, 1);
     const mtn_matrix_desc empty =
         MTN_MATRIX(.offsets = mtn_alloc(*state, s.side * s.side + 1, sizeof(int64_t)));
-    mtn_mesh_assemble(s.mesh, 2, kernel, &s, mtn_matrix_create(mtn_mesh_nodes(s.mesh), &empty),
-                      NULL);
+    mtn_mesh_assemble(s.mesh, 2, kernel, &s, 0, NULL,
+                      mtn_matrix_create(mtn_mesh_nodes(s.mesh), &empty), NULL);
     assert_refused(state, "make it with mtn_mesh_matrix");
 }
 
@@ -212,6 +241,8 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(rows_add_their_elements_in_ascending_id),
         PARALLEL_TEST(ranks_may_own_no_node),
         PARALLEL_TEST(product_sees_what_was_assembled_after_the_last_one),
+        PARALLEL_TEST(fields_that_are_read_get_their_ghosts),
+        PARALLEL_TEST(solids_of_a_flat_mesh_are_refused),
         PARALLEL_TEST(matrix_from_before_a_move_is_refused),
         PARALLEL_TEST(matrix_without_the_pattern_is_refused),
     };

@@ -117,6 +117,23 @@ static void held_values_are_exact_however_stiff_their_rows(void **state) {
         assert_true(model_unknown(&a, at) % (LENGTH - 1) != 0 || a.xs[at] == 0.1);
 }
 
+static void each_constraint_starts_from_the_first_matrix(void **state) {
+    const model a = chain(state, sprung, 0, 1);
+    mtn_solver *solver = mtn_solver_create(a.matrix, NULL);
+    const struct {
+        int64_t every;
+        double value;
+    } rounds[] = {{3, 5}, {LENGTH - 1, 2}, {LENGTH - 1, -7}};
+    for (int round = 0; round < 3; round++) {
+        for (int64_t at = 0; at < a.owned; at++)
+            a.bs[at] = 1;
+        hold(&a, rounds[round].every, rounds[round].value);
+        assert_true(mtn_solver_solve(solver, a.b, a.x));
+        if (round > 0)
+            assert_parabola(&a, rounds[round].value - LENGTH / 2.0, 1);
+    }
+}
+
 static void penalty_rows_do_not_hide_the_others(void **state) {
     const model a = chain(state, sprung, 1e14, 1);
     for (int64_t at = 0; at < a.owned; at++)
@@ -221,6 +238,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(units_change_neither_answer_nor_iterations),
         PARALLEL_TEST(bits_and_iterations_are_the_same_on_any_layout),
         PARALLEL_TEST(held_values_are_exact_however_stiff_their_rows),
+        PARALLEL_TEST(each_constraint_starts_from_the_first_matrix),
         PARALLEL_TEST(penalty_rows_do_not_hide_the_others),
         PARALLEL_TEST(no_load_or_no_free_unknown_takes_no_iteration),
         PARALLEL_TEST(wild_first_guess_is_recovered_from),
