@@ -266,8 +266,7 @@ static void leave_mpi(mtn_job *job) {
         MPI_Comm_free(&ctx->comm);
         MPI_Comm_free(&ctx->node);
     }
-    if (job->owns_mpi)
-        mtn_prepare_to_finalize(job);
+    mtn_prepare_to_finalize(job);
     MPI_Comm_free(&job->side);
     fflush(NULL);
     if (job->owns_mpi && requests_left)

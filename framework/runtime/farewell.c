@@ -57,20 +57,35 @@ static void greet_everyone(int rank, int ranks) {
     }
 }
 
+static int say_farewell(MPI_Comm self, int key, void *value, void *user) {
+    (void)self, (void)key, (void)value, (void)user;
+    int rank, ranks;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    if (ranks <= MOST_GREETED)
+        greet_everyone(rank, ranks);
+    MPI_Request request;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    await(1, &request);
+    for (struct timespec left = {0, QUIET_NANOSECONDS}; nanosleep(&left, &left) != 0;)
+        continue;
+    return MPI_SUCCESS;
+}
+
+/* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, whoever calls it. */
 void mtn_prepare_to_finalize(mtn_job *job) {
+    static int key = MPI_KEYVAL_INVALID;
     const mtn_context *ctx = &job->world;
-    if (ctx->ranks == 1 || !is_mpich_on_ucx())
+    int all_ranks;
+    MPI_Comm_size(MPI_COMM_WORLD, &all_ranks);
+    if (ctx->ranks == 1 || ctx->ranks != all_ranks || !is_mpich_on_ucx())
         return;
     int tcp = mtn_may_use_tcp(ctx);
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, &tcp, 1, MPI_INT, MPI_MAX, job->side, &request);
     await(1, &request);
-    if (!tcp)
+    if (!tcp || key != MPI_KEYVAL_INVALID)
         return;
-    if (ctx->ranks <= MOST_GREETED)
-        greet_everyone(ctx->rank, ctx->ranks);
-    MPI_Ibarrier(job->side, &request);
-    await(1, &request);
-    for (struct timespec left = {0, QUIET_NANOSECONDS}; nanosleep(&left, &left) != 0;)
-        continue;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, say_farewell, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
 }

@@ -80,10 +80,12 @@ def test_collectives_pass_their_own_tests_over_tcp():
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_short_jobs_get_through_mpi_finalize():
+@pytest.mark.parametrize("program", [HEAT, ["example-own-mpi", "--size", 40]],
+                         ids=lambda words: words[0])
+def test_short_jobs_get_through_mpi_finalize(program):
     """Without runtime/farewell.c, about one in four hangs."""
     for _ in range(12):
-        done = cluster.run("--ranks", "2,1,2", *command(*HEAT, "--output", "none", threads=1),
+        done = cluster.run("--ranks", "2,1,2", *command(*program, "--output", "none", threads=1),
                            timeout=30)
         assert done.returncode == 0, done.stderr
 
