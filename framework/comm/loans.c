@@ -1,7 +1,8 @@
 /* Long, unbroken messages inside a node: the receiver copies straight from the sender's arrays.
  *
- * One copy by the kernel beats two through a mailbox once those spill from a core's own cache. The
- * mailbox then carries only the arrays' addresses, and its `consumed` ends the loan. */
+ * One copy by the kernel beats two through a mailbox once those spill from a core's first cache,
+ * most of all between cores that share no cache. The mailbox then carries only the arrays'
+ * addresses, and its `consumed` ends the loan. */
 #include "channel.h"
 
 #include <errno.h>
@@ -9,7 +10,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { SHORTEST_PART = 1 << 18 };
+enum { SHORTEST_PART = 1 << 15 };
 
 static bool is_worth_a_loan(const mtn_exchange *exchange, const mtn_channel *channel) {
     const mtn_slots *slots = channel->slots;
