@@ -5,7 +5,7 @@
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/muntin
 
-build_packages=(gcc libc6-dev cmake ninja-build pkgconf mpich libmpich-dev libhdf5-mpich-dev
+build_packages=(gcc libc6-dev cmake make ninja-build pkgconf mpich libmpich-dev libhdf5-mpich-dev
     libscotch-dev libhwloc-dev libyaml-dev libjansson-dev libmuparser-dev libxxhash-dev
     librandom123-dev
     libopenblas-dev zlib1g-dev libcsv-dev)
