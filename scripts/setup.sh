@@ -16,7 +16,7 @@ openmpi_packages=("${test_packages[@]}" openmpi-bin libopenmpi-dev libhdf5-openm
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 fuzz_packages=("${build_packages[@]}" clang libclang-rt-dev libomp-dev gmsh python3-numpy)
 lint_packages=("${build_packages[@]}" libcmocka-dev clang-format clang-tidy libomp-dev
-    libclang-rt-dev shellcheck flake8 mypy)
+    libclang-rt-dev shellcheck flake8 mypy python3-numpy)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
