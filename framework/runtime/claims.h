@@ -39,4 +39,14 @@ bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]);
 /* Whether two paths lead to one file, which need not exist yet. */
 bool mtn_same_file(const char *a, const char *b);
 
+/* Suffixes come with their dots, in lists such as ".csv|.txt", and in any letter case. */
+#define MTN_HDF5_SUFFIXES ".vtkhdf|.h5|.hdf5|.hdf"
+
+/* The path's suffix if that names a format, whether or not Muntin writes it; else NULL. */
+const char *mtn_format_suffix(const char *path);
+bool mtn_has_suffix(const char *path, const char *suffixes);
+
+/* Refuses a path whose suffix names a format that is not among those `written`. */
+void mtn_check_suffix(mtn_context *ctx, const char *path, const char *writer, const char *written);
+
 #endif
