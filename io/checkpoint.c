@@ -128,6 +128,20 @@ static void save_scalar(mtn_context *ctx, mtn_h5 *file, const mtn_kept *item) {
     mtn_h5_attribute(file, "/scalars", item->name, item->type, 0, item->scalar);
 }
 
+/* What a restart needs to know of the run, beyond its state. Release 1.0 stored none. */
+enum { HISTORY_CHECKSUM, HISTORY_ENDED, HISTORY_SIZE };
+
+static uint64_t history_checksum(const uint64_t *history, int count) {
+    return XXH64(history + 1, (size_t)(count - 1) * sizeof *history, 0);
+}
+
+static void save_history(const mtn_run *run, mtn_h5 *file) {
+    uint64_t history[HISTORY_SIZE] = {[HISTORY_ENDED] =
+                                          run->ended ? mtn_run_hash_own_controls(run) : 0};
+    history[HISTORY_CHECKSUM] = history_checksum(history, HISTORY_SIZE);
+    mtn_h5_attribute(file, "/", "history", MTN_INT64, HISTORY_SIZE, history);
+}
+
 void mtn_checkpoint_save(const mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     const identity mine = identity_of(run);
@@ -139,6 +153,7 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
     mtn_h5_text(file, "/", "inputs", mine.inputs);
     mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
     mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
+    save_history(run, file);
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
         if (particles_first_met(run, item))
             save_ids(file, item->name, particles_first_met(run, item));
@@ -229,6 +244,17 @@ static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source
     free_identity(ctx, stored);
 }
 
+/* A run that has converged goes on only under another control, such as a finer tolerance. */
+static void restore_history(mtn_run *run, const char *path, mtn_h5_source *source) {
+    uint64_t history[HISTORY_SIZE];
+    if (!mtn_h5_has(source, "/", "history") ||
+        !mtn_h5_read_attribute(source, "/", "history", MTN_INT64, HISTORY_SIZE, history))
+        return;
+    verify(run->ctx, path, "its history", history[HISTORY_CHECKSUM],
+           history_checksum(history, HISTORY_SIZE));
+    run->ended = history[HISTORY_ENDED] == mtn_run_hash_own_controls(run);
+}
+
 static void restore_ids(const char *path, mtn_h5_source *source, const char *name,
                         mtn_particles *particles) {
     mtn_context *ctx = particles->ctx;
@@ -269,6 +295,7 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     mtn_h5_source *source = mtn_h5_open(ctx, path);
     restore_header(run, path, source);
+    restore_history(run, path, source);
     /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar.
      */
     ctx->step = run->step;

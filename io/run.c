@@ -4,6 +4,7 @@
 
 #include "audit.h"
 #include "farm.h"
+#include "staging.h"
 #include <math.h>
 #include <muntin/files.h>
 #include <signal.h>
@@ -32,16 +33,18 @@ static void warn_if_abandoned(void *resource) {
 
 mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     MTN_COLLECTIVE(ctx);
-    const mtn_run_controls controls = mtn_run_read_controls(ctx);
+    mtn_run_controls controls = mtn_run_read_controls(ctx);
     if (!mtn_options_close(ctx))
         return NULL;
     mtn_check_same(ctx, "%lld steps", (long long)steps);
     if (steps < 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "a run cannot have %lld steps", (long long)steps);
-    if (ctx->run_round > 0 && (controls.checkpoint || controls.restart || controls.every))
+    if (ctx->run_round > 0 &&
+        (controls.checkpoint || controls.restart || controls.every || controls.every_time > 0))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "this program makes several runs, which cannot share --checkpoint, --restart or "
                  "--every");
+    mtn_run_choose_restart(ctx, &controls);
     mtn_run *run = mtn_alloc_resource(ctx, sizeof *run, warn_if_abandoned);
     if (!run)
         return NULL;
@@ -57,12 +60,28 @@ static bool clock_has_ended(const mtn_run *run) {
 }
 
 static bool at_the_end(const mtn_run *run) {
-    return run->step >= run->steps || clock_has_ended(run) ||
+    return run->ended || run->step >= run->steps || clock_has_ended(run) ||
            mtn_audit_is_over(run->ctx, run->step);
 }
 
 static bool is_due(const mtn_run *run, int64_t period) {
     return period > 0 && run->step % period == 0;
+}
+
+/* A time that misses a multiple only by the rounding of its sum counts as having reached it. */
+static double snapshot_period(const mtn_run *run) {
+    if (!run->clock || run->controls.every_time == 0)
+        return 0;
+    const double periods = *run->clock / run->controls.every_time;
+    return floor(periods + 1e-9 * fmax(1, fabs(periods)));
+}
+
+static bool snapshot_time_has_come(const mtn_run *run) {
+    return snapshot_period(run) > run->snapshot_period;
+}
+
+static bool snapshot_is_due(const mtn_run *run) {
+    return is_due(run, run->controls.every) || snapshot_time_has_come(run);
 }
 
 static int64_t steps_until_due(const mtn_run *run, int64_t period) {
@@ -95,6 +114,7 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
     if (path)
         mtn_field_write(path, run->tracked_count, run->tracked);
     mtn_free(ctx, path);
+    run->snapshot_period = snapshot_period(run);
     if (checkpoint && mtn_ok(ctx)) {
         mtn_checkpoint_save(run, run->controls.checkpoint);
         run->times.saving = fmax(run->times.saving, mtn_clock() - began);
@@ -110,7 +130,7 @@ static void audit_if_due(const mtn_run *run) {
 static void finish(mtn_run *run) {
     mtn_run_audit(run);
     mtn_progress_hide(run);
-    write_state(run, is_due(run, run->controls.every), run->controls.checkpoint != NULL);
+    write_state(run, snapshot_is_due(run), run->controls.checkpoint != NULL);
     if (run->farm)
         mtn_farm_conclude(run->farm);
     mtn_field_write_result(run->tracked_count, run->tracked);
@@ -121,9 +141,10 @@ static void finish(mtn_run *run) {
 static void stop(mtn_run *run, int signal_number) {
     static const char *const causes[] = {
         [0] = "--wall-time", [SIGTERM] = "SIGTERM", [SIGUSR1] = "SIGUSR1"};
-    write_state(run, is_due(run, run->controls.every), true);
-    mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; continue with --restart %s",
-             causes[signal_number], run->farm ? "before task" : "after step", (long long)run->step,
+    write_state(run, snapshot_is_due(run), true);
+    mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; %s %s", causes[signal_number],
+             run->farm ? "before task" : "after step", (long long)run->step,
+             run->controls.resume ? "the same command continues from" : "continue with --restart",
              run->controls.checkpoint);
 }
 
@@ -160,26 +181,41 @@ static void restart(mtn_run *run) {
                  "%s is at step %lld, beyond the %lld asked for; --steps counts from the first "
                  "start, so give more",
                  path, (long long)run->step, (long long)run->steps);
-    mtn_note(ctx, "continuing from %s %lld of %s", mtn_run_unit(run), (long long)run->step, path);
+    mtn_note(ctx, "%s %s %lld of %s",
+             at_the_end(run) ? "the run had reached its end at" : "continuing from",
+             mtn_run_unit(run), (long long)run->step, path);
     if (run->clock && *run->clock > run->clock_end)
         mtn_warn(ctx, "%s is at %s %g, already beyond the end at %g", path, run->clock_name,
                  *run->clock, run->clock_end);
 }
 
+static void refuse_impossible_snapshots(const mtn_run *run) {
+    const bool by_time = run->controls.every_time > 0;
+    if (mtn_run_has_snapshots(run) && run->tracked_count == 0)
+        mtn_option_refuse(run->ctx, by_time ? "every-time" : "every",
+                          "this program tracks no field to show");
+    if (by_time && !run->clock)
+        mtn_option_refuse(run->ctx, "every-time",
+                          "this program's run has steps but no time; use --every STEPS");
+}
+
 static void begin(mtn_run *run) {
-    if (run->controls.every > 0 && run->tracked_count == 0)
-        mtn_option_refuse(run->ctx, "every", "this program tracks no field to show");
+    refuse_impossible_snapshots(run);
+    if (run->controls.checkpoint)
+        mtn_hold_file(run->ctx, run->controls.checkpoint);
+    mtn_run_spare_checkpoint(run->ctx, &run->controls);
     if (run->controls.checkpoint || run->controls.restart)
         run->inputs = mtn_inputs_list(run->ctx);
     if (run->controls.restart)
         restart(run);
+    run->snapshot_period = snapshot_period(run) - (run->controls.every_time > 0 && run->step == 0);
     mtn_run_try_paths(run);
     if (run->controls.restart && run->farm)
         mtn_farm_retry(run->farm);
     mtn_audit_of(run->ctx)->runs_begun++;
     if (!at_the_end(run))
         mtn_run_audit(run);
-    if (is_due(run, run->controls.every) && !at_the_end(run))
+    if (snapshot_is_due(run) && !at_the_end(run))
         write_state(run, true, false);
     else
         mtn_run_inspect(run);
@@ -221,7 +257,7 @@ static void end_batch(mtn_run *run) {
     audit_if_due(run);
     /* Before anything is written, since that leaves times in the run that differ between ranks. */
     plan_batch(run, step_seconds);
-    const bool snapshot = is_due(run, run->controls.every);
+    const bool snapshot = snapshot_is_due(run);
     const bool checkpoint = is_due(run, run->controls.checkpoint_every);
     if (snapshot || checkpoint)
         write_state(run, snapshot, checkpoint);
@@ -255,7 +291,8 @@ static int64_t hand_out(mtn_run *run, int64_t most) {
     count_steps_taken(run);
     if (run->phase == MTN_RUN_OPEN && mtn_ok(run->ctx))
         begin(run);
-    else if ((run->step == run->batch_end || clock_has_ended(run)) && mtn_ok(run->ctx))
+    else if ((run->step == run->batch_end || clock_has_ended(run) || snapshot_time_has_come(run)) &&
+             mtn_ok(run->ctx))
         end_batch(run);
     if (run->clock && run->phase == MTN_RUN_GOING)
         watch_the_clock(run);
@@ -289,6 +326,7 @@ void mtn_run_end(mtn_run *run) {
     if (run->phase == MTN_RUN_OPEN && mtn_ok(run->ctx))
         begin(run);
     count_steps_taken(run);
+    run->ended = true;
     if (run->phase == MTN_RUN_GOING && mtn_ok(run->ctx))
         finish(run);
 }

@@ -10,7 +10,8 @@
 typedef struct {
     int64_t every, checkpoint_every;
     const char *checkpoint, *restart;
-    double wall_time;
+    bool resume, overwrite;
+    double every_time, wall_time;
 } mtn_run_controls;
 
 /* A field, or else a scalar of eight bytes. */
@@ -59,6 +60,8 @@ struct mtn_run {
     double clock_start, clock_end;
     double clock_most; /* the furthest it has got, which was at `clock_step` */
     int64_t clock_step;
+    double snapshot_period; /* of --every-time, that the clock was in when the last was written */
+    bool ended;             /* by mtn_run_end, here or before the restart */
 
     int64_t batch_first, batch_end; /* the ranks meet when a batch ends */
     int64_t batch_size;             /* before it was cut short for something due */
@@ -76,6 +79,10 @@ struct mtn_run {
 
 static inline const char *mtn_run_unit(const mtn_run *run) {
     return run->farm ? "task" : "step";
+}
+
+static inline bool mtn_run_has_snapshots(const mtn_run *run) {
+    return run->controls.every > 0 || run->controls.every_time > 0;
 }
 
 static inline int mtn_line_length(const char *line) {
@@ -96,8 +103,13 @@ static inline bool mtn_same_line(const char *a, const char *b) {
 double mtn_run_seconds_left(const mtn_run *run);     /* until the checkpoint must begin */
 int64_t mtn_run_steps_until_due(const mtn_run *run); /* a write, an audit or the end */
 
-/* run_controls.c */
+/* run_controls.c. The hash, never 0, is of the controls that are the program's own. */
 mtn_run_controls mtn_run_read_controls(mtn_context *ctx);
+uint64_t mtn_run_hash_own_controls(const mtn_run *run);
+
+/* run_resume.c. Choosing sets the restart that --resume stands for, and is collective. */
+void mtn_run_choose_restart(mtn_context *ctx, mtn_run_controls *controls);
+void mtn_run_spare_checkpoint(mtn_context *ctx, const mtn_run_controls *controls);
 
 /* run_paths.c. The first two are collective, and fail now if a later write would: when the run is
  * opened, and when its state is known. */

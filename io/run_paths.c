@@ -35,7 +35,7 @@ static void spare_from_snapshots(const mtn_run *run, const char *path) {
     char resolved[PATH_MAX];
     const char *mark = mtn_resolve_path(path, resolved) ? strrchr(resolved, '_') : NULL;
     const int64_t step = mark ? strtoll(mark + 1, NULL, 10) : -1;
-    if (step < run->step || step > run->steps || step % run->controls.every != 0)
+    if (step < run->step || step > run->steps || step % mtn_max(run->controls.every, 1) != 0)
         return;
     char *snapshot = mtn_run_snapshot_path(run, step);
     if (snapshot)
@@ -48,7 +48,8 @@ static void try_snapshots(const mtn_run *run) {
     for (const mtn_file_claim *file = mtn_file_claims(ctx); file && ctx->rank == 0;
          file = file->next)
         spare_from_snapshots(run, file->path);
-    const int64_t every = run->controls.every, wait = (every - run->step % every) % every;
+    const int64_t every = mtn_max(run->controls.every, 1),
+                  wait = (every - run->step % every) % every;
     char *next =
         wait <= run->steps - run->step ? mtn_run_snapshot_path(run, run->step + wait) : NULL;
     if (next)
@@ -59,12 +60,10 @@ static void try_snapshots(const mtn_run *run) {
 void mtn_run_try_paths(const mtn_run *run) {
     mtn_context *ctx = run->ctx;
     const char *checkpoint = run->controls.checkpoint;
-    if (checkpoint) {
-        mtn_hold_file(ctx, checkpoint);
+    if (checkpoint)
         mtn_try_output(ctx, checkpoint, "--checkpoint", (int64_t)mtn_run_state_bytes(run));
-    }
     if (run->tracked_count > 0 && mtn_output_path(ctx))
         mtn_try_output(ctx, mtn_output_path(ctx), "--output", tracked_bytes(run));
-    if (run->controls.every > 0)
+    if (mtn_run_has_snapshots(run))
         try_snapshots(run);
 }

@@ -29,7 +29,7 @@ static mtn_phrase describe(const mtn_run *run, double share) {
     char of[32] = "", clock[96] = "", left[64] = "";
     if (run->steps != MTN_ENDLESS)
         snprintf(of, sizeof of, " of %lld", (long long)run->steps);
-    if (run->clock)
+    if (run->clock && isfinite(run->clock_end))
         snprintf(clock, sizeof clock, ", %.32s %.4g of %.4g", run->clock_name, *run->clock,
                  run->clock_end);
     if (has_an_end(run) && share > progress->first_share) {

@@ -5,10 +5,7 @@
 
 void integrator_open(integrator *stepper, gravity_field *gravity, step_rule rule, mtn_run *run) {
     *stepper = (integrator){.gravity = gravity, .rule = rule};
-    if (isfinite(rule.end))
-        mtn_run_until(run, "time", &gravity->bodies->time, rule.end);
-    else
-        mtn_run_keep_real(run, "time", &gravity->bodies->time);
+    mtn_run_until(run, "time", &gravity->bodies->time, rule.end);
     mtn_run_keep_real(run, "time_error", &stepper->time_error);
     if (rule.hermite)
         hermite_open(stepper, run);

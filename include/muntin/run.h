@@ -7,7 +7,8 @@
 
 typedef struct mtn_run mtn_run;
 
-/* Declares --every, --checkpoint, --checkpoint-every, --restart and --wall-time. */
+/* Declares --every, --every-time, --checkpoint, --checkpoint-every, --restart, --resume,
+ * --overwrite and --wall-time. */
 MTN_API void mtn_option_run_controls(mtn_context *ctx);
 
 /* Declares those and --steps, and returns the steps. */
@@ -31,7 +32,8 @@ MTN_API void mtn_run_keep_real(mtn_run *run, const char *name, double *value);
 MTN_API void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value);
 
 /* Keeps a variable, such as the time, and ends the run once it has reached `end`. Batches then have
- * one step. An option of the same name becomes a run control, which a restart may change. */
+ * one step, and --every-time follows the variable. An option of the same name becomes a run
+ * control, which a restart may change. */
 MTN_API void mtn_run_until(mtn_run *run, const char *name, double *value, double end);
 
 /* Has every rank call `hook` before each snapshot, checkpoint and result, to bring derived fields
@@ -40,7 +42,7 @@ typedef void mtn_run_hook(void *user);
 MTN_API void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user);
 
 /* Returns how many steps to take now, or 0 when the run is over. The first call restores the state
- * from --restart; every call writes what is due. The sizes of batches follow the clock, so no
+ * of a restart; every call writes what is due. The sizes of batches follow the clock, so no
  * result may depend on them. A non-finite value latches MTN_FAILED, and an early stop MTN_STOPPED.
  * Collective. */
 MTN_API int64_t mtn_run_next(mtn_run *run);
@@ -49,10 +51,12 @@ MTN_API int64_t mtn_run_next(mtn_run *run);
 MTN_API bool mtn_run_step(mtn_run *run);
 
 /* Ends the run with the step or batch just taken, as when it has converged. Leaving the loop
- * without this call writes no result. Collective. */
+ * without this call writes no result. A restart from its last checkpoint takes no step, unless it
+ * changes a control that is the program's own. Collective. */
 MTN_API void mtn_run_end(mtn_run *run);
 
-/* Whether the state comes from --restart, so that the program can skip making its own. */
+/* Whether the state comes from --restart or --resume, so that the program can skip making its own.
+ */
 MTN_API bool mtn_run_restarted(const mtn_run *run);
 
 /* The steps taken before the step or batch under way; in the hook and after the run, all so far. */

@@ -86,7 +86,7 @@ def test_a_frame_has_x_to_the_right_and_y_up_about_the_centre_of_mass():
 
 
 @pytest.mark.parametrize("writer", [("--output", "./s_000001.vtkhdf"),
-                                    ("--checkpoint", "s_000001.vtkhdf"),
+                                    ("--checkpoint", "s_000001.vtkhdf", "--overwrite"),
                                     ("--output", "s.vtkhdf", "--every", 1)])
 def test_no_file_of_a_run_replaces_its_input(writer):
     source, table = Path("s_000001.vtkhdf"), "mass,x,y\n1,0,0\n1,1,0\n"

@@ -60,7 +60,7 @@ def test_a_bad_name_is_refused_before_the_work_and_costs_no_file(arguments, stat
 
 def test_a_restart_accepts_a_table_that_moved_and_refuses_one_that_changed():
     problem = ["muntin-nbody", "--dt", 0.001, "--steps", 6, "--input"]
-    summary(*problem, "in.csv", "--steps", 3, *SAVE)
+    summary(*problem, "in.csv", "--steps", 3, *SAVE, "--overwrite")
     Path("moved.csv").write_text(TABLE)
     assert (summary(*problem, "moved.csv", *RESTART, ranks=2, threads=1)["digest"] ==
             summary(*problem, "in.csv")["digest"])
@@ -70,7 +70,7 @@ def test_a_restart_accepts_a_table_that_moved_and_refuses_one_that_changed():
 
 
 def test_a_restart_accepts_a_case_that_moved_and_refuses_a_mesh_with_other_groups():
-    summary("muntin-fem", "solve", "t3.yaml", "--steps", 2, *SAVE)
+    summary("muntin-fem", "solve", "t3.yaml", "--steps", 2, *SAVE, "--overwrite")
     for name in "t3.yaml", "t3.msh":
         shutil.move(name, "frames")
     moved = ["muntin-fem", "solve", "frames/t3.yaml", "--steps", 3, *RESTART]

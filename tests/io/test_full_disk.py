@@ -13,7 +13,7 @@ APPS = {
     "matmul": ["muntin-matmul", "--size", 64],
     "fractal": ["muntin-fractal", "--size", "90x60", "--png", "old.png"],
     "nbody": ["muntin-nbody", "--plummer", 99, "--dt", 0.001, "--steps", 2, "--softening", 0.1,
-              "--checkpoint", "old.state"],
+              "--checkpoint", "old.state", "--overwrite"],
 }
 EXAMPLES = {
     "heat": ["example-heat", "--size", 40, "--steps", 2, "--trace", "old.json"],

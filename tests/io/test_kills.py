@@ -81,7 +81,8 @@ def test_a_second_job_may_not_write_a_checkpoint_that_is_in_use():
     endless = ["example-heat", "--size", 8, "--steps", 10**12]
     job, pids = start(endless, 1, 1)
     try:
-        assert "another team or job is writing c.h5" in refusal(*endless, *SAVE, timeout=20)
+        assert "another team or job is writing c.h5" in refusal(*endless, *SAVE, "--resume",
+                                                                timeout=20)
     finally:
         kill(job, pids, pids[0])
 

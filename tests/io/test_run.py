@@ -105,9 +105,16 @@ def test_a_run_whose_time_stands_still_ends():
     (["--every", -1], "--every -1"),
     (["--wall-time", 60], "needs --checkpoint"),
     (["--checkpoint-every", 5], "needs --checkpoint"),
+    (["--resume"], "needs --checkpoint"),
+    (["--overwrite"], "needs --checkpoint"),
+    (["--checkpoint", "c.h5", "--resume", "--overwrite"], "give only one"),
+    (["--every-time", -1], "--every-time -1"),
+    (["--every-time", 1], "use --every STEPS"),
+    (["--every-time", 1, "--every", 1], "not both"),
     (["--checkpoint", "a", "--output", "a"], "--checkpoint and --output are both"),
     *((["--checkpoint", "c.h5", "--wall-time", time], "HH:MM:SS")
-      for time in ("0", "-5", "10:00", "1:61:00", "1:00:00:00", "1h", "")),
+      for time in ("0", "-5", "10:00", "1:61:00", "1:00:00:00", "1h", "", "1-", "1-24", "0-0",
+                   "1-2:60", "1-2:3:4:5", "1-2-3", "1:2-3")),
 ])
 def test_a_bad_control_is_refused_before_any_work(arguments, words):
     assert words in refusal(HEAT, "--steps", 10**12, *arguments)
