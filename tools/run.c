@@ -73,7 +73,7 @@ static char **copy_of(int count, char *const *words) {
     return copy;
 }
 
-/* A launcher whose status can be trusted takes this process's place. MPI is shut down first. */
+/* A launcher whose status can be trusted takes this process's place. */
 static _Noreturn void become(mtn_context *ctx, tool_command command) {
     command.settings = copy_of(command.setting_count, command.settings);
     command.words = copy_of(command.word_count, command.words);

@@ -54,6 +54,10 @@ bool mtn_all_reduce(mtn_context *ctx, void *values, int count, MPI_Datatype type
 }
 
 bool mtn_all_gather(mtn_context *ctx, const void *mine, size_t size, void *all) {
+    if (mtn_ok(ctx) && ctx->ranks == 1) {
+        memmove(all, mine, size);
+        return true;
+    }
     char *copy = fits_an_int(ctx, size) && step_with(ctx, size, -1)
                      ? mtn_alloc(ctx, ctx->ranks, size)
                      : NULL;
@@ -93,6 +97,8 @@ int64_t mtn_all_max(mtn_context *ctx, int64_t value) {
 }
 
 double mtn_node_sum(mtn_context *ctx, double value) {
+    if (mtn_ok(ctx) && ctx->node_ranks == 1)
+        return value;
     double *copy = mtn_duplicate(ctx, &value, 1, sizeof value);
     MPI_Request request;
     if (copy)
@@ -101,6 +107,8 @@ double mtn_node_sum(mtn_context *ctx, double value) {
 }
 
 int64_t mtn_sum_before(mtn_context *ctx, int64_t value) {
+    if (!mtn_ok(ctx) || ctx->ranks == 1)
+        return 0;
     step_with(ctx, sizeof value, -2);
     int64_t *copy = mtn_duplicate(ctx, &value, 1, sizeof value), through = 0;
     MPI_Request request;

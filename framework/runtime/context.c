@@ -162,42 +162,50 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
 
 /* Without a job, a rank has no way to tell the others, and they would wait for it. */
 static mtn_context *fail_to_start(MPI_Comm comm) {
-    int ranks;
-    MPI_Comm_size(comm, &ranks);
+    int ranks = 1;
+    if (comm != MPI_COMM_NULL)
+        MPI_Comm_size(comm, &ranks);
     if (ranks > 1)
         MPI_Abort(comm, mtn_finish(NULL));
     return NULL;
 }
 
-static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, char **argv,
+static void join_ranks(mtn_context *ctx, MPI_Comm comm) {
+    MPI_Comm_rank(comm, &ctx->rank);
+    MPI_Comm_size(comm, &ctx->ranks);
+    mtn_comm_duplicate(ctx->job, comm, &ctx->comm);
+    mtn_comm_duplicate(ctx->job, comm, &ctx->job->side);
+    mtn_find_node(ctx, known_to_be_one_node(ctx));
+}
+
+static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
                           const mtn_program_desc *desc) {
+    const bool alone = comm == MPI_COMM_NULL;
     mtn_job *job = calloc(1, sizeof *job);
     if (!job)
         return fail_to_start(comm);
     mtn_context *ctx = &job->world;
-    *ctx = (mtn_context){.job = job, .threads = 1};
+    *ctx = (mtn_context){.job = job, .ranks = 1, .node_ranks = 1, .threads = 1};
     job->program = ctx;
     job->owns_mpi = owns_mpi;
     job->alone = alone;
     job->oversubscribed = true; /* until it is known not to be */
-    job->side = MPI_COMM_NULL;
+    job->side = ctx->comm = ctx->node = MPI_COMM_NULL;
     job->main_thread = pthread_self();
     pthread_mutex_init(&job->lock, NULL);
     mtn_timers_start(job);
-    MPI_Comm_rank(comm, &ctx->rank);
-    MPI_Comm_size(comm, &ctx->ranks);
-    mtn_comm_duplicate(job, comm, &ctx->comm);
-    mtn_comm_duplicate(job, comm, &job->side);
-    mtn_find_node(ctx, known_to_be_one_node(ctx));
+    if (!alone)
+        join_ranks(ctx, comm);
     mtn_watch_start(job);
     mtn_job *const starting = mtn_call_enter(ctx, "mtn_start");
-    if (owns_mpi && !alone)
+    if (owns_mpi)
         refuse_a_foreign_launcher(ctx);
     mtn_budget_start(ctx);
 
     mtn_program_desc program;
     mtn_desc_copy(ctx, &program, sizeof program, desc);
-    find_program(ctx);
+    if (!alone)
+        find_program(ctx);
     mtn_options_start(job->program, argv ? argc : 0, argv, &program);
     if (!alone)
         read_standard_options(ctx, &program);
@@ -208,7 +216,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, bool alone, int argc, ch
 }
 
 mtn_context *mtn_start_on(MPI_Comm comm, int argc, char **argv, const mtn_program_desc *program) {
-    return start(comm, false, false, argc, argv, program);
+    return start(comm, false, argc, argv, program);
 }
 
 mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *program) {
@@ -216,26 +224,11 @@ mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *
     MPI_Initialized(&running);
     if (!running)
         MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    return start(MPI_COMM_WORLD, !running, false, argc ? *argc : 0, argv ? *argv : NULL, program);
+    return start(MPI_COMM_WORLD, !running, argc ? *argc : 0, argv ? *argv : NULL, program);
 }
 
-/* MPI starts in an environment of its own: it must not see an enclosing launcher's variables, and
- * the launchers that we start must not see those that it sets. */
 mtn_context *mtn_start_alone(int argc, char **argv, const mtn_program_desc *program) {
-    char *bare[] = {"UCX_TLS=self", "HWLOC_COMPONENTS=no_os,stop", "PATH=/usr/bin:/bin",
-                    "OMPI_MCA_ess_singleton_isolated=1", NULL};
-    static char **users; /* a copy, as MPI's setenv frees a list that an earlier setenv made */
-    size_t count = 0;
-    while (environ[count])
-        count++;
-    if (!(users = calloc(count + 1, sizeof *users)))
-        return NULL;
-    memcpy(users, environ, count * sizeof *users);
-    int provided;
-    environ = bare;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    environ = users;
-    return start(MPI_COMM_WORLD, true, true, argc, argv, program);
+    return start(MPI_COMM_NULL, false, argc, argv, program);
 }
 
 mtn_context *mtn_start(int *argc, char ***argv) {
@@ -305,7 +298,12 @@ int mtn_finish(mtn_context *ctx) {
     const int status = mtn_errors_print(job);
     json_decref(job->summary);
     json_decref(job->team_reports);
-    leave_mpi(job);
+    if (job->alone) {
+        mtn_memory_release_resources(job);
+        mtn_memory_free_all(job);
+    } else {
+        leave_mpi(job);
+    }
     pthread_mutex_destroy(&job->lock);
     free(job);
     return status;

@@ -158,6 +158,8 @@ static verdict settle(mtn_job *job, bool to_clear) {
     mtn_errors *errors = &job->errors;
     if (errors->settled_for_good)
         return FINAL_ERROR;
+    if (job->alone)
+        return errors->latched ? FINAL_ERROR : NO_ERROR;
     mtn_step_as(&job->world, __func__); /* finds a rank that has come here too early */
     announce_if_failed(job);
     const bool raised = errors->latched && errors->raised_here;
@@ -245,6 +247,7 @@ void mtn_abort(const mtn_context *ctx, const char *format, ...) {
     print_line(ctx, "", format, arguments);
     va_end(arguments);
     usleep(100000); /* lets the launcher pass the message on before it kills the job */
-    MPI_Abort(MPI_COMM_WORLD, MTN_FAILED);
+    if (!ctx->job->alone)
+        MPI_Abort(MPI_COMM_WORLD, MTN_FAILED);
     _Exit(MTN_FAILED);
 }

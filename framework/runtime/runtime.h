@@ -57,9 +57,10 @@ static inline int mtn_block_of(int64_t total, int64_t parts, int64_t item) {
     return (int)(item < larger * (size + 1) ? item / (size + 1) : (item - larger) / size);
 }
 
-/* A context of one process, for a command that starts jobs. It joins no enclosing job, binds
- * nothing and leaves the environment as it was. Its only standard options are --help, --version,
- * --json and --quiet, and its summary holds only what was reported. */
+/* A context of one process, for a command that starts jobs. It starts no MPI and binds nothing,
+ * so it has the small collectives below and staged files, but no teams or containers. Its only
+ * standard options are --help, --version, --json and --quiet, and its summary holds only what was
+ * reported. */
 mtn_context *mtn_start_alone(int argc, char **argv, const mtn_program_desc *program);
 
 size_t mtn_type_size(mtn_type type);
