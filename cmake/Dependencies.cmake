@@ -1,4 +1,4 @@
-# Finds the libraries, and makes sure that HDF5 was built for the MPI in use.
+# Finds the libraries, and makes sure that they are new enough and suit the MPI in use.
 
 # On Debian, Open MPI takes the plain names as soon as any package pulls it in.
 if(NOT MPI_C_COMPILER AND NOT DEFINED MPI_EXECUTABLE_SUFFIX AND EXISTS /usr/bin/mpicc.mpich)
@@ -7,14 +7,39 @@ endif()
 if(NOT DEFINED MPI_EXECUTABLE_SUFFIX AND MPI_C_COMPILER MATCHES "mpicc(\\.(mpich|openmpi))$")
   set(MPI_EXECUTABLE_SUFFIX ${CMAKE_MATCH_1} CACHE STRING "Which of Debian's MPI builds to use")
 endif()
+# FindMPI would take the first launcher on the PATH, whichever MPI that belongs to.
+if(IS_ABSOLUTE "${MPI_C_COMPILER}")
+  get_filename_component(folder ${MPI_C_COMPILER} DIRECTORY)
+  find_program(MPIEXEC_EXECUTABLE mpiexec${MPI_EXECUTABLE_SUFFIX} PATHS ${folder} NO_DEFAULT_PATH)
+endif()
+# Muntin uses no MPI-IO, so without an HDF5 for this MPI a serial one is taken.
 if(MPI_EXECUTABLE_SUFFIX AND NOT HDF5_ROOT AND NOT DEFINED ENV{HDF5_ROOT})
   find_program(HDF5_C_COMPILER_EXECUTABLE h5pcc${MPI_EXECUTABLE_SUFFIX})
 endif()
-set(HDF5_PREFER_PARALLEL ON)
 
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(HDF5 REQUIRED COMPONENTS C)
+
+# Stops unless the macros in a library's header make up a version of at least `least`.
+function(muntin_check_version library least cure header)
+  set(parts "")
+  foreach(macro ${ARGN})
+    file(STRINGS ${header} line REGEX "^#[ \t]*define[ \t]+${macro}[ \t]+[0-9]")
+    string(REGEX MATCH "${macro}[ \t]+([0-9]+)" _ "${line}")
+    list(APPEND parts ${CMAKE_MATCH_1})
+  endforeach()
+  list(JOIN parts . version)
+  if(version VERSION_LESS least)
+    message(FATAL_ERROR "Muntin needs ${library} ${least} or later, but ${header} is of version "
+                        "\"${version}\". In a new build folder, set ${cure} to a newer one's prefix.")
+  endif()
+endfunction()
+
+find_file(HDF5_VERSION_HEADER H5public.h PATHS ${HDF5_C_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE
+          REQUIRED)
+muntin_check_version(HDF5 1.10.7 HDF5_ROOT ${HDF5_VERSION_HEADER} # for H5Pset_file_locking
+                     H5_VERS_MAJOR H5_VERS_MINOR H5_VERS_RELEASE)
 
 # The MPI libraries that shared libraries name in their SONAME or NEEDED entries.
 function(muntin_mpi_names result entry)
@@ -33,7 +58,7 @@ if(CMAKE_OBJDUMP)
     list(GET HDF5_C_LIBRARIES 0 library)
     message(FATAL_ERROR "${library} was built for another MPI: it needs ${their_mpi}, but "
                         "${MPI_C_COMPILER} links ${our_mpi}. In a new build folder, set HDF5_ROOT "
-                        "and MPI_C_COMPILER to a matching pair.")
+                        "to a serial HDF5, or to one for this MPI.")
   endif()
 endif()
 
@@ -48,6 +73,8 @@ endif()
 
 # SCOTCH ships no CMake or pkg-config file.
 find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch REQUIRED)
+muntin_check_version(SCOTCH 7.0 CMAKE_PREFIX_PATH ${SCOTCH_INCLUDE_DIR}/scotch.h # for SCOTCH_Context
+                     SCOTCH_VERSION SCOTCH_RELEASE)
 find_library(SCOTCH_LIBRARY scotch REQUIRED)
 find_library(SCOTCH_ERROR_LIBRARY scotcherr REQUIRED) # the handler that returns, where others exit
 add_library(Muntin::scotch INTERFACE IMPORTED)
