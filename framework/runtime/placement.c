@@ -60,23 +60,11 @@ static void share_machine(mtn_context *ctx, mtn_machine *machine) {
     mtn_wait_requests(ctx, 1, &request);
 }
 
-/* Open MPI binds ranks unasked, and passes on as variables whatever the user did ask for. */
-static bool bound_by_default(void) {
-    static const char *const requests[] = {
-        "OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
-        "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_mapping_policy",
-        "OMPI_MCA_orte_rankfile"};
-    bool unasked = getenv("OMPI_MCA_orte_bound_at_launch") != NULL;
-    for (size_t k = 0; k < sizeof requests / sizeof *requests; k++)
-        unasked &= !getenv(requests[k]);
-    return unasked;
-}
-
 /* Compares the rank's share with the one it would have had if no rank were bound. */
 static void mind_default_binding(mtn_context *ctx, mtn_placement *placement, mtn_claim *claims) {
     const mtn_machine *machine = &placement->machine;
     mtn_cpu_share *share = &placement->share;
-    if (*share->warning.text || !bound_by_default())
+    if (*share->warning.text || !mtn_bound_by_default())
         return;
     for (int member = 0; member < ctx->node_ranks; member++)
         for (int at = 0; at < machine->count; at++)

@@ -21,4 +21,7 @@ const mtn_placement *mtn_placement_of(const mtn_context *ctx);
 /* The thread count that the environment asks for, or 0, and the variable that says so. */
 int mtn_threads_from_environment(mtn_context *ctx, const char **source);
 
+/* Whether Open MPI's launcher has bound this rank unasked. */
+bool mtn_bound_by_default(void);
+
 #endif

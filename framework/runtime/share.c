@@ -60,11 +60,25 @@ static const char *plural(double count) {
     return count == 1 ? "" : "s";
 }
 
-static mtn_phrase crowding(int ranks, int threads, const char *room, const char *cure) {
+/* The ranks that share some cores, and their threads. */
+typedef struct {
+    int ranks, threads;
+    bool equal;
+} crowd;
+
+static void join(crowd *all, int threads) {
+    all->equal = all->ranks == 0 || (all->equal && all->threads == all->ranks * threads);
+    all->ranks++;
+    all->threads += threads;
+}
+
+static mtn_phrase crowding(crowd all, const char *room, const char *cure) {
+    const int shown = all.equal ? all.threads / all.ranks : all.threads;
     mtn_phrase warning;
     snprintf(warning.text, sizeof warning.text,
-             "%d rank%s × %d thread%s share %.200s and will run slowly; %.200s", ranks,
-             plural(ranks), threads, plural(threads), room, cure);
+             "%d rank%s %s %d thread%s%s share %.200s and will run slowly; %.200s", all.ranks,
+             plural(all.ranks), all.equal ? "×" : "with", shown, plural(shown),
+             all.equal ? "" : " in all", room, cure);
     return warning;
 }
 
@@ -78,24 +92,33 @@ static mtn_phrase fewer(int ranks, int cores) {
     return cure;
 }
 
-static mtn_phrase warn_of_mask(const node *all, int rivals, int threads, mtn_census mask) {
-    mtn_phrase room, cure = fewer(rivals, mask.cores);
+static crowd whole_node(const node *all) {
+    crowd whole = {0};
+    for (int rank = 0; rank < all->ranks; rank++)
+        join(&whole, threads_of(all, rank, rivals_of(all, rank)));
+    return whole;
+}
+
+static mtn_phrase warn_of_mask(const node *all, crowd sharing, mtn_census mask) {
+    mtn_phrase room, cure = fewer(sharing.ranks, mask.cores);
     snprintf(room.text, sizeof room.text, "%d core%s", mask.cores, plural(mask.cores));
-    if (all->ranks * threads <= mtn_machine_census(all->machine, NULL).cores)
+    if (whole_node(all).threads <= mtn_machine_census(all->machine, NULL).cores)
         snprintf(cure.text + strlen(cure.text), 200,
                  ", or lift the launcher's binding, as muntin run does");
-    return crowding(rivals, threads, room.text, cure.text);
+    return crowding(sharing, room.text, cure.text);
 }
 
 static void mind_the_quota(const node *all, mtn_cpu_share *share) {
     const double quota = all->machine->quota;
-    if (share->oversubscribed || quota == 0 || all->ranks * share->threads <= ceil(quota))
+    if (share->oversubscribed || quota == 0)
+        return;
+    const crowd whole = whole_node(all);
+    if (whole.threads <= ceil(quota))
         return;
     mtn_phrase room;
     snprintf(room.text, sizeof room.text, "a cgroup quota of %.3g core%s", quota, plural(quota));
     share->oversubscribed = true;
-    share->warning = crowding(all->ranks, share->threads, room.text,
-                              fewer(all->ranks, (int)fmax(quota, 1)).text);
+    share->warning = crowding(whole, room.text, fewer(all->ranks, (int)fmax(quota, 1)).text);
 }
 
 mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_claim *claims,
@@ -105,18 +128,20 @@ mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_cl
     const mtn_census room = mtn_machine_census(machine, mask);
     const int rivals = rivals_of(&all, rank);
     mtn_cpu_share share = {.threads = threads_of(&all, rank, rivals), .cpus = *mask};
-    int64_t before = 0, wanted = 0;
+    crowd sharing = {0};
+    int64_t before = 0;
     bool alike = true; /* masks that overlap only in part are left to the operating system */
     for (int other = 0; other < ranks; other++) {
         if (other != rank && !overlap(mask, &claims[other].mask))
             continue;
         alike &= !memcmp(mask, &claims[other].mask, sizeof *mask);
-        before = other == rank ? wanted : before;
-        wanted += threads_of(&all, other, rivals);
+        before = other == rank ? sharing.threads : before;
+        join(&sharing, threads_of(&all, other, rivals));
     }
+    const int64_t wanted = sharing.threads;
     share.oversubscribed = (alike ? wanted : share.threads) > room.cpus;
     if (share.oversubscribed) {
-        share.warning = warn_of_mask(&all, alike ? rivals : 1, share.threads, room);
+        share.warning = warn_of_mask(&all, alike ? sharing : (crowd){1, share.threads, true}, room);
     } else if (alike && wanted > 0) {
         share.by_cpu = wanted > room.cores;
         const int64_t units = share.by_cpu ? room.cpus : room.cores;

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from launch import command, refusal, run, summary
+from launch import MPIEXEC, command, refusal, run, summary
 
 PROGRAM = "program_placement"
 SIX_CORES = {"HWLOC_SYNTHETIC": "package:1 core:6 pu:1"}
@@ -83,6 +83,14 @@ def test_a_crowded_job_is_unbound_and_warned_once_with_the_cure(cpus):
     places, [warning] = affinities(cpus, ranks=2, threads=2)
     assert places == [cpus] * 4
     assert "2 ranks × 2 threads share 2 cores and will run slowly; use --threads 1" in warning
+
+
+def test_the_warning_counts_the_threads_of_unequal_ranks():
+    [program] = command(PROGRAM)
+    done = subprocess.run([MPIEXEC, "-n", "1", program, "--threads=1", ":", "-n", "1", program,
+                           "--threads=2"], env={**os.environ, "HWLOC_SYNTHETIC": "core:2 pu:1"},
+                          capture_output=True, text=True, timeout=60)
+    assert "2 ranks with 3 threads in all share 2 cores" in done.stderr
 
 
 @pytest.mark.parametrize("first", range(6))
