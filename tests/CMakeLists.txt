@@ -12,6 +12,7 @@ set(environment
 set(nowhere ${CMAKE_CURRENT_BINARY_DIR}/absent)
 list(APPEND environment XDG_CONFIG_HOME=${nowhere} MUNTIN_SITE=${nowhere} MUNTIN_PLATFORM=
      HWLOC_PLUGINS_PATH=${nowhere})
+list(APPEND environment SLURM_CONF=/dev/null) # nor do they ask a site's Slurm
 # Open MPI would refuse root and crowded cores, bind ranks, probe networks and explain each failure.
 include(CheckSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
@@ -19,7 +20,8 @@ check_symbol_exists(OPEN_MPI mpi.h MUNTIN_OPEN_MPI)
 if(MUNTIN_OPEN_MPI)
   list(APPEND environment MUNTIN_OPEN_MPI=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
        OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_hwloc_base_binding_policy=none
-       OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_orte_execute_quiet=1)
+       OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_orte_execute_quiet=1
+       PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_prte_execute_quiet=1)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -4,16 +4,18 @@
 #include "staging.h"
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define HEADING "#!/bin/sh\n# Written by muntin run --batch. Submit it with sbatch.\n"
+#define HEADING "#!/bin/sh\n# Written by muntin run --batch. Submit it with sbatch.\n# Checksum "
+enum { HEADING_SIZE = sizeof HEADING - 1 + 16 };
 
-static const char *quoted(mtn_context *ctx, const char *word) {
+const char *tool_quote(mtn_context *ctx, const char *word) {
     return mtn_shell_quote(ctx, 1, (char *[]){(char *)word});
 }
 
@@ -23,7 +25,7 @@ const char *tool_spell_settings(mtn_context *ctx, const tool_command *command, c
     for (int k = 0; mtn_ok(ctx) && k < command->setting_count; k++) {
         const char *setting = command->settings[k], *value = strchr(setting, '=') + 1;
         text = mtn_format(ctx, "%s%s%.*s%s%s", text, before, (int)(value - setting), setting,
-                          quoted(ctx, value), after);
+                          tool_quote(ctx, value), after);
     }
     return text;
 }
@@ -63,6 +65,7 @@ static const char *directives(const tool_job *job, tool_launch launch, int notic
                                   "#SBATCH --ntasks-per-node=%d\n#SBATCH --cpus-per-task=%d",
                                   name, (launch.ranks + per_node - 1) / per_node, launch.ranks,
                                   per_node, tool_cpus_per_task(job, launch));
+    text = mtn_format(ctx, "%s\n#SBATCH --requeue\n#SBATCH --open-mode=append", text);
     /* B: signals only the script, and so the launcher, which passes it on to the ranks. */
     if (notice > 0)
         text = mtn_format(ctx, "%s\n#SBATCH --signal=B:USR1@%d", text, notice);
@@ -74,44 +77,40 @@ static const char *directives(const tool_job *job, tool_launch launch, int notic
     return text;
 }
 
-static const char *body(mtn_context *ctx, const tool_command *command) {
-    const char *line = mtn_shell_quote(ctx, command->word_count, command->words);
-    if (!command->hides_signals)
-        return mtn_format(ctx, "exec %s\n", line);
-    return mtn_format(ctx,
-                      "# This launcher reports 0 for a job that the warning ends.\n"
-                      "warned=0\n"
-                      "trap 'warned=%d; kill -USR1 $!' USR1\n"
-                      "%s &\n"
-                      "wait $!; status=$?\n"
-                      "[ $warned = 0 ] || { wait $!; status=$?; }\n"
-                      "exit $((status ? status : warned))\n",
-                      128 + SIGUSR1, line);
+/* The checksum of the rest tells later whether the user has edited the script. */
+static const char *with_heading(mtn_context *ctx, const char *rest) {
+    return rest ? mtn_format(ctx, HEADING "%016" PRIx64 "%s", mtn_hash(rest, strlen(rest), 0), rest)
+                : NULL;
 }
 
 /* In `--batch ./solver input`, a forgotten file name must not cost the user the solver. */
-static bool holds_other_work(const char *path) {
+static void spare_other_work(mtn_context *ctx, const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
-        return false;
-    char start[sizeof HEADING] = "";
+        return;
+    char start[sizeof HEADING] = "", *text = NULL;
     FILE *file = fopen(path, "r");
     const bool ours = file && fread(start, sizeof start - 1, 1, file) && !strcmp(start, HEADING);
+    const bool whole = ours && fseek(file, 0, SEEK_SET) == 0 && status.st_size > HEADING_SIZE &&
+                       getdelim(&text, &(size_t){0}, '\0', file) == status.st_size;
+    const char *unedited = whole ? with_heading(ctx, text + HEADING_SIZE) : NULL;
+    if (!unedited || strcmp(text, unedited) != 0)
+        mtn_option_refuse(ctx, "batch", "%s; remove it or name another",
+                          ours ? "this script has been edited"
+                               : "muntin did not write this file, or it may have been edited");
+    free(text);
     if (file)
         fclose(file);
-    return !ours;
 }
 
 static void save(mtn_context *ctx, const char *path, const char *script) {
-    if (holds_other_work(path)) {
-        mtn_option_refuse(ctx, "batch",
-                          "muntin did not write this file; remove it or name another");
-        return;
-    }
+    spare_other_work(ctx, path);
+    mtn_spare_inputs(ctx, path, "the script");
+    mtn_check_suffix(ctx, path, "the script", ".sh|.txt");
     mtn_staged *file = mtn_stage(ctx, path);
     mtn_staged_append(file, script, (int64_t)strlen(script));
     if (mtn_staged_commit(file))
-        mtn_note(ctx, "submit the job with: sbatch %s", quoted(ctx, path));
+        mtn_note(ctx, "submit the job with: sbatch %s", tool_quote(ctx, path));
 }
 
 void tool_write_batch(const tool_job *job, tool_launch launch, const tool_command *command,
@@ -122,10 +121,13 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
         mtn_fail(ctx, MTN_FAILED, "cannot name the working folder: %s", strerror(errno));
     if (!mtn_ok(ctx))
         return;
-    const char *script =
-        mtn_format(ctx, HEADING "%s\n\ncd %s || exit 1\n%s%s", directives(job, launch, notice),
-                   quoted(ctx, folder), tool_spell_settings(ctx, command, "export ", "\n"),
-                   body(ctx, command));
+    const tool_saving saving = tool_saving_of(job);
+    if (saving == TOOL_SAVES_NOTHING)
+        notice = 0; /* it would only end the program sooner */
+    const char *script = with_heading(
+        ctx, mtn_format(ctx, "\n%s\n\ncd %s || exit 1\n%s%s", directives(job, launch, notice),
+                        tool_quote(ctx, folder), tool_spell_settings(ctx, command, "export ", "\n"),
+                        tool_batch_body(job, command, saving)));
     if (script && strstr(script, "\r\n"))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "an argument holds a DOS line break, for which sbatch refuses a script");
@@ -135,7 +137,9 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
         save(ctx, path, script);
     else
         fputs(script, stdout);
-    if (mtn_ok(ctx) && notice > 0 && !tool_given(job, "checkpoint"))
+    if (saving == TOOL_SAVES_NOTHING)
+        mtn_note(ctx, "this program saves no state, so it must finish within the time limit");
+    else if (saving == TOOL_SAVING_UNKNOWN && notice > 0)
         mtn_note(ctx,
                  "the job is stopped %d s before its time limit (see --notice), and saves its "
                  "state only with --checkpoint",

@@ -4,6 +4,8 @@
 
 #include "launch.h"
 
+const char *tool_quote(mtn_context *ctx, const char *word);
+
 /* Each setting as a shell's assignment, between `before` and `after`. */
 const char *tool_spell_settings(mtn_context *ctx, const tool_command *command, const char *before,
                                 const char *after);
@@ -11,5 +13,20 @@ const char *tool_spell_settings(mtn_context *ctx, const tool_command *command, c
 /* The job is warned `notice` seconds before its time limit. A NULL path is standard output. */
 void tool_write_batch(const tool_job *job, tool_launch launch, const tool_command *command,
                       int notice, const char *path);
+
+/* batch_body.c */
+
+/* How a program saves its state. A script gives a checkpoint to one that has a run but was given
+ * none. Nothing is known of a program that does not call Muntin itself, such as a shell script. */
+typedef enum {
+    TOOL_SAVES_AS_GIVEN,
+    TOOL_SAVES_IF_ASKED,
+    TOOL_SAVES_NOTHING,
+    TOOL_SAVING_UNKNOWN
+} tool_saving;
+tool_saving tool_saving_of(const tool_job *job);
+
+/* All of a script that follows its settings. */
+const char *tool_batch_body(const tool_job *job, const tool_command *command, tool_saving saving);
 
 #endif

@@ -1,6 +1,7 @@
 /* Runs a job as a child: in the open, or under a time limit with its output collected. */
 #include "launch.h"
 
+#include "inputs.h"
 #include "runtime.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +16,7 @@
 
 enum { KEPT_ERROR_BYTES = 1 << 16 };
 static const double GRACE_SECONDS = 2; /* for a launcher to end its ranks */
+static const double ANSWER_SECONDS = 10;
 
 static const char **with_json(mtn_context *ctx, const char *const *arguments) {
     int count = 0;
@@ -110,7 +112,7 @@ static json_t *read_summary(FILE *output) {
     return summary;
 }
 
-static const char *read_end(mtn_context *ctx, FILE *errors) {
+static char *read_end(mtn_context *ctx, FILE *errors) {
     fseek(errors, 0, SEEK_END);
     const long size = (long)mtn_min(ftell(errors), KEPT_ERROR_BYTES);
     char *text = mtn_alloc(ctx, size + 1, 1);
@@ -133,12 +135,30 @@ tool_outcome tool_capture(const tool_job *job, tool_launch launch) {
         await(child, launch.timeout, &outcome);
         outcome.summary = read_summary(output);
         outcome.errors = read_end(ctx, errors);
+        tool_protect_reported_files(job, outcome.summary);
     }
     if (output)
         fclose(output);
     if (errors)
         fclose(errors);
     return outcome;
+}
+
+char *tool_ask(mtn_context *ctx, char **words) {
+    if (!tool_find_program(ctx, words[0]))
+        return NULL;
+    tool_outcome outcome = {.status = -1};
+    FILE *output = tmpfile(), *errors = fopen("/dev/null", "w");
+    const pid_t child =
+        output && errors ? start(&(tool_command){.words = words}, output, errors) : -1;
+    if (child > 0)
+        await(child, ANSWER_SECONDS, &outcome);
+    char *answer = outcome.status == 0 ? read_end(ctx, output) : NULL;
+    if (output)
+        fclose(output);
+    if (errors)
+        fclose(errors);
+    return answer;
 }
 
 /* A Muntin program's last words are its error. */

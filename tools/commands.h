@@ -4,6 +4,7 @@
 
 int tool_new(int argc, char **argv);
 int tool_run(int argc, char **argv);
+int tool_step(int argc, char **argv);
 int tool_doctor(int argc, char **argv);
 int tool_tune(int argc, char **argv);
 int tool_probe(int argc, char **argv);

@@ -1,7 +1,9 @@
 /* Finds the user's program, its profile, and the nodes and cores that it may use. */
 #include "launch.h"
 
+#include "inputs.h"
 #include "job.h"
+#include "slurm.h"
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,12 +69,6 @@ static char *locate_program(mtn_context *ctx, char *name) {
     return name;
 }
 
-/* Slurm writes some counts as lists, such as "128(x2),64". The first stands for all. */
-static int slurm_count(const char *name) {
-    const char *text = getenv(name);
-    return text ? (int)mtn_min(mtn_max(strtol(text, NULL, 10), 0), 1 << 20) : 0;
-}
-
 static void count_resources(tool_job *job) {
     mtn_machine *machine = mtn_alloc(job->ctx, 1, sizeof *machine);
     if (machine && !mtn_machine_read(machine))
@@ -87,12 +83,8 @@ static void count_resources(tool_job *job) {
     job->machine = machine;
     job->cpus_per_core = census.cpus / census.cores;
     job->cores = mtn_share_cpus(machine, 1, &claim, 0).threads;
-    job->in_slurm = slurm_count("SLURM_JOB_ID") > 0;
-    job->in_step = job->in_slurm && getenv("SLURM_STEP_ID");
-    job->nodes = job->in_slurm ? (int)mtn_max(slurm_count("SLURM_JOB_NUM_NODES"), 1) : 1;
-    const int allocated = job->in_slurm ? slurm_count("SLURM_JOB_CPUS_PER_NODE") : 0;
-    if (allocated)
-        job->cores = (int)mtn_max(allocated / job->cpus_per_core, 1);
+    job->nodes = 1;
+    slurm_read_allocation(job);
 }
 
 /* A pipe can be read only once, and a missing file may be there by the time a script runs. */
@@ -126,6 +118,7 @@ tool_job tool_job_of(mtn_context *ctx, char **words) {
         mtn_option_refuse(ctx, "platform", "the program is given another; keep one of them");
     count_resources(&job);
     job.profile = mtn_profile_find(ctx, its_own ? its_own : job.platform, basename(words[0]));
+    tool_protect_named_files(&job);
     return job;
 }
 

@@ -2,6 +2,7 @@
 #include "launch.h"
 
 #include "runtime.h"
+#include "slurm.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,11 +11,17 @@
 
 #ifdef OPEN_MPI
 #define OWN_LAUNCHER MTN_OPEN_MPI
-#define SRUN_PLUGIN "--mpi=pmix"
 #else
 #define OWN_LAUNCHER MTN_HYDRA
-#define SRUN_PLUGIN "--mpi=pmi2"
 #endif
+
+/* Runs each of srun's ranks. After a bad exit, srun sends the other ranks SIGTERM, waits for half a
+ * minute, and reports the highest status. But ranks that catch SIGTERM would wait that long for one
+ * that was killed, and a 143 would hide the 2 or 75 of the ranks that were first to end. */
+static const char RANK_GUARD[] =
+    "told=; trap told=1 TERM INT USR1; \"$@\"; s=$?; "
+    "[ $s -le 128 ] || [ \"$told\" ] || scancel -s KILL $SLURM_JOB_ID.$SLURM_STEP_ID; "
+    "exit $((s == 143 ? 1 : s))";
 
 static void append(mtn_context *ctx, char ***list, int *count, const char *word) {
     if ((*list = mtn_resize(ctx, *list, *count + 2, sizeof **list)))
@@ -110,6 +117,21 @@ static void add_open_mpi_options(const tool_job *job, int per_node, tool_command
     }
 }
 
+/* Only srun can give each node ranks in proportion to its cores. */
+static const tool_node_group *uneven_nodes(const tool_job *job) {
+    return choose_launcher(job) == MTN_SRUN ? job->uneven : NULL;
+}
+
+int tool_room(const tool_job *job, int threads) {
+    const tool_node_group *group = uneven_nodes(job);
+    if (!group)
+        return (int)mtn_max(job->cores / threads, 1) * job->nodes;
+    int room = 0;
+    for (; group->nodes; group++)
+        room += group->cores / threads * group->nodes;
+    return (int)mtn_max(room, 1);
+}
+
 int tool_ranks_per_node(const tool_job *job, tool_launch launch) {
     return (launch.ranks + job->nodes - 1) / job->nodes;
 }
@@ -139,21 +161,50 @@ static void leave_the_enclosing_step(const tool_job *job, tool_command *command)
                  "the outer srun");
 }
 
-/* Some versions of srun inherit the allocation's -c and some do not, so it is always given. */
-static void add_srun_options(const tool_job *job, tool_launch launch, int per_node,
-                             tool_command *command) {
+/* Each rank gets the most cores that leave room for all, and srun deals the ranks out. */
+static void fit_uneven_nodes(const tool_job *job, tool_launch launch, tool_command *command) {
+    int cores = 1, nodes = 0;
+    for (const tool_node_group *group = job->uneven; group->nodes; group++)
+        cores = (int)mtn_max(cores, group->cores);
+    cores = launch.threads ? (int)mtn_min(launch.threads, cores) : cores;
+    while (cores > 1 && tool_room(job, cores) < launch.ranks)
+        cores--;
+    for (const tool_node_group *group = job->uneven; group->nodes; group++)
+        nodes += group->cores >= cores ? group->nodes : 0;
+    const bool crowded = launch.ranks > tool_room(job, 1);
+    add_count(job->ctx, command, "-N", (int)mtn_min(nodes, launch.ranks));
+    add_count(job->ctx, command, "-c", crowded ? 1 : cores * job->cpus_per_core);
+    if (launch.ranks > tool_room(job, 1) * job->cpus_per_core)
+        add(job->ctx, command, "--overcommit");
+}
+
+static void fit_even_nodes(const tool_job *job, tool_launch launch, tool_command *command) {
     mtn_context *ctx = job->ctx;
+    const int per_node = tool_ranks_per_node(job, launch);
     add_count(ctx, command, "-N", (launch.ranks + per_node - 1) / per_node);
     add(ctx, command, mtn_format(ctx, "--ntasks-per-node=%d", per_node));
     add_count(ctx, command, "-c", tool_cpus_per_task(job, launch));
     if (job->in_slurm && !job->batch && per_node > job->cores * job->cpus_per_core)
         add(ctx, command, "--overcommit");
+}
+
+/* Some versions of srun inherit the allocation's -c and some do not, so it is always given. */
+static void add_srun_options(const tool_job *job, tool_launch launch, tool_command *command) {
+    mtn_context *ctx = job->ctx;
+    (job->uneven ? fit_uneven_nodes : fit_even_nodes)(job, launch, command);
     if (job->in_step)
         leave_the_enclosing_step(job, command);
-    if (!profile_gives(job, "mpi") && !getenv("SLURM_MPI_TYPE"))
-        add(ctx, command, SRUN_PLUGIN);
+    if (!profile_gives(job, "mpi") && !getenv("SLURM_MPI_TYPE") && slurm_mpi_option(ctx))
+        add(ctx, command, slurm_mpi_option(ctx));
+    add(ctx, command, "--kill-on-bad-exit");
     if (!profile_gives(job, "export"))
         add(ctx, command, "--export=ALL");
+}
+
+static void add_shell(mtn_context *ctx, tool_command *command, const char *line) {
+    const char *const words[] = {"/bin/sh", "-c", line, "rank"};
+    for (size_t k = 0; k < sizeof words / sizeof *words; k++)
+        add(ctx, command, words[k]);
 }
 
 /* Launchers take a lone colon for the start of another program, so a shell carries it past them. */
@@ -164,6 +215,7 @@ static void add_program(const tool_job *job, tool_launch launch, tool_command *c
         add(ctx, command, job->words[at]);
     for (const char *const *word = launch.arguments; word && *word; word++)
         add(ctx, command, *word);
+    command->options_end = command->word_count;
     for (int at = end; at < job->word_count; at++)
         add(ctx, command, job->words[at]);
     bool fragile = false;
@@ -171,12 +223,13 @@ static void add_program(const tool_job *job, tool_launch launch, tool_command *c
         fragile |= strcmp(command->words[at], ":") == 0;
     if (!fragile)
         return;
-    const char *line = mtn_shell_quote(ctx, command->word_count - first, command->words + first);
+    const int middle = command->options_end;
+    const char *head = mtn_shell_quote(ctx, middle - first, command->words + first);
+    const char *tail = mtn_shell_quote(ctx, command->word_count - middle, command->words + middle);
     while (command->word_count > first)
         command->words[--command->word_count] = NULL;
-    add(ctx, command, "/bin/sh");
-    add(ctx, command, "-c");
-    add(ctx, command, mtn_format(ctx, "exec %s", line));
+    add_shell(ctx, command, mtn_format(ctx, "exec %s \"$@\" %s", head, tail));
+    command->options_end = command->word_count;
 }
 
 tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only_shown) {
@@ -197,7 +250,7 @@ tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only
     add(ctx, &command, name);
     add_count(ctx, &command, "-n", launch.ranks);
     if (launcher == MTN_SRUN)
-        add_srun_options(job, launch, per_node, &command);
+        add_srun_options(job, launch, &command);
     else if (launcher == MTN_OPEN_MPI)
         add_open_mpi_options(job, per_node, &command);
     else if (job->nodes > 1 && !profile_gives(job, "ppn"))
@@ -205,6 +258,8 @@ tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only
     const mtn_yaml *more = job->profile.launcher_arguments;
     for (int64_t k = 0; more && k < more->count; k++)
         add(ctx, &command, more->items[k]->text);
+    if (launcher == MTN_SRUN && launch.ranks > 1)
+        add_shell(ctx, &command, RANK_GUARD);
     add_program(job, launch, &command);
     return command;
 }

@@ -6,14 +6,19 @@
 #include <jansson.h>
 
 typedef struct {
+    int nodes, cores;
+} tool_node_group;
+
+typedef struct {
     mtn_context *ctx;
     int word_count;
     char **words;           /* the program and its arguments, and then NULL */
     const char *platform;   /* as --platform gave it, or NULL */
     const mtn_yaml *config; /* the program's --config file, or NULL */
     mtn_profile profile;
-    const mtn_machine *machine; /* this host, for which every node is taken */
-    int nodes, cores;           /* that the job may use; the cores are those of one node */
+    const mtn_machine *machine;    /* this host, for which every node is taken */
+    int nodes, cores;              /* that the job may use; the cores are the smallest node's */
+    const tool_node_group *uneven; /* the nodes, up to a group of none; NULL if they are alike */
     int cpus_per_core;
     bool in_slurm; /* inside an allocation */
     bool in_step;  /* inside one of its steps, such as the shell of srun --pty */
@@ -38,6 +43,7 @@ typedef struct {
 typedef struct {
     char **settings, **words; /* NAME=VALUE, and the launcher's command; both end with NULL */
     int setting_count, word_count;
+    int options_end;    /* where among the words more options for the program may go */
     bool hides_signals; /* Hydra gives status 0 for ranks that die of a signal that it passed on */
 } tool_command;
 
@@ -65,6 +71,9 @@ char *tool_find_program(mtn_context *ctx, const char *name);
 /* Fails if the launcher is missing, unless the command is only to be shown. */
 tool_command tool_command_for(const tool_job *job, tool_launch launch, bool only_shown);
 
+/* The ranks of this many threads that fill the job's nodes; at least one. */
+int tool_room(const tool_job *job, int threads);
+
 /* On the fullest node. */
 int tool_ranks_per_node(const tool_job *job, tool_launch launch);
 
@@ -82,6 +91,9 @@ int tool_supervise(const tool_command *command);
 /* Runs the program with --json and waits for it. The program's failure does not fail the context.
  */
 tool_outcome tool_capture(const tool_job *job, tool_launch launch);
+
+/* What one of Slurm's commands prints, or NULL if it is missing, fails or takes too long. */
+char *tool_ask(mtn_context *ctx, char **words);
 
 /* One line on why a run gave no summary. */
 const char *tool_cause_of_failure(mtn_context *ctx, const tool_outcome *outcome);

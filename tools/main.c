@@ -14,6 +14,7 @@ static const struct {
 } commands[] = {
     {"new", tool_new, "write a small working project on a grid, a mesh, particles or a farm"},
     {"run", tool_run, "start a program on ranks and threads, or write a Slurm script"},
+    {"step", tool_step, "print the step that a checkpoint holds"},
     {"doctor", tool_doctor, "show the machine, where ranks and threads run, and what is wrong"},
     {"tune", tool_tune, "find the fastest way to start a job, and save it as a profile"},
     {"probe", tool_probe, "measure the network and the collectives, and save the best algorithms"},

@@ -1,6 +1,7 @@
 /* muntin probe: measures the network and the collectives, and saves their crossovers. */
 #include "probe.h"
 
+#include "claims.h"
 #include "collective.h"
 #include "commands.h"
 #include "job.h"
@@ -152,6 +153,10 @@ static void show(mtn_context *ctx, json_t *report) {
 static void probe(mtn_context *ctx, const mtn_profile *in_force, int64_t largest,
                   const char *name) {
     mtn_context *writer = mtn_team_by_color(ctx, ctx->rank == 0 ? 0 : -1);
+    mtn_forget_claims(ctx); /* of the profile in force, which is to be rewritten */
+    const char *config = mtn_option_find(&ctx->job->options, "config")->value;
+    if (config)
+        mtn_protect_control(ctx, config);
     const char *path = writer ? tool_profile_path(writer, in_force, name) : NULL;
     survey *found = mtn_alloc(ctx, 1, sizeof *found);
     mtn_check_node_memory(ctx, 3.0 * (double)largest * ctx->node_ranks, "the probe",

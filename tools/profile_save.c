@@ -53,9 +53,11 @@ const char *tool_profile_path(mtn_context *ctx, const mtn_profile *in_force, con
     if (name || !path || strncmp(path, folder, length) != 0 || strrchr(path, '/') != path + length)
         path = mtn_format(ctx, "%s/%s%s", folder, name ? name : host_name().text,
                           ending && mtn_find_word(ending, ".yaml|.yml") >= 0 ? "" : ".yaml");
+    const char *old = mtn_format(ctx, "%s.old", path);
     if (!mtn_ok(ctx))
         return NULL;
-    mtn_forget_claims(ctx);
+    mtn_claim_output(ctx, path, "the profile");
+    mtn_claim_output(ctx, old, "the copy of the earlier profile");
     make_folders(ctx, path);
     mtn_free(ctx, mtn_stage(ctx, path));
     read_if_there(ctx, path);

@@ -4,6 +4,7 @@
 #include "batch.h"
 #include "job.h"
 #include "placement.h"
+#include "slurm.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,13 +45,32 @@ static tool_launch choose_layout(const tool_job *job, int ranks, int threads) {
     const int planned = mtn_profile_ranks(profile, job->machine) * job->nodes;
     const int asked = threads_asked_for(job, threads);
     const int each = asked ? asked : profile->threads ? profile->threads : 1;
-    const int filling = (int)mtn_max(job->cores / each, 1) * job->nodes;
+    const int filling = tool_room(job, each);
     if (!ranks && planned)
-        ranks = asked && asked != profile->threads ? (int)mtn_min(planned, filling) : planned;
+        ranks = job->uneven || (asked && asked != profile->threads) ? (int)mtn_min(planned, filling)
+                                                                    : planned;
     if (!ranks)
         ranks = filling;
     const bool fits = !planned || ranks == planned;
     return (tool_launch){.ranks = ranks, .threads = asked || !fits ? asked : profile->threads};
+}
+
+/* A script's job runs on other nodes than the one that writes it. */
+static void plan_for_compute_nodes(tool_job *job, int ranks, int threads) {
+    const bool settled =
+        (ranks || job->profile.ranks_per_node) && (threads || job->profile.threads);
+    const bool told = slurm_read_partition(job);
+    if (!told && !settled)
+        mtn_warn(job->ctx,
+                 "sinfo does not describe the partition, so each node is taken to have this host's "
+                 "%d cores; if not, give --ranks and --threads",
+                 job->cores);
+    else if (!ranks && job->profile.ranks_per_domain)
+        mtn_note(
+            job->ctx,
+            "each node is taken to have this host's NUMA domains, which make %d ranks; if not, "
+            "give --ranks",
+            mtn_profile_ranks(&job->profile, job->machine));
 }
 
 static void show(const tool_job *job, tool_launch launch, const tool_command *command) {
@@ -103,7 +123,11 @@ int tool_run(int argc, char **argv) {
     if (!mtn_ok(ctx))
         return mtn_finish(ctx);
     job.batch = script != NULL;
+    if (script || (nodes && nodes != job.nodes))
+        job.uneven = NULL;
     job.nodes = nodes ? nodes : job.nodes;
+    if (script)
+        plan_for_compute_nodes(&job, ranks, threads);
     const int room = mtn_profile_ranks(&job.profile, job.machine);
     if (script && !nodes && ranks && room)
         job.nodes = (ranks + room - 1) / room;

@@ -39,7 +39,7 @@ static int ascending(const void *first, const void *second) {
 }
 
 static void place_points(scaling *work, study_layouts layouts) {
-    const int cores = work->job.nodes * work->job.cores;
+    const int cores = tool_room(&work->job, 1);
     if (layouts.count == 0) {
         for (int ranks = 1; ranks < cores; ranks *= 2)
             layouts.items[layouts.count++] = (study_layout){ranks, 1};
@@ -235,8 +235,12 @@ static void save_plot(const scaling *work, const char *path) {
 static void scale(scaling *work, study_layouts layouts, const char *plot) {
     mtn_context *ctx = work->job.ctx;
     const char *path = plot_path(work, plot);
-    if (path) /* a bad path is found before the runs, and not after them */
+    if (work->job.profile.path)
+        mtn_protect_control(ctx, work->job.profile.path);
+    if (path) { /* a bad path is found before the runs, and not after them */
         mtn_try_output(ctx, path, "the plot", 0);
+        mtn_check_suffix(ctx, path, "the plot", ".svg");
+    }
     study_require_free_layout(&work->job);
     place_points(work, layouts);
     if (work->grown)

@@ -11,7 +11,7 @@ enum { DIGESTS_PER_ROUND = 1000 };
 static const char OF_THE_RUN[] =
     "ranks|threads|seconds|timing|imbalance|rank_tasks|rank_busy|gflops|process_axes|audit|"
     "cut_between_nodes|cut_within_nodes|bytes_per_rank|rebalances|repartitions|most_moved|"
-    "imbalance_regained";
+    "imbalance_regained|trial_inputs";
 
 typedef struct {
     tool_job job;
@@ -250,8 +250,8 @@ static bool verify(comparison *work) {
 /* Threads alone, ranks alone, both with an uneven split, and the whole of a larger machine. */
 static study_layouts usual_layouts(const tool_job *job) {
     study_layouts layouts = {4, {{1, 1}, {1, 3}, {2, 1}, {3, 2}}};
-    if (job->nodes * job->cores > 3)
-        layouts.items[layouts.count++] = (study_layout){job->nodes * job->cores, 1};
+    if (tool_room(job, 1) > 3)
+        layouts.items[layouts.count++] = (study_layout){tool_room(job, 1), 1};
     return layouts;
 }
 

@@ -176,8 +176,9 @@ void mtn_placement_start(mtn_context *ctx, int threads_from_api);
 bool mtn_may_use_tcp(const mtn_context *ctx); /* this rank's guess; only for MPICH on UCX */
 void mtn_prepare_to_finalize(mtn_job *job);   /* collective; the last messages of the job */
 
-/* trial.c. Collective. */
+/* trial.c. Starting is collective. The report tells the muntin command which files to spare. */
 void mtn_trial_start(mtn_context *ctx);
+void mtn_trial_report_inputs(mtn_job *job);
 
 /* timers.c */
 void mtn_timers_start(mtn_job *job);

@@ -114,6 +114,8 @@ static void print_entry(const char *name, json_t *value, int indent) {
 static void add_standard_entries(mtn_job *job, double seconds) {
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, job->digest);
+    if (job->trial.on)
+        mtn_trial_report_inputs(job);
     mtn_summary_put(job, "ranks", json_integer(job->world.ranks));
     mtn_summary_put(job, "threads", json_integer(job->world.threads));
     mtn_summary_put(job, "seconds",

@@ -1,6 +1,7 @@
 /* Reads MUNTIN_TRIAL, by which the muntin command asks for a run that leaves no files. */
 #include "job.h"
 
+#include "claims.h"
 #include "words.h"
 #include <stdlib.h>
 #include <string.h>
@@ -36,4 +37,12 @@ void mtn_trial_start(mtn_context *ctx) {
 
 mtn_trial mtn_trial_of(const mtn_context *ctx) {
     return ctx->job->trial;
+}
+
+void mtn_trial_report_inputs(mtn_job *job) {
+    json_t *paths = json_array();
+    for (const mtn_file_claim *claim = mtn_file_claims(&job->world); claim; claim = claim->next)
+        if (!claim->writer)
+            json_array_append_new(paths, mtn_json_name(claim->path));
+    mtn_summary_put(job, "trial_inputs", paths);
 }

@@ -12,6 +12,7 @@ DOCTOR = command("muntin", "doctor", "--json")
 @pytest.fixture(autouse=True)
 def restore_the_defaults(monkeypatch):
     for name in ("OMPI_MCA_rmaps_base_oversubscribe", "OMPI_MCA_hwloc_base_binding_policy",
+                 "PRTE_MCA_rmaps_default_mapping_policy",
                  "MUNTIN_THREADS", "OMP_NUM_THREADS", "OMP_PLACES", "OMP_PROC_BIND"):
         monkeypatch.delenv(name, raising=False)
 
@@ -86,3 +87,9 @@ def test_threads_that_the_default_binding_stacks_are_warned_of(cores):
 def test_verify_launches_its_layouts():
     job = ["muntin-fractal", "--size", "64x48"]
     assert summary("muntin", "verify", "--json", "--", *job)["same"]
+
+
+def test_tune_finds_a_setting():
+    job = ["example-heat", "--size", 64, "--steps", 20]
+    tuned = summary("muntin", "tune", "--json", "--budget", 5, "--save", "none", "--", *job)
+    assert "failed" not in [trial["verdict"] for trial in tuned["trials"]]

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 
@@ -39,9 +40,9 @@ def field(job, name):
                      re.MULTILINE)[1]
 
 
-def ending(job):
+def ending(job, seconds=100):
     """The job's exit status and signal, as Slurm writes them."""
-    wait_until(lambda: field(job, "JobState") in ("COMPLETED", "FAILED", "CANCELLED"), 100)
+    wait_until(lambda: field(job, "JobState") in ("COMPLETED", "FAILED", "CANCELLED"), seconds)
     return field(job, "ExitCode")
 
 
@@ -114,13 +115,59 @@ def test_a_job_without_a_checkpoint_that_the_warning_ends_does_not_pass_for_done
     assert ending(job) not in ("0:0", "75:0")
 
 
-def test_the_time_limit_brings_a_checkpoint_that_restarts_on_another_layout():
-    job = submit("--ranks", 2, "--threads", 1, "--", *ENDLESS, batch_arguments=["--time=10"])
+@pytest.mark.parametrize("status", [2, 75])
+def test_the_status_of_the_first_rank_to_end_is_the_jobs(status):
+    ranks = f"[ $SLURM_PROCID = 0 ] || exec sleep 50; sleep 0.5; exit {status}"
+    assert attempt(*TWO_CORES, *RUN, "--", "sh", "-c", ranks).returncode == status
+
+
+def test_a_killed_rank_ends_its_job_and_nothing_is_queued():
+    """Slurm by itself waits for 30 s, as the other rank catches SIGTERM."""
+    noted = ["sh", "-c", 'echo $$ >"rank-$SLURM_PROCID"; exec "$@"', "sh"]
+    job = submit("--ranks", 2, "--", *noted, *command(*ENDLESS))
     wait_until(Path("c.h5").exists)
-    output("scontrol", "update", f"JobId={job}", "TimeLimit=2")  # Slurm looks every 30 s
+    os.kill(int(Path("rank-1").read_text()), signal.SIGKILL)
+    assert ending(job, 10) == "137:0" and field(job, "Restarts") == "0"
+
+
+def saved_step():
+    return int(attempt(*command("muntin", "step", "c.h5")).stdout or 0)
+
+
+def starts():
+    return Path("errors").read_text().count("continuing from step")
+
+
+def test_scancel_queues_nothing():
+    job = submit("--ranks", 2, "--", *ENDLESS)
+    wait_until(saved_step)
+    output("scancel", job)
+    ending(job)
+    assert (field(job, "JobState"), output("squeue", "--noheader")) == ("CANCELLED", "")
+
+
+def test_a_new_job_goes_on_where_requeueing_is_forbidden():
+    job = submit("--ranks", 2, "--", *ENDLESS, batch_arguments=["--no-requeue", "--error=errors"])
+    wait_until(saved_step)
+    output("scontrol", "update", f"JobId={job}", "TimeLimit=77")
+    output("scancel", "--batch", "--signal=USR1", job)
     assert ending(job) == "75:0"
-    step = int(re.search(r"SIGUSR1.* step (\d+)", Path("errors").read_text())[1])
-    whole = [*HEAT, "--r", 1e-4, "--steps", step + 10]
-    again = submit("--ranks", 1, "--threads", 2, "--json", "--", *whole, "--restart", "c.h5")
-    assert ending(again) == "0:0"
-    assert json.loads(Path("log").read_text())["digest"] == summary(*whole, threads=1)["digest"]
+    wait_until(starts)
+    assert output("squeue", "--noheader", "--format=%l") == "1:17:00\n"
+
+
+def test_a_job_that_is_requeued_by_hand_and_at_its_time_limit_ends_as_an_unbroken_run():
+    """The program takes its steps slowly until the file `hurry` exists."""
+    program = ["program_dawdler", "--steps", 30000, "--output", "none"]
+    job = submit("--ranks", 2, "--json", "--", *command(*program), "--checkpoint", "c.h5",
+                 batch_arguments=["--time=10"])
+    wait_until(Path("up").exists)
+    output("scontrol", "requeue", job)
+    wait_until(lambda: starts() == 1, 100)
+    output("scontrol", "update", f"JobId={job}", "TimeLimit=2")  # Slurm looks every 30 s
+    wait_until(lambda: field(job, "Restarts") == "2", 100)
+    Path("hurry").touch()
+    assert ending(job) == "0:0"
+    steps = re.findall(r"continuing from step (\d+)", Path("errors").read_text())
+    assert len(steps) == 2 and 0 < int(steps[0]) < int(steps[1]) < 30000
+    assert json.loads(Path("log").read_text())["digest"] == summary(*program)["digest"]

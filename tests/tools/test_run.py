@@ -27,7 +27,7 @@ def script(name, body):
 
 @pytest.fixture(autouse=True)
 def mocks(work_in_an_empty_folder, monkeypatch):
-    """A program that records its words, and an srun that starts one copy of it."""
+    """A program that records its words, an srun that starts one copy of it, and a site."""
     for name in list(os.environ):
         if name.startswith("SLURM_") or name in ("MUNTIN_THREADS", "OMP_NUM_THREADS"):
             monkeypatch.delenv(name)
@@ -35,6 +35,8 @@ def mocks(work_in_an_empty_folder, monkeypatch):
     script("echo words", 'printf "%s\\0" "$NOTE" "$@" > words; sleep 0.1')
     Path("bin").mkdir()
     script("bin/srun", 'while [ "$1" != --export=ALL ]; do shift; done; shift; exec "$@"')
+    script("bin/scontrol", 'echo "MpiDefault              = ${SITE_MPI:-none}"')
+    script("bin/sinfo", 'case "$*" in *=big) echo "big 256 2" ;; *) printf "$PARTITIONS" ;; esac')
     monkeypatch.setenv("PATH", f"{Path('bin').resolve()}:{os.environ['PATH']}")
 
 
@@ -91,6 +93,51 @@ def test_the_programs_own_threads_count():
     (["--ranks", 80], "-n 80 -N 2 --ntasks-per-node=40 -c 1 --overcommit")])
 def test_srun_is_told_the_hardware_threads_of_a_rank(options, expected):
     assert f"srun {expected} --mpi=pmi" in shown(*options, env=SLURM)
+
+
+@pytest.mark.parametrize("cpus, nodes, options, expected", [
+    ("12,4", 2, [], "-n 16 -N 2 -c 1"), ("4,12", 2, ["--threads", 4], "-n 4 -N 2 -c 4"),
+    ("12,4", 2, ["--threads", 6], "-n 2 -N 1 -c 6"), ("12,4", 2, ["--ranks", 1], "-n 1 -N 1 -c 12"),
+    ("12,4", 2, ["--ranks", 5], "-n 5 -N 2 -c 3"), ("20(x2),6", 3, [], "-n 46 -N 3 -c 1"),
+    ("12,4", 2, ["--ranks", 17], "-n 17 -N 2 -c 1 --overcommit")])
+def test_srun_fits_an_uneven_allocation(cpus, nodes, options, expected):
+    env = {**SLURM, "HWLOC_SYNTHETIC": "core:24 pu:1", "SLURM_JOB_CPUS_PER_NODE": cpus,
+           "SLURM_JOB_NUM_NODES": str(nodes)}
+    assert f"srun {expected} --mpi=pmi" in shown(*options, env=env)
+
+
+def test_another_launcher_fits_the_smallest_node():
+    env = {**SLURM, "SLURM_JOB_CPUS_PER_NODE": "24,8"}
+    assert shown(*profile(launcher="hydra"), env=env).endswith("-n 8 -ppn 4 true")
+
+
+@pytest.mark.parametrize("default, suits", [("none", False), ("cray_shasta", not OPEN_MPI),
+                                            ("pmix_v4", OPEN_MPI)])
+def test_the_sites_mpi_plugin_is_left_alone_where_it_suits(default, suits):
+    line = shown(env={**SLURM, "SITE_MPI": default})
+    assert ("--mpi" not in line) == suits and " --kill-on-bad-exit " in line
+
+
+@pytest.mark.parametrize("partitions, arguments, ranks", [
+    ("debug 4 1\nmain* 128 2\nmain* 96 2\n", [], 48), ("main* 8 1\n", ["-p", "big"], 128),
+    ("main* 8 1\n", ["--partition=big"], 128), ("", [], 16)])
+def test_a_script_fills_the_partitions_nodes_or_says_that_it_guesses(partitions, arguments, ranks):
+    done = run("muntin", "run", "--batch", "job.sh", "--nodes", 4,
+               *profile(batch_arguments=arguments), "true", env={**NODE, "PARTITIONS": partitions})
+    assert directives()[2:5] == [f"--ntasks={4 * ranks}", f"--ntasks-per-node={ranks}",
+                                 "--cpus-per-task=2"]
+    assert ("this host's 16 cores" in done.stderr) == (not partitions)
+
+
+@pytest.mark.parametrize("old, new", [("--nodes=1", "--nodes=2"), ("\ncd ", "\nmodule load a\ncd "),
+                                      ("exit $status\n", "exit $status\necho done\n"),
+                                      ("#!/bin/sh", "#!/bin/bash")])
+def test_an_edited_script_is_kept(old, new):
+    run("muntin", "run", "--batch", "job.sh", "true")
+    edited = Path("job.sh").read_text().replace(old, new)
+    Path("job.sh").write_text(edited)
+    assert "been edited" in refusal("muntin", "run", "--batch", "job.sh", "--", "true")
+    assert Path("job.sh").read_text() == edited
 
 
 def test_srun_inside_a_step_overlaps_it_and_drops_its_masks():
@@ -151,9 +198,9 @@ def test_a_script_asks_for_the_layout_and_a_warning():
                    env=NODE)
         assert done.returncode == 0 and "--checkpoint" in done.stderr
     assert directives() == ["--job-name=echo_words", "--nodes=3", "--ntasks=12",
-                            "--ntasks-per-node=4", "--cpus-per-task=8", "--signal=B:USR1@120",
-                            *more[:3], "--time", "10"]
-    assert "\nexec srun -n 12 -N 3 --ntasks-per-node=4 -c 8 " in Path("job.sh").read_text()
+                            "--ntasks-per-node=4", "--cpus-per-task=8", "--requeue",
+                            "--open-mode=append", "--signal=B:USR1@120", *more[:3], "--time", "10"]
+    assert " exec srun -n 12 -N 3 --ntasks-per-node=4 -c 8 " in Path("job.sh").read_text()
 
 
 def test_a_real_job_gets_its_layout_and_the_same_digest():
@@ -218,6 +265,8 @@ def test_nohup_reaches_the_launcher():
     (["run", "--", "./absent"], 'cannot find the program "./absent"'),
     (["run", "--", "./bin"], "not a program"),
     (["run", "--platform", "slurn", "--", "true"], 'did you mean "slurm"'),
+    (["run", "--batch", "job.png", "true"], "format .png"),
+    (["step", "echo words"], "not a checkpoint"),
     (["run", "--batch", "echo words", "true"], "muntin did not write this file")])
 def test_a_mistake_is_named(words, cause):
     done = run("muntin", *words)

@@ -67,6 +67,7 @@ def test_the_side_of_a_grid_grows_as_a_root_and_no_result_is_written(model):
 @pytest.mark.parametrize("options, words", [
     ("", "one of --strong"), ("--weak", "--grow"), ("--weak --grow cells", "--cells"),
     ("--strong --layouts 1,two", '"two" is no layout'), ("--strong --layouts 4", "two or more"),
+    ("--strong --plot a.png", "format .png"),
     ("--strong --repeats 0", "--repeats"), ("--strong --plot absent/a.svg", "does not exist")])
 def test_bad_requests_are_refused_before_any_run(model, options, words):
     done = run("muntin", "scale", *options.split(), "--", model, "--side", 2)
