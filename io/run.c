@@ -7,7 +7,6 @@
 #include "staging.h"
 #include <math.h>
 #include <muntin/files.h>
-#include <signal.h>
 
 /* A batch is short enough to answer a signal soon. It has enough steps for temporal blocking where
  * that takes no longer than the second figure. */
@@ -50,8 +49,6 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
         return NULL;
     *run = (mtn_run){.ctx = ctx, .controls = controls, .steps = steps};
     mtn_run_claim_paths(run);
-    if (controls.checkpoint && mtn_owns_mpi(ctx) && !mtn_trial_of(ctx).on)
-        run->signal_catcher = mtn_signals_catch(ctx);
     return run;
 }
 
@@ -134,15 +131,16 @@ static void finish(mtn_run *run) {
     if (run->farm)
         mtn_farm_conclude(run->farm);
     mtn_field_write_result(run->tracked_count, run->tracked);
-    mtn_free(run->ctx, run->signal_catcher);
+    if (run->controls.checkpoint && !mtn_trial_of(run->ctx).on)
+        mtn_signals_set_mode(MTN_SIGNALS_GRACE);
     run->phase = MTN_RUN_OVER;
 }
 
 static void stop(mtn_run *run, int signal_number) {
-    static const char *const causes[] = {
-        [0] = "--wall-time", [SIGTERM] = "SIGTERM", [SIGUSR1] = "SIGUSR1"};
     write_state(run, snapshot_is_due(run), true);
-    mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; %s %s", causes[signal_number],
+    mtn_signals_set_mode(MTN_SIGNALS_OBEYED);
+    mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; %s %s",
+             signal_number ? mtn_signal_name(signal_number).text : "--wall-time",
              run->farm ? "before task" : "after step", (long long)run->step,
              run->controls.resume ? "the same command continues from" : "continue with --restart",
              run->controls.checkpoint);
@@ -215,6 +213,11 @@ static void begin(mtn_run *run) {
     mtn_audit_of(run->ctx)->runs_begun++;
     if (!at_the_end(run))
         mtn_run_audit(run);
+    const int signal_number = (int)mtn_all_max(run->ctx, mtn_run_signal(run));
+    if (signal_number && !at_the_end(run)) {
+        stop(run, signal_number);
+        return;
+    }
     if (snapshot_is_due(run) && !at_the_end(run))
         write_state(run, true, false);
     else
@@ -231,7 +234,7 @@ static void begin(mtn_run *run) {
 static int compare_notes(mtn_run *run) {
     const double now = mtn_seconds_running(run->ctx);
     double most[] = {now, now - run->batch_began, run->times.inspection, run->times.saving,
-                     run->signal_catcher ? mtn_signal_caught() : 0};
+                     mtn_run_signal(run)};
     mtn_all_reduce(run->ctx, most, sizeof most / sizeof *most, MPI_DOUBLE, MPI_MAX);
     run->times = (mtn_run_times){most[0], most[1], most[2], most[3]};
     return (int)most[4];

@@ -3,6 +3,7 @@
 #define MTN_RUN_H
 
 #include "layout.h"
+#include "signals.h"
 #include <muntin/farm.h>
 #include <string.h>
 
@@ -70,7 +71,6 @@ struct mtn_run {
     mtn_run_times times;
     mtn_progress progress;
     mtn_run_trial trial;
-    void *signal_catcher;
 
     mtn_farm *farm;            /* whose tasks are the steps, or NULL */
     double least_stop_seconds; /* that the next batch takes, however short */
@@ -79,6 +79,10 @@ struct mtn_run {
 
 static inline const char *mtn_run_unit(const mtn_run *run) {
     return run->farm ? "task" : "step";
+}
+
+static inline int mtn_run_signal(const mtn_run *run) {
+    return run->controls.checkpoint && mtn_owns_mpi(run->ctx) ? mtn_signal_caught() : 0;
 }
 
 static inline bool mtn_run_has_snapshots(const mtn_run *run) {
@@ -128,10 +132,6 @@ void mtn_inputs_refuse_changes(mtn_context *ctx, const char *checkpoint, const c
 void mtn_run_inspect(mtn_run *run);     /* fails if a kept value is not finite. Collective */
 void mtn_run_audit(const mtn_run *run); /* notes the digests, under an audit. Collective */
 double mtn_run_state_bytes(const mtn_run *run);
-
-/* run_signals.c. SIGTERM and SIGUSR1 are noted, and do not kill, until the catcher is freed. */
-void *mtn_signals_catch(mtn_context *ctx);
-int mtn_signal_caught(void);
 
 /* run_progress.c */
 void mtn_progress_start(mtn_run *run);

@@ -15,8 +15,8 @@ static bool watch(int64_t done, double stopping_seconds, void *user) {
     run->step += done;
     mtn_progress_show(run);
     run->step -= done;
-    return run->controls.checkpoint && ((run->signal_catcher && mtn_signal_caught()) ||
-                                        mtn_run_seconds_left(run) < stopping_seconds);
+    return run->controls.checkpoint &&
+           (mtn_run_signal(run) || mtn_run_seconds_left(run) < stopping_seconds);
 }
 
 void mtn_farm_run(mtn_farm *farm) {

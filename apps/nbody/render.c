@@ -101,8 +101,6 @@ mtn_context *render_divide(mtn_context *ctx, renderer *film) {
     film->stream = mtn_stream_create(ctx, &ends);
     if (!draws)
         return team;
-    /* With a run open, these ranks too outlive the signal that asks for a checkpoint. */
-    mtn_run_open(team, 0);
     draw_what_arrives(film);
     return NULL;
 }

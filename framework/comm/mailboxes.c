@@ -106,7 +106,7 @@ void mtn_mailboxes_open(mtn_exchange *exchange) {
         error = (int)mtn_all_max(ctx, map_incoming(exchange, theirs.records));
         mtn_delivery_free(ctx, &theirs);
     }
-    shm_unlink(name.text);
+    mtn_segment_unlink(&name);
     if (!error && mtn_ok(ctx)) {
         attach_all(exchange);
         return;

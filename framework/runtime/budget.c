@@ -20,7 +20,6 @@ typedef struct mtn_budget {
     const char *cause;     /* of the limit */
     _Atomic int64_t *held; /* `own`, if there is one rank or no shared memory */
     _Atomic int64_t own;
-    mtn_segment_name name;
 } mtn_budget;
 
 static double process_limit(int resource) {
@@ -48,27 +47,6 @@ static void find_limit(mtn_budget *budget, int ranks) {
         }
 }
 
-static void map_count(mtn_budget *budget, bool create) {
-    void *page;
-    if (mtn_segment_map(&budget->name, create, 0, sizeof *budget->held, &page) == 0)
-        budget->held = page;
-}
-
-static void share_count(mtn_context *ctx, mtn_budget *budget) {
-    const bool first = ctx->node_rank == 0;
-    if (first) {
-        budget->name = mtn_segment_new_name();
-        map_count(budget, true);
-    }
-    MPI_Request request;
-    MPI_Ibcast(&budget->name, sizeof budget->name, MPI_BYTE, 0, ctx->node, &request);
-    if (mtn_wait_requests(ctx, 1, &request) && !first)
-        map_count(budget, false);
-    mtn_node_sum(ctx, 0); /* the name may go once all have used it */
-    if (first)
-        shm_unlink(budget->name.text);
-}
-
 static void end_budget(void *resource) {
     mtn_budget *budget = resource;
     budget->job->budget = NULL;
@@ -77,14 +55,14 @@ static void end_budget(void *resource) {
 }
 
 void mtn_budget_start(mtn_context *ctx) {
+    void *shared =
+        ctx->node_ranks > 1 ? mtn_segment_of_node(ctx->job, sizeof(int64_t), false) : NULL;
     mtn_budget *budget = mtn_alloc_resource(ctx, sizeof *budget, end_budget);
     if (!budget)
         return;
     budget->job = ctx->job;
-    budget->held = &budget->own;
+    budget->held = shared ? shared : &budget->own;
     find_limit(budget, ctx->node_ranks);
-    if (ctx->node_ranks > 1)
-        share_count(ctx, budget);
     *budget->held += (int64_t)mtn_resident_bytes();
     ctx->job->budget = budget;
 }

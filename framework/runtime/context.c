@@ -1,6 +1,8 @@
 /* Starts and finishes a context. */
 #include "job.h"
 
+#include "signals.h"
+#include "temporaries.h"
 #include "words.h"
 #include <fcntl.h>
 #include <muntin/team.h>
@@ -178,6 +180,10 @@ static void join_ranks(mtn_context *ctx, MPI_Comm comm) {
     mtn_find_node(ctx, known_to_be_one_node(ctx));
 }
 
+static bool handles_signals(const mtn_job *job) {
+    return job->owns_mpi && !job->alone;
+}
+
 static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
                           const mtn_program_desc *desc) {
     const bool alone = comm == MPI_COMM_NULL;
@@ -196,6 +202,8 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
     mtn_timers_start(job);
     if (!alone)
         join_ranks(ctx, comm);
+    if (handles_signals(job))
+        mtn_temporaries_start(job);
     mtn_watch_start(job);
     mtn_job *const starting = mtn_call_enter(ctx, "mtn_start");
     if (owns_mpi)
@@ -210,6 +218,8 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
     if (!alone)
         read_standard_options(ctx, &program);
     job->errors.lasting |= !mtn_agree(ctx);
+    if (handles_signals(job))
+        mtn_signals_choose(ctx);
     mtn_call_leave(&starting);
     mtn_timers_start(job); /* again, since start-up is not computation */
     return ctx;
@@ -220,10 +230,10 @@ mtn_context *mtn_start_on(MPI_Comm comm, int argc, char **argv, const mtn_progra
 }
 
 mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *program) {
-    int running, provided;
+    int running;
     MPI_Initialized(&running);
     if (!running)
-        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+        mtn_signals_start_with_mpi();
     return start(MPI_COMM_WORLD, !running, argc ? *argc : 0, argv ? *argv : NULL, program);
 }
 
@@ -302,7 +312,11 @@ int mtn_finish(mtn_context *ctx) {
         mtn_memory_release_resources(job);
         mtn_memory_free_all(job);
     } else {
+        if (handles_signals(job))
+            mtn_signals_set_mode(MTN_SIGNALS_GRACE);
         leave_mpi(job);
+        if (handles_signals(job))
+            mtn_signals_finish();
     }
     pthread_mutex_destroy(&job->lock);
     free(job);

@@ -4,6 +4,7 @@
  * log p hops, and every rank knows how many notices it has to receive before the end. */
 #include "job.h"
 
+#include "temporaries.h"
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -246,6 +247,7 @@ void mtn_abort(const mtn_context *ctx, const char *format, ...) {
     va_start(arguments, format);
     print_line(ctx, "", format, arguments);
     va_end(arguments);
+    mtn_temporaries_remove();
     usleep(100000); /* lets the launcher pass the message on before it kills the job */
     if (!ctx->job->alone)
         MPI_Abort(MPI_COMM_WORLD, MTN_FAILED);

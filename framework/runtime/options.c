@@ -1,6 +1,7 @@
 /* Options that are declared by use, from the command line and the --config file. */
 #include "job.h"
 
+#include "signals.h"
 #include "words.h"
 #include <ctype.h>
 #include <stdarg.h>
@@ -241,6 +242,9 @@ bool mtn_options_close(mtn_context *ctx) {
     if (options->help || options->version)
         mtn_errors_stop(ctx->job);
     refuse_leftovers(ctx);
+    if (!mtn_option_find(options, "checkpoint-every") && ctx->job->owns_mpi &&
+        !mtn_is_team(ctx->job->program))
+        mtn_signals_set_mode(MTN_SIGNALS_END); /* any --checkpoint is not a run's */
     ctx->job->errors.lasting |= !mtn_ok(ctx);
     return mtn_ok(ctx);
 }

@@ -1,6 +1,7 @@
 /* Writes files aside and renames them. */
 #include "staging.h"
 
+#include "temporaries.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -54,6 +55,7 @@ static void remove_aside(void *resource) {
         return;
     if (staged->ctx->rank == 0 && is_named(staged->descriptor, staged->aside))
         unlink(staged->aside);
+    mtn_temporary_forget(staged->aside);
     close(staged->descriptor);
 }
 
@@ -89,7 +91,7 @@ static mtn_staged *begin_staging(mtn_context *ctx, const char *path) {
 static bool create_beside(mtn_staged *staged, const char *ending) {
     errno = ENAMETOOLONG;
     if (snprintf(staged->aside, PATH_MAX, "%s.%s", staged->target, ending) < PATH_MAX)
-        staged->descriptor = create_locked(staged->aside);
+        staged->descriptor = mtn_temporary_create(staged->aside, create_locked);
     if (staged->descriptor < 0 && errno == EEXIST)
         return false;
     if (staged->descriptor < 0)
@@ -134,6 +136,8 @@ void mtn_hold_file(mtn_context *ctx, const char *path) {
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "another team or job is writing %s, and holds %s; give each a file of its own",
                  path, held->aside);
+    if (held)
+        mtn_temporary_share(ctx, held->aside);
     mtn_agree(ctx);
 }
 

@@ -44,28 +44,16 @@ static void end_change(mtn_pin *pin) {
 
 void mtn_board_open(mtn_job *job) {
     const mtn_context *ctx = &job->world;
-    const bool first = ctx->node_rank == 0;
-    mtn_segment_name name = mtn_segment_new_name();
-    void *pages = NULL;
-    MPI_Request request;
-    if (first)
-        mtn_segment_map(&name, true, 0, board_size(job), &pages);
-    name.text[0] = first && !pages ? '\0' : '/';
-    MPI_Ibcast(&name, sizeof name, MPI_BYTE, 0, ctx->node, &request);
-    mtn_wait_regardless(job, 1, &request);
-    if (!first && name.text[0])
-        mtn_segment_map(&name, false, 0, board_size(job), &pages);
-    mtn_board *board = job->watch.board = pages;
+    mtn_board *board = job->watch.board = mtn_segment_of_node(job, board_size(job), false);
     mtn_pin *pin = board ? &board->pins[ctx->node_rank] : mtn_alloc_always(job, 2 * sizeof *pin);
     if (pin) {
         pin = (mtn_pin *)((char *)pin + -(uintptr_t)pin % _Alignof(mtn_pin));
         pin->note = (mtn_whereabouts){MTN_IN_USER_CODE, ctx->rank, -1, -1, .call = "mtn_start"};
     }
     job->watch.pin = pin;
-    MPI_Ibarrier(ctx->node, &request);
+    MPI_Request request;
+    MPI_Ibarrier(ctx->node, &request); /* no pin is read before it is filled in */
     mtn_wait_regardless(job, 1, &request);
-    if (first)
-        shm_unlink(name.text);
 }
 
 void mtn_board_close(mtn_job *job) {

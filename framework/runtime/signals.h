@@ -1,0 +1,45 @@
+/* Signals, from mtn_start to mtn_finish, in a job for which Muntin starts MPI. One that would kill
+ * the process either asks the run for a checkpoint, or ends the job and leaves no temporary file.
+ */
+#ifndef MTN_SIGNALS_H
+#define MTN_SIGNALS_H
+
+#include "runtime.h"
+#include "words.h"
+#include <signal.h>
+
+typedef enum {
+    MTN_SIGNALS_OFF,
+    MTN_SIGNALS_WAIT,   /* at start-up, until it is known whether there is a --checkpoint */
+    MTN_SIGNALS_END,    /* the job, at once */
+    MTN_SIGNALS_STOP,   /* the run, at its next safe point */
+    MTN_SIGNALS_GRACE,  /* the work is done, and the program has a moment to end by itself */
+    MTN_SIGNALS_OBEYED, /* the run has stopped, and the program is on its way out */
+} mtn_signal_mode;
+
+/* Starts MPI, with the handlers in place before it and after it. */
+void mtn_signals_start_with_mpi(void);
+
+/* Chooses between ending and stopping, once the command line is known. Collective over the job. */
+void mtn_signals_choose(mtn_context *ctx);
+
+/* Has no effect while signals are off, or once one was obeyed. */
+void mtn_signals_set_mode(mtn_signal_mode next);
+void mtn_signals_finish(void);
+
+/* The signal that has asked a rank of this node to stop, or 0. */
+int mtn_signal_caught(void);
+mtn_phrase mtn_signal_name(int number);
+
+/* signals_mpi.c: what it takes to keep MPI's own handlers out of the way. */
+bool mtn_is_ucx_handler(const struct sigaction *action);
+void mtn_take_hangup_from_ucx(void);
+void mtn_init_mpi_shielded(void (*put_handlers_back)(void));
+
+/* signals_monitor.c. Starts, once, a process that shares this one's memory and outlives it. It
+ * calls `tick` every MTN_MONITOR_TICK_MS until this one ends. Both are safe in a signal handler. */
+enum { MTN_MONITOR_TICK_MS = 2 };
+void mtn_monitor_start(void (*tick)(void));
+void mtn_sleep_ms(int milliseconds);
+
+#endif
