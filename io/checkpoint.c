@@ -128,18 +128,27 @@ static void save_scalar(mtn_context *ctx, mtn_h5 *file, const mtn_kept *item) {
     mtn_h5_attribute(file, "/scalars", item->name, item->type, 0, item->scalar);
 }
 
-/* What a restart needs to know of the run, beyond its state. Release 1.0 stored none. */
-enum { HISTORY_CHECKSUM, HISTORY_ENDED, HISTORY_SIZE };
+/* What a restart needs to know of the run, beyond its state. It is stored as 64-bit words, up to
+ * the last bookmark. A checkpoint of release 1.0 has none. */
+typedef struct {
+    uint64_t checksum, ended;
+    mtn_bookmark bookmarks[MTN_MOST_BOOKMARKS];
+} history;
 
-static uint64_t history_checksum(const uint64_t *history, int count) {
-    return XXH64(history + 1, (size_t)(count - 1) * sizeof *history, 0);
+static int history_words(int64_t bookmarks) {
+    return (int)(2 + 3 * bookmarks);
+}
+
+static uint64_t history_checksum(const history *past, int64_t bookmarks) {
+    return XXH64(past->bookmarks, (size_t)bookmarks * sizeof(mtn_bookmark), past->ended);
 }
 
 static void save_history(const mtn_run *run, mtn_h5 *file) {
-    uint64_t history[HISTORY_SIZE] = {[HISTORY_ENDED] =
-                                          run->ended ? mtn_run_hash_own_controls(run) : 0};
-    history[HISTORY_CHECKSUM] = history_checksum(history, HISTORY_SIZE);
-    mtn_h5_attribute(file, "/", "history", MTN_INT64, HISTORY_SIZE, history);
+    history past = {.ended = run->ended ? mtn_run_hash_own_controls(run) : 0};
+    const int64_t bookmarks =
+        mtn_logs_bookmark(run, mtn_series_bookmark(run, past.bookmarks)) - past.bookmarks;
+    past.checksum = history_checksum(&past, bookmarks);
+    mtn_h5_attribute(file, "/", "history", MTN_INT64, history_words(bookmarks), &past);
 }
 
 void mtn_checkpoint_save(const mtn_run *run, const char *path) {
@@ -246,13 +255,18 @@ static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source
 
 /* A run that has converged goes on only under another control, such as a finer tolerance. */
 static void restore_history(mtn_run *run, const char *path, mtn_h5_source *source) {
-    uint64_t history[HISTORY_SIZE];
-    if (!mtn_h5_has(source, "/", "history") ||
-        !mtn_h5_read_attribute(source, "/", "history", MTN_INT64, HISTORY_SIZE, history))
+    if (!mtn_h5_has(source, "/", "history"))
         return;
-    verify(run->ctx, path, "its history", history[HISTORY_CHECKSUM],
-           history_checksum(history, HISTORY_SIZE));
-    run->ended = history[HISTORY_ENDED] == mtn_run_hash_own_controls(run);
+    history past;
+    const int64_t words = mtn_h5_attribute_size(source, "/", "history");
+    const int64_t bookmarks = mtn_min(mtn_max((words - 2) / 3, 0), MTN_MOST_BOOKMARKS);
+    if (!mtn_h5_read_attribute(source, "/", "history", MTN_INT64, history_words(bookmarks), &past))
+        return;
+    verify(run->ctx, path, "its history", past.checksum, history_checksum(&past, bookmarks));
+    run->has_history = true;
+    run->ended = past.ended == mtn_run_hash_own_controls(run);
+    run->bookmark_count = (int)bookmarks;
+    memcpy(run->bookmarks, past.bookmarks, (size_t)bookmarks * sizeof(mtn_bookmark));
 }
 
 static void restore_ids(const char *path, mtn_h5_source *source, const char *name,

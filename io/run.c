@@ -107,10 +107,10 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
         run->hook(run->user);
     mtn_file_region_begin(ctx, "save");
     mtn_run_inspect(run);
-    char *path = snapshot ? mtn_run_snapshot_path(run, run->step) : NULL;
+    const bool lacking = snapshot && !mtn_series_has_this_step(run->snapshots);
+    const char *path = lacking ? mtn_series_path(run->snapshots) : NULL;
     if (path)
         mtn_field_write(path, run->tracked_count, run->tracked);
-    mtn_free(ctx, path);
     run->snapshot_period = snapshot_period(run);
     if (checkpoint && mtn_ok(ctx)) {
         mtn_checkpoint_save(run, run->controls.checkpoint);
@@ -128,6 +128,8 @@ static void finish(mtn_run *run) {
     mtn_run_audit(run);
     mtn_progress_hide(run);
     write_state(run, snapshot_is_due(run), run->controls.checkpoint != NULL);
+    mtn_series_end(run);
+    mtn_logs_end(run);
     if (run->farm)
         mtn_farm_conclude(run->farm);
     mtn_field_write_result(run->tracked_count, run->tracked);
@@ -207,7 +209,8 @@ static void begin(mtn_run *run) {
     if (run->controls.restart)
         restart(run);
     run->snapshot_period = snapshot_period(run) - (run->controls.every_time > 0 && run->step == 0);
-    mtn_run_try_paths(run);
+    mtn_run_prepare_files(run);
+    run->has_begun = true;
     if (run->controls.restart && run->farm)
         mtn_farm_retry(run->farm);
     mtn_audit_of(run->ctx)->runs_begun++;

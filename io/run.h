@@ -43,10 +43,20 @@ typedef struct {
     double seconds, warm_seconds;
 } mtn_run_trial;
 
+/* How a checkpoint knows a series or a log again: by the newest file's step and a hash of that
+ * file, or by the log's length and a hash of it so far. */
+typedef struct {
+    uint64_t place, hash;
+    uint64_t modified; /* when that file was, in nanoseconds */
+} mtn_bookmark;
+
+enum { MTN_MOST_BOOKMARKS = 256 };
+
 struct mtn_run {
     mtn_context *ctx;
     mtn_run_controls controls;
     enum { MTN_RUN_OPEN, MTN_RUN_GOING, MTN_RUN_OVER } phase;
+    bool has_begun; /* its step is known, and its files are ready */
 
     int kept_count, tracked_count;
     mtn_kept *kept;
@@ -54,6 +64,14 @@ struct mtn_run {
     mtn_run_hook *hook;
     void *user;
     const char *inputs; /* as they were at the start; NULL without checkpoints */
+
+    mtn_series *series, *snapshots; /* a list, and one of its members or NULL */
+    mtn_log *logs;                  /* a list */
+    int series_and_logs;
+    struct mtn_old_folder *old_folders;
+    mtn_bookmark bookmarks[MTN_MOST_BOOKMARKS]; /* of the checkpoint that was restored */
+    int bookmark_count;
+    bool has_history; /* that checkpoint is not of release 1.0 */
 
     int64_t steps, step, under_way; /* in all, taken, and handed out but not yet counted */
     const char *clock_name;         /* with the three below, from mtn_run_until */
@@ -116,10 +134,29 @@ void mtn_run_choose_restart(mtn_context *ctx, mtn_run_controls *controls);
 void mtn_run_spare_checkpoint(mtn_context *ctx, const mtn_run_controls *controls);
 
 /* run_paths.c. The first two are collective, and fail now if a later write would: when the run is
- * opened, and when its state is known. */
+ * opened, and when its state is known. The second then moves earlier runs' files aside. */
 void mtn_run_claim_paths(const mtn_run *run);
-void mtn_run_try_paths(const mtn_run *run);
-char *mtn_run_snapshot_path(const mtn_run *run, int64_t step);
+void mtn_run_prepare_files(mtn_run *run);
+char *mtn_path_stem(mtn_context *ctx, const char *path);  /* without the suffix of a format */
+bool mtn_run_admit_files(mtn_run *run, const char *call); /* counts one more series or log */
+bool mtn_run_has_begun(const mtn_run *run, const char *call);
+
+/* The place for a file in this run's STEM.old-N, which is made if need be. NULL on an error. */
+char *mtn_run_old_path(mtn_run *run, const char *stem, const char *path);
+
+/* run_series.c and run_log.c, each for all of a run's. Checking is collective, and changes no file.
+ * The rest act on rank 0 only. Bookmarking returns the end of what it has added. */
+void mtn_series_check(mtn_run *run);
+void mtn_series_begin(mtn_run *run);
+void mtn_series_end(mtn_run *run);
+mtn_bookmark *mtn_series_bookmark(const mtn_run *run, mtn_bookmark *next);
+void mtn_logs_check(mtn_run *run);
+void mtn_logs_begin(mtn_run *run);
+void mtn_logs_end(mtn_run *run);
+mtn_bookmark *mtn_logs_bookmark(const mtn_run *run, mtn_bookmark *next);
+
+void mtn_run_add_snapshots(mtn_run *run, int64_t bytes_each);
+bool mtn_series_has_this_step(const mtn_series *series); /* from before the restart */
 
 /* run_inputs.c. Only rank 0's list has lines. The values of an option, there and here, match if
  * they name files with the same contents. */
@@ -129,6 +166,7 @@ void mtn_inputs_refuse_changes(mtn_context *ctx, const char *checkpoint, const c
                                const char *mine);
 
 /* run_state.c */
+bool mtn_run_still_open(const mtn_run *run, const char *call);
 void mtn_run_inspect(mtn_run *run);     /* fails if a kept value is not finite. Collective */
 void mtn_run_audit(const mtn_run *run); /* notes the digests, under an audit. Collective */
 double mtn_run_state_bytes(const mtn_run *run);

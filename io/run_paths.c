@@ -1,18 +1,61 @@
-/* Names a run's files, and finds before the first step those that could not be written. */
+/* Readies a run's files before the first step: finds those that could not be written, and makes
+ * room for what earlier runs have left. */
 #include "run.h"
 
 #include "staging.h"
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static const char SNAPSHOT[] = "a snapshot";
+typedef struct mtn_old_folder {
+    struct mtn_old_folder *next;
+    const char *stem, *path;
+} mtn_old_folder;
 
-char *mtn_run_snapshot_path(const mtn_run *run, int64_t step) {
-    const char *output = mtn_output_path(run->ctx);
-    const char *stem = output ? output : mtn_program_name(run->ctx);
-    const char *name = basename(stem), *dot = output ? strrchr(name, '.') : NULL;
-    const size_t length = dot && dot > name ? (size_t)(dot - stem) : strlen(stem);
-    return mtn_format(run->ctx, "%.*s_%06lld.vtkhdf", (int)length, stem, (long long)step);
+char *mtn_path_stem(mtn_context *ctx, const char *path) {
+    const char *suffix = mtn_format_suffix(path);
+    return mtn_format(ctx, "%.*s", (int)(strlen(path) - (suffix ? strlen(suffix) : 0)), path);
+}
+
+static const char *make_old_folder(mtn_context *ctx, const char *stem) {
+    for (int number = 1; mtn_ok(ctx); number++) {
+        char *path = mtn_format(ctx, "%s.old-%d", stem, number);
+        if (!path || mkdir(path, 0777) == 0)
+            return path;
+        if (errno != EEXIST)
+            mtn_fail(ctx, MTN_FAILED, "cannot make the folder %s for an earlier run's files: %s",
+                     path, strerror(errno));
+        mtn_free(ctx, path);
+    }
+    return NULL;
+}
+
+char *mtn_run_old_path(mtn_run *run, const char *stem, const char *path) {
+    mtn_old_folder *folder = run->old_folders;
+    while (folder && strcmp(folder->stem, stem) != 0)
+        folder = folder->next;
+    if (!folder) {
+        const mtn_old_folder made = {run->old_folders, stem, make_old_folder(run->ctx, stem)};
+        if (!made.path || !(folder = mtn_duplicate(run->ctx, &made, 1, sizeof made)))
+            return NULL;
+        run->old_folders = folder;
+    }
+    return mtn_format(run->ctx, "%s/%s", folder->path, basename(path));
+}
+
+bool mtn_run_admit_files(mtn_run *run, const char *call) {
+    if (mtn_run_still_open(run, call) && ++run->series_and_logs > MTN_MOST_BOOKMARKS)
+        mtn_fail(run->ctx, MTN_FAILED, "%s: a run can have %d series and logs in all", call,
+                 MTN_MOST_BOOKMARKS);
+    return run && mtn_ok(run->ctx);
+}
+
+bool mtn_run_has_begun(const mtn_run *run, const char *call) {
+    if (!run->has_begun)
+        mtn_fail(run->ctx, MTN_FAILED,
+                 "call %s after the first mtn_run_step or mtn_run_next, which finds the step",
+                 call);
+    return mtn_ok(run->ctx);
 }
 
 void mtn_run_claim_paths(const mtn_run *run) {
@@ -30,34 +73,7 @@ static int64_t tracked_bytes(const mtn_run *run) {
     return bytes;
 }
 
-/* A snapshot that is yet to come can have this file's name only if the name ends in its step. */
-static void spare_from_snapshots(const mtn_run *run, const char *path) {
-    char resolved[PATH_MAX];
-    const char *mark = mtn_resolve_path(path, resolved) ? strrchr(resolved, '_') : NULL;
-    const int64_t step = mark ? strtoll(mark + 1, NULL, 10) : -1;
-    if (step < run->step || step > run->steps || step % mtn_max(run->controls.every, 1) != 0)
-        return;
-    char *snapshot = mtn_run_snapshot_path(run, step);
-    if (snapshot)
-        mtn_spare_others(run->ctx, snapshot, SNAPSHOT);
-    mtn_free(run->ctx, snapshot);
-}
-
-static void try_snapshots(const mtn_run *run) {
-    mtn_context *ctx = run->ctx;
-    for (const mtn_file_claim *file = mtn_file_claims(ctx); file && ctx->rank == 0;
-         file = file->next)
-        spare_from_snapshots(run, file->path);
-    const int64_t every = mtn_max(run->controls.every, 1),
-                  wait = (every - run->step % every) % every;
-    char *next =
-        wait <= run->steps - run->step ? mtn_run_snapshot_path(run, run->step + wait) : NULL;
-    if (next)
-        mtn_try_output(ctx, next, SNAPSHOT, tracked_bytes(run));
-    mtn_free(ctx, next);
-}
-
-void mtn_run_try_paths(const mtn_run *run) {
+void mtn_run_prepare_files(mtn_run *run) {
     mtn_context *ctx = run->ctx;
     const char *checkpoint = run->controls.checkpoint;
     if (checkpoint)
@@ -65,5 +81,14 @@ void mtn_run_try_paths(const mtn_run *run) {
     if (run->tracked_count > 0 && mtn_output_path(ctx))
         mtn_try_output(ctx, mtn_output_path(ctx), "--output", tracked_bytes(run));
     if (mtn_run_has_snapshots(run))
-        try_snapshots(run);
+        mtn_run_add_snapshots(run, tracked_bytes(run));
+    if (mtn_trial_of(ctx).on)
+        return;
+    mtn_logs_check(run);
+    mtn_series_check(run);
+    if (!mtn_agree(ctx))
+        return;
+    mtn_logs_begin(run);
+    mtn_series_begin(run);
+    mtn_agree(ctx);
 }

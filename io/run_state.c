@@ -7,14 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool still_open(const mtn_run *run, const char *call) {
+bool mtn_run_still_open(const mtn_run *run, const char *call) {
     if (run && run->phase != MTN_RUN_OPEN)
         mtn_fail(run->ctx, MTN_FAILED, "call %s before the run's first step", call);
     return run && mtn_ok(run->ctx);
 }
 
 static bool keep(mtn_run *run, const char *call, mtn_kept item) {
-    if (!still_open(run, call))
+    if (!mtn_run_still_open(run, call))
         return false;
     mtn_context *ctx = run->ctx;
     if (!item.name || (!item.field && !item.scalar))
@@ -83,7 +83,7 @@ void mtn_run_until(mtn_run *run, const char *name, double *value, double end) {
 }
 
 void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user) {
-    if (!still_open(run, __func__))
+    if (!mtn_run_still_open(run, __func__))
         return;
     run->hook = hook;
     run->user = user;

@@ -1,15 +1,13 @@
 /* Sums the energy, momentum and angular momentum, and keeps their log. */
 #include "ledger.h"
-#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { KINETIC, POTENTIAL, MOMENTUM, ANGULAR = MOMENTUM + 3, QUANTITIES = ANGULAR + 3 };
 enum { BATCH = 256 };
 
-static const char HEADER[] = "step,time,energy,kinetic,potential,px,py,pz,lx,ly,lz\n";
+static const char COLUMNS[] = "time,energy,kinetic,potential,px,py,pz,lx,ly,lz";
 
 /* The change in energy, over the kinetic and potential energies' sizes, that earns a warning. */
 static const double LARGE_DRIFT = 0.01;
@@ -58,7 +56,10 @@ static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
 }
 
 void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run) {
-    *book = (ledger){.gravity = gravity, .run = run, .log = log};
+    *book = (ledger){.gravity = gravity,
+                     .run = run,
+                     .log = mtn_run_log(run, log.path, COLUMNS),
+                     .log_every = log.every};
     mtn_run_keep_real(run, "energy_start", &book->energy_start);
     mtn_run_keep_real(run, "energy_scale", &book->energy_scale);
     if (mtn_run_restarted(run))
@@ -69,65 +70,14 @@ void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *ru
     book->energy_scale = totals[KINETIC] - totals[POTENTIAL];
 }
 
-static void fail_to_write(const ledger *book) {
-    mtn_fail(book->gravity->bodies->ctx, MTN_FAILED, "cannot write %s: %s", book->log.path,
-             strerror(errno));
-}
-
-/* The bytes of the header and of the whole rows before this step. A run that was killed has logged
- * further than its checkpoint. Returns -1 if the file is something else. */
-static long length_before(FILE *file, int64_t step) {
-    char line[512];
-    if (!fgets(line, sizeof line, file))
-        return 0;
-    if (strcmp(line, HEADER) != 0)
-        return -1;
-    long length = ftell(file);
-    while (fgets(line, sizeof line, file) && strchr(line, '\n') && strtoll(line, NULL, 10) < step)
-        length = ftell(file);
-    return length;
-}
-
-/* muntin tune, scale and verify must not replace the log of a real run. */
-static bool is_trial(void) {
-    const char *trial = getenv("MUNTIN_TRIAL");
-    return trial && *trial;
-}
-
-static void open_log(ledger *book) {
-    mtn_context *ctx = book->gravity->bodies->ctx;
-    if (book->file || !book->log.path || mtn_rank(ctx) != 0 || !mtn_ok(ctx) || is_trial())
-        return;
-    book->file = fopen(book->log.path, "a+");
-    if (!book->file || fseek(book->file, 0, SEEK_SET) != 0) {
-        fail_to_write(book);
-        return;
-    }
-    const long length = length_before(book->file, mtn_run_current_step(book->run));
-    if (length < 0)
-        mtn_option_refuse(ctx, "log",
-                          "this file is not such a log, and would be lost; choose "
-                          "another name");
-    else if (ftruncate(fileno(book->file), length) != 0 || fseek(book->file, 0, SEEK_END) != 0 ||
-             (length == 0 && fputs(HEADER, book->file) == EOF))
-        fail_to_write(book);
-}
-
-static void log_row(ledger *book, const double totals[QUANTITIES]) {
-    const body_set *bodies = book->gravity->bodies;
-    if (!book->file || !mtn_ok(bodies->ctx))
-        return;
-    fprintf(book->file, "%lld,%.17g,%.17g", (long long)mtn_run_current_step(book->run),
-            bodies->time, totals[KINETIC] + totals[POTENTIAL]);
-    for (int q = 0; q < QUANTITIES; q++)
-        fprintf(book->file, ",%.17g", totals[q]);
-    if (fputc('\n', book->file) == EOF || fflush(book->file) != 0)
-        fail_to_write(book);
+static void log_row(const ledger *book, const double totals[QUANTITIES]) {
+    double row[2 + QUANTITIES] = {book->gravity->bodies->time, totals[KINETIC] + totals[POTENTIAL]};
+    memcpy(row + 2, totals, QUANTITIES * sizeof *totals);
+    mtn_log_row(book->log, 2 + QUANTITIES, row);
 }
 
 void ledger_note(ledger *book) {
-    open_log(book);
-    if (!book->log.path || mtn_run_current_step(book->run) % book->log.every != 0)
+    if (!book->log || mtn_run_current_step(book->run) % book->log_every != 0)
         return;
     double totals[QUANTITIES];
     measure(book->gravity, totals);
@@ -144,10 +94,7 @@ void ledger_close(ledger *book) {
     mtn_context *ctx = book->gravity->bodies->ctx;
     double totals[QUANTITIES];
     measure(book->gravity, totals);
-    open_log(book);
     log_row(book, totals);
-    if (book->file && fclose(book->file) != 0)
-        fail_to_write(book);
     if (!mtn_ok(ctx))
         return;
 

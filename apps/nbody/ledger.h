@@ -3,7 +3,6 @@
 #define NBODY_LEDGER_H
 
 #include "gravity.h"
-#include <stdio.h>
 
 typedef struct {
     const char *path; /* or NULL */
@@ -13,8 +12,8 @@ typedef struct {
 typedef struct {
     gravity_field *gravity;
     mtn_run *run;
-    log_rule log;
-    FILE *file; /* rank 0's, from the first step on */
+    mtn_log *log; /* or NULL */
+    int64_t log_every;
     double energy_start, energy_scale;
 } ledger;
 

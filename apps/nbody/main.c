@@ -43,7 +43,7 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
         render_step(film, &bodies, mtn_run_current_step(run));
         integrator_step(&stepper);
     }
-    render_finish(film, &bodies, mtn_run_current_step(run));
+    render_finish(film, &bodies);
 
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));
     mtn_report(ctx, "time", bodies.time);

@@ -2,20 +2,17 @@
 #include "render.h"
 
 #include "picture.h"
-#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 
 enum { DEFAULT_FRAMES = 100, FEW_BODIES = 100 };
-static const int64_t FLUSH = INT64_MAX;
 
-/* Through the stream, a frame is its caption and then its points. The step FLUSH comes
+/* Through the stream, a frame is its caption and then its points. A caption without a path comes
  * alone, and asks the ranks that draw to meet the others. */
 typedef struct {
-    int64_t step, bodies;
+    int64_t bodies;
+    char path[PATH_MAX];
 } caption;
 
 renderer render_options(mtn_context *ctx) {
@@ -44,54 +41,30 @@ renderer render_options(mtn_context *ctx) {
     return film;
 }
 
-static void make_directory(mtn_context *ctx, const char *directory) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/", directory);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        struct stat status;
-        if (mkdir(path, 0777) == 0 || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
-            continue;
-        mtn_option_refuse(ctx, "render", "cannot make the directory %s: %s", path, strerror(errno));
-        return;
-    }
-}
-
-typedef struct {
-    char text[PATH_MAX + 32];
-} frame_path;
-
-static frame_path path_of_frame(const renderer *film, int64_t step) {
-    frame_path path;
-    snprintf(path.text, sizeof path.text, "%s/frame_%06lld.png", film->directory, (long long)step);
-    return path;
-}
-
-static void draw(const renderer *film, caption about, int64_t count, const picture_point *points) {
-    picture_write(film->team, path_of_frame(film, about.step).text, about.bodies, count, points);
+static void draw(const renderer *film, const caption *about, int64_t count,
+                 const picture_point *points) {
+    picture_write(film->team, about->path, about->bodies, count, points);
 }
 
 static void draw_what_arrives(const renderer *film) {
     int64_t count = 0;
     for (const caption *sent; (sent = mtn_stream_receive(film->stream, sizeof *sent, &count));) {
         caption about = count ? *sent : (caption){0};
-        mtn_team_allreduce(film->team, &about, &about, 2, MTN_INT64, MTN_MAX);
-        if (about.step == FLUSH) {
+        mtn_team_allreduce(film->team, &about, &about, sizeof about / sizeof(int64_t), MTN_INT64,
+                           MTN_SUM); /* only one rank's is not zero */
+        if (!*about.path) {
             mtn_agree(film->all);
             continue;
         }
         const picture_point *points = mtn_stream_receive(film->stream, sizeof *points, &count);
         if (points)
-            draw(film, about, count, points);
+            draw(film, &about, count, points);
     }
     mtn_stream_destroy(film->stream);
 }
 
 mtn_context *render_divide(mtn_context *ctx, renderer *film) {
-    if (mtn_options_close(ctx) && film->directory && mtn_rank(ctx) == 0)
-        make_directory(ctx, film->directory);
-    if (film->directory)
-        mtn_output_check(ctx, path_of_frame(film, 0).text);
+    mtn_options_close(ctx);
     if (film->ranks == 0 || !mtn_agree(ctx))
         return ctx;
     const bool draws = mtn_rank(ctx) >= mtn_ranks(ctx) - film->ranks;
@@ -147,12 +120,13 @@ void render_aim(renderer *film, const body_set *bodies, int64_t steps, double en
     mtn_report(bodies->ctx, "render_width", film->width);
 }
 
-static void shoot(const renderer *film, const body_set *bodies, int64_t step) {
+static void shoot(const renderer *film, const body_set *bodies) {
     const double places = (PICTURE_SIDE - 1) * PICTURE_GRAIN;
     const double(*position)[3] = mtn_field_data(bodies->position);
     const int64_t owned = mtn_layout_owned(bodies->layout);
+    const char *path = mtn_series_path(film->frames);
     picture_point *points = mtn_alloc(bodies->ctx, owned, sizeof *points);
-    if (!points)
+    if (!path || !points)
         return;
     int64_t count = 0;
     for (int64_t slot = 0; slot < owned; slot++) {
@@ -161,24 +135,30 @@ static void shoot(const renderer *film, const body_set *bodies, int64_t step) {
         if (right >= 0 && right < places && down >= 0 && down < places)
             points[count++] = (picture_point){(uint16_t)right, (uint16_t)down};
     }
-    const caption about = {step, bodies->count};
+    caption about = {.bodies = bodies->count};
+    snprintf(about.path, sizeof about.path, "%s", path);
     if (film->stream) {
         mtn_stream_send(film->stream, mtn_rank(bodies->ctx) == 0, sizeof about, &about);
         mtn_stream_send(film->stream, count, sizeof *points, points);
     } else {
-        draw(film, about, count, points);
+        draw(film, &about, count, points);
     }
     mtn_free(bodies->ctx, points);
 }
 
 void render_keep(renderer *film, mtn_run *run) {
     mtn_run_keep_real(run, "time_before", &film->time_before);
+    if (!film->directory)
+        return;
+    char stem[PATH_MAX + 8];
+    snprintf(stem, sizeof stem, "%s/frame", film->directory);
+    film->frames = mtn_run_series(run, stem, ".png");
 }
 
 void render_flush(const renderer *film) {
     if (!film->stream)
         return;
-    const caption request = {.step = FLUSH};
+    const caption request = {0};
     mtn_stream_send(film->stream, mtn_rank(film->team) == 0, sizeof request, &request);
     mtn_agree(film->all);
 }
@@ -196,11 +176,11 @@ void render_step(renderer *film, const body_set *bodies, int64_t step) {
     mtn_stream_serve(film->stream);
     const bool next = frames_until(film, step, bodies->time) > frames_until(film, step - 1, before);
     if (film->every ? step % film->every == 0 : step == 0 || next)
-        shoot(film, bodies, step);
+        shoot(film, bodies);
 }
 
-void render_finish(renderer *film, const body_set *bodies, int64_t step) {
+void render_finish(renderer *film, const body_set *bodies) {
     if (film->directory)
-        shoot(film, bodies, step);
+        shoot(film, bodies);
     mtn_stream_destroy(film->stream);
 }

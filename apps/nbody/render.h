@@ -10,6 +10,7 @@ typedef struct {
     double width, centre[2];
     mtn_context *all, *team; /* every rank, and this rank's team */
     mtn_stream *stream;
+    mtn_series *frames;
     int64_t steps;
     double end, time_before; /* of the run, and at the step before */
 } renderer;
@@ -25,7 +26,7 @@ mtn_context *render_divide(mtn_context *ctx, renderer *film);
  * run ends after `steps` or at the time `end`. */
 void render_aim(renderer *film, const body_set *bodies, int64_t steps, double end);
 
-/* Has checkpoints keep what decides which steps are drawn. */
+/* Gives the run the series of frames, and has checkpoints keep what decides which are drawn. */
 void render_keep(renderer *film, mtn_run *run);
 
 /* Waits until the frames so far are in their files. */
@@ -35,6 +36,6 @@ void render_flush(const renderer *film);
 void render_step(renderer *film, const body_set *bodies, int64_t step);
 
 /* Draws the last frame, and waits until the others have taken theirs. */
-void render_finish(renderer *film, const body_set *bodies, int64_t step);
+void render_finish(renderer *film, const body_set *bodies);
 
 #endif

@@ -6,6 +6,8 @@
 #include <muntin/base.h>
 
 typedef struct mtn_run mtn_run;
+typedef struct mtn_series mtn_series;
+typedef struct mtn_log mtn_log;
 
 /* Declares --every, --every-time, --checkpoint, --checkpoint-every, --restart, --resume,
  * --overwrite and --wall-time. */
@@ -18,7 +20,7 @@ MTN_API int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback);
 #define MTN_ENDLESS INT64_MAX
 
 /* A run of `steps` steps in all, counting those before a restart. The calls from here to
- * mtn_run_before_write come before its first step. Collective. */
+ * mtn_run_log come before its first step. Collective. */
 MTN_API mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
 
 /* Makes a field part of checkpoints, of snapshots and of the program's result, which the run writes
@@ -41,6 +43,17 @@ MTN_API void mtn_run_until(mtn_run *run, const char *name, double *value, double
 typedef void mtn_run_hook(void *user);
 MTN_API void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user);
 
+/* Files that the program writes, numbered by step: STEM_NNNNNN and the suffix, such as ".png". When
+ * the run begins it makes their folder, refuses a series that another job is writing, and moves an
+ * earlier run's files into a folder STEM.old-N. A restart continues its own. NULL for a NULL stem.
+ */
+MTN_API mtn_series *mtn_run_series(mtn_run *run, const char *stem, const char *suffix);
+
+/* A CSV file with the column "step" and then `columns`, such as "time,energy". An earlier run's log
+ * is moved aside like a series. A restart continues its own, and refuses any other. NULL for a NULL
+ * path. */
+MTN_API mtn_log *mtn_run_log(mtn_run *run, const char *path, const char *columns);
+
 /* Returns how many steps to take now, or 0 when the run is over. The first call restores the state
  * of a restart; every call writes what is due. The sizes of batches follow the clock, so no
  * result may depend on them. A non-finite value latches MTN_FAILED, and an early stop MTN_STOPPED.
@@ -61,5 +74,14 @@ MTN_API bool mtn_run_restarted(const mtn_run *run);
 
 /* The steps taken before the step or batch under way; in the hook and after the run, all so far. */
 MTN_API int64_t mtn_run_current_step(const mtn_run *run);
+
+/* The name of the series' file for mtn_run_current_step, which lasts until the next call; NULL
+ * after an error. The file must be whole by the next checkpoint. All ranks call it, during or after
+ * the run. */
+MTN_API const char *mtn_series_path(mtn_series *series);
+
+/* Adds a row for mtn_run_current_step with rank 0's values, one for each column. All ranks call it,
+ * during or after the run. It does nothing for a NULL log, or in a trial run. */
+MTN_API void mtn_log_row(mtn_log *log, int count, const double *values);
 
 #endif

@@ -48,6 +48,7 @@ def files():
     ([*NBODY, "--log", "new", "--checkpoint", "new"], 2, "are both"),
     ([*FRACTAL, "--png", "new", "--trace", "new"], 2, "are both"),
     ([*FEM, "--export-system", "new", "--output", "new_A.mtx"], 2, "are both"),
+    ([*NBODY, "--log", "energy.png"], 2, ".csv"),
     ([*NBODY, "--log", "absent/log"], 1, "its folder does not exist"),
     ([*NBODY, "--render", "frames"], 1, "it is a folder"),
     (["example-poisson", "--size", 3000, "--output", "absent/u"], 1, "its folder does not exist"),
