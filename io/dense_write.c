@@ -1,17 +1,18 @@
-/* Writes dense matrices as a program's result, each rank straight from its own part. */
+/* Writes dense matrices as a program's result, in HDF5 or in NumPy's format. */
 #include <muntin/files.h>
 
 #include "audit.h"
 #include "dense.h"
 #include "h5_read.h"
 #include "output.h"
+#include "scattered.h"
+#include <stdio.h>
 #include <string.h>
-
-enum { GATHERED = 3 << 16 }; /* values; more than a span has, and enough to start the disk */
 
 struct mtn_dense_result {
     mtn_context *ctx;
-    mtn_h5 *file;
+    mtn_h5 *h5;       /* NULL for .npy */
+    mtn_staged *file; /* NULL if nothing is written */
     int count;
     struct {
         const mtn_dense *matrix;
@@ -39,6 +40,46 @@ static bool can_be_written(mtn_context *ctx, int count, mtn_dense *const *matric
     return mtn_ok(ctx);
 }
 
+static int64_t bytes_of(const mtn_dense *matrix) {
+    return matrix->layout.total * (int64_t)sizeof(double);
+}
+
+/* Version 1.0 of the format: a magic word, the length of the rest, and a padded Python literal. */
+static void begin_npy(mtn_dense_result *result, const char *path) {
+    enum { LEAD = 10, HEADER = 128 };
+    mtn_context *ctx = result->ctx;
+    const mtn_dense *matrix = result->datasets[0].matrix;
+    if (result->count > 1)
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s can hold one matrix, not %d; use .h5 to have them all",
+                 path, result->count);
+    char header[HEADER + 1] = "\x93NUMPY\x01", literal[HEADER];
+    header[LEAD - 2] = HEADER - LEAD;
+    snprintf(literal, sizeof literal,
+             "{'descr': '%cf8', 'fortran_order': False, 'shape': (%lld, %lld), }",
+             __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<',
+             (long long)shape_of(matrix).size[0], (long long)shape_of(matrix).size[1]);
+    snprintf(header + LEAD, sizeof header - LEAD, "%-*.*s\n", HEADER - LEAD - 1, HEADER - LEAD - 1,
+             literal);
+    result->file = mtn_stage(ctx, path);
+    mtn_staged_reserve(result->file, HEADER + bytes_of(matrix));
+    mtn_staged_append(result->file, header, ctx->rank == 0 ? HEADER : 0);
+    result->datasets[0].offset = HEADER;
+}
+
+static void begin_h5(mtn_dense_result *result, const char *path) {
+    result->h5 = mtn_h5_create(result->ctx, path);
+    result->file = mtn_h5_staged(result->h5);
+    int64_t bytes = 0;
+    for (int k = 0; k < result->count; k++)
+        bytes += bytes_of(result->datasets[k].matrix);
+    mtn_staged_reserve(result->file, bytes);
+    for (int k = 0; k < result->count; k++) {
+        const mtn_dense *matrix = result->datasets[k].matrix;
+        result->datasets[k].offset =
+            mtn_h5_dataset(result->h5, "/", matrix->field->name, MTN_DOUBLE, shape_of(matrix));
+    }
+}
+
 mtn_dense_result *mtn_dense_result_open(int count, mtn_dense *const *matrices) {
     mtn_context *ctx = count > 0 && matrices[0] ? matrices[0]->layout.ctx : NULL;
     MTN_COLLECTIVE(ctx);
@@ -48,19 +89,13 @@ mtn_dense_result *mtn_dense_result_open(int count, mtn_dense *const *matrices) {
         mtn_alloc(ctx, 1, sizeof *result + (size_t)count * sizeof *result->datasets);
     if (!result)
         return NULL;
-    int64_t bytes = 0;
+    *result = (mtn_dense_result){.ctx = ctx, .count = count};
     for (int k = 0; k < count; k++)
-        bytes += matrices[k]->layout.total * (int64_t)sizeof(double);
-
+        result->datasets[k].matrix = matrices[k];
     mtn_file_region_begin(ctx, "write");
     const char *path = mtn_output_path(ctx);
-    *result = (mtn_dense_result){ctx, path ? mtn_h5_create(ctx, path) : NULL, count};
-    mtn_h5_reserve(result->file, bytes);
-    for (int k = 0; k < count; k++) {
-        result->datasets[k].matrix = matrices[k];
-        result->datasets[k].offset = mtn_h5_dataset(result->file, "/", matrices[k]->field->name,
-                                                    MTN_DOUBLE, shape_of(matrices[k]));
-    }
+    if (path)
+        (mtn_has_suffix(path, ".npy") ? begin_npy : begin_h5)(result, path);
     mtn_region_end(ctx);
     return mtn_agree(ctx) ? result : NULL;
 }
@@ -72,35 +107,22 @@ static void check_finite(const mtn_dense *matrix) {
                  mtn_h5_index_text(shape_of(matrix), id).text);
 }
 
-/* Spans that follow each other in the file are gathered, or a narrow matrix would cost a system
- * call a row. */
-static void write_spans(mtn_h5 *file, int64_t offset, const mtn_dense *matrix, int64_t begin,
-                        int64_t end) {
-    mtn_context *ctx = matrix->layout.ctx;
+static mtn_stretch span_in_file(const void *subject, int64_t index) {
+    const mtn_span span = mtn_layout_span(&((const mtn_dense *)subject)->layout, index);
     const int64_t size = sizeof(double);
-    double *gathered = mtn_alloc(ctx, GATHERED, sizeof *gathered);
-    int64_t first_id = 0, count = 0;
-    for (int64_t k = begin; k < end && mtn_ok(ctx); k++) {
-        const mtn_span span = mtn_layout_span(&matrix->layout, k);
-        if (span.first_id != first_id + count || count + span.count > GATHERED) {
-            mtn_h5_put(file, offset + first_id * size, gathered, count * size);
-            first_id = span.first_id;
-            count = 0;
-        }
-        memcpy(gathered + count, mtn_dense_values(matrix) + span.slot, (size_t)(span.count * size));
-        count += span.count;
-    }
-    mtn_h5_put(file, offset + first_id * size, gathered, count * size);
-    mtn_free(ctx, gathered);
+    return (mtn_stretch){span.first_id * size, span.count * size};
 }
 
-static void write_own_part(mtn_h5 *file, int64_t offset, const mtn_dense *matrix) {
-    const int64_t spans = mtn_layout_span_count(&matrix->layout);
-    const int threads = mtn_layout_threads(&matrix->layout);
-#pragma omp parallel for schedule(static) num_threads(threads)
-    for (int part = 0; part < threads; part++)
-        write_spans(file, offset, matrix, mtn_block_start(spans, threads, part),
-                    mtn_block_start(spans, threads, part + 1));
+static void read_span(const void *subject, int64_t index, mtn_stretch part, void *into) {
+    const mtn_dense *matrix = subject;
+    const double *values = mtn_dense_values(matrix) + mtn_layout_span(&matrix->layout, index).slot;
+    memcpy(into, (const char *)values + part.at, (size_t)part.size);
+}
+
+static void write_matrix(mtn_staged *file, int64_t offset, const mtn_dense *matrix) {
+    const mtn_scattered spans = {mtn_layout_span_count(&matrix->layout), span_in_file, read_span,
+                                 matrix};
+    mtn_scattered_write(file, (mtn_stretch){offset, bytes_of(matrix)}, spans);
 }
 
 void mtn_dense_result_write(mtn_dense_result *result) {
@@ -112,14 +134,14 @@ void mtn_dense_result_write(mtn_dense_result *result) {
     for (int k = 0; k < result->count; k++)
         check_finite(result->datasets[k].matrix);
     for (int k = 0; k < result->count && result->file; k++)
-        write_own_part(result->file, result->datasets[k].offset, result->datasets[k].matrix);
+        write_matrix(result->file, result->datasets[k].offset, result->datasets[k].matrix);
     /* The digest is taken while the disk catches up. */
     mtn_field *first = result->datasets[0].matrix->field;
     const uint64_t digest = mtn_field_digest(1, &first);
     mtn_report_digest(ctx, digest);
     if (mtn_audit_of(ctx)->on)
         mtn_audit_note(ctx, MTN_AUDIT_RESULT, first->name, digest);
-    if (mtn_h5_commit(result->file, digest))
+    if (result->h5 ? mtn_h5_commit(result->h5, digest) : mtn_staged_commit(result->file))
         mtn_note(ctx, "wrote %s", mtn_output_path(ctx));
     mtn_region_end(ctx);
     mtn_free(ctx, result);

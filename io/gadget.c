@@ -9,6 +9,17 @@
 
 enum { MOST_TYPES = 32 };
 
+/* What counting finds in one file. */
+typedef struct {
+    int64_t count;
+    int type_at_rest; /* the first that has no velocities, or -1 */
+} census;
+
+typedef struct {
+    int pieces;
+    int64_t ends[]; /* the row after each file's last */
+} snapshot;
+
 /* The particles of one type in one file. */
 typedef struct {
     mtn_context *ctx;
@@ -65,9 +76,6 @@ static void read_family(const family *kind, const mtn_particle_block *block) {
     const int64_t start = mtn_max(kind->first, block->first);
     const int64_t count = mtn_min(kind->first + kind->count, block->first + block->count) - start;
     const int64_t first = start - kind->first, slot = start - block->first;
-    if (!mtn_h5_has(kind->source, dataset_of(kind, "Velocities").text, NULL) && mtn_ok(kind->ctx))
-        mtn_warn(kind->ctx, "%s has no %s; they start as 0", kind->path,
-                 dataset_of(kind, "Velocities").text);
     if (count <= 0)
         return;
     read_rows(kind, "Coordinates", MTN_DOUBLE, 3, first, count, block->positions + 3 * slot);
@@ -83,15 +91,16 @@ static void read_family(const family *kind, const mtn_particle_block *block) {
         block->masses[slot + k] = kind->mass;
 }
 
-/* Returns the number of the row after the file's last. Without a block it only counts. */
-static int64_t visit_file(mtn_context *ctx, const char *path, int64_t first,
-                          const mtn_particle_block *block) {
-    mtn_h5_source *source = mtn_h5_open(ctx, path);
+/* `first` is the number of the file's first row. Without a block it only counts. */
+static census visit_file(mtn_context *ctx, const char *path, int64_t first,
+                         const mtn_particle_block *block) {
+    mtn_h5_source *source = path ? mtn_h5_open_here(ctx, path) : NULL;
+    census found = {0, -1};
     double counts[MOST_TYPES], masses[MOST_TYPES];
     read_header(source, "NumPart_ThisFile", counts);
     read_header(source, "MassTable", masses);
     for (int type = 0; type < MOST_TYPES; type++) {
-        family kind = {ctx, source, path, type, first, 0, masses[type]};
+        family kind = {ctx, source, path, type, first + found.count, 0, masses[type]};
         const mtn_phrase positions = dataset_of(&kind, "Coordinates");
         if (counts[type] != 0 || mtn_h5_has(source, positions.text, NULL))
             kind.count = mtn_h5_describe(source, positions.text).shape.size[0];
@@ -100,10 +109,13 @@ static int64_t visit_file(mtn_context *ctx, const char *path, int64_t first,
                      path, positions.text, (long long)kind.count, counts[type]);
         if (block && kind.count > 0)
             read_family(&kind, block);
-        first += kind.count;
+        if (kind.count > 0 && found.type_at_rest < 0 &&
+            !mtn_h5_has(source, dataset_of(&kind, "Velocities").text, NULL))
+            found.type_at_rest = type;
+        found.count += kind.count;
     }
     mtn_h5_close(source);
-    return first;
+    return found;
 }
 
 /* The files of a snapshot are named as STEM.0.hdf5, STEM.1.hdf5 and so on. */
@@ -120,22 +132,50 @@ static char *path_of_piece(const mtn_particle_file *file, int piece, int pieces)
     return NULL;
 }
 
-static int64_t visit_snapshot(const mtn_particle_file *file, const mtn_particle_block *block) {
-    const int pieces = *(const int *)file->format;
-    int64_t count = 0;
-    for (int piece = 0; piece < pieces && mtn_ok(file->ctx); piece++) {
-        char *path = path_of_piece(file, piece, pieces);
-        if (path && !block)
-            mtn_protect_input(file->ctx, path);
-        if (path)
-            count = visit_file(file->ctx, path, count, block);
-        mtn_free(file->ctx, path);
+static void note_piece(mtn_particle_file *file, int piece, census found) {
+    snapshot *whole = file->format;
+    char *path = path_of_piece(file, piece, whole->pieces);
+    if (path)
+        mtn_protect_input(file->ctx, path);
+    if (found.type_at_rest >= 0)
+        mtn_warn(file->ctx, "%s has no /PartType%d/Velocities; they start as 0", path,
+                 found.type_at_rest);
+    whole->ends[piece] = file->count += found.count;
+    mtn_free(file->ctx, path);
+}
+
+/* Each file is opened by one rank. They go in rounds, since a header may claim any number. */
+static void count_pieces(mtn_particle_file *file, int pieces) {
+    mtn_context *ctx = file->ctx;
+    census *found = mtn_alloc(ctx, ctx->ranks, sizeof *found);
+    for (int64_t first = 0; first < pieces && mtn_ok(ctx); first += ctx->ranks) {
+        const int count = (int)mtn_min(ctx->ranks, pieces - first);
+        char *path = ctx->rank < count ? path_of_piece(file, (int)first + ctx->rank, pieces) : NULL;
+        const census mine = visit_file(ctx, path, 0, NULL);
+        mtn_free(ctx, path);
+        mtn_all_gather(ctx, &mine, sizeof mine, found);
+        snapshot *whole = file->format = mtn_resize(
+            ctx, file->format, 1, sizeof *whole + (size_t)(first + count) * sizeof *whole->ends);
+        if (!whole)
+            return;
+        whole->pieces = pieces;
+        for (int k = 0; k < count; k++)
+            note_piece(file, (int)first + k, found[k]);
     }
-    return count;
+    mtn_free(ctx, found);
 }
 
 static void read_snapshot(mtn_particle_file *file, const mtn_particle_block *block) {
-    visit_snapshot(file, block);
+    const snapshot *whole = file->format;
+    for (int piece = 0; piece < whole->pieces && mtn_ok(file->ctx); piece++) {
+        const int64_t first = piece ? whole->ends[piece - 1] : 0;
+        if (mtn_max(first, block->first) >=
+            mtn_min(whole->ends[piece], block->first + block->count))
+            continue;
+        char *path = path_of_piece(file, piece, whole->pieces);
+        visit_file(file->ctx, path, first, block);
+        mtn_free(file->ctx, path);
+    }
 }
 
 void mtn_gadget_open(mtn_particle_file *file) {
@@ -150,8 +190,7 @@ void mtn_gadget_open(mtn_particle_file *file) {
         total += low[type] + 0x1p32 * high[type];
     const int pieces = (int)fmin(fmax(files[0], 1), INT32_MAX);
     file->read = read_snapshot;
-    file->format = mtn_duplicate(ctx, &pieces, 1, sizeof pieces);
-    file->count = file->format ? visit_snapshot(file, NULL) : 0;
+    count_pieces(file, pieces);
     if (file->count == 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s has no particles as in /PartType1/Coordinates; it has %s",
                  file->path, mtn_h5_contents(source).text);

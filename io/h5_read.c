@@ -31,6 +31,7 @@ static const char *obstacle(const char *path) {
 }
 
 static void open_source(mtn_h5_source *source) {
+    mtn_refresh_folder(source->path);
     const char *fault = obstacle(source->path);
     if (fault) {
         mtn_fail(source->ctx, MTN_BAD_INPUT, "cannot read %s: %s", source->path, fault);
@@ -86,7 +87,7 @@ const char *mtn_h5_split_name(char *name) {
     return NULL;
 }
 
-mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path) {
+mtn_h5_source *mtn_h5_open_here(mtn_context *ctx, const char *path) {
     char *copy = mtn_format(ctx, "%s", path);
     mtn_h5_source *source = mtn_alloc_resource(ctx, sizeof *source, close_source);
     if (source) {
@@ -94,6 +95,11 @@ mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path) {
         open_source(source);
         refuse_later_format(source);
     }
+    return source;
+}
+
+mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path) {
+    mtn_h5_source *source = mtn_h5_open_here(ctx, path);
     if (mtn_agree(ctx))
         return source;
     mtn_h5_close(source);

@@ -19,6 +19,9 @@ const char *mtn_h5_split_name(char *name);
 
 /* NULL on an error, such as a file that Muntin wrote in a later format. Collective. */
 mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path);
+
+/* The same on this rank alone; the other ranks learn of an error at their next wait. */
+mtn_h5_source *mtn_h5_open_here(mtn_context *ctx, const char *path);
 void mtn_h5_close(mtn_h5_source *source);
 
 /* Whether there is a group or dataset with this attribute, or at all if `attribute` is NULL. */

@@ -2,7 +2,6 @@
 #include "h5_write.h"
 
 #include "h5_base.h"
-#include "staging.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -81,6 +80,7 @@ static void open_file(mtn_h5 *file) {
 }
 
 mtn_h5 *mtn_h5_create(mtn_context *ctx, const char *path) {
+    mtn_check_suffix(ctx, path, "this file", MTN_HDF5_SUFFIXES);
     mtn_staged *staged = mtn_stage(ctx, path);
     mtn_h5 *file = staged ? mtn_alloc_resource(ctx, sizeof *file, close_file) : NULL;
     if (!file)
@@ -259,14 +259,8 @@ void mtn_h5_link(mtn_h5 *file, const char *group_name, const char *name, const c
     H5Gclose(group);
 }
 
-void mtn_h5_reserve(mtn_h5 *file, int64_t bytes) {
-    if (file)
-        mtn_staged_reserve(file->staged, bytes);
-}
-
-void mtn_h5_put(mtn_h5 *file, int64_t offset, const void *values, int64_t bytes) {
-    if (file)
-        mtn_staged_write(file->staged, offset, values, bytes);
+mtn_staged *mtn_h5_staged(const mtn_h5 *file) {
+    return file ? file->staged : NULL;
 }
 
 void mtn_h5_rows(mtn_h5 *file, const char *group, const char *name, mtn_type type, int columns,
@@ -276,5 +270,5 @@ void mtn_h5_rows(mtn_h5 *file, const char *group, const char *name, mtn_type typ
     const mtn_h5_shape shape = {columns > 1 ? 2 : 1, {mtn_all_sum(file->ctx, rows), columns}};
     const int64_t offset = mtn_h5_dataset(file, group, name, type, shape);
     const int64_t row_size = columns * (int64_t)mtn_type_size(type);
-    mtn_h5_put(file, offset + mtn_sum_before(file->ctx, rows) * row_size, values, rows * row_size);
+    mtn_staged_put(file->staged, offset, values, rows * row_size);
 }

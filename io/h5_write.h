@@ -1,12 +1,12 @@
 /* Writing an HDF5 file from all ranks at once.
  *
- * Rank 0 alone has HDF5 lay the file out, with each dataset in one piece, and every rank then
- * writes its own values at their offsets. HDF5's collective calls are not used: they spin, no error
+ * Rank 0 alone has HDF5 lay the file out, with each dataset in one piece, and the ranks then
+ * put their values at its offset. HDF5's collective calls are not used: they spin, no error
  * can interrupt them, and a full disk deadlocks them. All calls accept a NULL file. */
 #ifndef MTN_H5_WRITE_H
 #define MTN_H5_WRITE_H
 
-#include "runtime.h"
+#include "staging.h"
 
 enum { MTN_FORMAT_VERSION = 1, MTN_H5_MOST_AXES = 5 };
 
@@ -43,11 +43,8 @@ void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape
 /* Gives the dataset at the full name `original` a second name. */
 void mtn_h5_link(mtn_h5 *file, const char *group, const char *name, const char *original);
 
-/* Claims room on the disk for that many bytes, after which any thread may put. Collective. */
-void mtn_h5_reserve(mtn_h5 *file, int64_t bytes);
-
-/* Writes values of this rank's at an offset inside a dataset. */
-void mtn_h5_put(mtn_h5 *file, int64_t offset, const void *values, int64_t bytes);
+/* The file's bytes, for putting values at a dataset's offset. */
+mtn_staged *mtn_h5_staged(const mtn_h5 *file);
 
 /* A dataset of all ranks' rows, in rank order; it has one axis if there is one column.
  * Collective. */

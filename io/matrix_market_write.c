@@ -60,6 +60,7 @@ typedef struct {
 
 static void print_lines(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
+    MTN_PLAIN_NUMBERS;
     const printing *job = user;
     for (int64_t line = first; line < end; line++) {
         const term *next = &job->terms[job->order[line].value];
@@ -142,6 +143,7 @@ static void write_file(const char *call, const char *path, char *header, const c
     mtn_context *ctx = what->layout->ctx;
     if (!mtn_check_file_name(ctx, call, path))
         return;
+    mtn_check_suffix(ctx, path, "a Matrix Market file", ".mtx|.txt");
     if (what->layout->id_end != what->layout->total)
         mtn_fail(ctx, MTN_FAILED, "cannot write %s: the layout's ids have gaps", path);
     if (!mtn_ok(ctx))

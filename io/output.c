@@ -39,7 +39,7 @@ static mtn_phrase plain_place(mtn_layout *layout, int64_t id) {
 }
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
-    static const mtn_presenter plain = {write_plain, plain_place, NULL};
+    static const mtn_presenter plain = {.write = write_plain, .place = plain_place};
     static const mtn_presenter *const presenters[] = {[MTN_IN_NOTHING] = &plain,
                                                       [MTN_IN_MESH] = &mtn_mesh_presenter,
                                                       [MTN_IN_GRID] = &mtn_grid_presenter,
@@ -84,6 +84,18 @@ static void check_finite(const mtn_field *field) {
                  mtn_presenter_of(field->layout)->place(field->layout, id).text);
 }
 
+static void write_file(const char *path, int count, mtn_field *const *fields, uint64_t digest) {
+    const mtn_presenter *presenter = mtn_presenter_of(fields[0]->layout);
+    if (presenter->write_table && mtn_has_suffix(path, ".csv")) {
+        presenter->write_table(path, count, fields);
+        return;
+    }
+    mtn_h5 *file = mtn_h5_create(fields[0]->layout->ctx, path);
+    if (file)
+        presenter->write(file, count, fields);
+    mtn_h5_commit(file, digest);
+}
+
 /* Returns the digest. A NULL path writes nothing. */
 static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
                               mtn_field *const *fields) {
@@ -92,10 +104,8 @@ static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
     for (int k = 0; k < count && mtn_ok(ctx); k++)
         check_finite(fields[k]);
     const uint64_t digest = mtn_field_digest(count, fields);
-    mtn_h5 *file = path ? mtn_h5_create(ctx, path) : NULL;
-    if (file)
-        mtn_presenter_of(fields[0]->layout)->write(file, count, fields);
-    mtn_h5_commit(file, digest);
+    if (path && mtn_ok(ctx))
+        write_file(path, count, fields, digest);
     mtn_region_end(ctx);
     return digest;
 }

@@ -9,7 +9,7 @@
 /* Where a grid's fields are stored if VTK has no place for them. */
 #define MTN_STAGGERED_GROUP "/Staggered"
 
-/* The first two are collective. */
+/* All but `shape` are collective. */
 typedef struct {
     /* Writes the container's geometry, and fields that are all on it. */
     void (*write)(mtn_h5 *file, int count, mtn_field *const *fields);
@@ -17,9 +17,13 @@ typedef struct {
     mtn_phrase (*place)(mtn_layout *layout, int64_t id);
     /* The shape of a field's dataset; NULL for one row an id. */
     mtn_h5_shape (*shape)(const mtn_field *field);
+    /* Writes the fields as CSV; NULL for a container that is no table. */
+    void (*write_table)(const char *path, int count, mtn_field *const *fields);
 } mtn_presenter;
 
 extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter, mtn_particles_presenter;
+
+void mtn_particle_table_write(const char *path, int count, mtn_field *const *fields);
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
 

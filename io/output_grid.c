@@ -30,8 +30,8 @@ static void write_values(mtn_h5 *file, const char *group, const mtn_field *field
     const int64_t offset =
         mtn_h5_dataset(file, group, field->name, field->entry.type, shape_on_grid(field));
     void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
-    mtn_h5_put(file, offset + mtn_block_start(layout->total, ctx->ranks, ctx->rank) * size, ordered,
-               mtn_block_size(layout->total, ctx->ranks, ctx->rank) * size);
+    mtn_staged_put(mtn_h5_staged(file), offset, ordered,
+                   mtn_block_size(layout->total, ctx->ranks, ctx->rank) * size);
     mtn_free(ctx, ordered);
 }
 
@@ -100,4 +100,5 @@ static mtn_phrase place_in_grid(mtn_layout *layout, int64_t id) {
     return place;
 }
 
-const mtn_presenter mtn_grid_presenter = {write_grid, place_in_grid, shape_on_grid};
+const mtn_presenter mtn_grid_presenter = {
+    .write = write_grid, .place = place_in_grid, .shape = shape_on_grid};

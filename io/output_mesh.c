@@ -141,4 +141,4 @@ static mtn_phrase place_in_mesh(mtn_layout *layout, int64_t id) {
     return place;
 }
 
-const mtn_presenter mtn_mesh_presenter = {write_mesh, place_in_mesh, NULL};
+const mtn_presenter mtn_mesh_presenter = {.write = write_mesh, .place = place_in_mesh};

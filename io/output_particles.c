@@ -101,4 +101,5 @@ static mtn_phrase place_of_particle(mtn_layout *layout, int64_t id) {
     return place;
 }
 
-const mtn_presenter mtn_particles_presenter = {write_particles, place_of_particle, NULL};
+const mtn_presenter mtn_particles_presenter = {
+    .write = write_particles, .place = place_of_particle, .write_table = mtn_particle_table_write};

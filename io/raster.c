@@ -17,8 +17,7 @@ struct mtn_raster {
     atomic_bool *put_here; /* by row */
     _Atomic uint64_t digest;
     mtn_h5 *file;
-    int64_t offset;      /* of the dataset in that file */
-    mtn_staged *scratch; /* a picture's raw rows */
+    mtn_spool *rows; /* NULL if there is no file */
 };
 
 static mtn_raster *create(mtn_context *ctx, const char *name, size_t entry_size, int64_t width,
@@ -59,9 +58,11 @@ mtn_raster *mtn_raster_result(mtn_context *ctx, const char *name, mtn_type type,
     const char *path = mtn_output_path(ctx);
     mtn_file_region_begin(ctx, "write");
     raster->file = path ? mtn_h5_create(ctx, path) : NULL;
-    mtn_h5_reserve(raster->file, raster->row_size * height);
-    raster->offset =
+    mtn_staged *staged = mtn_h5_staged(raster->file);
+    mtn_staged_reserve(staged, raster->row_size * height);
+    const int64_t offset =
         mtn_h5_dataset(raster->file, "/", name, type, (mtn_h5_shape){2, {height, width}});
+    raster->rows = mtn_spool_for_file(staged, (mtn_stretch){offset, raster->row_size * height});
     mtn_region_end(ctx);
     return start_counting(raster);
 }
@@ -77,7 +78,7 @@ mtn_raster *mtn_raster_png(mtn_context *ctx, const char *path, int64_t width, in
         return NULL;
     raster->is_picture = true;
     mtn_file_region_begin(ctx, "write");
-    raster->scratch = mtn_png_begin(ctx, path, width, height);
+    raster->rows = mtn_png_begin(ctx, path, width, height);
     mtn_region_end(ctx);
     return start_counting(raster);
 }
@@ -114,15 +115,12 @@ void mtn_raster_put(mtn_raster *raster, int64_t first_row, int64_t rows, const v
     for (int64_t row = first_row; row < first_row + rows; row++)
         if (atomic_exchange(&raster->put_here[row], true))
             refuse_row(raster, row, false);
-    const int64_t at = first_row * raster->row_size, size = rows * raster->row_size;
-    if (raster->is_picture) {
-        mtn_staged_write(raster->scratch, at, values, size);
-        return;
+    if (!raster->is_picture) {
+        check_finite(raster, first_row, rows, values);
+        raster->digest += mtn_hash_entries(raster->name, values, mtn_type_size(raster->type),
+                                           first_row * raster->width, rows * raster->width);
     }
-    check_finite(raster, first_row, rows, values);
-    raster->digest += mtn_hash_entries(raster->name, values, mtn_type_size(raster->type),
-                                       first_row * raster->width, rows * raster->width);
-    mtn_h5_put(raster->file, raster->offset + at, values, size);
+    mtn_spool_add(raster->rows, first_row * raster->row_size, values, rows * raster->row_size);
 }
 
 static void check_each_row_was_put_once(const mtn_raster *raster) {
@@ -141,6 +139,7 @@ static void check_each_row_was_put_once(const mtn_raster *raster) {
 
 static void commit_result(mtn_raster *raster) {
     mtn_context *ctx = raster->ctx;
+    mtn_spool_write(raster->rows);
     uint64_t digest = raster->digest;
     mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM);
     mtn_report_result(ctx, digest);
@@ -158,7 +157,7 @@ void mtn_raster_close(mtn_raster *raster) {
     check_each_row_was_put_once(raster); /* waits for the slowest rank, which is no file's time */
     mtn_file_region_begin(ctx, "write");
     if (raster->is_picture)
-        mtn_png_end(raster->scratch, raster->name, raster->width, raster->height);
+        mtn_png_end(raster->rows, raster->width, raster->height);
     else
         commit_result(raster);
     mtn_region_end(ctx);

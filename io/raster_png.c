@@ -1,12 +1,9 @@
-/* Turns a scratch file of raw rows into a PNG file. All threads of all ranks compress bands of
+/* Turns a spool of raw rows into a PNG file. All threads of all ranks compress bands of
  * rows, each into a chunk of its own that ends on a byte, so that the chunks join into one stream.
  * The bands follow from the picture's size alone, and so the file is the same on any layout. */
 #include "raster_png.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 /* By default libpng, and so most viewers, refuse a longer side. */
@@ -26,20 +23,20 @@ typedef struct {
 
 typedef struct {
     mtn_staged *file;
-    int raw; /* reads the scratch file */
     int64_t row_size, height, band_rows;
     int64_t first_band; /* of this rank's `bands` in this round */
     band *bands;
+    uint8_t *rows; /* of those bands, from the one above the first; above the picture are zeros */
 } encoder;
 
-mtn_staged *mtn_png_begin(mtn_context *ctx, const char *path, int64_t width, int64_t height) {
+mtn_spool *mtn_png_begin(mtn_context *ctx, const char *path, int64_t width, int64_t height) {
     if (width > LONGEST_SIDE || height > LONGEST_SIDE)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s cannot be %lld x %lld: a side has at most %d pixels", path,
                  (long long)width, (long long)height, LONGEST_SIDE);
     mtn_spare_others(ctx, path, "the picture");
-    mtn_staged *scratch = mtn_stage(ctx, path);
-    mtn_staged_reserve(scratch, MTN_PIXEL_SIZE * width * height);
-    return scratch;
+    mtn_check_suffix(ctx, path, "the picture", ".png");
+    mtn_try_room(ctx, path, MTN_PIXEL_SIZE * width * height);
+    return mtn_spool_create(mtn_stage(ctx, path), MTN_PIXEL_SIZE * width * height);
 }
 
 static void put_number(uint8_t bytes[4], uint64_t number) {
@@ -80,22 +77,6 @@ static void append_tail(mtn_staged *file, const int64_t adler[2]) {
     mtn_staged_append(file, tail, file->ctx->rank == 0 ? size : 0);
 }
 
-static bool read_rows(const encoder *job, int64_t first, int64_t end, uint8_t *rows) {
-    for (int64_t at = first * job->row_size; at < end * job->row_size;) {
-        const ssize_t got = pread(job->raw, rows, (size_t)(end * job->row_size - at), at);
-        if (got < 0 && errno == EINTR)
-            continue;
-        if (got <= 0) {
-            mtn_fail(job->file->ctx, MTN_FAILED,
-                     "cannot write %s: its scratch file cannot be read back", job->file->path);
-            return false;
-        }
-        rows += got;
-        at += got;
-    }
-    return true;
-}
-
 MTN_KERNEL static void filter_row(const uint8_t *restrict above, int64_t size,
                                   uint8_t *restrict line) {
     line[0] = FILTER_UP;
@@ -131,10 +112,9 @@ static void encode_band(int64_t index, int64_t next, int thread, void *subject) 
     const int64_t first = (job->first_band + index) * job->band_rows;
     const int64_t end = mtn_min(first + job->band_rows, job->height);
     const int64_t line_size = job->row_size + 1, size = (end - first) * line_size;
-    /* The rows start with the one above the band, which for the first band is zeros. */
-    uint8_t *rows = mtn_alloc(ctx, end - first + 1, (size_t)job->row_size);
+    const uint8_t *rows = job->rows + index * job->band_rows * job->row_size;
     uint8_t *lines = mtn_alloc(ctx, size, 1);
-    if (lines && read_rows(job, mtn_max(first - 1, 0), end, first ? rows : rows + job->row_size)) {
+    if (lines) {
         for (int64_t row = 0; row < end - first; row++)
             filter_row(rows + row * job->row_size, job->row_size, lines + row * line_size);
         band *out = &job->bands[index];
@@ -145,7 +125,6 @@ static void encode_band(int64_t index, int64_t next, int thread, void *subject) 
         out->adler[0] = sums & 0xffff;
         out->adler[1] = ((sums >> 16) + out->adler[0] * later) % ADLER_MODULUS;
     }
-    mtn_free(ctx, rows);
     mtn_free(ctx, lines);
 }
 
@@ -165,9 +144,22 @@ static void append_bands(const encoder *job, int64_t count, int64_t adler[2]) {
     mtn_free(ctx, joined);
 }
 
-static void encode(mtn_staged *file, int raw, int64_t width, int64_t height) {
+static void encode_bands(encoder *job, mtn_spool *spool, int64_t count) {
+    mtn_context *ctx = job->file->ctx;
+    const int64_t above = job->first_band * job->band_rows - 1, first = mtn_max(above, 0);
+    const int64_t end = count ? mtn_min(above + 1 + count * job->band_rows, job->height) : first;
+    if (!(job->rows = mtn_alloc(ctx, end - above, (size_t)job->row_size)))
+        return;
+    mtn_scattered_fetch(ctx, mtn_spool_contents(spool),
+                        (mtn_stretch){first * job->row_size, (end - first) * job->row_size},
+                        job->rows + (first - above) * job->row_size);
+    mtn_parallel_for(ctx, count, 1, encode_band, job);
+    mtn_free(ctx, job->rows);
+}
+
+static void encode(mtn_staged *file, mtn_spool *spool, int64_t width, int64_t height) {
     mtn_context *ctx = file->ctx;
-    encoder job = {file, raw, MTN_PIXEL_SIZE * width, height, .first_band = 0};
+    encoder job = {file, MTN_PIXEL_SIZE * width, height, .first_band = 0};
     job.band_rows = mtn_max(BAND_BYTES / job.row_size, 1);
     const int64_t bands = (height - 1) / job.band_rows + 1;
     const int64_t share = BANDS_A_THREAD * mtn_all_max(ctx, ctx->threads);
@@ -178,7 +170,7 @@ static void encode(mtn_staged *file, int raw, int64_t width, int64_t height) {
         const int64_t round = mtn_min(share * ctx->ranks, bands - done);
         const int64_t count = mtn_block_size(round, ctx->ranks, ctx->rank);
         job.first_band = done + mtn_block_start(round, ctx->ranks, ctx->rank);
-        mtn_parallel_for(ctx, count, 1, encode_band, &job);
+        encode_bands(&job, spool, count);
         append_bands(&job, count, adler);
     }
     mtn_all_reduce(ctx, adler, 2, MPI_INT64_T, MPI_SUM);
@@ -189,25 +181,11 @@ static void encode(mtn_staged *file, int raw, int64_t width, int64_t height) {
     mtn_free(ctx, job.bands);
 }
 
-void mtn_png_end(mtn_staged *scratch, const char *path, int64_t width, int64_t height) {
-    if (!scratch)
+void mtn_png_end(mtn_spool *rows, int64_t width, int64_t height) {
+    if (!rows)
         return;
-    mtn_context *ctx = scratch->ctx;
-    /* Only another node needs the rows flushed to see them. */
-    if (ctx->node_ranks < ctx->ranks && fsync(scratch->descriptor) != 0)
-        mtn_fail(ctx, MTN_FAILED, "cannot write %s: %s", path, strerror(errno));
-    if (!mtn_agree(ctx))
-        return;
-    const int raw = open(scratch->aside, O_RDONLY | O_CLOEXEC);
-    if (raw < 0)
-        mtn_fail(ctx, MTN_FAILED, "cannot read %s back: %s", scratch->aside, strerror(errno));
-    mtn_staged *file = mtn_stage(ctx, path);
-    if (file)
-        encode(file, raw, width, height);
-    if (raw >= 0)
-        close(raw);
-    /* Once all have read the rows they go, so that the commit's flush need not write them out. */
-    if (mtn_agree(ctx))
-        mtn_staged_discard(scratch);
+    mtn_staged *file = mtn_spool_file(rows);
+    encode(file, rows, width, height);
+    mtn_spool_destroy(rows);
     mtn_staged_commit(file);
 }

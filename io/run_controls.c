@@ -1,6 +1,7 @@
 /* The options that steer a run. */
 #include "run.h"
 
+#include "claims.h"
 #include "job.h"
 #include "words.h"
 #include <stdlib.h>
@@ -96,6 +97,8 @@ mtn_run_controls mtn_run_read_controls(mtn_context *ctx) {
     controls.every_time = declare_every_time(ctx);
     controls.checkpoint =
         declare_path(ctx, "checkpoint", "where to save the state, at the end or on a signal");
+    if (controls.checkpoint)
+        mtn_check_suffix(ctx, controls.checkpoint, "a checkpoint", MTN_HDF5_SUFFIXES);
     controls.checkpoint_every =
         declare_count(ctx, "checkpoint-every", 0, "steps between checkpoints; 0 for none");
     controls.restart = declare_path(ctx, "restart", "a checkpoint to continue from");

@@ -5,8 +5,8 @@
 #include "run.h"
 
 #include "staging.h"
+#include "words.h"
 #include <errno.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -206,13 +206,11 @@ void mtn_logs_end(mtn_run *run) {
 }
 
 static void spell_row(mtn_log *log, const double *values) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), users = uselocale(plain);
+    MTN_PLAIN_NUMBERS;
     char *end = log->row + sprintf(log->row, "%lld", (long long)log->run->step);
     for (int k = 0; k < log->columns; k++)
         end += sprintf(end, ",%.17g", values[k]);
     sprintf(end, "\n");
-    uselocale(users);
-    freelocale(plain);
 }
 
 /* Another run from the same start can have the same first rows, and shows by a later one. Only a

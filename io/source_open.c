@@ -1,6 +1,7 @@
 /* Opens a source, and brings the forms in which text is saved to UTF-8 with LF or CRLF. */
 #include "source.h"
 
+#include "claims.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
@@ -78,6 +79,7 @@ static bool first_line_ends_with_cr(const char *text) {
 /* Returns what is wrong with the file, or NULL. */
 static const char *open_file(mtn_source *source) {
     struct stat status;
+    mtn_refresh_folder(source->path);
     /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
     source->descriptor = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)

@@ -35,7 +35,7 @@ static double multiply(mtn_context *ctx, mtn_dense *c, const mtn_dense *a, const
 int main(int argc, char **argv) {
     const mtn_program_desc program =
         MTN_PROGRAM(.purpose = "Multiplies two dense matrices, C = A B, and checks the product.",
-                    .output_suffix = ".h5");
+                    .output_suffix = ".h5", .other_suffix = ".npy");
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     const mtn_product_desc method = choose_method(ctx);
     const int64_t block = mtn_option_int(

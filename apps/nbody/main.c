@@ -55,7 +55,8 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
 
 int main(int argc, char **argv) {
     const mtn_program_desc program =
-        MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.");
+        MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.",
+                    .other_suffix = ".csv");
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     const initial_settings initial = initial_options(ctx);
     settings chosen = settings_read(ctx);

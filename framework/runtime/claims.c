@@ -3,6 +3,7 @@
 
 #include "job.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,14 @@ bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]) {
     }
     errno = ELOOP;
     return false;
+}
+
+void mtn_refresh_folder(const char *path) {
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s.", (int)(basename(path) - path), path);
+    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0)
+        close(folder);
 }
 
 bool mtn_same_file(const char *a, const char *b) {

@@ -1,6 +1,7 @@
 /* What every program has: a name, a command line, the standard options and a help page. */
 #include "job.h"
 
+#include "claims.h"
 #include "words.h"
 #include <stdio.h>
 #include <string.h>
@@ -52,6 +53,10 @@ static void read_file_options(mtn_context *ctx, const mtn_program_desc *program)
                         "where the result goes; none writes nothing");
     if (options->output && mtn_same_word(options->output, "none"))
         options->output = NULL;
+    const char *written = mtn_text_always(job, "%s|%s", MTN_HDF5_SUFFIXES,
+                                          program->other_suffix ? program->other_suffix : "");
+    if (options->output && written)
+        mtn_check_suffix(ctx, options->output, "the result", written);
 }
 
 void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_program_desc *program) {

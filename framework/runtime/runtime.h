@@ -29,6 +29,7 @@ struct mtn_context {
     struct mtn_network *network; /* one block, made by the first collective on arrays */
     mtn_headway progress;        /* through its steps */
     uint64_t marks;              /* for the next step */
+    uint64_t shared_folder;      /* a hash of the last that all ranks were found to share */
     struct mtn_envelope *envelopes; /* made by the first step */
 };
 
@@ -121,7 +122,7 @@ void mtn_call_about(mtn_job *outermost, const char *name); /* of the call's fiel
 /* Each of the small collectives below begins with a step, which stops the job unless all ranks are
  * in the same call and have made the same marks since the last. An id is the same on all ranks, and
  * new after each step. */
-enum { MTN_TAG_STEP = 31 };
+enum { MTN_TAG_FILE = 30, MTN_TAG_STEP = 31 };
 void mtn_step_mark(mtn_context *ctx, uint64_t value);
 uint64_t mtn_step_id(mtn_context *ctx);
 uint64_t mtn_hash(const void *data, size_t size, uint64_t seed);

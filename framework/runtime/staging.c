@@ -13,7 +13,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-static void cannot_write(const mtn_staged *staged, const char *cause) {
+void mtn_staged_fail(const mtn_staged *staged, const char *cause) {
     mtn_fail(staged->ctx, MTN_FAILED, "cannot write %s: %s", staged->path, cause);
 }
 
@@ -64,9 +64,10 @@ static void find_target(mtn_staged *staged) {
     struct stat old;
     const bool exists = stat(staged->path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
-        cannot_write(staged, S_ISDIR(old.st_mode) ? "it is a folder" : "it is not a regular file");
+        mtn_staged_fail(staged,
+                        S_ISDIR(old.st_mode) ? "it is a folder" : "it is not a regular file");
     else if (!mtn_resolve_path(staged->path, target) || (exists && access(target, W_OK) != 0))
-        cannot_write(staged, errno == ENOENT ? "its folder does not exist" : strerror(errno));
+        mtn_staged_fail(staged, errno == ENOENT ? "its folder does not exist" : strerror(errno));
     else
         staged->target = mtn_format(staged->ctx, "%s", target);
 }
@@ -95,7 +96,7 @@ static bool create_beside(mtn_staged *staged, const char *ending) {
     if (staged->descriptor < 0 && errno == EEXIST)
         return false;
     if (staged->descriptor < 0)
-        cannot_write(staged, strerror(errno));
+        mtn_staged_fail(staged, strerror(errno));
     return true;
 }
 
@@ -108,7 +109,7 @@ static void create_aside(mtn_staged *staged) {
     }
     struct stat facts;
     if (!found)
-        cannot_write(staged, "too many others are writing it");
+        mtn_staged_fail(staged, "too many others are writing it");
     else if (fstat(staged->descriptor, &facts) == 0)
         staged->inode = facts.st_ino;
 }
@@ -141,17 +142,55 @@ void mtn_hold_file(mtn_context *ctx, const char *path) {
     mtn_agree(ctx);
 }
 
-static const char TAKEN_OVER[] = "its .part file was removed, or taken over by another job";
-
+/* Another host may have another file under the name, or remember one. */
 static void open_here(mtn_staged *staged) {
-    if (!mtn_ok(staged->ctx) || staged->descriptor >= 0)
-        return;
     struct stat facts;
-    staged->descriptor = open(staged->aside, O_WRONLY | O_CLOEXEC);
-    if (staged->descriptor < 0 || fstat(staged->descriptor, &facts) != 0)
-        cannot_write(staged, strerror(errno));
-    else if (facts.st_ino != staged->inode)
-        cannot_write(staged, TAKEN_OVER);
+    mtn_refresh_folder(staged->aside);
+    const int opened = open(staged->aside, O_WRONLY | O_CLOEXEC);
+    if (opened >= 0 && fstat(opened, &facts) == 0 && facts.st_ino == staged->inode)
+        staged->descriptor = opened;
+    else if (opened >= 0)
+        close(opened);
+}
+
+void mtn_staged_join(mtn_staged *staged, bool writes) {
+    if (writes && staged->descriptor < 0 && mtn_ok(staged->ctx))
+        open_here(staged);
+    staged->unshared |= mtn_all_max(staged->ctx, writes && staged->descriptor < 0);
+}
+
+/* Two mounts of one folder have two caches, and two device numbers. */
+bool mtn_staged_share_cache(mtn_staged *staged) {
+    mtn_context *ctx = staged->ctx;
+    if (ctx->node_ranks < ctx->ranks)
+        return false;
+    mtn_staged_join(staged, true);
+    struct stat facts = {0};
+    if (staged->descriptor >= 0)
+        fstat(staged->descriptor, &facts);
+    return mtn_all_alike(ctx, facts.st_dev) && !staged->unshared;
+}
+
+/* Rank 0 could write the file alone, but it would lie where a restart or the user cannot get it. */
+static void check_folder_is_shared(const mtn_staged *staged) {
+    mtn_context *ctx = staged->ctx;
+    const int length = (int)(basename(staged->aside) - staged->aside);
+    const uint64_t folder = mtn_hash(staged->aside, (size_t)length, 0);
+    if (ctx->ranks == 1 || folder == ctx->shared_folder)
+        return;
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, HOST_NAME_MAX);
+    mtn_refresh_folder(staged->aside);
+    const bool seen = access(staged->aside, F_OK) == 0;
+    const int64_t blind = mtn_all_min(ctx, seen ? ctx->ranks : ctx->rank);
+    if (blind == ctx->ranks)
+        ctx->shared_folder = folder;
+    else if (mtn_share(ctx, host, sizeof host, (int)blind))
+        mtn_fail(
+            ctx, MTN_FAILED,
+            "cannot write %s: rank %d, on node %s, does not share the folder %.*s with rank 0; "
+            "choose a folder that all nodes share",
+            staged->path, (int)blind, host, length, staged->aside);
 }
 
 static void claim_room(const mtn_staged *staged, int64_t size) {
@@ -164,52 +203,19 @@ static void claim_room(const mtn_staged *staged, int64_t size) {
         mtn_fail(staged->ctx, MTN_FAILED, "cannot write %s: it needs %.3g GB, and %.3g GB are free",
                  staged->path, (double)size / 1e9, room / 1e9);
     else if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)size > limit.rlim_cur)
-        cannot_write(staged, "it is too large for the limit on files (see ulimit -f)");
+        mtn_staged_fail(staged, "it is too large for the limit on files (see ulimit -f)");
     else if (fallocate(staged->descriptor, FALLOC_FL_KEEP_SIZE, 0, size) != 0 &&
              (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
-        cannot_write(staged, strerror(errno));
+        mtn_staged_fail(staged, strerror(errno));
 }
 
 void mtn_staged_reserve(mtn_staged *staged, int64_t size) {
     if (!staged)
         return;
-    open_here(staged);
     if (staged->ctx->rank == 0 && mtn_ok(staged->ctx))
         claim_room(staged, size);
+    check_folder_is_shared(staged);
     mtn_agree(staged->ctx);
-}
-
-/* The disk starts on each large piece at once, and works while we do, which shortens the flush. */
-enum { LARGE_WRITE = 1 << 20, LONGEST_WRITE = 8 << 20 };
-
-void mtn_staged_write(mtn_staged *staged, int64_t at, const void *bytes, int64_t size) {
-    if (!staged)
-        return;
-    mtn_context *ctx = staged->ctx;
-    if (size > 0)
-        open_here(staged);
-    for (const char *next = bytes; mtn_ok(ctx) && size > 0;) {
-        const ssize_t written =
-            pwrite(staged->descriptor, next, (size_t)mtn_min(size, LONGEST_WRITE), at);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written < 0) {
-            cannot_write(staged, strerror(errno));
-            return;
-        }
-        if (written >= LARGE_WRITE)
-            sync_file_range(staged->descriptor, at, written, SYNC_FILE_RANGE_WRITE);
-        next += written;
-        at += written;
-        size -= written;
-    }
-}
-
-void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size) {
-    if (!staged)
-        return;
-    mtn_staged_write(staged, staged->size + mtn_sum_before(staged->ctx, size), bytes, size);
-    staged->size += mtn_all_sum(staged->ctx, size);
 }
 
 /* Until its folder is flushed, a power cut can undo a renaming. Not every folder can be. */
@@ -221,15 +227,15 @@ static void flush_folder(const mtn_staged *staged) {
     if (folder < 0)
         return;
     if (fsync(folder) != 0 && errno != EINVAL && errno != ENOTSUP)
-        cannot_write(staged, strerror(errno));
+        mtn_staged_fail(staged, strerror(errno));
     close(folder);
 }
 
 static void put_in_place(const mtn_staged *staged) {
     if (!is_named(staged->descriptor, staged->aside))
-        cannot_write(staged, TAKEN_OVER);
+        mtn_staged_fail(staged, "its .part file was removed, or taken over by another job");
     else if (rename(staged->aside, staged->target) != 0)
-        cannot_write(staged, strerror(errno));
+        mtn_staged_fail(staged, strerror(errno));
     else
         flush_folder(staged);
 }
@@ -239,7 +245,7 @@ bool mtn_staged_commit(mtn_staged *staged) {
         return false;
     mtn_context *ctx = staged->ctx;
     if (mtn_agree(ctx) && staged->descriptor >= 0 && fsync(staged->descriptor) != 0)
-        cannot_write(staged, strerror(errno));
+        mtn_staged_fail(staged, strerror(errno));
     if (mtn_agree(ctx) && ctx->rank == 0)
         put_in_place(staged);
     /* mtn_finish removes it. A slower rank that missed the file now would hide the real cause. */
@@ -259,13 +265,16 @@ void mtn_staged_discard(mtn_staged *staged) {
     mtn_free(done.ctx, done.path);
 }
 
-void mtn_try_output(mtn_context *ctx, const char *path, const char *writer, int64_t size) {
-    mtn_claim_output(ctx, path, writer);
+void mtn_try_room(mtn_context *ctx, const char *path, int64_t size) {
     mtn_staged *staged = mtn_stage(ctx, path);
-    if (staged && ctx->rank == 0) {
+    if (ctx->rank == 0)
         mtn_staged_write(staged, 0, "", 1); /* not every file system can reserve room */
-        claim_room(staged, mtn_max(size, 1));
-    }
+    mtn_staged_reserve(staged, mtn_max(size, 1));
     mtn_staged_discard(staged);
     mtn_agree(ctx);
+}
+
+void mtn_try_output(mtn_context *ctx, const char *path, const char *writer, int64_t size) {
+    mtn_claim_output(ctx, path, writer);
+    mtn_try_room(ctx, path, size);
 }

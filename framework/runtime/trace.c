@@ -24,6 +24,7 @@ struct mtn_trace {
 void mtn_trace_start(mtn_job *job, const char *path) {
     mtn_context *ctx = &job->world;
     mtn_try_output(ctx, path, "--trace", 0);
+    mtn_check_suffix(ctx, path, "the trace", ".json");
     if ((job->trace = mtn_alloc(ctx, 1, sizeof *job->trace)))
         job->trace->path = path;
 }

@@ -4,7 +4,6 @@
 #include "runtime.h"
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,11 +96,16 @@ static bool only_spaces(const char *text) {
     return !text[strspn(text, " \t\r\n")];
 }
 
+void mtn_locale_restore(const locale_t *former) {
+    const locale_t plain = uselocale(*former);
+    if (plain != *former)
+        freelocale(plain);
+}
+
 bool mtn_parse_real(const char *text, double *value) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    MTN_PLAIN_NUMBERS;
     char *end;
-    const double number = strtod_l(text, &end, plain);
-    freelocale(plain);
+    const double number = strtod(text, &end);
     if (end == text || !only_spaces(end) || !isfinite(number))
         return false;
     *value = number;

@@ -2,6 +2,7 @@
 #ifndef MTN_WORDS_H
 #define MTN_WORDS_H
 
+#include <locale.h>
 #include <muntin/base.h>
 
 /* Letter case is ignored, and '_' counts as '-'. */
@@ -22,6 +23,13 @@ mtn_phrase mtn_nearest_word(const char *word, const char *list);
 
 /* `did you mean "fast"?` if a word is near, and otherwise `use slow or fast`. */
 mtn_phrase mtn_suggest_word(const char *word, const char *list);
+
+/* Gives this thread's numbers a decimal point until the end of the enclosing block, whatever locale
+ * the program has set. */
+#define MTN_PLAIN_NUMBERS                                                                          \
+    const locale_t users_locale __attribute__((cleanup(mtn_locale_restore), unused)) =             \
+        uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0))
+void mtn_locale_restore(const locale_t *former);
 
 /* Whether the whole text, spaces aside, is a finite number. 1e6 counts as an integer. */
 bool mtn_parse_real(const char *text, double *value);

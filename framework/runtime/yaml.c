@@ -39,6 +39,7 @@ static char *read_and_share(mtn_context *ctx, const char *path, size_t *size) {
     char *text = NULL;
     *size = 0;
     if (ctx->rank == 0 && (text = mtn_alloc(ctx, LARGEST_FILE + 1, 1))) {
+        mtn_refresh_folder(path);
         FILE *file = fopen(path, "rb");
         if (file)
             *size = fread(text, 1, LARGEST_FILE + 1, file);

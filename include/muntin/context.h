@@ -12,6 +12,9 @@ typedef struct {
     const char *purpose;       /* text that --help prints under the usage line */
     const char *output_suffix; /* of the default output file; ".vtkhdf" by default */
     int threads;               /* per rank; beats every other setting */
+    /* What --output may be besides HDF5: ".npy" if the result is one dense matrix, or ".csv" if it
+     * is on particles. */
+    const char *other_suffix;
 } mtn_program_desc;
 #define MTN_PROGRAM(...)                                                                           \
     { .struct_size = sizeof(mtn_program_desc), __VA_ARGS__ }

@@ -1,6 +1,7 @@
 /* Reading meshes, fields and matrices, and writing results. Calls are collective unless they say
  * not. A file is written aside and then renamed, so an older one survives any failure. A path that
- * is NULL or empty is refused, and so is a file of a later format version than this release's. */
+ * is NULL or empty is refused, and so are an output whose suffix names another format and a file of
+ * a later format version than this release's. */
 #ifndef MUNTIN_FILES_H
 #define MUNTIN_FILES_H
 
@@ -21,8 +22,9 @@ MTN_API void mtn_field_read(const char *name, mtn_field *field);
  * and no other output may be that file. A NULL path stands for the --output file. */
 MTN_API void mtn_output_check(mtn_context *ctx, const char *path);
 
-/* Writes fields of one container, with its geometry, as VTKHDF in id order. A non-finite value is
- * an error that names the field and the place, and nothing is written. */
+/* Writes fields of one container, with its geometry, as VTKHDF in id order; particles go to a
+ * table if the suffix is .csv. A non-finite value is an error that names the field and the place,
+ * and nothing is written. */
 MTN_API void mtn_field_write(const char *path, int count, mtn_field *const *fields);
 
 /* Makes the fields the program's result: their digest goes in the summary, and they are written to
@@ -74,7 +76,8 @@ MTN_API void mtn_dense_file_read(mtn_dense_file *file, mtn_dense *matrix);
 typedef struct mtn_dense_result mtn_dense_result;
 
 /* Claims room in the --output file for matrices, each as the row-major dataset /NAME, so that a
- * file which cannot be written is found before they are computed. */
+ * file which cannot be written is found before they are computed. A .npy file takes one matrix
+ * (see mtn_program_desc). */
 MTN_API mtn_dense_result *mtn_dense_result_open(int count, mtn_dense *const *matrices);
 
 /* Writes the matrices as they are now, and frees the handle. The first is the program's result, and

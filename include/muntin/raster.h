@@ -1,5 +1,5 @@
-/* Rasters: arrays of height x width values that no rank need hold. Rows go to the file from the
- * rank and thread that made them.
+/* Rasters: arrays of height x width values that no rank need hold. Each rank and thread hands over
+ * the rows that it made.
  *
  * Opening is collective, and closes the options. It refuses a path that cannot be written, or a
  * size that the disk has no room for, so open a raster before the work. */
@@ -16,7 +16,7 @@ MTN_API mtn_raster *mtn_raster_result(mtn_context *ctx, const char *name, mtn_ty
                                       int64_t width, int64_t height);
 
 /* A picture of three bytes a pixel (red, green, blue), with row 0 at the top. Until it is closed,
- * it takes that much room in a scratch file beside `path`. */
+ * it takes that much room in scratch files beside `path`. */
 MTN_API mtn_raster *mtn_raster_png(mtn_context *ctx, const char *path, int64_t width,
                                    int64_t height);
 

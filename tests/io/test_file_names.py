@@ -22,11 +22,12 @@ def inputs(work_in_an_empty_folder):
     for name in "t3.yaml", "t3.msh", "t4.yaml", "t4.msh":
         shutil.copy(ROOT / "apps/fem/cases" / name, name)
     Path("in.csv").write_text(TABLE)
-    for name in "settings.yaml", "c.h5":
+    for name in "settings", "c.h5":
         Path(name).write_text("threads: 1\n")
     os.symlink("in.csv", "soft")
     os.link("in.csv", "hard")
     os.symlink("new", "ahead")
+    os.symlink("new_A.mtx", "beside")
     os.symlink("t4.msh", "mesh_b.mtx")
     os.makedirs("frames/frame_000000.png")
 
@@ -36,8 +37,8 @@ def files():
 
 
 @pytest.mark.parametrize("arguments, status, words", [
-    ([*HEAT, "--config", "settings.yaml", "--output", "settings.yaml"], 2, "is an input"),
-    ([*HEAT, "--platform", "./settings.yaml", "--trace", "settings.yaml"], 2, "is an input"),
+    ([*HEAT, "--config", "settings", "--output", "settings"], 2, "is an input"),
+    ([*HEAT, "--platform", "./settings", "--trace", "settings"], 2, "is an input"),
     ([*HEAT, *RESTART, "--output", "./c.h5"], 2, "c.h5 is an input, and --output"),
     ([*NBODY, "--trace", "soft"], 2, "in.csv is an input, and --trace"),
     ([*NBODY, "--log", "hard"], 2, "in.csv is an input"),
@@ -47,8 +48,8 @@ def files():
     ([*HEAT, "--checkpoint", FAR, "--output", "s", "--every", 10**11], 2, "a snapshot and"),
     ([*NBODY, "--log", "new", "--checkpoint", "new"], 2, "are both"),
     ([*FRACTAL, "--png", "new", "--trace", "new"], 2, "are both"),
-    ([*FEM, "--export-system", "new", "--output", "new_A.mtx"], 2, "are both"),
     ([*NBODY, "--log", "energy.png"], 2, ".csv"),
+    ([*FEM, "--export-system", "new", "--output", "beside"], 2, "are both"),
     ([*NBODY, "--log", "absent/log"], 1, "its folder does not exist"),
     ([*NBODY, "--render", "frames"], 1, "it is a folder"),
     (["example-poisson", "--size", 3000, "--output", "absent/u"], 1, "its folder does not exist"),

@@ -4,7 +4,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from launch import BUILD, ROOT, command, refusal, run
+from disk import mock
+from launch import ROOT, command, refusal, run
 
 SLOW = bool(os.environ.get("MUNTIN_SLOW_TESTS"))
 CASES = ROOT / "apps/fem/cases"
@@ -49,12 +50,6 @@ def files():
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
-def mock(**settings):
-    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
-    return {"LD_PRELOAD": str(BUILD / "tests/libpreload_disk.so"), "ASAN_OPTIONS": sanitizer,
-            **{name: str(value) for name, value in settings.items()}}
-
-
 def assert_gave_up(done):
     assert done.returncode == 1 and "cannot write old" in done.stderr, done.stderr
     assert "HDF5" not in done.stderr and files() == OLD
@@ -96,6 +91,6 @@ def test_a_full_disk_is_found_before_the_first_step():
 @pytest.mark.parametrize("failing", [0, 1, "folder"])
 def test_every_writing_rank_and_the_folder_are_flushed(failing):
     assert "cannot write old.h5: No space" in refusal(
-        "example-heat", "--size", 8, "--steps", 1, "--output", "old.h5", status=1, ranks=2,
-        threads=1, env=mock(DISK_FLUSH_FAILS=failing))
+        "example-heat", "--size", 1300 if failing == 1 else 8, "--steps", 1, "--output", "old.h5",
+        status=1, ranks=2, threads=1, env=mock(DISK_FLUSH_FAILS=failing))
     assert failing == "folder" or files() == OLD

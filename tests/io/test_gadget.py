@@ -5,6 +5,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from disk import accesses, mock
 from launch import refusal, summary
 
 PROGRAM = "program_particle_file"
@@ -43,6 +44,15 @@ def test_types_follow_one_another_and_the_output_reads_back():
     first = summary(PROGRAM, "in.hdf5", "--output", "out.vtkhdf", ranks=3)
     assert_holds("out.vtkhdf", rows)
     assert summary(PROGRAM, "out.vtkhdf", "--output", "none")["digest"] == first["digest"]
+
+
+def test_a_file_of_a_snapshot_is_opened_only_to_count_it_and_by_the_ranks_that_need_it():
+    rows = sum((snapshot(f"s.{piece}.hdf5", [0, 2, 0, 0, 0, 0], 8) for piece in range(8)), [])
+    summary(PROGRAM, "s.0.hdf5", "--output", "out.vtkhdf", ranks=4, env=mock(DISK_LOG="log"))
+    assert_holds("out.vtkhdf", rows)
+    for piece in range(1, 8):
+        assert {rank for rank, _, _ in accesses("log", "read", f"s.{piece}.hdf5")} == {
+            piece % 4, piece // 2}
 
 
 def test_a_snapshot_in_several_files_is_read_whole_or_refused():

@@ -75,12 +75,43 @@ static void a_commit_follows_links_and_keeps_rank_order_and_permissions(void **s
     assert_nothing_lies_aside(ctx);
 }
 
-static void the_old_file_survives_a_failed_write_on_one_rank(void **state) {
+static char byte_at(int64_t at) {
+    return (char)(1 + at % 251);
+}
+
+/* Blocks are empty, tiny, or about a piece long. In the last case a rank cannot open the file. */
+static void blocks_of_any_size_land_in_rank_order(void **state) {
+    mtn_context *ctx = *state;
+    const int64_t ranks = mtn_ranks(ctx), long_block = MTN_PIECE * mtn_max(3 / ranks, 1);
+    const int64_t sizes[] = {0, 5, long_block, long_block + 4097, MTN_PIECE / 3};
+    for (int64_t trial = 0; trial < 3; trial++) {
+        const int64_t at = trial * 1000,
+                      size = sizes[(mtn_rank(ctx) * (trial + 1) + 3 - trial) % 5];
+        const int64_t first = at + mtn_sum_before(ctx, size), total = mtn_all_sum(ctx, size);
+        char *bytes = mtn_alloc(ctx, size, 1), *found = mtn_alloc(ctx, size, 1);
+        for (int64_t k = 0; k < size; k++)
+            bytes[k] = byte_at(first + k);
+        mtn_staged *file = mtn_stage(ctx, "result");
+        file->inode += trial == 2 && mtn_rank(ctx) > 0;
+        assert_int_equal(mtn_staged_put(file, at, bytes, size), at + total);
+        FILE *written = fopen(file->aside, "r");
+        assert_ok(ctx);
+        assert_int_equal(pread(fileno(written), found, (size_t)size, first), size);
+        assert_memory_equal(found, bytes, (size_t)size);
+        fclose(written);
+        assert_ok(ctx);
+        mtn_staged_discard(file);
+        mtn_free(ctx, bytes);
+        mtn_free(ctx, found);
+    }
+}
+
+static void the_old_file_survives_a_failed_write(void **state) {
     mtn_staged *file = mtn_stage(*state, "result");
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
-    if (mtn_rank(*state) == mtn_ranks(*state) - 1)
+    if (mtn_rank(*state) == 0)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){2, usual.rlim_max});
     mtn_staged_append(file, "newer", 5);
     setrlimit(RLIMIT_FSIZE, &usual);
@@ -157,7 +188,8 @@ static void a_file_that_one_team_holds_is_refused_to_another(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_commit_follows_links_and_keeps_rank_order_and_permissions),
-        FOLDER_TEST(the_old_file_survives_a_failed_write_on_one_rank),
+        FOLDER_TEST(blocks_of_any_size_land_in_rank_order),
+        FOLDER_TEST(the_old_file_survives_a_failed_write),
         FOLDER_TEST(finishing_removes_a_file_that_was_never_committed),
         FOLDER_TEST(a_path_that_cannot_be_a_file_is_refused),
         FOLDER_TEST(two_writers_of_one_name_do_not_mix_and_the_later_wins),

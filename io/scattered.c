@@ -1,0 +1,94 @@
+/* Gathers scattered stretches on the ranks that want them. In a message, each part of a stretch
+ * follows its own mtn_stretch. */
+#include "scattered.h"
+
+#include "router.h"
+#include <string.h>
+
+/* Of a file at one time. This bounds what one rank may have to send in a round. */
+enum { MOST_WRITERS = 32 };
+
+static int64_t first_ending_after(const mtn_scattered *held, int64_t at) {
+    int64_t low = 0, high = held->count;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        const mtn_stretch stretch = held->stretch(held->subject, middle);
+        if (stretch.at + stretch.size > at)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+typedef enum { MEASURE, PACK, PLACE } action;
+
+/* Goes through what this rank holds of `wanted`, and returns the size of a message that has it. */
+static int64_t visit(const mtn_scattered *held, mtn_stretch wanted, action to_do, char *into) {
+    int64_t size = 0;
+    for (int64_t k = first_ending_after(held, wanted.at); k < held->count; k++) {
+        const mtn_stretch stretch = held->stretch(held->subject, k);
+        const mtn_stretch part = mtn_overlap(stretch, wanted);
+        if (part.size == 0)
+            break;
+        if (to_do == PACK)
+            memcpy(into + size, &part, sizeof part);
+        size += sizeof part;
+        if (to_do != MEASURE)
+            held->read(held->subject, k, (mtn_stretch){part.at - stretch.at, part.size},
+                       into + (to_do == PACK ? size : part.at - wanted.at));
+        size += part.size;
+    }
+    return size;
+}
+
+static mtn_delivery pack(mtn_context *ctx, const mtn_scattered *held, const mtn_stretch *wanted) {
+    mtn_delivery packed = {.parcels = mtn_alloc(ctx, ctx->ranks, sizeof(mtn_parcel))};
+    for (int rank = 0; packed.parcels && rank < ctx->ranks; rank++) {
+        const int64_t size = rank == ctx->rank ? 0 : visit(held, wanted[rank], MEASURE, NULL);
+        if (size > 0)
+            packed.parcels[packed.parcel_count++] = (mtn_parcel){rank, size};
+        packed.count += size;
+    }
+    char *next = packed.records = mtn_alloc(ctx, packed.count, 1);
+    for (int p = 0; next && p < packed.parcel_count; p++)
+        next += visit(held, wanted[packed.parcels[p].rank], PACK, next);
+    return packed;
+}
+
+void mtn_scattered_fetch(mtn_context *ctx, mtn_scattered held, mtn_stretch wanted, void *into) {
+    mtn_stretch *all_wanted = mtn_alloc(ctx, ctx->ranks, sizeof wanted);
+    if (!mtn_all_gather(ctx, &wanted, sizeof wanted, all_wanted))
+        return;
+    mtn_delivery packed = pack(ctx, &held, all_wanted);
+    mtn_delivery arrived = mtn_deliver(ctx, packed.parcel_count, packed.parcels, 1, packed.records);
+    mtn_delivery_free(ctx, &packed);
+    mtn_free(ctx, all_wanted);
+    if (!mtn_ok(ctx))
+        return;
+    visit(&held, wanted, PLACE, into);
+    for (int64_t done = 0; done < arrived.count;) {
+        const char *next = (const char *)arrived.records + done;
+        mtn_stretch part;
+        memcpy(&part, next, sizeof part);
+        memcpy((char *)into + (part.at - wanted.at), next + sizeof part, (size_t)part.size);
+        done += (int64_t)sizeof part + part.size;
+    }
+    mtn_delivery_free(ctx, &arrived);
+}
+
+/* Writers lie evenly among the ranks, and so among the nodes. */
+void mtn_scattered_write(mtn_staged *file, mtn_stretch place, mtn_scattered held) {
+    mtn_context *ctx = file->ctx;
+    const int gap = (ctx->ranks - 1) / MOST_WRITERS + 1, writers = (ctx->ranks - 1) / gap + 1;
+    const int64_t own_size = ctx->rank % gap == 0 ? MTN_PIECE : 0;
+    const int64_t own_start = (int64_t)(ctx->rank / gap) * MTN_PIECE;
+    char *piece = mtn_alloc(ctx, mtn_min(own_size, place.size), 1);
+    for (int64_t round = place.at - place.at % MTN_PIECE;
+         round < place.at + place.size && mtn_ok(ctx); round += (int64_t)writers * MTN_PIECE) {
+        const mtn_stretch own = mtn_overlap((mtn_stretch){round + own_start, own_size}, place);
+        mtn_scattered_fetch(ctx, held, (mtn_stretch){own.at - place.at, own.size}, piece);
+        mtn_staged_put(file, mtn_max(round, place.at), piece, own.size);
+    }
+    mtn_free(ctx, piece);
+}
