@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from launch import OPEN_MPI, ROOT, command, run, summary
+from launch import ROOT, command, run, summary
 from stopping import status_after
 
 JOB = ["program_dawdler", "--output", "none", "--steps", 3000]
@@ -32,9 +32,6 @@ def write(*words):
 
 
 def script(*settings, job=7, first=()):
-    """Open MPI does not start under the number of a job that is not there."""
-    if OPEN_MPI:
-        pytest.skip("needs an MPI that pays no heed to Slurm's variables")
     return ["env", f"SLURM_JOB_ID={job}", *settings, "sh", "job.sh", *first]
 
 
