@@ -16,7 +16,8 @@ SAVE, RESTART = ["--checkpoint", "c.h5"], ["--restart", "c.h5"]
 
 
 def job(steps, every=4, dt=0.02, kinds=(SNAPSHOTS, FRAMES, LOG)):
-    return [*NBODY, "--dt", dt, "--steps", steps, *(word for kind in kinds for word in (*kind, every))]
+    files = [word for kind in kinds for word in (*kind, every)]
+    return [*NBODY, "--dt", dt, "--steps", steps, *files]
 
 
 def content(path):
@@ -111,8 +112,8 @@ def test_a_restart_refuses_another_runs_log_and_sets_its_series_aside():
     summary(*job(16), *RESTART, "--log", "new.csv")
     assert aside(2) | found("e.csv") == others
     whole = alone(*job(16))
-    assert found("s_*") | found("f/*.png") == {name: whole[name] for name in whole
-                                               if name != "e.csv" and "000008" <= name.split("_")[1]}
+    later = [name for name in whole if name != "e.csv" and name.split("_")[1] >= "000008"]
+    assert found("s_*") | found("f/*.png") == {name: whole[name] for name in later}
 
 
 def test_another_run_from_the_same_start_is_told_from_a_runs_own():

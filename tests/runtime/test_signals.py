@@ -164,7 +164,8 @@ def test_a_signal_at_any_moment_gives_no_hang_and_leaves_no_stray_file(seed):
     dice = random.Random(seed)
     ranks, saves = dice.choice([1, 1, 2, 3]), dice.random() < 0.5
     to_launcher = ranks > 1 and dice.random() < 0.5 and not OPEN_MPI
-    number = dice.choice([SIGTERM, SIGINT, SIGUSR1] * 3 + ([] if to_launcher else STOPPING + ENDING))
+    others = [] if to_launcher else STOPPING + ENDING
+    number = dice.choice([SIGTERM, SIGINT, SIGUSR1] * 3 + others)
     options = ["--steps", 10**9, "--grids", 30, "--every", 1]
     with started(*options, *[*SAVE, "--checkpoint-every", 1] * saves, ranks=ranks) as job:
         while len(job.ranks) < ranks:
