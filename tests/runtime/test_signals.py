@@ -77,6 +77,14 @@ def waiting_ranks(job, count):
     return job.ranks
 
 
+def starting_ranks(job, count):
+    while len(job.ranks) < count:
+        assert job.poll() is None
+        time.sleep(0.001)
+        job.ranks = [pid for pid in family(job.pid) if has_called_mtn_start(pid)]
+    return job.ranks
+
+
 def ending(job):
     said = job.communicate(timeout=30)[0]
     return job.returncode, said
@@ -158,6 +166,15 @@ def test_ignored_signals_and_the_programs_own_handlers_stay_as_they_are():
     assert status == 0 and "own handler" in said, said
 
 
+@pytest.mark.parametrize("milliseconds", range(0, 40, 4))
+def test_sigusr1_never_reaches_the_handler_that_mpich_installs_as_it_starts(milliseconds):
+    with started("--steps", 10**9, *SAVE) as job:
+        starting_ranks(job, 1)
+        time.sleep(milliseconds / 1000)
+        job.send_signal(SIGUSR1)
+        assert ending(job)[0] == 75
+
+
 @pytest.mark.parametrize("seed", range(1000 if os.environ.get("MUNTIN_SLOW_TESTS") else 50))
 def test_a_signal_at_any_moment_gives_no_hang_and_leaves_no_stray_file(seed):
     """The job spends its time in starting MPI, making shared memory and writing files."""
@@ -168,10 +185,7 @@ def test_a_signal_at_any_moment_gives_no_hang_and_leaves_no_stray_file(seed):
     number = dice.choice([SIGTERM, SIGINT, SIGUSR1] * 3 + others)
     options = ["--steps", 10**9, "--grids", 30, "--every", 1]
     with started(*options, *[*SAVE, "--checkpoint-every", 1] * saves, ranks=ranks) as job:
-        while len(job.ranks) < ranks:
-            assert job.poll() is None
-            time.sleep(0.002)
-            job.ranks = [pid for pid in family(job.pid) if has_called_mtn_start(pid)]
+        starting_ranks(job, ranks)
         time.sleep(0.15 * ranks * dice.random()**2)
         os.kill(job.pid if to_launcher else dice.choice(job.ranks), number)
         status, said = ending(job)
