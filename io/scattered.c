@@ -8,6 +8,9 @@
 /* Of a file at one time. This bounds what one rank may have to send in a round. */
 enum { MOST_WRITERS = 32 };
 
+/* The bytes that are put together at a time, which stay in cache and need no fresh pages. */
+enum { PORTION = 1 << 20 };
+
 static int64_t first_ending_after(const mtn_scattered *held, int64_t at) {
     int64_t low = 0, high = held->count;
     while (low < high) {
@@ -77,8 +80,40 @@ void mtn_scattered_fetch(mtn_context *ctx, mtn_scattered held, mtn_stretch wante
     mtn_delivery_free(ctx, &arrived);
 }
 
+void mtn_scattered_write_in_place(mtn_staged *file, mtn_stretch place, mtn_scattered held,
+                                  int64_t first, int64_t end) {
+    char *joined = mtn_alloc(file->ctx, PORTION, 1);
+    mtn_stretch run = {0};
+    for (int64_t k = first; joined && k < end; k++) {
+        const mtn_stretch stretch = held.stretch(held.subject, k);
+        for (mtn_stretch part = {0}; part.at < stretch.size; part.at += part.size) {
+            const int64_t room = PORTION - (place.at + stretch.at + part.at) % PORTION;
+            if (run.at + run.size != stretch.at + part.at || room == PORTION) {
+                mtn_staged_write(file, place.at + run.at, joined, run.size);
+                run = (mtn_stretch){stretch.at + part.at, 0};
+            }
+            part.size = mtn_min(stretch.size - part.at, room);
+            held.read(held.subject, k, part, joined + run.size);
+            run.size += part.size;
+        }
+    }
+    mtn_staged_write(file, place.at + run.at, joined, run.size);
+    mtn_free(file->ctx, joined);
+}
+
+/* Whether the stretches join up into long runs, on the mean over all ranks. */
+static bool runs_are_long(mtn_context *ctx, const mtn_scattered *held, int64_t size) {
+    int64_t runs = 0;
+    for (int64_t k = 0, end = -1; k < held->count; k++) {
+        const mtn_stretch stretch = held->stretch(held->subject, k);
+        runs += stretch.at != end;
+        end = stretch.at + stretch.size;
+    }
+    return mtn_all_sum(ctx, runs) * (PORTION / 2) <= size;
+}
+
 /* Writers lie evenly among the ranks, and so among the nodes. */
-void mtn_scattered_write(mtn_staged *file, mtn_stretch place, mtn_scattered held) {
+static void write_in_pieces(mtn_staged *file, mtn_stretch place, mtn_scattered held) {
     mtn_context *ctx = file->ctx;
     const int gap = (ctx->ranks - 1) / MOST_WRITERS + 1, writers = (ctx->ranks - 1) / gap + 1;
     const int64_t own_size = ctx->rank % gap == 0 ? MTN_PIECE : 0;
@@ -87,8 +122,24 @@ void mtn_scattered_write(mtn_staged *file, mtn_stretch place, mtn_scattered held
     for (int64_t round = place.at - place.at % MTN_PIECE;
          round < place.at + place.size && mtn_ok(ctx); round += (int64_t)writers * MTN_PIECE) {
         const mtn_stretch own = mtn_overlap((mtn_stretch){round + own_start, own_size}, place);
-        mtn_scattered_fetch(ctx, held, (mtn_stretch){own.at - place.at, own.size}, piece);
+        for (int64_t done = 0; done < mtn_min(MTN_PIECE, place.size) && piece; done += PORTION) {
+            const mtn_stretch part = mtn_overlap(own, (mtn_stretch){own.at + done, PORTION});
+            mtn_scattered_fetch(ctx, held, (mtn_stretch){part.at - place.at, part.size},
+                                part.size > 0 ? piece + done : piece);
+        }
         mtn_staged_put(file, mtn_max(round, place.at), piece, own.size);
     }
     mtn_free(ctx, piece);
+}
+
+void mtn_scattered_write(mtn_staged *file, mtn_stretch place, mtn_scattered held) {
+    if (!runs_are_long(file->ctx, &held, place.size) || !mtn_staged_share_cache(file)) {
+        write_in_pieces(file, place, held);
+        return;
+    }
+    const int threads = file->ctx->threads;
+#pragma omp parallel for num_threads(threads)
+    for (int part = 0; part < threads; part++)
+        mtn_scattered_write_in_place(file, place, held, mtn_block_start(held.count, threads, part),
+                                     mtn_block_start(held.count, threads, part + 1));
 }

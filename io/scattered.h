@@ -1,5 +1,5 @@
 /* Bytes of an array that the ranks hold in many small stretches, as they do a block-cyclic matrix
- * or a raster's rows, and their way into a few large ones. Both calls are collective. */
+ * or a raster's rows, and their way into a few large ones. */
 #ifndef MTN_SCATTERED_H
 #define MTN_SCATTERED_H
 
@@ -14,10 +14,15 @@ typedef struct {
     const void *subject;
 } mtn_scattered;
 
-/* Brings each rank the stretch that it wants, from whichever ranks hold it. */
+/* Brings each rank the stretch that it wants, from whichever ranks hold it. Collective. */
 void mtn_scattered_fetch(mtn_context *ctx, mtn_scattered held, mtn_stretch wanted, void *into);
 
-/* Writes the whole array to its place in a file, a few pieces at a time. */
+/* Writes the whole array to its place in a file, in large writes. Collective. */
 void mtn_scattered_write(mtn_staged *file, mtn_stretch place, mtn_scattered held);
+
+/* Writes this rank's stretches `first` to end - 1, from any thread. That is safe only where
+ * mtn_staged_share_cache says so. */
+void mtn_scattered_write_in_place(mtn_staged *file, mtn_stretch place, mtn_scattered held,
+                                  int64_t first, int64_t end);
 
 #endif

@@ -70,26 +70,9 @@ static int by_place(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
-static void sort_entries(mtn_spool *spool) {
-    if (!spool->sorted && spool->count > 0)
-        qsort(spool->entries, (size_t)spool->count, sizeof(entry), by_place);
-    spool->sorted = true;
-}
-
-/* Threads take turns, so what is consecutive in the file is first put together. */
 static void write_buffer_in_place(mtn_spool *spool) {
-    char *ordered = mtn_alloc(spool->ctx, spool->buffered, 1);
-    sort_entries(spool);
-    for (int64_t k = 0; ordered && k < spool->count;) {
-        mtn_stretch run = {spool->entries[k].stretch.at, 0};
-        for (; k < spool->count && spool->entries[k].stretch.at == run.at + run.size; k++) {
-            const entry *next = &spool->entries[k];
-            memcpy(ordered + run.size, spool->buffer + next->position, (size_t)next->stretch.size);
-            run.size += next->stretch.size;
-        }
-        mtn_staged_write(spool->file, spool->place.at + run.at, ordered, run.size);
-    }
-    mtn_free(spool->ctx, ordered);
+    const mtn_scattered buffered = mtn_spool_contents(spool);
+    mtn_scattered_write_in_place(spool->file, spool->place, buffered, 0, buffered.count);
     spool->count = spool->buffered = 0;
 }
 
@@ -157,7 +140,9 @@ static void read_entry(const void *subject, int64_t index, mtn_stretch part, voi
 mtn_scattered mtn_spool_contents(mtn_spool *spool) {
     if (!spool || !mtn_ok(spool->ctx))
         return (mtn_scattered){0};
-    sort_entries(spool);
+    if (!spool->sorted && spool->count > 0)
+        qsort(spool->entries, (size_t)spool->count, sizeof(entry), by_place);
+    spool->sorted = true;
     return (mtn_scattered){spool->count, stretch_of, read_entry, spool};
 }
 

@@ -16,8 +16,10 @@ mtn_spool *mtn_spool_for_file(mtn_staged *file, mtn_stretch place);
 /* Any thread may call it. */
 void mtn_spool_add(mtn_spool *spool, int64_t at, const void *bytes, int64_t size);
 
-/* Both end the adding. The second is collective, and destroys the spool. */
+/* What this rank has added; it lasts until more is. */
 mtn_scattered mtn_spool_contents(mtn_spool *spool);
+
+/* Writes the array, and destroys the spool. Collective. */
 void mtn_spool_write(mtn_spool *spool);
 
 mtn_staged *mtn_spool_file(const mtn_spool *spool);

@@ -11,13 +11,15 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The disk starts on each large write at once, and works while we do, which shortens the flush. */
+/* The disk starts on each large write at once, and works while we do, which shortens the flush. A
+ * longer one goes in parts, or Linux would cache it in huge pages, which are slow to come by. */
 enum { LARGE_WRITE = 1 << 20 };
 
 void mtn_write_bytes(const mtn_staged *staged, int descriptor, int64_t at, const void *bytes,
                      int64_t size) {
     for (const char *next = bytes; mtn_ok(staged->ctx) && size > 0;) {
-        const ssize_t written = pwrite(descriptor, next, (size_t)size, at);
+        const int64_t part = mtn_min(size, LARGE_WRITE - at % LARGE_WRITE);
+        const ssize_t written = pwrite(descriptor, next, (size_t)part, at);
         if (written < 0 && errno == EINTR)
             continue;
         if (written < 0) {

@@ -11,15 +11,18 @@ from disk import accesses, mock
 from launch import MPIEXEC, ROOT, TWO_NODES, command, needs_two_nodes, summary
 from PIL import Image
 
-PIECE = 4 << 20
+MIB = 1 << 20
+PIECE = 4 * MIB
 
 
 def assert_each_piece_has_one_writer():
     writes = accesses("log", "write", "out.h5.0.part")
-    whole = [(at, size) for rank, at, size in writes if rank > 0]
-    assert whole and all(at % PIECE == 0 and size == PIECE for at, size in whole)
-    pieces = {at // PIECE for at, _ in whole}
-    assert len(pieces) == len(whole) and len(writes) < 40
+    others = sorted((at, size) for rank, at, size in writes if rank > 0)
+    pieces = {at // PIECE for at, _ in others}
+    assert pieces and others == [(piece * PIECE + at, MIB) for piece in sorted(pieces)
+                                 for at in range(0, PIECE, MIB)]
+    assert len({(rank, at // PIECE) for rank, at, _ in writes if rank > 0}) == len(pieces)
+    assert len(writes) < 60
     assert not any(piece in pieces for rank, at, size in writes if rank == 0
                    for piece in range(at // PIECE, (at + size - 1) // PIECE + 1))
 
