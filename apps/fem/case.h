@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     const fem_physics *physics;
     const char *mesh_path;
+    int order; /* 2 raises first-order cells */
     fem_entries materials, boundaries;
     int probe_count;
     fem_probe *probes;

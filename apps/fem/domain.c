@@ -3,9 +3,11 @@
 
 #include <string.h>
 
-fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine) {
+fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, int order) {
     fem_domain domain = {.ctx = ctx, .path = path, .mesh = mtn_mesh_read(ctx, path)};
     domain.mesh = mtn_mesh_refine(domain.mesh, refine);
+    if (order == 2)
+        domain.mesh = mtn_mesh_raise_order(domain.mesh);
     domain.dimension = mtn_mesh_dimension(domain.mesh);
     domain.references = fem_references_create(ctx);
     return domain;

@@ -12,8 +12,8 @@ typedef struct {
     const fem_reference *references;
 } fem_domain;
 
-/* The context owns what this makes. Collective. */
-fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine);
+/* An `order` of 2 raises first-order cells. The context owns what this makes. Collective. */
+fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, int order);
 
 /* How many elements of a dimension this rank holds, with its ghosts. */
 static inline int64_t fem_slots(const fem_domain *domain, int dimension) {

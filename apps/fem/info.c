@@ -28,7 +28,7 @@ static json_t *list_groups(const fem_domain *domain) {
 }
 
 void fem_info(mtn_context *ctx, const char *mesh_path, int64_t refine) {
-    const fem_domain domain = fem_domain_read(ctx, mesh_path, refine);
+    const fem_domain domain = fem_domain_read(ctx, mesh_path, refine, 1);
     mtn_report_int(ctx, "dimension", domain.dimension);
     mtn_report_int(ctx, "cells",
                    mtn_layout_total(mtn_mesh_elements(domain.mesh, domain.dimension)));

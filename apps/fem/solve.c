@@ -45,7 +45,7 @@ static void solve_transient(fem_model *model, const fem_spot *spots, int64_t ste
 
 static void solve_case(mtn_context *ctx, const fem_case *study, const fem_request *request) {
     mtn_output_check(ctx, NULL);
-    const fem_domain domain = fem_domain_read(ctx, study->mesh_path, request->refine);
+    const fem_domain domain = fem_domain_read(ctx, study->mesh_path, request->refine, study->order);
     if (mtn_ok(ctx) && domain.dimension == 0)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s: the mesh has only points; mesh it with gmsh -2 or -3",
                  domain.path);

@@ -1,4 +1,5 @@
-/* The parts of uniform refinement: how each shape is cut, and how new nodes get their numbers. */
+/* The parts of uniform refinement, in size or in order: what each shape becomes, and how new nodes
+ * get their numbers. */
 #ifndef MTN_REFINE_H
 #define MTN_REFINE_H
 
@@ -25,33 +26,37 @@ typedef struct {
     uint8_t points[MTN_DIAGONALS][MTN_MOST_BROOD_NODES];
 } mtn_brood;
 
-/* The points are the parent's nodes, and then the new ones. */
+/* The points are the parent's first `old_count` nodes, and then the new ones. If the parent has
+ * further nodes, these are its new points, and it offers them to its neighbours. */
 typedef struct {
-    int new_count;
+    int old_count, new_count;
     mtn_blend new_points[MTN_MOST_POINTS];
     mtn_brood broods[MTN_BROODS];
 } mtn_pattern;
 
-/* Fills in a zeroed pattern. */
+/* These fill in a zeroed pattern: to halve a shape, or to replace it by one child with the same
+ * corners. */
 void mtn_pattern_derive(mtn_shape shape, mtn_pattern *pattern);
+void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_pattern *pattern);
 
 /* An element's call for a new node. The elements that share the node give it the same leader and
  * hash, and the one of least precedence makes it. */
 typedef struct {
     int64_t leader; /* the least id in the blend */
     uint64_t hash;
-    int64_t precedence;
+    int64_t precedence; /* to offer a node that exists, -1 minus its tag */
 } mtn_claim;
 
 typedef struct {
-    int64_t number; /* from 0, without gaps, and the same on any layout */
+    int64_t number; /* from 0, without gaps, and the same on any layout; or as an offer's */
     bool makes;
 } mtn_grant;
 
 /* Answers each claim. Collective. */
 mtn_grant *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_claim *claims);
 
-/* Replaces a mesh by its children. `patterns` has one for each shape. Collective. */
-mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_pattern *patterns);
+/* Replaces a mesh by its children. `patterns` has one for each shape. Messages say that we
+ * cannot do `action`. Collective. */
+mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_pattern *patterns, const char *action);
 
 #endif

@@ -29,16 +29,18 @@ static void answer_claims(int64_t count, const void *questions, void *answers, v
     const mtn_claim *claims = questions;
     mtn_grant *grants = answers;
     mtn_keyed *sorted = sort_claims(home->ctx, count, claims);
-    for (int64_t i = 0; sorted && i < count; home->granted++) {
+    for (int64_t first = 0, i = 0; sorted && first < count; first = i) {
         int64_t maker = sorted[i].value;
         for (; i < count; i++) {
             const int64_t at = sorted[i].value;
             if (claims[at].leader != claims[maker].leader || claims[at].hash != claims[maker].hash)
                 break;
-            grants[at].number = home->granted;
             maker = claims[at].precedence < claims[maker].precedence ? at : maker;
         }
-        grants[maker].makes = true;
+        grants[maker].makes = claims[maker].precedence >= 0;
+        const int64_t number = grants[maker].makes ? home->granted++ : claims[maker].precedence;
+        for (int64_t k = first; k < i; k++)
+            grants[sorted[k].value].number = number;
     }
     mtn_free(home->ctx, sorted);
 }
@@ -58,7 +60,7 @@ mtn_grant *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_claim
     const int64_t first = mtn_sum_before(ctx, home.granted);
     if (mtn_all_gather(ctx, &first, sizeof first, firsts))
         for (int64_t i = 0; i < count; i++)
-            grants[i].number += firsts[homes[i]];
+            grants[i].number += grants[i].number < 0 ? 0 : firsts[homes[i]];
     mtn_free(ctx, firsts);
     mtn_free(ctx, homes);
     return grants;

@@ -18,6 +18,7 @@ typedef struct {
     mtn_context *ctx;
     mtn_mesh *coarse;
     const mtn_pattern *patterns; /* by shape */
+    const char *action;
     mtn_keyed *members[4];
     litter *litters;
     int64_t litter_count, claim_count, first_new_tag;
@@ -86,6 +87,8 @@ static void claim_nodes(const refinement *job, const litter *parents, mtn_claim 
         for (int p = 0; p < pattern->new_count; p++) {
             const mtn_blend *blend = &pattern->new_points[p];
             mtn_claim claim = {INT64_MAX, 0, depth << 60 | id};
+            if (pattern->old_count < mtn_shapes[parents->shape].nodes)
+                claim.precedence = -1 - job->coarse->node_facts[nodes[pattern->old_count + p]].tag;
             for (int k = 0; k < blend->count; k++) {
                 const int64_t node = job->coarse->nodes->ids[nodes[blend->nodes[k]]];
                 claim.leader = mtn_min(claim.leader, node);
@@ -173,13 +176,16 @@ static void tag_points(const refinement *job, const litter *parents, int64_t mem
     const mtn_pattern *pattern = &job->patterns[parents->shape];
     const mtn_grant *grants = job->grants + parents->first_claim + member * pattern->new_count;
     const int32_t *nodes = nodes_of(parents, member);
-    const int old_count = mtn_shapes[parents->shape].nodes;
-    for (int k = 0; k < old_count; k++)
+    const int old_count = pattern->old_count, own_count = mtn_shapes[parents->shape].nodes;
+    for (int k = 0; k < own_count; k++)
         tags[k] = job->coarse->node_facts[nodes[k]].tag;
-    for (int p = 0; p < pattern->new_count; p++)
-        tags[old_count + p] = is_one_node(&pattern->new_points[p], nodes)
-                                  ? tags[pattern->new_points[p].nodes[0]]
-                                  : job->first_new_tag + grants[p].number;
+    for (int p = own_count - old_count; p < pattern->new_count; p++) {
+        const int64_t number = grants[p].number;
+        if (is_one_node(&pattern->new_points[p], nodes))
+            tags[old_count + p] = tags[pattern->new_points[p].nodes[0]];
+        else
+            tags[old_count + p] = number < 0 ? -1 - number : job->first_new_tag + number;
+    }
 }
 
 static mtn_element_block make_children(const refinement *job, const litter *parents,
@@ -215,8 +221,8 @@ static void number_new_nodes(refinement *job) {
     last_tag = mtn_all_max(ctx, last_tag);
     if (last_tag >= INT64_MAX - mtn_all_sum(ctx, job->claim_count))
         mtn_fail(ctx, MTN_BAD_INPUT,
-                 "cannot refine: node %lld leaves no tags for new nodes; renumber the nodes",
-                 (long long)last_tag);
+                 "cannot %s: node %lld leaves no tags for new nodes; renumber the nodes",
+                 job->action, (long long)last_tag);
     mtn_claim *claims = mtn_alloc(ctx, job->claim_count, sizeof *claims);
     if (!mtn_ok(ctx))
         return;
@@ -236,9 +242,9 @@ static void describe_fine_mesh(refinement *job) {
     int64_t stray = mtn_ok(ctx) ? make_nodes(job) : INT64_MAX;
     if (mtn_find_culprit(ctx, &stray))
         mtn_fail(ctx, MTN_BAD_INPUT,
-                 "cannot refine: element %lld is in a group, but is no face or edge of a cell; "
+                 "cannot %s: element %lld is in a group, but is no face or edge of a cell; "
                  "mesh the groups together with the cells, and to the same order",
-                 (long long)stray);
+                 job->action, (long long)stray);
     mtn_element_block *blocks = mtn_alloc(ctx, MTN_BROODS * job->litter_count, sizeof *blocks);
     for (int64_t l = 0; mtn_ok(ctx) && l < job->litter_count; l++) {
         const mtn_brood *broods = job->patterns[job->litters[l].shape].broods;
@@ -267,9 +273,9 @@ static void release_description(void *user) {
     mtn_free(job->ctx, (void *)job->fine.coordinates);
 }
 
-mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_pattern *patterns) {
+mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_pattern *patterns, const char *action) {
     refinement job = {
-        .ctx = coarse->ctx, .coarse = coarse, .patterns = patterns, .fine = MTN_MESH()};
+        .ctx = coarse->ctx, .coarse = coarse, .patterns = patterns, .action = action, .fine = MTN_MESH()};
     describe_fine_mesh(&job);
     mtn_mesh *fine = mtn_mesh_create_and_release(job.ctx, &job.fine, release_description, &job);
     mtn_mesh_destroy(coarse);

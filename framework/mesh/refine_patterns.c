@@ -142,12 +142,34 @@ static void derive_brood(lattice *parent, int at_corners, const char *between, m
     }
 }
 
+static lattice lattice_of(const mtn_shape_facts *shape) {
+    const outline *form = &outlines[shape->dimension][shape->corners];
+    lattice nodes = {.shape = shape, .count = shape->nodes};
+    memcpy(nodes.points, form->corners, sizeof form->corners);
+    place_nodes(shape, nodes.points);
+    return nodes;
+}
+
+void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_pattern *pattern) {
+    const lattice raised = lattice_of(&mtn_shapes[child]);
+    const mtn_shape_facts *linear = &mtn_shapes[shape];
+    while (linear->nodes > linear->corners) /* a family's shapes are listed by order */
+        linear--;
+    const lattice corners = lattice_of(linear);
+    pattern->old_count = corners.count;
+    for (int p = corners.count; p < raised.count; p++)
+        pattern->new_points[pattern->new_count++] = blend_at(&corners, raised.points[p]);
+    pattern->broods[0] = (mtn_brood){.shape = child, .count = 1};
+    for (int diagonal = 0; diagonal < MTN_DIAGONALS; diagonal++)
+        for (int p = 0; p < raised.count; p++)
+            pattern->broods[0].points[diagonal][p] = (uint8_t)p;
+}
+
 void mtn_pattern_derive(mtn_shape shape, mtn_pattern *pattern) {
     const mtn_shape_facts *facts = &mtn_shapes[shape];
     const outline *form = &outlines[facts->dimension][facts->corners];
-    lattice parent = {.shape = facts, .count = facts->nodes};
-    memcpy(parent.points, form->corners, sizeof form->corners);
-    place_nodes(facts, parent.points);
+    lattice parent = lattice_of(facts);
+    pattern->old_count = facts->nodes;
     pattern->broods[0].shape = shape;
     pattern->broods[1].shape = facts->nodes > facts->corners ? MTN_TET10 : MTN_TET4;
     for (int b = 0; b < MTN_BROODS; b++)

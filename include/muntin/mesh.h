@@ -83,6 +83,13 @@ MTN_API void mtn_mesh_destroy(mtn_mesh *mesh);
  * group are dropped. Old nodes keep their tags and ids, and new ones follow. Collective. */
 MTN_API mtn_mesh *mtn_mesh_refine(mtn_mesh *mesh, int64_t times);
 
+/* Gives first-order elements the nodes of second order, on their straight edges and faces, and
+ * returns the result as mtn_mesh_refine does; or `mesh` itself if it has none. Elements of second
+ * order stay as they are, and share their nodes with those beside them. Quadrangles, and faces
+ * like them, get a node at their centre unless the mesh has one of second order without.
+ * Collective. */
+MTN_API mtn_mesh *mtn_mesh_raise_order(mtn_mesh *mesh);
+
 /* Gives owned cell i to rank owners[i]. Nodes, the other elements and all fields follow, with their
  * ghosts up to date. Handles stay valid; slots and raw pointers do not. Collective. */
 MTN_API void mtn_mesh_move(mtn_mesh *mesh, const int *owners);

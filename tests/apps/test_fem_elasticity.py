@@ -112,7 +112,7 @@ def test_materials_in_series_stretch_by_their_own_moduli():
     mesh = write_mesh([(x, y, 0) for x in (0, 1, 2) for y in (0, 1)],
                       [(3, 1, 1, 3, 4, 2), (3, 2, 3, 4, 6, 5), (1, 3, 1, 2),
                        (15, 4, 5), (15, 4, 6)])
-    result = deform(mesh, "plane-stress", probes={"end": [2, 1]},
+    result = deform(mesh, "plane-stress", order=1, probes={"end": [2, 1]},
                     materials={1: {"young": 2, "poisson": 0}, 2: {"young": 8, "poisson": 0}},
                     boundaries={3: {"fixed": True}, 4: {"traction": [4, 0]}})
     assert result["probes"]["end"]["displacement"] == approx([5, 0, 0], abs=1e-12)

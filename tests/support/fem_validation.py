@@ -66,6 +66,7 @@ def elastic_case(displacement, body_force=None, **boundaries):
     forces = {"body_force": body_force} if body_force else {}
     return {"physics": "elasticity" if len(displacement) == 3 else "plane-strain",
             "material": {"young": 2.6, "poisson": 0.3, **forces}, "exact": displacement,
+            "order": 1,
             "boundaries": {"*": dict(zip(("ux", "uy", "uz"), displacement)), **boundaries}}
 
 
