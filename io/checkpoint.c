@@ -43,6 +43,8 @@ static identity identity_of(const mtn_run *run) {
     mtn_context *ctx = run->ctx;
     char *contents = mtn_format(ctx, "%s", "");
     for (const mtn_kept *item = run->kept; contents && item < run->kept + run->kept_count; item++) {
+        if (item->absent)
+            continue;
         char *shorter = contents;
         contents = item->field ? mtn_format(ctx, "%sfield \"%s\"=%s\n", shorter, item->name,
                                             describe_field(item->field).text)
@@ -308,19 +310,23 @@ static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *sour
 void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     mtn_h5_source *source = mtn_h5_open(ctx, path);
+    for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        item->absent = item->optional && !mtn_h5_has(source, "/checksums", item->name);
     restore_header(run, path, source);
     restore_history(run, path, source);
     /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar.
      */
     ctx->step = run->step;
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        if (particles_first_met(run, item))
+        if (!item->absent && particles_first_met(run, item))
             restore_ids(path, source, item->name, particles_first_met(run, item));
     for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
         if (run->kept[k].scalar)
             restore_item(ctx, path, source, &run->kept[k]);
     for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
-        if (run->kept[k].field)
+        if (run->kept[k].field && !run->kept[k].absent)
             restore_item(ctx, path, source, &run->kept[k]);
+    for (int k = 0; k < run->kept_count; k++)
+        run->kept[k].absent = false;
     mtn_h5_close(source);
 }

@@ -21,6 +21,7 @@ typedef struct {
     mtn_field *field;
     mtn_type type;
     void *scalar;
+    bool optional, absent; /* the checkpoint of a restart may lack it; and does */
 } mtn_kept;
 
 /* Seconds. Decisions rest on their largest values over the ranks, so that all decide alike. */

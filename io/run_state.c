@@ -44,6 +44,11 @@ void mtn_run_keep(mtn_run *run, mtn_field *field) {
     keep_field(run, __func__, field);
 }
 
+void mtn_run_keep_optional(mtn_run *run, mtn_field *field) {
+    if (keep_field(run, __func__, field))
+        run->kept[run->kept_count - 1].optional = true;
+}
+
 void mtn_run_track(mtn_run *run, mtn_field *field) {
     if (!keep_field(run, __func__, field))
         return;

@@ -46,7 +46,7 @@ void fem_case_set_time(const fem_case *study, double time);
 
 /* What must be assembled again at each time. */
 typedef struct {
-    bool matrix, cell_load, side_load;
+    bool matrix, cell_load;
 } fem_changes;
 
 fem_changes fem_case_changes(const fem_case *study);

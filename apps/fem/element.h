@@ -18,7 +18,8 @@ typedef struct {
     const int64_t *nodes;      /* slots */
     const double *coordinates; /* x, y, z for each node */
     int thread;                /* that is working on it */
-    int outward; /* of a side under pressure: 1 if fem_normal leaves the body, or else -1 */
+    int outward;  /* of a side under pressure: 1 if fem_normal leaves the body, or else -1 */
+    double datum; /* the temperature from which its terms measure the unknown */
 } fem_element;
 
 /* The map's derivative at one point. Elements of any dimension lie in three-dimensional space. */

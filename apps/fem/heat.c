@@ -82,7 +82,7 @@ static void add_film(const fem_element *side, const fem_expression *values, doub
     for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
         const double area = sample->weight * fem_frame_at(side, sample).measure;
         const double conductance = area * fem_value_in(&values[FILM], side, sample);
-        const double ambient = fem_value_in(&values[AMBIENT], side, sample);
+        const double ambient = fem_value_in(&values[AMBIENT], side, sample) - side->datum;
         for (int i = 0; i < nodes; i++)
             vector[i] += conductance * ambient * sample->value[i];
         if (matrix)
@@ -103,7 +103,8 @@ static const fem_property boundary[] = {
     [FLUX] = {"flux", FEM_FINITE, .excludes = 1 << TEMPERATURE, .term = add_flux},
     [FILM] = {"film", FEM_NOT_NEGATIVE, .needs = 1 << AMBIENT, .excludes = 1 << TEMPERATURE,
               .in_matrix = true, .term = add_film},
-    [AMBIENT] = {"ambient", FEM_FINITE, .needs = 1 << FILM, .excludes = 1 << TEMPERATURE},
+    [AMBIENT] = {"ambient", FEM_FINITE, .needs = 1 << FILM, .excludes = 1 << TEMPERATURE,
+                 .is_level = true},
 };
 
 const fem_physics fem_heat = {

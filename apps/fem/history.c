@@ -16,21 +16,20 @@ void fem_case_set_time(const fem_case *study, double time) {
     fem_expression_set_time(&study->exact, time);
 }
 
-static void find_changes(const fem_entries *entries, bool *matrix, bool *load) {
+/* Whether a value of the matrix, or else any value, depends on the time. */
+static bool changes_in_time(const fem_entries *entries, bool in_matrix) {
     for (int i = 0; i < entries->count; i++)
-        for (int p = 0; p < entries->properties->count; p++) {
-            const fem_property *property = &entries->properties->items[p];
-            const bool timed = entries->items[i].values[p].timed;
-            *matrix |= timed && property->in_matrix;
-            *load |= timed && !property->holds;
-        }
+        for (int p = 0; p < entries->properties->count; p++)
+            if (entries->items[i].values[p].timed &&
+                (!in_matrix || entries->properties->items[p].in_matrix))
+                return true;
+    return false;
 }
 
 fem_changes fem_case_changes(const fem_case *study) {
-    fem_changes changes = {0};
-    find_changes(&study->materials, &changes.matrix, &changes.cell_load);
-    find_changes(&study->boundaries, &changes.matrix, &changes.side_load);
-    return changes;
+    return (fem_changes){.matrix = changes_in_time(&study->materials, true) ||
+                                   changes_in_time(&study->boundaries, true),
+                         .cell_load = changes_in_time(&study->materials, false)};
 }
 
 static uint64_t hash_text(const char *text, uint64_t seed) {

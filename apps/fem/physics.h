@@ -27,6 +27,7 @@ typedef struct {
     bool required_in_time; /* by a transient case */
     bool in_matrix;        /* a change of it in time changes the matrix, and not only the load */
     bool along_normal;     /* its term must know which way a side faces */
+    bool is_level;         /* a value of the unknown, towards which its side is drawn */
     unsigned needs;        /* must be given with it */
     unsigned excludes; /* may not be given with it, and is overridden by it where groups overlap */
     unsigned holds;    /* a bit for each component that takes this value on the boundary's nodes */

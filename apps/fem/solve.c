@@ -1,6 +1,7 @@
 /* muntin-fem solve: from a case file to a result. */
 #include "commands.h"
 #include "probes.h"
+#include "reactions.h"
 #include "text.h"
 #include "transient.h"
 
@@ -19,20 +20,18 @@ static void solve_steady(const fem_model *model, const fem_spot *spots, const ch
     if (prefix) {
         mtn_output_check(ctx, matrix_path);
         mtn_output_check(ctx, load_path);
+        fem_export_system(model, matrix_path, load_path);
     }
-    const fem_system system = fem_assemble(model, 0);
-    mtn_report_int(ctx, "iterations", fem_system_solve(model, &system, model->solution, 0));
-    mtn_solver_destroy(system.solver);
+    fem_guess_level(model);
+    fem_system system = fem_assemble(model, 0);
+    mtn_report_int(ctx, "iterations", fem_system_solve(model, &system));
+    fem_system_destroy(&system);
 
     mtn_region_begin(ctx, "results");
     const fem_results results = fem_derive_results(model);
     report_findings(model, spots, &results);
     mtn_region_end(ctx);
 
-    if (prefix) {
-        mtn_matrix_write(matrix_path, system.matrix);
-        mtn_field_write_column(load_path, system.load);
-    }
     mtn_field_write_result(results.count, results.fields);
 }
 
@@ -63,6 +62,7 @@ static void solve_case(mtn_context *ctx, const fem_case *study, const fem_reques
 
     mtn_report_int(ctx, "unknowns",
                    mtn_layout_total(mtn_mesh_nodes(domain.mesh)) * study->physics->components);
+    model.remainder = fem_create_vector(&model, "remainder");
     if (study->time)
         solve_transient(&model, spots, request->steps);
     else

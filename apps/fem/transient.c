@@ -3,6 +3,8 @@
  * Each stage is a backward Euler step of one span, so all share a matrix and its multigrid. */
 #include "transient.h"
 
+#include "residual.h"
+
 static const double GAMMA = 1 - M_SQRT1_2;
 
 /* SDIRK lets a sudden boundary value overshoot by up to a fifth for one step. Backward Euler does
@@ -18,38 +20,19 @@ typedef struct {
     fem_changes changes;
     double span; /* that the system was made for; 0 before the first */
     fem_system system;
-    mtn_matrix *stiffness, *capacity;
-    mtn_field *sources, *load; /* f from the cells, and from the boundaries too */
-    mtn_field *start, *held, *product;
+    mtn_matrix *stiffness, *capacity; /* the cells' K, and M */
+    mtn_field *sources;               /* the cells' f */
+    mtn_field *work, *product;
     double time;
     int64_t iterations, fingerprint, saved_fingerprint;
 } stepper;
-
-static mtn_field *make_field(const fem_model *model, const char *name) {
-    return mtn_field_create(mtn_mesh_nodes(model->domain->mesh), name, MTN_DOUBLE, 1);
-}
-
-/* y = a x + b y */
-static void combine(const stepper *march, double a, mtn_field *x, double b, mtn_field *y) {
-    const double *from = mtn_field_data(x);
-    double *to = mtn_field_data(y);
-    for (int64_t i = 0; from && to && i < march->count; i++)
-        to[i] = a * from[i] + (b == 0 ? 0 : b * to[i]);
-}
-
-static void clear_held(const stepper *march, mtn_field *field) {
-    const int32_t *holders = mtn_field_data(march->model->holders);
-    double *values = mtn_field_data(field);
-    for (int64_t i = 0; holders && values && i < march->count; i++)
-        values[i] = holders[i] ? 0 : values[i];
-}
 
 static void update_matrices(stepper *march, double span) {
     if (march->span == 0 || march->changes.matrix) {
         mtn_matrix_destroy(march->stiffness);
         mtn_matrix_destroy(march->capacity);
-        march->stiffness = fem_assemble_matrix(march->model, (fem_blend){true, 0}, NULL);
-        march->capacity = fem_assemble_matrix(march->model, (fem_blend){false, 1}, NULL);
+        march->stiffness = fem_cell_matrix(march->model, true);
+        march->capacity = fem_cell_matrix(march->model, false);
     }
     if (march->span != span || march->changes.matrix) {
         fem_system_destroy(&march->system);
@@ -58,56 +41,67 @@ static void update_matrices(stepper *march, double span) {
     march->span = span;
 }
 
-static void update_load(const stepper *march) {
-    const int cells = march->model->domain->dimension;
-    const fem_blend steady = {true, 0};
-    if (march->span == 0 || march->changes.cell_load) {
-        combine(march, 0, march->held, 0, march->sources);
-        fem_assemble_dimensions(march->model, steady, cells, cells, NULL, march->sources);
-    }
-    if (march->span == 0 || march->changes.cell_load || march->changes.side_load) {
-        combine(march, 1, march->sources, 0, march->load);
-        fem_assemble_dimensions(march->model, steady, cells - 1, 0, NULL, march->load);
-    }
-    fem_set_held(march->model, march->held);
+/* Moves the held nodes to their present values, at the rate that takes them there in the span. */
+static void hold_values(const stepper *march, double span) {
+    const fem_model *model = march->model;
+    fem_set_held(model, march->work);
+    const int32_t *holders = mtn_field_data(model->holders);
+    const double *held = mtn_field_data(march->work);
+    double *u = mtn_field_data(model->solution), *rest = mtn_field_data(model->remainder);
+    double *rate = mtn_field_data(model->rate);
+    for (int64_t i = 0; i < march->count && mtn_ok(model->domain->ctx); i++)
+        if (holders[i]) {
+            rate[i] += ((held[i] - u[i]) - rest[i]) / span;
+            u[i] = held[i];
+            rest[i] = 0;
+        }
+    mtn_field_update_ghosts(model->solution);
+    mtn_field_update_ghosts(model->remainder);
 }
 
-/* Solves M (u - start) / span + K u = f at a time, from the guess in u. With the held values g
- * taken out of u, the system's load is f + M (start - g) / span - K g. */
+/* f - K u - M du/dt. The cells' K gives nothing for a constant, and so meets u without one. */
+static void find_residual(const stepper *march, mtn_field *residual) {
+    const fem_model *model = march->model;
+    const double level = mtn_field_min(model->solution);
+    const double *u = mtn_field_data(model->solution), *rest = mtn_field_data(model->remainder);
+    double *above = mtn_field_data(march->work);
+    for (int64_t i = 0; i < march->count && mtn_ok(model->domain->ctx); i++)
+        above[i] = (u[i] - level) + rest[i];
+    mtn_matrix_apply(march->stiffness, march->work, residual);
+    mtn_matrix_apply(march->capacity, model->rate, march->product);
+    fem_combine(model, -1, march->product, -1, residual);
+    fem_combine(model, 1, march->sources, 1, residual);
+    fem_add_residual(model, model->domain->dimension - 1, residual);
+}
+
+/* Solves M rate + K u = f at a time, where u is some start plus span times the rate. The two are
+ * predicted already, and are corrected together. */
 static void take_stage(stepper *march, double time, double span) {
     const fem_model *model = march->model;
     fem_case_set_time(model->study, time);
-    update_load(march);
+    if (march->span == 0 || march->changes.cell_load) {
+        fem_combine(model, 0, march->sources, 0, march->sources);
+        fem_add_sources(model, march->sources);
+    }
+    hold_values(march, span);
     update_matrices(march, span);
-    mtn_field *load = march->system.load, *rate = model->rate, *u = model->solution;
-    combine(march, 1 / span, march->start, 0, rate);
-    combine(march, -1 / span, march->held, 1, rate);
-    mtn_matrix_apply(march->capacity, rate, load);
-    mtn_matrix_apply(march->stiffness, march->held, march->product);
-    combine(march, -1, march->product, 1, load);
-    combine(march, 1, march->load, 1, load);
-    clear_held(march, load);
-    clear_held(march, u);
-    march->iterations += fem_system_solve(model, &march->system, u, time);
-    combine(march, 1 / span, u, -1, rate);
-    combine(march, 1, march->held, 1, u);
+    find_residual(march, march->system.load);
+    march->system.time = time;
+    march->iterations += fem_system_solve(model, &march->system);
 }
 
 static void take_first_step(stepper *march, double span) {
     for (int part = 1; part <= FIRST_STEP_PARTS; part++) {
-        combine(march, 1, march->model->solution, 0, march->start);
+        fem_combine(march->model, 0, march->model->rate, 0, march->model->rate);
         take_stage(march, span * part / FIRST_STEP_PARTS, span / FIRST_STEP_PARTS);
     }
 }
 
-/* The rate of change extrapolates a guess for each stage. */
+/* The last rate of change predicts each stage. */
 static void take_later_step(stepper *march, double from, double to, double span) {
-    mtn_field *u = march->model->solution, *rate = march->model->rate;
-    combine(march, 1, u, 0, march->start);
-    combine(march, GAMMA * span, rate, 1, u);
+    fem_advance(march->model, GAMMA * span, march->model->rate);
     take_stage(march, from + GAMMA * span, GAMMA * span);
-    combine(march, (1 - GAMMA) * span, rate, 1, march->start);
-    combine(march, (1 - GAMMA) * span, rate, 1, u);
+    fem_advance(march->model, (1 - GAMMA) * span, march->model->rate);
     take_stage(march, to, GAMMA * span);
 }
 
@@ -154,6 +148,7 @@ static mtn_run *open_run(stepper *march, int64_t steps) {
     mtn_run *run = mtn_run_open(model->domain->ctx, steps);
     mtn_run_track(run, model->solution);
     mtn_run_keep(run, model->rate);
+    mtn_run_keep_optional(run, model->remainder);
     mtn_run_keep_int(run, "iterations", &march->iterations);
     mtn_run_keep_int(run, "case", &march->saved_fingerprint);
     mtn_run_until(run, "time", &march->time, model->study->end);
@@ -166,12 +161,10 @@ void fem_march(fem_model *model, int64_t steps) {
     stepper march = {.model = model,
                      .count = mtn_layout_owned(mtn_mesh_nodes(model->domain->mesh)),
                      .changes = fem_case_changes(model->study)};
-    model->rate = make_field(model, "rate");
-    march.sources = make_field(model, "sources");
-    march.load = make_field(model, "load");
-    march.start = make_field(model, "start");
-    march.held = make_field(model, "held");
-    march.product = make_field(model, "product");
+    model->rate = fem_create_vector(model, "rate");
+    march.sources = fem_create_vector(model, "sources");
+    march.work = fem_create_vector(model, "work");
+    march.product = fem_create_vector(model, "product");
     set_initial(&march);
 
     mtn_run *run = open_run(&march, steps);
@@ -181,6 +174,7 @@ void fem_march(fem_model *model, int64_t steps) {
     }
     fem_case_set_time(model->study, march.time);
     mtn_field_update_ghosts(model->solution);
+    mtn_field_update_ghosts(model->remainder);
     mtn_field_update_ghosts(model->rate);
     mtn_report_int(ctx, "iterations", march.iterations);
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));

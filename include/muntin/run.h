@@ -33,6 +33,10 @@ MTN_API void mtn_run_keep(mtn_run *run, mtn_field *field);
 MTN_API void mtn_run_keep_real(mtn_run *run, const char *name, double *value);
 MTN_API void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value);
 
+/* Keeps a field that the program's older checkpoints lack. A restart from one of those leaves it as
+ * the program has set it. */
+MTN_API void mtn_run_keep_optional(mtn_run *run, mtn_field *field);
+
 /* Keeps a variable, such as the time, and ends the run once it has reached `end`. Batches then have
  * one step, and --every-time follows the variable. An option of the same name becomes a run
  * control, which a restart may change. */
