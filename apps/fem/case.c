@@ -11,7 +11,8 @@ static const fem_physics *const all_physics[] = {&fem_heat, &fem_elasticity, &fe
                                                  &fem_plane_strain};
 
 static const char case_keys[] =
-    "mesh|order|physics|material|materials|boundaries|probes|exact|tolerance|time|initial|temperature";
+    "mesh|order|touching|"
+    "physics|material|materials|boundaries|probes|exact|tolerance|time|initial|temperature";
 
 static const char *add_choice(mtn_context *ctx, const char *choices, const char *name) {
     return fem_format(ctx, "%s%s%s", choices, *choices ? "|" : "", name);
@@ -271,8 +272,9 @@ fem_case fem_case_read(mtn_context *ctx, const char *path, const char *mesh_path
     if (!mtn_yaml_check_keys(ctx, root, case_keys))
         return study;
     study.mesh_path = mesh_path ? mesh_path : read_mesh_path(ctx, root, path);
-    study.order =
-        1 + mtn_yaml_choice(ctx, mtn_yaml_find(root, "order"), "1|2", study.physics->stress != NULL);
+    study.order = 1 + mtn_yaml_choice(ctx, mtn_yaml_find(root, "order"), "1|2",
+                                      study.physics->stress != NULL);
+    study.apart = mtn_yaml_choice(ctx, mtn_yaml_find(root, "touching"), "apart", -1) == 0;
     read_time(ctx, &study);
     study.rise = read_rise(ctx, &study);
     study.materials = read_materials(ctx, &study);

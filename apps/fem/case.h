@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
     const fem_physics *physics;
     const char *mesh_path;
-    int order; /* 2 raises first-order cells */
+    bool apart; /* parts that touch are meant to be separate */
+    int order;  /* 2 raises first-order cells */
     fem_entries materials, boundaries;
     int probe_count;
     fem_probe *probes;

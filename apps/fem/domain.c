@@ -27,13 +27,29 @@ fem_element fem_element_at(const fem_domain *domain, int dimension, int64_t slot
     return (fem_element){reference, slot, room->nodes, room->coordinates, .thread = 0};
 }
 
+int fem_first_group(const fem_domain *domain, int64_t cell) {
+    int first = -1;
+    for (int k = 0, g; (g = mtn_mesh_element_group(domain->mesh, domain->dimension, cell, k)) >= 0;
+         k++)
+        first = first < 0 || g < first ? g : first;
+    return first;
+}
+
 const char *fem_group_of(const fem_domain *domain, int64_t cell) {
-    for (int g = 0; g < mtn_mesh_group_count(domain->mesh); g++) {
-        const mtn_group group = mtn_mesh_group(domain->mesh, g);
-        if (group.dimension == domain->dimension && mtn_mesh_in_group(domain->mesh, g, cell))
-            return group.name;
+    const int group = fem_first_group(domain, cell);
+    return group < 0 ? NULL : mtn_mesh_group(domain->mesh, group).name;
+}
+
+int32_t *fem_valences(const fem_domain *domain) {
+    int32_t *valences =
+        mtn_alloc(domain->ctx, mtn_layout_slots(mtn_mesh_nodes(domain->mesh)), sizeof *valences);
+    const int64_t cells = fem_slots(domain, domain->dimension);
+    for (int64_t cell = 0, nodes[FEM_MOST_NODES]; valences && cell < cells; cell++) {
+        const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes);
+        for (int c = 0; c < domain->references[shape].outline->corner_count; c++)
+            valences[nodes[c]]++;
     }
-    return NULL;
+    return valences;
 }
 
 typedef struct {

@@ -37,8 +37,13 @@ static inline fem_element fem_element_of(const fem_domain *domain, const mtn_ele
                          &batch->coordinates[3 * first], .thread = batch->thread};
 }
 
-/* The name of a group that a cell is in, or NULL. */
+/* The first group that a cell is in, or -1; and its name, or NULL. */
+int fem_first_group(const fem_domain *domain, int64_t cell);
 const char *fem_group_of(const fem_domain *domain, int64_t cell);
+
+/* How many of this rank's cells each node is a corner of. What waits in a list at a node should
+ * pick one with few, or the hub of a fan makes the search quadratic. Free it with mtn_free. */
+int32_t *fem_valences(const fem_domain *domain);
 
 typedef void fem_visitor(const fem_element *element, void *user);
 

@@ -3,7 +3,7 @@
  * A rank holds every cell on each side that it holds, so this needs no messages. */
 #include "model.h"
 
-/* The sides under pressure, in a list for each node of those that start there. Lists count from 1.
+/* The sides under pressure, in a list for each node of those that wait there. Lists count from 1.
  */
 typedef struct {
     fem_model *model;
@@ -89,19 +89,23 @@ void fem_face_sides(fem_model *model) {
         model, mtn_alloc(ctx, mtn_layout_slots(mtn_mesh_nodes(domain->mesh)), sizeof(int32_t)),
         mtn_alloc(ctx, slots, sizeof(int32_t)), mtn_alloc(ctx, slots, 1)};
     model->outward = mtn_alloc(ctx, slots, 1);
-    bool any = false;
+    int32_t *valences = NULL;
     for (int32_t slot = 0; slot < slots && mtn_ok(ctx); slot++)
         if (pressure_on(model, dimension, slot)) {
             int64_t nodes[FEM_MOST_NODES] = {0};
-            mtn_mesh_element(domain->mesh, dimension, slot, nodes);
-            sides.nexts[slot] = sides.firsts[nodes[0]];
-            sides.firsts[nodes[0]] = slot + 1;
-            any = true;
+            const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, nodes);
+            valences = valences ? valences : fem_valences(domain);
+            int64_t corner = nodes[0];
+            for (int c = 1; valences && c < domain->references[shape].outline->corner_count; c++)
+                corner = valences[nodes[c]] < valences[corner] ? nodes[c] : corner;
+            sides.nexts[slot] = sides.firsts[corner];
+            sides.firsts[corner] = slot + 1;
         }
-    for (int64_t slot = 0; any && slot < cells; slot++)
+    for (int64_t slot = 0; valences && slot < cells; slot++)
         face_sides_of(&sides, slot);
     for (int lower = 0; lower <= dimension; lower++)
         refuse_faceless(&sides, lower);
+    mtn_free(ctx, valences);
     mtn_free(ctx, sides.firsts);
     mtn_free(ctx, sides.nexts);
     mtn_free(ctx, sides.cell_counts);

@@ -1,4 +1,4 @@
-/* muntin-fem info: the size, measure and groups of a mesh. */
+/* muntin-fem info: the size, bodies, measure and groups of a mesh. */
 #include "commands.h"
 #include "domain.h"
 #include "text.h"
@@ -33,6 +33,8 @@ void fem_info(mtn_context *ctx, const char *mesh_path, int64_t refine) {
     mtn_report_int(ctx, "cells",
                    mtn_layout_total(mtn_mesh_elements(domain.mesh, domain.dimension)));
     mtn_report_int(ctx, "nodes", mtn_layout_total(mtn_mesh_nodes(domain.mesh)));
+    mtn_field *bodies = mtn_field_create(mtn_mesh_nodes(domain.mesh), "body", MTN_INT64, 1);
+    mtn_report_int(ctx, "bodies", mtn_mesh_bodies(domain.mesh, bodies));
     mtn_report(ctx, "measure", total_measure(&domain));
     fem_report(ctx, "groups", list_groups(&domain));
     mtn_field *coordinates = mtn_mesh_coordinates(domain.mesh);

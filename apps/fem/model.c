@@ -34,33 +34,29 @@ static void refuse_bare_cells(const fem_model *model) {
     mtn_agree(domain->ctx);
 }
 
-typedef struct {
-    const fem_model *model;
-    int32_t material;
-    int group; /* negative for all cells */
-} filling;
-
-static void fill_range(int64_t first, int64_t end, int thread, void *user) {
-    (void)thread;
-    const filling *fill = user;
-    for (int64_t slot = first; slot < end; slot++)
-        if (fill->group < 0 || mtn_mesh_in_group(fill->model->domain->mesh, fill->group, slot))
-            fill->model->materials[slot] = fill->material;
+static void assign_by_group(const fem_model *model) {
+    const fem_entries *materials = &model->study->materials;
+    const fem_groups groups = fem_groups_create(model->domain, true);
+    for (int m = 0; m < materials->count && mtn_ok(model->domain->ctx); m++) {
+        const int count = fem_find_groups(&groups, materials->items[m].node);
+        for (const int *g = groups.found; g < groups.found + count; g++)
+            for (int64_t at = groups.starts[*g]; at < groups.starts[*g + 1]; at++)
+                model->materials[groups.members[at]] = m + 1;
+    }
+    fem_groups_destroy(&groups);
 }
 
-static void assign_materials(fem_model *model, int *groups) {
-    const fem_domain *domain = model->domain;
-    const fem_entries *materials = &model->study->materials;
-    const int64_t slots = fem_slots(domain, domain->dimension);
-    model->materials = mtn_alloc(domain->ctx, slots, sizeof(int32_t));
-    for (int m = 0; m < materials->count && mtn_ok(domain->ctx); m++) {
-        const fem_entry *entry = &materials->items[m];
-        const int count =
-            entry->everywhere ? 1 : fem_find_groups(domain, entry->node, true, groups);
-        for (int g = 0; g < count; g++)
-            mtn_parallel_for(domain->ctx, slots, 16384, fill_range,
-                             &(filling){model, m + 1, entry->everywhere ? -1 : groups[g]});
+static void assign_materials(fem_model *model) {
+    const int64_t slots = fem_slots(model->domain, model->domain->dimension);
+    model->materials = mtn_alloc(model->domain->ctx, slots, sizeof(int32_t));
+    if (!model->materials)
+        return;
+    if (model->study->materials.items[0].everywhere) {
+        for (int64_t slot = 0; slot < slots; slot++)
+            model->materials[slot] = 1;
+        return;
     }
+    assign_by_group(model);
     refuse_bare_cells(model);
 }
 
@@ -80,7 +76,7 @@ static void override(const fem_entries *boundaries, int which, int32_t *setters)
 }
 
 /* Returns how many elements of the group this rank holds. */
-static int64_t apply_boundary(fem_model *model, int which, int group) {
+static int64_t apply_boundary(fem_model *model, int which, const fem_groups *groups, int group) {
     const fem_domain *domain = model->domain;
     const fem_entries *boundaries = &model->study->boundaries;
     const int dimension = mtn_mesh_group(domain->mesh, group).dimension;
@@ -88,27 +84,24 @@ static int64_t apply_boundary(fem_model *model, int which, int group) {
     if (mtn_ok(domain->ctx) && !model->setters[dimension])
         model->setters[dimension] =
             mtn_alloc(domain->ctx, slots * boundaries->properties->count, sizeof(int32_t));
-    int64_t count = 0;
-    for (int64_t slot = 0; slot < slots && mtn_ok(domain->ctx); slot++)
-        if (mtn_mesh_in_group(domain->mesh, group, slot)) {
-            override(boundaries, which, fem_setters(model, dimension, slot));
-            count++;
-        }
-    return count;
+    const int64_t first = groups->starts[group], end = groups->starts[group + 1];
+    for (int64_t at = first; at < end && mtn_ok(domain->ctx); at++)
+        override(boundaries, which, fem_setters(model, dimension, groups->members[at]));
+    return end - first;
 }
 
-static void assign_boundaries(fem_model *model, int outer, int *groups) {
+static void assign_boundaries(fem_model *model, int outer) {
     const fem_domain *domain = model->domain;
     const fem_entries *boundaries = &model->study->boundaries;
+    const fem_groups groups = fem_groups_create(domain, false);
     double *sizes = mtn_alloc(domain->ctx, boundaries->count, sizeof *sizes);
     fem_sums sums = fem_sums_create(domain->ctx, boundaries->count);
     for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++) {
         const fem_entry *entry = &boundaries->items[b];
-        groups[0] = outer;
-        const int count =
-            entry->everywhere ? 1 : fem_find_groups(domain, entry->node, false, groups);
+        groups.found[0] = outer;
+        const int count = entry->everywhere ? 1 : fem_find_groups(&groups, entry->node);
         for (int g = 0; g < count; g++)
-            fem_sums_add(&sums, 0, b, (double)apply_boundary(model, b, groups[g]));
+            fem_sums_add(&sums, 0, b, (double)apply_boundary(model, b, &groups, groups.found[g]));
     }
     fem_sums_finish(&sums, sizes);
     for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++)
@@ -117,6 +110,7 @@ static void assign_boundaries(fem_model *model, int outer, int *groups) {
                             "the boundary \"%s\" has no elements on the cells of %s",
                             boundaries->items[b].node->key, domain->path);
     mtn_free(domain->ctx, sizes);
+    fem_groups_destroy(&groups);
 }
 
 /* Where boundaries meet at a node, the latest holds each component. */
@@ -185,10 +179,8 @@ fem_model fem_model_create(const fem_case *study, const fem_domain *domain) {
         check_dimension(study, domain);
     const bool starred = study->boundaries.count > 0 && study->boundaries.items[0].everywhere;
     const int outer = starred ? mtn_mesh_outer_boundary(domain->mesh) : 0;
-    int *groups = mtn_alloc(domain->ctx, mtn_mesh_group_count(domain->mesh) + 1, sizeof *groups);
-    assign_materials(&model, groups);
-    assign_boundaries(&model, outer, groups);
-    mtn_free(domain->ctx, groups);
+    assign_materials(&model);
+    assign_boundaries(&model, outer);
     if (physics->stress && mtn_ok(domain->ctx))
         fem_face_sides(&model);
 

@@ -87,6 +87,9 @@ void fem_add_terms(const fem_model *model, const fem_element *element, double *m
 bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
                        double *matrix, double *vector);
 
+/* Refuses parts that touch but are not joined, unless the case means them to. Collective. */
+void fem_check_touching(const fem_model *model);
+
 /* Refuse a body whose temperature, or whose displacement, no boundary makes unique. Collective. */
 void fem_check_anchors(const fem_model *model);
 void fem_check_supports(const fem_model *model);

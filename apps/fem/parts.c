@@ -1,14 +1,15 @@
 /* Joins cells through their sides by union-find on each rank, and then passes labels on. */
 #include "parts.h"
 
-/* A side that has met one of its two cells. Sides wait in a list at their corner of least slot. */
+/* A side that has met one of its cells. Sides wait in a list at their corner of least valence. */
 typedef struct {
     uint64_t key;
     int32_t cell, next; /* lists count from 1 */
 } open_side;
 
 typedef struct {
-    int32_t *roots, *firsts;
+    int32_t *roots, *firsts, *valences;
+    bool branches; /* lines and surfaces may have more than two cells on a side */
     open_side *sides;
     int32_t used, spare; /* the second heads the list of those that have closed */
 } matching;
@@ -33,6 +34,8 @@ static void meet(matching *match, int64_t corner, uint64_t key, int32_t cell) {
     const int32_t a = root_of(match->roots, cell),
                   b = root_of(match->roots, match->sides[found].cell);
     match->roots[a > b ? a : b] = a > b ? b : a;
+    if (match->branches)
+        return;
     *link = match->sides[found].next;
     match->sides[found].next = match->spare;
     match->spare = found;
@@ -44,9 +47,10 @@ static void meet_sides(matching *match, const fem_reference *reference, const in
         int64_t least = INT64_MAX;
         for (unsigned left = reference->sides[s]; left; left &= left - 1) {
             const int64_t corner = nodes[__builtin_ctz(left)];
-            least = corner < least ? corner : least;
+            const int64_t rank = (int64_t)match->valences[corner] << 32 | corner;
+            least = rank < least ? rank : least;
         }
-        meet(match, least, fem_side_key(reference->sides[s], nodes), cell);
+        meet(match, least & INT32_MAX, fem_side_key(reference->sides[s], nodes), cell);
     }
 }
 
@@ -56,6 +60,8 @@ static int32_t *join_cells(const fem_domain *domain) {
     matching match = {
         .roots = mtn_alloc(ctx, cells, sizeof(int32_t)),
         .firsts = mtn_alloc(ctx, mtn_layout_slots(mtn_mesh_nodes(domain->mesh)), sizeof(int32_t)),
+        .valences = fem_valences(domain),
+        .branches = domain->dimension < 3,
         .sides = mtn_alloc(ctx, cells * FEM_MOST_SIDES + 1, sizeof(open_side))};
     for (int32_t cell = 0; cell < cells; cell++) {
         int64_t nodes[FEM_MOST_NODES] = {0};
@@ -67,6 +73,7 @@ static int32_t *join_cells(const fem_domain *domain) {
     }
     for (int32_t cell = 0; cell < cells && mtn_ok(ctx); cell++)
         match.roots[cell] = match.roots[match.roots[cell]];
+    mtn_free(ctx, match.valences);
     mtn_free(ctx, match.firsts);
     mtn_free(ctx, match.sides);
     return match.roots;

@@ -53,6 +53,7 @@ static void solve_case(mtn_context *ctx, const fem_case *study, const fem_reques
 
     mtn_region_begin(ctx, "model");
     fem_model model = fem_model_create(study, &domain);
+    fem_check_touching(&model);
     if (study->physics->stress)
         fem_check_supports(&model);
     else if (!study->time)

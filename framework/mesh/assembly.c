@@ -6,7 +6,7 @@
 
 /* A batch has as many elements as fit these limits, so that it stays in cache, and at least one. */
 enum { BATCH_ELEMENTS = 64, BATCH_VALUES = 4096, BATCH_NODES = 512 };
-enum { SEARCH_LANES = 8, NODE_ROOM = 32 };
+enum { SEARCH_LANES = 8, LONG_ROW = 512, NODE_ROOM = 32 };
 _Static_assert((int)NODE_ROOM >= (int)MTN_MOST_ELEMENT_NODES, "whole searches cover any element");
 
 typedef struct {
@@ -77,11 +77,27 @@ MTN_INLINED void find_positions(const mtn_rows *rows, int64_t row, int n, const 
     }
 }
 
+/* The same by bisection, for the row of a node that very many elements share. */
+static void bisect_positions(const assembly *job, int64_t row, int n, const int32_t *nodes,
+                             int32_t *positions) {
+    const int64_t *ids = job->mesh->nodes->ids;
+    const int32_t *columns = job->rows->columns + job->rows->offsets[row];
+    for (int a = 0; a < n; a++) {
+        int64_t at = 0;
+        for (int64_t left = mtn_row_length(job->rows, row); left > 1; left -= left / 2)
+            at += ids[columns[at + left / 2]] <= ids[nodes[a]] ? left / 2 : 0;
+        positions[a] = columns[at] == nodes[a] ? (int32_t)at + 1 : 0;
+    }
+}
+
 /* Adds the `c` lines of an element's matrix that belong to one node. */
 MTN_INLINED void add_to_row(const assembly *job, int64_t row, int n, int64_t c,
                             const int32_t *nodes, const double *lines) {
     int32_t positions[NODE_ROOM];
-    find_positions(job->rows, row, n, nodes, positions);
+    if (mtn_row_length(job->rows, row) > LONG_ROW)
+        bisect_positions(job, row, n, nodes, positions);
+    else
+        find_positions(job->rows, row, n, nodes, positions);
     double *values = mtn_block_line(job->rows, job->rows->offsets[row], 0);
     for (int b = 0; b < n; b++) {
         if (positions[b] == 0) {

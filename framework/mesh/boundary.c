@@ -45,9 +45,9 @@ static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
     return unpaired;
 }
 
-/* Lists the cells' sides that may be outer ones, and after them the owned elements. */
+/* Lists the cells' sides that may be outer ones. */
 static mtn_side_list list_candidates(const mtn_mesh *mesh) {
-    const mtn_elements *cells = &mesh->elements[mesh->dimension], *elements = cells - 1;
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
     mtn_side_list list = {0};
     uint64_t *unpaired = unpaired_hashes(mesh);
     uint8_t *suspects = mtn_alloc(mesh->ctx, cells->layout->slots, 1); /* a bit for each side */
@@ -68,16 +68,16 @@ static mtn_side_list list_candidates(const mtn_mesh *mesh) {
         for (int s = 0; suspects[cell] >> s; s++)
             if (suspects[cell] >> s & 1)
                 mtn_list_side(mesh, &list, cell, s);
-    mtn_list_side_elements(mesh, &list, elements->layout->owned);
     mtn_free(mesh->ctx, suspects);
     mtn_free(mesh->ctx, unpaired);
     return list;
 }
 
-/* Returns the outer faces: the element on each outer side, or the side itself if it has none. */
-static mtn_side_list find_outer_faces(const mtn_mesh *mesh) {
+mtn_side_list mtn_outer_sides(const mtn_mesh *mesh, bool as_elements) {
     mtn_context *ctx = mesh->ctx;
-    const mtn_side_list list = list_candidates(mesh);
+    mtn_side_list list = list_candidates(mesh);
+    if (as_elements)
+        mtn_list_side_elements(mesh, &list, mesh->elements[mesh->dimension - 1].layout->owned);
     mtn_keyed *sorted = mtn_sort_sides(ctx, &list);
     mtn_side_list outer = {.sides = mtn_alloc(ctx, list.count, sizeof(mtn_listed_side))};
     for (int64_t first = 0, end = 0; outer.sides && first < list.count; first = end) {
@@ -165,7 +165,7 @@ int mtn_mesh_outer_boundary(mtn_mesh *mesh) {
         .name = "*", .dimension = (int)mtn_max(mesh->dimension - 1, 0), .tag = -1};
     mesh->outer_boundary = mtn_mesh_add_group(mesh, star);
     if (mesh->dimension > 0) { /* points have no sides */
-        const mtn_side_list outer = find_outer_faces(mesh);
+        const mtn_side_list outer = mtn_outer_sides(mesh, true);
         put_in_group(mesh, &outer, mesh->outer_boundary);
         mtn_free(mesh->ctx, outer.sides);
     }

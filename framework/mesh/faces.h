@@ -23,6 +23,24 @@ static inline double mtn_dot3(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+static inline void mtn_subtract3(const double a[3], const double b[3], double difference[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        difference[axis] = a[axis] - b[axis];
+}
+
+static inline void mtn_cross3(const double a[3], const double b[3], double product[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        product[axis] =
+            a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+}
+
+/* Twice the area vector of a triangle or a quadrangle, which is the product of its diagonals. */
+static inline void mtn_span_polygon(const double *a, const double *b, const double *c,
+                                    const double *d, double vector[3]) {
+    mtn_cross3((double[]){c[0] - a[0], c[1] - a[1], c[2] - a[2]},
+               (double[]){d[0] - b[0], d[1] - b[1], d[2] - b[2]}, vector);
+}
+
 /* Scales a vector to length 1, and returns the length that it had. */
 static inline double mtn_normalize(double vector[3]) {
     const double length = sqrt(mtn_dot3(vector, vector));

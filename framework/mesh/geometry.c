@@ -12,26 +12,13 @@ typedef struct {
     double upward[3]; /* the unit normal of a 2-D cell */
 } outline;
 
-static void cross(const double a[3], const double b[3], double product[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        product[axis] =
-            a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
-}
-
-/* Twice the area vector of a triangle or a quadrangle, which is the product of its diagonals. */
-static void span_polygon(const double *a, const double *b, const double *c, const double *d,
-                         double vector[3]) {
-    cross((double[]){c[0] - a[0], c[1] - a[1], c[2] - a[2]},
-          (double[]){d[0] - b[0], d[1] - b[1], d[2] - b[2]}, vector);
-}
-
 /* Moves the centre of a quadrangle from the mean of its corners to its centroid. */
 static void weigh_center(const double *const corners[4], mtn_face *face) {
     double shift[3] = {0}, total = 0;
     for (int k = 0; k < 4; k++) {
         const double *a = corners[k], *b = corners[(k + 1) % 4];
         double vector[3];
-        span_polygon(face->center, a, b, b, vector);
+        mtn_span_polygon(face->center, a, b, b, vector);
         const double weight = mtn_dot3(vector, face->normal);
         for (int axis = 0; axis < 3; axis++)
             shift[axis] += weight * (a[axis] + b[axis] - 2 * face->center[axis]) / 3;
@@ -54,10 +41,10 @@ static double measure_face(const outline *cell, const mtn_side *side, mtn_face *
         face->normal[axis] = face->center[axis];
     }
     if (dimension == 2)
-        cross((double[]){p[1][0] - p[0][0], p[1][1] - p[0][1], p[1][2] - p[0][2]}, cell->upward,
-              face->normal);
+        mtn_cross3((double[]){p[1][0] - p[0][0], p[1][1] - p[0][1], p[1][2] - p[0][2]},
+                   cell->upward, face->normal);
     if (dimension == 3)
-        span_polygon(p[0], p[1], p[2], p[3], face->normal);
+        mtn_span_polygon(p[0], p[1], p[2], p[3], face->normal);
     const double length = mtn_normalize(face->normal);
     face->area = dimension == 1 ? 1 : length / (dimension - 1);
     const double volume = face->area * mtn_dot3(face->normal, face->center) / dimension;
@@ -82,8 +69,8 @@ static outline outline_of(const mtn_mesh *mesh, int64_t slot, double mean[3]) {
         mean[axis] = origin + offset;
     }
     if (mesh->dimension == 2) {
-        span_polygon(cell.corners[0], cell.corners[1], cell.corners[2], cell.corners[corners - 1],
-                     cell.upward);
+        mtn_span_polygon(cell.corners[0], cell.corners[1], cell.corners[2],
+                         cell.corners[corners - 1], cell.upward);
         mtn_normalize(cell.upward);
     }
     return cell;

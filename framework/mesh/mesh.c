@@ -185,3 +185,12 @@ bool mtn_mesh_in_group(const mtn_mesh *mesh, int group, int64_t slot) {
             return true;
     return false;
 }
+
+int mtn_mesh_element_group(const mtn_mesh *mesh, int dimension, int64_t slot, int which) {
+    if (!holds_element(mesh, __func__, dimension, slot))
+        return -1;
+    const mtn_elements *elements = &mesh->elements[dimension];
+    return which >= 0 && which < elements->group_room
+               ? elements->groups[slot * elements->group_room + which] - 1
+               : -1;
+}

@@ -41,7 +41,8 @@ static bool result_fits(const mtn_mesh *mesh, const int64_t *counts, int64_t tim
                        : mtn_format(ctx, "raising %lld cells to second order", cells);
     if (what && fmax(total, nodes) / ctx->ranks > INT32_MAX)
         mtn_fail(ctx, MTN_FAILED,
-                 "%s would give one rank over 2^31 nodes or elements; use %s or more ranks", what, cure);
+                 "%s would give one rank over 2^31 nodes or elements; use %s or more ranks", what,
+                 cure);
     mtn_check_node_memory(ctx, (bytes + BYTES_PER_NODE * nodes) / ctx->ranks * ctx->node_ranks,
                           what, cure);
     mtn_free(ctx, what);

@@ -274,8 +274,11 @@ static void release_description(void *user) {
 }
 
 mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_pattern *patterns, const char *action) {
-    refinement job = {
-        .ctx = coarse->ctx, .coarse = coarse, .patterns = patterns, .action = action, .fine = MTN_MESH()};
+    refinement job = {.ctx = coarse->ctx,
+                      .coarse = coarse,
+                      .patterns = patterns,
+                      .action = action,
+                      .fine = MTN_MESH()};
     describe_fine_mesh(&job);
     mtn_mesh *fine = mtn_mesh_create_and_release(job.ctx, &job.fine, release_description, &job);
     mtn_mesh_destroy(coarse);

@@ -30,4 +30,8 @@ mtn_keyed *mtn_sort_sides(mtn_context *ctx, const mtn_side_list *list);
 /* Where the sides that have the corners of sorted[first] end. */
 int64_t mtn_same_sides_end(const mtn_side_list *list, const mtn_keyed *sorted, int64_t first);
 
+/* The sides that belong to one cell only, each on one rank. `as_elements` gives the element that
+ * lies on a side in its place, if there is one. Local. */
+mtn_side_list mtn_outer_sides(const mtn_mesh *mesh, bool as_elements);
+
 #endif

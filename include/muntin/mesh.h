@@ -113,6 +113,9 @@ MTN_API int64_t mtn_mesh_node_tag(const mtn_mesh *mesh, int64_t slot);
 MTN_API int mtn_mesh_group_count(const mtn_mesh *mesh);
 MTN_API mtn_group mtn_mesh_group(const mtn_mesh *mesh, int group);
 
+/* The groups that an element is in, for `which` from 0, and -1 after the last. */
+MTN_API int mtn_mesh_element_group(const mtn_mesh *mesh, int dimension, int64_t slot, int which);
+
 /* `slot` is an element of the group's dimension. */
 MTN_API bool mtn_mesh_in_group(const mtn_mesh *mesh, int group, int64_t slot);
 
@@ -124,5 +127,18 @@ MTN_API int mtn_mesh_outer_boundary(mtn_mesh *mesh);
 /* Sets an MTN_INT64 field on the nodes, ghosts too, to the least node id of the connected body that
  * each node is part of, and returns the number of bodies. Collective. */
 MTN_API int64_t mtn_mesh_bodies(mtn_mesh *mesh, mtn_field *body);
+
+/* A cell that an outer side of another part lies on or in. */
+typedef struct {
+    int64_t cell;     /* the slot of an owned cell */
+    int64_t other_id; /* the id of the side's cell; the least, if there are several */
+    double center[3]; /* of the side */
+} mtn_contact;
+
+/* Finds where parts touch or overlap without being joined. Cells are of one part if they have the
+ * same groups and the same label. `labels` is an MTN_INT64 field with its ghosts up to date, on the
+ * cells, or on the nodes as from mtn_mesh_bodies. Returns the *count contacts of this rank's cells;
+ * free them with mtn_free. Collective. */
+MTN_API mtn_contact *mtn_mesh_touching(mtn_mesh *mesh, const mtn_field *labels, int64_t *count);
 
 #endif

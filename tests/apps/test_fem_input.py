@@ -161,3 +161,15 @@ def test_case_typed_on_windows_gives_the_same_result():
                     for case in ("case.yaml", "cases/typed.yaml"))
     assert other["digest"] == clean["digest"]
     assert temperatures(other) == pytest.approx({"P": 0.5})
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_number_of_groups_of_two_dimensions_needs_its_kind(ranks):
+    mesh = write_mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)],
+                      [(2, 1, 1, 2, 3), (1, 1, 1, 2), (15, 1, 3)])
+    message = refused(write_case(mesh, boundaries={1: {"temperature": 0}}), ranks=ranks)
+    assert 'could be "curve 1" or "point 1"' in message
+    case = write_case(mesh, probes={"p": [0.25, 0.25]},
+                      boundaries={"Curve 1": {"temperature": 0}, "point 1": {"temperature": 4}})
+    result = summary("muntin-fem", "solve", case, ranks=ranks)
+    assert temperatures(result) == pytest.approx({"p": 1})

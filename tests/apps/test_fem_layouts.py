@@ -1,8 +1,10 @@
 """muntin-fem gives the same bits on any ranks, threads, transport and nodes."""
+import math
 import subprocess
 
 import pytest
-from fem_cases import CUBE, T4, findings, gmsh, solve, temperatures, two_triangles, write_case
+from fem_cases import (CUBE, T4, findings, gmsh, solve, temperatures, two_triangles, write_case,
+                       write_mesh)
 from launch import TWO_NODES, summary
 
 RUNS = [(1, 2, "auto", None), (2, 1, "auto", None), (3, 2, "p2p", None), (3, 2, "neighbor", None),
@@ -46,3 +48,17 @@ def test_info_is_the_same_on_any_layout():
     assert serial["digest"] != summary("muntin-fem", "info", two_triangles())["digest"]
     for key in ("dimension", "cells", "nodes", "measure", "groups", "digest"):
         assert split[key] == serial[key]
+
+
+def test_fan_with_a_material_and_a_boundary_for_each_cell_gives_the_exact_field():
+    count = 700  # enough for the hub's row to be searched by bisection
+    rim = [(math.cos(2 * math.pi * i / count), math.sin(2 * math.pi * i / count), 0)
+           for i in range(count)]
+    edges = {i + 1: (i + 2, (i + 1) % count + 2) for i in range(count)}
+    mesh = write_mesh([(0.1, 0.2, 0), *rim], [(2, group, 1, *edge) for group, edge in edges.items()]
+                      + [(1, group, *edge) for group, edge in edges.items()])
+    case = dict(materials={group: {"conductivity": 2} for group in edges}, exact="x - y",
+                boundaries={group: {"temperature": "x - y"} for group in edges})
+    serial = solve(mesh, **case)
+    assert serial["error_l2"] < 1e-11
+    assert findings(solve(mesh, ranks=3, **case)) == findings(serial)

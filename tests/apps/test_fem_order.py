@@ -1,6 +1,7 @@
 """muntin-fem raises first-order cells, and then answers as on Gmsh's own second-order mesh."""
 import pytest
-from fem_cases import BAR, CUBE, PLATE, QUADRANGLES, SOLIDS, findings, gmsh, solve, write_case, write_mesh
+from fem_cases import (BAR, CUBE, PLATE, QUADRANGLES, SOLIDS, findings, gmsh, solve, write_case,
+                       write_mesh)
 from launch import refusal
 from pytest import approx
 
@@ -40,7 +41,8 @@ def test_raised_cells_have_gmshs_nodes_and_hold_a_quadratic(shape):
 
 @pytest.mark.parametrize("ranks", [1, 3])
 def test_raised_cell_shares_the_nodes_of_a_second_order_neighbour(ranks):
-    corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5), (2, 0), (2, 1)]
+    corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5),
+               (2, 0), (2, 1)]
     mesh = write_mesh([(x, y, 0) for x, y in corners],
                       [(16, 1, *range(1, 9)), (3, 1, 2, 9, 10, 3), (1, 2, 1, 4), (1, 3, 9, 10)])
     result = solve(mesh, ranks, order=2, material={"conductivity": 1, "source": -2}, exact="x^2",
@@ -50,6 +52,7 @@ def test_raised_cell_shares_the_nodes_of_a_second_order_neighbour(ranks):
 
 @pytest.mark.parametrize("order, words", [(3, "order"), (2, "element 2 is in a group, but is no")])
 def test_order_that_cannot_be_had_is_refused(order, words):
-    mesh = write_mesh([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], [(3, 1, 1, 2, 3, 4), (1, 2, 1, 3)])
+    mesh = write_mesh([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)],
+                      [(3, 1, 1, 2, 3, 4), (1, 2, 1, 3)])
     case = write_case(mesh, order=order, boundaries={2: {"temperature": 0}})
     assert words in refusal("muntin-fem", "solve", case, ranks=3)

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from fem_cases import write_case
+from fem_cases import write_case, write_mesh
 from fem_lattices import lattice, warp
 from launch import TWO_NODES, command, refusal, run
 
@@ -31,15 +31,22 @@ def transient():
         boundaries={2: {"temperature": "t"}}, initial=0, time={"end": 1, "step": 1})
 
 
-def elasticity():
+def elasticity(order=2):
     return "fem", "solve", write_case(
-        lattice(["hex8"], 2, warp), physics="elasticity", tolerance=0.01,
+        lattice(["hex8"], 2, warp), physics="elasticity", order=order, tolerance=0.01,
         material={"young": 1, "poisson": 0.3, "body_force": [0, 0, 1]},
         boundaries={2: {"fixed": True}}, probes={"middle": [0.5, 0.5, 0.5]})
 
 
+def two_bodies():
+    corners = [(x + shift, y, 0) for shift in (0, 2) for x, y in ((0, 0), (1, 0), (0, 1))]
+    return "fem", "solve", write_case(
+        write_mesh(corners, [(2, 1, 1, 2, 3), (2, 1, 4, 5, 6)]), materials={1: {"conductivity": 1}},
+        boundaries={"*": {"temperature": 1}})
+
+
 RUNS = {
-    "heat": heat, "transient": transient, "elasticity": elasticity,
+    "heat": heat, "two bodies": two_bodies, "transient": transient, "elasticity": elasticity,
     "direct": lambda: ("nbody", "--plummer", 40, "--steps", 2, "--force", "direct"),
     "tree": lambda: ("nbody", "--plummer", 300, "--steps", 2, "--force", "tree", "--dt", 0.01),
     "matmul": lambda: ("matmul", "--size", 40, "--block", 8),
@@ -92,7 +99,7 @@ def node_of(megabytes):
 
 
 def test_a_mesh_that_fits_is_refused_when_its_matrix_does_not():
-    *_, case = elasticity()
+    *_, case = elasticity(order=1)
     layout = dict(ranks=2, threads=1, env=node_of(120))
     message = refusal("program_starved_fem", "solve", case, "--refine", 4, status=1, **layout)
     assert "the job already needs" in message and "0.12 GB that a node has" in message

@@ -1,0 +1,344 @@
+/* Finds the cells that an outer side of another part lies on or in.
+ *
+ * Each outer side is shrunk a little and lifted a little off its cell. It then passes through what
+ * it touches, and misses what it meets only at an edge. Where a curved surface was meshed twice,
+ * the nodes of the convex side lie in the cells of the hollow one, so no wider tolerance is needed.
+ * Sides go to the ranks whose boxes they meet, and cells look for them in a tree of boxes. */
+#include "faces.h"
+#include "overlap.h"
+#include "sides.h"
+#include <string.h>
+
+/* As fractions of a side's radius. Sides that meet at an edge and open by less than 35 degrees
+ * touch. */
+static const double SHRINK = 1e-4, LIFT = 0.7e-4;
+
+typedef struct {
+    int64_t order; /* by cell id, and then side */
+    uint64_t part;
+    int corner_count;
+    int64_t corners[MTN_MOST_SIDE_CORNERS];   /* node ids */
+    double rim[2 * MTN_MOST_SIDE_CORNERS][3]; /* each corner, and the middle of the edge after it */
+    mtn_arc pin;                              /* through the centre, from inside to outside */
+    mtn_bounds box;
+} lifted_side;
+
+typedef struct {
+    mtn_bounds box;
+    uint64_t part;
+    bool one_part;
+} branch;
+
+typedef struct {
+    const mtn_mesh *mesh;
+    const mtn_field *labels;
+    const mtn_shape_patterns *patterns;
+    int64_t side_count;
+    lifted_side *sides;
+    mtn_keyed *leaves; /* the sides along a space-filling curve */
+    branch *branches;  /* in preorder: leaves first to end - 1 have 2 (end - first) - 1 */
+    int32_t *found;    /* by owned cell: its first side, counting from 1 */
+} search;
+
+static uint64_t part_of(const search *job, int64_t slot) {
+    const mtn_elements *cells = &job->mesh->elements[job->mesh->dimension];
+    const int64_t *labels = job->labels->data;
+    const int64_t at =
+        job->labels->layout == cells->layout ? slot : cells->nodes[cells->offsets[slot]];
+    uint64_t part = mtn_scramble(~(uint64_t)labels[at]);
+    for (int k = 0; k < cells->group_room; k++)
+        part += mtn_scramble((uint64_t)cells->groups[slot * cells->group_room + k]);
+    return part;
+}
+
+static bool has_several_parts(const search *job) {
+    int64_t least = INT64_MAX, greatest = 0;
+    for (int64_t slot = 0; slot < job->mesh->elements[job->mesh->dimension].layout->owned; slot++) {
+        const int64_t part = (int64_t)(part_of(job, slot) >> 1);
+        least = mtn_min(least, part);
+        greatest = mtn_max(greatest, part);
+    }
+    least = mtn_all_min(job->mesh->ctx, least);
+    return mtn_all_max(job->mesh->ctx, greatest) > least && mtn_ok(job->mesh->ctx);
+}
+
+static void place_cell(const mtn_mesh *mesh, int64_t slot, mtn_placed_cell *cell) {
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    const double(*points)[3] = mesh->coordinates->data;
+    cell->shape = cells->shapes[slot];
+    for (int k = 0; k < mtn_shapes[cell->shape].nodes; k++)
+        memcpy(cell->nodes[k], points[cells->nodes[cells->offsets[slot] + k]], sizeof *points);
+}
+
+static const mtn_bounds NOWHERE = {{INFINITY, INFINITY, INFINITY},
+                                   {-INFINITY, -INFINITY, -INFINITY}};
+
+static void widen(mtn_bounds *box, const double lower[3], const double upper[3], double margin) {
+    for (int axis = 0; axis < 3; axis++) {
+        box->lower[axis] = fmin(box->lower[axis], lower[axis] - margin);
+        box->upper[axis] = fmax(box->upper[axis], upper[axis] + margin);
+    }
+}
+
+static bool boxes_meet(const mtn_bounds *a, const mtn_bounds *b) {
+    for (int axis = 0; axis < 3; axis++)
+        if (a->lower[axis] > b->upper[axis] || b->lower[axis] > a->upper[axis])
+            return false;
+    return true;
+}
+
+static double distance(const double a[3], const double b[3]) {
+    double way[3];
+    mtn_subtract3(a, b, way);
+    return sqrt(mtn_dot3(way, way));
+}
+
+/* Sets the rim and the pin's middle as they lie on the cell, and returns the most that an edge
+ * sags. */
+static double trace_side(const mtn_placed_cell *cell, const mtn_side *side, lifted_side *traced) {
+    /* What the sag of each edge adds to the centre, by the number of corners. */
+    static const double shares[] = {0, 0, 1.0 / 2, 4.0 / 9, 1.0 / 2};
+    const int corners = side->corners;
+    const int nodes = mtn_shapes[mtn_shapes[cell->shape].side_shapes[corners]].nodes;
+    double *centre = traced->pin.middle, sag = 0;
+    for (int64_t k = 0; k < corners; k++) {
+        const double *a = cell->nodes[side->nodes[k]];
+        const double *b = cell->nodes[side->nodes[(k + 1) % corners]];
+        const double halfway[] = {(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2};
+        const double *middle =
+            nodes > corners ? cell->nodes[side->nodes[corners + (corners > 2 ? k : 0)]] : halfway;
+        for (int axis = 0; axis < 3; axis++) {
+            traced->rim[2 * k][axis] = a[axis];
+            traced->rim[2 * k + 1][axis] = middle[axis];
+            centre[axis] += a[axis] / corners + shares[corners] * (middle[axis] - halfway[axis]);
+        }
+        sag = fmax(sag, distance(middle, halfway));
+    }
+    if (nodes == 9)
+        memcpy(centre, cell->nodes[side->nodes[8]], 3 * sizeof *centre);
+    return sag;
+}
+
+static lifted_side lift_side(const search *job, const mtn_listed_side *listed) {
+    const mtn_elements *cells = &job->mesh->elements[job->mesh->dimension];
+    mtn_placed_cell cell;
+    place_cell(job->mesh, listed->slot, &cell);
+    const mtn_shape_facts *shape = &mtn_shapes[cell.shape];
+    const mtn_side *side = &shape->sides[listed->side];
+    lifted_side lifted = {.order = cells->layout->ids[listed->slot] * MTN_MOST_SIDES + listed->side,
+                          .part = part_of(job, listed->slot),
+                          .corner_count = side->corners,
+                          .box = NOWHERE};
+    const double sag = trace_side(&cell, side, &lifted), *centre = lifted.pin.middle;
+    double normal[3], depth = 0, radius = 0;
+    mtn_side_normal(&cell, side, normal);
+    for (int k = 0; k < shape->corners; k++)
+        depth -= mtn_dot3(normal, cell.nodes[k]) / shape->corners;
+    for (int k = 0; k < side->corners; k++) {
+        lifted.corners[k] = job->mesh->nodes->ids[listed->corners[k]];
+        depth += mtn_dot3(normal, cell.nodes[side->nodes[k]]) / side->corners;
+        radius += distance(cell.nodes[side->nodes[k]], centre) / side->corners;
+    }
+    /* Between thin layers, a gap is measured against their thickness. */
+    const double size = side->corners == 1 ? fabs(depth) : fmin(radius, 10 * fabs(depth));
+    const double lift = copysign(LIFT * size, depth);
+    lifted.pin.reach = 2 * LIFT * size;
+    for (int axis = 0; axis < 3; axis++) {
+        lifted.pin.start[axis] = centre[axis] - lift * normal[axis];
+        lifted.pin.end[axis] = centre[axis] + lift * normal[axis];
+        for (int k = 0; k < 2 * side->corners; k++)
+            lifted.rim[k][axis] +=
+                SHRINK * (centre[axis] - lifted.rim[k][axis]) + lift * normal[axis];
+    }
+    widen(&lifted.box, centre, centre, 3 * lifted.pin.reach);
+    for (int k = 0; k < 2 * side->corners; k++)
+        widen(&lifted.box, lifted.rim[k], lifted.rim[k], sag + 3 * lifted.pin.reach);
+    return lifted;
+}
+
+static mtn_bounds *gather_boxes(const search *job) {
+    const mtn_mesh *mesh = job->mesh;
+    mtn_bounds mine = NOWHERE, *boxes = mtn_alloc(mesh->ctx, mesh->ctx->ranks, sizeof *boxes);
+    for (int64_t slot = 0; boxes && slot < mesh->elements[mesh->dimension].layout->owned; slot++) {
+        mtn_placed_cell cell;
+        place_cell(mesh, slot, &cell);
+        const mtn_bounds box = mtn_cell_bounds(job->patterns, &cell);
+        widen(&mine, box.lower, box.upper, 0);
+    }
+    mtn_all_gather(mesh->ctx, &mine, sizeof mine, boxes);
+    return boxes;
+}
+
+static void share_sides(search *job) {
+    mtn_context *ctx = job->mesh->ctx;
+    mtn_bounds *boxes = gather_boxes(job);
+    const mtn_side_list outer = mtn_outer_sides(job->mesh, false);
+    int64_t count = 0, room = outer.count + ctx->ranks;
+    lifted_side *copies = mtn_alloc(ctx, room, sizeof *copies);
+    int *destinations = mtn_alloc(ctx, room, sizeof *destinations);
+    for (int64_t i = 0; i < outer.count; i++) {
+        if (count + ctx->ranks > room) {
+            room *= 2;
+            copies = mtn_resize(ctx, copies, room, sizeof *copies);
+            destinations = mtn_resize(ctx, destinations, room, sizeof *destinations);
+        }
+        if (!mtn_ok(ctx))
+            return;
+        const lifted_side side = lift_side(job, &outer.sides[i]);
+        for (int rank = 0; side.pin.reach > 0 && rank < ctx->ranks; rank++)
+            if (boxes_meet(&side.box, &boxes[rank])) {
+                copies[count] = side;
+                destinations[count++] = rank;
+            }
+    }
+    job->sides = mtn_route(ctx, count, sizeof *copies, copies, destinations, &job->side_count);
+    mtn_free(ctx, destinations);
+    mtn_free(ctx, copies);
+    mtn_free(ctx, outer.sides);
+    mtn_free(ctx, boxes);
+}
+
+static void grow_branch(const search *job, branch *top, int64_t first, int64_t end) {
+    if (end - first == 1) {
+        const lifted_side *side = &job->sides[job->leaves[first].value];
+        *top = (branch){side->box, side->part, true};
+        return;
+    }
+    const int64_t half = (end - first) / 2;
+    branch *left = top + 1, *right = top + 2 * half;
+    grow_branch(job, left, first, first + half);
+    grow_branch(job, right, first + half, end);
+    *top = *left;
+    top->one_part &= right->one_part && right->part == left->part;
+    widen(&top->box, right->box.lower, right->box.upper, 0);
+}
+
+static void grow_tree(search *job) {
+    mtn_context *ctx = job->mesh->ctx;
+    job->leaves = mtn_alloc(ctx, job->side_count, sizeof *job->leaves);
+    job->branches = mtn_alloc(ctx, 2 * job->side_count, sizeof *job->branches);
+    if (!mtn_fits_a_rank(ctx, job->side_count) || job->side_count == 0)
+        return;
+    mtn_bounds all = NOWHERE;
+    for (int64_t i = 0; i < job->side_count; i++)
+        widen(&all, job->sides[i].pin.middle, job->sides[i].pin.middle, 0);
+    for (int64_t i = 0; i < job->side_count; i++)
+        job->leaves[i] = (mtn_keyed){mtn_curve_key(&all, job->sides[i].pin.middle), i};
+    mtn_sort_keyed(ctx, job->side_count, job->leaves);
+    grow_branch(job, job->branches, 0, job->side_count);
+}
+
+/* One cell's walk down the tree. */
+typedef struct {
+    int64_t slot;
+    uint64_t part;
+    mtn_placed_cell cell;
+    mtn_bounds box;
+    mtn_hull hull; /* made when first needed */
+} visit;
+
+static bool shares_a_node(const mtn_mesh *mesh, int64_t slot, const lifted_side *side) {
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    for (int64_t at = cells->offsets[slot]; at < cells->offsets[slot + 1]; at++)
+        for (int k = 0; k < side->corner_count; k++)
+            if (mesh->nodes->ids[cells->nodes[at]] == side->corners[k])
+                return true;
+    return false;
+}
+
+/* Beside a shared node only the centre counts, since a narrow notch there is no contact. */
+static bool touches(const search *job, const visit *walk, const lifted_side *side) {
+    if (mtn_arc_meets_cell(job->patterns, &side->pin, &walk->cell, &walk->hull))
+        return true;
+    if (shares_a_node(job->mesh, walk->slot, side))
+        return false;
+    const int corners = side->corner_count;
+    for (int64_t k = 0; k < (corners > 2 ? corners : corners - 1); k++) {
+        mtn_arc edge = side->pin;
+        memcpy(edge.start, side->rim[2 * k], sizeof edge.start);
+        memcpy(edge.middle, side->rim[2 * k + 1], sizeof edge.middle);
+        memcpy(edge.end, side->rim[2 * ((k + 1) % corners)], sizeof edge.end);
+        if (mtn_arc_meets_cell(job->patterns, &edge, &walk->cell, &walk->hull))
+            return true;
+    }
+    return false;
+}
+
+static void descend(const search *job, visit *walk, const branch *top, int64_t first, int64_t end) {
+    if ((top->one_part && top->part == walk->part) || !boxes_meet(&top->box, &walk->box))
+        return;
+    if (walk->hull.count == 0)
+        walk->hull = mtn_cell_hull(job->patterns, &walk->cell);
+    if (!mtn_hull_meets_box(&walk->hull, &top->box))
+        return;
+    const int64_t half = (end - first) / 2;
+    if (half > 0) {
+        descend(job, walk, top + 1, first, first + half);
+        descend(job, walk, top + 2 * half, first + half, end);
+        return;
+    }
+    const int64_t leaf = job->leaves[first].value;
+    int32_t *found = &job->found[walk->slot];
+    if ((!*found || job->sides[leaf].order < job->sides[*found - 1].order) &&
+        touches(job, walk, &job->sides[leaf]))
+        *found = (int32_t)leaf + 1;
+}
+
+static void search_cells(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const search *job = user;
+    visit walk;
+    for (walk.slot = first; walk.slot < end; walk.slot++) {
+        place_cell(job->mesh, walk.slot, &walk.cell);
+        walk.part = part_of(job, walk.slot);
+        walk.box = mtn_cell_bounds(job->patterns, &walk.cell);
+        walk.hull.count = 0;
+        descend(job, &walk, job->branches, 0, job->side_count);
+    }
+}
+
+static mtn_contact *list_contacts(const search *job, int64_t owned, int64_t *count) {
+    int64_t room = 0;
+    for (int64_t slot = 0; job->found && slot < owned; slot++)
+        room += job->found[slot] != 0;
+    mtn_contact *contacts = mtn_alloc(job->mesh->ctx, room, sizeof *contacts);
+    for (int64_t slot = 0; contacts && *count < room; slot++)
+        if (job->found[slot]) {
+            const lifted_side *side = &job->sides[job->found[slot] - 1];
+            const double *x = side->pin.middle;
+            contacts[(*count)++] =
+                (mtn_contact){slot, side->order / MTN_MOST_SIDES, {x[0], x[1], x[2]}};
+        }
+    return contacts;
+}
+
+mtn_contact *mtn_mesh_touching(mtn_mesh *mesh, const mtn_field *labels, int64_t *count) {
+    *count = 0;
+    if (!mesh || !mtn_ok(mesh->ctx))
+        return NULL;
+    mtn_context *ctx = mesh->ctx;
+    MTN_COLLECTIVE(ctx);
+    const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
+    if (!labels || (labels->layout != mesh->nodes && labels->layout != cells) ||
+        labels->entry.type != MTN_INT64 || labels->entry.components != 1) {
+        mtn_fail(ctx, MTN_FAILED,
+                 "mtn_mesh_touching needs a field of one MTN_INT64 on the mesh's nodes or cells");
+        return NULL;
+    }
+    search job = {.mesh = mesh, .labels = labels};
+    if (mesh->dimension == 0 || !has_several_parts(&job))
+        return NULL;
+    job.patterns = mtn_shape_patterns_create(ctx);
+    share_sides(&job);
+    grow_tree(&job);
+    job.found = mtn_alloc(ctx, cells->owned, sizeof *job.found);
+    if (mtn_ok(ctx) && job.side_count > 0)
+        mtn_parallel_for(ctx, cells->owned, 256, search_cells, &job);
+    mtn_contact *contacts = list_contacts(&job, cells->owned, count);
+    mtn_free(ctx, job.found);
+    mtn_free(ctx, job.branches);
+    mtn_free(ctx, job.leaves);
+    mtn_free(ctx, job.sides);
+    mtn_free(ctx, (void *)job.patterns);
+    return contacts;
+}
