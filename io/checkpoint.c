@@ -147,8 +147,12 @@ static uint64_t history_checksum(const history *past, int64_t bookmarks) {
 
 static void save_history(const mtn_run *run, mtn_h5 *file) {
     history past = {.ended = run->ended ? mtn_run_hash_own_controls(run) : 0};
-    const int64_t bookmarks =
+    int64_t bookmarks =
         mtn_logs_bookmark(run, mtn_series_bookmark(run, past.bookmarks)) - past.bookmarks;
+    /* A series or log that this start leaves out may be taken up again by a later one. */
+    for (int k = 0; k < run->bookmark_count && bookmarks < MTN_MOST_BOOKMARKS; k++)
+        if (!run->recognised[k])
+            past.bookmarks[bookmarks++] = run->bookmarks[k];
     past.checksum = history_checksum(&past, bookmarks);
     mtn_h5_attribute(file, "/", "history", MTN_INT64, history_words(bookmarks), &past);
 }

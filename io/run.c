@@ -7,6 +7,7 @@
 #include "staging.h"
 #include <math.h>
 #include <muntin/files.h>
+#include <unistd.h>
 
 /* A batch is short enough to answer a signal soon. It has enough steps for temporal blocking where
  * that takes no longer than the second figure. */
@@ -43,6 +44,7 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "this program makes several runs, which cannot share --checkpoint, --restart or "
                  "--every");
+    mtn_run_take_default_checkpoint(ctx, &controls);
     mtn_run_choose_restart(ctx, &controls);
     mtn_run *run = mtn_alloc_resource(ctx, sizeof *run, warn_if_abandoned);
     if (!run)
@@ -127,12 +129,14 @@ static void audit_if_due(const mtn_run *run) {
 static void finish(mtn_run *run) {
     mtn_run_audit(run);
     mtn_progress_hide(run);
-    write_state(run, snapshot_is_due(run), run->controls.checkpoint != NULL);
+    write_state(run, snapshot_is_due(run), run->controls.checkpoint && !run->controls.by_default);
     mtn_series_end(run);
     mtn_logs_end(run);
     if (run->farm)
         mtn_farm_conclude(run->farm);
     mtn_field_write_result(run->tracked_count, run->tracked);
+    if (run->controls.by_default && mtn_agree(run->ctx) && run->ctx->rank == 0)
+        unlink(run->controls.checkpoint);
     if (run->controls.checkpoint && !mtn_trial_of(run->ctx).on)
         mtn_signals_set_mode(MTN_SIGNALS_GRACE);
     run->phase = MTN_RUN_OVER;

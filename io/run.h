@@ -12,6 +12,7 @@ typedef struct {
     int64_t every, checkpoint_every;
     const char *checkpoint, *restart;
     bool resume, overwrite;
+    bool by_default; /* the checkpoint is MUNTIN_CHECKPOINT, and lasts only until the run is done */
     double every_time, wall_time;
 } mtn_run_controls;
 
@@ -71,6 +72,7 @@ struct mtn_run {
     int series_and_logs;
     struct mtn_old_folder *old_folders;
     mtn_bookmark bookmarks[MTN_MOST_BOOKMARKS]; /* of the checkpoint that was restored */
+    bool recognised[MTN_MOST_BOOKMARKS];        /* by a series or a log of this start */
     int bookmark_count;
     bool has_history; /* that checkpoint is not of release 1.0 */
 
@@ -128,6 +130,7 @@ int64_t mtn_run_steps_until_due(const mtn_run *run); /* a write, an audit or the
 
 /* run_controls.c. The hash, never 0, is of the controls that are the program's own. */
 mtn_run_controls mtn_run_read_controls(mtn_context *ctx);
+void mtn_run_take_default_checkpoint(mtn_context *ctx, mtn_run_controls *controls); /* collective */
 uint64_t mtn_run_hash_own_controls(const mtn_run *run);
 
 /* run_resume.c. Choosing sets the restart that --resume stands for, and is collective. */

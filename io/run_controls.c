@@ -1,8 +1,8 @@
 /* The options that steer a run. */
 #include "run.h"
 
-#include "claims.h"
 #include "job.h"
+#include "staging.h"
 #include "words.h"
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +75,13 @@ static double declare_wall_time(mtn_context *ctx) {
     return seconds;
 }
 
-static void refuse_conflicts(mtn_context *ctx, const mtn_run_controls *controls) {
+/* Rank 0's variable counts, since a launcher may not hand it to every node. */
+static const char *default_checkpoint(void) {
+    const char *path = getenv("MUNTIN_CHECKPOINT");
+    return path ? path : "";
+}
+
+static void require_checkpoint(mtn_context *ctx, const mtn_run_controls *controls) {
     const char *needy = controls->wall_time > 0          ? "wall-time"
                         : controls->checkpoint_every > 0 ? "checkpoint-every"
                         : controls->resume               ? "resume"
@@ -83,6 +89,11 @@ static void refuse_conflicts(mtn_context *ctx, const mtn_run_controls *controls)
                                                          : NULL;
     if (needy && !controls->checkpoint)
         mtn_option_refuse(ctx, needy, "needs --checkpoint FILE to say where the state goes");
+}
+
+static void refuse_conflicts(mtn_context *ctx, const mtn_run_controls *controls) {
+    if (mtn_rank(ctx) == 0 && !*default_checkpoint())
+        require_checkpoint(ctx, controls);
     if (controls->resume && controls->overwrite)
         mtn_option_refuse(ctx, "overwrite", "starts afresh, and --resume continues; give only one");
     if (controls->every > 0 && controls->every_time > 0)
@@ -103,10 +114,30 @@ mtn_run_controls mtn_run_read_controls(mtn_context *ctx) {
         declare_count(ctx, "checkpoint-every", 0, "steps between checkpoints; 0 for none");
     controls.restart = declare_path(ctx, "restart", "a checkpoint to continue from");
     controls.resume = declare_flag(ctx, "resume", "continue from the --checkpoint file, if any");
-    controls.overwrite = declare_flag(ctx, "overwrite", "start afresh, over the --checkpoint file");
+    controls.overwrite =
+        declare_flag(ctx, "overwrite", "start afresh, and replace the --checkpoint file");
     controls.wall_time = declare_wall_time(ctx);
     refuse_conflicts(ctx, &controls);
     return controls;
+}
+
+/* One file serves one run, so neither a team nor a program's later runs take it. A job script knows
+ * by its lock that a signal would be answered with a checkpoint, whichever file that goes to. */
+void mtn_run_take_default_checkpoint(mtn_context *ctx, mtn_run_controls *controls) {
+    char path[PATH_MAX] = "";
+    snprintf(path, sizeof path, "%s", default_checkpoint());
+    const bool offered = mtn_share(ctx, path, sizeof path, 0) && *path && !mtn_is_team(ctx) &&
+                         !mtn_trial_of(ctx).on && mtn_option_available(ctx, "checkpoint-every") &&
+                         !mtn_is_claimed(ctx, path, "--checkpoint");
+    if (offered && !controls->checkpoint) {
+        controls->checkpoint = mtn_format(ctx, "%s", path);
+        controls->resume = controls->by_default = true;
+        controls->overwrite = false; /* which would hold at every requeue */
+        mtn_signals_set_mode(MTN_SIGNALS_STOP);
+    } else if (offered && mtn_all_min(ctx, !mtn_same_file(path, controls->checkpoint))) {
+        mtn_hold_file(ctx, path);
+    }
+    require_checkpoint(ctx, controls);
 }
 
 uint64_t mtn_run_hash_own_controls(const mtn_run *run) {

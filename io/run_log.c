@@ -81,16 +81,18 @@ static mtn_bookmark after(mtn_bookmark before, const char *line) {
                           .hash = mtn_hash(line, strlen(line), before.hash)};
 }
 
-static bool is_bookmarked(const mtn_run *run, mtn_bookmark place) {
+static bool find_bookmark(mtn_run *run, mtn_bookmark place) {
     for (int k = 0; k < run->bookmark_count; k++)
         if (run->bookmarks[k].place == place.place && run->bookmarks[k].hash == place.hash)
-            return true;
+            return run->recognised[k] = true;
     return false;
 }
 
-/* Finds where a restart goes on. A log without a row from before it has nothing to be continued. */
+/* Finds where a restart goes on. A log without a row from before it has nothing to be continued.
+ * After a restart that left the log out, rows from before this one can follow the bookmark. They
+ * stay if it vouches for more than step 0, which other runs may share. */
 static void recognise(mtn_log *log) {
-    const mtn_run *run = log->run;
+    mtn_run *run = log->run;
     if (fgetc(log->file) == EOF)
         return;
     rewind(log->file);
@@ -102,13 +104,16 @@ static void recognise(mtn_log *log) {
         return;
     }
     mtn_bookmark place = after((mtn_bookmark){0}, log->header);
-    bool has_earlier_rows = false;
+    bool has_earlier_rows = false, vouched = false;
     while (read_whole_line(log)) {
         log->foreign = true;
-        has_earlier_rows |= strtoll(log->line, NULL, 10) < run->step;
+        const int64_t step = strtoll(log->line, NULL, 10);
+        has_earlier_rows |= step < run->step;
         if (!run->has_history)
             return;
-        if (is_bookmarked(run, place = after(place, log->line)))
+        const bool marked = find_bookmark(run, place = after(place, log->line));
+        vouched |= marked && step > 0;
+        if (marked || (vouched && step < run->step))
             log->end = place;
     }
     log->foreign &= log->end.place == 0;

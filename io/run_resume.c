@@ -2,7 +2,6 @@
 #include "run.h"
 
 #include "claims.h"
-#include "h5_read.h"
 #include <sys/stat.h>
 
 static bool is_file(const char *path) {
@@ -26,7 +25,7 @@ void mtn_run_spare_checkpoint(mtn_context *ctx, const mtn_run_controls *controls
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "another job wrote %s while this one started; run it again to continue from there",
                  path);
-    else if (mtn_is_h5(path))
+    else if (mtn_checkpoint_step(path) >= 0)
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "%s exists, and --checkpoint would replace it; give --resume to continue the run "
                  "that it holds, or --overwrite to start afresh",

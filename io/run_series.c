@@ -119,6 +119,22 @@ static int ascending(const void *a, const void *b) {
            (*(const int64_t *)a < *(const int64_t *)b);
 }
 
+/* A killed job leaves FILE.N.part, and no later one need write that step again. */
+static void remove_if_part(mtn_series *series, const char *name) {
+    char file[NAME_MAX + 1], part[PATH_MAX];
+    snprintf(file, sizeof file, "%s", name);
+    char *dot = strrchr(file, '.');
+    if (!dot || strcmp(dot, ".part") != 0)
+        return;
+    *dot = '\0';
+    if (!(dot = strrchr(file, '.')) || dot[1 + strspn(dot + 1, "0123456789")])
+        return;
+    *dot = '\0';
+    if (step_of(series, file) >= 0 &&
+        snprintf(part, sizeof part, "%s%s", series->path, name + (dot - file)) < PATH_MAX)
+        mtn_remove_abandoned(part);
+}
+
 static void find_files(mtn_series *series) {
     mtn_context *ctx = series->run->ctx;
     const char *stem = series->stem;
@@ -131,6 +147,7 @@ static void find_files(mtn_series *series) {
     }
     int64_t room = 0;
     for (const struct dirent *item; (item = readdir(folder));) {
+        remove_if_part(series, item->d_name);
         const int64_t step = step_of(series, item->d_name);
         if (step < 0)
             continue;
@@ -159,10 +176,13 @@ static void spare_other_files(mtn_series *series) {
  * frames of two runs from one start do, so it vouches for later ones only if it is the very file.
  */
 static void recognise(mtn_series *series) {
-    const mtn_run *run = series->run;
+    mtn_run *run = series->run;
     for (int k = 0; k < run->bookmark_count; k++) {
         const mtn_bookmark now = bookmark_at(series, (int64_t)run->bookmarks[k].place);
         if (!now.hash || now.hash != run->bookmarks[k].hash)
+            continue;
+        run->recognised[k] = true;
+        if (now.place < series->newest.place)
             continue;
         series->newest = now;
         series->owns_later = series == run->snapshots || now.modified == run->bookmarks[k].modified;
@@ -176,7 +196,7 @@ void mtn_series_check(mtn_run *run) {
             spare_other_files(series);
             make_folders(series);
         }
-        const char *pattern = mtn_format(ctx, "%s_NNNNNN%s", series->stem, series->suffix);
+        const char *pattern = mtn_format(ctx, "%s" MTN_ANY_STEP "%s", series->stem, series->suffix);
         if (!mtn_agree(ctx))
             return;
         mtn_hold_file(ctx, pattern);

@@ -139,6 +139,7 @@ void mtn_particle_table_write(const char *path, int count, mtn_field *const *fie
     append_header(file, quantities, listed);
     int64_t size = 0;
     char *text = print_rows(fields[0]->layout, quantities, listed, &size);
+    mtn_staged_reserve(file, file->size + mtn_all_sum(ctx, size));
     mtn_staged_append(file, text, size);
     mtn_free(ctx, text);
     mtn_free(ctx, listed);

@@ -121,13 +121,10 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
         mtn_fail(ctx, MTN_FAILED, "cannot name the working folder: %s", strerror(errno));
     if (!mtn_ok(ctx))
         return;
-    const tool_saving saving = tool_saving_of(job);
-    if (saving == TOOL_SAVES_NOTHING)
-        notice = 0; /* it would only end the program sooner */
     const char *script = with_heading(
         ctx, mtn_format(ctx, "\n%s\n\ncd %s || exit 1\n%s%s", directives(job, launch, notice),
                         tool_quote(ctx, folder), tool_spell_settings(ctx, command, "export ", "\n"),
-                        tool_batch_body(job, command, saving)));
+                        tool_batch_body(job, command)));
     if (script && strstr(script, "\r\n"))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "an argument holds a DOS line break, for which sbatch refuses a script");
@@ -137,11 +134,4 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
         save(ctx, path, script);
     else
         fputs(script, stdout);
-    if (saving == TOOL_SAVES_NOTHING)
-        mtn_note(ctx, "this program saves no state, so it must finish within the time limit");
-    else if (saving == TOOL_SAVING_UNKNOWN && notice > 0)
-        mtn_note(ctx,
-                 "the job is stopped %d s before its time limit (see --notice), and saves its "
-                 "state only with --checkpoint",
-                 notice);
 }

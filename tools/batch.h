@@ -16,17 +16,7 @@ void tool_write_batch(const tool_job *job, tool_launch launch, const tool_comman
 
 /* batch_body.c */
 
-/* How a program saves its state. A script gives a checkpoint to one that has a run but was given
- * none. Nothing is known of a program that does not call Muntin itself, such as a shell script. */
-typedef enum {
-    TOOL_SAVES_AS_GIVEN,
-    TOOL_SAVES_IF_ASKED,
-    TOOL_SAVES_NOTHING,
-    TOOL_SAVING_UNKNOWN
-} tool_saving;
-tool_saving tool_saving_of(const tool_job *job);
-
 /* All of a script that follows its settings. */
-const char *tool_batch_body(const tool_job *job, const tool_command *command, tool_saving saving);
+const char *tool_batch_body(const tool_job *job, const tool_command *command);
 
 #endif

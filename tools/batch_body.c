@@ -2,9 +2,7 @@
 #include "batch.h"
 
 #include "claims.h"
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The shell runs a trap only between commands, so the launcher goes in the background. Slurm sends
  * the warning at once if the time limit is shorter than the notice. TERM is passed on as USR1,
@@ -16,6 +14,10 @@ static const char RUN[] =
     "warn() {\n"
     "    early=$((began + 10 - $(date +%s)))\n"
     "    [ -z \"$SLURM_JOB_ID\" ] || [ $early -le 0 ] || sleep $early\n"
+    "    until can_save; do\n"
+    "        [ -z \"$ended\" ] && kill -0 $launcher 2>/dev/null || { warned=; return; }\n"
+    "        sleep 1\n"
+    "    done\n"
     "    kill -USR1 $launcher\n"
     "}\n"
     "trap 'warned=1 woken=1; [ -z \"$launcher\" ] || warn' USR1\n"
@@ -52,17 +54,14 @@ static const char FIRST_AS_GIVEN[] =
     "else\n"
     "    run --checkpoint=\"$checkpoint\"\n"
     "fi\n"
-    "[ $status != 0 ] || { rm -f -- \"$stamp\"%s; exit 0; }\n";
+    "[ $status != 0 ] || { rm -f -- \"$stamp\"; exit 0; }\n";
 
 static const char OWN_CHECKPOINT[] =
-    STEP "run --checkpoint=\"$checkpoint\" --resume\n"
-         "if [ $status = 2 ] && [ $before = 0 ]; then\n"
-         "    echo \"$0: trying again without the --checkpoint that this script added\" >&2\n"
-         "    rm -f -- \"$checkpoint\"\n"
-         "    trap '' USR1\n"
-         "    run\n"
-         "fi\n"
-         "[ $status != 0 ] || { rm -f -- \"$checkpoint\"; exit 0; }\n";
+    "checkpoint=$PWD/muntin-job-$job.h5\n"
+    "# Only a program that opens a run heeds this, and locks it. Any other is not warned.\n"
+    "export MUNTIN_CHECKPOINT=\"$checkpoint\"\n"
+    "rm -f -- \"$checkpoint.lock\"\n"
+    "can_save() { [ -e \"$checkpoint.lock\" ]; }\n";
 
 /* scontrol requeues a cancelled job too, so the job's state is looked at first. */
 static const char GO_ON[] =
@@ -87,30 +86,6 @@ static const char GO_ON[] =
     "    \"$0\" \"$job\" || exit 1\n"
     "exit 75\n";
 
-/* A program's file holds the names of the library's calls that it makes. To ask the program itself
- * would start MPI on a login node, and do all the work of one that knows no --help. */
-static bool calls(const tool_job *job, const char *function) {
-    const char *path = tool_find_program(job->ctx, job->words[0]);
-    FILE *file = path ? fopen(path, "r") : NULL;
-    char *text = NULL;
-    size_t size = 0;
-    bool found = false;
-    while (file && !found && getdelim(&text, &size, '\0', file) > 0)
-        found = strcmp(text, function) == 0;
-    free(text);
-    if (file)
-        fclose(file);
-    return found;
-}
-
-tool_saving tool_saving_of(const tool_job *job) {
-    if (tool_given(job, "checkpoint"))
-        return TOOL_SAVES_AS_GIVEN;
-    if (calls(job, "mtn_run_open"))
-        return TOOL_SAVES_IF_ASKED;
-    return calls(job, "mtn_finish") ? TOOL_SAVES_NOTHING : TOOL_SAVING_UNKNOWN;
-}
-
 static const char *launch_function(mtn_context *ctx, const tool_command *command) {
     const int end = command->options_end, after = command->word_count - end;
     return mtn_format(ctx, "launch() {\n    exec %s \"$@\"%s%s\n}\n\n%s%s}\n\n",
@@ -123,26 +98,26 @@ static const char *launch_function(mtn_context *ctx, const tool_command *command
 static const char *one_start(const tool_job *job, const char *checkpoint) {
     mtn_context *ctx = job->ctx;
     const char *restart = tool_given(job, "restart");
-    if (restart && checkpoint && mtn_same_file(restart, checkpoint))
+    if (!checkpoint || (restart && mtn_same_file(restart, checkpoint)))
         return mtn_format(ctx, RESUME, "");
     if (restart || tool_given(job, "overwrite"))
-        return mtn_format(ctx, FIRST_AS_GIVEN, checkpoint ? "" : " \"$checkpoint\"");
-    return checkpoint ? mtn_format(ctx, RESUME, "--resume") : OWN_CHECKPOINT;
+        return FIRST_AS_GIVEN;
+    return mtn_format(ctx, RESUME, "--resume");
 }
 
-const char *tool_batch_body(const tool_job *job, const tool_command *command, tool_saving saving) {
+const char *tool_batch_body(const tool_job *job, const tool_command *command) {
     mtn_context *ctx = job->ctx;
-    const char *launch = launch_function(ctx, command);
-    if (saving == TOOL_SAVES_NOTHING || saving == TOOL_SAVING_UNKNOWN)
-        return mtn_format(ctx, "%srun\nexit $status\n", launch);
     char own[PATH_MAX];
     const char *muntin = realpath("/proc/self/exe", own) ? own : "muntin";
     const char *checkpoint = tool_given(job, "checkpoint");
     return mtn_format(
         ctx,
         "%s# A job that takes over from another is given the number of the first.\n"
-        "job=${1:-${SLURM_JOB_ID:-$$}}\nmuntin=%s\ncheckpoint=%s\n%s%s",
-        launch, tool_quote(ctx, muntin),
-        checkpoint ? tool_quote(ctx, checkpoint) : "muntin-job-$job.h5", one_start(job, checkpoint),
+        "job=${1:-${SLURM_JOB_ID:-$$}}\nmuntin=%s\n%s%s%s",
+        launch_function(ctx, command), tool_quote(ctx, muntin),
+        checkpoint
+            ? mtn_format(ctx, "checkpoint=%s\ncan_save() { true; }\n", tool_quote(ctx, checkpoint))
+            : OWN_CHECKPOINT,
+        one_start(job, checkpoint),
         mtn_format(ctx, GO_ON, tool_given(job, "wall-time") ? "" : " && [ \"$warned\" ]"));
 }

@@ -2,7 +2,7 @@
 #include "launch.h"
 
 #include "inputs.h"
-#include "runtime.h"
+#include "signals.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -43,20 +43,48 @@ static int as_a_shell_reports(int status) {
 /* A handler can reach nothing but a global. */
 static volatile sig_atomic_t launcher, caught;
 
+/* Hydra aborts at its second SIGINT, and may have got this one too, as a member of our process
+ * group. So it is never sent one. A repeat within 0.3 s is an echo, such as timeout(1) makes. */
+static int in_place_of_interrupt(bool from_terminal) {
+    static double first;
+    if (first > 0)
+        return mtn_clock() - first > 0.3 ? SIGQUIT : 0;
+    first = mtn_clock();
+    return from_terminal ? 0 : SIGTERM;
+}
+
 static void pass_on(int number, siginfo_t *details, void *unused) {
     (void)unused;
     caught = number;
-    if (launcher > 0 && !(number == SIGINT && details->si_code == SI_KERNEL))
-        kill(launcher, number); /* the terminal's Ctrl-C has reached it already */
+    const int passed = number == SIGINT    ? in_place_of_interrupt(details->si_code == SI_KERNEL)
+                       : number == SIGUSR1 ? SIGUSR1
+                                           : SIGTERM;
+    if (launcher > 0 && passed)
+        kill(launcher, passed);
 }
 
 int tool_supervise(const tool_command *command) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGUSR1};
-    if ((launcher = fork_a_dependant()) == 0)
+    static const int handled[] = {SIGINT, SIGTERM, SIGUSR1}, fatal[] = {MTN_SIGNALS_FATAL_TO_HYDRA};
+    struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigfillset(&action.sa_mask);
+    mtn_take_hangup_from_ucx();
+    sigset_t former, launchers;
+    sigprocmask(SIG_BLOCK, &action.sa_mask, &former);
+    launchers = former;
+    for (size_t k = 0; k < sizeof fatal / sizeof *fatal; k++)
+        sigaddset(&launchers, fatal[k]);
+    if ((launcher = fork_a_dependant()) == 0) {
+        sigprocmask(SIG_SETMASK, &launchers, NULL);
         tool_exec(command);
-    const struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
-    for (size_t k = 0; k < sizeof signals / sizeof *signals; k++)
-        sigaction(signals[k], &action, NULL);
+    }
+    for (size_t k = 0; k < sizeof handled / sizeof *handled; k++)
+        sigaction(handled[k], &action, NULL);
+    for (size_t k = 0; k < sizeof fatal / sizeof *fatal; k++) {
+        struct sigaction now;
+        if (sigaction(fatal[k], NULL, &now) == 0 && now.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(fatal[k], &action, NULL);
+    }
+    sigprocmask(SIG_SETMASK, &former, NULL);
     int status;
     if (launcher < 0 || waitpid(launcher, &status, 0) < 0) {
         perror("muntin: cannot run the launcher");

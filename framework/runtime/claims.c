@@ -129,6 +129,13 @@ void mtn_spare_others(mtn_context *ctx, const char *path, const char *writer) {
     refuse_clashes(ctx, &(mtn_file_claim){.path = path, .writer = writer});
 }
 
+bool mtn_is_claimed(const mtn_context *ctx, const char *path, const char *writer) {
+    for (const mtn_file_claim *old = mtn_file_claims(ctx); old; old = old->next)
+        if (old->writer && strcmp(old->writer, writer) == 0 && strcmp(old->path, path) == 0)
+            return true;
+    return false;
+}
+
 void mtn_claim_output(mtn_context *ctx, const char *path, const char *writer) {
     claim(ctx, (mtn_file_claim){.path = path, .writer = writer});
 }

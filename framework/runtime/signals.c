@@ -169,6 +169,16 @@ static void install_for_crashes(void) {
     }
 }
 
+/* A rank inherits the mask that muntin run gave the launcher. */
+static void unblock_what_hydra_blocks(void) {
+    static const int numbers[] = {MTN_SIGNALS_FATAL_TO_HYDRA};
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (size_t k = 0; getenv("MPI_LOCALRANKID") && k < sizeof numbers / sizeof *numbers; k++)
+        sigaddset(&blocked, numbers[k]);
+    pthread_sigmask(SIG_UNBLOCK, &blocked, NULL);
+}
+
 void mtn_signals_start_with_mpi(void) {
     state.process = getpid();
     state.mode = MTN_SIGNALS_WAIT;
@@ -176,6 +186,7 @@ void mtn_signals_start_with_mpi(void) {
     for (int number = 1; number < NSIG; number++)
         sigaction(number, NULL, &state.former[number]);
     install_all();
+    unblock_what_hydra_blocks();
     mtn_init_mpi_shielded(install_all);
     install_for_crashes();
 }
@@ -209,6 +220,22 @@ void mtn_signals_set_mode(mtn_signal_mode next) {
         obey(state.caught);
 }
 
+/* When MPICH's launcher dies, its ranks get SIGKILL and no other signal. Valgrind and
+ * ThreadSanitizer cannot follow the monitor, and Slurm may count its memory as a second copy. */
+void mtn_signals_guard_files(void) {
+#ifndef MTN_TSAN
+    const char *preloaded = getenv("LD_PRELOAD");
+    if (!mtn_node_stop_signal() || !getenv("MPI_LOCALRANKID") || getenv("SLURM_JOB_ID") ||
+        (preloaded && strstr(preloaded, "vgpreload")))
+        return;
+    sigset_t all, former;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &former);
+    mtn_monitor_start(NULL);
+    pthread_sigmask(SIG_SETMASK, &former, NULL);
+#endif
+}
+
 /* After a signal the handlers stay, as a launcher may yet deliver it again. */
 void mtn_signals_finish(void) {
     mtn_temporaries_stop();
@@ -218,6 +245,8 @@ void mtn_signals_finish(void) {
         if (now.sa_handler == on_signal || now.sa_sigaction == on_crash)
             sigaction(number, &state.former[number], NULL);
     }
+    if (!state.caught)
+        mtn_monitor_stop();
 }
 
 int mtn_signal_caught(void) {

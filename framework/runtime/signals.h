@@ -27,6 +27,12 @@ void mtn_signals_choose(mtn_context *ctx);
 void mtn_signals_set_mode(mtn_signal_mode next);
 void mtn_signals_finish(void);
 
+/* Comes before a .part or .lock file is made, which is then removed even if the launcher dies. */
+void mtn_signals_guard_files(void);
+
+/* The signals that MPICH's launcher dies of, and that muntin run therefore blocks in it. */
+#define MTN_SIGNALS_FATAL_TO_HYDRA SIGHUP, SIGUSR2, SIGXCPU
+
 /* The signal that has asked a rank of this node to stop, or 0. */
 int mtn_signal_caught(void);
 mtn_phrase mtn_signal_name(int number);
@@ -36,10 +42,12 @@ bool mtn_is_ucx_handler(const struct sigaction *action);
 void mtn_take_hangup_from_ucx(void);
 void mtn_init_mpi_shielded(void (*put_handlers_back)(void));
 
-/* signals_monitor.c. Starts, once, a process that shares this one's memory and outlives it. It
- * calls `tick` every MTN_MONITOR_TICK_MS until this one ends. Both are safe in a signal handler. */
+/* signals_monitor.c. Starts, once, a process that shares this one's memory and outlives it. From
+ * when it is given a `tick`, it calls that every MTN_MONITOR_TICK_MS until this one ends. The
+ * caller has all signals blocked. Starting and sleeping are safe in a signal handler. */
 enum { MTN_MONITOR_TICK_MS = 2 };
 void mtn_monitor_start(void (*tick)(void));
+void mtn_monitor_stop(void);
 void mtn_sleep_ms(int milliseconds);
 
 #endif

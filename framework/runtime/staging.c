@@ -1,6 +1,7 @@
 /* Writes files aside and renames them. */
 #include "staging.h"
 
+#include "signals.h"
 #include "temporaries.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -34,13 +35,17 @@ static bool lock(int descriptor, const char *name) {
     return !taken && is_named(descriptor, name);
 }
 
-/* Replaces what a killed job left under the name. Fails with EEXIST if a living one has it. */
-static int create_locked(const char *name) {
+void mtn_remove_abandoned(const char *name) {
     const int left = open(name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (left >= 0 && lock(left, name))
         unlink(name);
     if (left >= 0)
         close(left);
+}
+
+/* Replaces what a killed job left under the name. Fails with EEXIST if a living one has it. */
+static int create_locked(const char *name) {
+    mtn_remove_abandoned(name);
     const int made = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (made < 0 || lock(made, name))
         return made;
@@ -90,6 +95,7 @@ static mtn_staged *begin_staging(mtn_context *ctx, const char *path) {
 
 /* Returns false if another writer has the name. */
 static bool create_beside(mtn_staged *staged, const char *ending) {
+    mtn_signals_guard_files();
     errno = ENAMETOOLONG;
     if (snprintf(staged->aside, PATH_MAX, "%s.%s", staged->target, ending) < PATH_MAX)
         staged->descriptor = mtn_temporary_create(staged->aside, create_locked);
@@ -114,11 +120,57 @@ static void create_aside(mtn_staged *staged) {
         staged->inode = facts.st_ino;
 }
 
+static const char LOCK_WRITER[] = "a lock";
+
+static void refuse_held(mtn_context *ctx, const char *path, const char *lock_name) {
+    mtn_fail(ctx, MTN_BAD_INPUT,
+             "another team or job is writing %s, and holds %s; give each a file of its own", path,
+             lock_name);
+}
+
+static void spare_if_locked(mtn_context *ctx, const char *path, char *lock_name) {
+    if (!lock_name)
+        return;
+    mtn_refresh_folder(lock_name);
+    const int file = mtn_is_claimed(ctx, lock_name, LOCK_WRITER)
+                         ? -1
+                         : open(lock_name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    struct flock holder = {.l_type = F_WRLCK};
+    if (file >= 0 && fcntl(file, F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK)
+        refuse_held(ctx, path, lock_name);
+    if (file >= 0)
+        close(file);
+    mtn_free(ctx, lock_name);
+}
+
+static void spare_other_runs(const mtn_staged *staged) {
+    mtn_context *ctx = staged->ctx;
+    spare_if_locked(ctx, staged->path, mtn_format(ctx, "%s.lock", staged->target));
+    if (!mtn_is_claimed(ctx, staged->path, "--checkpoint") &&
+        mtn_checkpoint_step(staged->target) >= 0)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s is a checkpoint, and would be lost; choose another name, or remove it",
+                 staged->path);
+}
+
+/* Not for every write, since a team may write the files of a series that another team holds. */
+static void spare_held_series(mtn_context *ctx, const char *path) {
+    char target[PATH_MAX];
+    const char *mark = mtn_resolve_path(path, target) ? strrchr(basename(target), '_') : NULL;
+    const size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
+    if (digits >= strlen(MTN_ANY_STEP) - 1)
+        spare_if_locked(ctx, path,
+                        mtn_format(ctx, "%.*s" MTN_ANY_STEP "%s.lock", (int)(mark - target), target,
+                                   mark + 1 + digits));
+}
+
 mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
     mtn_staged *staged = begin_staging(ctx, path);
     if (!staged)
         return NULL;
     mtn_spare_inputs(ctx, path, "a file of this run");
+    if (staged->target && mtn_ok(ctx))
+        spare_other_runs(staged);
     if (staged->target && mtn_ok(ctx))
         create_aside(staged);
     struct stat old;
@@ -134,9 +186,9 @@ mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
 void mtn_hold_file(mtn_context *ctx, const char *path) {
     mtn_staged *held = begin_staging(ctx, path);
     if (held && held->target && !create_beside(held, "lock"))
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "another team or job is writing %s, and holds %s; give each a file of its own",
-                 path, held->aside);
+        refuse_held(ctx, path, held->aside);
+    else if (held && held->target)
+        mtn_claim_output(ctx, held->aside, LOCK_WRITER);
     if (held)
         mtn_temporary_share(ctx, held->aside);
     mtn_agree(ctx);
@@ -276,5 +328,7 @@ void mtn_try_room(mtn_context *ctx, const char *path, int64_t size) {
 
 void mtn_try_output(mtn_context *ctx, const char *path, const char *writer, int64_t size) {
     mtn_claim_output(ctx, path, writer);
+    if (ctx->rank == 0 && !mtn_trial_of(ctx).on)
+        spare_held_series(ctx, path);
     mtn_try_room(ctx, path, size);
 }

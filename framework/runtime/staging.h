@@ -29,8 +29,10 @@ typedef struct {
     int64_t size;   /* of what has been appended */
 } mtn_staged;
 
-/* Makes an empty file beside `path`, or fails with the cause and returns NULL. In a trial run it
- * returns NULL without an error, and the caller goes on without the file. Collective. */
+/* Makes an empty file beside `path`, or fails with the cause and returns NULL. It refuses an
+ * input, a file that another job holds, and a checkpoint that is not claimed for --checkpoint. In a
+ * trial run it returns NULL without an error, and the caller goes on without the file. Collective.
+ */
 mtn_staged *mtn_stage(mtn_context *ctx, const char *path);
 
 /* Claims room for `size` bytes. Fails if the disk or the limit on files has none, or if some rank
@@ -75,5 +77,11 @@ void mtn_try_output(mtn_context *ctx, const char *path, const char *writer, int6
 /* Locks PATH.lock until mtn_finish, or refuses a file that another team or job holds. Collective.
  */
 void mtn_hold_file(mtn_context *ctx, const char *path);
+
+/* A series is held under the name that has this in place of its files' "_000120". */
+#define MTN_ANY_STEP "_NNNNNN"
+
+/* Removes a .part or .lock file, unless a living job has it. */
+void mtn_remove_abandoned(const char *name);
 
 #endif

@@ -1,10 +1,12 @@
 """A checkpoint is replaced only when the user says so, and --resume serves every submission."""
 import os
+import resource
+import subprocess
 from pathlib import Path
 
 import h5py
 import pytest
-from launch import refusal, summary
+from launch import command, refusal, summary
 
 HEAT, TIMED = ["example-heat", "--size", 8], "program_run"
 SAVE = ["--checkpoint", "c.h5"]
@@ -27,6 +29,9 @@ def snapshots():
     (SAVE, "--resume"),
     (["--checkpoint", "link"], "--resume"),
     ([*SAVE, "--restart", "copy.h5"], "--overwrite"),
+    (["--output", "c.h5"], "c.h5 is a checkpoint"),
+    (["--trace", "link"], "link is a checkpoint"),
+    (["--checkpoint", "example-heat_000010.vtkhdf"], "is not a checkpoint"),
     (["--checkpoint", "notes"], "is not a checkpoint"),
     (["--checkpoint", "notes", "--resume"], "not an HDF5 file"),
     ([*SAVE, "--resume", "--r", 0.1], "of another problem"),
@@ -39,6 +44,32 @@ def test_a_file_that_exists_is_refused_and_nothing_is_touched(options, advice):
     before = files()
     assert advice in refusal(*HEAT, "--steps", 30, "--every", 10, *options, ranks=2)
     assert files() == before
+
+
+def test_a_writer_without_a_run_spares_a_checkpoint_too():
+    summary(*HEAT, "--steps", 1, *SAVE)
+    assert "c.h5 is a checkpoint" in refusal("muntin-matmul", "--size", 8, "--output", "c.h5")
+    assert saved_step() == 1
+
+
+def test_a_table_that_will_not_fit_is_found_before_the_first_step():
+    """Its values take 8 bytes each in memory, 9 MB in all, and about 20 as text."""
+    words = command("muntin-nbody", "--plummer", 100000, "--dt", 0.001, "--softening", 0.1,
+                    "--steps", 10**9, "--output", "t.csv")
+    done = subprocess.run(words, text=True, capture_output=True, timeout=60, preexec_fn=lambda:
+                          resource.setrlimit(resource.RLIMIT_FSIZE, (12 << 20, 12 << 20)))
+    assert done.returncode == 1 and "cannot write t.csv" in done.stderr, done.stderr
+
+
+def test_the_default_checkpoint_serves_a_run_until_it_is_done():
+    env = {"MUNTIN_CHECKPOINT": "c.h5"}
+    for step in 1, 2:
+        refusal(TIMED, "--wall-time", 0.01, status=75, ranks=step, env=env)
+        assert saved_step() == step
+    assert not summary(TIMED, "--checkpoint", "own.h5", env=env)["restarted"]
+    done = summary(TIMED, ranks=3, env=env)
+    assert done["restarted"] and done["digest"] == summary(TIMED)["digest"]
+    assert not list(Path().glob("c.h5*"))
 
 
 def test_overwrite_starts_afresh_and_a_trial_needs_no_permission():

@@ -103,6 +103,21 @@ def test_later_files_that_a_restart_does_not_write_again_are_set_aside(steps, ev
     assert logged == [0, *[4] * (every == 4), *later]
 
 
+def test_a_series_and_a_log_that_one_restart_leaves_out_are_continued_by_the_next():
+    summary(*job(8), *SAVE)
+    summary(*job(11, kinds=[]), *SAVE, "--resume", ranks=2)
+    summary(*job(16), *SAVE, "--resume", ranks=3)
+    assert not aside() and current() == alone(*job(16))
+
+
+def test_the_part_files_that_a_killed_job_left_in_a_series_are_removed():
+    others = ["s_000030.vtkhdf.my.part", "s_30.vtkhdf.0.part", "t_000030.vtkhdf.0.part"]
+    for name in "s_000030.vtkhdf.0.part", "s_000031.vtkhdf.12.part", *others:
+        Path(name).touch()
+    summary(*job(4))
+    assert sorted(path.name for path in Path().glob("*.part")) == others
+
+
 def test_a_restart_refuses_another_runs_log_and_sets_its_series_aside():
     summary(*job(8), *SAVE)
     summary(*job(12, dt=0.01))
@@ -146,6 +161,8 @@ def test_two_jobs_at_once_cannot_share_a_series_or_a_log(kind, name):
             wait_until(lambda: [path for path in Path().glob(f"{name}*")
                                 if path.suffix not in (".lock", ".part")])
             assert f"another team or job is writing {name}" in refusal(*endless, timeout=20)
+            for output in {"s_": ["s_000007.vtkhdf"], "e.csv": ["e.csv"]}.get(name, []):
+                assert f"is writing {output}" in refusal(*job(1, kinds=[]), "--output", output)
         finally:
             first.terminate()
     assert not aside() and not list(Path().rglob("*.lock"))

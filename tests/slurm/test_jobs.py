@@ -108,8 +108,8 @@ def test_text_passes_through_sbatch_intact():
     assert (ending(job), field(job, "Comment"), Path("log").read_text()) == ("0:0", text, text)
 
 
-def test_a_job_without_a_checkpoint_that_the_warning_ends_does_not_pass_for_done():
-    job = submit("--ranks", 1, *ASLEEP)
+def test_a_job_that_the_warning_ends_unsaved_does_not_pass_for_done():
+    job = submit("--ranks", 1, *ASLEEP, "--checkpoint", "c.h5")
     wait_until(Path("up").exists)
     output("scancel", "--batch", "--signal=USR1", job)
     assert ending(job) not in ("0:0", "75:0")
@@ -159,8 +159,7 @@ def test_a_new_job_goes_on_where_requeueing_is_forbidden():
 def test_a_job_that_is_requeued_by_hand_and_at_its_time_limit_ends_as_an_unbroken_run():
     """The program takes its steps slowly until the file `hurry` exists."""
     program = ["program_dawdler", "--steps", 30000, "--output", "none"]
-    job = submit("--ranks", 2, "--json", "--", *command(*program), "--checkpoint", "c.h5",
-                 batch_arguments=["--time=10"])
+    job = submit("--ranks", 2, "--json", "--", *command(*program), batch_arguments=["--time=10"])
     wait_until(Path("up").exists)
     output("scontrol", "requeue", job)
     wait_until(lambda: starts() == 1, 100)

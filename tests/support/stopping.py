@@ -1,4 +1,5 @@
 """Jobs that run until they are stopped, and how to stop them once they are under way."""
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -16,12 +17,15 @@ def wait_until(condition, seconds=60):
         time.sleep(0.02)
 
 
-def status_after(number, words, sign):
+def status_after(number, words, sign, group=False):
     """The status of a job that gets the signal once it has made the file `sign`."""
-    with subprocess.Popen(words, stdin=subprocess.DEVNULL) as job:
+    with subprocess.Popen(words, stdin=subprocess.DEVNULL, start_new_session=group) as job:
         try:
             wait_until(lambda: job.poll() is not None or Path(sign).exists())
-            job.send_signal(number)
+            if group:
+                os.killpg(job.pid, number)
+            else:
+                job.send_signal(number)
             return job.wait(60)
         finally:
             job.kill()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from launch import ROOT, command, run, summary
-from stopping import status_after
+from stopping import status_after, wait_until
 
 JOB = ["program_dawdler", "--output", "none", "--steps", 3000]
 SLURM = {"srun": 'while [ "$1" != --export=ALL ]; do shift; done; shift; exec "$@"',
@@ -93,10 +93,31 @@ def test_a_run_that_gets_no_further_is_not_queued_again():
     assert (done.returncode, queued()) == (1, []) and "no new step" in done.stderr
 
 
-@pytest.mark.parametrize("job, warned", [
-    (["muntin-fractal", "--size", "16x16"], False),
-    (["muntin-fem", "solve", ROOT / "apps/fem/cases/t4.yaml"], True)])
-def test_a_program_that_takes_no_steps_just_runs(job, warned):
+def test_a_program_behind_a_wrapper_goes_on_too():
+    write("sh", "-c", 'exec "$0" "$@"', *command(*JOB))
+    assert stopped(signal.SIGUSR1) == 75 and queued() == ["requeue 7"]
+    assert "continuing from step" in finished().stderr
+
+
+@pytest.mark.parametrize("job", [["muntin-fractal", "--size", "16x16"],
+                                 ["muntin-fem", "solve", ROOT / "apps/fem/cases/t4.yaml"]])
+def test_a_program_that_takes_no_steps_just_runs(job):
     write(*job)
-    assert ("--signal" in Path("job.sh").read_text()) == warned
-    assert json.loads(finished().stdout)["digest"] == summary(*job)["digest"] and not queued()
+    done = finished()
+    assert json.loads(done.stdout)["digest"] == summary(*job)["digest"] and not queued()
+    assert done.returncode == 0 and "checkpoint" not in done.stderr
+
+
+@pytest.mark.parametrize("number, status", [(None, 0), (signal.SIGTERM, 138)])
+def test_a_program_without_a_run_outlasts_the_warning(number, status):
+    Path("bin/sleep").write_text("#!/bin/sh\ntouch warned; exec /bin/sleep 0.02\n")
+    write("sh", "-c", "touch up; until [ -e go ]; do /bin/sleep 0.02; done")
+    with subprocess.Popen(script()) as job:
+        try:
+            wait_until(Path("up").exists)
+            job.send_signal(signal.SIGUSR1)
+            wait_until(Path("warned").exists)
+            job.send_signal(number) if number else Path("go").touch()
+            assert (job.wait(20), queued()) == (status, [])
+        finally:
+            Path("go").touch()

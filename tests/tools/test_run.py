@@ -6,11 +6,12 @@ import shlex
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 from launch import MPIEXEC, OPEN_MPI, command, refusal, run, summary
-from stopping import ASLEEP, ENDLESS, HEAT, status_after
+from stopping import ASLEEP, ENDLESS, HEAT, status_after, wait_until
 
 # 2 sockets, 4 NUMA domains, 16 cores and 32 hardware threads.
 NODE = {"HWLOC_SYNTHETIC": "package:2 numa:2 core:4 pu:2"}
@@ -196,7 +197,7 @@ def test_a_script_asks_for_the_layout_and_a_warning():
     for _ in range(2):
         done = run("muntin", "run", "--batch", "job.sh", "--ranks", 12, *platform, "./echo words",
                    env=NODE)
-        assert done.returncode == 0 and "--checkpoint" in done.stderr
+        assert done.returncode == 0 and "sbatch job.sh" in done.stderr
     assert directives() == ["--job-name=echo_words", "--nodes=3", "--ntasks=12",
                             "--ntasks-per-node=4", "--cpus-per-task=8", "--requeue",
                             "--open-mode=append", "--signal=B:USR1@120", *more[:3], "--time", "10"]
@@ -232,6 +233,36 @@ def test_a_signal_stops_the_job_with_a_checkpoint(number):
     assert status_after(number, words, "c.h5") == 75
 
 
+@pytest.mark.skipif(OPEN_MPI, reason="its launcher leaves the ranks no time")
+@pytest.mark.parametrize("number, group", [
+    (signal.SIGHUP, True), (signal.SIGINT, True), (signal.SIGXCPU, True), (signal.SIGINT, False),
+    (signal.SIGUSR2, False)])
+def test_so_does_one_that_hydra_would_not_survive(number, group):
+    words = command("muntin", "run", "--ranks", 2, "--", *ENDLESS)
+    assert status_after(number, words, "c.h5", group) == 75 and not Path("c.h5.lock").exists()
+
+
+@pytest.mark.skipif(OPEN_MPI, reason="its launcher ends the job at the first")
+def test_a_second_interrupt_ends_the_job_at_once():
+    stubborn = "trap 'touch asked' TERM; touch up; while :; do sleep 0.05; done"
+    with subprocess.Popen(command("muntin", "run", "--ranks", 1, "--", "sh", "-c",
+                                  f"ulimit -c 0; {stubborn}"), stdin=subprocess.DEVNULL) as job:
+        try:
+            for sign in "up", "asked":
+                wait_until(Path(sign).exists)
+                time.sleep(0.4)
+                job.send_signal(signal.SIGINT)
+            assert job.wait(20) not in (0, 75)
+        finally:
+            job.send_signal(signal.SIGINT)
+
+
+@pytest.mark.skipif(OPEN_MPI or "SLURM_JOB_ID" in os.environ, reason="only Hydra dies so")
+def test_a_bare_launcher_that_dies_leaves_no_temporary_file():
+    status_after(signal.SIGHUP, command(*ENDLESS, ranks=2), "c.h5", group=True)
+    wait_until(lambda: not [*Path().glob("*.lock"), *Path().glob("*.part")], 10)
+
+
 def test_slurms_warning_to_the_script_stops_the_job_with_a_checkpoint():
     platform = profile(launcher="openmpi" if OPEN_MPI else "hydra")
     run("muntin", "run", "--batch", "job.sh", *platform, "--ranks", 2, "--", *ENDLESS)
@@ -245,7 +276,8 @@ def test_a_job_that_a_signal_ends_does_not_pass_for_done(number):
 
 
 def test_a_script_that_the_warning_ends_does_not_pass_for_done():
-    run("muntin", "run", "--batch", "job.sh", *profile(launcher="hydra"), "--ranks", 1, *ASLEEP)
+    run("muntin", "run", "--batch", "job.sh", *profile(launcher="hydra"), "--ranks", 1, *ASLEEP,
+        "--checkpoint", "c.h5")
     assert status_after(signal.SIGUSR1, ["sh", "job.sh"], "up") not in (0, 75)
 
 
