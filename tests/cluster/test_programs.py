@@ -118,7 +118,7 @@ def processes_beside(job, rank):
 
     everyone = cluster.descendants(job.pid)
     ranks = [pid for pid in everyone if any(s.startswith(b"PMI_RANK=") for s in settings(pid))]
-    known, = (pid for pid in ranks if b"PMI_RANK=%d" % rank in settings(pid))
+    known = next(pid for pid in ranks if b"PMI_RANK=%d" % rank in settings(pid))  # or its monitor
     node = os.readlink(f"/proc/{known}/ns/net")
     return {pid: pid in ranks for pid in everyone if os.readlink(f"/proc/{pid}/ns/net") == node}
 
