@@ -80,7 +80,8 @@ struct mtn_job {
         *program; /* the ranks that run this program: `world`, or a team in an MPMD launch */
     int program_number;
     bool owns_mpi, oversubscribed, over_tcp;
-    bool alone;    /* from mtn_start_alone */
+    double contended_until; /* when waits stop sleeping for another program's sake */
+    bool alone;             /* from mtn_start_alone */
     MPI_Comm side; /* carries notices, and works whatever state the main communicator is in */
     pthread_t main_thread;
     pthread_mutex_t lock; /* guards the blocks and the latching of an error */

@@ -10,13 +10,26 @@ enum { POLLS_BETWEEN_LOOKS = 32 };
 #define YIELD_AFTER 50e-6
 #define SLEEP_AFTER 5e-3
 
+/* A yield that lasts this long shows that another program wants the core. Yielding on would still
+ * take its share from that program, so for a while even short waits sleep. */
+#define LONG_YIELD 2e-3
+#define CONTENDED_FOR 0.1
+
 /* Over TCP each poll is a system call anyway, and nodes may be containers that share their cores.
  */
-static void give_way(const mtn_job *job, double waited) {
-    if (job->oversubscribed && waited > SLEEP_AFTER)
+static void give_way(mtn_job *job, double waited) {
+    if (!job->oversubscribed && !job->over_tcp && waited <= YIELD_AFTER)
+        return;
+    const double before = mtn_clock();
+    if ((job->oversubscribed && waited > SLEEP_AFTER) ||
+        (before < job->contended_until && waited > YIELD_AFTER)) {
         usleep(100);
-    else if (job->oversubscribed || job->over_tcp || waited > YIELD_AFTER)
-        sched_yield();
+        return;
+    }
+    sched_yield();
+    const double after = mtn_clock();
+    if (after - before > LONG_YIELD && !job->oversubscribed)
+        job->contended_until = after + CONTENDED_FOR;
 }
 
 static void end_vigil(mtn_job *job, mtn_vigil *outer) {
