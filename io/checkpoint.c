@@ -334,3 +334,25 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
         run->kept[k].absent = false;
     mtn_h5_close(source);
 }
+
+/* A file that is no checkpoint of this problem is refused when the run begins. */
+double mtn_run_default_real(mtn_run *run, const char *option, double value) {
+    if (!mtn_run_still_open(run, __func__))
+        return value;
+    mtn_context *ctx = run->ctx;
+    MTN_COLLECTIVE(ctx);
+    mtn_h5_source *source = run->controls.restart ? mtn_h5_open(ctx, run->controls.restart) : NULL;
+    char *options =
+        mtn_h5_has(source, "/", "options") ? mtn_h5_read_text(source, "/", "options") : NULL;
+    mtn_phrase text;
+    snprintf(text.text, sizeof text.text, "--%s=", option);
+    const char *stored = options ? find_value(options, text.text) : NULL;
+    if (stored) {
+        snprintf(text.text, sizeof text.text, "%.*s", mtn_line_length(stored), stored);
+        mtn_parse_real(text.text, &value);
+    }
+    mtn_free(ctx, options);
+    mtn_h5_close(source);
+    mtn_option_settle_real(ctx, option, value);
+    return value;
+}

@@ -1,7 +1,7 @@
 /* Lays an HDF5 file out on rank 0, and lets every rank fill it. */
 #include "h5_write.h"
 
-#include "h5_base.h"
+#include "h5_copy.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -21,11 +21,15 @@ static bool lays_out(const mtn_h5 *file) {
     return file && file->id >= 0 && mtn_ok(file->ctx);
 }
 
-static hid_t checked(const mtn_h5 *file, hid_t result) {
+hid_t mtn_h5_written(const mtn_h5 *file, hid_t result) {
     if (result < 0)
         mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: %s", file->staged->path,
                  mtn_h5_cause().text);
     return result;
+}
+
+hid_t mtn_h5_id(const mtn_h5 *file) {
+    return lays_out(file) ? file->id : H5I_INVALID_HID;
 }
 
 /* HDF5 1.10 crashes when MPI ends if it ever failed to close a file, as on a full disk. So what it
@@ -60,10 +64,10 @@ static void close_file(void *resource) {
     if (lays_out(file))
         reserve_metadata(file);
     if (lays_out(file)) /* unlike closing, this may fail */
-        checked(file, H5Fflush(file->id, H5F_SCOPE_LOCAL));
+        mtn_h5_written(file, H5Fflush(file->id, H5F_SCOPE_LOCAL));
     if (!mtn_ok(file->ctx))
         divert_to_memory(file);
-    checked(file, H5Fclose(file->id));
+    mtn_h5_written(file, H5Fclose(file->id));
     file->id = H5I_INVALID_HID;
 }
 
@@ -74,8 +78,9 @@ static void open_file(mtn_h5 *file) {
     MTN_H5_QUIET;
     const hid_t access = mtn_h5_access();
     /* From this version of the format on, all metadata has checksums. */
-    checked(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
-    file->id = checked(file, H5Fcreate(file->staged->aside, H5F_ACC_TRUNC, H5P_DEFAULT, access));
+    mtn_h5_written(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
+    file->id =
+        mtn_h5_written(file, H5Fcreate(file->staged->aside, H5F_ACC_TRUNC, H5P_DEFAULT, access));
     H5Pclose(access);
 }
 
@@ -112,7 +117,7 @@ static hid_t open_group(const mtn_h5 *file, const char *name) {
         return group;
     const hid_t link = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(link, true);
-    group = checked(file, H5Gcreate2(file->id, name, link, H5P_DEFAULT, H5P_DEFAULT));
+    group = mtn_h5_written(file, H5Gcreate2(file->id, name, link, H5P_DEFAULT, H5P_DEFAULT));
     H5Pclose(link);
     return group;
 }
@@ -123,9 +128,9 @@ static void attach(mtn_h5 *file, const char *group_name, const char *name, hid_t
     const hid_t group = open_group(file, group_name);
     const hid_t space = H5Screate_simple(count > 0, &(hsize_t){(hsize_t)count}, NULL);
     const hid_t attribute =
-        checked(file, H5Acreate2(group, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
-    checked(file, H5Awrite(attribute, type, values));
-    checked(file, H5Aclose(attribute));
+        mtn_h5_written(file, H5Acreate2(group, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+    mtn_h5_written(file, H5Awrite(attribute, type, values));
+    mtn_h5_written(file, H5Aclose(attribute));
     H5Sclose(space);
     H5Gclose(group);
 }
@@ -155,11 +160,11 @@ static hid_t space_of(mtn_h5_shape shape) {
 }
 
 /* A limit on the size of files binds those in memory too, so HDF5 must not get beyond it. */
-static bool has_room(const mtn_h5 *file, mtn_type type, mtn_h5_shape shape) {
+static bool has_room(const mtn_h5 *file, hid_t type, mtn_h5_shape shape) {
     enum { METADATA_ALLOWANCE = 1 << 14 };
     haddr_t end = 0;
     H5Fget_eoa(file->id, &end);
-    double bytes = (double)mtn_type_size(type);
+    double bytes = (double)H5Tget_size(type);
     for (int axis = 0; axis < shape.axes; axis++)
         bytes *= (double)shape.size[axis];
     struct rlimit limit;
@@ -172,36 +177,42 @@ static bool has_room(const mtn_h5 *file, mtn_type type, mtn_h5_shape shape) {
     return mtn_ok(file->ctx);
 }
 
-static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char *name,
-                               mtn_type type, mtn_h5_shape shape) {
+static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char *name, hid_t type,
+                               mtn_h5_shape shape) {
     MTN_H5_QUIET;
     const hid_t group = open_group(file, group_name), space = space_of(shape);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     /* Only such a dataset has an offset at once, and is never written by HDF5 itself. */
-    checked(file, H5Pset_layout(creation, H5D_CONTIGUOUS));
-    checked(file, H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
-    checked(file, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
-    const hid_t dataset = checked(file, H5Dcreate2(group, name, mtn_h5_type(type), space,
-                                                   H5P_DEFAULT, creation, H5P_DEFAULT));
+    mtn_h5_written(file, H5Pset_layout(creation, H5D_CONTIGUOUS));
+    mtn_h5_written(file, H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
+    mtn_h5_written(file, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+    const hid_t dataset = mtn_h5_written(
+        file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
     const haddr_t offset = H5Dget_offset(dataset);
     if (offset == HADDR_UNDEF && H5Sget_simple_extent_npoints(space) != 0)
         mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: HDF5 gave \"%s\" no place in it",
                  file->staged->path, name);
-    checked(file, H5Dclose(dataset));
+    mtn_h5_written(file, H5Dclose(dataset));
     H5Pclose(creation);
     H5Sclose(space);
     H5Gclose(group);
     return offset == HADDR_UNDEF ? 0 : (int64_t)offset; /* an empty dataset has no place */
 }
 
-int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
-                       mtn_h5_shape shape) {
+int64_t mtn_h5_dataset_of(mtn_h5 *file, const char *group, const char *name, hid_t type,
+                          mtn_h5_shape shape) {
     int64_t offset = lays_out(file) && has_room(file, type, shape)
                          ? lay_out_dataset(file, group, name, type, shape)
                          : 0;
     if (file)
         mtn_share(file->ctx, &offset, sizeof offset, 0);
     return offset;
+}
+
+int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
+                       mtn_h5_shape shape) {
+    return mtn_h5_dataset_of(file, group, name,
+                             lays_out(file) ? mtn_h5_type(type) : H5I_INVALID_HID, shape);
 }
 
 /* Maps one box of a view: the part past the original's end along the axes in `wrapped`. */
@@ -219,7 +230,7 @@ static void map_box(const mtn_h5 *file, hid_t creation, hid_t view, hid_t origin
     }
     H5Sselect_hyperslab(view, H5S_SELECT_SET, start, NULL, size, NULL);
     H5Sselect_hyperslab(original, H5S_SELECT_SET, (hsize_t[MTN_H5_MOST_AXES]){0}, NULL, size, NULL);
-    checked(file, H5Pset_virtual(creation, view, ".", pattern, original));
+    mtn_h5_written(file, H5Pset_virtual(creation, view, ".", pattern, original));
 }
 
 void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
@@ -233,14 +244,14 @@ void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_
         if ((pattern[to++] = original[from]) == '%')
             pattern[to++] = '%';
     MTN_H5_QUIET;
-    const hid_t shown = checked(file, H5Dopen2(file->id, original, H5P_DEFAULT));
+    const hid_t shown = mtn_h5_written(file, H5Dopen2(file->id, original, H5P_DEFAULT));
     const hid_t type = H5Dget_type(shown), whole = H5Dget_space(shown);
     const hid_t group = open_group(file, group_name), space = space_of(shape);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     for (unsigned wrapped = 0; wrapped < 1U << shape.axes; wrapped++)
         map_box(file, creation, space, whole, pattern, wrapped);
-    H5Dclose(
-        checked(file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT)));
+    H5Dclose(mtn_h5_written(
+        file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT)));
     H5Pclose(creation);
     H5Sclose(space);
     H5Gclose(group);
@@ -255,8 +266,15 @@ void mtn_h5_link(mtn_h5 *file, const char *group_name, const char *name, const c
         return;
     MTN_H5_QUIET;
     const hid_t group = open_group(file, group_name);
-    checked(file, H5Lcreate_hard(file->id, original, group, name, H5P_DEFAULT, H5P_DEFAULT));
+    mtn_h5_written(file, H5Lcreate_hard(file->id, original, group, name, H5P_DEFAULT, H5P_DEFAULT));
     H5Gclose(group);
+}
+
+bool mtn_h5_has_written(const mtn_h5 *file, const char *group, const char *attribute) {
+    if (!lays_out(file))
+        return false;
+    MTN_H5_QUIET;
+    return H5Aexists_by_name(file->id, group, attribute, H5P_DEFAULT) > 0;
 }
 
 mtn_staged *mtn_h5_staged(const mtn_h5 *file) {

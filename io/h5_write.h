@@ -31,6 +31,9 @@ void mtn_h5_attribute(mtn_h5 *file, const char *group, const char *name, mtn_typ
                       const void *values);
 void mtn_h5_text(mtn_h5 *file, const char *group, const char *name, const char *text);
 
+/* Whether a group has such an attribute; false except on rank 0. */
+bool mtn_h5_has_written(const mtn_h5 *file, const char *group, const char *attribute);
+
 /* Makes room for a row-major dataset, and returns the offset of its first value. Collective. */
 int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
                        mtn_h5_shape shape);

@@ -12,10 +12,11 @@ static void open_by_content(mtn_particle_file *file, const char *columns) {
     mtn_free(ctx, mtn_source_open(ctx, file->path)); /* refuses pipes, on which HDF5 would wait */
     if (!mtn_agree(ctx))
         return;
-    if (!mtn_is_h5(file->path))
+    if (!mtn_is_h5(file->path) && !mtn_is_gadget_binary(file->path))
         mtn_table_open(file, columns);
     else if (columns)
-        mtn_fail(ctx, MTN_BAD_INPUT, "%s is HDF5, not a table; leave --columns out", file->path);
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s is a snapshot, not a table; leave --columns out",
+                 file->path);
     else
         mtn_gadget_open(file);
 }
@@ -32,6 +33,8 @@ mtn_particle_file *mtn_particle_file_open(mtn_context *ctx, const char *path, co
         return NULL;
     mtn_file_region_begin(ctx, "read");
     open_by_content(file, columns);
+    if (!file->info.is_snapshot)
+        file->info.counts[1] = file->count;
     mtn_region_end(ctx);
     if (mtn_agree(ctx))
         return file;
@@ -49,6 +52,11 @@ void mtn_particle_file_close(mtn_particle_file *file) {
 
 int64_t mtn_particle_file_count(const mtn_particle_file *file) {
     return file && mtn_ok(file->ctx) ? file->count : 0;
+}
+
+const mtn_particle_info *mtn_particle_file_info(const mtn_particle_file *file) {
+    static const mtn_particle_info nothing;
+    return file && mtn_ok(file->ctx) ? &file->info : &nothing;
 }
 
 typedef struct {

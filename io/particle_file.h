@@ -18,6 +18,7 @@ struct mtn_particle_file {
     mtn_context *ctx;
     char *path;
     int64_t count;
+    mtn_particle_info info;
     void (*read)(mtn_particle_file *file, const mtn_particle_block *block); /* collective */
     void *format; /* the reader's own, which is freed with the file */
 };
@@ -25,5 +26,8 @@ struct mtn_particle_file {
 /* Each sets `count`, `read` and `format`. Collective. */
 void mtn_table_open(mtn_particle_file *file, const char *columns);
 void mtn_gadget_open(mtn_particle_file *file);
+
+/* Whether a file is of Gadget's format 1 or 2. Not collective. */
+bool mtn_is_gadget_binary(const char *path);
 
 #endif

@@ -1,4 +1,5 @@
 /* Writes particles as CSV, a row for each in ascending id, with numbers that read back exactly. */
+#include "gadget.h"
 #include "output.h"
 #include "particles.h"
 
@@ -129,19 +130,33 @@ static char *print_rows(const mtn_layout *layout, int count, const quantity *lis
     return text;
 }
 
+/* By slot; NULL unless the particles carry a snapshot with other types than 1. */
+static uint8_t *carried_types(const mtn_layout *layout) {
+    const mtn_carried *carried = mtn_particles_of(layout)->carried;
+    if (!carried || carried->types[1].total == carried->count || !mtn_carried_fits(layout))
+        return NULL;
+    uint8_t *types = mtn_alloc(layout->ctx, layout->slots, 1);
+    mtn_layout_from_id_order(layout, 1, carried->row_types, types);
+    return types;
+}
+
 void mtn_particle_table_write(const char *path, int count, mtn_field *const *fields) {
     mtn_context *ctx = fields[0]->layout->ctx;
     mtn_staged *file = mtn_stage(ctx, path);
-    quantity *listed = file ? mtn_alloc(ctx, count + 2, sizeof *listed) : NULL;
+    quantity *listed = file ? mtn_alloc(ctx, count + 3, sizeof *listed) : NULL;
     if (!listed)
         return;
-    const int quantities = list_quantities(count, fields, listed);
+    int quantities = list_quantities(count, fields, listed);
+    uint8_t *types = carried_types(fields[0]->layout);
+    if (types)
+        listed[quantities++] = (quantity){"type", {MTN_BYTE, 1}, types};
     append_header(file, quantities, listed);
     int64_t size = 0;
     char *text = print_rows(fields[0]->layout, quantities, listed, &size);
     mtn_staged_reserve(file, file->size + mtn_all_sum(ctx, size));
     mtn_staged_append(file, text, size);
     mtn_free(ctx, text);
+    mtn_free(ctx, types);
     mtn_free(ctx, listed);
     mtn_staged_commit(file);
 }

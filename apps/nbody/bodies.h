@@ -10,19 +10,20 @@ typedef struct {
     mtn_particles *particles;
     mtn_layout *layout;
     int64_t count;           /* on all ranks */
-    double time;             /* of the positions */
+    double time;             /* of the positions, since the first start */
     mtn_field *position;     /* Coordinates: 3 doubles */
     mtn_field *velocity;     /* Velocities: 3 doubles */
     mtn_field *mass;         /* Masses: a double, 0 or more */
     mtn_field *label;        /* ParticleIDs: an int64, the input's own id */
     mtn_field *acceleration; /* Acceleration: 3 doubles */
     mtn_field *potential;    /* Potential: a double, per unit mass, with G */
+    mtn_field *softened;     /* the square of its softening; NULL if all have the same */
 } body_set;
 
 /* `count` bodies whose fields are all zeros. Collective. */
 body_set bodies_create(mtn_context *ctx, int64_t count, mtn_decomposition decomposition);
 
-/* Makes all six fields the run's result. */
+/* Makes the six fields that Gadget names the run's result. */
 void bodies_track(const body_set *bodies, mtn_run *run);
 
 #endif

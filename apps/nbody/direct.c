@@ -50,6 +50,11 @@ static void list_sources(direct_sum *sum) {
     for (int64_t id = 0; mtn_ok(sum->bodies->ctx) && id < sum->bodies->count; id++)
         if (sum->gathered[id] != 0)
             sum->sources[sum->source_count++] = (double_body){.mass = sum->gathered[id], .id = id};
+    if (!sum->law.by_type)
+        return;
+    mtn_particles_gather(sum->bodies->particles, sum->bodies->softened, sum->gathered);
+    for (int64_t j = 0; j < sum->source_count; j++)
+        sum->sources[j].softened = sum->gathered[sum->sources[j].id];
 }
 
 /* Copies a vector into the sources' state, and returns its largest component among all bodies. */
@@ -69,11 +74,14 @@ static double unit_for(double largest) {
 }
 
 static float_body to_floats(const double_body *body, float_units units) {
-    float_body narrow = {.mass = (float)(body->mass / units.mass), .id = (int32_t)body->id};
+    float_body narrow = {.mass = (float)(body->mass / units.mass),
+                         .softened = (float)(body->softened / (units.length * units.length)),
+                         .id = (int32_t)body->id};
     for (int k = 0; k < 6; k++) {
         const double value = body->state[k] / (k < 3 ? units.length : units.speed);
-        narrow.state[k] = (float)value;
-        narrow.rest[k] = (float)(value - narrow.state[k]);
+        const volatile float rounded = (float)value; /* GCC 12's vectorizer can drop the rounding */
+        narrow.state[k] = rounded;
+        narrow.rest[k] = (float)(value - rounded);
     }
     return narrow;
 }
@@ -124,7 +132,7 @@ static void restore_units(float_units units, direct_sums sums) {
 static void sum_in_doubles(const direct_sum *sum, const double_body *targets, int count,
                            direct_sums *sums) {
     const direct_sources from = {sum->sources, sum->source_count, sum->law.softening,
-                                 sum->with_jerk};
+                                 sum->with_jerk, sum->law.by_type};
     sum->in_doubles(&from, targets, count, sums);
 }
 
@@ -132,7 +140,8 @@ static void sum_in_doubles(const direct_sum *sum, const double_body *targets, in
 static int sum_in_floats(const direct_sum *sum, const double_body *targets, int count,
                          direct_sums *sums) {
     const direct_sources from = {sum->float_sources, sum->source_count,
-                                 sum->law.softening / sum->units.length, sum->with_jerk};
+                                 sum->law.softening / sum->units.length, sum->with_jerk,
+                                 sum->law.by_type};
     float_body narrow[DIRECT_GROUP] = {0};
     for (int i = 0; i < count; i++)
         narrow[i] = to_floats(&targets[i], sum->units);
@@ -156,7 +165,7 @@ static int sum_in_floats(const direct_sum *sum, const double_body *targets, int 
 typedef struct {
     const direct_sum *sum;
     const int64_t *slots;
-    const double *position, *velocity;
+    const double *position, *velocity, *softened;
     double *acceleration, *potential;
     force_rates *rates;
     atomic_llong in_doubles; /* targets */
@@ -171,6 +180,7 @@ static void sum_group(int64_t first, int64_t end, int thread, void *user) {
     for (int i = 0; i < count; i++) {
         const int64_t slot = job->slots ? job->slots[first + i] : first + i;
         targets[i] = (double_body){.id = mtn_layout_id(sum->bodies->layout, slot)};
+        targets[i].softened = job->softened ? job->softened[slot] : 0;
         memcpy(targets[i].state, &job->position[3 * slot], 3 * sizeof(double));
         if (sum->with_jerk)
             memcpy(targets[i].state + 3, &job->velocity[3 * slot], 3 * sizeof(double));
@@ -202,6 +212,7 @@ static void sum_targets(direct_sum *sum, int64_t count, pass *job) {
     job->sum = sum;
     job->position = mtn_field_data(sum->bodies->position);
     job->velocity = mtn_field_data(sum->bodies->velocity);
+    job->softened = sum->law.by_type ? mtn_field_data(sum->bodies->softened) : NULL;
     mtn_parallel_for(ctx, count, DIRECT_GROUP, sum_group, job);
     if (sum->law.mixed && !sum->warned && 2 * job->in_doubles > count) {
         sum->warned = true;

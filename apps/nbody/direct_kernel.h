@@ -6,15 +6,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* `state` is the position and then the velocity. */
+/* `state` is the position and then the velocity. `softened` is the square of its own softening. */
 typedef struct {
-    double state[6], mass;
+    double state[6], mass, softened;
     int64_t id;
 } double_body;
 
 /* Each value is state + rest, so that differences keep their digits far from the origin. */
 typedef struct {
-    float state[6], rest[6], mass;
+    float state[6], rest[6], mass, softened;
     int32_t id;
 } float_body;
 
@@ -39,6 +39,7 @@ typedef struct {
     int64_t count;
     double softening;
     bool with_jerk;
+    bool by_type; /* a pair has the greater of its own two softenings instead */
 } direct_sources;
 
 typedef void direct_kernel(const direct_sources *from, const void *targets, int count,

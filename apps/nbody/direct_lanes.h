@@ -24,12 +24,13 @@ typedef mtn_int64s integers;
 enum { LANES = sizeof(reals) / sizeof(real), VECTORS = MTN_LANES_BYTES == 64 ? 3 : 1, RUN = 256 };
 
 typedef struct {
-    reals state[6], rest[6];
+    reals state[6], rest[6], softened;
     integers id;
 } targets;
 
 MTN_LANES_INLINE void place(targets *lanes, int lane, const body *target) {
     lanes->id[lane] = target->id;
+    lanes->softened[lane] = target->softened;
     for (int k = 0; k < 6; k++) {
         lanes->state[k][lane] = target->state[k];
 #ifdef SINGLE
@@ -58,7 +59,12 @@ typedef struct {
 } separation;
 
 MTN_LANES_INLINE separation separate(const body *source, const targets *lanes,
-                                     reals softening_squared) {
+                                     reals softening_squared, bool by_type) {
+    if (by_type) {
+        const reals own = lanes->softened, other = VECTOR(spread)(source->softened);
+        const integers greater = own > other;
+        softening_squared = (reals)((greater & (integers)own) | (~greater & (integers)other));
+    }
     separation apart;
     subtract(source, lanes, 0, apart.r);
     apart.squared = add_dot(apart.r, apart.r, softening_squared);
@@ -86,19 +92,19 @@ MTN_LANES_INLINE void attract(const body *source, const targets *lanes, const re
 }
 
 /* Each source's distance is found a turn early, since the chain of operations for one pair is too
- * long for the CPU to look past. The two flags are constants at each call. */
+ * long for the CPU to look past. The flags are constants at each call. */
 MTN_LANES_INLINE void sum_run(const body *source, const body *last, const targets lanes[VECTORS],
-                              reals softening_squared, bool with_jerk, bool meets_targets,
-                              reals sums[VECTORS][SUMS]) {
+                              reals softening_squared, bool by_type, bool with_jerk,
+                              bool meets_targets, reals sums[VECTORS][SUMS]) {
     separation apart[VECTORS];
     MTN_UNROLLED for (int v = 0; v < VECTORS; v++) apart[v] =
-        separate(source, &lanes[v], softening_squared);
+        separate(source, &lanes[v], softening_squared, by_type);
     for (; source <= last; source++) {
         MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
             reals inverse = VECTOR(rsqrt)(apart[v].squared);
             if (meets_targets)
                 inverse = (reals)((lanes[v].id != source->id) & (integers)inverse);
-            const separation next = separate(source + 1, &lanes[v], softening_squared);
+            const separation next = separate(source + 1, &lanes[v], softening_squared, by_type);
             attract(source, &lanes[v], apart[v].r, inverse, with_jerk, sums[v]);
             apart[v] = next;
         }
@@ -113,7 +119,7 @@ MTN_LANES_INLINE bool any_between(const body *group, int count, int64_t least, i
 }
 
 MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, int count,
-                                bool with_jerk, direct_sums *totals) {
+                                bool by_type, bool with_jerk, direct_sums *totals) {
     const body *sources = from->sources;
     const reals softening_squared = VECTOR(spread)((real)(from->softening * from->softening));
     targets lanes[VECTORS] = {0};
@@ -127,9 +133,9 @@ MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, i
         const body *last = sources + (first + RUN < from->count ? first + RUN : from->count) - 1;
         reals sums[VECTORS][SUMS] = {0};
         if (any_between(group, count, run->id, last->id))
-            sum_run(run, last, lanes, softening_squared, with_jerk, true, sums);
+            sum_run(run, last, lanes, softening_squared, by_type, with_jerk, true, sums);
         else
-            sum_run(run, last, lanes, softening_squared, with_jerk, false, sums);
+            sum_run(run, last, lanes, softening_squared, by_type, with_jerk, false, sums);
         MTN_UNROLLED for (int k = 0; k < kinds; k++) {
             MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
                 const reals part = sums[v][k];
@@ -147,9 +153,14 @@ MTN_LANES_TARGET void KERNEL(const direct_sources *from, const void *group, int 
                              direct_sums *sums) {
     for (int first = 0; first < count; first += VECTORS * LANES) {
         const int some = count - first < VECTORS * LANES ? count - first : VECTORS * LANES;
-        if (from->with_jerk)
-            sum_group(from, (const body *)group + first, some, true, sums + first);
+        const body *next = (const body *)group + first;
+        if (from->by_type && from->with_jerk)
+            sum_group(from, next, some, true, true, sums + first);
+        else if (from->by_type)
+            sum_group(from, next, some, true, false, sums + first);
+        else if (from->with_jerk)
+            sum_group(from, next, some, false, true, sums + first);
         else
-            sum_group(from, (const body *)group + first, some, false, sums + first);
+            sum_group(from, next, some, false, false, sums + first);
     }
 }

@@ -6,9 +6,10 @@
 
 typedef struct {
     double G, softening; /* Plummer's: the potential is -G m / sqrt(r^2 + softening^2) */
-    double theta;        /* the tree's opening angle */
-    bool mixed;          /* pairs in single precision */
-    int vector_bits;     /* 128, 256 or 512: which build of a kernel to call */
+    bool by_type;    /* a pair has the greater of its bodies' own; `softening` is the greatest */
+    double theta;    /* the tree's opening angle */
+    bool mixed;      /* pairs in single precision */
+    int vector_bits; /* 128, 256 or 512: which build of a kernel to call */
 } force_law;
 
 /* Both calls are collective.

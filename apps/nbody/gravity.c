@@ -148,8 +148,8 @@ void gravity_evaluate(gravity_field *gravity, mtn_field *rates) {
         gravity_blame(gravity, (int64_t)-most[1], "so the force between them is not finite");
 }
 
-void gravity_refresh(void *gravity) {
-    if (((gravity_field *)gravity)->stale)
+void gravity_refresh(gravity_field *gravity) {
+    if (gravity->stale)
         gravity_evaluate(gravity, NULL);
 }
 

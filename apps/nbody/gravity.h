@@ -19,8 +19,8 @@ gravity_field gravity_create(body_set *bodies, const force_method *method, const
 /* `rates` is NULL or, for the direct method, a field of force_rates to fill too. */
 void gravity_evaluate(gravity_field *gravity, mtn_field *rates);
 
-/* Evaluates if the forces are stale. It takes a gravity_field, and serves as a run's hook. */
-void gravity_refresh(void *gravity);
+/* Evaluates if the forces are stale. */
+void gravity_refresh(gravity_field *gravity);
 
 /* Fails the run with "bodies A and B are D apart at time T, CONSEQUENCE", where B is the body with
  * mass that is nearest to the one with this id. */

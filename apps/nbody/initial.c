@@ -94,19 +94,22 @@ static int64_t option_count(mtn_context *ctx, const char *name, const char *help
 
 initial_settings initial_options(mtn_context *ctx) {
     initial_settings settings;
-    settings.input = mtn_option_file(ctx, "input", NULL, "a table of bodies, or Gadget HDF5");
+    settings.input = mtn_option_file(ctx, "input", NULL, "a table of bodies, or a Gadget snapshot");
     settings.columns = mtn_option_text(ctx, "columns", NULL,
                                        "of a table without a header, as in id,mass,x,y,z,vx,vy,vz");
     settings.plummer = option_count(ctx, "plummer", "bodies of a Plummer sphere");
     settings.collapse = option_count(ctx, "collapse", "bodies of a uniform sphere at rest");
     settings.seed = (uint64_t)mtn_option_int(ctx, "seed", 1, "of those two spheres");
+    settings.open_space = mtn_option_choice(ctx, "space", "auto|open", 0,
+                                            "open accepts a periodic or comoving snapshot");
+    mtn_option_mark_control(ctx, "space");
     if (settings.columns && !settings.input)
         mtn_option_refuse(ctx, "columns", "it needs --input");
     return settings;
 }
 
 body_set initial_bodies(mtn_context *ctx, const initial_settings *settings,
-                        mtn_decomposition decomposition) {
+                        mtn_decomposition decomposition, origin *from) {
     const int sources =
         (settings->input != NULL) + (settings->plummer > 0) + (settings->collapse > 0);
     if (mtn_options_close(ctx) && sources != 1)
@@ -116,9 +119,57 @@ body_set initial_bodies(mtn_context *ctx, const initial_settings *settings,
         settings->input ? mtn_particle_file_open(ctx, settings->input, settings->columns) : NULL;
     const int64_t count = settings->plummer + settings->collapse + mtn_particle_file_count(file);
     const body_set bodies = bodies_create(ctx, count, decomposition);
+    *from = (origin){.info = *mtn_particle_file_info(file)};
+    from->info.counts[1] += settings->plummer + settings->collapse;
+    if (from->info.is_snapshot) {
+        from->types = mtn_field_create(bodies.layout, "Type", MTN_BYTE, 1);
+        mtn_particle_file_read_types(file, from->types);
+        mtn_particle_file_carry(file, bodies.particles);
+    }
+    if (from->info.counts[0] > 0)
+        mtn_note(ctx, "the gas (type 0) is treated as collisionless: it feels only gravity");
     if (settings->input)
         mtn_particle_file_read(file, bodies.position, bodies.velocity, bodies.mass, bodies.label);
     else
         generate(&bodies, settings->plummer ? plummer_sphere : cold_sphere, settings->seed);
     return bodies;
+}
+
+/* Many codes state a box round a system that is isolated, so the bodies decide. They fill it if
+ * they span each side to within their mean spacing, or lie in it and touch two opposite faces. */
+static bool fill_box(const body_set *bodies, const double box[3]) {
+    const double(*position)[3] = mtn_field_data(bodies->position);
+    double mine[6] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}, most[6];
+    for (int64_t slot = 0; slot < mtn_layout_owned(bodies->layout); slot++)
+        for (int axis = 0; axis < 3; axis++) {
+            mine[axis] = fmax(mine[axis], position[slot][axis]);
+            mine[3 + axis] = fmax(mine[3 + axis], -position[slot][axis]);
+        }
+    if (!mtn_team_allreduce(bodies->ctx, mine, most, 6, MTN_DOUBLE, MTN_MAX))
+        return false;
+    const double gap = fmin(0.1 + 1 / cbrt((double)bodies->count), 0.51);
+    bool spans = true, inside = true, touches = false;
+    for (int axis = 0; axis < 3; axis++) {
+        const double share = (most[axis] + most[3 + axis]) / box[axis];
+        spans &= share > 1 - gap && share < 1.1;
+        inside &= most[3 + axis] <= 0 && most[axis] <= box[axis];
+        touches |= share > 0.98;
+    }
+    return spans || (inside && touches);
+}
+
+void initial_check_space(const initial_settings *settings, const body_set *bodies,
+                         const mtn_particle_info *info) {
+    if (settings->open_space || !mtn_ok(bodies->ctx))
+        return;
+    if (info->comoving)
+        mtn_fail(bodies->ctx, MTN_BAD_INPUT,
+                 "%s is comoving, and this program has no expanding space; give --space open to "
+                 "take its values as they are stored, with no factor of a or h",
+                 settings->input);
+    else if (info->box[0] > 0 && fill_box(bodies, info->box))
+        mtn_fail(bodies->ctx, MTN_BAD_INPUT,
+                 "the bodies of %s fill a periodic box of side %g, and this program has no "
+                 "periodic forces; give --space open to let them move in open space",
+                 settings->input, info->box[0]);
 }

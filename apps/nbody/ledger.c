@@ -9,8 +9,8 @@ enum { BATCH = 256 };
 
 static const char COLUMNS[] = "time,energy,kinetic,potential,px,py,pz,lx,ly,lz";
 
-/* The change in energy, over the kinetic and potential energies' sizes, that earns a warning. */
-static const double LARGE_DRIFT = 0.01;
+/* Steps between checks of the energy. With Hermite's method a check costs as much as a step. */
+enum { TREE_CHECK_EVERY = 10, DIRECT_CHECK_EVERY = 100 };
 
 typedef struct {
     const body_set *bodies;
@@ -56,10 +56,8 @@ static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
 }
 
 void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run) {
-    *book = (ledger){.gravity = gravity,
-                     .run = run,
-                     .log = mtn_run_log(run, log.path, COLUMNS),
-                     .log_every = log.every};
+    *book = (ledger){
+        .gravity = gravity, .run = run, .log = mtn_run_log(run, log.path, COLUMNS), .rule = log};
     mtn_run_keep_real(run, "energy_start", &book->energy_start);
     mtn_run_keep_real(run, "energy_scale", &book->energy_scale);
     if (mtn_run_restarted(run))
@@ -76,8 +74,32 @@ static void log_row(const ledger *book, const double totals[QUANTITIES]) {
     mtn_log_row(book->log, 2 + QUANTITIES, row);
 }
 
+static double energy_error(const ledger *book, const double totals[QUANTITIES]) {
+    const double change = fabs(totals[KINETIC] + totals[POTENTIAL] - book->energy_start);
+    return book->energy_scale > 0 ? change / book->energy_scale : 0;
+}
+
+void ledger_check(ledger *book) {
+    const gravity_field *gravity = book->gravity;
+    double totals[QUANTITIES] = {0};
+    measure(book->gravity, totals);
+    const double error = energy_error(book, totals);
+    if (error > book->rule.most_error)
+        mtn_fail(gravity->bodies->ctx, MTN_FAILED,
+                 "the energy went from %g to %g by time %g, an error of %.3g, so the steps are too "
+                 "long for these orbits; lower %s, give more --softening, or accept it with a "
+                 "--max-energy-error above %g",
+                 book->energy_start, totals[KINETIC] + totals[POTENTIAL], gravity->bodies->time,
+                 error, gravity->method == &tree_method ? "--dt or --theta" : "--dt or --eta",
+                 book->rule.most_error);
+}
+
 void ledger_note(ledger *book) {
-    if (!book->log || mtn_run_current_step(book->run) % book->log_every != 0)
+    const int64_t step = mtn_run_current_step(book->run);
+    const bool tree = book->gravity->method == &tree_method;
+    if (step > 0 && step % (tree ? TREE_CHECK_EVERY : DIRECT_CHECK_EVERY) == 0)
+        ledger_check(book);
+    if (!book->log || step % book->rule.every != 0)
         return;
     double totals[QUANTITIES];
     measure(book->gravity, totals);
@@ -103,9 +125,5 @@ void ledger_close(ledger *book) {
     mtn_report(ctx, "energy_end", energy);
     report_vector(ctx, "momentum", &totals[MOMENTUM]);
     report_vector(ctx, "angular_momentum", &totals[ANGULAR]);
-    if (fabs(energy - book->energy_start) > LARGE_DRIFT * book->energy_scale)
-        mtn_warn(ctx,
-                 "the energy went from %g to %g, so the steps were too long for these "
-                 "orbits; lower --dt or --eta, or give more --softening",
-                 book->energy_start, energy);
+    mtn_report(ctx, "energy_error", energy_error(book, totals));
 }

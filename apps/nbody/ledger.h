@@ -5,15 +5,16 @@
 #include "gravity.h"
 
 typedef struct {
-    const char *path; /* or NULL */
-    int64_t every;    /* steps */
+    const char *path;  /* or NULL */
+    int64_t every;     /* steps */
+    double most_error; /* of the energy, before the run is stopped */
 } log_rule;
 
 typedef struct {
     gravity_field *gravity;
     mtn_run *run;
     mtn_log *log; /* or NULL */
-    int64_t log_every;
+    log_rule rule;
     double energy_start, energy_scale;
 } ledger;
 
@@ -21,7 +22,10 @@ typedef struct {
  * at their start, with their forces. */
 void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run);
 
-/* Comes before each step, and logs a row if one is due. */
+/* Brings the forces up to date, and fails the run if its energy has changed too much. */
+void ledger_check(ledger *book);
+
+/* Comes before each step, and logs a row or checks the energy if that is due. */
 void ledger_note(ledger *book);
 
 /* Comes after the run: logs its last row, and reports. */

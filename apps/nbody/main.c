@@ -4,14 +4,15 @@
 #include "settings.h"
 
 typedef struct {
-    gravity_field *gravity;
+    ledger *book;
     const renderer *film;
 } pending;
 
-/* A restart does not draw the frames from before its checkpoint, so they must be there first. */
+/* Nothing is written of a run that has lost its energy; finding that out also brings the forces up
+ * to date. A restart does not draw the frames from before its checkpoint, so they come first. */
 static void catch_up(void *user) {
     const pending *work = user;
-    gravity_refresh(work->gravity);
+    ledger_check(work->book);
     render_flush(work->film);
 }
 
@@ -20,23 +21,27 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
     mtn_output_check(ctx, NULL);
     if (chosen.log.path)
         mtn_output_check(ctx, chosen.log.path);
-    body_set bodies = initial_bodies(ctx, initial, chosen.decomposition);
-    settings_complete(ctx, &chosen, bodies.count);
+    origin from;
+    body_set bodies = initial_bodies(ctx, initial, chosen.decomposition, &from);
+    mtn_run *run = mtn_run_open(ctx, chosen.steps);
+    if (!mtn_run_restarted(run))
+        initial_check_space(initial, &bodies, &from.info);
+    settings_complete(&chosen, &bodies, &from, run);
+    mtn_field_destroy(from.types);
     render_aim(film, &bodies, chosen.steps, chosen.stepping.end);
     gravity_field gravity =
         gravity_create(&bodies, chosen.tree ? &tree_method : &direct_method, &chosen.law);
 
-    mtn_run *run = mtn_run_open(ctx, chosen.steps);
     bodies_track(&bodies, run);
     render_keep(film, run);
-    pending work = {&gravity, film};
-    mtn_run_before_write(run, catch_up, &work);
     if (!mtn_run_restarted(run))
         gravity_evaluate(&gravity, NULL);
     integrator stepper;
     integrator_open(&stepper, &gravity, chosen.stepping, run);
     ledger book;
     ledger_open(&book, &gravity, chosen.log, run);
+    pending work = {&book, film};
+    mtn_run_before_write(run, catch_up, &work);
 
     while (mtn_run_step(run)) {
         ledger_note(&book);
@@ -47,6 +52,8 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
 
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));
     mtn_report(ctx, "time", bodies.time);
+    if (from.info.time != 0)
+        mtn_report(ctx, "time_start", from.info.time);
     ledger_close(&book);
     gravity_report(&gravity);
     if (chosen.check_forces)

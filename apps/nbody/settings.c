@@ -1,6 +1,7 @@
 /* Reads and checks the options, and chooses the defaults. */
 #include "settings.h"
 #include <math.h>
+#include <stdio.h>
 
 enum { MOST_FOR_DIRECT = 10000, MOST_FOR_FINE_STEPS = 100 };
 
@@ -14,11 +15,15 @@ static double read_positive(mtn_context *ctx, const char *name, double fallback,
     return value;
 }
 
-static force_law read_law(mtn_context *ctx) {
-    force_law law = {.G = read_positive(ctx, "G", 1, "the constant of gravitation")};
-    law.softening = mtn_option_real(ctx, "softening", 0, "Plummer's softening length");
-    if (law.softening < 0 || law.softening > FORCE_FARTHEST)
-        mtn_option_refuse(ctx, "softening", "must be from 0 to %g", FORCE_FARTHEST);
+static force_law read_law(mtn_context *ctx, double softenings[MTN_PARTICLE_TYPES]) {
+    force_law law = {
+        .G = read_positive(ctx, "G", 1,
+                           "the constant of gravitation, unless a snapshot's units give it")};
+    mtn_option_reals_by_kind(ctx, "softening", 0, MTN_PARTICLE_TYPES, softenings,
+                             "Plummer's softening length, for all bodies or by type");
+    for (int type = 0; type < MTN_PARTICLE_TYPES; type++)
+        if (softenings[type] < 0 || softenings[type] > FORCE_FARTHEST)
+            mtn_option_refuse(ctx, "softening", "must be from 0 to %g", FORCE_FARTHEST);
     law.theta = mtn_option_real(ctx, "theta", 0.6, "the tree's opening angle");
     if (law.theta < 0 || law.theta > 1)
         mtn_option_refuse(ctx, "theta", "must be from 0 to 1");
@@ -49,6 +54,9 @@ static log_rule read_log(mtn_context *ctx) {
         mtn_option_refuse(ctx, "log-every", "needs --log FILE");
     mtn_option_mark_control(ctx, "log");
     mtn_option_mark_control(ctx, "log-every");
+    log.most_error =
+        read_positive(ctx, "max-energy-error", 0.01, "stop when energy_error passes this");
+    mtn_option_mark_control(ctx, "max-energy-error");
     return log;
 }
 
@@ -60,7 +68,8 @@ static bool implies_direct(const settings *chosen) {
 }
 
 settings settings_read(mtn_context *ctx) {
-    settings chosen = {.law = read_law(ctx)};
+    settings chosen = {0};
+    chosen.law = read_law(ctx, chosen.softenings);
     chosen.asked.force = mtn_option_choice(ctx, "force", "auto|direct|tree", AUTO,
                                            "auto is direct up to 10,000 bodies");
     chosen.asked.precision = mtn_option_choice(ctx, "precision", "auto|double|mixed", AUTO,
@@ -98,7 +107,58 @@ static void choose(mtn_context *ctx, settings *chosen, int64_t count) {
         rule->eta = count <= MOST_FOR_FINE_STEPS ? 1e-5 : 0.02;
 }
 
-static void refuse_conflicts(mtn_context *ctx, const settings *chosen) {
+static void choose_constant(mtn_context *ctx, force_law *law, const origin *from, mtn_run *run) {
+    if (mtn_option_given(ctx, "G"))
+        return;
+    const double stated = from->info.G;
+    law->G = mtn_run_default_real(run, "G", stated == 0 ? 1 : stated);
+    if (isnan(law->G))
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "the snapshot lacks a unit of length, mass or speed above 0; give --G");
+    else if (stated > 0 && law->G != stated)
+        mtn_note(ctx, "G stays %g as in the first run, though the snapshot's units give %g", law->G,
+                 stated);
+    else if (from->info.is_snapshot && stated == 0 && law->G == 1)
+        mtn_note(ctx, "the snapshot states no units, so G is 1; for Gadget's usual kpc, km/s and "
+                      "1e10 solar masses, give --G 43022");
+}
+
+static void soften(settings *chosen, body_set *bodies, const origin *from) {
+    force_law *law = &chosen->law;
+    double least = INFINITY;
+    for (int type = 0; type < MTN_PARTICLE_TYPES; type++) {
+        if (from->info.counts[type] == 0)
+            continue;
+        if (isnan(chosen->softenings[type]))
+            mtn_option_refuse(bodies->ctx, "softening",
+                              "there are bodies of type %d too; add %d=LENGTH", type, type);
+        least = fmin(least, chosen->softenings[type]);
+        law->softening = fmax(law->softening, chosen->softenings[type]);
+    }
+    law->by_type = least < law->softening;
+    if (!law->by_type)
+        return;
+    bodies->softened = mtn_field_create(bodies->layout, "Softened", MTN_DOUBLE, 1);
+    double *softened = mtn_field_data(bodies->softened);
+    const uint8_t *types = mtn_field_data(from->types);
+    for (int64_t slot = 0; softened && slot < mtn_layout_owned(bodies->layout); slot++)
+        softened[slot] = chosen->softenings[types[slot]] * chosen->softenings[types[slot]];
+}
+
+static void report_softening(mtn_context *ctx, const settings *chosen, const origin *from) {
+    char object[40 * MTN_PARTICLE_TYPES], *end = object;
+    for (int type = 0; type < MTN_PARTICLE_TYPES; type++)
+        if (from->info.counts[type] > 0)
+            end += sprintf(end, "%s\"%d\": %.15g", end == object ? "{" : ", ", type,
+                           chosen->softenings[type]);
+    sprintf(end, "}");
+    if (chosen->law.by_type)
+        mtn_report_json(ctx, "softening", object);
+    else
+        mtn_report(ctx, "softening", chosen->law.softening);
+}
+
+static void refuse_conflicts(mtn_context *ctx, const settings *chosen, bool restarted) {
     const step_rule *rule = &chosen->stepping;
     if (chosen->tree && rule->hermite)
         mtn_option_refuse(ctx, "integrator", "needs --force direct");
@@ -108,6 +168,12 @@ static void refuse_conflicts(mtn_context *ctx, const settings *chosen) {
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "leapfrog needs --dt to take a step; give it, or use "
                  "--integrator hermite with --force direct");
+    if (chosen->tree && chosen->steps > 0 && rule->end > 0 && !restarted &&
+        !mtn_option_given(ctx, "softening"))
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "the tree takes fixed steps, which cannot follow close encounters; give "
+                 "--softening, such as the distance between neighbours where the bodies are "
+                 "densest, or --softening 0 if none come close");
     if (!mtn_ok(ctx))
         return;
     if (!chosen->tree && mtn_option_given(ctx, "theta"))
@@ -133,9 +199,16 @@ static void report(mtn_context *ctx, const settings *chosen) {
         mtn_report(ctx, "eta", rule->eta);
 }
 
-void settings_complete(mtn_context *ctx, settings *chosen, int64_t count) {
-    choose(ctx, chosen, count);
-    refuse_conflicts(ctx, chosen);
-    mtn_report_int(ctx, "bodies", count);
+void settings_complete(settings *chosen, body_set *bodies, const origin *from, mtn_run *run) {
+    mtn_context *ctx = bodies->ctx;
+    choose(ctx, chosen, bodies->count);
+    soften(chosen, bodies, from);
+    choose_constant(ctx, &chosen->law, from, run);
+    refuse_conflicts(ctx, chosen, mtn_run_restarted(run));
+    if (!mtn_ok(ctx))
+        return;
+    mtn_report_int(ctx, "bodies", bodies->count);
+    mtn_report(ctx, "G", chosen->law.G);
+    report_softening(ctx, chosen, from);
     report(ctx, chosen);
 }

@@ -2,6 +2,7 @@
 #ifndef NBODY_SETTINGS_H
 #define NBODY_SETTINGS_H
 
+#include "initial.h"
 #include "integrator.h"
 #include "ledger.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     bool tree, check_forces;
     mtn_decomposition decomposition;
     force_law law;
+    double softenings[MTN_PARTICLE_TYPES]; /* NaN for a type that was given none */
     step_rule stepping;
     int64_t steps;
     log_rule log;
@@ -20,8 +22,8 @@ typedef struct {
 /* Declares the options, and refuses bad values. */
 settings settings_read(mtn_context *ctx);
 
-/* Chooses what the user left open by the number of bodies, refuses choices that do not go together,
- * and puts all in the summary. */
-void settings_complete(mtn_context *ctx, settings *chosen, int64_t count);
+/* Chooses what the user left open to suit the bodies, refuses choices that do not go together, and
+ * puts all in the summary. It gives the bodies their softenings. Collective. */
+void settings_complete(settings *chosen, body_set *bodies, const origin *from, mtn_run *run);
 
 #endif

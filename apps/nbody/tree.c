@@ -33,27 +33,53 @@ static void add_second_moments(quadrupole *moments, const double *body) {
         moments->second[k] += body[MASS] * products[k];
 }
 
+/* A cell pulls with its bodies' mean squared softening. That errs by about the square of their
+ * spread over r^2, so a cell of unlike bodies is opened from further away. */
+static void add_softening(quadrupole *moments, double mass, double square, double fourth) {
+    const double share = mass > 0 ? mass / moments->body[MASS] : 0;
+    moments->softened[0] += share * square;
+    moments->softened[1] += share * fourth;
+}
+
+static void widen_reach(mtn_tree_cell *cell, double theta) {
+    const double *mean = ((const quadrupole *)cell->moments)->softened;
+    const double variance = mean[1] - mean[0] * mean[0];
+    if (variance > 1e-12 * mean[1])
+        cell->reach = fmax(cell->reach, 2 * sqrt(sqrt(variance)) / theta);
+}
+
 static void summarize(mtn_tree_cell *leaf, int64_t count, const double *bodies, void *user) {
+    const tree_force *force = user;
     double weighted[BODY_WIDTH] = {0};
     for (int64_t k = 0; k < count; k++)
-        add_mass(leaf, bodies + k * BODY_WIDTH, weighted);
-    set_centre(leaf, weighted, ((const tree_force *)user)->law.theta);
+        add_mass(leaf, bodies + k * force->width, weighted);
+    set_centre(leaf, weighted, force->law.theta);
     for (int64_t k = 0; k < count; k++)
-        add_second_moments(leaf->moments, bodies + k * BODY_WIDTH);
+        add_second_moments(leaf->moments, bodies + k * force->width);
+    if (!force->law.by_type)
+        return;
+    for (const double *body = bodies; body < bodies + count * force->width; body += force->width)
+        add_softening(leaf->moments, body[MASS], body[SOFTENED], body[SOFTENED] * body[SOFTENED]);
+    widen_reach(leaf, force->law.theta);
 }
 
 static void merge(mtn_tree_cell *parent, int64_t count, const void *const *children, void *user) {
+    const tree_force *force = user;
     quadrupole *moments = parent->moments;
     double weighted[BODY_WIDTH] = {0};
     for (int64_t k = 0; k < count; k++)
         add_mass(parent, ((const quadrupole *)children[k])->body, weighted);
-    set_centre(parent, weighted, ((const tree_force *)user)->law.theta);
+    set_centre(parent, weighted, force->law.theta);
     for (int64_t k = 0; k < count; k++) {
         const quadrupole *child = children[k];
         add_second_moments(moments, child->body);
         for (int m = 0; m < MOMENTS; m++)
             moments->second[m] += child->second[m];
+        if (force->law.by_type)
+            add_softening(moments, child->body[MASS], child->softened[0], child->softened[1]);
     }
+    if (force->law.by_type)
+        widen_reach(parent, force->law.theta);
 }
 
 static void *create(body_set *bodies, const force_law *law) {
@@ -66,13 +92,17 @@ static void *create(body_set *bodies, const force_law *law) {
     tree_force *force = mtn_alloc(bodies->ctx, 1, sizeof *force);
     if (!force)
         return NULL;
+    mtn_field *const sources[] = {bodies->mass, bodies->softened};
     mtn_field *const results[] = {bodies->acceleration, bodies->potential};
     const mtn_tree_desc desc =
-        MTN_TREE(.source_count = 1, .sources = &bodies->mass, .result_count = 2, .results = results,
-                 .moments_size = sizeof(quadrupole), .summarize = summarize, .merge = merge,
+        MTN_TREE(.source_count = 1 + law->by_type, .sources = sources, .result_count = 2,
+                 .results = results,
+                 .moments_size = law->by_type ? sizeof(quadrupole) : offsetof(quadrupole, softened),
+                 .summarize = summarize, .merge = merge,
                  .near = builds[law->vector_bits / 256].near,
                  .far = builds[law->vector_bits / 256].far, .user = force);
-    *force = (tree_force){*law, bodies, .tree = mtn_tree_create(bodies->particles, &desc)};
+    *force = (tree_force){*law, bodies, .width = BODY_WIDTH + law->by_type,
+                          .tree = mtn_tree_create(bodies->particles, &desc)};
     return force;
 }
 

@@ -6,8 +6,9 @@
 
 enum { BATCH = 384 };
 
-/* A packed cell is a body, three times its second moments, and then their trace. */
-enum { TRACE = BODY_WIDTH + MOMENTS, PACKED_WIDTH = 12 };
+/* A packed cell is a body, three times its second moments, their trace, and by type its squared
+ * softening. */
+enum { TRACE = BODY_WIDTH + MOMENTS, PACKED_SOFTENED, PACKED_WIDTH };
 
 typedef struct {
     const mtn_tree_group *targets;

@@ -46,7 +46,7 @@ MTN_LANES_TARGET static void pull_batch(batch from) {
     doubles.count = floats.count = 0;
     for (int place = 0; place < from.count; place++) {
         const double *body = from.cells ? ((const quadrupole *)from.cells[place])->body
-                                        : from.bodies + (ptrdiff_t)place * BODY_WIDTH;
+                                        : from.bodies + (ptrdiff_t)place * from.force->width;
         const double distance = fabs(body[0] - in.origin[0]) + fabs(body[1] - in.origin[1]) +
                                 fabs(body[2] - in.origin[2]);
         if (distance < farthest && body[MASS] > lightest)
@@ -71,8 +71,8 @@ void MTN_LANES_NAME(tree_near)(const mtn_tree_group *targets, int64_t count, con
                                void *user) {
     for (int64_t done = 0; done < count; done += BATCH)
         pull_batch((batch){targets, user, lesser(count - done, BATCH),
-                           .bodies = sources + done * BODY_WIDTH, .own = sources == targets->bodies,
-                           .offset = done});
+                           .bodies = sources + done * ((const tree_force *)user)->width,
+                           .own = sources == targets->bodies, .offset = done});
 }
 
 void MTN_LANES_NAME(tree_far)(const mtn_tree_group *targets, int64_t count,

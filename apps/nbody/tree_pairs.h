@@ -24,11 +24,14 @@ MTN_LANES_INLINE void PRECISE(pack)(PRECISE(sources) * packed, const batch *from
     REAL *restrict to = packed->values[packed->count];
     packed->places[packed->count++] = place;
     const quadrupole *cell = from->cells ? from->cells[place] : NULL;
-    const double *body = cell ? cell->body : from->bodies + (ptrdiff_t)place * BODY_WIDTH;
+    const double *body = cell ? cell->body : from->bodies + (ptrdiff_t)place * from->force->width;
     const double origin[] = {in->origin[0], in->origin[1], in->origin[2], 0};
     const double scale[] = {in->per_length, in->per_length, in->per_length, in->per_mass};
     for (int k = 0; k < BODY_WIDTH; k++)
         to[k] = (REAL)((body[k] - origin[k]) * scale[k]);
+    if (from->force->law.by_type)
+        to[PACKED_SOFTENED] =
+            (REAL)((cell ? cell->softened[0] : body[SOFTENED]) * (in->per_length * in->per_length));
     if (!cell)
         return;
     const double per_moment = in->per_mass * in->per_length * in->per_length;
@@ -43,23 +46,28 @@ typedef struct {
 
 /* Past the last source, it is that of the last. */
 MTN_LANES_INLINE PRECISE(separation)
-    PRECISE(separate)(const PRECISE(sources) * packed, int k, const VECTOR at[3], VECTOR softened) {
+    PRECISE(separate)(const PRECISE(sources) * packed, int k, const VECTOR at[3], VECTOR softened,
+                      bool by_type) {
     const REAL *source = packed->values[k < packed->count ? k : packed->count - 1];
+    if (by_type) {
+        const VECTOR other = SPREAD(source[PACKED_SOFTENED]);
+        const MASK greater = softened > other;
+        softened = (VECTOR)((greater & (MASK)softened) | (~greater & (MASK)other));
+    }
     const VECTOR x = source[0] - at[0], y = source[1] - at[1], z = source[2] - at[2];
     return (PRECISE(separation)){x, y, z, FMA(z, z, FMA(y, y, FMA(x, x, softened)))};
 }
 
 /* Adds to `sums` the acceleration and minus the potential, and returns the sum of 1 / r^2. `self`
- * is the place in the batch of each lane's own body. The two flags are constants at each call. */
+ * is the place in the batch of each lane's own body. The flags are constants at each call. */
 MTN_LANES_INLINE VECTOR PRECISE(sweep)(const PRECISE(sources) * packed, const VECTOR at[3],
-                                       REAL softening, VECTOR self, bool cells, bool own,
-                                       VECTOR sums[RESULT_WIDTH]) {
+                                       VECTOR softened, VECTOR self, bool by_type, bool cells,
+                                       bool own, VECTOR sums[RESULT_WIDTH]) {
     VECTOR ax = {0}, ay = {0}, az = {0}, depth = {0}, closeness = {0};
-    const VECTOR softened = SPREAD(softening * softening);
     /* Three sources are under way at once, since one's chain of operations is too long for the CPU
      * to look past. */
-    PRECISE(separation) now = PRECISE(separate)(packed, 0, at, softened);
-    PRECISE(separation) next = PRECISE(separate)(packed, 1, at, softened);
+    PRECISE(separation) now = PRECISE(separate)(packed, 0, at, softened, by_type);
+    PRECISE(separation) next = PRECISE(separate)(packed, 1, at, softened, by_type);
     VECTOR inverse = PRECISE(rsqrt)(now.squared);
     for (int k = 0; k < packed->count; k++) {
         const REAL *source = packed->values[k], *s = source + BODY_WIDTH;
@@ -67,7 +75,7 @@ MTN_LANES_INLINE VECTOR PRECISE(sweep)(const PRECISE(sources) * packed, const VE
         VECTOR r1 = inverse;
         now = next;
         inverse = PRECISE(rsqrt)(now.squared);
-        next = PRECISE(separate)(packed, k + 2, at, softened);
+        next = PRECISE(separate)(packed, k + 2, at, softened, by_type);
         if (own)
             r1 = (VECTOR)((MASK)r1 & (self != (REAL)packed->places[k]));
         const VECTOR r2 = r1 * r1; /* rN is 1 / r^N */
@@ -100,26 +108,37 @@ MTN_LANES_INLINE VECTOR PRECISE(sweep)(const PRECISE(sources) * packed, const VE
     return closeness;
 }
 
+MTN_LANES_INLINE VECTOR PRECISE(sweep_batch)(const batch *from, const PRECISE(sources) * packed,
+                                             const VECTOR at[4], VECTOR softened, bool by_type,
+                                             VECTOR sums[RESULT_WIDTH]) {
+    return from->cells ? PRECISE(sweep)(packed, at, softened, at[3], by_type, true, false, sums)
+           : from->own ? PRECISE(sweep)(packed, at, softened, at[3], by_type, false, true, sums)
+                       : PRECISE(sweep)(packed, at, softened, at[3], by_type, false, false, sums);
+}
+
 /* Adds to the results of `count` targets, which fit in one vector, unless one is too close to a
  * source for this precision. */
 MTN_LANES_TARGET static bool PRECISE(pull)(const batch *from, const PRECISE(sources) * packed,
                                            const units *in, int64_t first, int count) {
     enum { LANES = sizeof(VECTOR) / sizeof(REAL) };
+    const bool by_type = from->force->law.by_type;
     REAL lanes[4][LANES];
+    const REAL softening = (REAL)(from->force->law.softening * in->per_length);
+    VECTOR softened = SPREAD(softening * softening);
     for (int lane = 0; lane < LANES; lane++) {
         const int64_t target = first + (lane < count ? lane : 0);
-        const double *body = from->targets->bodies + target * BODY_WIDTH;
+        const double *body = from->targets->bodies + target * from->force->width;
         for (int axis = 0; axis < 3; axis++)
             lanes[axis][lane] = (REAL)((body[axis] - in->origin[axis]) * in->per_length);
         lanes[3][lane] = (REAL)(target - from->offset);
+        if (by_type)
+            softened[lane] = (REAL)(body[SOFTENED] * (in->per_length * in->per_length));
     }
     VECTOR at[4], sums[RESULT_WIDTH];
     __builtin_memcpy(at, lanes, sizeof at);
-    const REAL softening = (REAL)(from->force->law.softening * in->per_length);
-    const VECTOR closeness =
-        from->cells ? PRECISE(sweep)(packed, at, softening, at[3], true, false, sums)
-        : from->own ? PRECISE(sweep)(packed, at, softening, at[3], false, true, sums)
-                    : PRECISE(sweep)(packed, at, softening, at[3], false, false, sums);
+    const VECTOR closeness = by_type
+                                 ? PRECISE(sweep_batch)(from, packed, at, softened, true, sums)
+                                 : PRECISE(sweep_batch)(from, packed, at, softened, false, sums);
     int trusted = 0;
     for (int lane = 0; lane < LANES; lane++)
         trusted += closeness[lane] < (REAL)CLOSEST;

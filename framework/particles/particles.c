@@ -86,6 +86,8 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
 void mtn_particles_destroy(mtn_particles *particles) {
     if (!particles)
         return;
+    if (particles->carried)
+        particles->release_carried(particles);
     mtn_layout_destroy(particles->layout);
     mtn_free(particles->ctx, particles->cuts);
     mtn_lists_free(particles);

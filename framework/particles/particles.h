@@ -27,6 +27,9 @@ struct mtn_particles {
     uint64_t *cuts;
     int64_t settled; /* the layout's generation after the last update */
     mtn_neighbour_lists lists;
+
+    struct mtn_carried *carried; /* the rest of the snapshot that they came from, or NULL */
+    void (*release_carried)(mtn_particles *particles);
 };
 
 /* The particles that a layout is of, or NULL. */

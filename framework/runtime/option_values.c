@@ -104,6 +104,50 @@ void mtn_option_reals(mtn_context *ctx, const char *name, int count, double *val
     note_meaning(ctx, name, spell_reals(count, values).text);
 }
 
+/* Says whether the text is a list such as 0=0.1,2=5, with no kind twice. */
+static bool parse_kinds(const char *text, int count, double *values) {
+    for (int k = 0; k < count; k++)
+        values[k] = NAN;
+    do {
+        mtn_phrase part;
+        const size_t length = strcspn(text, ",");
+        snprintf(part.text, sizeof part.text, "%.*s", (int)length, text);
+        char *value = part.text;
+        int64_t kind;
+        if (length >= sizeof part.text || !mtn_parse_int(strsep(&value, "="), &kind) || !value ||
+            kind < 0 || kind >= count || !isnan(values[kind]) ||
+            !mtn_parse_real(value, &values[kind]))
+            return false;
+        text += length;
+    } while (*text++);
+    return true;
+}
+
+void mtn_option_reals_by_kind(mtn_context *ctx, const char *name, double fallback, int count,
+                              double *values, const char *help) {
+    const char *text =
+        mtn_option_declare(ctx, name, "X|K=X,...", spell_reals(1, &fallback).text, help);
+    if (!text || !strchr(text, '=')) {
+        const double all = mtn_option_real(ctx, name, fallback, help);
+        for (int k = 0; k < count; k++)
+            values[k] = all;
+    } else if (!parse_kinds(text, count, values)) {
+        ctx->job->errors.lasting = true;
+        mtn_option_refuse(ctx, name,
+                          "write one number, or a list such as 0=0.1,1=2 that has each of 0 to %d "
+                          "at most once",
+                          count - 1);
+    }
+}
+
+void mtn_option_settle_real(mtn_context *ctx, const char *name, double value) {
+    mtn_option *option = mtn_option_find(&ctx->job->options, name);
+    if (option)
+        option->meaning = mtn_text_always(ctx->job, "%s", spell_reals(1, &value).text);
+    else
+        mtn_fail(ctx, MTN_FAILED, "--%s is not declared", name);
+}
+
 static mtn_phrase spell_sizes(int count, const int64_t *sizes) {
     mtn_phrase shown;
     const bool equal = sizes[0] == sizes[count / 2] && sizes[0] == sizes[count - 1];

@@ -201,6 +201,9 @@ mtn_trial mtn_trial_of(const mtn_context *ctx);
  * Defaults count, and equal values are spelt alike. */
 char *mtn_problem_options(mtn_context *ctx);
 
+/* Has those lines show this value for a real option that the user left out. */
+void mtn_option_settle_real(mtn_context *ctx, const char *name, double value);
+
 /* The summary's digest adds up the latest of each context. A result is what went to --output. */
 void mtn_report_digest(mtn_context *ctx, uint64_t digest);
 void mtn_report_result(mtn_context *ctx, uint64_t digest);

@@ -38,7 +38,7 @@ MTN_API void mtn_field_write_column(const char *path, const mtn_field *vector);
 
 typedef struct mtn_particle_file mtn_particle_file;
 
-/* Counts the particles of a table or of a Gadget HDF5 snapshot; docs/bodies.md gives the formats.
+/* Counts the particles of a table or of a Gadget snapshot; docs/bodies.md gives the formats.
  * `columns` is NULL, or names a table's columns as in "mass,x,y,z", with "-" for one to ignore. No
  * file that the context writes may then replace this one. It closes the options. */
 MTN_API mtn_particle_file *mtn_particle_file_open(mtn_context *ctx, const char *path,
@@ -47,6 +47,28 @@ MTN_API void mtn_particle_file_close(mtn_particle_file *file);
 
 /* Not collective. */
 MTN_API int64_t mtn_particle_file_count(const mtn_particle_file *file);
+
+/* What a file says about its particles as a whole. A table has type 1, and zeros for the rest. */
+enum { MTN_PARTICLE_TYPES = 64 };
+typedef struct {
+    int64_t counts[MTN_PARTICLE_TYPES]; /* by Gadget's type; 0 is gas */
+    bool is_snapshot, comoving;
+    double time;
+    double G;      /* in the file's units; 0 if it states none, and NaN if it states only some */
+    double box[3]; /* the sides of its periodic box, or zeros */
+} mtn_particle_info;
+
+/* Lasts until the file is closed, and is never NULL. Not collective. */
+MTN_API const mtn_particle_info *mtn_particle_file_info(const mtn_particle_file *file);
+
+/* Puts each row's type in a field of one MTN_BYTE. The file stays open. */
+MTN_API void mtn_particle_file_read_types(mtn_particle_file *file, mtn_field *types);
+
+/* Makes every output of the particles give a snapshot back: its header and units, its types, and
+ * each dataset that no written field replaces. The output's time is the snapshot's plus the run's.
+ * Checkpoints hold none of this, so a restart calls it too. No particle may then be added or
+ * removed. It does nothing for a table, and the file stays open. */
+MTN_API void mtn_particle_file_carry(mtn_particle_file *file, mtn_particles *particles);
 
 /* Puts row k in the owned slot of id k, with no rank holding the whole, and closes the file. The
  * fields hold 3, 3 and 1 doubles and one MTN_INT64, and any may be NULL. `labels` gets the file's

@@ -22,6 +22,11 @@ MTN_API void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int
 MTN_API void mtn_option_reals(mtn_context *ctx, const char *name, int count, double *values,
                               const char *help);
 
+/* A real for each of `count` kinds: one number for all, or some by their number, written
+ * as 0=0.1,2=5. The others are then NaN. */
+MTN_API void mtn_option_reals_by_kind(mtn_context *ctx, const char *name, double fallback,
+                                      int count, double *values, const char *help);
+
 /* The context owns the text. `fallback` may be NULL. A file's name must not be empty. */
 MTN_API const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,
                                     const char *help);

@@ -48,7 +48,8 @@ def two_bodies():
 RUNS = {
     "heat": heat, "two bodies": two_bodies, "transient": transient, "elasticity": elasticity,
     "direct": lambda: ("nbody", "--plummer", 40, "--steps", 2, "--force", "direct"),
-    "tree": lambda: ("nbody", "--plummer", 300, "--steps", 2, "--force", "tree", "--dt", 0.01),
+    "tree": lambda: ("nbody", "--plummer", 300, "--steps", 2, "--force", "tree", "--dt", 0.01,
+                     "--softening", 0.1),
     "matmul": lambda: ("matmul", "--size", 40, "--block", 8),
     "fractal": lambda: ("fractal", "--size", "32x16", "--png", "set.png")}
 

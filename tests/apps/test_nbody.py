@@ -222,9 +222,14 @@ def test_the_summary_states_the_defaults(arguments, expected):
     assert expected.items() <= simulate("--plummer", *arguments)[0].items()
 
 
-def test_steps_that_are_too_long_earn_a_warning():
-    done = run(NBODY, *table(BURRAU), "--dt", 0.01, "--time", 3, "--output", "none", threads=1)
-    assert done.returncode == 0 and "warning: the energy went from -12.8167" in done.stderr
+@pytest.mark.parametrize("end", [1.95, 1e9])
+def test_a_run_that_loses_its_energy_stops_and_writes_nothing(end):
+    job = *table(BURRAU), "--dt", 0.01, "--output", "lost.h5"
+    assert "the energy went from -12.8167" in refusal(NBODY, *job, "--time", end, status=1, ranks=2)
+    assert not Path("lost.h5").exists()
+    report = summary(NBODY, *job, "--time", 3, "--max-energy-error", 1e9)
+    assert report["energy_error"] == pytest.approx(
+        abs(report["energy_end"] / report["energy_start"] - 1))  # all is potential at the start
 
 
 @pytest.mark.parametrize("arguments, words", [

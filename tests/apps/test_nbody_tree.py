@@ -83,7 +83,8 @@ def test_coincident_bodies_are_named_unless_softened():
 
 
 def test_one_digest_on_any_layout_through_rebalancing_and_a_restart():
-    problem = ("--collapse", 3000, *TREE, "--softening", 0.1, "--dt", 0.7)
+    problem = ("--collapse", 3000, *TREE, "--softening", 0.1, "--dt", 0.7,
+               "--max-energy-error", 1e9)
     expected = digest(*problem, "--steps", 8)
     for ranks, threads, rule in (1, 2, "auto"), (2, 2, "always"), (3, 1, "never"), (7, 1, "auto"):
         assert digest(*problem, "--steps", 8, "--rebalance", rule,
@@ -98,12 +99,13 @@ def test_one_digest_where_threads_split_a_cell_together():
 
 
 def test_three_bodies_run_on_seven_ranks():
-    problem = (*table(BURRAU), *TREE, "--dt", 0.01, "--steps", 3)
+    problem = (*table(BURRAU), *TREE, "--softening", 0, "--dt", 0.01, "--steps", 3)
     assert digest(*problem, ranks=7) == digest(*problem)
 
 
 def test_a_cold_collapse_stays_balanced_only_by_rebalancing():
     problem = ("--collapse", 8000, "--theta", 0.9, "--softening", 0.2, "--dt", 0.2, "--time", 10,
+               "--max-energy-error", 1e9,
                "--output", "none", "--move-cost", 40)
     assert summary(NBODY, *problem, ranks=4, threads=1)["imbalance"] < 1.15
     assert summary(NBODY, *problem, "--rebalance", "never", ranks=4, threads=1)["imbalance"] > 1.3

@@ -30,11 +30,13 @@ PROBLEMS = {
     "hsumma": ["muntin-matmul", "--size", "1100x700x1200", "--algorithm", "hsumma"],
     "scatter": ["muntin-matmul", "--size", "1100x700x1200", "--algorithm", "scatter"],
     "direct": ["muntin-nbody", "--plummer", 1000, "--steps", 3, "--dt", 0.01, "--force", "direct"],
-    "tree": ["muntin-nbody", "--plummer", 5000, "--steps", 3, "--dt", 0.01, "--force", "tree"],
+    "tree": ["muntin-nbody", "--plummer", 5000, "--steps", 3, "--dt", 0.01, "--force", "tree",
+             "--softening", 0.1],
 }
 LONG = {
     "grid": ["example-heat", "--size", 96],
-    "particles": ["muntin-nbody", "--plummer", 300, "--force", "tree", "--dt", 0.001],
+    "particles": ["muntin-nbody", "--plummer", 300, "--force", "tree", "--dt", 0.001,
+                  "--softening", 0.1],
     "mesh": ["muntin-fem", "solve", CASES / "t3.yaml"],
 }
 

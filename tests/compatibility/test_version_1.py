@@ -1,7 +1,8 @@
 """Files of format version 1 still open whole. Release 1.0.0 wrote them; never write them again.
 
 In version_1/, each of JOBS ran with --steps STEPS --checkpoint NAME.h5, except the farm, which was
-stopped by a signal. The outputs hold their commands, and muntin tune and probe saved the profile.
+stopped by a signal. The command that made merger.h5 is in its test.
+The outputs hold their commands, and muntin tune and probe saved the profile.
 """
 import json
 import shutil
@@ -22,7 +23,8 @@ JOBS = {
     "cells": ["example-advection", "square.msh"],
     "nodes": ["muntin-fem", "solve", "cooling.yaml"],
     "atoms": ["example-lennard-jones", "--cells", 2],
-    "leapfrog": ["muntin-nbody", "--plummer", 20, "--dt", 0.01, "--force", "tree"],
+    "leapfrog": ["muntin-nbody", "--plummer", 20, "--dt", 0.01, "--force", "tree",
+                 "--softening", 0],
     "hermite": ["muntin-nbody", "--plummer", 20, "--integrator", "hermite", "--force", "direct"],
 }
 FARM = ["example-sweep", "--points", 40, "--paths", 400000]
@@ -46,7 +48,8 @@ def assert_close(path, other, tolerance):
     found, expected = arrays(path), arrays(other)
     assert found.keys() == expected.keys()
     for name, values in expected.items():
-        assert abs(found[name] - 1.0 * values).max() <= tolerance * abs(values).max(), name
+        np.testing.assert_allclose(found[name], values, 0, tolerance * np.nanmax(abs(values)),
+                                   err_msg=name)
 
 
 @pytest.mark.parametrize("name", JOBS)
@@ -56,6 +59,15 @@ def test_a_checkpoint_continues_to_the_result_of_an_unbroken_run(name):
     summary(*job, "resumed", "--restart", f"{name}.h5", ranks=2, threads=1)
     summary(*job, "unbroken", threads=1)
     assert_close("resumed", "unbroken", 1e-5 if name == "leapfrog" else 1e-9)
+
+
+def test_a_checkpoint_keeps_its_G_whatever_the_units_of_its_snapshot_give():
+    shutil.copy(Path(__file__).parents[1] / "apps" / "snapshots" / "merger.hdf5", ".")
+    job = ["muntin-nbody", "--input", "merger.hdf5", "--dt", 0.001, "--force", "tree", "--steps",
+           2 * STEPS, "--output"]
+    assert summary(*job, "resumed", "--restart", "merger.h5", ranks=2, threads=1)["G"] == 1
+    summary(*job, "unbroken", "--G", 1, "--softening", 0)
+    assert_close("resumed", "unbroken", 1e-5)
 
 
 def test_a_farm_does_the_tasks_that_its_checkpoint_lacks():

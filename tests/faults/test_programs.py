@@ -15,7 +15,8 @@ SMALL = {
     "muntin-fem": ["solve", CASES / "cook.yaml"],
     "muntin-fractal": ["--size", "1x1"],
     "muntin-matmul": ["--size", 1],
-    "muntin-nbody": ["--plummer", 100, "--force", "tree", "--dt", 0.01, "--steps", 2],
+    "muntin-nbody": ["--plummer", 100, "--force", "tree", "--dt", 0.01, "--steps", 2,
+                     "--softening", 0.1],
 }
 
 
