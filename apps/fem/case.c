@@ -272,8 +272,8 @@ fem_case fem_case_read(mtn_context *ctx, const char *path, const char *mesh_path
     if (!mtn_yaml_check_keys(ctx, root, case_keys))
         return study;
     study.mesh_path = mesh_path ? mesh_path : read_mesh_path(ctx, root, path);
-    study.order = 1 + mtn_yaml_choice(ctx, mtn_yaml_find(root, "order"), "1|2",
-                                      study.physics->stress != NULL);
+    study.order =
+        1 + mtn_yaml_choice(ctx, mtn_yaml_find(root, "order"), "1|2", study.physics->stress);
     study.apart = mtn_yaml_choice(ctx, mtn_yaml_find(root, "touching"), "apart", -1) == 0;
     read_time(ctx, &study);
     study.rise = read_rise(ctx, &study);

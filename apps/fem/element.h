@@ -99,6 +99,14 @@ static inline uint64_t fem_side_key(unsigned corners, const int64_t *nodes) {
 fem_frame fem_frame_at(const fem_element *element, const fem_sample *sample);
 void fem_position(const fem_element *element, const fem_sample *sample, double position[3]);
 
+/* The vector from the first node to a sample. */
+void fem_offset(const fem_element *element, const fem_sample *sample, double offset[3]);
+
+/* The gradient of a field with `count` components at each node slot, at each point of a rule:
+ * slopes[q][i][j] is that of component i along axis j. */
+void fem_slopes(const fem_element *cell, const fem_rule *rule, const double *field, int count,
+                double slopes[][3][3]);
+
 /* Of a surface, or of a line in the x-y plane. Its length is the frame's measure. */
 void fem_normal(const fem_element *side, const fem_sample *sample, double normal[3]);
 

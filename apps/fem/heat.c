@@ -5,40 +5,61 @@
 enum { CONDUCTIVITY, SOURCE, DENSITY, SPECIFIC_HEAT, MATERIAL_PROPERTIES };
 enum { TEMPERATURE, FLUX, FILM, AMBIENT, BOUNDARY_PROPERTIES };
 
-FEM_INLINE void conduct_at(const fem_element *cell, const fem_sample *sample,
-                           const fem_expression *values, int nodes, int dimension,
-                           double *restrict matrix, double *restrict vector) {
-    const double conductivity = fem_value_in(&values[CONDUCTIVITY], cell, sample);
-    const double source = fem_value_in(&values[SOURCE], cell, sample);
-    const fem_frame frame = fem_frame_sized(cell, sample, nodes, dimension);
-    const double volume = sample->weight * frame.measure;
-    double gradients[FEM_MOST_NODES][3];
-    fem_gradients(&frame, sample, nodes, dimension, gradients);
-    for (int i = 0; i < nodes; i++) {
-        vector[i] += source * volume * sample->value[i];
-        for (int j = 0; matrix && j <= i; j++) {
-            matrix[i * nodes + j] += conductivity * volume * fem_dot(gradients[i], gradients[j]);
-            matrix[j * nodes + i] = matrix[i * nodes + j];
+FEM_INLINE void conduct_sized(const fem_element *cell, const fem_expression *values, int nodes,
+                              int dimension, double *restrict matrix, double *restrict vector) {
+    const bool straight = fem_is_straight(cell);
+    const bool uniform = !fem_varies(&values[CONDUCTIVITY]) && !fem_varies(&values[SOURCE]);
+    const fem_rule *rule =
+        &cell->reference->rules[straight && uniform ? FEM_STRAIGHT : FEM_STANDARD];
+    fem_frame frame = {0};
+    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+        if (!straight || sample == rule->samples)
+            frame = fem_frame_sized(cell, sample, nodes, dimension);
+        const double volume = sample->weight * frame.measure;
+        const double conductance = fem_value_in(&values[CONDUCTIVITY], cell, sample) * volume;
+        const double heat = fem_value_in(&values[SOURCE], cell, sample) * volume;
+        double gradients[FEM_MOST_NODES][3], x[FEM_MOST_NODES], y[FEM_MOST_NODES],
+            z[FEM_MOST_NODES];
+        fem_gradients(&frame, sample, nodes, dimension, gradients);
+        for (int i = 0; i < nodes; i++) {
+            vector[i] += heat * sample->value[i];
+            x[i] = gradients[i][0];
+            y[i] = gradients[i][1];
+            z[i] = gradients[i][2];
         }
+        for (int i = 0; matrix && i < nodes; i++)
+            for (int j = 0; j < nodes; j++)
+                matrix[i * nodes + j] += conductance * (x[i] * x[j] + y[i] * y[j] + z[i] * z[j]);
     }
 }
 
-static void conduct(const fem_element *cell, const fem_expression *values, double *matrix,
-                    double *vector) {
+MTN_KERNEL static void conduct(const fem_element *cell, const fem_expression *values,
+                               double *matrix, double *vector) {
     const fem_reference *reference = cell->reference;
-    const bool uniform =
-        !fem_varies(&values[CONDUCTIVITY]) && !fem_varies(&values[SOURCE]) && fem_is_straight(cell);
-    const fem_rule *rule = &reference->rules[uniform ? FEM_STRAIGHT : FEM_STANDARD];
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++)
-        if (reference->shape == MTN_TET4)
-            conduct_at(cell, sample, values, 4, 3, matrix, vector);
-        else if (reference->shape == MTN_TET10)
-            conduct_at(cell, sample, values, 10, 3, matrix, vector);
-        else if (reference->shape == MTN_TRI3)
-            conduct_at(cell, sample, values, 3, 2, matrix, vector);
-        else
-            conduct_at(cell, sample, values, reference->nodes, reference->dimension, matrix,
-                       vector);
+    if (reference->shape == MTN_TET4)
+        conduct_sized(cell, values, 4, 3, matrix, vector);
+    else if (reference->shape == MTN_TET10)
+        conduct_sized(cell, values, 10, 3, matrix, vector);
+    else if (reference->shape == MTN_TRI3)
+        conduct_sized(cell, values, 3, 2, matrix, vector);
+    else
+        conduct_sized(cell, values, reference->nodes, reference->dimension, matrix, vector);
+}
+
+static void find_flux(const fem_element *cell, const fem_expression *values, const double *solution,
+                      const fem_rule *rule, double *fluxes) {
+    double slopes[FEM_MOST_NODES][3][3];
+    fem_slopes(cell, rule, solution, 1, slopes);
+    for (int q = 0; q < rule->count; q++) {
+        const double conductivity = fem_value_in(&values[CONDUCTIVITY], cell, &rule->samples[q]);
+        for (int i = 0; i < 3; i++)
+            fluxes[3 * q + i] = -conductivity * slopes[q][0][i];
+    }
+}
+
+static fem_compliance resistivity(const fem_element *cell, const fem_sample *sample,
+                                  const fem_expression *values) {
+    return (fem_compliance){1 / fem_value_in(&values[CONDUCTIVITY], cell, sample), 0};
 }
 
 static void add_overlaps(const fem_sample *sample, int nodes, double weight,
@@ -116,4 +137,7 @@ const fem_physics fem_heat = {
     .boundary = {BOUNDARY_PROPERTIES, boundary},
     .cell_term = conduct,
     .capacity_term = store,
+    .fluxes = 3,
+    .flux = find_flux,
+    .compliance = resistivity,
 };

@@ -11,9 +11,18 @@ typedef void fem_term(const fem_element *element, const fem_expression *values, 
 
 enum { FEM_STRESSES = 6 }; /* xx, yy, zz, xy, yz, xz */
 
-/* The stress at a sample of a cell, where slope[i][j] is that of displacement i along axis j. */
-typedef void fem_stress_law(const fem_element *cell, const fem_sample *sample,
-                            const fem_expression *values, double slope[3][3], double *stress);
+/* A cell's own heat flux or stress at each point of a rule in turn, from the solution at the node
+ * slots. The rule has at most FEM_MOST_NODES points. */
+typedef void fem_flux_law(const fem_element *cell, const fem_expression *values,
+                          const double *solution, const fem_rule *rule, double *fluxes);
+
+/* The energy norm integrates `square` times a flux's square, less `trace` times its trace's. */
+typedef struct {
+    double square, trace;
+} fem_compliance;
+
+typedef fem_compliance fem_compliance_law(const fem_element *cell, const fem_sample *sample,
+                                          const fem_expression *values);
 
 /* A switch is true or false. True reads as 0, and false as if it was not given. */
 typedef enum { FEM_SCALAR, FEM_VECTOR, FEM_SWITCH } fem_form;
@@ -47,7 +56,10 @@ typedef struct {
     fem_properties material, boundary;
     fem_term *cell_term;
     fem_term *capacity_term; /* the matrix of the unknown's rate of change; NULL if always steady */
-    fem_stress_law *stress;  /* or NULL */
+    bool stress;             /* whether the flux is a stress */
+    int fluxes;              /* its components: 3, or FEM_STRESSES */
+    fem_flux_law *flux;
+    fem_compliance_law *compliance;
 } fem_physics;
 
 extern const fem_physics fem_heat, fem_elasticity, fem_plane_stress, fem_plane_strain;

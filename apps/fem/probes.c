@@ -185,15 +185,15 @@ const fem_spot *fem_place_probes(const fem_model *model) {
 }
 
 typedef struct {
-    double primary[3], stress[FEM_STRESSES];
+    double primary[3], stress[FEM_STRESSES], material;
 } reading;
 enum { READING_VALUES = sizeof(reading) / sizeof(double) };
 
-static void read_spot(const fem_domain *domain, const fem_spot *spot, const fem_results *results,
+static void read_spot(const fem_model *model, const fem_spot *spot, const fem_results *results,
                       reading *found) {
+    const fem_domain *domain = model->domain;
     const bool stressed = results->count > FEM_STRESS;
     const double *primary = mtn_field_data(results->fields[FEM_PRIMARY]);
-    const double *stress = mtn_field_data(results->fields[FEM_STRESS]);
     fem_room room;
     const fem_element cell = fem_element_at(domain, domain->dimension, spot->slot, &room);
     fem_sample sample = {.at = {spot->at[0], spot->at[1], spot->at[2]}};
@@ -201,16 +201,26 @@ static void read_spot(const fem_domain *domain, const fem_spot *spot, const fem_
     if (!mtn_ok(domain->ctx))
         return;
     fem_interpolate(&cell, &sample, primary, stressed ? 3 : 1, found->primary);
-    if (stressed)
-        fem_interpolate(&cell, &sample, stress, FEM_STRESSES, found->stress);
+    found->material = model->materials[spot->slot];
+    if (!stressed)
+        return;
+    double stresses[FEM_MOST_NODES * FEM_STRESSES];
+    fem_recovered_in(results->flux, &cell, stresses);
+    for (int n = 0; n < cell.reference->nodes; n++)
+        for (int i = 0; i < FEM_STRESSES; i++)
+            found->stress[i] += sample.value[n] * stresses[n * FEM_STRESSES + i];
 }
 
-static json_t *describe(const fem_physics *physics, const reading *found) {
+static json_t *describe(const fem_case *study, const reading *found) {
+    const fem_physics *physics = study->physics;
+    const char *material = study->materials.items[(int)found->material - 1].node->key;
     if (!physics->stress)
-        return json_pack("{so}", physics->unknown, fem_json_values(1, found->primary));
-    return json_pack("{so so so}", physics->unknown, fem_json_values(3, found->primary), "stress",
-                     fem_json_values(FEM_STRESSES, found->stress), "von_mises",
-                     fem_json_values(1, &(double){fem_von_mises(found->stress)}));
+        return json_pack("{so ss}", physics->unknown, fem_json_values(1, found->primary),
+                         "material", material);
+    return json_pack("{so so so ss}", physics->unknown, fem_json_values(3, found->primary),
+                     "stress", fem_json_values(FEM_STRESSES, found->stress), "von_mises",
+                     fem_json_values(1, &(double){fem_von_mises(found->stress)}), "material",
+                     material);
 }
 
 void fem_report_probes(const fem_model *model, const fem_spot *spots, const fem_results *results) {
@@ -222,14 +232,13 @@ void fem_report_probes(const fem_model *model, const fem_spot *spots, const fem_
         return;
     for (int p = 0; p < study->probe_count; p++)
         if (isfinite(spots[p].distance))
-            read_spot(model->domain, &spots[p], results, &mine[p]);
+            read_spot(model, &spots[p], results, &mine[p]);
     /* All ranks but one add zeros, so the sum is exact. */
     mtn_team_allreduce(ctx, mine, readings, (int64_t)study->probe_count * READING_VALUES,
                        MTN_DOUBLE, MTN_SUM);
     json_t *probes = json_object();
-    for (int p = 0; p < study->probe_count; p++)
-        json_object_set_new(probes, study->probes[p].node->key,
-                            describe(study->physics, &readings[p]));
+    for (int p = 0; p < study->probe_count && mtn_ok(ctx); p++)
+        json_object_set_new(probes, study->probes[p].node->key, describe(study, &readings[p]));
     fem_report(ctx, "probes", probes);
     if (mtn_ok(ctx)) {
         mtn_free(ctx, mine);

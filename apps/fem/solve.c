@@ -38,7 +38,7 @@ static void solve_steady(const fem_model *model, const fem_spot *spots, const ch
 static void solve_transient(fem_model *model, const fem_spot *spots, int64_t steps) {
     fem_march(model, steps);
     mtn_region_begin(model->domain->ctx, "results");
-    report_findings(model, spots, &(fem_results){1, {model->solution}});
+    report_findings(model, spots, &(fem_results){.count = 1, .fields = {model->solution}});
     mtn_region_end(model->domain->ctx);
 }
 

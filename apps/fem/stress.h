@@ -1,24 +1,26 @@
-/* Stresses at the nodes, from a model's displacements. */
+/* What follows from a steady solution: its stress or heat flux, and an estimate of its error. */
 #ifndef FEM_STRESS_H
 #define FEM_STRESS_H
 
 #include "model.h"
+#include "recovery.h"
 
 /* The fields of a result. Heat has only the first, and a displacement has three components. */
-enum { FEM_PRIMARY, FEM_STRESS, FEM_VON_MISES, FEM_MOST_RESULTS };
+enum { FEM_PRIMARY, FEM_STRESS, FEM_VON_MISES, FEM_MATERIAL, FEM_CELL_STRESS, FEM_MOST_RESULTS };
 
 typedef struct {
     int count;
     mtn_field *fields[FEM_MOST_RESULTS];
+    const fem_recovery *flux; /* by material; NULL in a transient case */
 } fem_results;
 
-/* The solution and what follows from it. The context owns the fields. Collective. */
+/* Also puts error_estimate in the summary. The context owns the fields. Collective. */
 fem_results fem_derive_results(const fem_model *model);
 
-/* The stress at a sample of a cell, whose frame is given. */
-void fem_stress_at(const fem_model *model, const double *solution, const fem_element *cell,
-                   const fem_sample *sample, const fem_frame *frame, double stress[FEM_STRESSES]);
+/* Puts error_estimate in the summary, and warns if it is large. Gives each owned cell its mean flux
+ * unless `means` is NULL. Collective. */
+void fem_estimate_error(const fem_model *model, const fem_recovery *flux, double *means);
 
-double fem_von_mises(const double stress[FEM_STRESSES]);
+double fem_von_mises(const double *stress);
 
 #endif

@@ -35,7 +35,8 @@ def test_nafems_le1_gives_the_published_stress():
     assert np.sum(list(result["reactions"].values()), axis=0) == approx([0, 0, 0], abs=1)
     with h5py.File("muntin-fem.vtkhdf") as file:
         at_d = np.flatnonzero(np.all(file["VTKHDF/Points"][:] == [2, 0, 0], axis=1))[0]
-        for name, value in result["probes"]["D"].items():
+        for name in ("displacement", "stress", "von_mises"):
+            value = result["probes"]["D"][name]
             assert file["VTKHDF/PointData"][name][at_d] == approx(value, rel=1e-9)
         assert result["unknowns"] == 2 * len(file["VTKHDF/Points"])
 
