@@ -43,14 +43,21 @@ static void meet(matching *match, int64_t corner, uint64_t key, int32_t cell) {
 
 static void meet_sides(matching *match, const fem_reference *reference, const int64_t *nodes,
                        int32_t cell) {
+    int64_t places[FEM_MOST_NODES]; /* in order of valence, and then slot */
+    uint64_t keys[FEM_MOST_NODES];
+    for (int c = 0; c < reference->outline->corner_count; c++) {
+        places[c] = (int64_t)match->valences[nodes[c]] << 32 | nodes[c];
+        keys[c] = fem_side_key(1U << c, nodes);
+    }
     for (int s = 0; s < reference->side_count; s++) {
         int64_t least = INT64_MAX;
+        uint64_t key = 0;
         for (unsigned left = reference->sides[s]; left; left &= left - 1) {
-            const int64_t corner = nodes[__builtin_ctz(left)];
-            const int64_t rank = (int64_t)match->valences[corner] << 32 | corner;
-            least = rank < least ? rank : least;
+            const int c = __builtin_ctz(left);
+            least = places[c] < least ? places[c] : least;
+            key += keys[c];
         }
-        meet(match, least & INT32_MAX, fem_side_key(reference->sides[s], nodes), cell);
+        meet(match, least & INT32_MAX, key, cell);
     }
 }
 

@@ -13,18 +13,26 @@
  * touch. */
 static const double SHRINK = 1e-4, LIFT = 0.7e-4;
 
+/* Most cells meet few boxes, and are done before their hull would repay its making. */
+enum { BOXES_BEFORE_HULL = 48 };
+
+typedef struct {
+    int count;
+    int64_t ids[MTN_MOST_SIDE_CORNERS];
+} node_set;
+
 typedef struct {
     int64_t order; /* by cell id, and then side */
     uint64_t part;
-    int corner_count;
-    int64_t corners[MTN_MOST_SIDE_CORNERS];   /* node ids */
+    node_set corners;
     double rim[2 * MTN_MOST_SIDE_CORNERS][3]; /* each corner, and the middle of the edge after it */
     mtn_arc pin;                              /* through the centre, from inside to outside */
     mtn_bounds box;
 } lifted_side;
 
 typedef struct {
-    mtn_bounds box;
+    mtn_bounds box, pins;
+    node_set hubs; /* the corners that all its sides have */
     uint64_t part;
     bool one_part;
 } branch;
@@ -127,7 +135,7 @@ static lifted_side lift_side(const search *job, const mtn_listed_side *listed) {
     const mtn_side *side = &shape->sides[listed->side];
     lifted_side lifted = {.order = cells->layout->ids[listed->slot] * MTN_MOST_SIDES + listed->side,
                           .part = part_of(job, listed->slot),
-                          .corner_count = side->corners,
+                          .corners.count = side->corners,
                           .box = NOWHERE};
     const double sag = trace_side(&cell, side, &lifted), *centre = lifted.pin.middle;
     double normal[3], depth = 0, radius = 0;
@@ -135,7 +143,7 @@ static lifted_side lift_side(const search *job, const mtn_listed_side *listed) {
     for (int k = 0; k < shape->corners; k++)
         depth -= mtn_dot3(normal, cell.nodes[k]) / shape->corners;
     for (int k = 0; k < side->corners; k++) {
-        lifted.corners[k] = job->mesh->nodes->ids[listed->corners[k]];
+        lifted.corners.ids[k] = job->mesh->nodes->ids[listed->corners[k]];
         depth += mtn_dot3(normal, cell.nodes[side->nodes[k]]) / side->corners;
         radius += distance(cell.nodes[side->nodes[k]], centre) / side->corners;
     }
@@ -198,10 +206,18 @@ static void share_sides(search *job) {
     mtn_free(ctx, boxes);
 }
 
+static bool has_node(const node_set *set, int64_t id) {
+    for (int k = 0; k < set->count; k++)
+        if (set->ids[k] == id)
+            return true;
+    return false;
+}
+
 static void grow_branch(const search *job, branch *top, int64_t first, int64_t end) {
     if (end - first == 1) {
         const lifted_side *side = &job->sides[job->leaves[first].value];
-        *top = (branch){side->box, side->part, true};
+        *top = (branch){side->box, NOWHERE, side->corners, side->part, true};
+        widen(&top->pins, side->pin.middle, side->pin.middle, 3 * side->pin.reach);
         return;
     }
     const int64_t half = (end - first) / 2;
@@ -211,6 +227,11 @@ static void grow_branch(const search *job, branch *top, int64_t first, int64_t e
     *top = *left;
     top->one_part &= right->one_part && right->part == left->part;
     widen(&top->box, right->box.lower, right->box.upper, 0);
+    widen(&top->pins, right->pins.lower, right->pins.upper, 0);
+    top->hubs.count = 0;
+    for (int k = 0; k < left->hubs.count; k++)
+        if (has_node(&right->hubs, left->hubs.ids[k]))
+            top->hubs.ids[top->hubs.count++] = left->hubs.ids[k];
 }
 
 static void grow_tree(search *job) {
@@ -234,15 +255,15 @@ typedef struct {
     uint64_t part;
     mtn_placed_cell cell;
     mtn_bounds box;
+    int64_t boxes_met;
     mtn_hull hull; /* made when first needed */
 } visit;
 
-static bool shares_a_node(const mtn_mesh *mesh, int64_t slot, const lifted_side *side) {
+static bool shares_a_node(const mtn_mesh *mesh, int64_t slot, const node_set *set) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    for (int64_t at = cells->offsets[slot]; at < cells->offsets[slot + 1]; at++)
-        for (int k = 0; k < side->corner_count; k++)
-            if (mesh->nodes->ids[cells->nodes[at]] == side->corners[k])
-                return true;
+    for (int64_t at = cells->offsets[slot]; set->count && at < cells->offsets[slot + 1]; at++)
+        if (has_node(set, mesh->nodes->ids[cells->nodes[at]]))
+            return true;
     return false;
 }
 
@@ -250,9 +271,9 @@ static bool shares_a_node(const mtn_mesh *mesh, int64_t slot, const lifted_side 
 static bool touches(const search *job, const visit *walk, const lifted_side *side) {
     if (mtn_arc_meets_cell(job->patterns, &side->pin, &walk->cell, &walk->hull))
         return true;
-    if (shares_a_node(job->mesh, walk->slot, side))
+    if (shares_a_node(job->mesh, walk->slot, &side->corners))
         return false;
-    const int corners = side->corner_count;
+    const int corners = side->corners.count;
     for (int64_t k = 0; k < (corners > 2 ? corners : corners - 1); k++) {
         mtn_arc edge = side->pin;
         memcpy(edge.start, side->rim[2 * k], sizeof edge.start);
@@ -265,13 +286,15 @@ static bool touches(const search *job, const visit *walk, const lifted_side *sid
 }
 
 static void descend(const search *job, visit *walk, const branch *top, int64_t first, int64_t end) {
-    if ((top->one_part && top->part == walk->part) || !boxes_meet(&top->box, &walk->box))
-        return;
-    if (walk->hull.count == 0)
-        walk->hull = mtn_cell_hull(job->patterns, &walk->cell);
-    if (!mtn_hull_meets_box(&walk->hull, &top->box))
+    const mtn_bounds *box =
+        shares_a_node(job->mesh, walk->slot, &top->hubs) ? &top->pins : &top->box;
+    if ((top->one_part && top->part == walk->part) || !boxes_meet(box, &walk->box))
         return;
     const int64_t half = (end - first) / 2;
+    if (walk->hull.count == 0 && (half == 0 || ++walk->boxes_met > BOXES_BEFORE_HULL))
+        walk->hull = mtn_cell_hull(job->patterns, &walk->cell);
+    if (!mtn_hull_meets_box(&walk->hull, box))
+        return;
     if (half > 0) {
         descend(job, walk, top + 1, first, first + half);
         descend(job, walk, top + 2 * half, first + half, end);
@@ -292,7 +315,7 @@ static void search_cells(int64_t first, int64_t end, int thread, void *user) {
         place_cell(job->mesh, walk.slot, &walk.cell);
         walk.part = part_of(job, walk.slot);
         walk.box = mtn_cell_bounds(job->patterns, &walk.cell);
-        walk.hull.count = 0;
+        walk.boxes_met = walk.hull.count = 0;
         descend(job, &walk, job->branches, 0, job->side_count);
     }
 }

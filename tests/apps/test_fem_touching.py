@@ -76,7 +76,7 @@ def test_both_cures_work():
     assert all(word in message for word in ('"chip"', '"sink"', "Coherence;", "touching: apart"))
     for mesh, bodies in (loose, 2), (glued, 1):
         assert summary("muntin-fem", "info", mesh, ranks=3)["bodies"] == bodies
-    # One watt leaves through the surface of the chip alone, or of both, which are nearly isothermal.
+    # One watt leaves through the surface of the chip alone, or of both. They are nearly isothermal.
     apart = solve(loose, boundaries=air, touching="apart", **case)
     assert temperatures(apart)["chip"] == approx(20 + 1 / (25 * 2.8e-4), rel=1e-3)
     for ranks in 1, 3:
