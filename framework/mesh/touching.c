@@ -129,7 +129,7 @@ static double trace_side(const mtn_placed_cell *cell, const mtn_side *side, lift
 
 static lifted_side lift_side(const search *job, const mtn_listed_side *listed) {
     const mtn_elements *cells = &job->mesh->elements[job->mesh->dimension];
-    mtn_placed_cell cell;
+    mtn_placed_cell cell = {0};
     place_cell(job->mesh, listed->slot, &cell);
     const mtn_shape_facts *shape = &mtn_shapes[cell.shape];
     const mtn_side *side = &shape->sides[listed->side];
