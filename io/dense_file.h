@@ -1,4 +1,4 @@
-/* A file that holds a dense matrix, and the readers of its three formats. Every rank reads the
+/* A file that holds a dense matrix, and the readers of its formats. Every rank reads the
  * header for itself, and latches MTN_BAD_INPUT for whatever is wrong with it. */
 #ifndef MTN_DENSE_FILE_H
 #define MTN_DENSE_FILE_H
@@ -11,6 +11,12 @@
 typedef struct {
     int64_t row, column, rows, columns;
 } mtn_stored_box;
+
+typedef struct {
+    int64_t row, column; /* from 0 */
+    double value;
+    int64_t line; /* of the file; negated for the mirror image of what is written there */
+} mtn_market_entry;
 
 struct mtn_dense_file {
     mtn_context *ctx;
@@ -27,12 +33,19 @@ struct mtn_dense_file {
     int64_t offset;
     bool native; /* they do, and are this machine's doubles, so any thread can read them */
 
-    /* Reads a box row by row. NULL for Matrix Market, which can only be read from the start. */
+    /* Reads a box row by row. NULL for text, which can only be read from the start. */
     void (*read_box)(mtn_dense_file *file, mtn_stored_box box, double *values);
+
+    /* Reads text's next entries, at most `room`, on rank 0, and returns how many; 0 at the end. */
+    int64_t (*read_entries)(mtn_dense_file *file, int64_t room, mtn_market_entry *entries);
+    bool mirrored; /* one triangle stands for both */
 };
 
 /* Takes the shape of an array with two axes, or one for a column. */
 void mtn_dense_file_shape(mtn_dense_file *file, mtn_h5_shape shape);
+
+/* Says that the matrix of that shape is stored in Fortran order. */
+void mtn_dense_file_by_columns(mtn_dense_file *file);
 
 /* Reads a box of values that lie in one piece, of `size` bytes each, unconverted. Any thread. */
 void mtn_dense_file_bytes(const mtn_dense_file *file, mtn_stored_box box, int64_t size,
@@ -43,17 +56,7 @@ void mtn_npy_open(mtn_dense_file *file);
 
 void mtn_dense_h5_open(mtn_dense_file *file, const char *dataset); /* collective */
 
-typedef struct {
-    int64_t row, column; /* from 0 */
-    double value;
-    int64_t line; /* of the file; negated for the mirror image of what is written there */
-} mtn_market_entry;
-
 void mtn_market_open(mtn_dense_file *file);
-bool mtn_market_is_mirrored(const mtn_dense_file *file);
-
-/* Reads the next entries in the file's order, at most `room`, and returns how many; 0 at the
- * end. */
-int64_t mtn_market_read(mtn_dense_file *file, int64_t room, mtn_market_entry *entries);
+void mtn_dense_table_open(mtn_dense_file *file); /* collective */
 
 #endif

@@ -7,15 +7,21 @@
 
 enum { LARGEST_CACHE = 64 << 20, CACHE_SLOTS = 10007 };
 
+typedef struct {
+    hid_t dataset;
+    mtn_h5_meaning meaning;
+} stored_matrix;
+
 static void release(void *resource) {
-    const hid_t *dataset = resource;
-    if (*dataset > 0)
-        H5Dclose(*dataset);
+    const stored_matrix *stored = resource;
+    if (stored->dataset > 0)
+        H5Dclose(stored->dataset);
 }
 
 static void read_box(mtn_dense_file *file, mtn_stored_box box, double *values) {
     MTN_H5_QUIET;
-    const hid_t dataset = *(hid_t *)file->format, space = H5Dget_space(dataset);
+    const stored_matrix *stored = file->format;
+    const hid_t dataset = stored->dataset, space = H5Dget_space(dataset);
     const hsize_t start[] = {(hsize_t)box.row, (hsize_t)box.column};
     const hsize_t size[] = {(hsize_t)box.rows, (hsize_t)box.columns};
     const hid_t memory = H5Screate_simple(H5Sget_simple_extent_ndims(space), size, NULL);
@@ -26,19 +32,23 @@ static void read_box(mtn_dense_file *file, mtn_stored_box box, double *values) {
                  file->name, mtn_h5_cause().text);
     H5Sclose(memory);
     H5Sclose(space);
+    const int64_t missing = mtn_h5_decode(&stored->meaning, box.rows * box.columns, values);
+    const long long index[] = {box.row + missing / box.columns, box.column + missing % box.columns};
+    if (missing >= 0)
+        mtn_fail(file->ctx, MTN_BAD_INPUT, "%s[%lld, %lld]" MTN_H5_IS_MISSING, file->name,
+                 index[file->by_columns], index[!file->by_columns]);
 }
 
 /* The most chunks that a box can touch along a stored axis. */
 static int64_t chunks_touched(const mtn_dense_file *file, int axis, int64_t chunk) {
     const int64_t size = axis == MTN_ROWS ? file->rows : file->columns;
-    const int64_t side = mtn_dense_tile_side(axis ^ file->transpose, size);
+    const int64_t side = mtn_dense_tile_side(axis ^ (file->transpose != file->by_columns), size);
     return (side + 2 * chunk - 2) / chunk;
 }
 
 /* Room for the chunks of one box, which the next box may share; more would only raise every rank's
  * peak memory. A chunk that does not fit the cache would be unpacked again for every box. */
-static size_t cache_size(const mtn_dense_file *file, const char *name) {
-    const hid_t dataset = mtn_h5_open_dataset(file->h5, name);
+static size_t cache_size(const mtn_dense_file *file, hid_t dataset) {
     const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
     hsize_t chunk[2] = {1, 1};
     if (H5Pget_layout(creation) == H5D_CHUNKED)
@@ -46,7 +56,6 @@ static size_t cache_size(const mtn_dense_file *file, const char *name) {
     const int64_t bytes = (int64_t)(chunk[0] * chunk[1] * H5Tget_size(type));
     H5Tclose(type);
     H5Pclose(creation);
-    H5Dclose(dataset);
     const int64_t chunks = chunks_touched(file, MTN_ROWS, (int64_t)chunk[0]) *
                            chunks_touched(file, MTN_COLUMNS, (int64_t)chunk[1]);
     return (size_t)mtn_max(bytes, mtn_min(chunks * bytes, LARGEST_CACHE));
@@ -79,16 +88,22 @@ static void open_dataset(mtn_dense_file *file, const char *name) {
         return;
     mtn_free(file->ctx, file->name);
     file->name = full_name;
-    mtn_dense_file_shape(file, mtn_h5_describe(file->h5, name).shape);
-    hid_t *dataset = file->format = mtn_alloc_resource(file->ctx, sizeof *dataset, release);
-    if (!dataset)
+    const mtn_h5_shape shape = mtn_h5_describe(file->h5, name).shape;
+    mtn_dense_file_shape(file, shape);
+    stored_matrix *stored = file->format = mtn_alloc_resource(file->ctx, sizeof *stored, release);
+    if (!stored)
         return;
     MTN_H5_QUIET;
-    const hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
-    H5Pset_chunk_cache(access, CACHE_SLOTS, cache_size(file, name), 0);
-    *dataset = H5Dopen2(file->h5->id, name, access);
+    const hid_t first = mtn_h5_open_dataset(file->h5, name), access = H5Pcreate(H5P_DATASET_ACCESS);
+    stored->meaning = mtn_h5_meaning_of(file->h5, name, first);
+    if (stored->meaning.reversed && shape.axes == 2)
+        mtn_dense_file_by_columns(file);
+    H5Pset_chunk_cache(access, CACHE_SLOTS, cache_size(file, first), 0);
+    H5Dclose(first); /* a dataset keeps the cache that it was first opened with */
+    stored->dataset = H5Dopen2(file->h5->id, name, access);
     H5Pclose(access);
-    find_native_values(file, *dataset);
+    if (!stored->meaning.changes && !stored->meaning.marks)
+        find_native_values(file, stored->dataset);
     file->read_box = read_box;
 }
 

@@ -2,6 +2,7 @@
 #include "dense_file.h"
 
 #include "dense.h"
+#include "formats.h"
 #include "staging.h"
 #include <errno.h>
 #include <math.h>
@@ -22,6 +23,20 @@ void mtn_dense_file_shape(mtn_dense_file *file, mtn_h5_shape shape) {
                  mtn_h5_shape_text(shape).text);
 }
 
+void mtn_dense_file_by_columns(mtn_dense_file *file) {
+    const int64_t rows = file->rows;
+    file->rows = file->columns;
+    file->columns = rows;
+    file->by_columns = true;
+}
+
+/* A list of entries that has lost its header would pass for a table of three columns. */
+static bool is_market(const mtn_dense_file *file) {
+    const char *text = file->source->next;
+    return text[strspn(text, " \t\r\n")] == '%' || strcasestr(text, "%MatrixMarket") ||
+           strcasestr(basename(file->path), ".mtx");
+}
+
 static void read_header(mtn_dense_file *file) {
     mtn_context *ctx = file->ctx;
     const char *dataset = mtn_h5_split_name(file->path);
@@ -34,8 +49,12 @@ static void read_header(mtn_dense_file *file) {
         mtn_dense_h5_open(file, dataset);
     else if (mtn_is_npy(file->source))
         mtn_npy_open(file);
-    else
+    else if (!mtn_check_format(ctx, file->path, MTN_FOR_ARRAY))
+        return;
+    else if (is_market(file))
         mtn_market_open(file);
+    else
+        mtn_dense_table_open(file);
 }
 
 mtn_dense_file *mtn_dense_file_open(mtn_context *ctx, const char *name, bool transpose) {
@@ -214,11 +233,10 @@ static void deal_entries(mtn_dense_file *file, mtn_dense *matrix) {
     const int64_t room = ctx->rank == 0 ? BATCH : 0;
     mtn_market_entry *entries = mtn_alloc(ctx, room, sizeof *entries);
     int *owners = mtn_alloc(ctx, room, sizeof *owners);
-    uint8_t *mirrored =
-        mtn_market_is_mirrored(file) ? mtn_alloc(ctx, matrix->layout.slots / 8 + 1, 1) : NULL;
+    uint8_t *mirrored = file->mirrored ? mtn_alloc(ctx, matrix->layout.slots / 8 + 1, 1) : NULL;
     mtn_dense_for_tiles(matrix, clear_tile, NULL);
     while (mtn_ok(ctx)) {
-        const int64_t count = room ? mtn_market_read(file, room, entries) : 0;
+        const int64_t count = room ? file->read_entries(file, room, entries) : 0;
         if (mtn_all_max(ctx, count) == 0)
             break;
         for (int64_t k = 0; k < count; k++)

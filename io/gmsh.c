@@ -1,5 +1,6 @@
 /* Reads a Gmsh file: its format, its values and the walk over its sections. */
 #include "gmsh.h"
+#include "formats.h"
 #include "staging.h"
 
 #include <inttypes.h>
@@ -221,6 +222,8 @@ static void skip_unknown(mtn_source *source) {
 void mtn_gmsh_parse(mtn_gmsh_parser *parser) {
     mtn_source *source = parser->source;
     mtn_source_skip_space(source);
+    if (!strcasestr(source->next, "$MeshFormat"))
+        mtn_check_format(parser->ctx, source->path, MTN_FOR_MESH);
     if (mtn_source_accept(source, "$NOD"))
         refuse_version(parser, 1);
     for (int next; (next = mtn_source_skip_space(source)) >= 0 && mtn_ok(parser->ctx);) {
@@ -231,16 +234,20 @@ void mtn_gmsh_parse(mtn_gmsh_parser *parser) {
     }
     if (!parser->version)
         mtn_source_fail(source,
-                        "this is not a Gmsh mesh, which starts with $MeshFormat; if it is "
-                        "a geometry, mesh it first with \"gmsh -3 FILE\", or -2 for a surface");
+                        "this is not a Gmsh mesh, which starts with $MeshFormat; mesh a geometry "
+                        "with `gmsh -3 FILE -o NEW.msh`, or convert another program's mesh with "
+                        "`meshio convert -o gmsh22 FILE NEW.msh`");
     else if (!parser->nodes || !parser->elements)
         mtn_source_fail(source, "the file has no %s; it is truncated, or was saved before meshing",
                         parser->nodes ? "elements" : "nodes");
-    if (parser->partitions > 1 && parser->lone_partition > 0)
-        mtn_warn(parser->ctx,
-                 "%s holds only part %" PRId64 " of %" PRId64 "; for the whole mesh, save it "
-                 "without -part_split",
-                 source->path, parser->lone_partition, parser->partitions);
+    /* In version 2 only its name may tell the first part from a mesh of one part. */
+    const bool split =
+        parser->partitions > 1 || (parser->version == 2 && strstr(source->path, "_1.msh"));
+    if (split && parser->lone_partition > 0)
+        mtn_fail(parser->ctx, MTN_BAD_INPUT,
+                 "%s holds only part %" PRId64 " of a mesh; save the whole as one file, without "
+                 "Gmsh's -part_split",
+                 source->path, parser->lone_partition);
 }
 
 static void free_parser(mtn_gmsh_parser *parser) {

@@ -76,7 +76,7 @@ typedef struct {
     bool swapped;   /* the file has the other byte order */
     int size_bytes; /* of a count, node tag or element tag in a binary file of version 4 */
     int64_t nodes, elements, largest_node_tag;
-    int64_t partitions;         /* that the file announces */
+    int64_t partitions;         /* that the file announces or mentions */
     int64_t lone_partition;     /* that alone has entities of its own; 0 for none, -1 for several */
     int64_t recent_groups[256]; /* key + 1, to keep most repeats out of used_groups */
     mtn_gmsh_list entities;     /* mtn_gmsh_entity, by ascending key */

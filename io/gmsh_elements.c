@@ -59,12 +59,18 @@ static int64_t read_label_count(mtn_gmsh_parser *parser) {
     return mtn_gmsh_plausible(parser, mtn_gmsh_size(parser, "the number of tags"), 1, "tags");
 }
 
-/* In version 2 an element's first label is its physical group, or 0 for none. */
+/* In version 2 an element's first label is its physical group, or 0 for none. From the fourth on
+ * come its own partition and, negated, those where it is a ghost. */
 static bool read_labelled_element(mtn_gmsh_parser *parser, int64_t tag, mtn_shape shape,
                                   int64_t labels) {
     const int64_t group = labels > 0 ? llabs(mtn_gmsh_int(parser, "a physical tag")) : 0;
-    for (int64_t i = 1; i < labels && !parser->source->failed; i++)
-        mtn_gmsh_int(parser, "a tag");
+    for (int64_t i = 1; i < labels && !parser->source->failed; i++) {
+        const int label = mtn_gmsh_int(parser, "a tag");
+        if (i >= 3)
+            parser->partitions = mtn_max(parser->partitions, llabs(label));
+        if (i == 3 && parser->lone_partition != label)
+            parser->lone_partition = parser->lone_partition ? -1 : label;
+    }
     const int64_t key = mtn_gmsh_key(mtn_shape_dimension(shape), group);
     start_elements(parser, shape, group != 0, &key);
     return read_element_nodes(parser, tag);

@@ -1,6 +1,7 @@
 /* Opens an HDF5 file on every rank, and finds its datasets and attributes. */
 #include "h5_source.h"
 
+#include "formats.h"
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,8 +20,7 @@ static void close_source(void *resource) {
         H5Fclose(source->id);
 }
 
-/* Why HDF5 should not even try, or NULL. On a pipe it would wait for ever. */
-static const char *obstacle(const char *path) {
+const char *mtn_h5_obstacle(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return strerror(errno);
@@ -32,7 +32,7 @@ static const char *obstacle(const char *path) {
 
 static void open_source(mtn_h5_source *source) {
     mtn_refresh_folder(source->path);
-    const char *fault = obstacle(source->path);
+    const char *fault = mtn_h5_obstacle(source->path);
     if (fault) {
         mtn_fail(source->ctx, MTN_BAD_INPUT, "cannot read %s: %s", source->path, fault);
         return;
@@ -44,7 +44,8 @@ static void open_source(mtn_h5_source *source) {
     H5Pclose(list);
     if (source->id >= 0)
         return;
-    if (strstr(cause.text, "signature not found"))
+    const bool foreign = strstr(cause.text, "signature not found");
+    if (foreign && mtn_check_format(source->ctx, source->path, MTN_FOR_ARRAY))
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s is not an HDF5 file", source->path);
     else if (strstr(cause.text, "truncated file"))
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s is cut short; copy or write it again",
@@ -91,7 +92,7 @@ mtn_h5_source *mtn_h5_open_here(mtn_context *ctx, const char *path) {
     char *copy = mtn_format(ctx, "%s", path);
     mtn_h5_source *source = mtn_alloc_resource(ctx, sizeof *source, close_source);
     if (source) {
-        *source = (mtn_h5_source){ctx, copy, H5I_INVALID_HID};
+        *source = (mtn_h5_source){.ctx = ctx, .path = copy, .id = H5I_INVALID_HID};
         open_source(source);
         refuse_later_format(source);
     }
@@ -100,6 +101,8 @@ mtn_h5_source *mtn_h5_open_here(mtn_context *ctx, const char *path) {
 
 mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path) {
     mtn_h5_source *source = mtn_h5_open_here(ctx, path);
+    if (source)
+        source->on_all_ranks = true;
     if (mtn_agree(ctx))
         return source;
     mtn_h5_close(source);
@@ -109,6 +112,7 @@ mtn_h5_source *mtn_h5_open(mtn_context *ctx, const char *path) {
 void mtn_h5_close(mtn_h5_source *source) {
     if (!source)
         return;
+    mtn_free(source->ctx, source->checked);
     mtn_free(source->ctx, source->path);
     mtn_free(source->ctx, source);
 }
@@ -117,8 +121,11 @@ bool mtn_h5_has(mtn_h5_source *source, const char *object, const char *attribute
     if (!mtn_h5_readable(source))
         return false;
     MTN_H5_QUIET;
-    return (attribute ? H5Aexists_by_name(source->id, object, attribute, H5P_DEFAULT)
-                      : H5Oexists_by_name(source->id, object, H5P_DEFAULT)) > 0;
+    const hid_t id = mtn_h5_follow(source, source->id, object);
+    const bool found = id >= 0 && (!attribute || H5Aexists(id, attribute) > 0);
+    H5Oclose(id);
+    return found ||
+           (id < 0 && !attribute && H5Oexists_by_name(source->id, object, H5P_DEFAULT) > 0);
 }
 
 static hid_t open_attribute(mtn_h5_source *source, const char *group, const char *name) {
@@ -198,9 +205,10 @@ typedef struct {
 static herr_t list_if_dataset(hid_t root, const char *name, const H5L_info_t *link, void *user) {
     listing *list = user;
     const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
-    if (object < 0) /* only other kinds of link may lead nowhere in a sound file */
-        return link->type == H5L_TYPE_HARD ? -1 : 0;
-    const bool is_dataset = H5Iget_type(object) == H5I_DATASET;
+    if (object < 0 && link->type == H5L_TYPE_HARD)
+        return -1;
+    /* A link that leads nowhere may stand for the very dataset that is meant. */
+    const bool is_dataset = object < 0 || H5Iget_type(object) == H5I_DATASET;
     H5Oclose(object);
     if (!is_dataset)
         return 0;
@@ -245,6 +253,7 @@ mtn_phrase mtn_h5_contents(mtn_h5_source *source) {
 }
 
 hid_t mtn_h5_open_dataset(mtn_h5_source *source, const char *dataset) {
+    mtn_h5_check_class(source, dataset);
     const hid_t id = H5Dopen2(source->id, dataset, H5P_DEFAULT);
     if (id >= 0)
         return id;

@@ -3,7 +3,8 @@
  * Whatever is wrong with the file is an MTN_BAD_INPUT error that names it. A dataset's values are
  * converted to the type that is asked for; they may be rounded to a float or a double, but one that
  * is out of range, or a fraction where an integer is wanted, is refused. All calls accept a NULL
- * source. */
+ * source. Shapes and values are the ones that the attributes of MATLAB and netCDF give a dataset.
+ * Files that it leads to are protected as inputs. */
 #ifndef MTN_H5_READ_H
 #define MTN_H5_READ_H
 

@@ -38,22 +38,27 @@ mtn_h5_description mtn_h5_describe(mtn_h5_source *source, const char *dataset) {
         return found;
     MTN_H5_QUIET;
     const hid_t id = mtn_h5_open_dataset(source, dataset);
+    if (id >= 0)
+        mtn_h5_check_sources(source, dataset, id);
     const hid_t space = H5Dget_space(id), stored = H5Dget_type(id);
     const H5T_class_t kind = H5Tget_class(stored);
     hsize_t size[H5S_MAX_RANK];
     const int axes = H5Sget_simple_extent_dims(space, size, NULL);
     /* h5py stores booleans as an enumeration. */
     if (kind != H5T_INTEGER && kind != H5T_FLOAT && kind != H5T_ENUM)
-        mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s must hold integers or real numbers",
-                 source->path, dataset);
+        mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s must hold integers or real numbers%s",
+                 source->path, dataset,
+                 kind == H5T_COMPOUND ? ", not complex ones or records" : "");
     if (axes > MTN_H5_MOST_AXES)
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s has %d axes; at most %d can be read",
                  source->path, dataset, axes, MTN_H5_MOST_AXES);
     if (mtn_ok(source->ctx)) {
-        for (; found.shape.axes < axes; found.shape.axes++)
-            found.shape.size[found.shape.axes] = (int64_t)size[found.shape.axes];
+        const mtn_h5_meaning meaning = mtn_h5_meaning_of(source, dataset, id);
+        found.shape.axes = axes;
+        for (int axis = 0; axis < axes; axis++)
+            found.shape.size[meaning.reversed ? axes - 1 - axis : axis] = (int64_t)size[axis];
         found.count = H5Sget_simple_extent_npoints(space);
-        found.type = type_that_holds(stored);
+        found.type = meaning.changes ? MTN_DOUBLE : type_that_holds(stored);
         check_stored(source, dataset, id, found.shape);
     }
     H5Tclose(stored);
@@ -86,8 +91,10 @@ typedef struct {
     hid_t dataset, space, transfer;
     mtn_h5_shape shape;
     mtn_type type;
-    double *reals; /* room for the range if reals are to become integers, or NULL */
-    bool unfit;    /* whether a value did not fit the type */
+    mtn_h5_meaning meaning;
+    bool through_reals;  /* values are converted from doubles */
+    double *reals;       /* room for the range, if it is needed */
+    bool unfit, missing; /* whether a value did not fit the type, or was marked as missing */
     mtn_phrase cause;
 } reading;
 
@@ -109,16 +116,33 @@ static H5T_conv_ret_t refuse_unfit(H5T_conv_except_t exception, hid_t from, hid_
 }
 
 /* HDF5 notices a fraction only in the machine's own reals, so others are first made doubles. */
-static bool read_selection(const reading *read, hid_t memory, size_t count, void *values) {
-    const hid_t wanted = mtn_h5_type(read->type);
-    if (!read->reals)
+static bool read_selection(reading *read, hid_t memory, size_t count, void *values) {
+    const hid_t wanted = mtn_h5_type(read->type), real = mtn_h5_type(MTN_DOUBLE);
+    if (read->through_reals || read->meaning.marks) {
+        if (H5Dread(read->dataset, real, memory, read->space, H5P_DEFAULT, read->reals) < 0)
+            return false;
+        read->missing = mtn_h5_decode(&read->meaning, (int64_t)count, read->reals) >= 0;
+    }
+    if (read->missing)
+        return false;
+    if (!read->through_reals)
         return H5Dread(read->dataset, wanted, memory, read->space, read->transfer, values) >= 0;
-    const hid_t real = mtn_h5_type(MTN_DOUBLE);
-    if (H5Dread(read->dataset, real, memory, read->space, H5P_DEFAULT, read->reals) < 0 ||
-        H5Tconvert(real, wanted, count, read->reals, NULL, read->transfer) < 0)
+    if (H5Tconvert(real, wanted, count, read->reals, NULL, read->transfer) < 0)
         return false;
     memcpy(values, read->reals, count * mtn_type_size(read->type));
     return true;
+}
+
+/* Puts a box that was read with the sizes `stored` in the order of its reversed axes. */
+static void reverse_axes(const reading *read, const hsize_t *stored, size_t count, char *values) {
+    const size_t size = mtn_type_size(read->type);
+    const char *copy = memcpy(read->reals, values, count * size);
+    for (size_t from = 0; from < count; from++) {
+        size_t to = 0, rest = from;
+        for (int axis = read->shape.axes - 1; axis >= 0; rest /= stored[axis--])
+            to = to * stored[axis] + rest % stored[axis];
+        memcpy(values + to * size, copy + from * size, size);
+    }
 }
 
 /* Reads the largest box that starts the range, and returns its number of values, or 0. A box in
@@ -130,8 +154,9 @@ static int64_t read_box(reading *read, int64_t first, int64_t count, void *value
     for (int axis = read->shape.axes - 1; axis >= 0; axis--) {
         const int64_t length = read->shape.size[axis], index = first % length;
         const int64_t along = whole ? mtn_min(length - index, count / taken) : 1;
-        start[axis] = (hsize_t)index;
-        size[axis] = (hsize_t)along;
+        const int stored = read->meaning.reversed ? read->shape.axes - 1 - axis : axis;
+        start[stored] = (hsize_t)index;
+        size[stored] = (hsize_t)along;
         whole &= along == length;
         taken *= along;
         first /= length;
@@ -142,12 +167,15 @@ static int64_t read_box(reading *read, int64_t first, int64_t count, void *value
     if (!read_selection(read, memory, (size_t)taken, values)) {
         read->cause = mtn_h5_cause();
         taken = 0;
+    } else if (read->meaning.reversed) {
+        reverse_axes(read, size, (size_t)taken, values);
     }
     H5Sclose(memory);
     return taken;
 }
 
 static bool read_range(reading *read, int64_t first, int64_t count, char *values) {
+    read->missing = false;
     for (int64_t done = 0, taken; done < count; done += taken) {
         taken = read_box(read, first + done, count - done,
                          values + (size_t)done * mtn_type_size(read->type));
@@ -175,7 +203,10 @@ static void refuse_first_unfit(const mtn_h5_source *source, const char *dataset,
     double value = 0;
     read->type = MTN_DOUBLE;
     read->transfer = H5P_DEFAULT;
-    read_box(read, first, 1, &value);
+    read_range(read, first, 1, (char *)&value);
+    if (read->missing)
+        mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s%s" MTN_H5_IS_MISSING, source->path, dataset,
+                 mtn_h5_index_text(read->shape, first).text);
     mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s%s is %.15g, which %s cannot hold", source->path,
              dataset, mtn_h5_index_text(read->shape, first).text, value, wanted);
 }
@@ -186,17 +217,19 @@ bool mtn_h5_read_flat(mtn_h5_source *source, const char *dataset, mtn_type type,
     if (source && (first < 0 || count < 0 || count > found.count - first))
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s has %lld values, but %lld are needed",
                  source->path, dataset, (long long)found.count, (long long)first + count);
-    double *reals = is_real(found.type) && !is_real(type) && source
-                        ? mtn_alloc(source->ctx, count, sizeof *reals)
-                        : NULL;
     if (!mtn_h5_readable(source))
         return false;
     MTN_H5_QUIET;
     const hid_t id = mtn_h5_open_dataset(source, dataset), transfer = H5Pcreate(H5P_DATASET_XFER);
-    reading read = {id, H5Dget_space(id), transfer, found.shape, type, .reals = reals};
+    reading read = {id,       H5Dget_space(id),
+                    transfer, found.shape,
+                    type,     .meaning = mtn_h5_meaning_of(source, dataset, id)};
+    read.through_reals = read.meaning.changes || (is_real(found.type) && !is_real(type));
+    if (read.through_reals || read.meaning.marks || read.meaning.reversed)
+        read.reals = mtn_alloc(source->ctx, count, sizeof *read.reals);
     H5Pset_type_conv_cb(transfer, refuse_unfit, &read);
-    const bool done = read_range(&read, first, count, values);
-    if (!done && read.unfit)
+    const bool done = !mtn_ok(source->ctx) || read_range(&read, first, count, values);
+    if (!done && (read.unfit || read.missing))
         refuse_first_unfit(source, dataset, &read, first, count, values);
     else if (!done)
         mtn_fail(source->ctx, MTN_BAD_INPUT,
@@ -205,7 +238,7 @@ bool mtn_h5_read_flat(mtn_h5_source *source, const char *dataset, mtn_type type,
     H5Pclose(transfer);
     H5Sclose(read.space);
     H5Dclose(id);
-    mtn_free(source->ctx, reals);
+    mtn_free(source->ctx, read.reals);
     return mtn_ok(source->ctx);
 }
 

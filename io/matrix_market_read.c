@@ -47,7 +47,7 @@ static bool find_banner(mtn_source *source) {
         skip_to_line_end(source);
     }
     mtn_source_expected(source, "a Matrix Market header (%%MatrixMarket matrix coordinate real "
-                                "general), or a .npy or HDF5 file");
+                                "general)");
     return false;
 }
 
@@ -116,18 +116,6 @@ static void read_sizes(mtn_dense_file *file, market *form) {
                                     : "the end of the line of sizes");
 }
 
-void mtn_market_open(mtn_dense_file *file) {
-    market *form = file->format = mtn_alloc(file->ctx, 1, sizeof *form);
-    if (!form || !find_banner(file->source))
-        return;
-    read_banner(file->source, form);
-    read_sizes(file, form);
-}
-
-bool mtn_market_is_mirrored(const mtn_dense_file *file) {
-    return ((const market *)file->format)->symmetry != GENERAL;
-}
-
 static int64_t read_index(mtn_source *source, const char *what, int64_t size) {
     const int64_t index = mtn_source_integer(source, what);
     if (index < 1 || index > size)
@@ -164,7 +152,7 @@ static mtn_market_entry read_entry(const mtn_dense_file *file, market *form) {
     return entry;
 }
 
-int64_t mtn_market_read(mtn_dense_file *file, int64_t room, mtn_market_entry *entries) {
+static int64_t read_entries(mtn_dense_file *file, int64_t room, mtn_market_entry *entries) {
     market *form = file->format;
     mtn_source *source = file->source;
     int64_t count = 0;
@@ -184,4 +172,14 @@ int64_t mtn_market_read(mtn_dense_file *file, int64_t room, mtn_market_entry *en
         mtn_source_fail(source, "the file goes on after the %lld entries that its header calls for",
                         (long long)form->entries);
     return source->failed ? 0 : count;
+}
+
+void mtn_market_open(mtn_dense_file *file) {
+    market *form = file->format = mtn_alloc(file->ctx, 1, sizeof *form);
+    if (!form || !find_banner(file->source))
+        return;
+    read_banner(file->source, form);
+    read_sizes(file, form);
+    file->mirrored = form->symmetry != GENERAL;
+    file->read_entries = read_entries;
 }

@@ -116,6 +116,9 @@ void mtn_npy_open(mtn_dense_file *file) {
         return;
     char header[MTN_LONGEST_LINE + 1];
     file->source->binary = true;
+    if (!gzdirect(file->source->stream)) /* ranks read their parts in place */
+        mtn_fail(file->ctx, MTN_BAD_INPUT,
+                 "%s is .npy packed by gzip; unpack it with `gzip -dc FILE > NEW.npy`", file->name);
     read_header(file->source, header);
     const char *type = value_of(header, "descr"), *order = value_of(header, "fortran_order");
     mtn_h5_shape shape = {0};
@@ -135,12 +138,8 @@ void mtn_npy_open(mtn_dense_file *file) {
                  (long long)held);
     else if (needed < (double)held && mtn_ok(file->ctx))
         mtn_warn(file->ctx, "%s goes on after its first array; the rest is not read", file->name);
-    if (*order == 'T') {
-        const int64_t rows = file->rows;
-        file->rows = file->columns;
-        file->columns = rows;
-        file->by_columns = true;
-    }
+    if (*order == 'T')
+        mtn_dense_file_by_columns(file);
     file->descriptor = file->source->descriptor;
     file->offset = mtn_source_place(file->source).offset;
     file->native = form->type > 0 && H5Tequal(form->type, H5T_NATIVE_DOUBLE) > 0;

@@ -99,6 +99,7 @@ void mtn_particle_file_read(mtn_particle_file *file, mtn_field *positions, mtn_f
                                       .velocities = wanted[1].ordered,
                                       .masses = wanted[2].ordered,
                                       .labels = wanted[3].ordered,
+                                      .needs_velocities = velocities != NULL,
                                       .needs_masses = masses != NULL};
     mtn_file_region_begin(ctx, "read");
     if (mtn_ok(ctx)) {

@@ -12,6 +12,7 @@ typedef struct {
     double *positions, *velocities, *masses;
     int64_t *labels;
     bool needs_masses;
+    bool needs_velocities;
 } mtn_particle_block;
 
 struct mtn_particle_file {

@@ -1,16 +1,10 @@
 /* Reads a file through one buffer, as lines, numbers or bytes. */
 #include "source.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
-
-enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 32, MOST_DIGITS = 19 };
 
 static bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\r';
@@ -51,18 +45,18 @@ bool mtn_source_refill(mtn_source *source, int64_t size) {
     }
     while (source->end - source->next < size && source->end_offset < source->size) {
         const int64_t room = source->buffer + MTN_SOURCE_BUFFER - source->end;
-        const ssize_t got =
-            pread(source->descriptor, source->end,
-                  (size_t)mtn_min(room, source->size - source->end_offset), source->end_offset);
+        gzseek(source->stream, source->end_offset, SEEK_SET);
+        const int got = gzread(source->stream, source->end,
+                               (unsigned)mtn_min(room, source->size - source->end_offset));
         if (got > 0) {
-            for (ssize_t k = 0; source->cr_ends_lines && k < got; k++)
+            for (int k = 0; source->cr_ends_lines && k < got; k++)
                 if (source->end[k] == '\r')
                     source->end[k] = '\n';
             source->end += got;
             source->end_offset += got;
-        } else if (got == 0 || errno != EINTR) {
+        } else {
             mtn_source_fail(source, "cannot read on: %s",
-                            got ? strerror(errno) : "the file has shrunk");
+                            got ? gzerror(source->stream, NULL) : "the file has shrunk");
         }
     }
     *source->end = '\0';
@@ -96,7 +90,7 @@ int64_t mtn_source_remaining(const mtn_source *source) {
 /* Leaves a whole number, if one follows, in the buffer. */
 static inline void skip_blanks(mtn_source *source) {
     for (;; source->next++) {
-        look_ahead(source, LONGEST_NUMBER + 1);
+        look_ahead(source, MTN_LONGEST_NUMBER + 1);
         if (!is_blank(*source->next))
             return;
     }
@@ -111,35 +105,27 @@ int mtn_source_skip_space(mtn_source *source) {
 }
 
 void mtn_source_expected(mtn_source *source, const char *what) {
-    char found[LONGEST_QUOTE + 1] = "";
     skip_blanks(source);
-    const char *at = source->next;
-    for (int i = 0; i < LONGEST_QUOTE && !ends_word(source, at); i++, at++)
-        found[i] = (char)(*at >= ' ' && *at <= '~' ? *at : '?');
-    const size_t text = source->binary ? 0 : (size_t)(at - source->next);
-    if (memmem(source->next, text, "\xc2\xa0", 2))
-        mtn_source_fail(source, "the line has a no-break space; make it an ordinary one");
-    else if (memmem(source->next, text, "\x1b[", 2))
-        mtn_source_fail(source, "the line has a terminal's colour codes; remove them");
-    else if (text && strchr(found, ',') && !found[strspn(found, "0123456789+-.,eE")])
-        mtn_source_fail(source,
-                        "expected %s, but found \"%s\"; write decimals with a point, thousands "
-                        "with no mark, and spaces between numbers",
-                        what, found);
-    else if (at - source->next == mtn_source_remaining(source))
+    int64_t length = 0;
+    while (length <= MTN_LONGEST_QUOTE && !ends_word(source, source->next + length))
+        length++;
+    const mtn_quotation found = mtn_quote_bytes(source->next, (size_t)length);
+    if (mtn_source_remaining(source) == 0)
         mtn_source_fail(source, "expected %s, but the file ends; it seems truncated", what);
-    else if (at == source->next)
+    else if (length == 0)
         mtn_source_fail(source, "expected %s, but the line ends", what);
     else
-        mtn_source_fail(source, "expected %s, but found \"%s%s\"", what, found,
-                        ends_word(source, at) ? "" : "...");
+        mtn_source_fail(source, "expected %s, but found \"%s\"%s", what, found.text,
+                        length == mtn_source_remaining(source)
+                            ? " where the file ends; it seems truncated"
+                            : mtn_comma_advice(found.text));
 }
 
 bool mtn_source_accept(mtn_source *source, const char *word) {
+    MTN_PLAIN_NUMBERS; /* and plain letters: in Turkish, I is not the capital of i */
     const size_t length = strlen(word);
     look_ahead(source, (int64_t)length + 1);
-    if (strncasecmp_l(source->next, word, length, source->plain_locale) != 0 ||
-        !ends_word(source, source->next + length))
+    if (strncasecmp(source->next, word, length) != 0 || !ends_word(source, source->next + length))
         return false;
     source->next += length;
     return true;
@@ -188,37 +174,23 @@ void mtn_source_end_line(mtn_source *source) {
     }
 }
 
-int64_t mtn_source_integer(mtn_source *source, const char *what) {
-    skip_blanks(source);
-    const bool negative = *source->next == '-';
-    char *const first = source->next + (negative || *source->next == '+');
-    char *at = first;
-    uint64_t value = 0;
-    for (; *at >= '0' && *at <= '9'; at++)
-        value = 10 * value + (uint64_t)(*at - '0');
-    if (at == first || at - first > MOST_DIGITS || value > INT64_MAX || !ends_word(source, at)) {
+static inline bool take_number(mtn_source *source, const char *end, const char *what) {
+    if (!end || end - source->next > MTN_LONGEST_NUMBER || !ends_word(source, end)) {
         mtn_source_expected(source, what);
-        return 0;
+        return false;
     }
-    source->next = at;
-    return negative ? -(int64_t)value : (int64_t)value;
+    source->next += end - source->next;
+    return true;
+}
+
+int64_t mtn_source_integer(mtn_source *source, const char *what) {
+    int64_t value = 0;
+    skip_blanks(source);
+    return take_number(source, mtn_scan_int(source->next, MTN_PRINTED, &value), what) ? value : 0;
 }
 
 double mtn_source_real(mtn_source *source, const char *what) {
+    double value = 0;
     skip_blanks(source);
-    char *at = source->next;
-    /* strtod would skip a line end. */
-    double value = *at > ' ' ? strtod_l(source->next, &at, source->plain_locale) : 0;
-    if (at > source->next && (*at == 'D' || *at == 'd')) { /* Fortran's exponent */
-        char *const exponent = at, letter = *at;
-        *exponent = 'e';
-        value = strtod_l(source->next, &at, source->plain_locale);
-        *exponent = letter;
-    }
-    if (at == source->next || at - source->next > LONGEST_NUMBER || !ends_word(source, at)) {
-        mtn_source_expected(source, what);
-        return 0;
-    }
-    source->next = at;
-    return value;
+    return take_number(source, mtn_scan_real(source->next, MTN_PRINTED, &value), what) ? value : 0;
 }

@@ -5,7 +5,8 @@
 #define MTN_SOURCE_H
 
 #include "runtime.h"
-#include <locale.h>
+#include "words.h"
+#include <zlib.h>
 
 enum { MTN_LONGEST_LINE = 16384 }; /* that is read as text; a line of numbers has no limit */
 enum { MTN_SOURCE_BUFFER = 1 << 17 };
@@ -21,16 +22,16 @@ typedef struct {
     bool silent; /* a fault sets `failed`, but latches nothing */
     bool binary; /* set by the reader, to have messages give a byte offset in place of a line */
     bool cr_ends_lines; /* and arrives in the buffer as LF */
-    int descriptor;
-    locale_t plain_locale;
+    gzFile stream;
+    int descriptor; /* of the stream, which owns it */
     int64_t size, line;
     int64_t end_offset; /* of `end` in the file */
     char *next, *end;   /* the unread part of the buffer, which a zero byte follows */
     char buffer[];
 } mtn_source;
 
-/* Skips a byte order mark, and decodes UTF-16 that has one. Refuses, with NULL, what is missing,
- * empty, compressed or not a regular file. Close the source with mtn_free. */
+/* Unpacks gzip, skips a byte order mark, and decodes UTF-16 that has one. Refuses, with NULL, what
+ * is missing, empty or not a regular file. Close the source with mtn_free. */
 mtn_source *mtn_source_open(mtn_context *ctx, const char *path);
 
 /* Latches "FILE:LINE: cause". */
@@ -60,7 +61,7 @@ void mtn_source_text(mtn_source *source, char text[MTN_LONGEST_LINE + 1]);
 void mtn_source_end_line(mtn_source *source);
 
 /* The next number on this line, whatever the locale. `what` is its name, such as "a node tag". A
- * real may be infinite or NaN, and have D for E. */
+ * real may be infinite or NaN. */
 int64_t mtn_source_integer(mtn_source *source, const char *what);
 double mtn_source_real(mtn_source *source, const char *what);
 

@@ -12,14 +12,6 @@
 
 enum { LARGEST_UTF16 = 256 << 20 };
 
-static const struct {
-    const char *magic, *cause;
-} foreign_forms[] = {
-    {"\x1f\x8b", "is compressed with gzip; unpack it first"},
-    {"PK\x03\x04", "is a zip archive or a spreadsheet; unpack it, or save it as text"},
-    {"\xd0\xcf\x11\xe0", "is a spreadsheet or a document; save it as text"},
-};
-
 static bool starts_with(mtn_source *source, const char *bytes) {
     const size_t size = strlen(bytes);
     return mtn_source_refill(source, (int64_t)size) && !memcmp(source->next, bytes, size);
@@ -27,15 +19,29 @@ static bool starts_with(mtn_source *source, const char *bytes) {
 
 static void release(void *resource) {
     const mtn_source *source = resource;
-    if (source->descriptor >= 0)
-        close(source->descriptor);
-    if (source->plain_locale)
-        freelocale(source->plain_locale);
+    gzclose(source->stream);
 }
 
 static void restart(mtn_source *source) {
     source->next = source->end = source->buffer;
     source->end_offset = 0;
+}
+
+/* Readers check counts against the size, and a packed file tells that only by being unpacked. */
+static const char *attach(mtn_source *source, int descriptor, int64_t size) {
+    gzclose(source->stream);
+    source->stream = gzdopen(source->descriptor = descriptor, "rb");
+    restart(source);
+    if (!source->stream) {
+        close(descriptor);
+        return "cannot be opened: out of memory";
+    }
+    gzseek(source->stream, gzdirect(source->stream) ? size : INT64_MAX, SEEK_SET);
+    gzgetc(source->stream);
+    source->size = gztell(source->stream);
+    int fault;
+    gzerror(source->stream, &fault);
+    return fault == Z_OK ? NULL : "is damaged or cut short; copy it again";
 }
 
 /* Returns the size of the copy, or -1. */
@@ -62,12 +68,11 @@ static const char *decode_utf16(mtn_source *source) {
     if ((intptr_t)decoder == -1)
         return "is UTF-16 text, which this system cannot decode; save it as UTF-8";
     const int copy = memfd_create("text", MFD_CLOEXEC);
-    source->size = copy_as_utf8(source, decoder, copy);
+    const int64_t size = copy_as_utf8(source, decoder, copy);
     iconv_close(decoder);
-    close(source->descriptor);
-    source->descriptor = copy;
-    restart(source);
-    return source->size < 0 ? "cannot be decoded as UTF-16 text; save it as UTF-8" : NULL;
+    lseek(copy, 0, SEEK_SET);
+    const char *fault = attach(source, copy, mtn_max(size, 0));
+    return size < 0 ? "cannot be decoded as UTF-16 text; save it as UTF-8" : fault;
 }
 
 /* A binary format has a zero byte or an LF before any CR alone. */
@@ -80,19 +85,15 @@ static bool first_line_ends_with_cr(const char *text) {
 static const char *open_file(mtn_source *source) {
     struct stat status;
     mtn_refresh_folder(source->path);
-    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
-    source->descriptor = open(source->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
-        return mtn_format(source->ctx, "cannot be opened: %s", strerror(errno));
-    if (!S_ISREG(status.st_mode))
+    if (stat(source->path, &status) == 0 && !S_ISREG(status.st_mode))
         return S_ISDIR(status.st_mode) ? "is a directory, not a file"
                                        : "is a pipe or a device; save its data as a file first";
-    source->size = status.st_size;
-    for (size_t i = 0; i < sizeof foreign_forms / sizeof *foreign_forms; i++)
-        if (starts_with(source, foreign_forms[i].magic))
-            return foreign_forms[i].cause;
-    const bool is_utf16 = starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff");
-    const char *fault = is_utf16 ? decode_utf16(source) : NULL;
+    const int descriptor = open(source->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        return mtn_format(source->ctx, "cannot be opened: %s", strerror(errno));
+    const char *fault = attach(source, descriptor, status.st_size);
+    if (!fault && (starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff")))
+        fault = decode_utf16(source);
     if (fault)
         return fault;
     mtn_source_refill(source, 1);
@@ -111,10 +112,6 @@ mtn_source *mtn_source_open(mtn_context *ctx, const char *path) {
     source->ctx = ctx;
     source->path = path;
     source->line = 1;
-    source->plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!source->plain_locale)
-        mtn_fail(ctx, MTN_FAILED, "out of memory while opening %s", path);
-    restart(source);
     const char *fault = open_file(source);
     if (fault)
         mtn_fail(ctx, MTN_BAD_INPUT, "%s: %s", path, fault);

@@ -3,8 +3,11 @@
  * work. */
 #include "table.h"
 
+#include "formats.h"
+#include "layout.h"
 #include "particle_file.h"
 #include "router.h"
+#include "staging.h"
 #include <muntin/collectives.h>
 #include <muntin/exchange.h>
 #include <string.h>
@@ -19,13 +22,15 @@ typedef struct {
     mtn_decimal_mark seen; /* on rank 0, until there are parsers */
     int64_t first, count;
     const char **lines;
-    mtn_table_row *rows;
+    int width; /* values in a row */
+    mtn_table_value *rows;
 } batch;
 
-static void seek_row(mtn_table *table, mtn_place place) {
-    mtn_source_seek(table->source, place);
-    table->in_line = false;
-}
+/* Where a picked value goes, in this rank's block of rows. */
+typedef struct {
+    void *first;
+    size_t size, stride;
+} target;
 
 static bool next_row(mtn_table *table) {
     while (mtn_table_next_line(table)) {
@@ -47,14 +52,8 @@ static void parse_alone(batch *part, int64_t first, int64_t count) {
     part->count = part->table ? count : 0;
     for (int64_t k = 0; k < part->count && mtn_ok(part->ctx); k++) {
         read_line(part->table);
-        mtn_table_parse(part->table, first + k, &part->seen, &part->rows[k]);
+        mtn_table_parse(part->table, first + k, &part->seen, part->rows + k * part->width);
     }
-}
-
-static void free_locale(void *resource) {
-    const mtn_source *source = resource;
-    if (source->plain_locale)
-        freelocale(source->plain_locale);
 }
 
 /* The copies' pointers into themselves are stale, but parsing sets those that it reads. */
@@ -66,13 +65,10 @@ static void make_parsers(batch *part) {
     mtn_team_broadcast(ctx, parsers, sizeof *parsers, MTN_BYTE, 0);
     mtn_team_broadcast(ctx, &part->seen, sizeof part->seen, MTN_BYTE, 0);
     for (int thread = ctx->threads - 1; parsers && thread >= 0; thread--) {
-        mtn_source *source = mtn_alloc_resource(ctx, sizeof *source, free_locale);
+        mtn_source *source = mtn_alloc(ctx, 1, sizeof *source);
         if (!source)
             return;
         source->silent = true;
-        source->plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-        if (!source->plain_locale)
-            mtn_fail(ctx, MTN_FAILED, "out of memory while reading a table");
         if (thread > 0)
             parsers[thread] = *parsers;
         parsers[thread].source = source;
@@ -112,7 +108,7 @@ static void parse_lines(int64_t first, int64_t end, int thread, void *subject) {
     mtn_decimal_mark seen = part->seen;
     for (int64_t k = first; k < end; k++) {
         memcpy(parser->line, part->lines[k], strlen(part->lines[k]) + 1);
-        mtn_table_parse(parser, part->first + k, &seen, &part->rows[k]);
+        mtn_table_parse(parser, part->first + k, &seen, part->rows + k * part->width);
     }
 }
 
@@ -135,24 +131,15 @@ static void parse_together(batch *part, int64_t first, int64_t count) {
     if (!mtn_all_max(ctx, failed))
         return;
     if (part->table)
-        seek_row(part->table, start);
+        mtn_table_seek(part->table, start);
     parse_alone(part, first, count);
 }
 
-static void store_row(const mtn_particle_block *block, int64_t k, const mtn_table_row *given) {
-    memcpy(block->positions + 3 * k, given->values + MTN_COLUMN_X, 3 * sizeof(double));
-    memcpy(block->velocities + 3 * k, given->values + MTN_COLUMN_VX, 3 * sizeof(double));
-    block->masses[k] = given->values[MTN_COLUMN_MASS];
-    block->labels[k] = given->label;
-}
-
-static void deal_rows(mtn_particle_file *file, const mtn_particle_block *block) {
+static void deal_rows(const mtn_particle_file *file, int width, const target *targets) {
     mtn_context *ctx = file->ctx;
     mtn_table *table = file->format;
-    if (table && block->needs_masses && table->cell_of[MTN_COLUMN_MASS] < 0)
-        mtn_fail(ctx, MTN_BAD_INPUT, "%s has no column named mass; add one", file->path);
-    batch part = {ctx, table, .lines = mtn_alloc(ctx, BATCH, sizeof(char *)),
-                  .rows = mtn_alloc(ctx, BATCH, sizeof(mtn_table_row))};
+    batch part = {ctx, table, .lines = mtn_alloc(ctx, BATCH, sizeof(char *)), .width = width,
+                  .rows = mtn_alloc(ctx, (int64_t)BATCH * width, sizeof(mtn_table_value))};
     int *owners = mtn_alloc(ctx, BATCH, sizeof *owners);
     for (int64_t first = 0, stored = 0; first < file->count && mtn_ok(ctx); first += BATCH) {
         if (!part.parsers && mtn_all_max(ctx, part.seen.marks_decimals))
@@ -162,20 +149,77 @@ static void deal_rows(mtn_particle_file *file, const mtn_particle_block *block) 
         for (int64_t k = 0; k < part.count; k++)
             owners[k] = mtn_block_of(file->count, ctx->ranks, part.first + k);
         int64_t received = 0;
-        mtn_table_row *mine =
-            mtn_route(ctx, part.count, sizeof *mine, part.rows, owners, &received);
-        for (int64_t k = 0; k < received; k++)
-            store_row(block, stored++, &mine[k]);
+        mtn_table_value *mine =
+            mtn_route(ctx, part.count, (size_t)width * sizeof *mine, part.rows, owners, &received);
+        for (int64_t row = 0; row < received; row++, stored++)
+            for (int k = 0; k < width; k++)
+                if (targets[k].first)
+                    memcpy((char *)targets[k].first + (size_t)stored * targets[k].stride,
+                           &mine[row * width + k], targets[k].size);
         mtn_free(ctx, mine);
     }
-    if (table)
-        mtn_table_check_mark(table, &part.seen);
+    if (table) {
+        mtn_table_check_mark(table->source, &part.seen);
+        mtn_table_seek(table, table->first_row);
+    }
     for (int thread = 0; part.parsers && thread < ctx->threads && mtn_ok(ctx); thread++)
         mtn_free(ctx, part.parsers[thread].source);
     mtn_free(ctx, part.parsers);
     mtn_free(ctx, (void *)part.lines);
     mtn_free(ctx, part.rows);
     mtn_free(ctx, owners);
+}
+
+static void read_bodies(mtn_particle_file *file, const mtn_particle_block *block) {
+    enum { SIZE = sizeof(double) };
+    if (file->format)
+        mtn_table_pick_bodies(file->format, block->needs_velocities, block->needs_masses);
+    target targets[MTN_COLUMN_IGNORED] = {[MTN_COLUMN_MASS] = {block->masses, SIZE, SIZE},
+                                          [MTN_COLUMN_ID] = {block->labels, SIZE, SIZE}};
+    for (int axis = 0; axis < 3; axis++) {
+        targets[MTN_COLUMN_X + axis] = (target){block->positions + axis, SIZE, 3 * sizeof(double)};
+        targets[MTN_COLUMN_VX + axis] =
+            (target){block->velocities + axis, SIZE, 3 * sizeof(double)};
+    }
+    deal_rows(file, MTN_COLUMN_IGNORED, targets);
+}
+
+static void read_columns(const mtn_particle_file *file, const mtn_cells *names, mtn_field *field) {
+    mtn_context *ctx = file->ctx;
+    const size_t size = mtn_type_size(field->entry.type);
+    const int64_t count = mtn_block_size(file->count, ctx->ranks, ctx->rank);
+    char *ordered = mtn_alloc(ctx, count, field->entry_size);
+    target targets[MTN_MOST_CELLS];
+    for (int k = 0; k < names->count; k++)
+        targets[k] = (target){ordered ? ordered + (size_t)k * size : NULL, size, field->entry_size};
+    if (file->format)
+        mtn_table_pick_named(file->format, names, field->entry.type);
+    deal_rows(file, names->count, targets);
+    if (mtn_agree(ctx))
+        mtn_layout_from_id_order(field->layout, field->entry_size, ordered, field->data);
+    mtn_free(ctx, ordered);
+}
+
+void mtn_particle_file_columns(mtn_particle_file *file, const char *names, mtn_field *field) {
+    mtn_context *ctx = file ? file->ctx : NULL;
+    MTN_COLLECTIVE(ctx);
+    if (!mtn_ok(ctx))
+        return;
+    mtn_cells cells;
+    mtn_table_cut(names && strlen(names) <= MTN_LONGEST_LINE ? names : "", ',', &cells);
+    if (!field || cells.count != field->entry.components || field->layout->total != file->count) {
+        mtn_fail(ctx, MTN_FAILED,
+                 "the columns \"%.200s\" of %s need a field of %lld entries with %d component%s",
+                 names ? names : "", file->path, (long long)file->count, cells.count,
+                 cells.count == 1 ? "" : "s");
+    } else if (file->read != read_bodies) {
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s is a snapshot, and field \"%s\" needs a table with %.200s",
+                 file->path, field->name, names);
+    } else {
+        mtn_file_region_begin(ctx, "read");
+        read_columns(file, &cells, field);
+        mtn_region_end(ctx);
+    }
 }
 
 static void close_table(void *resource) {
@@ -185,17 +229,18 @@ static void close_table(void *resource) {
 
 void mtn_table_open(mtn_particle_file *file, const char *columns) {
     mtn_context *ctx = file->ctx;
-    mtn_source *source = ctx->rank == 0 ? mtn_source_open(ctx, file->path) : NULL;
+    const bool reads = ctx->rank == 0 && mtn_check_format(ctx, file->path, MTN_FOR_PARTICLES);
+    mtn_source *source = reads ? mtn_source_open(ctx, file->path) : NULL;
     mtn_table *table = source ? mtn_alloc_resource(ctx, sizeof *table, close_table) : NULL;
     if (table) {
         table->source = source;
         mtn_table_read_head(table, columns);
-        seek_row(table, table->first_row);
+        mtn_table_seek(table, table->first_row);
         while (mtn_ok(ctx) && next_row(table))
             file->count++;
-        seek_row(table, table->first_row);
+        mtn_table_seek(table, table->first_row);
     }
     file->count = mtn_all_max(ctx, file->count);
     file->format = table;
-    file->read = deal_rows;
+    file->read = read_bodies;
 }

@@ -1,8 +1,8 @@
 /* Cuts a table into lines, a line into cells, and reads a cell's number. */
 #include "table.h"
 
+#include "words.h"
 #include <csv.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The quote that closes a cell which opens with one, or NULL if none does so in good form. */
@@ -62,6 +62,11 @@ static bool read_line(mtn_table *table) {
     return !source->failed;
 }
 
+void mtn_table_seek(mtn_table *table, mtn_place place) {
+    mtn_source_seek(table->source, place);
+    table->in_line = false;
+}
+
 bool mtn_table_next_line(mtn_table *table) {
     while (read_line(table))
         if (table->line[strspn(table->line, MTN_SEPARATORS "\"")])
@@ -110,44 +115,45 @@ static void take_cell(void *content, size_t length, void *user) {
         cells->count = cells->listed;
 }
 
+char mtn_table_separator(const char *line) {
+    const char *separator = MTN_SEPARATORS;
+    while (separator[1] && !strchr(line, *separator))
+        separator++;
+    return *separator;
+}
+
+bool mtn_csv_cut(const char *line, size_t length, char separator,
+                 void (*take)(void *cell, size_t length, void *user), void *user) {
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
+    csv_set_delim(&parser, (unsigned char)separator);
+    bool whole = true;
+    for (size_t at = 0, run; whole && at < length; at += run + 1) { /* a tab is a blank too */
+        run = (size_t)mtn_min((int64_t)strcspn(line + at, separator == ' ' ? "\t" : ""),
+                              (int64_t)(length - at));
+        whole = csv_parse(&parser, line + at, run, take, NULL, user) == run &&
+                (at + run == length || csv_parse(&parser, " ", 1, take, NULL, user) == 1);
+    }
+    whole = whole && csv_fini(&parser, take, NULL, user) == 0;
+    csv_free(&parser);
+    return whole;
+}
+
 void mtn_table_cut(const char *line, char separator, mtn_cells *cells) {
     cells->count = cells->listed = 0;
     cells->malformed = cells->in_comment = false;
     cells->separator = separator;
     cells->next = cells->text;
-    char spaced[MTN_LONGEST_LINE + 1];
-    const size_t length = strlen(line);
-    for (size_t k = 0; k < length; k++)
-        spaced[k] = (char)(separator == ' ' && line[k] == '\t' ? ' ' : line[k]);
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
-    csv_set_delim(&parser, (unsigned char)separator);
-    const bool whole = csv_parse(&parser, spaced, length, take_cell, NULL, cells) == length &&
-                       csv_fini(&parser, take_cell, NULL, cells) == 0;
+    const bool whole = mtn_csv_cut(line, strlen(line), separator, take_cell, cells);
     cells->malformed |= !whole && !cells->in_comment;
-    csv_free(&parser);
 }
 
-/* Fortran drops the E of an exponent with three digits, as in 0.15-100. */
-static bool is_bare_exponent(const char *cell, const char *sign) {
-    return sign > cell && strchr("+-", *sign) && strchr("0123456789", sign[-1]) &&
-           strchr("123", sign[1]) && strspn(sign + 1, "0123456789") == 3 && !sign[4] &&
-           strchr(cell, '.');
+bool mtn_table_number(const char *cell, double *value) {
+    const char *end = mtn_scan_real(cell + strspn(cell, " \t"), MTN_IN_CELL, value);
+    return end && !end[strspn(end, " ")];
 }
 
-bool mtn_table_number(const mtn_table *table, const char *cell, double *value) {
-    char plain[MTN_LONGEST_LINE + 2], *end, *to = plain;
-    for (const char *at = cell; *at; at++) {
-        if (is_bare_exponent(cell, at))
-            *to++ = 'e';
-        if (strncmp(at, "\xe2\x88\x92", 3) == 0) { /* a typeset minus sign */
-            *to++ = '-';
-            at += 2;
-            continue;
-        }
-        *to++ = (char)(*at == ',' ? '.' : *at == 'D' || *at == 'd' ? 'e' : *at);
-    }
-    *to = '\0';
-    *value = strtod_l(plain, &end, table->source->plain_locale);
-    return end > plain && !end[strspn(end, " ")] && !strpbrk(plain, "xX");
+bool mtn_table_may_be_value(const char *cell) {
+    return strspn(cell + strspn(cell, "+-.,$<>~"), "0123456789") > 0 ||
+           is_spreadsheet_error(cell) || mtn_find_word(cell, "na|n/a|null|none|missing|?") >= 0;
 }

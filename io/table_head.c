@@ -1,58 +1,11 @@
 /* Finds a table's header among its titles and comments, and the separator of its rows. */
 #include "table.h"
 
-#include "words.h"
-#include <stdio.h>
 #include <string.h>
 
-/* Names are compared by their letters and digits alone. */
-#define POSITION(a, k)                                                                             \
-#a "|r" #a "|pos" #a "|" #a "pos|position" #a "|" #a "position|coord" #a "|" #a                \
-       "coord|coordinates" #a "|coordinates" #k "|points" #k
-#define VELOCITY(a, k)                                                                             \
-    "v" #a "|" #a "v|vel" #a "|" #a "vel|velocity" #a "|" #a "velocity|" #a "dot|velocities" #a    \
-    "|velocities" #k
-static const struct {
-    const char *name, *aliases;
-} known[] = {
-    [MTN_COLUMN_X] = {"x", POSITION(x, 0)},
-    [MTN_COLUMN_Y] = {"y", POSITION(y, 1)},
-    [MTN_COLUMN_Z] = {"z", POSITION(z, 2)},
-    [MTN_COLUMN_VX] = {"vx", VELOCITY(x, 0)},
-    [MTN_COLUMN_VY] = {"vy", VELOCITY(y, 1)},
-    [MTN_COLUMN_VZ] = {"vz", VELOCITY(z, 2)},
-    [MTN_COLUMN_MASS] = {"mass", "mass|m|masses"},
-    [MTN_COLUMN_ID] = {"id", "id|ids|pid|particleid|particleids|bodyid"},
-    [MTN_COLUMN_IGNORED] = {"-", "name|label|index|type|radius|time|t"},
-};
+enum { MOST_TITLES = 1000 };
 
-const char *mtn_column_name(mtn_column column) {
-    return known[column].name;
-}
-
-static mtn_column column_named(const char *name) {
-    if (!name[strspn(name, "-_")])
-        return MTN_COLUMN_IGNORED;
-    char bare[MTN_LONGEST_LINE + 1], *to = bare;
-    for (name += strspn(name, "0123456789"); *name; name++) /* as in "2:x" */
-        if (!strchr(" _-.:'#", *name))
-            *to++ = *name;
-    *to = '\0';
-    mtn_column column = 0;
-    while (column < MTN_COLUMN_UNKNOWN && mtn_find_word(bare, known[column].aliases) < 0)
-        column++;
-    return column;
-}
-
-static int cell_holding(const mtn_heading *heading, mtn_column column, int from) {
-    for (int k = from; k < heading->names.count; k++)
-        if (heading->holds[k] == column)
-            return k;
-    return -1;
-}
-
-/* Says whether the line names an x and a y, under any separator. */
-static bool read_heading(const char *line, mtn_heading *heading) {
+static void cut_heading(const char *line, char separator, mtn_heading *heading) {
     char bare[MTN_LONGEST_LINE + 1], *to = bare;
     heading->has_units = false;
     for (int depth = 0; *line; line++) {
@@ -63,14 +16,21 @@ static bool read_heading(const char *line, mtn_heading *heading) {
         depth -= depth > 0 && strchr(")]}", *line);
     }
     *to = '\0';
+    mtn_table_cut(bare, separator, &heading->names);
+    for (int k = 0; k < heading->names.count; k++)
+        heading->holds[k] = mtn_column_named(heading->names.cell[k]);
+}
+
+/* Says whether the line names an x and a y under any separator. If not, it is cut at the first
+ * separator that it has. */
+static bool read_heading(const char *line, mtn_heading *heading) {
     for (const char *separator = MTN_SEPARATORS; *separator; separator++) {
-        mtn_table_cut(bare, *separator, &heading->names);
-        for (int k = 0; k < heading->names.count; k++)
-            heading->holds[k] = column_named(heading->names.cell[k]);
-        if (cell_holding(heading, MTN_COLUMN_X, 0) >= 0 &&
-            cell_holding(heading, MTN_COLUMN_Y, 0) >= 0)
+        cut_heading(line, *separator, heading);
+        if (mtn_heading_find(heading, MTN_COLUMN_X, 0) >= 0 &&
+            mtn_heading_find(heading, MTN_COLUMN_Y, 0) >= 0)
             return true;
     }
+    cut_heading(line, mtn_table_separator(line), heading);
     return false;
 }
 
@@ -92,11 +52,12 @@ static cutting best_cutting(mtn_table *table) {
                         wanted && cells->count <= wanted && cells->listed >= wanted};
         for (int k = 0; k < cells->listed; k++) {
             double value;
-            const bool is_number = mtn_table_number(table, cells->cell[k], &value);
+            const bool is_number = mtn_table_number(cells->cell[k], &value);
             next.numbers += is_number;
             next.words += !is_number && *cells->cell[k];
             next.fits &= is_number || k >= wanted || heading->holds[k] >= MTN_COLUMN_ID;
         }
+        next.fits &= next.numbers > 0;
         if (next.fits || next.numbers > best.numbers)
             best = next;
     }
@@ -104,16 +65,22 @@ static cutting best_cutting(mtn_table *table) {
     return best;
 }
 
-static void take_given_columns(mtn_table *table, const char *columns) {
-    mtn_context *ctx = table->source->ctx;
-    const mtn_heading *heading = &table->heading;
-    if (strlen(columns) > MTN_LONGEST_LINE || !read_heading(columns, &table->heading))
-        mtn_fail(ctx, MTN_BAD_INPUT, "--columns must name x and y, as in mass,x,y,z,vx,vy,vz");
-    const int unknown = cell_holding(heading, MTN_COLUMN_UNKNOWN, 0);
-    if (unknown >= 0)
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "--columns has \"%s\"; use id, mass, x, y, z, vx, vy, vz, or - to ignore a column",
-                 heading->names.cell[unknown]);
+/* A header may be lined up with several tabs between two names. */
+static cutting fitting_cutting(mtn_table *table) {
+    mtn_heading *heading = &table->heading;
+    const cutting row = best_cutting(table);
+    if (row.fits || table->given || !strstr(table->header_line, "\t\t"))
+        return row;
+    const mtn_heading padded = *heading;
+    heading->names.count = 0;
+    for (int k = 0; k < padded.names.count; k++)
+        if (*padded.names.cell[k]) {
+            heading->holds[heading->names.count] = padded.holds[k];
+            heading->names.cell[heading->names.count++] = padded.names.cell[k];
+        }
+    if (!best_cutting(table).fits)
+        *heading = padded;
+    return best_cutting(table);
 }
 
 static void check_agreement(const mtn_table *table, const mtn_heading *header) {
@@ -123,7 +90,7 @@ static void check_agreement(const mtn_table *table, const mtn_heading *header) {
             mtn_source_fail(
                 table->source,
                 "column %d is %s here, but %s in --columns; correct that or leave it out", k + 1,
-                known[named].name, known[given].name);
+                mtn_column_name(named), mtn_column_name(given));
     }
 }
 
@@ -141,107 +108,102 @@ static const char *after_label(const char *comment) {
     return end > word && strncmp(end, ": ", 2) == 0 && !strpbrk(end + 1, ":") ? end + 1 : comment;
 }
 
-/* The last header before the rows counts. If all are in comments, the likeliest does. */
-static bool find_first_row(mtn_table *table, bool given) {
-    enum { MOST_TITLES = 1000 };
-    mtn_source *source = table->source;
+/* The last header before the rows counts. If all are in comments, the likeliest does. Sets where
+ * the lines begin that might be rows. */
+static bool find_first_row(mtn_table *table, mtn_place *below_header, bool *has_header) {
     mtn_heading header;
-    bool has_header = false;
     int likeness = -MTN_MOST_CELLS;
-    int64_t doubtful_line = 0;
     for (int titles = 0; titles <= MOST_TITLES && mtn_table_next_line(table);) {
         const char *comment = mtn_table_comment(table->line);
         const char *text = comment ? after_label(comment) : table->line;
-        if (!(comment && has_header) && read_heading(text, &header) &&
+        if (!(comment && *has_header) && read_heading(text, &header) &&
             (!comment || likeness_to_header(&header) >= likeness)) {
             likeness = likeness_to_header(&header);
-            if (!given)
+            if (!table->given)
                 read_heading(text, &table->heading);
             else if (!comment || header.names.count == table->heading.names.count)
                 check_agreement(table, &header);
             memcpy(table->header_line, table->line, sizeof table->line);
-            has_header = !comment;
-            doubtful_line = 0;
+            *has_header = !comment;
+            *below_header = comment ? *below_header : mtn_source_place(table->source);
         } else if (!comment) {
-            const cutting row = best_cutting(table);
-            if (row.fits || (has_header ? row.numbers > 0 : row.numbers > mtn_max(2, row.words))) {
-                if (doubtful_line)
-                    mtn_warn(source->ctx, "%s:%lld is skipped as a title or a row of units",
-                             source->path, (long long)doubtful_line);
-                table->separator = row.separator;
-                table->first_row = table->line_place;
+            const cutting row = fitting_cutting(table);
+            table->separator = row.separator;
+            if (row.fits || (*has_header ? row.numbers > 0 : row.numbers > mtn_max(2, row.words)))
                 return true;
-            }
-            if (has_header || row.numbers > 0)
-                doubtful_line = source->line;
             titles++;
         }
     }
-    mtn_fail(source->ctx, MTN_BAD_INPUT, "%s has no row of numbers%s", source->path,
-             mtn_source_remaining(source) ? " among its first 1000 lines" : "");
     return false;
 }
 
-static bool first_row_has_number(const mtn_table *table, int cell) {
+/* Where no line names x and y, the header is the line of words just above a row of its length. */
+static bool find_other_header(mtn_table *table, mtn_place *below_header) {
+    for (int lines = 0; lines <= MOST_TITLES && mtn_table_next_line(table); lines++) {
+        const char *comment = mtn_table_comment(table->line);
+        const cutting row = best_cutting(table);
+        table->separator = row.separator;
+        if (!comment && row.fits)
+            return true;
+        if (!comment && row.numbers > row.words)
+            break;
+        if (comment || row.numbers == 0 || row.words > 1) {
+            read_heading(comment ? after_label(comment) : table->line, &table->heading);
+            memcpy(table->header_line, table->line, sizeof table->line);
+            *below_header = mtn_source_place(table->source);
+        }
+    }
+    return false;
+}
+
+/* A title or a row of units has no number where the rows have one, nor anything like one for x. */
+static bool may_be_data(mtn_table *table, bool has_header) {
+    const cutting best = best_cutting(table);
+    const mtn_cells *cells = &table->cells;
+    mtn_table_cut(table->line, table->separator, &table->cells);
+    const int x = mtn_heading_find(&table->heading, MTN_COLUMN_X, 0);
+    bool doubtful = best.numbers > best.words;
     double value;
-    return cell < table->cells.count && mtn_table_number(table, table->cells.cell[cell], &value);
-}
-
-/* A plane table has no z, and one of bodies at rest no velocities. But a column of numbers under
- * an unknown name may be the very one that seems to lack. */
-static void check_lacking(const mtn_table *table, mtn_column column) {
-    const mtn_heading *heading = &table->heading;
-    const int *cell_of = table->cell_of;
-    const bool moves =
-        cell_of[MTN_COLUMN_VX] >= 0 || cell_of[MTN_COLUMN_VY] >= 0 || cell_of[MTN_COLUMN_VZ] >= 0;
-    for (int k = 0; k < heading->names.count; k++)
-        if (heading->holds[k] == MTN_COLUMN_UNKNOWN && first_row_has_number(table, k))
-            mtn_source_fail(table->source,
-                            "no column is named %s, and \"%.40s\" is not a known name; rename it, "
-                            "or list the columns with --columns, with - for one to ignore",
-                            known[column].name, heading->names.cell[k]);
-    if (column == MTN_COLUMN_Z ? cell_of[MTN_COLUMN_VZ] >= 0
-                               : column >= MTN_COLUMN_VX && column <= MTN_COLUMN_VZ && moves &&
-                                     cell_of[column - MTN_COLUMN_VX] >= 0)
-        mtn_source_fail(table->source, "the table has velocities, but no column %s; add it",
-                        known[column].name);
-}
-
-static void place_columns(mtn_table *table) {
-    const mtn_heading *heading = &table->heading;
-    mtn_source *source = table->source;
-    for (mtn_column column = 0; column < MTN_COLUMN_IGNORED; column++) {
-        const int cell = table->cell_of[column] = cell_holding(heading, column, 0);
-        const int again = cell_holding(heading, column, cell + 1);
-        if (again >= 0)
-            mtn_source_fail(source, "columns %d and %d are both named as %s; rename one", cell + 1,
-                            again + 1, known[column].name);
-    }
-    for (mtn_column column = 0; column < MTN_COLUMN_ID; column++)
-        if (table->cell_of[column] < 0)
-            check_lacking(table, column);
-    if (!mtn_ok(source->ctx))
-        return;
-    int *id = &table->cell_of[MTN_COLUMN_ID];
-    if (*id >= 0 && !first_row_has_number(table, *id)) {
-        mtn_warn(source->ctx, "%s: the ids are not numbers; rows are numbered from 0",
-                 source->path);
-        *id = -1;
-    }
-    if (table->cell_of[MTN_COLUMN_VX] < 0)
-        mtn_note(source->ctx, "%s has no velocities; they start as 0", source->path);
-    if (heading->has_units)
-        mtn_note(source->ctx, "%s: the header's units are not converted", source->path);
+    for (int k = 0; k < cells->listed; k++)
+        doubtful |= (table->starts_with_number[k] && mtn_table_number(cells->cell[k], &value)) ||
+                    (k == x && cells->listed > 1 &&
+                     (*cells->cell[k] ? mtn_table_may_be_value(cells->cell[k]) : has_header));
+    return doubtful;
 }
 
 void mtn_table_read_head(mtn_table *table, const char *columns) {
-    if (columns)
-        take_given_columns(table, columns);
-    if (!mtn_ok(table->source->ctx) || !find_first_row(table, columns != NULL))
+    mtn_source *source = table->source;
+    const mtn_place start = mtn_source_place(source);
+    mtn_place below_header = start;
+    bool has_header = false;
+    table->given = columns != NULL;
+    if (columns && (!*columns || strlen(columns) > MTN_LONGEST_LINE))
+        mtn_fail(source->ctx, MTN_BAD_INPUT, "--columns must be a list, as in mass,x,y,z,vx,vy,vz");
+    else if (columns)
+        read_heading(columns, &table->heading);
+    bool found = mtn_ok(source->ctx) && find_first_row(table, &below_header, &has_header);
+    const bool more = mtn_source_remaining(source) > 0;
+    if (table->heading.names.count == 0) {
+        const mtn_place row = table->line_place;
+        mtn_table_seek(table, start);
+        has_header = find_other_header(table, &below_header);
+        if (found && !has_header) {
+            mtn_table_seek(table, row);
+            mtn_source_fail(source, MTN_NO_HEADER);
+        }
+        found = has_header;
+    }
+    if (!found) {
+        mtn_fail(source->ctx, MTN_BAD_INPUT, "%s has no row of numbers%s", source->path,
+                 more ? " among its first 1000 lines" : "");
         return;
-    if (table->heading.names.count == 0)
-        mtn_source_fail(table->source, "no header above this row names x and y; add one, or give "
-                                       "the order as in --columns mass,x,y,z,vx,vy,vz");
-    else
-        place_columns(table);
+    }
+    table->first_row = table->line_place;
+    double value;
+    for (int k = 0; k < table->cells.count; k++)
+        table->starts_with_number[k] = mtn_table_number(table->cells.cell[k], &value);
+    mtn_table_seek(table, below_header);
+    while (mtn_table_next_line(table) && table->line_place.offset < table->first_row.offset)
+        if (!mtn_table_comment(table->line) && may_be_data(table, has_header))
+            mtn_source_fail(source, MTN_MAY_BE_DATA, mtn_quote(table->line).text);
 }

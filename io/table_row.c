@@ -1,10 +1,9 @@
-/* Turns a table's line into a particle's values, or says what is wrong with it. */
+/* Turns a table's line into the values picked from it, or says what is wrong with it. */
 #include "table.h"
 
 #include "words.h"
-#include <errno.h>
+#include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool could_mark_thousands(const char *cell, const char *mark) {
@@ -13,68 +12,78 @@ static bool could_mark_thousands(const char *cell, const char *mark) {
            !mark[4];
 }
 
-static void watch_mark(mtn_table *table, const char *cell, mtn_decimal_mark *seen) {
+void mtn_table_watch_mark(mtn_source *source, mtn_place place, char separator, const char *cell,
+                          mtn_decimal_mark *seen) {
     const char *mark = strpbrk(cell, ".,");
     if (!mark)
         return;
     if (!seen->mark) {
-        *seen = (mtn_decimal_mark){.mark = *mark, .first_use = table->line_place};
+        *seen = (mtn_decimal_mark){.mark = *mark, .first_use = place};
         strncat(seen->example, cell, sizeof seen->example - 1);
     }
     if (*mark != seen->mark)
-        mtn_source_fail(table->source,
+        mtn_source_fail(source,
                         "\"%.40s\" has a '%c', but line %lld has a '%c'; use one decimal mark, and "
                         "none for thousands",
                         cell, *mark, (long long)seen->first_use.line, seen->mark);
     /* Semicolons go with decimal commas, and the other separators with decimal points. */
     seen->marks_decimals |=
-        (*mark == ',') == (table->separator == ';') || !could_mark_thousands(cell, mark);
+        (*mark == ',') == (separator == ';') || !could_mark_thousands(cell, mark);
 }
 
-void mtn_table_check_mark(mtn_table *table, const mtn_decimal_mark *seen) {
+void mtn_table_check_mark(mtn_source *source, const mtn_decimal_mark *seen) {
     if (!seen->mark || seen->marks_decimals)
         return;
-    mtn_source_seek(table->source, seen->first_use);
-    mtn_source_fail(table->source,
+    mtn_source_seek(source, seen->first_use);
+    mtn_source_fail(source,
                     "the '%c' in \"%s\" may mark decimals or thousands; save the table with "
                     "commas between cells, decimal points, and no mark for thousands",
                     seen->mark, seen->example);
 }
 
-static double read_real(mtn_table *table, mtn_column column, mtn_decimal_mark *seen) {
-    if (table->cell_of[column] < 0)
-        return 0;
-    const char *cell = table->cells.cell[table->cell_of[column]];
-    double value;
-    const char *fault = !*cell ? "is empty; fill it in"
-                        : !mtn_table_number(table, cell, &value)
-                            ? "is not a plain number, such as -1234.5"
-                        : !isfinite(value)                       ? "is not finite"
-                        : column == MTN_COLUMN_MASS && value < 0 ? "is negative"
-                                                                 : NULL;
-    if (fault) {
-        mtn_source_fail(table->source, "%s \"%.40s\" %s", mtn_column_name(column), cell, fault);
-        return 0;
-    }
-    watch_mark(table, cell, seen);
-    return value;
+/* Each returns what is wrong with the cell, or NULL. */
+static const char *read_real(const char *cell, mtn_pick pick, mtn_table_value *value) {
+    if (!mtn_table_number(cell, &value->real))
+        return "is not a plain number, such as -1234.5";
+    const double real = value->real;
+    if (pick.type == MTN_FLOAT)
+        value->single = (float)real;
+    return !isfinite(real)                                  ? "is not finite"
+           : pick.type == MTN_FLOAT && fabs(real) > FLT_MAX ? "is too large for a float"
+           : pick.column == MTN_COLUMN_MASS && real < 0     ? "is negative"
+                                                            : NULL;
 }
 
-/* NumPy saves ids as reals, which hold whole numbers exactly up to 2^53. */
-static int64_t read_label(mtn_table *table, int64_t number) {
-    if (table->cell_of[MTN_COLUMN_ID] < 0)
-        return number;
-    const char *cell = table->cells.cell[table->cell_of[MTN_COLUMN_ID]];
-    char *end;
-    errno = 0;
-    const int64_t label = strtoll(cell, &end, 10);
-    if (end > cell && !*end && errno == 0)
-        return label;
-    double value;
-    if (mtn_table_number(table, cell, &value) && fabs(value) < 0x1p53 && value == floor(value))
-        return (int64_t)value;
-    mtn_source_fail(table->source, "id \"%.40s\" is not a whole number of at most 63 bits", cell);
-    return 0;
+static const char *read_whole(const char *cell, mtn_type type, mtn_table_value *value) {
+    int64_t whole = 0;
+    const char *end = mtn_scan_int(cell + strspn(cell, " \t"), MTN_IN_CELL, &whole);
+    if (!end || end[strspn(end, " ")])
+        return "is not a whole number of at most 63 bits";
+    if (type == MTN_INT32)
+        return (value->narrow = (int32_t)whole) == whole ? NULL : "does not fit in 32 bits";
+    if (type == MTN_BYTE)
+        return (value->byte = (uint8_t)whole) == whole ? NULL : "is not from 0 to 255";
+    value->wide = whole;
+    return NULL;
+}
+
+static mtn_table_value read_value(mtn_table *table, mtn_pick pick, mtn_decimal_mark *seen) {
+    const char *cell = table->cells.cell[pick.cell];
+    mtn_table_value value = {0};
+    const char *fault = !*cell ? "is empty; fill it in"
+                        : pick.type == MTN_DOUBLE || pick.type == MTN_FLOAT
+                            ? read_real(cell, pick, &value)
+                            : read_whole(cell, pick.type, &value);
+    if (fault && table->source->silent) /* a parser's copy of the heading has no names */
+        table->source->failed = true;
+    else if (fault)
+        mtn_source_fail(table->source, "%s \"%s\" %s",
+                        pick.column < MTN_COLUMN_IGNORED ? mtn_column_name(pick.column)
+                                                         : table->heading.names.cell[pick.cell],
+                        mtn_quote(cell).text, fault);
+    else if (pick.column != MTN_COLUMN_ID)
+        mtn_table_watch_mark(table->source, table->line_place, table->separator, cell, seen);
+    return value;
 }
 
 static bool cut_row(mtn_table *table) {
@@ -103,11 +112,15 @@ static void refuse_totals(const mtn_table *table) {
                             table->cells.cell[k]);
 }
 
-void mtn_table_parse(mtn_table *table, int64_t number, mtn_decimal_mark *seen, mtn_table_row *row) {
+void mtn_table_parse(mtn_table *table, int64_t number, mtn_decimal_mark *seen,
+                     mtn_table_value *row) {
     if (!cut_row(table))
         return;
     refuse_totals(table);
-    for (mtn_column column = 0; column < MTN_COLUMN_ID; column++)
-        row->values[column] = read_real(table, column, seen);
-    row->label = read_label(table, number);
+    for (int k = 0; k < table->picks; k++) {
+        const mtn_pick pick = table->pick[k];
+        row[k] = pick.cell >= 0
+                     ? read_value(table, pick, seen)
+                     : (mtn_table_value){.wide = pick.column == MTN_COLUMN_ID ? number : 0};
+    }
 }

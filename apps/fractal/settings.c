@@ -67,6 +67,21 @@ static void read_region(mtn_context *ctx, settings *chosen) {
     chosen->top = region[3];
 }
 
+/* Orbits pass through values near 1 wherever they start, and are rounded there. */
+static void check_resolution(mtn_context *ctx, const settings *chosen) {
+    const double reach =
+        fmax(fmax(-chosen->left, chosen->right), fmax(-chosen->bottom, chosen->top));
+    const double finest = 4 * DBL_EPSILON * fmax(1, reach);
+    const double pixel = fmin((chosen->right - chosen->left) / (double)chosen->width,
+                              (chosen->top - chosen->bottom) / (double)chosen->height);
+    const bool by_region = mtn_option_given(ctx, "region");
+    if (pixel < finest)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "double precision has run out: pixels would be %.2g apart, and under %.2g a "
+                 "picture is blocks and noise; use a %s, or a smaller --size",
+                 pixel, finest, by_region ? "wider --region" : "lower --zoom");
+}
+
 settings settings_read(mtn_context *ctx) {
     int64_t size[2] = {1000, 1000};
     mtn_option_sizes(ctx, "size", 2, size, "width and height in pixels");
@@ -82,6 +97,7 @@ settings settings_read(mtn_context *ctx) {
     const int widest =
         mtn_option_choice(ctx, "simd", "off|128|256|512", 3, "the widest vectors to use, in bits");
     chosen.follow = orbit_kernel_for(&chosen.rule, (int)fmin(bits[widest], mtn_vector_bits(ctx)));
+    check_resolution(ctx, &chosen);
     return chosen;
 }
 
@@ -92,17 +108,4 @@ void settings_report(mtn_context *ctx, const settings *chosen) {
     snprintf(region, sizeof region, "[%.17g, %.17g, %.17g, %.17g]", chosen->left, chosen->right,
              chosen->bottom, chosen->top);
     mtn_report_json(ctx, "region", region);
-
-    /* Orbits pass through values near 1 wherever they start, and are rounded there. */
-    const double reach =
-        fmax(fmax(-chosen->left, chosen->right), fmax(-chosen->bottom, chosen->top));
-    const double rounding = DBL_EPSILON * fmax(1, reach);
-    const double pixel = fmin((chosen->right - chosen->left) / (double)chosen->width,
-                              (chosen->top - chosen->bottom) / (double)chosen->height);
-    if (pixel < 4 * rounding)
-        mtn_warn(ctx,
-                 "double precision has run out: pixels are %.2g apart and numbers are rounded to "
-                 "%.2g, so the picture shows blocks and noise; use a %s",
-                 pixel, rounding,
-                 mtn_option_given(ctx, "region") ? "wider --region" : "lower --zoom");
 }

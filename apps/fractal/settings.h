@@ -16,7 +16,7 @@ typedef struct {
 /* Declares the app's options, and refuses bad values by name. */
 settings settings_read(mtn_context *ctx);
 
-/* Puts the region in the summary, and warns if doubles cannot tell its pixels apart. */
+/* Puts the region in the summary. */
 void settings_report(mtn_context *ctx, const settings *chosen);
 
 #endif

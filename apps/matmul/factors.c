@@ -23,8 +23,8 @@ static void refuse_mismatch(mtn_context *ctx, const factor *a, const factor *b) 
 }
 
 void factors_choose(mtn_context *ctx, factor *a, factor *b) {
-    const char *a_path =
-        mtn_option_file(ctx, "a", NULL, "the left factor: Matrix Market, .npy or FILE.h5:/dataset");
+    const char *a_path = mtn_option_file(
+        ctx, "a", NULL, "the left factor: Matrix Market, CSV, .npy or FILE.h5:/dataset");
     const char *b_path = mtn_option_file(ctx, "b", NULL, "the right factor");
     const bool transpose_a = mtn_option_flag(ctx, "transpose-a", "use the transpose of --a");
     const bool transpose_b = mtn_option_flag(ctx, "transpose-b", "use the transpose of --b");

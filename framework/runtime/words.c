@@ -2,11 +2,7 @@
 #include "words.h"
 
 #include "runtime.h"
-#include <ctype.h>
-#include <errno.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_WORD = 64 };
@@ -92,41 +88,24 @@ mtn_phrase mtn_suggest_word(const char *word, const char *list) {
     return advice;
 }
 
-static bool only_spaces(const char *text) {
-    return !text[strspn(text, " \t\r\n")];
+mtn_quotation mtn_quote_bytes(const char *text, size_t length) {
+    mtn_quotation quotation;
+    char *to = quotation.text;
+    for (size_t k = 0; k < length && k < MTN_LONGEST_QUOTE; k++)
+        to += sprintf(to, text[k] >= ' ' && text[k] <= '~' ? "%c" : "\\x%02x",
+                      (unsigned char)text[k]);
+    sprintf(to, "%s", length > MTN_LONGEST_QUOTE ? "..." : "");
+    return quotation;
+}
+
+mtn_quotation mtn_quote(const char *text) {
+    return mtn_quote_bytes(text, strlen(text));
 }
 
 void mtn_locale_restore(const locale_t *former) {
     const locale_t plain = uselocale(*former);
     if (plain != *former)
         freelocale(plain);
-}
-
-bool mtn_parse_real(const char *text, double *value) {
-    MTN_PLAIN_NUMBERS;
-    char *end;
-    const double number = strtod(text, &end);
-    if (end == text || !only_spaces(end) || !isfinite(number))
-        return false;
-    *value = number;
-    return true;
-}
-
-bool mtn_parse_int(const char *text, int64_t *value) {
-    char *end;
-    errno = 0;
-    const long long whole = strtoll(text, &end, 10);
-    if (end != text && only_spaces(end) && !errno) {
-        *value = whole;
-        return true;
-    }
-    /* Without an exponent, 1.000 could as well mean a thousand. */
-    double number;
-    if (!strpbrk(text, "eE") || !mtn_parse_real(text, &number) || number != floor(number) ||
-        fabs(number) > 0x1p53)
-        return false;
-    *value = (int64_t)number;
-    return true;
 }
 
 const char *mtn_comma_advice(const char *text) {

@@ -129,9 +129,6 @@ static void read_scalar(reader *in, mtn_yaml *node) {
     const size_t length = in->event.data.scalar.length;
     if (strlen(text) != length)
         mtn_yaml_refuse(in->ctx, node, "\\0 cannot stand in text; use single quotes round a path");
-    if (in->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE && strstr(text, "\xc2\xa0"))
-        mtn_yaml_refuse(in->ctx, node,
-                        "the text has a no-break space; make it an ordinary one, or use quotes");
     count_towards_limits(in, node, (extent){1, (int64_t)length});
     node->text = mtn_format(in->ctx, "%s", text);
 }
@@ -243,7 +240,8 @@ static mtn_yaml *read_document(reader *in) {
         if (!node || !root || is_empty(node))
             continue;
         if (node->kind != MTN_YAML_MAP)
-            mtn_yaml_refuse(in->ctx, node, "expected lines of the form \"key: value\"");
+            mtn_yaml_refuse(in->ctx, node, "expected lines of the form \"key: value\", not \"%s\"",
+                            node->kind == MTN_YAML_LIST ? "- item" : mtn_quote(node->text).text);
         if (root->count > 0)
             mtn_yaml_refuse(in->ctx, node, "a second document starts here; remove the ---");
         root = node;
@@ -296,7 +294,7 @@ bool mtn_yaml_check_keys(mtn_context *ctx, const mtn_yaml *map, const char *keys
     for (int64_t k = 0; mtn_ok(ctx) && k < map->count; k++) {
         const mtn_yaml *item = map->items[k], *first = mtn_yaml_find(map, item->key);
         if (mtn_find_word(item->key, keys) < 0)
-            mtn_yaml_refuse(ctx, item, "unknown key \"%.200s\"; %s", item->key,
+            mtn_yaml_refuse(ctx, item, "unknown key \"%s\"; %s", mtn_quote(item->key).text,
                             strchr(item->key, ':') ? "put a space after the colon"
                                                    : mtn_suggest_word(item->key, keys).text);
         else if (first != item)
@@ -309,7 +307,7 @@ bool mtn_yaml_check_keys(mtn_context *ctx, const mtn_yaml *map, const char *keys
 double mtn_yaml_real(mtn_context *ctx, const mtn_yaml *node, double fallback) {
     if (node && !mtn_parse_real(node->text, &fallback))
         mtn_yaml_refuse(ctx, node, "%s needs a finite number such as 0.25, not \"%.200s\"%s",
-                        *node->key ? node->key : "the list", node->text,
+                        *node->key ? node->key : "the list", mtn_quote(node->text).text,
                         mtn_comma_advice(node->text));
     return mtn_ok(ctx) ? fallback : NAN;
 }
@@ -317,8 +315,8 @@ double mtn_yaml_real(mtn_context *ctx, const mtn_yaml *node, double fallback) {
 int mtn_yaml_choice(mtn_context *ctx, const mtn_yaml *node, const char *choices, int fallback) {
     const int position = node ? mtn_find_word(node->text, choices) : fallback;
     if (node && position < 0)
-        mtn_yaml_refuse(ctx, node, "unknown %s \"%.200s\"; %s", node->key, node->text,
-                        mtn_suggest_word(node->text, choices).text);
+        mtn_yaml_refuse(ctx, node, "unknown %s \"%.200s\"; %s", node->key,
+                        mtn_quote(node->text).text, mtn_suggest_word(node->text, choices).text);
     return position < 0 ? fallback : position;
 }
 

@@ -77,9 +77,15 @@ MTN_API void mtn_particle_file_carry(mtn_particle_file *file, mtn_particles *par
 MTN_API void mtn_particle_file_read(mtn_particle_file *file, mtn_field *positions,
                                     mtn_field *velocities, mtn_field *masses, mtn_field *labels);
 
+/* Fills the owned slots of a field of any type from a table's columns, one for each component, as
+ * in "charge" or "bx,by,bz"; "-" stands for zeros. Call it before mtn_particle_file_read, or close
+ * the file yourself. A value that does not fit is refused, and leaves the field undefined. */
+MTN_API void mtn_particle_file_columns(mtn_particle_file *file, const char *names,
+                                       mtn_field *field);
+
 typedef struct mtn_dense_file mtn_dense_file;
 
-/* Reads only the header of a Matrix Market file, a .npy file, or a dataset named as for
+/* Reads only the shape of a Matrix Market, CSV or .npy file, or a dataset named as for
  * mtn_field_read. An array with one axis is a column. With `transpose`, the calls below see the
  * transpose of what the file holds. The --output file is refused, as a result would replace it.
  * It declares and closes options as mtn_dense_create does. */

@@ -111,10 +111,11 @@ def test_zoom_gives_square_pixels_about_the_center():
     assert np.array_equal(counts, numpy_counts(80, 40, report["region"], 1000))
 
 
-@pytest.mark.parametrize("zoom, warns", [(1e12, False), (1e15, True), (1e30, True)])
-def test_warns_when_precision_runs_out(zoom, warns):
-    done = run(FRACTAL, "--size", 100, "--center", "0,1", "--zoom", zoom, "--output", "none")
-    assert (done.returncode, "double precision" in done.stderr) == (0, warns)
+@pytest.mark.parametrize("zoom, size, refused", [(1e12, 100, False), (1e14, 100, True),
+                                                 (1e14, 10, False), (1e30, 100, True)])
+def test_a_zoom_finer_than_doubles_is_refused(zoom, size, refused):
+    done = run(FRACTAL, "--size", size, "--center", "0,1", "--zoom", zoom, "--output", "none")
+    assert (done.returncode, "double precision" in done.stderr) == (2 * refused, refused)
 
 
 @pytest.mark.parametrize("words", [

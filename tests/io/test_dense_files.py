@@ -60,7 +60,7 @@ def test_market_files_are_read_as_people_save_them():
 
 @pytest.mark.parametrize("text, cause", [
     ("1 2\n3 4\n", "a.mtx:1: expected a Matrix Market header"),
-    (GENERAL.replace(" ", "\xa0") + "1 1 0\n", "a.mtx:1: the line has a no-break space"),
+    (GENERAL.replace(" ", "\xa0") + "1 1 0\n", r'found "%%MatrixMarket\xc2\xa0matrix'),
     (GENERAL.replace("real", "complex") + "1 1 1\n1 1 1 0\n", "is complex"),
     (GENERAL + "2 2 1000000000000\n1 1 1\n", "claims 1000000000000 entries"),
     (GENERAL + "2 2 2\n1 1 1.00000000\n", "ends after 1 of its 2 entries"),

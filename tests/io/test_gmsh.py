@@ -101,9 +101,14 @@ def test_numbers_are_read_alike_where_the_decimal_sign_is_a_comma(tmp_path):
     assert read(save(V4), "--locale", "comma", env={"LOCPATH": str(tmp_path)}) == expected(SMALL)
 
 
+@pytest.mark.parametrize("data", [V2, V4_BINARY], ids=["text", "binary"])
+def test_a_packed_mesh_is_read(data):
+    assert read(save(gzip.compress(data))) == read(save(data))
+
+
 BAD = {
     "a.msh: is empty": b"",
-    "a.msh: is compressed with gzip": gzip.compress(V4),
+    "a.msh: is damaged or cut short": gzip.compress(V4)[:-20],
     "a.msh: cannot be decoded as UTF-16": V4.decode().encode("utf-16")[:-1],
     "a.msh:2: this binary file has had its line ends": V4_BINARY.replace(b"\n", b"\r\n"),
     "a.msh:1: this is not a Gmsh mesh": b"Point(1) = {0, 0, 0};\n",
@@ -164,15 +169,16 @@ def test_gmsh_own_partitioned_and_parametric_files_agree_in_every_format():
         "Mesh.SaveParametric = 1; Mesh.PartitionCreateGhostCells = 1; Mesh 3; PartitionMesh 3;\n"
         + "".join(f'Mesh.MshFileVersion = {form[:3]}; Mesh.Binary = {form[4]}; Save "{i}.msh";\n'
                   for i, form in enumerate([*FORMATS[:4], "4.0 0 8"]))
-        + 'Mesh.MshFileVersion = 4.1; Mesh.PartitionSplitMeshFiles = 1; Save "part.msh";\n')
+        + 'Mesh.MshFileVersion = 4.1; Mesh.PartitionSplitMeshFiles = 1; Save "part.msh";\n'
+        + 'Mesh.MshFileVersion = 2.2; Save "old.msh";\n')
     subprocess.run(["gmsh", "a.geo", "-"], check=True, capture_output=True)
     meshes = [read(f"{i}.msh") for i in range(5)]
     assert [key for key in meshes[0] if "group" in key] == ["group 2 2 left", "group 3 1 all"]
     assert meshes[1] == pytest.approx(meshes[0], rel=1e-14)
     assert meshes[3] == pytest.approx(meshes[2], rel=1e-14)
     assert meshes[4] == meshes[2]
-    assert "holds only part 2 of 3" in run("program_gmsh", "part_2.msh").stderr
-    assert "holds only" not in run("program_gmsh", "2.msh").stderr
+    for name in "part_2.msh", "old_1.msh", "old_3.msh":
+        assert f"holds only part {name[-5]} of" in refusal("program_gmsh", name, ranks=3)
     for key in "cells", "nodes":  # MSH 2 numbers the nodes anew
         assert meshes[0][key] == meshes[2][key]
     assert meshes[0].keys() == meshes[2].keys()

@@ -43,6 +43,7 @@ static void every_form_gives_the_same_rows(void **state) {
     } forms[] = {
         {HEADER ROWS, NULL},
         {ROWS, "mass,x,y,z,vx,vy,vz"},
+        {"Run 7 of 2024\n# 2\n" ROWS, "m,x,y,z,vx,vy,vz"},
         {"Two bodies\n" ROWS, "M X Y Z VX VY VZ"},
         {"9,1.5,1,2,3,4,5,6\n9,0,-1,.25,0,0,0,1000", "-,m,x,y,z,vx,vy,vz"},
         {"\xef\xbb\xbfRun 7 of 2024\r\n;;\r\nM;X;Y;Z;VX;VY;VZ;\r\n1,5;1;2;3;4;5;6;\r\n;;;\r\n"
@@ -90,6 +91,11 @@ static void faults_are_named_with_their_line(void **state) {
         const char *text, *columns, *message;
     } faults[] = {
         {ROWS, NULL, ":1: no header"},
+        {HEADER "NA,NA,NA,NA,NA,NA,NA\n" ROWS, NULL, ":2: \"NA,NA,NA,NA,NA,NA,NA\" may be a title"},
+        {"name,m,x,y\nSun,,,\nEarth,1,2,3\n", NULL, ":2: \"Sun,,,\" may be a title"},
+        {"m,x,y\n1kg,2m,3m\n1,2,3\n", NULL, ":2: \"1kg,2m,3m\" may be a title"},
+        {"# m x y\n1 2 O\n1 2 3\n", NULL, ":2: \"1 2 O\" may be a title"},
+        {"1,2\n1,2,3\n", "m,x,y", ":1: \"1,2\" may be a title"},
         {HEADER, NULL, "no row of numbers"},
         {HEADER FIRST "\n1,2,3\n", NULL, ":4: the row has 3 cells, but 7"},
         {"name,m,x,y\r\"a\rb\",1,2,3\rc,1,2\r", NULL, ":4: the row has 3 cells"},

@@ -111,7 +111,8 @@ BAD_FILES = {
     "decimal comma": ("time-step: 0,5\n", '1: time-step "0,5": not a finite number, such as 0.25 '
                       "or 1e-3; write decimals with a point"),
     "decimal comma in a list": ("size: 3\rlabel: [1,5, 0]\r", '2: "1,5" may be one number or two'),
-    "no-break space": ("size:\xc2\xa03\n", "1: the text has a no-break space"),
+    "no-break space": ("size:\xc2\xa03\n",
+                       r'1: expected lines of the form "key: value", not "size:\xc2\xa03"'),
     "keys": ("".join(f"k{k}:\n" for k in range(10001)), "10001: more than the 10000 keys"),
     "zero byte": ('label: "C:\\0ld"\n', "1: \\0 cannot stand in text"),
     "no anchor": ("label: *x\n", "1: *x names no anchor"),

@@ -1,0 +1,99 @@
+/* The one grammar of numbers, for options, YAML, tables, meshes and matrices. */
+#include "words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/* The C library keeps one "C" locale for all, so asking for it takes no memory and cannot fail. */
+static const char *scan_plain(const char *text, double *value) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    char *end;
+    *value = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return end;
+}
+
+/* Fortran drops the E of an exponent with three digits, as in 0.15-100. */
+static bool is_bare_exponent(const char *text, const char *sign) {
+    return sign > text && (*sign == '+' || *sign == '-') && is_digit(sign[-1]) &&
+           strspn(sign + 1, "0123456789") == 3 && strchr("123", sign[1]) &&
+           memchr(text, '.', (size_t)(sign - text));
+}
+
+/* Spells the number as C does, and returns its end; NULL if that does not make it one. */
+static const char *scan_respelt(const char *text, mtn_number_form form, double *value) {
+    char plain[MTN_LONGEST_NUMBER + 2], *to = plain;
+    const bool printed = form != MTN_TYPED;
+    const char *at = text;
+    for (; to < plain + MTN_LONGEST_NUMBER; at++) {
+        if (printed && is_bare_exponent(text, at))
+            *to++ = 'e';
+        if (strncmp(at, "\xe2\x88\x92", 3) == 0) { /* a typeset minus sign */
+            *to++ = '-';
+            at += 2;
+        } else if (printed && (*at == 'D' || *at == 'd')) {
+            *to++ = 'e';
+        } else if (form == MTN_IN_CELL && *at == ',') {
+            *to++ = '.';
+        } else if (*at && strchr("0123456789+-.eE", *at)) {
+            *to++ = *at;
+        } else {
+            break;
+        }
+    }
+    *to = '\0';
+    return to > plain && scan_plain(plain, value) == to ? at : NULL;
+}
+
+const char *mtn_scan_real(const char *text, mtn_number_form form, double *value) {
+    if ((unsigned char)*text <= ' ') /* strtod would skip a line end */
+        return NULL;
+    const char *end = scan_plain(text, value);
+    return (unsigned char)*end <= ' ' ? end : scan_respelt(text, form, value);
+}
+
+const char *mtn_scan_int(const char *text, mtn_number_form form, int64_t *value) {
+    const bool negative = *text == '-';
+    const char *const first = text + (negative || *text == '+'), *end = first;
+    uint64_t size = 0;
+    for (; is_digit(*end) && size <= INT64_MAX / 10; end++)
+        size = 10 * size + (uint64_t)(*end - '0');
+    *value = (int64_t)(negative ? -size : size);
+    if (end > first && (unsigned char)*end <= ' ')
+        return size <= (uint64_t)INT64_MAX + negative ? end : NULL;
+    /* Without an exponent 1.000 could as well mean a thousand, unless a whole table tells. */
+    double real;
+    end = mtn_scan_real(text, form, &real);
+    if (!end || real != floor(real) || fabs(real) >= 0x1p53 ||
+        (form != MTN_IN_CELL && text + strcspn(text, "eE") >= end))
+        return NULL;
+    *value = (int64_t)real;
+    return end;
+}
+
+static const char *past_spaces(const char *text) {
+    return text + strspn(text, " \t\r\n");
+}
+
+bool mtn_parse_real(const char *text, double *value) {
+    double number;
+    const char *end = mtn_scan_real(past_spaces(text), MTN_TYPED, &number);
+    if (!end || *past_spaces(end) || !isfinite(number))
+        return false;
+    *value = number;
+    return true;
+}
+
+bool mtn_parse_int(const char *text, int64_t *value) {
+    int64_t number;
+    const char *end = mtn_scan_int(past_spaces(text), MTN_TYPED, &number);
+    if (!end || *past_spaces(end))
+        return false;
+    *value = number;
+    return true;
+}
