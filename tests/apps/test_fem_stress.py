@@ -171,7 +171,7 @@ def pressed_ring(size, order, poisson):
 def hanging_block(dimension, size, order):
     """A block on rollers under a body force of z^2, or y^2, along that axis."""
     axis = "xyz"[dimension - 1]
-    floor = 'Physical Curve("floor") = {1};' if dimension == 2 else 'Physical Surface("floor") = {1};'
+    floor = f'Physical {"Curve" if dimension == 2 else "Surface"}("floor") = {{1}};'
     sideways = {f"u{other}": 0 for other in "xyz"[:dimension - 1]}
     keys = dict(physics=THICK[dimension], order=order,
                 material={"young": 1, "poisson": 0,
