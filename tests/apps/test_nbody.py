@@ -242,3 +242,10 @@ def test_a_run_that_loses_its_energy_stops_and_writes_nothing(end):
 ])
 def test_options_that_cannot_work_are_refused(arguments, words):
     assert words in refusal(NBODY, "--plummer", 10, *arguments)
+
+
+def test_mixed_precision_keeps_the_relative_speeds_of_bodies_that_fly_fast_together():
+    rows = cloud(30) + [0, 0, 0, 0, 1e6, 1e6, 1e6]
+    job = *table(rows), "--integrator", "hermite", "--dt", 0.05, "--steps", 1, "--softening", 0.1
+    mixed, double = (simulate(*job, "--precision", name)[1] for name in ("mixed", "double"))
+    assert abs(mixed["Velocities"] - double["Velocities"]).max() < 1e-7
