@@ -177,7 +177,7 @@ static void count_family(mtn_h5_source *source, int type, double claimed, mtn_ga
 static mtn_gadget_piece count_piece(mtn_h5_source *source) {
     mtn_gadget_piece found = {0};
     char *names = mtn_h5_members(source, "/", false);
-    if (!names)
+    if (!source || !names)
         return found;
     MTN_FOR_NAMES(name, names) {
         const int type = mtn_gadget_type_of(name);

@@ -47,8 +47,9 @@ mtn_h5_source *mtn_gadget_binary_open(mtn_context *ctx, const char *path, bool w
 typedef struct {
     char *name;         /* within its type's group */
     mtn_h5_shape shape; /* with this rank's rows */
+    const char *field;  /* the name of the field that would take its place */
     int64_t row_size;   /* in bytes */
-    char *values;       /* as stored; NULL for the positions, which are always a field */
+    char *values;       /* as stored; NULL if the particles have a field for it */
 } mtn_carried_dataset;
 
 /* The model has the type's group without the datasets that have a row for each particle. Those are
@@ -57,7 +58,7 @@ typedef struct {
 typedef struct {
     mtn_h5_source *model; /* NULL if there is no such particle */
     int64_t total;
-    bool placed;
+    bool placed, has_values; /* it has positions, and datasets that no field stands for */
     int dataset_count;
     mtn_carried_dataset *datasets;
 } mtn_carried_type;
@@ -70,8 +71,6 @@ typedef struct mtn_carried {
     uint8_t *row_types;    /* for this rank's block of ids */
     mtn_carried_type types[MTN_PARTICLE_TYPES];
 } mtn_carried;
-
-bool mtn_carried_has(const mtn_carried_type *kept, const char *name);
 
 /* Refuses particles that are not those of the snapshot which they carry. Returns mtn_ok. */
 bool mtn_carried_fits(const mtn_layout *layout);

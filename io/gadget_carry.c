@@ -88,20 +88,27 @@ static bool model_rows(mtn_h5_source *source, hid_t dataset, const char *name, i
     return by_row;
 }
 
+/* Whether it is a link to the usual name, as we write for a dataset that had another. */
+static bool is_second_name(const mtn_h5_source *source, const char *name) {
+    H5L_info_t link;
+    char target[16] = "";
+    return H5Lget_info(source->id, name, &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_SOFT &&
+           H5Lget_val(source->id, name, target, sizeof target - 1, H5P_DEFAULT) >= 0 &&
+           strcmp(target, mtn_gadget_usual_name(strrchr(name, '/') + 1)) == 0;
+}
+
 static void model_member(const mtn_particle_file *file, mtn_h5_source *source, const char *name,
                          int64_t particles, const mtn_h5_source *model) {
     const hid_t member = mtn_h5_copied(source, name, H5Oopen(source->id, name, H5P_DEFAULT));
     const H5I_type_t kind = H5Iget_type(member);
-    if (kind == H5I_GROUP) {
+    if (is_second_name(source, name)) {
+        mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
+    } else if (kind == H5I_GROUP) {
         H5Gclose(H5Gcreate2(model->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
         mtn_h5_copied(source, name,
                       mtn_h5_copy_attributes(file->ctx, source->id, name, model->id, name, ""));
     } else if (kind != H5I_DATASET || !model_rows(source, member, name, particles, model)) {
         mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
-        if (files_of(file)->count > 1)
-            mtn_warn(file->ctx,
-                     "%s has no row of fixed size for each particle, so only %s's is kept", name,
-                     source->path);
     }
     H5Oclose(member);
 }
@@ -135,8 +142,16 @@ static mtn_gadget_share share_of(const mtn_particle_file *file, int piece, int t
     return (mtn_gadget_share){.count = mine ? held->particles[type] : 0};
 }
 
-static void add_dataset(mtn_context *ctx, mtn_carried_type *kept, hid_t id, const char *name,
-                        int64_t rows) {
+static bool has_field(const mtn_particles *particles, const char *name) {
+    const mtn_field *field = particles->layout->fields;
+    while (field && (field == particles->work || strcmp(field->name, name) != 0))
+        field = field->next;
+    return field;
+}
+
+static void add_dataset(const mtn_particles *particles, mtn_carried_type *kept, hid_t group,
+                        hid_t id, const char *name, int64_t rows) {
+    mtn_context *ctx = particles->ctx;
     const hid_t type = H5Dget_type(id), space = H5Dget_space(id);
     hsize_t size[MTN_H5_MOST_AXES];
     mtn_carried_dataset dataset = {.name = mtn_format(ctx, "%s", name),
@@ -146,14 +161,22 @@ static void add_dataset(mtn_context *ctx, mtn_carried_type *kept, hid_t id, cons
         dataset.row_size *= dataset.shape.size[axis] = (int64_t)size[axis];
     H5Sclose(space);
     H5Tclose(type);
-    if (!kept->placed || strcmp(name, "Coordinates") != 0)
+    const char *usual = mtn_gadget_usual_name(name);
+    dataset.field =
+        H5Lexists(group, usual, H5P_DEFAULT) > 0 || usual == name ? dataset.name : usual;
+    const bool needed = !kept->placed || !has_field(particles, dataset.field ? dataset.field : "");
+    kept->has_values |= needed;
+    particles->carried->has_ids |= needed && kept->placed && strcmp(name, "ParticleIDs") == 0;
+    if (needed)
         dataset.values = mtn_alloc(ctx, mtn_max(rows, 1), (size_t)mtn_max(dataset.row_size, 1));
     kept->datasets = mtn_resize(ctx, kept->datasets, kept->dataset_count + 1, sizeof dataset);
     if (kept->datasets)
         kept->datasets[kept->dataset_count++] = dataset;
 }
 
-static void list_datasets(mtn_context *ctx, mtn_carried_type *kept, int type, int64_t rows) {
+static void list_datasets(const mtn_particles *particles, mtn_carried_type *kept, int type,
+                          int64_t rows) {
+    mtn_context *ctx = particles->ctx;
     char *place = mtn_format(ctx, MTN_MODEL_ROWS "%s", mtn_gadget_group(type).text);
     if (mtn_h5_has(kept->model, place, NULL)) {
         char *names = mtn_h5_members(kept->model, place, true);
@@ -161,7 +184,7 @@ static void list_datasets(mtn_context *ctx, mtn_carried_type *kept, int type, in
         MTN_FOR_NAMES(name, names) {
             const hid_t id = H5Dopen2(group, name, H5P_DEFAULT);
             if (id >= 0)
-                add_dataset(ctx, kept, id, name, rows);
+                add_dataset(particles, kept, group, id, name, rows);
             H5Dclose(id);
         }
         H5Gclose(group);
@@ -196,10 +219,23 @@ static void read_dataset(mtn_h5_source *source, const mtn_carried_type *kept, in
     mtn_free(source->ctx, place);
 }
 
+/* What has no row of fixed size for each particle cannot be joined from several files. */
+static void warn_of_unjoined(const mtn_particle_file *file, mtn_h5_source *model, int piece) {
+    char *names = mtn_h5_datasets(model);
+    for (const char *name = names; name && *name; name = strchr(name, '\n') + 1)
+        if (name == strstr(name, "/PartType"))
+            mtn_warn(file->ctx,
+                     "%s:%.*s has no row of fixed size for each particle, so only that of file %d "
+                     "is kept",
+                     file->path, (int)strcspn(name, "\n"), name, piece);
+    mtn_free(file->ctx, names);
+}
+
 /* The model comes from the first file that has the type, through the rank that counted that file.
  */
-static void carry_type(const mtn_particle_file *file, int type, mtn_carried_type *kept) {
+static void carry_type(const mtn_particle_file *file, int type, const mtn_particles *particles) {
     mtn_context *ctx = file->ctx;
+    mtn_carried_type *kept = &particles->carried->types[type];
     const mtn_gadget_files *files = files_of(file);
     int first = 0;
     int64_t rows = 0;
@@ -214,9 +250,11 @@ static void carry_type(const mtn_particle_file *file, int type, mtn_carried_type
     if (ctx->rank == first % ctx->ranks)
         model_type(file, first, type, kept->model);
     mtn_h5_share(kept->model, first % ctx->ranks);
-    list_datasets(ctx, kept, type, rows);
+    if (files->count > 1)
+        warn_of_unjoined(file, kept->model, first);
+    list_datasets(particles, kept, type, rows);
     rows = 0;
-    for (int piece = 0; piece < files->count && mtn_ok(ctx); piece++) {
+    for (int piece = 0; kept->has_values && piece < files->count && mtn_ok(ctx); piece++) {
         mtn_gadget_share share = share_of(file, piece, type);
         mtn_h5_source *source = share.count > 0 ? mtn_gadget_open_piece(file, piece) : NULL;
         share.slot = rows;
@@ -226,13 +264,6 @@ static void carry_type(const mtn_particle_file *file, int type, mtn_carried_type
                 read_dataset(source, kept, type, &kept->datasets[k], share);
         mtn_h5_close(source);
     }
-}
-
-bool mtn_carried_has(const mtn_carried_type *kept, const char *name) {
-    for (int k = 0; k < kept->dataset_count; k++)
-        if (strcmp(kept->datasets[k].name, name) == 0)
-            return true;
-    return false;
 }
 
 bool mtn_carried_fits(const mtn_layout *layout) {
@@ -282,9 +313,7 @@ void mtn_particle_file_carry(mtn_particle_file *file, mtn_particles *particles) 
     if (ctx->rank == 0 && (carried->header = mtn_h5_in_memory(ctx, file->path)))
         model_header(file, carried->header);
     for (int type = 0; type < MTN_PARTICLE_TYPES && mtn_ok(ctx); type++)
-        carry_type(file, type, &carried->types[type]);
-    for (int type = 0; type < MTN_PARTICLE_TYPES && mtn_ok(ctx); type++)
-        carried->has_ids |= mtn_carried_has(&carried->types[type], "ParticleIDs");
+        carry_type(file, type, particles);
     mtn_agree(ctx);
     mtn_region_end(ctx);
 }

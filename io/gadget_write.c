@@ -65,17 +65,15 @@ static bool has(hid_t file, const char *name) {
 static void write_dataset(mtn_h5 *file, mtn_context *ctx, const mtn_carried_type *kept, int type,
                           const mtn_carried_dataset *dataset) {
     const mtn_phrase group = mtn_gadget_group(type);
-    const char *usual = mtn_gadget_usual_name(dataset->name);
     char *place = mtn_format(ctx, MTN_MODEL_ROWS "%s/%s", group.text, dataset->name);
-    char *field =
-        mtn_format(ctx, "%s/%s", group.text, mtn_carried_has(kept, usual) ? dataset->name : usual);
+    char *field = mtn_format(ctx, "%s/%s", group.text, dataset->field);
     if (!place || !field)
         return;
     const char *name = place + strlen(MTN_MODEL_ROWS);
     const hid_t to = mtn_h5_id(file);
     bool replaced = to >= 0 && has(to, field);
     mtn_share(ctx, &replaced, sizeof replaced, 0);
-    if (!replaced) {
+    if (!replaced && dataset->values) {
         const hid_t model = H5Dopen2(kept->model->id, place, H5P_DEFAULT);
         const hid_t stored = H5Dget_type(model);
         mtn_h5_shape shape = dataset->shape;
@@ -85,11 +83,11 @@ static void write_dataset(mtn_h5 *file, mtn_context *ctx, const mtn_carried_type
                        dataset->shape.size[0] * dataset->row_size);
         H5Tclose(stored);
         H5Dclose(model);
-    } else if (to >= 0 && !has(to, name)) {
-        mtn_h5_link(file, group.text, dataset->name, field);
+    } else if (to >= 0 && replaced && !has(to, name)) {
+        mtn_h5_written(file, H5Lcreate_soft(dataset->field, to, name, H5P_DEFAULT, H5P_DEFAULT));
     }
     const char *packing = replaced ? "scale_factor|add_offset|_FillValue|missing_value" : "";
-    if (mtn_h5_id(file) >= 0)
+    if (mtn_h5_id(file) >= 0 && has(to, name))
         mtn_h5_written(file,
                        mtn_h5_copy_attributes(ctx, kept->model->id, place, to, name, packing));
     mtn_free(ctx, field);

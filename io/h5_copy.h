@@ -17,7 +17,7 @@ hid_t mtn_h5_copied(const mtn_h5_source *source, const char *name, hid_t result)
  * `deep`, a group within it is followed by its own, as "GROUP/NAME". NULL on an error. */
 char *mtn_h5_members(mtn_h5_source *source, const char *group, bool deep);
 #define MTN_FOR_NAMES(name, names)                                                                 \
-    for (const char *name = (names); (name) && *(name); (name) += strlen(name) + 1)
+    for (const char *(name) = (names); (name) && *(name); (name) += strlen(name) + 1)
 
 /* Reads up to `most` of an attribute's numbers, and returns how many; 0 if it is absent or text. */
 int mtn_h5_numbers(mtn_h5_source *source, const char *group, const char *name, int most,

@@ -122,9 +122,9 @@ body_set initial_bodies(mtn_context *ctx, const initial_settings *settings,
     *from = (origin){.info = *mtn_particle_file_info(file)};
     from->info.counts[1] += settings->plummer + settings->collapse;
     if (from->info.is_snapshot) {
+        mtn_particle_file_carry(file, bodies.particles);
         from->types = mtn_field_create(bodies.layout, "Type", MTN_BYTE, 1);
         mtn_particle_file_read_types(file, from->types);
-        mtn_particle_file_carry(file, bodies.particles);
     }
     if (from->info.counts[0] > 0)
         mtn_note(ctx, "the gas (type 0) is treated as collisionless: it feels only gravity");

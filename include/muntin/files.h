@@ -65,9 +65,10 @@ MTN_API const mtn_particle_info *mtn_particle_file_info(const mtn_particle_file 
 MTN_API void mtn_particle_file_read_types(mtn_particle_file *file, mtn_field *types);
 
 /* Makes every output of the particles give a snapshot back: its header and units, its types, and
- * each dataset that no written field replaces. The output's time is the snapshot's plus the run's.
- * Checkpoints hold none of this, so a restart calls it too. No particle may then be added or
- * removed. It does nothing for a table, and the file stays open. */
+ * each dataset for which the particles have no field of that name, so make the fields first. The
+ * output's time is the snapshot's plus the run's. Checkpoints hold none of this, so a restart calls
+ * it too. No particle may then be added or removed. It does nothing for a table, and the file stays
+ * open. */
 MTN_API void mtn_particle_file_carry(mtn_particle_file *file, mtn_particles *particles);
 
 /* Puts row k in the owned slot of id k, with no rank holding the whole, and closes the file. The

@@ -6,7 +6,7 @@ import h5py
 import numpy as np
 import pytest
 
-from launch import DATA, needs_data, refusal, run, summary
+from launch import DATA, needs_data, refusal, summary
 
 NBODY = "muntin-nbody"
 PRECISIONS = {"double": 1e-13, "mixed": 2e-6}

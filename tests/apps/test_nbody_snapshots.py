@@ -6,6 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from disk import accesses, mock
 from launch import refusal, run, summary
 
 NBODY = "muntin-nbody"
@@ -70,8 +71,8 @@ def test_snapshots_and_a_restart_keep_the_types_the_units_and_the_time():
         file["Gas"] = h5py.SoftLink("/PartType0")
     job = NBODY, "--input", "merger.hdf5", "--softening", "0=1,1=2,2=1,5=3", "--dt", 2**-20
     summary(*job, "--time", 2**-19, "--checkpoint", "c.h5", ranks=2)
-    report = summary(*job, "--time", 2**-18, "--restart", "c.h5", "--every", 1, "--output", "s.vtkhdf",
-                     ranks=7)
+    report = summary(*job, "--time", 2**-18, "--restart", "c.h5", "--every", 1,
+                     "--output", "s.vtkhdf", ranks=7)
     assert report["digest"] == summary(*job, "--steps", 4, "--output", "end.csv")["digest"]
     assert report["G"] == pytest.approx(43022, abs=0.5)
     assert report["softening"] == {"0": 1, "1": 2, "2": 1, "5": 3}
@@ -84,8 +85,29 @@ def test_snapshots_and_a_restart_keep_the_types_the_units_and_the_time():
     np.testing.assert_array_equal(types, np.repeat([0, 1, 2, 5], [100, 600, 300, 2]))
 
 
+def test_a_dataset_under_another_name_moves_with_the_bodies_from_run_to_run():
+    summary(NBODY, "--input", fetch("singular-names.hdf5"), "--output", "first.h5")
+    summary(NBODY, "--input", "first.h5", "--steps", 2, "--output", "second.h5", ranks=2)
+    before, after = (h5py.File(path)["PartType4"] for path in ("first.h5", "second.h5"))
+    assert np.array_equal(after["Velocity"], after["Velocities"])
+    assert not np.array_equal(after["Velocity"], before["Velocity"])
+
+
+def test_only_the_ranks_that_count_a_file_or_need_its_rows_open_it():
+    for piece in range(8):
+        with h5py.File(f"s.{piece}.hdf5", "w") as file:
+            file.create_group("Header").attrs.update(NumFilesPerSnapshot=8, MassTable=[1] * 6)
+            file[f"PartType{piece // 5}/Coordinates"] = [[piece, 0, 0], [piece, 1, 0]]
+            file[f"PartType{piece // 5}/Age"] = [2 * piece, 2 * piece + 1]
+    summary(NBODY, "--input", "s.0.hdf5", "--output", "out.h5", ranks=4, env=mock(DISK_LOG="log"))
+    assert list(h5py.File("out.h5")["VTKHDF/PointData/Age"]) == list(range(16))
+    for piece in range(1, 8):
+        assert {rank for rank, _, _ in accesses("log", "read", f"s.{piece}.hdf5")} == {
+            piece % 4, piece // 2}
+
+
 def write_binary(path, parts, totals, labelled, order, real, files):
-    """By the Gadget-2 user guide. `parts` has each type's datasets; type 1's mass is in the table."""
+    """By Gadget-2's guide. `parts` has each type's datasets; type 1's mass is in the table."""
     def record(data):
         return struct.pack(order + "I", len(data)) + data + struct.pack(order + "I", len(data))
 
