@@ -101,13 +101,12 @@ static void model_member(const mtn_particle_file *file, mtn_h5_source *source, c
                          int64_t particles, const mtn_h5_source *model) {
     const hid_t member = mtn_h5_copied(source, name, H5Oopen(source->id, name, H5P_DEFAULT));
     const H5I_type_t kind = H5Iget_type(member);
-    if (is_second_name(source, name)) {
-        mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
-    } else if (kind == H5I_GROUP) {
+    if (kind == H5I_GROUP) {
         H5Gclose(H5Gcreate2(model->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
         mtn_h5_copied(source, name,
                       mtn_h5_copy_attributes(file->ctx, source->id, name, model->id, name, ""));
-    } else if (kind != H5I_DATASET || !model_rows(source, member, name, particles, model)) {
+    } else if (kind != H5I_DATASET || is_second_name(source, name) ||
+               !model_rows(source, member, name, particles, model)) {
         mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
     }
     H5Oclose(member);
