@@ -46,6 +46,9 @@ void fem_set_held(const fem_model *model, mtn_field *field);
 /* Fills in model->outward, and refuses a pressure on anything but the body's outside. */
 void fem_face_sides(fem_model *model);
 
+/* Up to this contrast, results are off by at most this many times the solver's residual. */
+#define FEM_MILD_CONTRAST 1e3
+
 /* The system A d = r for a correction d to the solution, which is 0 where that is held. */
 typedef struct {
     mtn_matrix *matrix;

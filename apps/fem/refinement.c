@@ -8,9 +8,6 @@
 
 #include <float.h>
 
-/* Up to this contrast, results are off by at most this many times the solver's residual. */
-static const double MILD_CONTRAST = 1e3;
-
 /* The relative change in results that still counts as good where rounding ends the refinement. */
 static const double GOOD_ENOUGH = 1e-6;
 
@@ -52,7 +49,7 @@ static const char *advice(const fem_model *model) {
 static void refuse_beyond_doubles(const refinement *work) {
     const fem_model *model = work->model;
     const char *cure =
-        work->system->contrast > MILD_CONTRAST
+        work->system->contrast > FEM_MILD_CONTRAST
             ? fem_format(model->domain->ctx,
                          "its stiffest element is %.0e times as stiff as its softest cell; a "
                          "contrast of 1e6 has nearly the same effect, so use that",
@@ -131,11 +128,11 @@ static void refine(refinement *work, double first_size, double idle_flow) {
         const double step = size > 0 ? largest_size(system->correction) / size : 0, last = change;
         change = fmax(step, moved.of_each);
         overall = fmax(step, moved.of_largest);
-        if (!(change > MILD_CONTRAST * system->tolerance) || (pass > 1 && change > last / 2))
+        if (!(change > FEM_MILD_CONTRAST * system->tolerance) || (pass > 1 && change > last / 2))
             break;
     }
     mtn_free(ctx, reactions);
-    if (!(overall <= fmax(GOOD_ENOUGH, MILD_CONTRAST * system->tolerance)))
+    if (!(overall <= fmax(GOOD_ENOUGH, FEM_MILD_CONTRAST * system->tolerance)))
         refuse_beyond_doubles(work);
 }
 
@@ -146,11 +143,11 @@ int64_t fem_system_solve(const fem_model *model, fem_system *system) {
     if (!isfinite(residual) || (!converged && system->tolerance < DBL_EPSILON))
         refuse_unconverged(&work);
     apply_correction(&work);
-    const bool met = converged && residual <= MILD_CONTRAST * system->tolerance;
-    if ((met && system->contrast <= MILD_CONTRAST) || !mtn_ok(model->domain->ctx))
+    const bool met = converged && residual <= FEM_MILD_CONTRAST * system->tolerance;
+    if ((met && system->contrast <= FEM_MILD_CONTRAST) || !mtn_ok(model->domain->ctx))
         return work.iterations;
     const double first_size = largest_size(system->correction);
-    const double idle_flow = largest_size(system->load) / system->contrast / MILD_CONTRAST;
+    const double idle_flow = largest_size(system->load) / system->contrast / FEM_MILD_CONTRAST;
     if (!met || system->contrast > SAFE_CONTRAST)
         check_conditioning(&work);
     refine(&work, first_size, idle_flow);

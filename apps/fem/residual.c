@@ -27,8 +27,7 @@ static void remove_rotation(const fem_element *cell, int components, double *u) 
         double moved[3] = {0}, turning[3];
         for (int i = 0; i < 3; i++)
             arms[n][i] = (cell->coordinates[3 * n + i] - cell->coordinates[i]) / size;
-        for (int i = 0; i < components; i++)
-            moved[i] = u[n * components + i];
+        memcpy(moved, &u[(ptrdiff_t)n * components], (size_t)components * sizeof *u);
         fem_cross(arms[n], moved, turning);
         for (int i = 0; i < 3; i++) {
             moment[i] += turning[i];

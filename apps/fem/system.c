@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-/* Of the residual that a solve starts from. A stage's is only the error of its prediction. */
-static const double STEADY_TOLERANCE = 1e-10, STAGE_TOLERANCE = 1e-8;
+/* Of the residual that a solve starts from. A stage's is only the error of its prediction, which is
+ * about that of the step itself. */
+static const double TOLERANCE = 1e-10, STAGE_TOLERANCE = 1e-6;
 
 mtn_field *fem_create_vector(const fem_model *model, const char *name) {
     return mtn_field_create(mtn_mesh_nodes(model->domain->mesh), name, MTN_DOUBLE,
@@ -236,9 +237,7 @@ static double contrast_of(mtn_context *ctx, const extremes *seen) {
 fem_system fem_assemble(const fem_model *model, double capacity) {
     const fem_case *study = model->study;
     mtn_context *ctx = model->domain->ctx;
-    const double usual = capacity > 0 ? STAGE_TOLERANCE : STEADY_TOLERANCE;
-    fem_system system = {.capacity = capacity,
-                         .tolerance = study->tolerance > 0 ? study->tolerance : usual};
+    fem_system system = {.capacity = capacity};
     system.load = fem_create_vector(model, "load");
     system.correction = fem_create_vector(model, "correction");
     const fem_state state = fem_state_of(model);
@@ -249,6 +248,8 @@ fem_system fem_assemble(const fem_model *model, double capacity) {
         assemble_matrix(0, (assembly){model, true, capacity, &state, seen}, system.load);
     system.contrast = contrast_of(ctx, seen);
     mtn_free(ctx, seen);
+    const bool easy = capacity > 0 && system.contrast <= FEM_MILD_CONTRAST;
+    system.tolerance = study->tolerance > 0 ? study->tolerance : easy ? STAGE_TOLERANCE : TOLERANCE;
     constrain(model, system.matrix, system.correction, system.load);
     const mtn_solver_desc settings =
         MTN_SOLVER(.tolerance = system.tolerance,
