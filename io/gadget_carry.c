@@ -99,8 +99,10 @@ static bool is_second_name(const mtn_h5_source *source, const char *name) {
 
 static void model_member(const mtn_particle_file *file, mtn_h5_source *source, const char *name,
                          int64_t particles, const mtn_h5_source *model) {
-    const hid_t member = mtn_h5_copied(source, name, H5Oopen(source->id, name, H5P_DEFAULT));
+    const hid_t member = mtn_h5_copied(source, name, mtn_h5_follow(source, source->id, name));
     const H5I_type_t kind = H5Iget_type(member);
+    if (kind == H5I_DATASET)
+        mtn_h5_check_sources(source, name, member);
     if (kind == H5I_GROUP) {
         H5Gclose(H5Gcreate2(model->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
         mtn_h5_copied(source, name,

@@ -86,7 +86,8 @@ static void write_dataset(mtn_h5 *file, mtn_context *ctx, const mtn_carried_type
     } else if (to >= 0 && replaced && !has(to, name)) {
         mtn_h5_written(file, H5Lcreate_soft(dataset->field, to, name, H5P_DEFAULT, H5P_DEFAULT));
     }
-    const char *packing = replaced ? "scale_factor|add_offset|_FillValue|missing_value" : "";
+    const char *packing =
+        replaced ? "scale_factor|add_offset|_FillValue|missing_value|_Unsigned|MATLAB_class" : "";
     if (mtn_h5_id(file) >= 0 && has(to, name))
         mtn_h5_written(file,
                        mtn_h5_copy_attributes(ctx, kept->model->id, place, to, name, packing));

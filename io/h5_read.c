@@ -255,8 +255,10 @@ mtn_phrase mtn_h5_contents(mtn_h5_source *source) {
 hid_t mtn_h5_open_dataset(mtn_h5_source *source, const char *dataset) {
     mtn_h5_check_class(source, dataset);
     const hid_t id = H5Dopen2(source->id, dataset, H5P_DEFAULT);
-    if (id >= 0)
+    if (id >= 0) {
+        mtn_h5_check_sources(source, dataset, id);
         return id;
+    }
     const mtn_phrase cause = mtn_h5_cause();
     if (strstr(cause.text, "checksum"))
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s is damaged: %s", source->path, cause.text);

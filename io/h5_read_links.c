@@ -9,10 +9,19 @@
 
 enum { DEEPEST = 16 };
 
-/* What one rank opens alone may differ with the ranks, so a restart cannot compare it. */
+/* What one rank opens alone may differ with the ranks, so a restart cannot compare it. Nor may
+ * rank 0, which compares inputs with outputs, ever hear of it. */
 static void protect(const mtn_h5_source *source, const char *path) {
-    if (!mtn_same_file(path, source->path))
-        (source->on_all_ranks ? mtn_protect_input : mtn_protect_control)(source->ctx, path);
+    mtn_context *ctx = source->ctx;
+    if (mtn_same_file(path, source->path))
+        return;
+    (source->on_all_ranks ? mtn_protect_input : mtn_protect_control)(ctx, path);
+    const mtn_file_claim result = {mtn_file_claims(ctx), mtn_output_path(ctx), "--output", false};
+    for (const mtn_file_claim *old = &result; old && ctx->rank > 0; old = old->next)
+        if (old->writer && old->path && !mtn_trial_of(ctx).on && mtn_same_file(path, old->path))
+            mtn_fail(ctx, MTN_BAD_INPUT,
+                     "%s is an input, and %s would replace it; choose another name", path,
+                     old->writer);
 }
 
 static herr_t protect_parent(const char *parent, const char *group, const char *child,

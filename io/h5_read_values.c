@@ -38,8 +38,6 @@ mtn_h5_description mtn_h5_describe(mtn_h5_source *source, const char *dataset) {
         return found;
     MTN_H5_QUIET;
     const hid_t id = mtn_h5_open_dataset(source, dataset);
-    if (id >= 0)
-        mtn_h5_check_sources(source, dataset, id);
     const hid_t space = H5Dget_space(id), stored = H5Dget_type(id);
     const H5T_class_t kind = H5Tget_class(stored);
     hsize_t size[H5S_MAX_RANK];

@@ -203,7 +203,7 @@ static void read_columns(const mtn_particle_file *file, const mtn_cells *names, 
 void mtn_particle_file_columns(mtn_particle_file *file, const char *names, mtn_field *field) {
     mtn_context *ctx = file ? file->ctx : NULL;
     MTN_COLLECTIVE(ctx);
-    if (!mtn_ok(ctx))
+    if (!file || !mtn_ok(ctx))
         return;
     mtn_cells cells;
     mtn_table_cut(names && strlen(names) <= MTN_LONGEST_LINE ? names : "", ',', &cells);

@@ -1,6 +1,7 @@
 /* The one grammar of numbers, for options, YAML, tables, meshes and matrices. */
 #include "words.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +11,14 @@ static bool is_digit(char c) {
 }
 
 /* The C library keeps one "C" locale for all, so asking for it takes no memory and cannot fail. */
+static locale_t plain_locale;
+__attribute__((constructor)) static void find_plain_locale(void) {
+    plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
 static const char *scan_plain(const char *text, double *value) {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     char *end;
-    *value = strtod_l(text, &end, plain);
-    freelocale(plain);
+    *value = strtod_l(text, &end, plain_locale);
     return end;
 }
 
@@ -26,7 +30,8 @@ static bool is_bare_exponent(const char *text, const char *sign) {
 }
 
 /* Spells the number as C does, and returns its end; NULL if that does not make it one. */
-static const char *scan_respelt(const char *text, mtn_number_form form, double *value) {
+__attribute__((noinline)) static const char *scan_respelt(const char *text, mtn_number_form form,
+                                                          double *value) {
     char plain[MTN_LONGEST_NUMBER + 2], *to = plain;
     const bool printed = form != MTN_TYPED;
     const char *at = text;
@@ -57,18 +62,17 @@ const char *mtn_scan_real(const char *text, mtn_number_form form, double *value)
     return (unsigned char)*end <= ' ' ? end : scan_respelt(text, form, value);
 }
 
-const char *mtn_scan_int(const char *text, mtn_number_form form, int64_t *value) {
-    const bool negative = *text == '-';
-    const char *const first = text + (negative || *text == '+'), *end = first;
-    uint64_t size = 0;
-    for (; is_digit(*end) && size <= INT64_MAX / 10; end++)
-        size = 10 * size + (uint64_t)(*end - '0');
-    *value = (int64_t)(negative ? -size : size);
-    if (end > first && (unsigned char)*end <= ' ')
-        return size <= (uint64_t)INT64_MAX + negative ? end : NULL;
+const char *mtn_scan_rare_int(const char *text, mtn_number_form form, int64_t *value) {
+    if ((unsigned char)*text <= ' ')
+        return NULL;
+    char *last;
+    errno = 0;
+    *value = strtoll(text, &last, 10);
+    if ((unsigned char)*last <= ' ')
+        return errno ? NULL : last;
     /* Without an exponent 1.000 could as well mean a thousand, unless a whole table tells. */
     double real;
-    end = mtn_scan_real(text, form, &real);
+    const char *end = mtn_scan_real(text, form, &real);
     if (!end || real != floor(real) || fabs(real) >= 0x1p53 ||
         (form != MTN_IN_CELL && text + strcspn(text, "eE") >= end))
         return NULL;

@@ -50,7 +50,18 @@ typedef enum { MTN_TYPED, MTN_PRINTED, MTN_IN_CELL } mtn_number_form;
 /* Each returns the end of the number that starts the text, or NULL, whatever the locale. A real may
  * be infinite or NaN. */
 const char *mtn_scan_real(const char *text, mtn_number_form form, double *value);
-const char *mtn_scan_int(const char *text, mtn_number_form form, int64_t *value);
+const char *mtn_scan_rare_int(const char *text, mtn_number_form form, int64_t *value);
+
+/* A mesh is mostly short runs of digits, which are read here without a call. */
+static inline const char *mtn_scan_int(const char *text, mtn_number_form form, int64_t *value) {
+    uint64_t size = 0;
+    const char *end = text;
+    for (; *end >= '0' && *end <= '9'; end++)
+        size = 10 * size + (uint64_t)(*end - '0');
+    *value = (int64_t)size;
+    const bool plain = end > text && end - text < 19 && (unsigned char)*end <= ' ';
+    return plain ? end : mtn_scan_rare_int(text, form, value);
+}
 
 /* Whether the whole text, spaces aside, is a finite number. 1e6 counts as an integer. */
 bool mtn_parse_real(const char *text, double *value);

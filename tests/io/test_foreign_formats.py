@@ -45,7 +45,8 @@ def make(name, command):
     ("a.npz", None, "a NumPy archive"), ("a-v5.mat", None, "a MATLAB file"),
     ("a.bz2", "bzip2 < a.csv >", "packed by bzip2"), ("a.xz", "xz < a.csv >", "packed by xz"),
     ("a.zst", "zstd < a.csv >", "packed by zstd"), ("a.tgz", "tar -cz a.csv -f", "a tar archive"),
-    ("a.zip", "python3 -c \"import shutil; shutil.make_archive('a', 'zip', '.', 'a.csv')\"", "a zip"),
+    ("a.zip", "python3 -c \"import shutil; shutil.make_archive('a', 'zip', '.', 'a.csv')\"",
+     "a zip"),
     ("a.nc.gz", "gzip < packed.nc >", "HDF5 packed"), ("a.npy.gz", "gzip < a.npy >", ".npy packed"),
     ("1.nc", "true", "classic netCDF"), ("2.nc", "true", "classic netCDF")])
 def test_a_matrix_is_cured(name, command, format):

@@ -136,3 +136,17 @@ def test_a_snapshot_whose_velocities_are_a_broken_link_is_not_at_rest():
         file["PartType1/Masses"] = np.ones(3)
         file["PartType1/Velocities"] = h5py.ExternalLink("gone.h5", "/v")
     assert "is a link to gone.h5:/v" in refusal("program_particle_file", "in.h5", ranks=3)
+
+
+def test_what_a_snapshots_later_file_leads_to_is_an_input_and_must_be_whole():
+    for piece in 0, 1:
+        virtual(f"s.{piece}.h5", save(A, name=f"extra{piece}.h5"))
+        with h5py.File(f"s.{piece}.h5", "a") as file:
+            file.create_group("Header").attrs["NumFilesPerSnapshot"] = 2
+            file["PartType1/Coordinates"] = np.eye(3)[:2] + piece
+            file["PartType1/Masses"] = np.ones(2)
+            file.move("A", "PartType1/Extra")
+    words = "muntin-nbody", "--input", "s.0.h5", "--steps", 0
+    assert "extra1.h5 is an input" in refusal(*words, "--output", "extra1.h5", ranks=3)
+    os.remove("extra1.h5")
+    assert "extra1.h5:A is missing" in refusal(*words, ranks=3)
