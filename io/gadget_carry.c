@@ -204,6 +204,8 @@ static void read_dataset(mtn_h5_source *source, const mtn_carried_type *kept, in
     const char *name = place + strlen(MTN_MODEL_ROWS);
     const hid_t model = H5Dopen2(kept->model->id, place, H5P_DEFAULT), stored = H5Dget_type(model);
     const hid_t id = mtn_h5_open_dataset(source, name), space = H5Dget_space(id);
+    if (id >= 0)
+        mtn_h5_check_sources(source, name, id);
     hsize_t start[H5S_MAX_RANK] = {(hsize_t)share.first}, size[H5S_MAX_RANK] = {0};
     for (int axis = 0; axis < dataset->shape.axes; axis++)
         size[axis] = (hsize_t)(axis ? dataset->shape.size[axis] : share.count);

@@ -149,18 +149,27 @@ MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, i
             totals[i][k] = wide[k][i];
 }
 
-MTN_LANES_TARGET void KERNEL(const direct_sources *from, const void *group, int count,
-                             direct_sums *sums) {
+MTN_LANES_INLINE void sum_all(const direct_sources *from, const body *group, int count,
+                              bool by_type, direct_sums *sums) {
     for (int first = 0; first < count; first += VECTORS * LANES) {
         const int some = count - first < VECTORS * LANES ? count - first : VECTORS * LANES;
-        const body *next = (const body *)group + first;
-        if (from->by_type && from->with_jerk)
-            sum_group(from, next, some, true, true, sums + first);
-        else if (from->by_type)
-            sum_group(from, next, some, true, false, sums + first);
-        else if (from->with_jerk)
-            sum_group(from, next, some, false, true, sums + first);
+        if (from->with_jerk)
+            sum_group(from, group + first, some, by_type, true, sums + first);
         else
-            sum_group(from, next, some, false, false, sums + first);
+            sum_group(from, group + first, some, by_type, false, sums + first);
     }
+}
+
+/* In a function of its own, so that it costs the loops with one softening no register. */
+__attribute__((noinline)) MTN_LANES_TARGET static void
+sum_by_type(const direct_sources *from, const body *group, int count, direct_sums *sums) {
+    sum_all(from, group, count, true, sums);
+}
+
+MTN_LANES_TARGET void KERNEL(const direct_sources *from, const void *group, int count,
+                             direct_sums *sums) {
+    if (from->by_type)
+        sum_by_type(from, group, count, sums);
+    else
+        sum_all(from, group, count, false, sums);
 }

@@ -106,6 +106,19 @@ def test_only_the_ranks_that_count_a_file_or_need_its_rows_open_it():
             piece % 4, piece // 2}
 
 
+def test_a_virtual_dataset_comes_back_with_its_values_or_is_refused():
+    with h5py.File("ages.h5", "w") as file:
+        file["ages"] = [7.0, 8.0]
+    with h5py.File(fetch("black-holes.hdf5"), "r+") as file:
+        layout = h5py.VirtualLayout((2,), float)
+        layout[:] = h5py.VirtualSource("ages.h5", "ages", (2,))
+        file.create_virtual_dataset("PartType5/Ages", layout)
+    summary(NBODY, "--input", "black-holes.hdf5", "--output", "out.h5", ranks=3)
+    Path("ages.h5").unlink()
+    assert list(h5py.File("out.h5")["PartType5/Ages"]) == [7, 8]
+    assert "ages.h5" in refusal(NBODY, "--input", "black-holes.hdf5", status=2, ranks=3)
+
+
 def write_binary(path, parts, totals, labelled, order, real, files):
     """By Gadget-2's guide. `parts` has each type's datasets; type 1's mass is in the table."""
     def record(data):
