@@ -15,6 +15,7 @@ typedef struct {
     force_law law;
     direct_kernel *in_doubles, *in_floats;
     double *gathered; /* a whole field, in id order */
+    double *softened; /* that field likewise, or NULL */
     double_body *sources;
     float_body *float_sources;
     int64_t source_count; /* -1 until the masses are known */
@@ -32,15 +33,16 @@ static void *create(body_set *bodies, const force_law *law) {
     direct_sum *sum = mtn_alloc(ctx, 1, sizeof *sum);
     if (!sum)
         return NULL;
-    *sum = (direct_sum){.bodies = bodies,
-                        .law = *law,
-                        .in_doubles = kernels[law->vector_bits / 256][0],
-                        .in_floats = kernels[law->vector_bits / 256][1],
-                        .gathered = mtn_alloc(ctx, bodies->count, 3 * sizeof(double)),
-                        .sources = mtn_alloc(ctx, bodies->count + 1, sizeof(double_body)),
-                        .float_sources =
-                            mtn_alloc(ctx, law->mixed ? bodies->count + 1 : 0, sizeof(float_body)),
-                        .source_count = -1};
+    *sum = (direct_sum){
+        .bodies = bodies,
+        .law = *law,
+        .in_doubles = kernels[law->vector_bits / 256][0],
+        .in_floats = kernels[law->vector_bits / 256][1],
+        .gathered = mtn_alloc(ctx, bodies->count, 3 * sizeof(double)),
+        .softened = law->by_type ? mtn_alloc(ctx, bodies->count, sizeof(double)) : NULL,
+        .sources = mtn_alloc(ctx, bodies->count + 1, sizeof(double_body)),
+        .float_sources = mtn_alloc(ctx, law->mixed ? bodies->count + 1 : 0, sizeof(float_body)),
+        .source_count = -1};
     return sum;
 }
 
@@ -50,11 +52,8 @@ static void list_sources(direct_sum *sum) {
     for (int64_t id = 0; mtn_ok(sum->bodies->ctx) && id < sum->bodies->count; id++)
         if (sum->gathered[id] != 0)
             sum->sources[sum->source_count++] = (double_body){.mass = sum->gathered[id], .id = id};
-    if (!sum->law.by_type)
-        return;
-    mtn_particles_gather(sum->bodies->particles, sum->bodies->softened, sum->gathered);
-    for (int64_t j = 0; j < sum->source_count; j++)
-        sum->sources[j].softened = sum->gathered[sum->sources[j].id];
+    if (sum->law.by_type)
+        mtn_particles_gather(sum->bodies->particles, sum->bodies->softened, sum->softened);
 }
 
 /* Copies a vector into the sources' state, and returns its largest component among all bodies. */
@@ -74,9 +73,7 @@ static double unit_for(double largest) {
 }
 
 static float_body to_floats(const double_body *body, float_units units) {
-    float_body narrow = {.mass = (float)(body->mass / units.mass),
-                         .softened = (float)(body->softened / (units.length * units.length)),
-                         .id = (int32_t)body->id};
+    float_body narrow = {.mass = (float)(body->mass / units.mass), .id = (int32_t)body->id};
     for (int k = 0; k < 6; k++) {
         const double value = body->state[k] / (k < 3 ? units.length : units.speed);
         const volatile float rounded = (float)value; /* GCC 12's vectorizer can drop the rounding */
@@ -131,17 +128,17 @@ static void restore_units(float_units units, direct_sums sums) {
 
 static void sum_in_doubles(const direct_sum *sum, const double_body *targets, int count,
                            direct_sums *sums) {
-    const direct_sources from = {sum->sources, sum->source_count, sum->law.softening,
-                                 sum->with_jerk, sum->law.by_type};
+    const direct_sources from = {sum->sources,   sum->source_count, sum->law.softening,
+                                 sum->with_jerk, sum->softened,     1};
     sum->in_doubles(&from, targets, count, sums);
 }
 
 /* A target that floats cannot serve is summed again in doubles. Returns how many were. */
 static int sum_in_floats(const direct_sum *sum, const double_body *targets, int count,
                          direct_sums *sums) {
-    const direct_sources from = {sum->float_sources, sum->source_count,
-                                 sum->law.softening / sum->units.length, sum->with_jerk,
-                                 sum->law.by_type};
+    const direct_sources from = {
+        sum->float_sources, sum->source_count, sum->law.softening / sum->units.length,
+        sum->with_jerk,     sum->softened,     1 / (sum->units.length * sum->units.length)};
     float_body narrow[DIRECT_GROUP] = {0};
     for (int i = 0; i < count; i++)
         narrow[i] = to_floats(&targets[i], sum->units);
@@ -165,7 +162,7 @@ static int sum_in_floats(const direct_sum *sum, const double_body *targets, int 
 typedef struct {
     const direct_sum *sum;
     const int64_t *slots;
-    const double *position, *velocity, *softened;
+    const double *position, *velocity;
     double *acceleration, *potential;
     force_rates *rates;
     atomic_llong in_doubles; /* targets */
@@ -180,7 +177,6 @@ static void sum_group(int64_t first, int64_t end, int thread, void *user) {
     for (int i = 0; i < count; i++) {
         const int64_t slot = job->slots ? job->slots[first + i] : first + i;
         targets[i] = (double_body){.id = mtn_layout_id(sum->bodies->layout, slot)};
-        targets[i].softened = job->softened ? job->softened[slot] : 0;
         memcpy(targets[i].state, &job->position[3 * slot], 3 * sizeof(double));
         if (sum->with_jerk)
             memcpy(targets[i].state + 3, &job->velocity[3 * slot], 3 * sizeof(double));
@@ -212,7 +208,6 @@ static void sum_targets(direct_sum *sum, int64_t count, pass *job) {
     job->sum = sum;
     job->position = mtn_field_data(sum->bodies->position);
     job->velocity = mtn_field_data(sum->bodies->velocity);
-    job->softened = sum->law.by_type ? mtn_field_data(sum->bodies->softened) : NULL;
     mtn_parallel_for(ctx, count, DIRECT_GROUP, sum_group, job);
     if (sum->law.mixed && !sum->warned && 2 * job->in_doubles > count) {
         sum->warned = true;

@@ -6,15 +6,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* `state` is the position and then the velocity. `softened` is the square of its own softening. */
+/* `state` is the position and then the velocity. */
 typedef struct {
-    double state[6], mass, softened;
+    double state[6], mass;
     int64_t id;
 } double_body;
 
 /* Each value is state + rest, so that differences keep their digits far from the origin. */
 typedef struct {
-    float state[6], rest[6], mass, softened;
+    float state[6], rest[6], mass;
     int32_t id;
 } float_body;
 
@@ -39,7 +39,10 @@ typedef struct {
     int64_t count;
     double softening;
     bool with_jerk;
-    bool by_type; /* a pair has the greater of its own two softenings instead */
+    /* Unless this is NULL, it has each id's own softening squared, to be multiplied by `per_area`,
+     * and a pair takes the greater. */
+    const double *softened;
+    double per_area;
 } direct_sources;
 
 typedef void direct_kernel(const direct_sources *from, const void *targets, int count,

@@ -30,7 +30,6 @@ typedef struct {
 
 MTN_LANES_INLINE void place(targets *lanes, int lane, const body *target) {
     lanes->id[lane] = target->id;
-    lanes->softened[lane] = target->softened;
     for (int k = 0; k < 6; k++) {
         lanes->state[k][lane] = target->state[k];
 #ifdef SINGLE
@@ -54,14 +53,18 @@ MTN_LANES_INLINE reals add_dot(const reals a[3], const reals b[3], reals sum) {
     return sum;
 }
 
+MTN_LANES_INLINE real softened_of(const direct_sources *from, const body *which) {
+    return (real)(from->softened[which->id] * from->per_area);
+}
+
 typedef struct {
     reals r[3], squared;
 } separation;
 
 MTN_LANES_INLINE separation separate(const body *source, const targets *lanes,
-                                     reals softening_squared, bool by_type) {
+                                     reals softening_squared, const direct_sources *by_type) {
     if (by_type) {
-        const reals own = lanes->softened, other = VECTOR(spread)(source->softened);
+        const reals own = lanes->softened, other = VECTOR(spread)(softened_of(by_type, source));
         const integers greater = own > other;
         softening_squared = (reals)((greater & (integers)own) | (~greater & (integers)other));
     }
@@ -92,10 +95,11 @@ MTN_LANES_INLINE void attract(const body *source, const targets *lanes, const re
 }
 
 /* Each source's distance is found a turn early, since the chain of operations for one pair is too
- * long for the CPU to look past. The flags are constants at each call. */
+ * long for the CPU to look past. The flags are constants at each call, and `by_type` is NULL for
+ * one softening. */
 MTN_LANES_INLINE void sum_run(const body *source, const body *last, const targets lanes[VECTORS],
-                              reals softening_squared, bool by_type, bool with_jerk,
-                              bool meets_targets, reals sums[VECTORS][SUMS]) {
+                              reals softening_squared, const direct_sources *by_type,
+                              bool with_jerk, bool meets_targets, reals sums[VECTORS][SUMS]) {
     separation apart[VECTORS];
     MTN_UNROLLED for (int v = 0; v < VECTORS; v++) apart[v] =
         separate(source, &lanes[v], softening_squared, by_type);
@@ -125,6 +129,8 @@ MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, i
     targets lanes[VECTORS] = {0};
     for (int i = 0; i < count; i++)
         place(&lanes[i / LANES], i % LANES, &group[i]);
+    for (int i = 0; by_type && i < count; i++)
+        lanes[i / LANES].softened[i % LANES] = softened_of(from, &group[i]);
 
     const int kinds = with_jerk ? SUMS : SUM_JERK;
     double wide[SUMS][VECTORS * LANES] = {0};
@@ -133,9 +139,11 @@ MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, i
         const body *last = sources + (first + RUN < from->count ? first + RUN : from->count) - 1;
         reals sums[VECTORS][SUMS] = {0};
         if (any_between(group, count, run->id, last->id))
-            sum_run(run, last, lanes, softening_squared, by_type, with_jerk, true, sums);
+            sum_run(run, last, lanes, softening_squared, by_type ? from : NULL, with_jerk, true,
+                    sums);
         else
-            sum_run(run, last, lanes, softening_squared, by_type, with_jerk, false, sums);
+            sum_run(run, last, lanes, softening_squared, by_type ? from : NULL, with_jerk, false,
+                    sums);
         MTN_UNROLLED for (int k = 0; k < kinds; k++) {
             MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
                 const reals part = sums[v][k];
@@ -168,7 +176,7 @@ sum_by_type(const direct_sources *from, const body *group, int count, direct_sum
 
 MTN_LANES_TARGET void KERNEL(const direct_sources *from, const void *group, int count,
                              direct_sums *sums) {
-    if (from->by_type)
+    if (from->softened)
         sum_by_type(from, group, count, sums);
     else
         sum_all(from, group, count, false, sums);
