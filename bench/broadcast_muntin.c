@@ -1,7 +1,7 @@
 /* Broadcasts as SUMMA makes them, or through the public call, which first compares its arguments.
  */
 #include "broadcast.h"
-#include "collective.h"
+#include "collectives/collective.h"
 #include <muntin.h>
 
 static int bare(unsigned char *data, int bytes, void *ctx) {

@@ -3,7 +3,7 @@
 #ifndef MTN_SCATTERED_H
 #define MTN_SCATTERED_H
 
-#include "staging.h"
+#include "files/atomic_write.h"
 
 /* This rank's stretches of the array, in ascending order. No two ranks hold the same byte. */
 typedef struct {

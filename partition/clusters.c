@@ -2,7 +2,7 @@
 #include "clusters.h"
 
 #include "scotch_cut.h"
-#include "sets.h"
+#include "union_find.h"
 #include <math.h>
 #include <muntin/exchange.h>
 

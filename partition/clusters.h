@@ -2,8 +2,8 @@
 #ifndef MTN_CLUSTERS_H
 #define MTN_CLUSTERS_H
 
-#include "keys.h"
 #include "mesh.h"
+#include "sort_and_map.h"
 
 /* Connected cells of one rank, from a short run along the space-filling curve. */
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef MTN_COARSEN_H
 #define MTN_COARSEN_H
 
-#include "piece.h"
+#include "build/piece.h"
 #include "scotch_cut.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* Says how good a mesh's partition is. */
-#include "keys.h"
 #include "mesh.h"
+#include "sort_and_map.h"
 
 #include <math.h>
 #include <muntin/partition.h>

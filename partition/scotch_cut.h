@@ -2,7 +2,7 @@
 #ifndef MTN_SCOTCH_CUT_H
 #define MTN_SCOTCH_CUT_H
 
-#include "keys.h"
+#include "sort_and_map.h"
 
 /* With these, the sums of SCOTCH's 32-bit weights cannot overflow. */
 enum { MTN_MOST_VERTICES = 1 << 28, MTN_MOST_EDGES = 1 << 28 };

@@ -1,8 +1,8 @@
 /* The muntin command, which hands its arguments to a subcommand. */
 #include "commands.h"
 
+#include "options/parse.h"
 #include "runtime.h"
-#include "words.h"
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>

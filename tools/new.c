@@ -1,10 +1,10 @@
 /* muntin new: copies a small working project into a new folder. */
 #include "commands.h"
 
-#include "profile.h"
+#include "files/atomic_write.h"
+#include "options/parse.h"
+#include "platform/profile.h"
 #include "runtime.h"
-#include "staging.h"
-#include "words.h"
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>

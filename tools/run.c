@@ -1,10 +1,10 @@
 /* muntin run: starts a program on the ranks and threads that suit the platform. */
 #include "commands.h"
 
-#include "batch.h"
-#include "job.h"
-#include "placement.h"
-#include "slurm.h"
+#include "launch/slurm_queries.h"
+#include "launch/slurm_script.h"
+#include "platform/placement.h"
+#include "process.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* muntin step: prints how far a checkpoint has come, by which a job script knows of progress. */
 #include "commands.h"
 
-#include "claims.h"
+#include "files/overwrite_guard.h"
 #include <stdio.h>
 
 int tool_step(int argc, char **argv) {

@@ -1,8 +1,8 @@
 /* muntin verify: runs a job on several layouts, and finds where their bits first part. */
 #include "commands.h"
-#include "job.h"
-#include "study.h"
-#include "words.h"
+#include "launch/study.h"
+#include "options/parse.h"
+#include "process.h"
 #include <stdio.h>
 #include <string.h>
 

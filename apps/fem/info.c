@@ -1,6 +1,6 @@
 /* muntin-fem info: the size, bodies, measure and groups of a mesh. */
+#include "case/domain.h"
 #include "commands.h"
-#include "domain.h"
 #include "text.h"
 
 #include <inttypes.h>

@@ -36,7 +36,8 @@ int main(int argc, char **argv) {
     declare_options(ctx, &request);
     const char *command = mtn_argument(ctx, "COMMAND", "info or solve");
     const char *file = mtn_argument(ctx, "FILE", "the mesh for info, or the case for solve");
-    mtn_option_mark_control(ctx, "FILE"); /* transient.c knows which parts of a case may change */
+    mtn_option_mark_control(
+        ctx, "FILE"); /* physics/transient.c knows which parts of a case may change */
     request.case_path = file;
     if (!mtn_options_close(ctx))
         return mtn_finish(ctx);

@@ -1,9 +1,9 @@
 /* muntin-fem solve: from a case file to a result. */
 #include "commands.h"
-#include "probes.h"
-#include "reactions.h"
+#include "physics/transient.h"
+#include "results/probes.h"
+#include "results/reactions.h"
 #include "text.h"
-#include "transient.h"
 
 static void report_findings(const fem_model *model, const fem_spot *spots,
                             const fem_results *results) {

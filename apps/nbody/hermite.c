@@ -1,6 +1,6 @@
 /* The fourth-order Hermite predictor and corrector, with one step for all bodies by Aarseth's rule
  * (Makino and Aarseth, PASJ 44, 141, 1992). */
-#include "direct.h"
+#include "gravity/direct/direct.h"
 #include "integrator.h"
 #include <float.h>
 #include <math.h>

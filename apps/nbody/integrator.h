@@ -2,7 +2,7 @@
 #ifndef NBODY_INTEGRATOR_H
 #define NBODY_INTEGRATOR_H
 
-#include "gravity.h"
+#include "gravity/gravity.h"
 
 typedef struct {
     bool hermite;

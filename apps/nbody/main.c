@@ -1,6 +1,6 @@
 /* muntin-nbody: bodies that move under their own gravity. */
 #include "initial.h"
-#include "render.h"
+#include "render/render.h"
 #include "settings.h"
 
 typedef struct {

@@ -2,9 +2,9 @@
 #ifndef NBODY_SETTINGS_H
 #define NBODY_SETTINGS_H
 
+#include "conserved.h"
 #include "initial.h"
 #include "integrator.h"
-#include "ledger.h"
 
 typedef struct {
     struct {

@@ -13,10 +13,10 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(OTHERS REQUIRED IMPORTED_TARGET hwloc jansson openblas yaml-0.1)
 
 get_filename_component(root ../.. ABSOLUTE)
-set(layers runtime comm field sparse grid dense farm)
+set(layers runtime comm field solvers grid dense farm)
 list(TRANSFORM layers PREPEND ${root}/framework/)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
-file(GLOB library CONFIGURE_DEPENDS ${patterns})
+file(GLOB_RECURSE library CONFIGURE_DEPENDS ${patterns})
 file(GLOB shims CONFIGURE_DEPENDS shims/*.c)
 file(GLOB experiments CONFIGURE_DEPENDS experiments/*.c)
 

@@ -2,7 +2,7 @@
 #ifndef MTN_PANEL_H
 #define MTN_PANEL_H
 
-#include "collective.h"
+#include "collectives/collective.h"
 #include "dense.h"
 
 /* The terms that one BLAS call adds to an entry. Changing it changes the bits of every product. */

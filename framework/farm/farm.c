@@ -1,7 +1,7 @@
 /* Makes a farm from its descriptor and options, and reports on its work. */
 #include "farm.h"
 
-#include "audit.h"
+#include "report/verify_digests.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>

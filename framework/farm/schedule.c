@@ -1,5 +1,5 @@
 /* Decides which rank gets which tasks. */
-#include "shift.h"
+#include "workers.h"
 
 #include <math.h>
 

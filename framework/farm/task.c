@@ -1,5 +1,5 @@
 /* Runs tasks on one thread, and keeps what they make. */
-#include "shift.h"
+#include "workers.h"
 
 #include <stdarg.h>
 #include <stdio.h>

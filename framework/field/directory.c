@@ -1,7 +1,7 @@
 /* Finds who owns any id. Each id has a home rank, found by arithmetic, which its owner informs. */
-#include "keys.h"
 #include "layout.h"
 #include "plan.h"
+#include "sort_and_map.h"
 
 typedef struct {
     int32_t rank, slot;

@@ -2,7 +2,7 @@
 #ifndef MTN_LAYOUT_H
 #define MTN_LAYOUT_H
 
-#include "cyclic.h"
+#include "block_cyclic.h"
 #include "router.h"
 #include <muntin/field.h>
 

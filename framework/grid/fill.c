@@ -1,5 +1,5 @@
 /* Sets a grid's field from a function of the position. */
-#include "loop.h"
+#include "grid_loop.h"
 
 typedef struct {
     const mtn_field *field;

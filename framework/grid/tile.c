@@ -1,5 +1,5 @@
 /* Runs a loop's kernel on one tile. */
-#include "loop.h"
+#include "grid_loop.h"
 
 /* An updated field's values go to its spare array in even steps, and back in odd ones. */
 static void *array_at(const mtn_use *use, int step) {

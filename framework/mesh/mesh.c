@@ -1,6 +1,6 @@
 /* Creates and destroys meshes, and answers questions about them. */
-#include "faces.h"
-#include "input.h"
+#include "build/input.h"
+#include "volumes/faces.h"
 
 #include <string.h>
 

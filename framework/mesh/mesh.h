@@ -2,8 +2,8 @@
 #ifndef MTN_MESH_H
 #define MTN_MESH_H
 
-#include "balance.h"
 #include "layout.h"
+#include "rebalance_policy.h"
 #include <muntin/mesh.h>
 
 /* The elements of one dimension that this rank holds, by slot. */

@@ -2,7 +2,7 @@
  * the cell is halved, as in refinement, until they nearly are. */
 #include "overlap.h"
 
-#include "faces.h"
+#include "volumes/faces.h"
 #include <string.h>
 
 /* Each halving leaves a quarter of the slack. */

@@ -2,8 +2,8 @@
 #ifndef MTN_OVERLAP_H
 #define MTN_OVERLAP_H
 
-#include "curve.h"
-#include "refine.h"
+#include "hilbert.h"
+#include "refine/refine.h"
 
 typedef struct {
     mtn_shape shape;

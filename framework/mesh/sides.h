@@ -2,9 +2,9 @@
 #ifndef MTN_SIDES_H
 #define MTN_SIDES_H
 
-#include "keys.h"
 #include "mesh.h"
 #include "shapes.h"
+#include "sort_and_map.h"
 
 enum { MTN_MOST_SIDES = 6, MTN_AN_ELEMENT = MTN_MOST_SIDES };
 

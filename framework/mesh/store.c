@@ -1,7 +1,7 @@
 /* Copies between pieces and the arrays of a mesh. */
 #include "store.h"
 
-#include "keys.h"
+#include "sort_and_map.h"
 #include <string.h>
 
 mtn_piece mtn_piece_of_mesh(const mtn_mesh *mesh, int dimension, int64_t more, int node_room,

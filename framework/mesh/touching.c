@@ -4,9 +4,9 @@
  * it touches, and misses what it meets only at an edge. Where a curved surface was meshed twice,
  * the nodes of the convex side lie in the cells of the hollow one, so no wider tolerance is needed.
  * Sides go to the ranks whose boxes they meet, and cells look for them in a tree of boxes. */
-#include "faces.h"
 #include "overlap.h"
 #include "sides.h"
+#include "volumes/faces.h"
 #include <string.h>
 
 /* As fractions of a side's radius. Sides that meet at an edge and open by less than 35 degrees

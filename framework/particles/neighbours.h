@@ -33,8 +33,8 @@ mtn_points mtn_points_in_reach(const mtn_particles *particles);
 void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points);
 void mtn_ghosts_update(mtn_field *field);
 
-/* lists.c. New lists hold positions among the points. The second says whether the lists still have
- * every pair, as far as this rank's particles tell. */
+/* verlet_lists.c. New lists hold positions among the points. The second says whether the lists
+ * still have every pair, as far as this rank's particles tell. */
 void mtn_lists_build(mtn_particles *particles, const mtn_points *points);
 bool mtn_lists_hold(const mtn_particles *particles);
 void mtn_lists_free(mtn_particles *particles);

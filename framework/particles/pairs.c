@@ -2,7 +2,7 @@
  * that the kernel cannot tell when or where the lists were made. */
 #include "neighbours.h"
 
-#include "check_ranges.h"
+#include "loop/check_ranges.h"
 #include <math.h>
 
 /* Few enough for their pairs to stay in the first-level cache. */

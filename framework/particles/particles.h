@@ -2,9 +2,9 @@
 #ifndef MTN_PARTICLES_H
 #define MTN_PARTICLES_H
 
-#include "balance.h"
-#include "curve.h"
+#include "hilbert.h"
 #include "layout.h"
+#include "rebalance_policy.h"
 #include <muntin/particles.h>
 
 /* Those that were within the cutoff and the skin when the particles were last settled. */

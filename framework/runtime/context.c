@@ -1,9 +1,9 @@
 /* Starts and finishes a context. */
-#include "job.h"
+#include "process.h"
 
-#include "signals.h"
-#include "temporaries.h"
-#include "words.h"
+#include "options/parse.h"
+#include "signals/signals.h"
+#include "signals/temporaries.h"
 #include <fcntl.h>
 #include <muntin/team.h>
 #include <stdio.h>

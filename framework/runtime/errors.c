@@ -2,9 +2,9 @@
  *
  * A rank that learns of an error tells the ranks 1, 2, 4, ... after it, once. News therefore needs
  * log p hops, and every rank knows how many notices it has to receive before the end. */
-#include "job.h"
+#include "process.h"
 
-#include "temporaries.h"
+#include "signals/temporaries.h"
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>

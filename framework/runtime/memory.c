@@ -1,5 +1,5 @@
 /* Memory that the context owns, so that every path out of a program frees it. */
-#include "job.h"
+#include "process.h"
 
 #include <stdarg.h>
 #include <stdio.h>

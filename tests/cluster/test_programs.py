@@ -85,7 +85,7 @@ def test_collectives_pass_their_own_tests_over_tcp():
 @pytest.mark.parametrize("program", [HEAT, ["example-own-mpi", "--size", 40]],
                          ids=lambda words: words[0])
 def test_short_jobs_get_through_mpi_finalize(program):
-    """Without runtime/farewell.c, about one in four hangs."""
+    """Without mpich_tcp_finalize.c, about one in four hangs."""
     for _ in range(12):
         done = cluster.run("--ranks", "2,1,2", *command(*program, "--output", "none", threads=1),
                            timeout=30)

@@ -1,7 +1,7 @@
 /* --check names each way in which a kernel can break its declarations, and passes the rest. */
 #include "shared_containers.h"
 
-#include "job.h"
+#include "process.h"
 #include <sched.h>
 
 typedef enum {

@@ -1,9 +1,9 @@
 /* Layouts: ghosts, moves, fetches and id order, with values that follow from their ids. */
 #include "shared_split.h"
 
-#include "keys.h"
 #include "layout.h"
 #include "plan.h"
+#include "sort_and_map.h"
 
 static const int64_t totals[] = {0, 1, 2, 37, 500}, spacings[] = {1, 3, INT64_C(1) << 50};
 enum { TOTALS = 5, SPACINGS = 3, COMPONENTS = 3 };

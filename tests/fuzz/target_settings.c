@@ -2,8 +2,8 @@
 #include "fuzz.h"
 
 #include "../../apps/fem/case.h"
-#include "job.h"
-#include "profile.h"
+#include "platform/profile.h"
+#include "process.h"
 
 static void read_case(mtn_context *ctx, const char *path) {
     fem_case study = fem_case_read(ctx, path, NULL);

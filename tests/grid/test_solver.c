@@ -1,6 +1,6 @@
 /* Conjugate gradients on loops, for problems whose discrete solutions are known in closed form. */
+#include "krylov/solver.h"
 #include "parallel.h"
-#include "solver.h"
 #include <math.h>
 #include <string.h>
 

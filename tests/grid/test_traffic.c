@@ -1,5 +1,5 @@
 /* A loop exchanges only the halos that it needs, and in as few messages as it can. */
-#include "channel.h"
+#include "exchange/channel.h"
 #include "parallel.h"
 
 enum { WIDTH = 64, ROWS_A_RANK = 16 };

@@ -1,7 +1,7 @@
 /* Particles are written in ascending id, also when their ids have gaps. */
 #include "parallel.h"
 
-#include "h5_read.h"
+#include "hdf5/read.h"
 #include "particles.h"
 #include <stdio.h>
 #include <unistd.h>

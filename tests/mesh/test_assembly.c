@@ -1,5 +1,5 @@
 /* Assembly on a sheet of mixed elements, bit for bit against a serial sum in ascending id. */
-#include "matrix.h"
+#include "matrix/matrix.h"
 #include "parallel.h"
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Tiny, odd and wrong meshes, the table of shapes, and the curve. */
 #include "shared_model.h"
 
-#include "curve.h"
+#include "hilbert.h"
 #include "mesh.h"
 #include "shapes.h"
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Creating and moving meshes, their boundaries and their bodies, against a serial model. */
 #include "shared_model.h"
 
-#include "curve.h"
+#include "hilbert.h"
 #include "mesh.h"
 #include <string.h>
 

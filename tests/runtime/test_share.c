@@ -1,6 +1,6 @@
 /* Plans the ranks and threads of machines that hwloc makes up. */
-#include "machine.h"
 #include "parallel.h"
+#include "platform/machine.h"
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>

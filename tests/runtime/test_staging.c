@@ -1,6 +1,6 @@
 /* A staged file replaces an older one whole, or not at all. */
+#include "files/atomic_write.h"
 #include "parallel.h"
-#include "staging.h"
 
 #include <glob.h>
 #include <muntin/team.h>

@@ -1,7 +1,7 @@
 /* Rosters agree with MPI's groups, and are small. */
 #include "parallel.h"
 
-#include "roster.h"
+#include "team/roster.h"
 
 enum { MOST = 300 };
 

@@ -1,7 +1,7 @@
 /* The probe's fits, on times that follow known laws. */
 #include "parallel.h"
 
-#include "probe.h"
+#include "probe/probe.h"
 
 static void each_law_of_growth_is_recognised_through_noise(void **state) {
     (void)state;

@@ -1,7 +1,7 @@
 /* The fits and problem sizes of muntin scale, on synthetic timings. */
 #include "parallel.h"
 
-#include "scale.h"
+#include "scale/scale.h"
 #include <math.h>
 
 enum { POINTS = 7 };

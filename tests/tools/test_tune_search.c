@@ -1,7 +1,7 @@
 /* The search of muntin tune, on modelled costs and noise. */
 #include "parallel.h"
 
-#include "tune_search.h"
+#include "tune/search.h"
 #include <math.h>
 
 typedef struct {

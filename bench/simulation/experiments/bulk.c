@@ -1,8 +1,8 @@
 /* The dense product and the broadcast, with their data or hollow. */
 #include "experiment.h"
 
-#include "collective.h"
-#include "words.h"
+#include "collectives/collective.h"
+#include "options/parse.h"
 
 /* Ranks share the model, so they change it together. */
 static void set_hollow(mtn_context *ctx, bool hollow) {

@@ -1,7 +1,7 @@
 /* Poisson's equation on a periodic box, as an assembled matrix, by CG with multigrid. */
 #include "experiment.h"
 
-#include "multigrid.h"
+#include "amg/multigrid.h"
 #include <string.h>
 
 enum { NEIGHBOURS = 6, ENTRIES = NEIGHBOURS + 1 };

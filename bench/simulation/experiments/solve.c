@@ -1,7 +1,7 @@
 /* Measures a solver's set-up apart from its iterations. */
 #include "experiment.h"
 
-#include "solver.h"
+#include "krylov/solver.h"
 
 WRAP(mtn_conjugate_gradients);
 mtn_outcome wrap_mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal,

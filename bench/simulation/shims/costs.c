@@ -1,10 +1,10 @@
 /* Charges the library's arithmetic by counting it, and counts its memory. */
 #include "simulation.h"
 
-#include "job.h"
-#include "packed.h"
+#include "krylov/vector_loop.h"
+#include "matrix/packed.h"
+#include "process.h"
 #include "slots.h"
-#include "sweep.h"
 #include <cblas.h>
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The clock, the scheduler and the machine, as a simulated rank sees them. */
 #include "simulation.h"
 
-#include "job.h"
-#include "machine.h"
+#include "platform/machine.h"
+#include "process.h"
 #include <errno.h>
 #include <math.h>
 #include <omp.h>

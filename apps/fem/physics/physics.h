@@ -1,0 +1,67 @@
+/* What a physics tells the rest of the program: its keys in a case file, and its element terms. */
+#ifndef FEM_PHYSICS_H
+#define FEM_PHYSICS_H
+
+#include "case/expression.h"
+
+/* Adds an element's part of A u = b to a row-major matrix and a vector. `values` are those of one
+ * material or boundary, in the order of its properties. Heat's terms accept a NULL matrix. */
+typedef void fem_term(const fem_element *element, const fem_expression *values, double *matrix,
+                      double *vector);
+
+enum { FEM_STRESSES = 6 }; /* xx, yy, zz, xy, yz, xz */
+
+/* A cell's own heat flux or stress at each point of a rule in turn, from the solution at the node
+ * slots. The rule has at most FEM_MOST_NODES points. */
+typedef void fem_flux_law(const fem_element *cell, const fem_expression *values,
+                          const double *solution, const fem_rule *rule, double *fluxes);
+
+/* The energy norm integrates `square` times a flux's square, less `trace` times its trace's. */
+typedef struct {
+    double square, trace;
+} fem_compliance;
+
+typedef fem_compliance fem_compliance_law(const fem_element *cell, const fem_sample *sample,
+                                          const fem_expression *values);
+
+/* A switch is true or false. True reads as 0, and false as if it was not given. */
+typedef enum { FEM_SCALAR, FEM_VECTOR, FEM_SWITCH } fem_form;
+
+/* A key of a material or a boundary. Masks have a bit for each property in the same list. */
+typedef struct {
+    const char *name;
+    fem_range range;
+    fem_form form;
+    bool required;
+    bool required_in_time; /* by a transient case */
+    bool in_matrix;        /* a change of it in time changes the matrix, and not only the load */
+    bool along_normal;     /* its term must know which way a side faces */
+    bool is_level;         /* a value of the unknown, towards which its side is drawn */
+    unsigned needs;        /* must be given with it */
+    unsigned excludes; /* may not be given with it, and is overridden by it where groups overlap */
+    unsigned holds;    /* a bit for each component that takes this value on the boundary's nodes */
+    fem_term *term;    /* of a boundary that has this key */
+} fem_property;
+
+typedef struct {
+    int count;
+    const fem_property *items;
+} fem_properties;
+
+typedef struct {
+    const char *name;    /* as `physics:` gives it */
+    const char *unknown; /* the field that is solved for */
+    const char *anchors; /* the boundaries that make the solution unique, for a message */
+    int components;      /* of the unknown; more than one must match the mesh's dimension */
+    fem_properties material, boundary;
+    fem_term *cell_term;
+    fem_term *capacity_term; /* the matrix of the unknown's rate of change; NULL if always steady */
+    bool stress;             /* whether the flux is a stress */
+    int fluxes;              /* its components: 3, or FEM_STRESSES */
+    fem_flux_law *flux;
+    fem_compliance_law *compliance;
+} fem_physics;
+
+extern const fem_physics fem_heat, fem_elasticity, fem_plane_stress, fem_plane_strain;
+
+#endif

@@ -1,0 +1,267 @@
+/* Gives each node the mean of the best values that a region's cells have for it. Cells are added in
+ * ascending id, so the bits are the same on any layout. */
+#include "patch_recovery.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SUMS = FEM_MOST_NODES * (FEM_MOST_COMPONENTS + 1) };
+
+/* Each counts only where those before it are lacking: the patches of the corners that a node is
+ * at or between, those of its cells' other corners, and its cells' own values. */
+static const double NEAR_PATCH = 1, FAR_PATCH = 0x1p-30, OWN_VALUE = 0x1p-60;
+
+/* A Jacobian below this part of the centre's, as at a collapsed corner, gives no usable slope. */
+static const double LEAST_JACOBIAN = 1e-2;
+
+/* A node holds the values of its least region itself, and has a twin for each other region. A
+ * twin's key is the node's slot and then the region, so those of owned nodes come first. */
+struct fem_recovery {
+    fem_cell_field field;
+    const int32_t *least; /* region, by node slot; NULL if the mesh has only one */
+    int64_t twin_count, owned_twins, *twins;
+    double *at_nodes, *at_twins; /* the components, and then their weight */
+    fem_patches patches;
+};
+
+static int64_t twin_key(int64_t node, int32_t region) {
+    return node << 32 | region;
+}
+
+static int by_key(const void *a, const void *b) {
+    const int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool is_twin(const fem_recovery *work, int64_t node, int64_t cell) {
+    return work->least && work->least[node] != work->field.regions[cell];
+}
+
+FEM_INLINE double *values_at(const fem_recovery *work, int64_t node, int64_t cell) {
+    const int width = work->field.components + 1;
+    if (!is_twin(work, node, cell))
+        return &work->at_nodes[node * width];
+    const int64_t key = twin_key(node, work->field.regions[cell]);
+    const int64_t *twin = bsearch(&key, work->twins, (size_t)work->twin_count, sizeof key, by_key);
+    return &work->at_twins[(twin - work->twins) * width];
+}
+
+static int nodes_of(const fem_domain *domain, int64_t cell, int64_t *nodes) {
+    return mtn_shape_nodes(mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes));
+}
+
+/* The greatest region, or 0 if all cells are in one. */
+static int64_t count_regions(const fem_cell_field *field) {
+    int32_t low = INT32_MAX, high = 0;
+    for (int64_t cell = fem_slots(field->domain, field->domain->dimension); cell-- > 0;) {
+        low = field->regions[cell] < low ? field->regions[cell] : low;
+        high = field->regions[cell] > high ? field->regions[cell] : high;
+    }
+    double least[] = {low, -high};
+    fem_least(field->domain->ctx, 2, least);
+    return least[0] == -least[1] ? 0 : (int64_t)-least[1];
+}
+
+static const int32_t *find_least_regions(const fem_cell_field *field) {
+    const fem_domain *domain = field->domain;
+    mtn_field *regions = mtn_field_create(mtn_mesh_nodes(domain->mesh), "region", MTN_INT32, 1);
+    int32_t *least = mtn_field_data(regions);
+    for (int64_t cell = fem_slots(domain, domain->dimension); least && cell-- > 0;) {
+        int64_t nodes[FEM_MOST_NODES] = {0};
+        for (int n = nodes_of(domain, cell, nodes); n-- > 0;)
+            if (least[nodes[n]] == 0 || field->regions[cell] < least[nodes[n]])
+                least[nodes[n]] = field->regions[cell];
+    }
+    mtn_field_update_ghosts(regions);
+    return least;
+}
+
+/* Counts the twins of a cell's nodes, and lists their keys unless `keys` is NULL. */
+static int list_twins(const fem_recovery *work, int64_t cell, int64_t *keys) {
+    int64_t nodes[FEM_MOST_NODES] = {0};
+    int count = 0;
+    for (int n = nodes_of(work->field.domain, cell, nodes); n-- > 0;) {
+        if (!is_twin(work, nodes[n], cell))
+            continue;
+        if (keys)
+            keys[count] = twin_key(nodes[n], work->field.regions[cell]);
+        count++;
+    }
+    return count;
+}
+
+static bool has_twins(int64_t cell, const void *work) {
+    return list_twins(work, cell, NULL) > 0;
+}
+
+/* A twin belongs to its node's owner, which holds all the node's cells. */
+static mtn_layout *lay_out_twins(fem_recovery *work, fem_cell_list cells, int64_t regions) {
+    mtn_context *ctx = work->field.domain->ctx;
+    const mtn_layout *nodes = mtn_mesh_nodes(work->field.domain->mesh);
+    int64_t listed = 0;
+    for (int64_t k = 0; k < cells.count; k++)
+        listed += list_twins(work, cells.items[k].slot, NULL);
+    int64_t *keys = work->twins = mtn_alloc(ctx, listed, sizeof *keys);
+    int64_t *ids = mtn_alloc(ctx, listed, sizeof *ids);
+    if (!keys || !ids)
+        return NULL;
+    for (int64_t k = 0, at = 0; k < cells.count; k++)
+        at += list_twins(work, cells.items[k].slot, &keys[at]);
+    qsort(keys, (size_t)listed, sizeof *keys, by_key);
+    for (int64_t k = 0; k < listed; k++) {
+        if (work->twin_count > 0 && keys[k] == keys[work->twin_count - 1])
+            continue;
+        const int64_t node = keys[k] >> 32, region = keys[k] & INT32_MAX;
+        ids[work->twin_count] = mtn_layout_id(nodes, node) * regions + region - 1;
+        keys[work->twin_count++] = keys[k];
+        work->owned_twins += node < mtn_layout_owned(nodes);
+    }
+    mtn_layout *twins = mtn_layout_create(
+        ctx, work->owned_twins, ids, work->twin_count - work->owned_twins, &ids[work->owned_twins]);
+    mtn_free(ctx, ids);
+    return twins;
+}
+
+static void add_own_values(const fem_cell_field *field, const fem_element *cell, double *sums) {
+    const fem_reference *reference = cell->reference;
+    const fem_rule *middle = &reference->rules[FEM_CENTRE], *nodal = &reference->rules[FEM_NODAL];
+    const int components = field->components;
+    const bool straight = fem_is_straight(cell), constant = straight && reference->order == 1;
+    double at_centre[FEM_MOST_COMPONENTS], at_nodes[MOST_SUMS];
+    unsigned unusable = constant ? ~0U : 0;
+    if (!straight) {
+        const fem_frame centre = fem_frame_at(cell, middle->samples);
+        for (int n = 0; n < reference->nodes; n++)
+            if (fem_dot(fem_frame_at(cell, &nodal->samples[n]).orientation, centre.orientation) <
+                LEAST_JACOBIAN * centre.measure * centre.measure)
+                unusable |= 1U << n;
+    }
+    if (unusable)
+        field->sample(cell, middle, at_centre, field->user);
+    if (!constant)
+        field->sample(cell, nodal, at_nodes, field->user);
+    for (int64_t n = 0; n < reference->nodes; n++, sums += components + 1) {
+        const double *values = unusable >> n & 1 ? at_centre : &at_nodes[n * components];
+        for (int i = 0; i < components; i++)
+            sums[i] = OWN_VALUE * values[i];
+        sums[components] = OWN_VALUE;
+    }
+}
+
+/* Adds a cell's part to zeroed sums for its nodes. */
+static void add_cell(const fem_recovery *work, const fem_element *cell, double *sums) {
+    const fem_reference *reference = cell->reference;
+    const int components = work->field.components;
+    const double *patches[FEM_MOST_NODES];
+    unsigned patched = 0;
+    for (int c = 0; work->patches.corners && c < reference->outline->corner_count; c++) {
+        patches[c] = fem_patch_at(&work->patches, cell->nodes[c]);
+        patched |= (unsigned)(patches[c] != NULL) << c;
+    }
+    if (!patched)
+        add_own_values(&work->field, cell, sums);
+    for (int64_t n = 0; patched && n < reference->nodes; n++, sums += components + 1) {
+        const unsigned near = patched & reference->between[n];
+        const double weight = near ? NEAR_PATCH : FAR_PATCH;
+        for (unsigned corners = near ? near : patched; corners; corners &= corners - 1) {
+            const int64_t c = __builtin_ctz(corners);
+            fem_patch_add(patches[c], components, &cell->coordinates[3 * c],
+                          &cell->coordinates[3 * n], weight, sums);
+            sums[components] += weight;
+        }
+    }
+}
+
+static void add_to_nodes(const mtn_element_batch *batch, void *user) {
+    const fem_recovery *work = user;
+    const int64_t width = work->field.components + 1;
+    for (int64_t e = 0; e < batch->count; e++) {
+        const fem_element cell = fem_element_of(work->field.domain, batch, e);
+        double *sums = &batch->vectors[e * cell.reference->nodes * width];
+        add_cell(work, &cell, sums);
+        for (int n = 0; work->least && n < cell.reference->nodes; n++)
+            if (is_twin(work, cell.nodes[n], cell.slot))
+                memset(&sums[n * width], 0, (size_t)width * sizeof *sums);
+    }
+}
+
+static void add_to_twins(const fem_recovery *work, int64_t slot) {
+    const fem_domain *domain = work->field.domain;
+    const int width = work->field.components + 1;
+    fem_room room;
+    const fem_element cell = fem_element_at(domain, domain->dimension, slot, &room);
+    double sums[MOST_SUMS] = {0};
+    if (!mtn_ok(domain->ctx))
+        return;
+    add_cell(work, &cell, sums);
+    for (int n = 0; n < cell.reference->nodes; n++) {
+        if (!is_twin(work, cell.nodes[n], slot))
+            continue;
+        double *twin = values_at(work, cell.nodes[n], slot);
+        for (int i = 0; i < width; i++)
+            twin[i] += sums[n * width + i];
+    }
+}
+
+static void divide_by_weights(mtn_field *sums, int components) {
+    double *sum = mtn_field_data(sums);
+    const int64_t owned = mtn_layout_owned(mtn_field_layout(sums));
+    for (int64_t slot = 0; sum && slot < owned; slot++, sum += components + 1)
+        for (int i = 0; i < components; i++)
+            sum[i] /= sum[components];
+    mtn_field_update_ghosts(sums);
+}
+
+static void recover_twins(fem_recovery *work, int64_t regions) {
+    const fem_domain *domain = work->field.domain;
+    const int components = work->field.components;
+    work->least = find_least_regions(&work->field);
+    const fem_cell_list cells = fem_cells_by_id(domain, has_twins, work);
+    mtn_field *sums =
+        mtn_field_create(lay_out_twins(work, cells, regions), "twins", MTN_DOUBLE, components + 1);
+    work->at_twins = mtn_field_data(sums);
+    for (int64_t k = 0; k < cells.count && mtn_ok(domain->ctx); k++)
+        add_to_twins(work, cells.items[k].slot);
+    divide_by_weights(sums, components);
+    mtn_free(domain->ctx, cells.items);
+}
+
+const fem_recovery *fem_recover(const fem_cell_field *field) {
+    const fem_domain *domain = field->domain;
+    fem_recovery *work = mtn_alloc(domain->ctx, 1, sizeof *work);
+    if (!work)
+        return NULL;
+    mtn_field *sums = mtn_field_create(mtn_mesh_nodes(domain->mesh), "recovered", MTN_DOUBLE,
+                                       field->components + 1);
+    *work =
+        (fem_recovery){*field, .at_nodes = mtn_field_data(sums), .patches = fem_fit_patches(field)};
+    const int64_t regions = count_regions(field);
+    if (regions > 0)
+        recover_twins(work, regions);
+    mtn_mesh_assemble(domain->mesh, domain->dimension, add_to_nodes, work, 0, NULL, NULL, sums);
+    divide_by_weights(sums, field->components);
+    fem_patches_destroy(domain->ctx, &work->patches);
+    return mtn_ok(domain->ctx) ? work : NULL;
+}
+
+void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, double *values) {
+    const int components = recovery->field.components;
+    for (int n = 0; n < cell->reference->nodes; n++) {
+        const double *found = values_at(recovery, cell->nodes[n], cell->slot);
+        for (int i = 0; i < components; i++)
+            values[n * components + i] = found[i];
+    }
+}
+
+void fem_recovered_greatest(const fem_recovery *recovery, double size(const double *),
+                            double *values) {
+    const int64_t components = recovery->field.components, width = components + 1;
+    const int64_t owned = mtn_layout_owned(mtn_mesh_nodes(recovery->field.domain->mesh));
+    for (int64_t node = 0, twin = 0; node < owned; node++) {
+        const double *best = &recovery->at_nodes[node * width];
+        for (; twin < recovery->owned_twins && recovery->twins[twin] >> 32 == node; twin++)
+            if (size(&recovery->at_twins[twin * width]) > size(best))
+                best = &recovery->at_twins[twin * width];
+        memcpy(&values[node * components], best, (size_t)components * sizeof *best);
+    }
+}

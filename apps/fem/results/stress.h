@@ -1,0 +1,26 @@
+/* What follows from a steady solution: its stress or heat flux, and an estimate of its error. */
+#ifndef FEM_RESULTS_STRESS_H
+#define FEM_RESULTS_STRESS_H
+
+#include "case/model.h"
+#include "recovery.h"
+
+/* The fields of a result. Heat has only the first, and a displacement has three components. */
+enum { FEM_PRIMARY, FEM_STRESS, FEM_VON_MISES, FEM_MATERIAL, FEM_CELL_STRESS, FEM_MOST_RESULTS };
+
+typedef struct {
+    int count;
+    mtn_field *fields[FEM_MOST_RESULTS];
+    const fem_recovery *flux; /* by material; NULL in a transient case */
+} fem_results;
+
+/* Also puts error_estimate in the summary. The context owns the fields. Collective. */
+fem_results fem_derive_results(const fem_model *model);
+
+/* Puts error_estimate in the summary, and warns if it is large. Gives each owned cell its mean flux
+ * unless `means` is NULL. Collective. */
+void fem_estimate_error(const fem_model *model, const fem_recovery *flux, double *means);
+
+double fem_von_mises(const double *stress);
+
+#endif

@@ -1,0 +1,222 @@
+/* Grounds the parts that are fully held, one after another, and finds the rank of what is left. */
+#include "mechanisms.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A lever shorter than this part of the mesh's size holds nothing. */
+static const double LEAST_LEVER = 1e-7;
+
+/* A larger cluster of loose parts is tested as one body, and its inner motions are left to the
+ * solver. */
+enum { MOST_LINKED_PARTS = 64 };
+
+typedef struct {
+    int64_t label;
+    fem_span held;
+    int64_t cluster; /* the least of the loose parts that it is joined to */
+    int column;      /* of its motion among those of its cluster */
+} part;
+
+typedef struct {
+    mtn_context *ctx;
+    int64_t part_count, joint_count;
+    part *parts;
+    fem_restraint *joints; /* between positions in `parts` */
+} linkage;
+
+/* Twice, as once leaves rounding errors that later rows would build on. Returns the length left. */
+static double project_out(int size, int rank, const double *rows, double *vector) {
+    for (int pass = 0; pass < 2; pass++)
+        for (const double *row = rows; row < rows + (ptrdiff_t)rank * size; row += size) {
+            double along = 0;
+            for (int i = 0; i < size; i++)
+                along += row[i] * vector[i];
+            for (int i = 0; i < size; i++)
+                vector[i] -= along * row[i];
+        }
+    double square = 0;
+    for (int i = 0; i < size; i++)
+        square += vector[i] * vector[i];
+    return sqrt(square);
+}
+
+/* The new row is in place after the `rank` others. Says whether it stays. */
+static bool orthonormalise(int size, int rank, double *rows) {
+    double *row = rows + (ptrdiff_t)rank * size;
+    const double length = project_out(size, rank, rows, row);
+    for (int i = 0; length > LEAST_LEVER && i < size; i++)
+        row[i] /= length;
+    return length > LEAST_LEVER;
+}
+
+bool fem_span_add(fem_span *span, const double row[FEM_MOTIONS]) {
+    if (span->rank == FEM_MOTIONS)
+        return false;
+    memcpy(&span->rows[(ptrdiff_t)span->rank * FEM_MOTIONS], row, FEM_MOTIONS * sizeof *row);
+    const bool added = orthonormalise(FEM_MOTIONS, span->rank, span->rows);
+    span->rank += added;
+    return added;
+}
+
+static bool is_grounded(const part *which) {
+    return which->held.rank == FEM_MOTIONS;
+}
+
+/* Parts and restraints both start with a label. */
+static int by_label(const void *a, const void *b) {
+    const int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static part new_part(int64_t label, int64_t position, int dimension) {
+    static const double out_of_plane[][FEM_MOTIONS] = {{0, 0, 1}, {0, 0, 0, 1}, {0, 0, 0, 0, 1}};
+    part made = {.label = label, .cluster = position};
+    for (int i = 0; dimension == 2 && i < 3; i++)
+        fem_span_add(&made.held, out_of_plane[i]);
+    return made;
+}
+
+static linkage link_parts(mtn_context *ctx, int dimension, int64_t count,
+                          fem_restraint *restraints) {
+    qsort(restraints, (size_t)count, sizeof *restraints, by_label);
+    int64_t part_count = 0;
+    for (int64_t i = 0; i < count; i++)
+        part_count += i == 0 || restraints[i].part != restraints[i - 1].part;
+    linkage all = {ctx, 0, 0, mtn_alloc(ctx, part_count, sizeof(part)), restraints};
+    for (int64_t i = 0; all.parts && i < count; i++) {
+        fem_restraint next = restraints[i];
+        if (i == 0 || next.part != all.parts[all.part_count - 1].label) {
+            all.parts[all.part_count] = new_part(next.part, all.part_count, dimension);
+            all.part_count++;
+        }
+        next.part = all.part_count - 1;
+        if (next.other < 0)
+            fem_span_add(&all.parts[next.part].held, next.row);
+        else
+            all.joints[all.joint_count++] = next;
+    }
+    for (fem_restraint *joint = all.joints; joint < all.joints + all.joint_count; joint++)
+        joint->other = (part *)bsearch(&joint->other, all.parts, (size_t)all.part_count,
+                                       sizeof(part), by_label) -
+                       all.parts;
+    return all;
+}
+
+/* A joint to a grounded part is as good as a support. */
+static void spread_ground(const linkage *all) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const fem_restraint *joint = all->joints; joint < all->joints + all->joint_count;
+             joint++) {
+            part *a = &all->parts[joint->part], *b = &all->parts[joint->other];
+            if (is_grounded(a) != is_grounded(b))
+                changed |= fem_span_add(is_grounded(a) ? &b->held : &a->held, joint->row);
+        }
+    }
+}
+
+static void find_clusters(const linkage *all) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (const fem_restraint *joint = all->joints; joint < all->joints + all->joint_count;
+             joint++) {
+            part *a = &all->parts[joint->part], *b = &all->parts[joint->other];
+            if (is_grounded(a) || is_grounded(b) || a->cluster == b->cluster)
+                continue;
+            a->cluster = b->cluster = a->cluster < b->cluster ? a->cluster : b->cluster;
+            changed = true;
+        }
+    }
+}
+
+/* All the restraints on one cluster, over the motions of all its parts. */
+typedef struct {
+    int size, rank;
+    double *rows; /* with room for one more */
+} restraint_basis;
+
+static double *blank_row(const restraint_basis *basis) {
+    return memset(&basis->rows[(ptrdiff_t)basis->rank * basis->size], 0,
+                  (size_t)basis->size * sizeof(double));
+}
+
+static void restrain(restraint_basis *basis, const double *row, const part *a, const part *b) {
+    double *wide = blank_row(basis);
+    for (int i = 0; i < FEM_MOTIONS; i++) {
+        wide[a->column + i] += row[i];
+        if (b)
+            wide[b->column + i] -= row[i];
+    }
+    basis->rank +=
+        basis->rank < basis->size && orthonormalise(basis->size, basis->rank, basis->rows);
+}
+
+static restraint_basis restrain_cluster(const linkage *all, int64_t cluster) {
+    int64_t members = 0;
+    for (int64_t p = cluster; p < all->part_count; p++)
+        members += all->parts[p].cluster == cluster;
+    const bool apart = members <= MOST_LINKED_PARTS;
+    restraint_basis basis = {.size = FEM_MOTIONS * (apart ? (int)members : 1)};
+    basis.rows = mtn_alloc(all->ctx, (int64_t)(basis.size + 1) * basis.size, sizeof(double));
+    int column = 0;
+    for (part *next = &all->parts[cluster]; basis.rows && next < all->parts + all->part_count;
+         next++)
+        if (next->cluster == cluster) {
+            next->column = column;
+            column += apart ? FEM_MOTIONS : 0;
+            for (ptrdiff_t r = 0; r < next->held.rank; r++)
+                restrain(&basis, &next->held.rows[r * FEM_MOTIONS], next, NULL);
+        }
+    for (int64_t j = 0; basis.rows && j < all->joint_count; j++) {
+        const part *a = &all->parts[all->joints[j].part], *b = &all->parts[all->joints[j].other];
+        if (a->cluster == cluster && b->cluster == cluster)
+            restrain(&basis, all->joints[j].row, a, b);
+    }
+    return basis;
+}
+
+/* The free motion nearest to a unit one is what the restraints leave of it. */
+static void describe_freedom(const linkage *all, int64_t cluster, const restraint_basis *basis,
+                             fem_freedom *found) {
+    for (int axis = 0; axis < 3; axis++) {
+        double *shift = blank_row(basis);
+        for (int column = axis; column < basis->size; column += FEM_MOTIONS)
+            shift[column] = sqrt((double)FEM_MOTIONS / basis->size);
+        found->shifts[axis] = project_out(basis->size, basis->rank, basis->rows, shift) > 1 - 1e-12;
+    }
+    double *motion = NULL;
+    int unit = 0;
+    for (;; unit++) {
+        motion = blank_row(basis);
+        motion[unit] = 1;
+        if (project_out(basis->size, basis->rank, basis->rows, motion) > 1e-2)
+            break;
+    }
+    int64_t mover = cluster;
+    while (all->parts[mover].cluster != cluster || all->parts[mover].column + FEM_MOTIONS <= unit)
+        mover++;
+    found->part = all->parts[mover].label;
+    memcpy(found->motion, &motion[all->parts[mover].column], sizeof found->motion);
+    for (int64_t j = 0; j < all->joint_count; j++)
+        found->hinged |= all->joints[j].part == mover || all->joints[j].other == mover;
+}
+
+fem_freedom fem_find_freedom(mtn_context *ctx, int dimension, int64_t count,
+                             fem_restraint *restraints) {
+    const linkage all = link_parts(ctx, dimension, count, restraints);
+    fem_freedom found = {.part = -1, .part_count = all.part_count};
+    spread_ground(&all);
+    find_clusters(&all);
+    for (int64_t p = 0; p < all.part_count && found.part < 0; p++) {
+        if (is_grounded(&all.parts[p]) || all.parts[p].cluster != p)
+            continue;
+        const restraint_basis basis = restrain_cluster(&all, p);
+        if (basis.rows && basis.rank < basis.size)
+            describe_freedom(&all, p, &basis, &found);
+        mtn_free(ctx, basis.rows);
+    }
+    mtn_free(ctx, all.parts);
+    return found;
+}

@@ -1,0 +1,124 @@
+/* Finds a connected body that no boundary ties down, whose equations have no single solution. */
+#include "case/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const fem_model *model;
+    uint8_t *anchoring; /* by slot, for the elements of one dimension */
+} search;
+
+/* A boundary term that adds to the matrix, as a film does, resists a shift of the whole body. */
+static void mark_if_anchoring(const fem_element *side, void *user) {
+    const search *marks = user;
+    const size_t nodes = (size_t)side->reference->nodes;
+    double matrix[FEM_MOST_NODES * FEM_MOST_NODES], vector[FEM_MOST_NODES] = {0};
+    memset(matrix, 0, nodes * nodes * sizeof(double));
+    fem_add_terms(marks->model, side, matrix, vector);
+    marks->anchoring[side->slot] = matrix[0] > 0;
+}
+
+static void mark_nodes_of_sides(const fem_model *model, int dimension, bool *anchored) {
+    const fem_domain *domain = model->domain;
+    const int64_t owned = mtn_layout_owned(mtn_mesh_elements(domain->mesh, dimension));
+    search marks = {model, mtn_alloc(domain->ctx, owned, 1)};
+    fem_visit(domain, dimension, mark_if_anchoring, &marks);
+    for (int64_t slot = 0; slot < owned && mtn_ok(domain->ctx); slot++)
+        if (marks.anchoring[slot]) {
+            int64_t nodes[FEM_MOST_NODES] = {0};
+            mtn_mesh_element(domain->mesh, dimension, slot, nodes);
+            anchored[nodes[0]] = true;
+        }
+    mtn_free(domain->ctx, marks.anchoring);
+}
+
+static bool *find_anchored_nodes(const fem_model *model, int64_t slots) {
+    const int32_t *holders = mtn_field_data(model->holders);
+    bool *anchored = mtn_alloc(model->domain->ctx, slots, sizeof *anchored);
+    for (int64_t node = 0; anchored && node < slots; node++)
+        anchored[node] = holders[node] != 0;
+    for (int dimension = 0; anchored && dimension < model->domain->dimension; dimension++)
+        if (model->setters[dimension])
+            mark_nodes_of_sides(model, dimension, anchored);
+    return anchored;
+}
+
+/* A body exists, or is anchored. Sorting puts its anchors before the news that it exists. */
+static int64_t news_of(int64_t body, bool anchored) {
+    return 2 * body + !anchored;
+}
+
+static int ascending(const void *a, const void *b) {
+    const int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* All news of one body meets on one rank, so the cost does not grow with the number of bodies. */
+static int64_t *gather_news(const fem_model *model, const int64_t *bodies, int64_t *received) {
+    mtn_context *ctx = model->domain->ctx;
+    const mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
+    const int64_t slots = mtn_layout_slots(nodes);
+    bool *anchored = find_anchored_nodes(model, slots);
+    int64_t *news = mtn_alloc(ctx, slots, sizeof *news), count = 0;
+    int *destinations = mtn_alloc(ctx, slots, sizeof *destinations);
+    for (int64_t node = 0; node < slots && mtn_ok(ctx); node++) {
+        const int64_t item = news_of(bodies[node], anchored[node]);
+        const bool repeated = count > 0 && news[count - 1] == item;
+        if (!repeated && (anchored[node] || bodies[node] == mtn_layout_id(nodes, node))) {
+            news[count] = item;
+            destinations[count++] = (int)(bodies[node] % mtn_ranks(ctx));
+        }
+    }
+    int64_t *gathered = mtn_route(ctx, count, sizeof *news, news, destinations, received);
+    mtn_free(ctx, anchored);
+    mtn_free(ctx, news);
+    mtn_free(ctx, destinations);
+    return gathered;
+}
+
+/* The least node id of any body that has no anchor, or infinity. */
+static double first_loose_body(const fem_model *model, const int64_t *bodies) {
+    int64_t count = 0;
+    int64_t *news = gather_news(model, bodies, &count);
+    double least = INFINITY;
+    if (news)
+        qsort(news, (size_t)count, sizeof *news, ascending);
+    for (int64_t i = 0; news && i < count; i++) {
+        const int64_t body = news[i] / 2;
+        if (news[i] == news_of(body, false) && (i == 0 || news[i - 1] / 2 != body))
+            least = fmin(least, (double)body);
+    }
+    mtn_free(model->domain->ctx, news);
+    fem_least(model->domain->ctx, 1, &least);
+    return least;
+}
+
+static void refuse_body(const fem_model *model, int64_t node, int64_t body_count) {
+    const fem_domain *domain = model->domain;
+    const fem_physics *physics = model->study->physics;
+    const double *x = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
+    if (!x || body_count == 1)
+        mtn_yaml_refuse(domain->ctx, model->study->boundaries.node,
+                        "nothing fixes the %s; give a boundary %s", physics->unknown,
+                        physics->anchors);
+    else
+        mtn_yaml_refuse(domain->ctx, model->study->boundaries.node,
+                        "the mesh has %lld separate bodies, and nothing fixes the %s of the one "
+                        "with node %lld at (%g, %g, %g); give it %s, or join it to the others",
+                        (long long)body_count, physics->unknown,
+                        (long long)mtn_mesh_node_tag(domain->mesh, node), x[3 * node],
+                        x[3 * node + 1], x[3 * node + 2], physics->anchors);
+}
+
+void fem_check_anchors(const fem_model *model) {
+    mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
+    mtn_field *bodies = mtn_field_create(nodes, "body", MTN_INT64, 1);
+    const int64_t body_count = mtn_mesh_bodies(model->domain->mesh, bodies);
+    const double loose = first_loose_body(model, mtn_field_data(bodies));
+    for (int64_t node = 0; isfinite(loose) && node < mtn_layout_owned(nodes); node++)
+        if ((double)mtn_layout_id(nodes, node) == loose)
+            refuse_body(model, node, body_count);
+    mtn_field_destroy(bodies);
+    mtn_agree(model->domain->ctx);
+}

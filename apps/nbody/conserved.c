@@ -1,0 +1,129 @@
+/* Sums the energy, momentum and angular momentum, and keeps their log. */
+#include "conserved.h"
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { KINETIC, POTENTIAL, MOMENTUM, ANGULAR = MOMENTUM + 3, QUANTITIES = ANGULAR + 3 };
+enum { BATCH = 256 };
+
+static const char COLUMNS[] = "time,energy,kinetic,potential,px,py,pz,lx,ly,lz";
+
+/* Steps between checks of the energy. With Hermite's method a check costs as much as a step. */
+enum { TREE_CHECK_EVERY = 10, DIRECT_CHECK_EVERY = 100 };
+
+typedef struct {
+    const body_set *bodies;
+    mtn_tally (*tallies)[QUANTITIES]; /* by thread */
+} census;
+
+static void tally_range(int64_t first, int64_t end, int thread, void *user) {
+    const body_set *bodies = ((census *)user)->bodies;
+    mtn_tally *tallies = ((census *)user)->tallies[thread];
+    const double *x = (double *)mtn_field_data(bodies->position) + 3 * first;
+    const double *v = (double *)mtn_field_data(bodies->velocity) + 3 * first;
+    const double *mass = (double *)mtn_field_data(bodies->mass) + first;
+    const double *potential = (double *)mtn_field_data(bodies->potential) + first;
+    for (int64_t left = end - first; left > 0; left -= BATCH) {
+        const int count = left < BATCH ? (int)left : BATCH;
+        double terms[QUANTITIES][BATCH];
+        for (int i = 0; i < count; i++, x += 3, v += 3, mass++, potential++) {
+            terms[KINETIC][i] = *mass / 2 * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+            terms[POTENTIAL][i] = *mass / 2 * *potential;
+            for (int k = 0; k < 3; k++) {
+                const int next = (k + 1) % 3, last = (k + 2) % 3;
+                terms[MOMENTUM + k][i] = *mass * v[k];
+                terms[ANGULAR + k][i] = *mass * (x[next] * v[last] - x[last] * v[next]);
+            }
+        }
+        for (int q = 0; q < QUANTITIES; q++)
+            mtn_tally_add(&tallies[q], count, terms[q]);
+    }
+}
+
+static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
+    gravity_refresh(gravity);
+    const body_set *bodies = gravity->bodies;
+    mtn_context *ctx = bodies->ctx;
+    census job = {bodies, mtn_alloc(ctx, mtn_threads(ctx), sizeof *job.tallies)};
+    mtn_parallel_for(ctx, mtn_layout_owned(bodies->layout), 1 << 12, tally_range, &job);
+    mtn_tally tallies[QUANTITIES] = {0};
+    for (int thread = 0; job.tallies && thread < mtn_threads(ctx); thread++)
+        for (int q = 0; q < QUANTITIES; q++)
+            mtn_tally_merge(&tallies[q], &job.tallies[thread][q]);
+    mtn_free(ctx, job.tallies);
+    mtn_tally_reduce(ctx, QUANTITIES, tallies, totals);
+}
+
+void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run) {
+    *book = (ledger){
+        .gravity = gravity, .run = run, .log = mtn_run_log(run, log.path, COLUMNS), .rule = log};
+    mtn_run_keep_real(run, "energy_start", &book->energy_start);
+    mtn_run_keep_real(run, "energy_scale", &book->energy_scale);
+    if (mtn_run_restarted(run))
+        return;
+    double totals[QUANTITIES];
+    measure(gravity, totals);
+    book->energy_start = totals[KINETIC] + totals[POTENTIAL];
+    book->energy_scale = totals[KINETIC] - totals[POTENTIAL];
+}
+
+static void log_row(const ledger *book, const double totals[QUANTITIES]) {
+    double row[2 + QUANTITIES] = {book->gravity->bodies->time, totals[KINETIC] + totals[POTENTIAL]};
+    memcpy(row + 2, totals, QUANTITIES * sizeof *totals);
+    mtn_log_row(book->log, 2 + QUANTITIES, row);
+}
+
+static double energy_error(const ledger *book, const double totals[QUANTITIES]) {
+    const double change = fabs(totals[KINETIC] + totals[POTENTIAL] - book->energy_start);
+    return book->energy_scale > 0 ? change / book->energy_scale : 0;
+}
+
+void ledger_check(ledger *book) {
+    const gravity_field *gravity = book->gravity;
+    double totals[QUANTITIES] = {0};
+    measure(book->gravity, totals);
+    const double error = energy_error(book, totals);
+    if (error > book->rule.most_error)
+        mtn_fail(gravity->bodies->ctx, MTN_FAILED,
+                 "the energy went from %g to %g by time %g, an error of %.3g, so the steps are too "
+                 "long for these orbits; lower %s, give more --softening, or accept it with a "
+                 "--max-energy-error above %g",
+                 book->energy_start, totals[KINETIC] + totals[POTENTIAL], gravity->bodies->time,
+                 error, gravity->method == &tree_method ? "--dt or --theta" : "--dt or --eta",
+                 book->rule.most_error);
+}
+
+void ledger_note(ledger *book) {
+    const int64_t step = mtn_run_current_step(book->run);
+    const bool tree = book->gravity->method == &tree_method;
+    if (step > 0 && step % (tree ? TREE_CHECK_EVERY : DIRECT_CHECK_EVERY) == 0)
+        ledger_check(book);
+    if (!book->log || step % book->rule.every != 0)
+        return;
+    double totals[QUANTITIES];
+    measure(book->gravity, totals);
+    log_row(book, totals);
+}
+
+static void report_vector(mtn_context *ctx, const char *key, const double v[3]) {
+    char list[96];
+    snprintf(list, sizeof list, "[%.17g, %.17g, %.17g]", v[0], v[1], v[2]);
+    mtn_report_json(ctx, key, isfinite(v[0] + v[1] + v[2]) ? list : "null");
+}
+
+void ledger_close(ledger *book) {
+    mtn_context *ctx = book->gravity->bodies->ctx;
+    double totals[QUANTITIES];
+    measure(book->gravity, totals);
+    log_row(book, totals);
+    if (!mtn_ok(ctx))
+        return;
+
+    const double energy = totals[KINETIC] + totals[POTENTIAL];
+    mtn_report(ctx, "energy_start", book->energy_start);
+    mtn_report(ctx, "energy_end", energy);
+    report_vector(ctx, "momentum", &totals[MOMENTUM]);
+    report_vector(ctx, "angular_momentum", &totals[ANGULAR]);
+    mtn_report(ctx, "energy_error", energy_error(book, totals));
+}

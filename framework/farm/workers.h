@@ -1,0 +1,93 @@
+/* A shift is one unbroken stretch of a farm's work. Tasks are known by their positions in it. */
+#ifndef MTN_WORKERS_H
+#define MTN_WORKERS_H
+
+#include "farm.h"
+#include <pthread.h>
+
+/* `count` positions from `first`, in runs of `run` whose starts are `stride` apart. */
+typedef struct {
+    int64_t first, count, run, stride;
+    int64_t taken;
+} mtn_lot;
+
+/* What the master gives a rank: a chunk, or a round of which the rank takes its part. */
+typedef struct {
+    int64_t first, end; /* equal when there is no more */
+    int64_t left;       /* tasks not yet dealt */
+    double silence;     /* seconds for which the master has lately been deaf */
+} mtn_grant;
+
+/* Opens every message to the master. Records follow it in MTN_SAYS_RESULTS. */
+typedef struct {
+    _Alignas(16) enum { MTN_SAYS_ASK, MTN_SAYS_RESULTS, MTN_SAYS_PROGRESS, MTN_SAYS_GOODBYE } says;
+    int rank;
+    bool stop;
+    int64_t done;       /* tasks since the sender's last message */
+    int64_t count;      /* of tasks wanted, or of records not yet collected */
+    int64_t next_round; /* where it starts */
+    double task_seconds;
+} mtn_note_to_master;
+
+/* Its bytes follow, padded to a multiple of its size. */
+typedef struct {
+    int64_t position, bytes; /* bytes are -1 for a failed task */
+} mtn_record;
+
+static inline int64_t mtn_record_size(int64_t bytes) {
+    const int64_t unit = sizeof(mtn_record);
+    return unit + (mtn_max(bytes, 0) + unit - 1) / unit * unit;
+}
+
+typedef struct {
+    mtn_note_to_master *message;
+    const mtn_record *record;
+} mtn_window_slot;
+
+enum { MTN_LOTS_HELD = 8 };
+
+typedef struct mtn_shift {
+    mtn_farm *farm;
+    mtn_farm_order order;
+    int worker;                   /* this rank's place among the workers, or -1 */
+    int64_t chunk, round, window; /* in tasks */
+
+    pthread_mutex_t lock; /* guards the next two groups, and the farm's times */
+    mtn_lot lots[MTN_LOTS_HELD];
+    int lot_count, threads_working;
+    int64_t held, next_round, untold; /* tasks not yet taken; done but not yet reported */
+    bool no_more;
+    mtn_heap outbox; /* of mtn_heap, each a message of results */
+
+    int64_t dealt, end, collected; /* the master's */
+
+    /* The rest is the main thread's. */
+    mtn_heap transfers, spare_outbox;
+    mtn_grant latest;
+    bool asking, stop;
+    double served, watched, told, silence;
+    int64_t done; /* on all ranks, as far as the master knows */
+    int goodbyes;
+    mtn_note_to_master *waiting; /* a ring of asks that the window holds up */
+    int64_t waiting_first, waiting_end;
+    mtn_window_slot *slots;
+} mtn_shift;
+
+static inline int64_t mtn_shift_number(const mtn_shift *shift, int64_t position) {
+    return shift->order.numbers ? shift->order.numbers[position] : position;
+}
+
+/* schedule.c. The first is collective; the others need the lock. */
+void mtn_shift_open(mtn_shift *shift);
+bool mtn_shift_deal(mtn_shift *shift, const mtn_note_to_master *ask, mtn_grant *grant);
+void mtn_shift_accept(mtn_shift *shift, mtn_grant grant);
+mtn_note_to_master mtn_shift_ask(const mtn_shift *shift);
+
+/* messages.c, for the main thread. The second waits for the shift's last messages. */
+void mtn_shift_serve(mtn_shift *shift);
+void mtn_shift_close(mtn_shift *shift);
+
+/* task.c. Runs a lot's tasks. */
+void mtn_hand_run(mtn_hand *hand, mtn_lot lot);
+
+#endif

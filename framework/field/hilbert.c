@@ -1,0 +1,108 @@
+/* Hilbert keys, and cuts through distributed keys. */
+#include "hilbert.h"
+
+#include <math.h>
+
+mtn_bounds mtn_bounds_of(mtn_context *ctx, int64_t count, const double *points) {
+    /* The greatest is the least of the negatives, so one reduction finds both. */
+    double least[6] = {INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
+    for (int64_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            const double x = points[3 * i + axis];
+            least[axis] = x < least[axis] ? x : least[axis];
+            least[3 + axis] = -x < least[3 + axis] ? -x : least[3 + axis];
+        }
+    mtn_all_reduce(ctx, least, 6, MPI_DOUBLE, MPI_MIN);
+    return (mtn_bounds){{least[0], least[1], least[2]}, {-least[3], -least[4], -least[5]}};
+}
+
+/* Skilling, "Programming the Hilbert curve" (2004), one level at a time and without branches. */
+static inline uint64_t hilbert_index(uint32_t cell[3], int axes, int levels) {
+    uint64_t index = 0;
+    for (int level = levels - 1; level >= 0; level--) {
+        const uint32_t finer = (UINT32_C(1) << level) - 1;
+        for (int axis = 0; axis < axes; axis++) {
+            const uint32_t bit = (cell[axis] >> level) & 1;
+            const uint32_t swapped = (cell[0] ^ cell[axis]) & finer & (bit - 1);
+            cell[0] ^= swapped | (finer & -bit);
+            cell[axis] ^= swapped;
+            index = index << 1 | bit;
+        }
+    }
+    for (int shift = 1; shift < 64; shift *= 2) /* undoes the Gray code */
+        index ^= index >> shift;
+    return index << (MTN_CURVE_BITS - axes * levels);
+}
+
+uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]) {
+    double offsets[3], longest = 0; /* both halved, so that no difference overflows */
+    int axes = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double length = bounds->upper[axis] / 2 - bounds->lower[axis] / 2;
+        if (length > 0)
+            offsets[axes++] = point[axis] / 2 - bounds->lower[axis] / 2;
+        longest = length > longest ? length : longest;
+    }
+    const int levels = MTN_CURVE_BITS / (axes == 3 ? 3 : 2);
+    const double cells = (double)(UINT32_C(1) << levels);
+    uint32_t cell[3] = {0};
+    for (int axis = 0; axis < axes; axis++) {
+        const double at = offsets[axis] / longest * cells;
+        cell[axis] = (uint32_t)(at >= cells ? cells - 1 : at > 0 ? at : 0);
+    }
+    /* The constant lets the compiler keep the usual case in registers. */
+    return axes == 3 ? hilbert_index(cell, 3, levels) : hilbert_index(cell, axes, levels);
+}
+
+static int64_t count_below(int64_t count, const mtn_keyed *sorted, uint64_t key) {
+    int64_t low = 0, high = count;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (sorted[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
+
+/* Gives each cut the greatest digit at `shift` that leaves no more than its share below it. */
+static void refine_cuts(mtn_context *ctx, int64_t count, const mtn_keyed *sorted,
+                        const int64_t *weight_before, int64_t total, int shift, uint64_t *cuts) {
+    const int digits = 1 << mtn_min(DIGIT_BITS, 64 - shift);
+    int64_t(*below)[DIGITS] = mtn_alloc(ctx, ctx->ranks, sizeof *below);
+    if (!below)
+        return;
+    for (int rank = 1; rank < ctx->ranks; rank++)
+        for (int digit = 0; digit < digits; digit++)
+            below[rank][digit] =
+                weight_before[count_below(count, sorted, cuts[rank] | (uint64_t)digit << shift)];
+    mtn_all_reduce(ctx, below, ctx->ranks * DIGITS, MPI_INT64_T, MPI_SUM);
+    for (int rank = 1; rank < ctx->ranks; rank++) {
+        int digit = digits - 1;
+        while (digit > 0 && below[rank][digit] > mtn_block_start(total, ctx->ranks, rank))
+            digit--;
+        cuts[rank] |= (uint64_t)digit << shift;
+    }
+    mtn_free(ctx, below);
+}
+
+uint64_t *mtn_cut_keys(mtn_context *ctx, int64_t count, mtn_keyed *items) {
+    uint64_t *cuts = mtn_alloc(ctx, ctx->ranks, sizeof *cuts);
+    int64_t *weight_before = mtn_alloc(ctx, count + 1, sizeof *weight_before);
+    if (!mtn_ok(ctx))
+        return NULL;
+    mtn_sort_keyed(ctx, count, items);
+    for (int64_t i = 0; i < count; i++)
+        weight_before[i + 1] = weight_before[i] + items[i].value;
+    const int64_t total = mtn_all_sum(ctx, weight_before[count]);
+    const int top_bit =
+        (int)mtn_all_max(ctx, count ? 63 - __builtin_clzll(items[count - 1].key | 1) : 0);
+    for (int shift = top_bit - top_bit % DIGIT_BITS; shift >= 0 && ctx->ranks > 1;
+         shift -= DIGIT_BITS)
+        refine_cuts(ctx, count, items, weight_before, total, shift, cuts);
+    mtn_free(ctx, weight_before);
+    return mtn_ok(ctx) ? cuts : NULL;
+}

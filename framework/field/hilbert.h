@@ -1,0 +1,34 @@
+/* Ordering points along Hilbert's curve, and sharing ordered keys among ranks. */
+#ifndef MTN_HILBERT_H
+#define MTN_HILBERT_H
+
+#include "sort_and_map.h"
+
+enum { MTN_CURVE_BITS = 63 };
+
+typedef struct {
+    double lower[3], upper[3];
+} mtn_bounds;
+
+/* The box round all ranks' points, which are x, y, z each. Collective. */
+mtn_bounds mtn_bounds_of(mtn_context *ctx, int64_t count, const double *points);
+
+/* How far along the curve a point is, below 2^MTN_CURVE_BITS. The curve fills the cube that has the
+ * box's lower corner and longest side, or the square or line if the box is flat. A point outside
+ * counts as the nearest inside. */
+uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]);
+
+/* Cuts all ranks' keys into one stretch a rank, of equal weight as far as keeping equal keys
+ * together allows. An item's value is its weight; the items are left sorted. Returns the key at
+ * which each rank's stretch starts, from mtn_alloc. Collective. */
+uint64_t *mtn_cut_keys(mtn_context *ctx, int64_t count, mtn_keyed *items);
+
+/* The rank whose stretch holds a key. */
+static inline int mtn_cut_owner(const mtn_context *ctx, const uint64_t *cuts, uint64_t key) {
+    int owner = 0;
+    for (int left = ctx->ranks; left > 1; left -= left / 2)
+        owner += cuts[owner + left / 2] <= key ? left / 2 : 0;
+    return owner;
+}
+
+#endif

@@ -1,0 +1,176 @@
+/* Grows layers of ghosts. A node's first audience is the owners of its cells. With each further
+ * layer it gains the audiences of those cells' other nodes. */
+#include "ghost_layers.h"
+
+#include "sort_and_map.h"
+
+/* Pairs of a node or a record and a rank, with position << 32 | rank as the key. */
+typedef struct {
+    int64_t count, room;
+    mtn_keyed *items;
+} pair_list;
+
+/* To a node's owner: `rank` is in its audience, or asks for that, to file it under `position`. */
+typedef struct {
+    int64_t id;
+    int32_t rank, position; /* the position is -1 unless it asks */
+} note;
+
+static void add_pair(mtn_context *ctx, pair_list *list, int64_t position, int rank, int64_t value) {
+    if (list->count == list->room) {
+        list->room = mtn_max(2 * list->room, 1024);
+        list->items = mtn_resize(ctx, list->items, list->room, sizeof *list->items);
+    }
+    if (list->items)
+        list->items[list->count++] = (mtn_keyed){(uint64_t)position << 32 | (uint64_t)rank, value};
+    else
+        *list = (pair_list){0};
+}
+
+static void free_audience(mtn_context *ctx, mtn_audience audience) {
+    mtn_free(ctx, audience.offsets);
+    mtn_free(ctx, audience.ranks);
+}
+
+/* Pairs each record, once, with each rank but `except` in the audiences of its nodes. */
+static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
+                              int except) {
+    pair_list holders = {0};
+    int64_t *last_record = mtn_alloc(ctx, ctx->ranks, sizeof *last_record); /* plus one */
+    for (int64_t e = 0; last_record && audience.offsets && e < piece->count; e++) {
+        const mtn_record *record = mtn_record_at(piece, e);
+        for (int k = 0; k < mtn_shapes[record->shape].nodes; k++) {
+            const int64_t *range = audience.offsets + record->nodes[k];
+            for (int64_t at = range[0]; at < range[1]; at++) {
+                const int rank = audience.ranks[at];
+                if (rank != except && last_record[rank] != e + 1)
+                    add_pair(ctx, &holders, e, rank, 0);
+                last_record[rank] = e + 1;
+            }
+        }
+    }
+    mtn_free(ctx, last_record);
+    return holders;
+}
+
+/* Pairs each node of the cells with the ranks that hold one of this rank's cells on it. */
+static pair_list list_claims(mtn_context *ctx, const mtn_piece *cells, mtn_audience audience) {
+    const pair_list holders = list_holders(ctx, cells, audience, ctx->rank);
+    pair_list claims = {0};
+    for (int64_t i = 0; i < holders.count; i++) {
+        const mtn_record *record = mtn_record_at(cells, (int64_t)(holders.items[i].key >> 32));
+        for (int k = 0; k < mtn_shapes[record->shape].nodes; k++)
+            add_pair(ctx, &claims, record->nodes[k], (int32_t)holders.items[i].key, 0);
+    }
+    mtn_free(ctx, holders.items);
+    mtn_sort_keyed(ctx, claims.count, claims.items);
+    int64_t distinct = 0;
+    for (int64_t i = 0; i < claims.count; i++)
+        if (distinct == 0 || claims.items[i].key != claims.items[distinct - 1].key)
+            claims.items[distinct++] = claims.items[i];
+    claims.count = distinct;
+    for (int64_t n = 0; n < cells->node_count; n++)
+        add_pair(ctx, &claims, n, ctx->rank, 0);
+    return claims;
+}
+
+static note *send_notes(mtn_context *ctx, const mtn_piece *cells, const pair_list *claims,
+                        const mtn_piece *asking, int64_t *arrived_count) {
+    const int64_t count = claims->count + asking->node_count;
+    note *notes = mtn_alloc(ctx, count, sizeof *notes);
+    int *owners = mtn_alloc(ctx, count, sizeof *owners);
+    for (int64_t i = 0; owners && i < count; i++) {
+        const bool asks = i >= claims->count;
+        const mtn_node *node =
+            asks ? &asking->nodes[i - claims->count] : &cells->nodes[claims->items[i].key >> 32];
+        notes[i] = asks ? (note){node->id, ctx->rank, (int32_t)(i - claims->count)}
+                        : (note){node->id, (int32_t)claims->items[i].key, -1};
+        owners[i] = node->owner;
+    }
+    note *arrived = mtn_route(ctx, count, sizeof *notes, notes, owners, arrived_count);
+    mtn_free(ctx, owners);
+    mtn_free(ctx, notes);
+    return arrived;
+}
+
+/* Pairs each asker's position with each rank that claimed the node. The value is the asker. */
+static pair_list answer_notes(mtn_context *ctx, int64_t count, const note *notes) {
+    pair_list answers = {0};
+    mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
+    int64_t *last_node = mtn_alloc(ctx, ctx->ranks, sizeof *last_node); /* plus one */
+    if (!mtn_ok(ctx))
+        return answers;
+    for (int64_t i = 0; i < count; i++)
+        order[i] = (mtn_keyed){(uint64_t)notes[i].id * 2 + (notes[i].position < 0), i};
+    mtn_sort_keyed(ctx, count, order);
+    for (int64_t i = 0, first = 0; i < count; i++) {
+        const note claim = notes[order[i].value];
+        first = claim.id == notes[order[first].value].id ? first : i;
+        if (claim.position >= 0 || last_node[claim.rank] == claim.id + 1)
+            continue;
+        last_node[claim.rank] = claim.id + 1;
+        for (const mtn_keyed *asker = order + first; notes[asker->value].position >= 0; asker++)
+            add_pair(ctx, &answers, notes[asker->value].position, claim.rank,
+                     notes[asker->value].rank);
+    }
+    mtn_free(ctx, last_node);
+    mtn_free(ctx, order);
+    return answers;
+}
+
+/* The audiences of the nodes of `asking`, from all ranks' claims. */
+static mtn_audience unite_claims(mtn_context *ctx, const mtn_piece *cells, const pair_list *claims,
+                                 const mtn_piece *asking) {
+    int64_t count = 0;
+    note *notes = send_notes(ctx, cells, claims, asking, &count);
+    const pair_list answers = answer_notes(ctx, count, notes);
+    int *askers = mtn_alloc(ctx, answers.count, sizeof *askers);
+    for (int64_t i = 0; askers && i < answers.count; i++)
+        askers[i] = (int)answers.items[i].value;
+    mtn_keyed *pairs = mtn_route(ctx, answers.count, sizeof *pairs, answers.items, askers, &count);
+    mtn_sort_keyed(ctx, count, pairs);
+    const mtn_audience audience = {mtn_alloc(ctx, asking->node_count + 1, sizeof(int64_t)),
+                                   mtn_alloc(ctx, count, sizeof(int))};
+    for (int64_t n = 0, at = 0; audience.offsets && audience.ranks && n < asking->node_count; n++) {
+        for (; at < count && (int64_t)(pairs[at].key >> 32) == n; at++)
+            audience.ranks[at] = (int32_t)pairs[at].key;
+        audience.offsets[n + 1] = at;
+    }
+    mtn_free(ctx, pairs);
+    mtn_free(ctx, askers);
+    mtn_free(ctx, answers.items);
+    mtn_free(ctx, notes);
+    return audience;
+}
+
+void mtn_find_audiences(const mtn_mesh *mesh, const mtn_piece pieces[4], mtn_audience found[4]) {
+    mtn_context *ctx = mesh->ctx;
+    const int top = mesh->dimension;
+    const mtn_piece *cells = &pieces[top];
+    for (int layer = 1; layer <= mesh->layers; layer++) {
+        const pair_list claims = list_claims(ctx, cells, found[top]);
+        free_audience(ctx, found[top]);
+        found[top] = unite_claims(ctx, cells, &claims, cells);
+        if (layer == mesh->layers)
+            found[top - 1] = unite_claims(ctx, cells, &claims, cells - 1);
+        mtn_free(ctx, claims.items);
+    }
+}
+
+mtn_piece mtn_send_to_audience(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
+                               int except) {
+    const pair_list holders = list_holders(ctx, piece, audience, except);
+    free_audience(ctx, audience);
+    int32_t *chosen = mtn_alloc(ctx, holders.count, sizeof *chosen);
+    int *destinations = mtn_alloc(ctx, holders.count, sizeof *destinations);
+    for (int64_t i = 0; destinations && i < holders.count; i++) {
+        chosen[i] = (int32_t)(holders.items[i].key >> 32);
+        destinations[i] = (int32_t)holders.items[i].key;
+    }
+    mtn_piece arrived = mtn_piece_send(ctx, piece, holders.count, chosen, destinations);
+    mtn_piece_sort(ctx, &arrived);
+    mtn_free(ctx, destinations);
+    mtn_free(ctx, chosen);
+    mtn_free(ctx, holders.items);
+    return arrived;
+}

@@ -1,0 +1,22 @@
+/* Which ranks hold which elements when a mesh has layers of ghost cells. */
+#ifndef MTN_BUILD_GHOST_LAYERS_H
+#define MTN_BUILD_GHOST_LAYERS_H
+
+#include "piece.h"
+
+/* For each node of a piece, the ranks that are to hold every element on it. */
+typedef struct {
+    int64_t *offsets;
+    int *ranks;
+} mtn_audience;
+
+/* If the mesh has layers, finds the audiences of the pieces of its cells and of their sides, whose
+ * nodes have owners. `found` is by dimension, and starts empty. Collective. */
+void mtn_find_audiences(const mtn_mesh *mesh, const mtn_piece pieces[4], mtn_audience found[4]);
+
+/* Sends each element to the audiences of its nodes, apart from `except`, and frees the audience.
+ * The result is sorted. Collective. */
+mtn_piece mtn_send_to_audience(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
+                               int except);
+
+#endif

@@ -1,0 +1,131 @@
+/* The inside of a tree. Its top is the same on all ranks, and ends in branches. Each branch has one
+ * owner, who builds it and lends other ranks the parts that they may open. */
+#ifndef MTN_TREE_H
+#define MTN_TREE_H
+
+#include "hilbert.h"
+#include "layout.h"
+#include <muntin/tree.h>
+
+enum { MTN_LEAF_BODIES = 16, MTN_GROUP_BODIES = 128, MTN_OCTANTS = 8 };
+
+typedef struct {
+    double x[3];
+    int64_t slot;
+} mtn_point;
+
+/* What a walk reads of a cell. The user's moments follow it. */
+typedef struct {
+    double centre[3], reach_squared;
+    char *first; /* of its consecutive children, or of a leaf's bodies */
+    int32_t bodies;
+    int16_t children;
+    bool away; /* whether what `first` points to is on another rank */
+} mtn_node;
+
+/* The bodies of a cell: how many there are on all ranks, and which points this rank holds. */
+typedef struct {
+    mtn_bounds box;
+    int64_t count, start, held;
+} mtn_clump;
+
+typedef struct {
+    mtn_clump clump;
+    int first_child, children; /* a branch has none */
+    unsigned octants;          /* a bit for each that has a child */
+    int owner;
+} mtn_top_cell;
+
+typedef struct {
+    char *bytes;
+    int64_t size, capacity;
+} mtn_pile;
+
+/* What one thread makes and uses. */
+typedef struct {
+    _Alignas(64) mtn_pile blocks; /* pointers to the memory of its nodes */
+    char *free_nodes;
+    int nodes_left;
+    mtn_pile groups; /* of mtn_clump */
+    mtn_pile queue, far, leaves, near, results;
+    mtn_bounds box; /* round the points that it loaded */
+    int64_t interactions;
+} mtn_tree_worker;
+
+struct mtn_tree {
+    mtn_context *ctx;
+    mtn_particles *particles;
+    mtn_layout *layout;
+    mtn_tree_desc desc;
+    int body_width, result_width; /* in doubles */
+    int64_t node_size;
+    int64_t interactions;
+    mtn_tree_worker *workers;
+
+    /* These last for one evaluation. */
+    mtn_point *points, *spare; /* in the order of the tree */
+    double *bodies;            /* likewise */
+    mtn_top_cell *top;         /* level by level */
+    int top_count;
+    char *top_nodes;
+    void *lent;
+    mtn_transit borrowed;
+};
+
+/* Makes a pile's capacity at least `size` bytes, keeping what it holds. */
+bool mtn_pile_reserve(mtn_context *ctx, mtn_pile *pile, int64_t size);
+bool mtn_pile_add(mtn_context *ctx, mtn_pile *pile, const void *bytes, int64_t size);
+
+static inline mtn_node *mtn_node_at(const mtn_tree *tree, char *first, int64_t index) {
+    return (mtn_node *)(first + index * tree->node_size);
+}
+
+static inline int64_t mtn_bodies_size(const mtn_tree *tree, int64_t count) {
+    return count * tree->body_width * (int64_t)sizeof(double);
+}
+
+/* Whether targets in the box open the node. If they do, so do those in any box round it. */
+static inline bool mtn_box_opens(const mtn_bounds *box, const mtn_node *node) {
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double x = node->centre[axis];
+        const double above = x > box->lower[axis] ? x : box->lower[axis];
+        const double gap = x - (above < box->upper[axis] ? above : box->upper[axis]);
+        squared += gap * gap;
+    }
+    return squared <= node->reach_squared;
+}
+
+/* split.c. The points' box is empty, from infinity to minus infinity, if there are none. */
+mtn_bounds mtn_points_box(mtn_point *points, int64_t count);
+void mtn_box_include(mtn_bounds *box, const mtn_bounds *other);
+bool mtn_clump_divides(const mtn_clump *clump);
+
+/* Sorts this rank's points of a clump into octants, which describe those points only. The second
+ * does the same on all of the rank's threads. */
+void mtn_clump_split(const mtn_tree *tree, const mtn_clump *clump, mtn_clump octants[MTN_OCTANTS]);
+void mtn_clump_split_together(const mtn_tree *tree, const mtn_clump *clump,
+                              mtn_clump octants[MTN_OCTANTS]);
+
+/* top.c. Makes the top, and moves each branch's particles to its owner. Collective. */
+void mtn_tree_plant(mtn_tree *tree);
+
+/* Sorts new points, of the slots from one on, into the top's cells. The old arrays are not freed.
+ */
+void mtn_tree_refill(mtn_tree *tree, int64_t first_slot);
+
+/* distribute.c. Afterwards only this rank's branches know their points. Collective. */
+void mtn_tree_share_out(mtn_tree *tree);
+
+/* build.c. Makes all nodes, with their moments, and this rank's groups. Collective. */
+void mtn_tree_grow(mtn_tree *tree);
+
+/* essential_tree.c. Start and end the sending of the nodes and bodies that others need. Collective.
+ */
+void mtn_tree_lend(mtn_tree *tree);
+void mtn_tree_attach_borrowed(mtn_tree *tree);
+
+/* walk.c. Sets the results, first of the groups that need nothing borrowed. */
+void mtn_tree_walk(mtn_tree *tree);
+
+#endif

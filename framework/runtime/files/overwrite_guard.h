@@ -1,0 +1,63 @@
+/* The files that a program reads and writes, so that none takes the place of another. Every rank
+ * keeps the names, and rank 0 of the context compares the files. */
+#ifndef MTN_FILES_OVERWRITE_GUARD_H
+#define MTN_FILES_OVERWRITE_GUARD_H
+
+#include "runtime.h"
+#include <limits.h>
+
+typedef struct mtn_file_claim {
+    const struct mtn_file_claim *next;
+    const char *path;
+    const char *writer; /* an option such as "--trace", or other words; NULL for an input */
+    bool steers;        /* an input that is no part of the problem */
+} mtn_file_claim;
+
+/* Newest first, from all the contexts of this process. */
+const mtn_file_claim *mtn_file_claims(const mtn_context *ctx);
+
+/* Both refuse a file that the program is to write, and have mtn_stage refuse it from now on. A
+ * restart compares the contents of the first kind, unless a control option names the file. */
+void mtn_protect_input(mtn_context *ctx, const char *path);
+void mtn_protect_control(mtn_context *ctx, const char *path);
+
+/* Drops every claim, for a command whose job is to rewrite the profile that it started with. */
+void mtn_forget_claims(mtn_context *ctx);
+
+/* Refuses to write over an input. */
+void mtn_spare_inputs(mtn_context *ctx, const char *path, const char *writer);
+
+/* Also refuses the --output file, and one that another writer has claimed. */
+void mtn_spare_others(mtn_context *ctx, const char *path, const char *writer);
+
+/* Does that, and keeps the file for this writer, whose text must last. */
+void mtn_claim_output(mtn_context *ctx, const char *path, const char *writer);
+
+/* Whether this process has claimed a file of this very name for that writer. */
+bool mtn_is_claimed(const mtn_context *ctx, const char *path, const char *writer);
+
+/* The step that a checkpoint holds, or -1 for any other file and for none. It is defined in io/,
+ * which has HDF5, and declared here since every writer must ask. */
+int64_t mtn_checkpoint_step(const char *path);
+
+/* Follows a path's links to a file that need not exist yet. False, with errno, if that fails. */
+bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]);
+
+/* Makes this host forget what it knew of the names beside `path`. An NFS client keeps them for up
+ * to a minute, and would open a file that another host has since replaced. */
+void mtn_refresh_folder(const char *path);
+
+/* Whether two paths lead to one file, which need not exist yet. */
+bool mtn_same_file(const char *a, const char *b);
+
+/* Suffixes come with their dots, in lists such as ".csv|.txt", and in any letter case. */
+#define MTN_HDF5_SUFFIXES ".vtkhdf|.h5|.hdf5|.hdf"
+
+/* The path's suffix if that names a format, whether or not Muntin writes it; else NULL. */
+const char *mtn_format_suffix(const char *path);
+bool mtn_has_suffix(const char *path, const char *suffixes);
+
+/* Refuses a path whose suffix names a format that is not among those `written`. */
+void mtn_check_suffix(mtn_context *ctx, const char *path, const char *writer, const char *written);
+
+#endif

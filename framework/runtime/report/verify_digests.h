@@ -1,0 +1,27 @@
+/* The digests that `muntin verify` asks of a program through MUNTIN_AUDIT. They go in the summary
+ * under "audit", in the order taken, as {run, step, name, digest}. */
+#ifndef MTN_REPORT_VERIFY_DIGESTS_H
+#define MTN_REPORT_VERIFY_DIGESTS_H
+
+#include "runtime.h"
+
+/* "all" takes digests in every run loop: at each early step, at ever wider gaps later, and at the
+ * end. "RUN FIRST STRIDE LAST" takes them in one loop, counted from 1, and ends it at LAST. */
+typedef struct {
+    bool on;
+    int64_t run, first, stride, last;
+    int64_t runs_begun;
+} mtn_audit;
+
+void mtn_audit_start(mtn_context *ctx); /* Collective */
+mtn_audit *mtn_audit_of(const mtn_context *ctx);
+
+/* The first step from `step` on at which the loop under way takes digests, or INT64_MAX. */
+int64_t mtn_audit_next_step(const mtn_context *ctx, int64_t step);
+bool mtn_audit_is_over(const mtn_context *ctx, int64_t step);
+
+/* The step of a result field, which no run loop need have made. */
+enum { MTN_AUDIT_RESULT = -1 };
+void mtn_audit_note(mtn_context *ctx, int64_t step, const char *name, uint64_t digest);
+
+#endif

@@ -1,0 +1,174 @@
+/* Builds the levels of multigrid, each from the one before. */
+#include "multigrid.h"
+#include "matrix/matrix.h"
+#include "plan.h"
+#include <math.h>
+#include <string.h>
+
+static mtn_level *level_create(mtn_context *ctx, mtn_sweeper sweeper, int constants) {
+    mtn_level *level = mtn_alloc(ctx, 1, sizeof *level);
+    if (level)
+        *level = (mtn_level){.ctx = ctx, .sweeper = sweeper, .constants = constants};
+    return level;
+}
+
+static void invert_given_diagonal(int64_t first, int64_t count, mtn_tally *tallies,
+                                  const void *user) {
+    (void)tallies;
+    const mtn_solver *solver = user;
+    for (int64_t i = first; i < first + count; i++)
+        solver->multigrid->weights[i] = solver->weights[i] / solver->weight_scale;
+}
+
+static void invert_diagonal(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const mtn_level *level = user;
+    const mtn_rows *rows = &level->matrix.rows;
+    for (int64_t at = first; at < first + count; at++) {
+        const int64_t row = at / rows->height;
+        const int i = (int)(at % rows->height);
+        for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++)
+            if (rows->columns[entry] == row) {
+                const double inverse = 1 / mtn_block_line(rows, entry, i)[i];
+                level->weights[at] = inverse > 0 && isfinite(inverse) ? inverse : 0;
+                break;
+            }
+    }
+}
+
+static double *vector_for(const mtn_level *level, int64_t slots) {
+    return mtn_alloc(level->ctx, slots * level->sweeper.components, sizeof(double));
+}
+
+static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
+    mtn_context *ctx = level->ctx;
+    mtn_layout *layout = level->nodes = matrix->layout;
+    mtn_packed *packed = mtn_matrix_packed(matrix);
+    int64_t *addresses = mtn_alloc(ctx, layout->slots, sizeof *addresses);
+    if (!addresses)
+        return;
+    for (int64_t slot = 0; slot < layout->owned; slot++)
+        addresses[slot] = mtn_address(ctx->rank, slot);
+    mtn_plan_copy(mtn_layout_plan(layout), sizeof *addresses, addresses, addresses);
+    level->matrix = (mtn_strip){.rows = matrix->rows, .packed = packed, .borrowed = true};
+    mtn_strip_open(&level->matrix, &(mtn_columns){ctx, layout->owned, layout->slots,
+                                                  .ghosts = addresses + layout->owned});
+    mtn_free(ctx, addresses);
+}
+
+static void copy_positions(mtn_level *level, const mtn_field *coordinates) {
+    level->positions = mtn_alloc(level->ctx, level->nodes->owned, sizeof *level->positions);
+    const double *given = coordinates->data;
+    for (int64_t slot = 0; level->positions && slot < level->nodes->owned; slot++)
+        memcpy(level->positions[slot], given + slot * coordinates->entry.components,
+               level->constants * sizeof *given);
+}
+
+/* The coarser matrix is R A P, where R is the transpose of the prolongator P. */
+static void multiply_out(mtn_level *level, int64_t *aggregates) {
+    mtn_context *ctx = level->ctx;
+    mtn_level *coarser = level->coarser;
+    mtn_columns columns = {ctx, .owned = coarser->nodes->owned, .slots = coarser->nodes->owned};
+    mtn_draft p = mtn_level_prolongator(level, aggregates, &columns);
+    mtn_free(ctx, aggregates);
+    level->prolongator.rows = mtn_draft_finish(&p);
+    mtn_strip_open(&level->prolongator, &columns);
+    mtn_strip_transpose(&level->prolongator, level->nodes->ids, &level->restrictor);
+    if (!mtn_ok(ctx))
+        return;
+    mtn_draft product =
+        mtn_galerkin(&level->restrictor, &level->matrix, &level->prolongator, &columns);
+    mtn_strip_trim(&level->restrictor);
+    mtn_strip_trim(&level->matrix);
+    mtn_strip_trim(&level->prolongator);
+    coarser->matrix.rows = mtn_draft_finish(&product);
+    mtn_strip_open(&coarser->matrix, &columns);
+    mtn_columns_free(&columns);
+}
+
+static bool is_coarsest(const mtn_level *level) {
+    return level->depth > 0 && level->nodes->total * level->sweeper.components <= MTN_MOST_COARSEST;
+}
+
+/* Gives a level that has its matrix and weights all else, and the next level those two. */
+static void coarsen(mtn_level *level, int modes) {
+    mtn_context *ctx = level->ctx;
+    const int64_t slots = level->matrix.columns.slots;
+    level->radius = mtn_level_radius(level);
+    if (modes > level->constants) {
+        level->positions = mtn_resize(ctx, level->positions, slots, sizeof *level->positions);
+        mtn_plan_copy(level->matrix.plan, sizeof *level->positions, level->positions,
+                      level->positions);
+    } else {
+        mtn_free(ctx, level->positions);
+        level->positions = NULL;
+    }
+    mtn_level *coarser = level->coarser = level_create(ctx, level->sweeper, level->constants);
+    if (!coarser)
+        return;
+    coarser->depth = level->depth + 1;
+    coarser->sweeper.components = modes;
+    int64_t *aggregates = mtn_level_aggregate(level, coarser);
+    if (!mtn_ok(ctx))
+        return;
+    coarser->sweeper.layout = coarser->nodes;
+    multiply_out(level, aggregates);
+    for (int k = 0; k < 2; k++)
+        level->work[k] = vector_for(level, mtn_max(slots, level->restrictor.columns.slots));
+    /* Each level of rigid aggregates is too stiff in bending, and one visit lets that multiply. */
+    coarser->visited_twice = level->positions && !is_coarsest(coarser) &&
+                             5 * coarser->nodes->total <= 2 * level->nodes->total;
+    if (coarser->visited_twice)
+        mtn_packed_fill(coarser->matrix.packed, false);
+    coarser->load = vector_for(coarser, coarser->nodes->owned);
+    coarser->solution = vector_for(coarser, coarser->matrix.columns.slots);
+    coarser->weights = vector_for(coarser, coarser->nodes->owned);
+    mtn_sweep(&coarser->sweeper, invert_diagonal, coarser, MTN_SUM, 0, NULL);
+}
+
+void mtn_multigrid_create(mtn_solver *solver) {
+    mtn_context *ctx = solver->ctx;
+    MTN_PHASE(ctx, "multigrid set-up");
+    const int constants = solver->system.components;
+    const mtn_field *coordinates = solver->settings.coordinates;
+    const int modes = coordinates ? constants * (constants + 1) / 2 : constants;
+    mtn_level *level = solver->multigrid = level_create(ctx, solver->sweeper, constants);
+    if (!level)
+        return;
+    borrow_matrix(level, solver->system.matrix);
+    level->weights = vector_for(level, level->nodes->owned);
+    mtn_sweep(&level->sweeper, invert_given_diagonal, solver, MTN_SUM, 0, NULL);
+    if (coordinates)
+        copy_positions(level, coordinates);
+    for (; mtn_ok(ctx); level = level->coarser) {
+        if (is_coarsest(level)) {
+            mtn_level_factor(level, solver->settings.constant_null_space);
+            return;
+        }
+        coarsen(level, modes);
+    }
+}
+
+void mtn_multigrid_destroy(mtn_level *level) {
+    if (!level)
+        return;
+    mtn_multigrid_destroy(level->coarser);
+    mtn_strip_free(&level->restrictor);
+    mtn_strip_free(&level->prolongator);
+    mtn_strip_free(&level->matrix);
+    if (level->depth > 0)
+        mtn_layout_destroy(level->nodes);
+    mtn_context *ctx = level->ctx;
+    void *const blocks[] = {level->positions,
+                            level->weights,
+                            level->load,
+                            level->solution,
+                            level->work[0],
+                            level->work[1],
+                            level->factors.factors,
+                            level->factors.work,
+                            level->factors.places,
+                            level};
+    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
+        mtn_free(ctx, blocks[k]);
+}

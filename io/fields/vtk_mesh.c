@@ -1,0 +1,144 @@
+/* Presents a mesh as VTK's unstructured grid. */
+#include "mesh.h"
+#include "write.h"
+
+#include <stdio.h>
+
+/* VTK's node k is the mesh's node order[k]. VTK has no pyramid with a node in its base. */
+static const struct {
+    uint8_t type, nodes;
+    uint8_t order[MTN_MOST_ELEMENT_NODES];
+} vtk_cells[] = {
+    [MTN_POINT1] = {1, 1, {0}},
+    [MTN_LINE2] = {3, 2, {0, 1}},
+    [MTN_LINE3] = {21, 3, {0, 1, 2}},
+    [MTN_TRI3] = {5, 3, {0, 1, 2}},
+    [MTN_TRI6] = {22, 6, {0, 1, 2, 3, 4, 5}},
+    [MTN_QUAD4] = {9, 4, {0, 1, 2, 3}},
+    [MTN_QUAD8] = {23, 8, {0, 1, 2, 3, 4, 5, 6, 7}},
+    [MTN_QUAD9] = {28, 9, {0, 1, 2, 3, 4, 5, 6, 7, 8}},
+    [MTN_TET4] = {10, 4, {0, 1, 2, 3}},
+    [MTN_TET10] = {24, 10, {0, 1, 2, 3, 4, 5, 6, 7, 9, 8}},
+    [MTN_HEX8] = {12, 8, {0, 1, 2, 3, 4, 5, 6, 7}},
+    [MTN_HEX20] = {25, 20, {0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 13, 9, 16, 18, 19, 17, 10, 12, 14, 15}},
+    [MTN_HEX27] = {29, 27, {0,  1,  2,  3,  4,  5,  6,  7,  8,  11, 13, 9,  16, 18,
+                            19, 17, 10, 12, 14, 15, 22, 23, 21, 24, 20, 25, 26}},
+    [MTN_PRISM6] = {13, 6, {0, 1, 2, 3, 4, 5}},
+    [MTN_PRISM15] = {26, 15, {0, 1, 2, 3, 4, 5, 6, 9, 7, 12, 14, 13, 8, 10, 11}},
+    [MTN_PRISM18] = {32, 18, {0, 1, 2, 3, 4, 5, 6, 9, 7, 12, 14, 13, 8, 10, 11, 15, 17, 16}},
+    [MTN_PYRAMID5] = {14, 5, {0, 1, 2, 3, 4}},
+    [MTN_PYRAMID13] = {27, 13, {0, 1, 2, 3, 4, 5, 8, 10, 6, 7, 9, 11, 12}},
+    [MTN_PYRAMID14] = {27, 13, {0, 1, 2, 3, 4, 5, 8, 10, 6, 7, 9, 11, 12}},
+};
+
+/* Integers of 32 bits where the whole mesh allows, which nearly halves the file, or else of 64. */
+typedef struct {
+    mtn_type type;
+    void *values;
+} integers;
+
+static inline int64_t get(integers array, int64_t at) {
+    return array.type == MTN_INT32 ? ((int32_t *)array.values)[at] : ((int64_t *)array.values)[at];
+}
+
+static inline void set(integers array, int64_t at, int64_t value) {
+    if (array.type == MTN_INT32)
+        ((int32_t *)array.values)[at] = (int32_t)value;
+    else
+        ((int64_t *)array.values)[at] = value;
+}
+
+/* A record for each cell of this rank's block: its shape, then its node ids in VTK's order. */
+static integers list_cells(const mtn_mesh *mesh, int64_t width) {
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    const mtn_type type = cells->layout->total <= INT32_MAX / width ? MTN_INT32 : MTN_INT64;
+    const size_t size = (size_t)width * mtn_type_size(type);
+    const integers records = {type, mtn_alloc(mesh->ctx, cells->layout->owned, size)};
+    if (!records.values)
+        return records;
+#pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
+    for (int64_t cell = 0; cell < cells->layout->owned; cell++) {
+        const int64_t shape = cells->shapes[cell];
+        const int32_t *nodes = cells->nodes + cells->offsets[cell];
+        set(records, cell * width, shape);
+        for (int k = 0; k < vtk_cells[shape].nodes; k++)
+            set(records, cell * width + 1 + k, mesh->nodes->ids[nodes[vtk_cells[shape].order[k]]]);
+    }
+    const integers ordered = {type, mtn_layout_to_id_order(cells->layout, size, records.values)};
+    mtn_free(mesh->ctx, records.values);
+    return ordered;
+}
+
+static void write_cells(mtn_h5 *file, const mtn_mesh *mesh) {
+    mtn_context *ctx = mesh->ctx;
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    const int64_t width = 1 + cells->node_room;
+    const int64_t count = mtn_block_size(cells->layout->total, ctx->ranks, ctx->rank);
+    const integers nodes = list_cells(mesh, width);
+    const integers offsets = {nodes.type, mtn_alloc(ctx, count + 1, mtn_type_size(nodes.type))};
+    uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
+    if (!mtn_ok(ctx))
+        return;
+    int64_t used = 0;
+    for (int64_t cell = 0; cell < count; cell++) {
+        const int64_t shape = get(nodes, cell * width);
+        for (int k = 0; k < vtk_cells[shape].nodes; k++)
+            set(nodes, used++, get(nodes, cell * width + 1 + k));
+        types[cell] = vtk_cells[shape].type;
+        set(offsets, cell + 1, used);
+    }
+    const int64_t before = mtn_sum_before(ctx, used);
+    for (int64_t cell = 0; before > 0 && cell <= count; cell++)
+        set(offsets, cell, before + get(offsets, cell));
+    const bool last = ctx->rank == ctx->ranks - 1;
+    mtn_h5_rows(file, "/VTKHDF", "Connectivity", nodes.type, 1, used, nodes.values);
+    mtn_h5_rows(file, "/VTKHDF", "Offsets", offsets.type, 1, count + last, offsets.values);
+    mtn_h5_rows(file, "/VTKHDF", "Types", MTN_BYTE, 1, count, types);
+    mtn_vtk_count(file, ctx, "NumberOfCells", cells->layout->total);
+    mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", mtn_all_sum(ctx, used));
+    mtn_free(ctx, nodes.values);
+    mtn_free(ctx, types);
+    mtn_free(ctx, offsets.values);
+}
+
+static void write_mesh(mtn_h5 *file, int count, mtn_field *const *fields) {
+    const mtn_mesh *mesh = fields[0]->layout->container;
+    mtn_vtk_begin(file, "UnstructuredGrid");
+    mtn_vtk_count(file, mesh->ctx, "NumberOfPoints", mesh->nodes->total);
+    mtn_write_in_id_order(file, "/VTKHDF", "Points", mesh->coordinates);
+    write_cells(file, mesh);
+    for (int k = 0; k < count; k++) {
+        const bool on_nodes = fields[k]->layout == mesh->nodes;
+        if (!on_nodes && fields[k]->layout != mesh->elements[mesh->dimension].layout)
+            mtn_fail(mesh->ctx, MTN_FAILED, "cannot write \"%s\": it is on neither nodes nor cells",
+                     fields[k]->name);
+        mtn_write_in_id_order(file, on_nodes ? "/VTKHDF/PointData" : "/VTKHDF/CellData",
+                              fields[k]->name, fields[k]);
+    }
+}
+
+/* An element is placed by its first node. */
+static mtn_phrase place_in_mesh(mtn_layout *layout, int64_t id) {
+    const mtn_mesh *mesh = layout->container;
+    const mtn_elements *elements = NULL;
+    for (int dimension = 0; dimension <= mesh->dimension; dimension++)
+        if (mesh->elements[dimension].layout == layout)
+            elements = &mesh->elements[dimension];
+    mtn_phrase place = {""};
+    int owner = 0;
+    for (int64_t slot = 0; slot < layout->owned; slot++) {
+        if (layout->ids[slot] != id)
+            continue;
+        const int64_t node = elements ? elements->nodes[elements->offsets[slot]] : slot;
+        const double *x = (const double *)mesh->coordinates->data + 3 * node;
+        snprintf(place.text, sizeof place.text, "%s %lld, at (%g, %g, %g)",
+                 elements ? "element" : "node",
+                 (long long)(elements ? elements->tags[slot] : mtn_mesh_node_tag(mesh, slot)), x[0],
+                 x[1], x[2]);
+        owner = mesh->ctx->rank;
+    }
+    mtn_share(mesh->ctx, &place, sizeof place, (int)mtn_all_max(mesh->ctx, owner));
+    return place;
+}
+
+const mtn_presenter mtn_mesh_presenter = {.write = write_mesh, .place = place_in_mesh};

@@ -1,0 +1,182 @@
+/* Presents particles as a Gadget snapshot, whose datasets VTK sees as a grid of vertices. */
+#include "particles.h"
+#include "particles/gadget/gadget.h"
+#include "write.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { GADGET_TYPES = 6, VTK_VERTEX = 1 };
+
+/* Writes each type's rows of this rank's block to that type's group. */
+static void write_by_type(mtn_h5 *file, mtn_context *ctx, const mtn_carried *carried,
+                          const char *name, mtn_entry entry, const char *rows) {
+    const int64_t count = mtn_block_size(carried->count, ctx->ranks, ctx->rank);
+    const size_t size = mtn_type_size(entry.type) * (size_t)entry.components;
+    char *chosen = mtn_alloc(ctx, count, size);
+    for (int type = 0; type < MTN_PARTICLE_TYPES && mtn_ok(ctx); type++) {
+        if (!carried->types[type].placed)
+            continue;
+        int64_t taken = 0;
+        for (int64_t k = 0; k < count; k++)
+            if (carried->row_types[k] == type)
+                memcpy(chosen + (size_t)taken++ * size, rows + (size_t)k * size, size);
+        mtn_h5_rows(file, mtn_gadget_group(type).text, name, entry.type, entry.components, taken,
+                    chosen);
+    }
+    mtn_free(ctx, chosen);
+}
+
+/* The group that has all the particles, or an empty name if they are of several types. */
+static mtn_phrase only_group(const mtn_particles *particles) {
+    const mtn_carried *carried = particles->carried;
+    for (int type = 0; carried && type < MTN_PARTICLE_TYPES; type++)
+        if (carried->types[type].placed && carried->types[type].total == carried->count)
+            return mtn_gadget_group(type);
+    return carried ? (mtn_phrase){""} : mtn_gadget_group(1);
+}
+
+static void show_to_vtk(mtn_h5 *file, const mtn_particles *particles, const char *name,
+                        const char *group, const char *shown) {
+    const mtn_phrase only = only_group(particles);
+    char *dataset = mtn_format(particles->ctx, "%s/%s", only.text, name);
+    if (*only.text)
+        mtn_h5_link(file, group, shown, dataset);
+    else
+        mtn_carried_join(file, particles->carried, name, group, shown);
+    mtn_free(particles->ctx, dataset);
+}
+
+static void write_values(mtn_h5 *file, const mtn_layout *layout, const char *name, mtn_type type,
+                         int components, const void *values) {
+    mtn_context *ctx = layout->ctx;
+    void *rows = mtn_layout_to_id_order(layout, mtn_type_size(type) * (size_t)components, values);
+    const int64_t count = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
+    const mtn_particles *particles = mtn_particles_of(layout);
+    const mtn_phrase only = only_group(particles);
+    if (*only.text)
+        mtn_h5_rows(file, only.text, name, type, components, count, rows);
+    else
+        write_by_type(file, ctx, particles->carried, name, (mtn_entry){type, components}, rows);
+    mtn_free(ctx, rows);
+    show_to_vtk(file, particles, name, "/VTKHDF/PointData", name);
+}
+
+/* Gadget's box is a periodic cube from the origin. Any other space has the size 0. */
+static double box_size(const mtn_particles *particles) {
+    for (int axis = 0; axis < 3; axis++)
+        if (particles->period[axis] != particles->period[0] || particles->desc.lower[axis] != 0)
+            return 0;
+    return particles->period[0];
+}
+
+/* A carried header gets only what it lacks, and no cosmology. */
+static void write_header(mtn_h5 *file, const mtn_particles *particles) {
+    enum { COSMOLOGY = 4 };
+    const mtn_carried *carried = particles->carried;
+    const double time = particles->ctx->time + (carried ? carried->time : 0);
+    int64_t counts[MTN_PARTICLE_TYPES] = {[1] = particles->layout->total};
+    int types = GADGET_TYPES;
+    for (int type = 0; carried && type < MTN_PARTICLE_TYPES; type++)
+        if ((counts[type] = carried->types[type].total) > 0 && type >= types)
+            types = type + 1;
+    const struct {
+        const char *name;
+        mtn_type type;
+        int count;
+        const void *values;
+    } attributes[] = {
+        {"NumPart_ThisFile", MTN_INT64, types, counts},
+        {"NumPart_Total", MTN_INT64, types, counts},
+        {"NumPart_Total_HighWord", MTN_INT32, types, (int32_t[MTN_PARTICLE_TYPES]){0}},
+        {"MassTable", MTN_DOUBLE, types, (double[MTN_PARTICLE_TYPES]){0}},
+        {"NumFilesPerSnapshot", MTN_INT32, 0, &(int32_t){1}},
+        {"Time", MTN_DOUBLE, 0, &time},
+        {"BoxSize", MTN_DOUBLE, 0, &(double){box_size(particles)}},
+        {"Redshift", MTN_DOUBLE, 0, &(double){0}},
+        {"Omega0", MTN_DOUBLE, 0, &(double){0}},
+        {"OmegaLambda", MTN_DOUBLE, 0, &(double){0}},
+        {"HubbleParam", MTN_DOUBLE, 0, &(double){1}},
+    };
+    for (size_t k = 0; k < sizeof attributes / sizeof *attributes - (carried ? COSMOLOGY : 0); k++)
+        if (!mtn_h5_has_written(file, "/Header", attributes[k].name))
+            mtn_h5_attribute(file, "/Header", attributes[k].name, attributes[k].type,
+                             attributes[k].count, attributes[k].values);
+}
+
+/* VTK sees the types one after another. `values` has room for this rank's block. */
+static void write_types(mtn_h5 *file, const mtn_context *ctx, const mtn_carried *carried,
+                        uint8_t *values) {
+    const mtn_stretch block = {mtn_block_start(carried->count, ctx->ranks, ctx->rank),
+                               mtn_block_size(carried->count, ctx->ranks, ctx->rank)};
+    mtn_stretch rows = {0, 0};
+    for (int type = 0; type < MTN_PARTICLE_TYPES; type++) {
+        const mtn_carried_type *kept = &carried->types[type];
+        rows = (mtn_stretch){rows.at + rows.size, kept->placed ? kept->total : 0};
+        const mtn_stretch both = mtn_overlap(rows, block);
+        if (both.size > 0)
+            memset(values + both.at - block.at, type, (size_t)both.size);
+    }
+    mtn_h5_rows(file, "/VTKHDF/PointData", "PartType", MTN_BYTE, 1, block.size, values);
+}
+
+static void write_vertices(mtn_h5 *file, const mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    const int64_t total = particles->layout->total;
+    const int64_t first = mtn_block_start(total, ctx->ranks, ctx->rank);
+    const int64_t count = mtn_block_size(total, ctx->ranks, ctx->rank);
+    int64_t *numbers = mtn_alloc(ctx, count + 1, sizeof *numbers);
+    uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
+    if (!mtn_ok(ctx))
+        return;
+    for (int64_t k = 0; k <= count; k++)
+        numbers[k] = first + k;
+    memset(types, VTK_VERTEX, (size_t)count);
+    const bool last = ctx->rank == ctx->ranks - 1;
+    mtn_vtk_begin(file, "UnstructuredGrid");
+    show_to_vtk(file, particles, "Coordinates", "/VTKHDF", "Points");
+    mtn_h5_rows(file, "/VTKHDF", "Connectivity", MTN_INT64, 1, count, numbers);
+    mtn_h5_rows(file, "/VTKHDF", "Offsets", MTN_INT64, 1, count + last, numbers);
+    mtn_h5_rows(file, "/VTKHDF", "Types", MTN_BYTE, 1, count, types);
+    mtn_vtk_count(file, ctx, "NumberOfPoints", total);
+    mtn_vtk_count(file, ctx, "NumberOfCells", total);
+    mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", total);
+    if (!*only_group(particles).text)
+        write_types(file, ctx, particles->carried, types);
+    mtn_free(ctx, types);
+    mtn_free(ctx, numbers);
+}
+
+static void write_particles(mtn_h5 *file, int count, mtn_field *const *fields) {
+    const mtn_layout *layout = fields[0]->layout;
+    const mtn_particles *particles = mtn_particles_of(layout);
+    bool has_ids = false;
+    mtn_context *ctx = layout->ctx;
+    const mtn_carried *carried = particles->carried;
+    if (carried && mtn_carried_fits(layout))
+        mtn_carried_write_groups(file, ctx, carried);
+    write_header(file, particles);
+    write_values(file, layout, "Coordinates", MTN_DOUBLE, 3, particles->positions->data);
+    for (int k = 0; k < count; k++) {
+        const mtn_field *field = fields[k];
+        has_ids |= strcmp(field->name, "ParticleIDs") == 0;
+        if (field != particles->positions)
+            write_values(file, layout, field->name, field->entry.type, field->entry.components,
+                         field->data);
+    }
+    if (!has_ids && !(carried && carried->has_ids))
+        write_values(file, layout, "ParticleIDs", MTN_INT64, 1, layout->ids);
+    write_vertices(file, particles);
+    if (carried)
+        mtn_carried_write_datasets(file, ctx, carried);
+}
+
+static mtn_phrase place_of_particle(mtn_layout *layout, int64_t id) {
+    (void)layout;
+    mtn_phrase place;
+    snprintf(place.text, sizeof place.text, "particle %lld", (long long)id);
+    return place;
+}
+
+const mtn_presenter mtn_particles_presenter = {
+    .write = write_particles, .place = place_of_particle, .write_table = mtn_particle_table_write};

@@ -1,0 +1,141 @@
+/* Writes fields, whatever container they are on. */
+#include "write.h"
+
+#include "files/atomic_write.h"
+#include "report/verify_digests.h"
+#include <muntin/files.h>
+#include <stdio.h>
+#include <string.h>
+
+void mtn_vtk_begin(mtn_h5 *file, const char *type) {
+    mtn_h5_attribute(file, "/VTKHDF", "Version", MTN_INT64, 2, (int64_t[]){1, 0});
+    mtn_h5_text(file, "/VTKHDF", "Type", type);
+}
+
+void mtn_vtk_count(mtn_h5 *file, const mtn_context *ctx, const char *name, int64_t count) {
+    mtn_h5_rows(file, "/VTKHDF", name, MTN_INT64, 1, ctx->rank == 0, &count);
+}
+
+void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,
+                           const mtn_field *field) {
+    const mtn_layout *layout = field->layout;
+    mtn_context *ctx = layout->ctx;
+    void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
+    mtn_h5_rows(file, group, name, field->entry.type, field->entry.components,
+                mtn_block_size(layout->total, ctx->ranks, ctx->rank), ordered);
+    mtn_free(ctx, ordered);
+}
+
+static void write_plain(mtn_h5 *file, int count, mtn_field *const *fields) {
+    for (int k = 0; k < count; k++)
+        mtn_write_in_id_order(file, "/", fields[k]->name, fields[k]);
+}
+
+static mtn_phrase plain_place(mtn_layout *layout, int64_t id) {
+    (void)layout;
+    mtn_phrase place;
+    snprintf(place.text, sizeof place.text, "id %lld", (long long)id);
+    return place;
+}
+
+const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
+    static const mtn_presenter plain = {.write = write_plain, .place = plain_place};
+    static const mtn_presenter *const presenters[] = {[MTN_IN_NOTHING] = &plain,
+                                                      [MTN_IN_MESH] = &mtn_mesh_presenter,
+                                                      [MTN_IN_GRID] = &mtn_grid_presenter,
+                                                      [MTN_IN_PARTICLES] =
+                                                          &mtn_particles_presenter};
+    return presenters[layout->container_kind];
+}
+
+bool mtn_check_file_name(mtn_context *ctx, const char *call, const char *path) {
+    if (!path || !*path)
+        mtn_fail(ctx, MTN_FAILED, "%s needs a file name", call);
+    return mtn_ok(ctx);
+}
+
+void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name) {
+    if (!*name || strchr(name, '/') || strcmp(name, ".") == 0)
+        mtn_fail(ctx, MTN_FAILED, "cannot write a %s named \"%s\"; name it without a slash", kind,
+                 name);
+}
+
+static void check_names(mtn_context *ctx, int count, mtn_field *const *fields) {
+    for (int k = 0; k < count && mtn_ok(ctx); k++) {
+        if (!fields[k]) {
+            mtn_fail(ctx, MTN_FAILED, "cannot write a NULL field");
+            return;
+        }
+        const char *name = fields[k]->name;
+        mtn_check_dataset_name(ctx, "field", name);
+        if (fields[k]->layout->container != fields[0]->layout->container)
+            mtn_fail(ctx, MTN_FAILED, "fields \"%s\" and \"%s\" are on different containers",
+                     fields[0]->name, name);
+        for (int j = 0; j < k; j++)
+            if (strcmp(fields[j]->name, name) == 0)
+                mtn_fail(ctx, MTN_FAILED, "cannot write two fields named \"%s\"", name);
+    }
+}
+
+static void check_finite(const mtn_field *field) {
+    const int64_t id = mtn_field_first_non_finite(field);
+    if (id >= 0)
+        mtn_fail(field->layout->ctx, MTN_FAILED, "field \"%s\" is not finite at %s", field->name,
+                 mtn_presenter_of(field->layout)->place(field->layout, id).text);
+}
+
+static void write_file(const char *path, int count, mtn_field *const *fields, uint64_t digest) {
+    const mtn_presenter *presenter = mtn_presenter_of(fields[0]->layout);
+    if (presenter->write_table && mtn_has_suffix(path, ".csv")) {
+        presenter->write_table(path, count, fields);
+        return;
+    }
+    mtn_h5 *file = mtn_h5_create(fields[0]->layout->ctx, path);
+    if (file)
+        presenter->write(file, count, fields);
+    mtn_h5_commit(file, digest);
+}
+
+/* Returns the digest. A NULL path writes nothing. */
+static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
+                              mtn_field *const *fields) {
+    mtn_file_region_begin(ctx, "write");
+    check_names(ctx, count, fields);
+    for (int k = 0; k < count && mtn_ok(ctx); k++)
+        check_finite(fields[k]);
+    const uint64_t digest = mtn_field_digest(count, fields);
+    if (path && mtn_ok(ctx))
+        write_file(path, count, fields, digest);
+    mtn_region_end(ctx);
+    return digest;
+}
+
+void mtn_output_check(mtn_context *ctx, const char *path) {
+    if (!ctx || !mtn_options_close(ctx))
+        return;
+    MTN_COLLECTIVE(ctx);
+    if (path)
+        mtn_try_output(ctx, path, "a file of this run", 0);
+    else if (mtn_output_path(ctx))
+        mtn_try_output(ctx, mtn_output_path(ctx), "--output", 0);
+}
+
+void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
+    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
+    MTN_COLLECTIVE(ctx);
+    if (mtn_ok(ctx) && mtn_check_file_name(ctx, __func__, path))
+        write_checked(ctx, path, count, fields);
+}
+
+void mtn_field_write_result(int count, mtn_field *const *fields) {
+    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
+    MTN_COLLECTIVE(ctx);
+    if (!mtn_ok(ctx))
+        return;
+    const char *path = mtn_output_path(ctx);
+    mtn_report_result(ctx, write_checked(ctx, path, count, fields));
+    for (int k = 0; k < count && mtn_audit_of(ctx)->on && mtn_ok(ctx); k++)
+        mtn_audit_note(ctx, MTN_AUDIT_RESULT, fields[k]->name, mtn_field_digest(1, &fields[k]));
+    if (path)
+        mtn_note(ctx, "wrote %s", path);
+}

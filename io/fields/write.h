@@ -1,0 +1,46 @@
+/* How each kind of container appears in an output file and in a message. */
+#ifndef MTN_FIELDS_WRITE_H
+#define MTN_FIELDS_WRITE_H
+
+#include "hdf5/write.h"
+#include "layout.h"
+#include "options/parse.h"
+
+/* Where a grid's fields are stored if VTK has no place for them. */
+#define MTN_STAGGERED_GROUP "/Staggered"
+
+/* All but `shape` are collective. */
+typedef struct {
+    /* Writes the container's geometry, and fields that are all on it. */
+    void (*write)(mtn_h5 *file, int count, mtn_field *const *fields);
+    /* Says where an id is, as in "node 12 at (0.5, 0, 0)". */
+    mtn_phrase (*place)(mtn_layout *layout, int64_t id);
+    /* The shape of a field's dataset; NULL for one row an id. */
+    mtn_h5_shape (*shape)(const mtn_field *field);
+    /* Writes the fields as CSV; NULL for a container that is no table. */
+    void (*write_table)(const char *path, int count, mtn_field *const *fields);
+} mtn_presenter;
+
+extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter, mtn_particles_presenter;
+
+void mtn_particle_table_write(const char *path, int count, mtn_field *const *fields);
+
+const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
+
+/* Refuses a path that is NULL or empty, in the name of the public `call`. Returns mtn_ok. */
+bool mtn_check_file_name(mtn_context *ctx, const char *call, const char *path);
+
+/* Refuses a name that HDF5 would take for a path. `kind` is what has it, such as "field". */
+void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name);
+
+/* Makes the group /VTKHDF, for a dataset of one of VTK's types. */
+void mtn_vtk_begin(mtn_h5 *file, const char *type);
+
+/* One of the counts in /VTKHDF. Collective. */
+void mtn_vtk_count(mtn_h5 *file, const mtn_context *ctx, const char *name, int64_t count);
+
+/* Writes a field under its name, with one row for each id. Collective. */
+void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,
+                           const mtn_field *field);
+
+#endif

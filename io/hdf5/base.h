@@ -1,0 +1,27 @@
+/* What reading and writing HDF5 share. */
+#ifndef MTN_HDF5_BASE_H
+#define MTN_HDF5_BASE_H
+
+#include "options/parse.h"
+#include <hdf5.h>
+
+hid_t mtn_h5_type(mtn_type type);
+
+/* File access without locks, which parallel file systems often lack. Close it with H5Pclose. */
+hid_t mtn_h5_access(void);
+
+/* Why the last HDF5 call failed, in the words of its innermost function. */
+mtn_phrase mtn_h5_cause(void);
+
+/* Keeps HDF5 from printing its error stack until the end of the enclosing block. */
+typedef struct {
+    H5E_auto2_t printer;
+    void *stream;
+} mtn_h5_printer;
+#define MTN_H5_QUIET                                                                               \
+    const mtn_h5_printer users_printer __attribute__((cleanup(mtn_h5_restore), unused)) =          \
+        mtn_h5_silence()
+mtn_h5_printer mtn_h5_silence(void);
+void mtn_h5_restore(const mtn_h5_printer *printer);
+
+#endif

@@ -1,0 +1,358 @@
+/* Saves a run's state in id order, and restores it on any layout once it has proved to be whole and
+ * of the same problem. */
+#include "run.h"
+
+#include "fields/write.h"
+#include "hdf5/read.h"
+#include "particles.h"
+#include <stdio.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* The options and the contents are lines of "name=value". */
+typedef struct {
+    char *program, *options, *contents, *inputs;
+} identity;
+
+static mtn_phrase describe_field(const mtn_field *field) {
+    static const char *const types[] = {[MTN_DOUBLE] = "double",
+                                        [MTN_FLOAT] = "float",
+                                        [MTN_INT32] = "int32",
+                                        [MTN_INT64] = "int64",
+                                        [MTN_BYTE] = "byte"};
+    const mtn_layout *layout = field->layout;
+    const int64_t *size = layout->brick.whole;
+    char extent[80];
+    if (layout->container_kind == MTN_IN_GRID)
+        snprintf(extent, sizeof extent, "%lldx%lldx%lld points", (long long)size[0],
+                 (long long)size[1], (long long)size[2]);
+    else if (mtn_particles_of(layout))
+        snprintf(extent, sizeof extent, "%lld initial particles",
+                 (long long)mtn_particles_of(layout)->desc.count);
+    else
+        snprintf(extent, sizeof extent, "%lld entries", (long long)layout->total);
+    mtn_phrase words;
+    snprintf(words.text, sizeof words.text, "%s of %s[%d]", extent, types[field->entry.type],
+             field->entry.components);
+    return words;
+}
+
+static identity identity_of(const mtn_run *run) {
+    mtn_context *ctx = run->ctx;
+    char *contents = mtn_format(ctx, "%s", "");
+    for (const mtn_kept *item = run->kept; contents && item < run->kept + run->kept_count; item++) {
+        if (item->absent)
+            continue;
+        char *shorter = contents;
+        contents = item->field ? mtn_format(ctx, "%sfield \"%s\"=%s\n", shorter, item->name,
+                                            describe_field(item->field).text)
+                               : mtn_format(ctx, "%sscalar \"%s\"=%s\n", shorter, item->name,
+                                            item->type == MTN_DOUBLE ? "double" : "int64");
+        mtn_free(ctx, shorter);
+    }
+    return (identity){mtn_format(ctx, "%s", mtn_program_name(ctx)), mtn_problem_options(ctx),
+                      contents, mtn_format(ctx, "%s", run->inputs)};
+}
+
+static void free_identity(mtn_context *ctx, identity of) {
+    mtn_free(ctx, of.program);
+    mtn_free(ctx, of.options);
+    mtn_free(ctx, of.contents);
+    mtn_free(ctx, of.inputs);
+}
+
+static uint64_t hash_text(const char *text, uint64_t seed) {
+    return text ? XXH64(text, strlen(text), seed) : 0;
+}
+
+static uint64_t header_checksum(identity of, int64_t step) {
+    const uint64_t command = hash_text(of.options, hash_text(of.program, (uint64_t)step));
+    return hash_text(of.inputs, hash_text(of.contents, command));
+}
+
+/* Collective. */
+static uint64_t checksum_of(const mtn_kept *item) {
+    return item->field ? mtn_field_digest(1, &item->field)
+                       : XXH64(item->scalar, sizeof(int64_t), hash_text(item->name, 0));
+}
+
+static void save_field(mtn_h5 *file, const mtn_field *field) {
+    mtn_write_in_id_order(file, "/fields", field->name, field);
+}
+
+static void restore_field(mtn_h5_source *source, mtn_field *field) {
+    char *dataset = mtn_format(field->layout->ctx, "/fields/%s", field->name);
+    if (dataset)
+        mtn_h5_read_field(source, dataset, field);
+    mtn_free(field->layout->ctx, dataset);
+}
+
+/* Which particles there are is stored once, under the name of the first field kept on them. */
+static mtn_particles *particles_first_met(const mtn_run *run, const mtn_kept *item) {
+    for (const mtn_kept *earlier = run->kept; item->field && earlier < item; earlier++)
+        if (earlier->field && earlier->field->layout == item->field->layout)
+            return NULL;
+    return item->field ? mtn_particles_of(item->field->layout) : NULL;
+}
+
+/* `ids` is this rank's block of them. Collective. */
+static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids, int64_t next_id) {
+    uint64_t sum = 0;
+    if (mtn_ok(ctx))
+        sum =
+            mtn_hash_entries("ids", ids, sizeof *ids, mtn_block_start(total, ctx->ranks, ctx->rank),
+                             mtn_block_size(total, ctx->ranks, ctx->rank));
+    mtn_all_reduce(ctx, &sum, 1, MPI_UINT64_T, MPI_SUM);
+    return XXH64(&next_id, sizeof next_id, sum);
+}
+
+static void save_ids(mtn_h5 *file, const char *name, const mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    const mtn_layout *layout = particles->layout;
+    int64_t *ids = mtn_layout_to_id_order(layout, sizeof *ids, layout->ids);
+    mtn_h5_rows(file, "/ids", name, MTN_INT64, 1,
+                mtn_block_size(layout->total, ctx->ranks, ctx->rank), ids);
+    const uint64_t next_and_checksum[] = {
+        (uint64_t)particles->next_id, ids_checksum(ctx, layout->total, ids, particles->next_id)};
+    mtn_h5_attribute(file, "/ids", name, MTN_INT64, 2, next_and_checksum);
+    mtn_free(ctx, ids);
+}
+
+/* Only rank 0's value is stored, so any other would be lost without a word. */
+static void save_scalar(mtn_context *ctx, mtn_h5 *file, const mtn_kept *item) {
+    int64_t bits;
+    memcpy(&bits, item->scalar, sizeof bits);
+    if (mtn_all_min(ctx, bits) != mtn_all_max(ctx, bits))
+        mtn_fail(ctx, MTN_FAILED, "\"%s\" differs between ranks; keep such values in a field",
+                 item->name);
+    mtn_h5_attribute(file, "/scalars", item->name, item->type, 0, item->scalar);
+}
+
+/* What a restart needs to know of the run, beyond its state. It is stored as 64-bit words, up to
+ * the last bookmark. A checkpoint of release 1.0 has none. */
+typedef struct {
+    uint64_t checksum, ended;
+    mtn_bookmark bookmarks[MTN_MOST_BOOKMARKS];
+} history;
+
+static int history_words(int64_t bookmarks) {
+    return (int)(2 + 3 * bookmarks);
+}
+
+static uint64_t history_checksum(const history *past, int64_t bookmarks) {
+    return XXH64(past->bookmarks, (size_t)bookmarks * sizeof(mtn_bookmark), past->ended);
+}
+
+static void save_history(const mtn_run *run, mtn_h5 *file) {
+    history past = {.ended = run->ended ? mtn_run_hash_own_controls(run) : 0};
+    int64_t bookmarks =
+        mtn_logs_bookmark(run, mtn_series_bookmark(run, past.bookmarks)) - past.bookmarks;
+    /* A series or log that this start leaves out may be taken up again by a later one. */
+    for (int k = 0; k < run->bookmark_count && bookmarks < MTN_MOST_BOOKMARKS; k++)
+        if (!run->recognised[k])
+            past.bookmarks[bookmarks++] = run->bookmarks[k];
+    past.checksum = history_checksum(&past, bookmarks);
+    mtn_h5_attribute(file, "/", "history", MTN_INT64, history_words(bookmarks), &past);
+}
+
+void mtn_checkpoint_save(const mtn_run *run, const char *path) {
+    mtn_context *ctx = run->ctx;
+    const identity mine = identity_of(run);
+    mtn_h5 *file = mtn_h5_create(ctx, path);
+    uint64_t digest = header_checksum(mine, run->step);
+    mtn_h5_text(file, "/", "program", mine.program);
+    mtn_h5_text(file, "/", "options", mine.options);
+    mtn_h5_text(file, "/", "contents", mine.contents);
+    mtn_h5_text(file, "/", "inputs", mine.inputs);
+    mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
+    mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
+    save_history(run, file);
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
+        if (particles_first_met(run, item))
+            save_ids(file, item->name, particles_first_met(run, item));
+        if (item->field)
+            save_field(file, item->field);
+        else
+            save_scalar(ctx, file, item);
+        const uint64_t checksum = checksum_of(item);
+        mtn_h5_attribute(file, "/checksums", item->name, MTN_INT64, 0, &checksum);
+        digest += checksum;
+    }
+    mtn_h5_commit(file, digest);
+    free_identity(ctx, mine);
+}
+
+/* The value in the list that has the same name as `line`, or NULL. */
+static const char *find_value(const char *list, const char *line) {
+    const size_t name = strcspn(line, "=\n");
+    for (; *list; list = mtn_next_line(list))
+        if (strncmp(list, line, name) == 0 && list[name] == '=')
+            return list + name + 1;
+    return NULL;
+}
+
+/* Looks at the names in `names`, which is the options or else the contents of either run. */
+static void refuse_changes(mtn_context *ctx, const char *path, const char *names, identity stored,
+                           identity mine) {
+    const bool options = names == stored.options || names == mine.options;
+    for (const char *line = names; *line; line = mtn_next_line(line)) {
+        const char *there = find_value(options ? stored.options : stored.contents, line);
+        const char *here = find_value(options ? mine.options : mine.contents, line);
+        if (there && here &&
+            (mtn_same_line(there, here) ||
+             mtn_inputs_match(stored.inputs, there, mine.inputs, here)))
+            continue;
+        there = there ? there : "absent";
+        here = here ? here : "absent";
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s is of another problem: %.*s is %.*s there and %.*s here; a restart needs the "
+                 "%s of the first run",
+                 path, (int)strcspn(line, "=\n"), line, mtn_line_length(there), there,
+                 mtn_line_length(here), here, options ? "options" : "program and the input");
+    }
+}
+
+static void refuse_another_problem(const mtn_run *run, const char *path, identity stored) {
+    mtn_context *ctx = run->ctx;
+    const identity mine = identity_of(run);
+    if (!mtn_ok(ctx))
+        return;
+    if (strcmp(stored.program, mine.program) != 0)
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s is a checkpoint of the program %s, not of %s", path,
+                 stored.program, mine.program);
+    mtn_inputs_refuse_changes(ctx, path, stored.inputs, mine.inputs);
+    const char *const lists[] = {mine.options, stored.options, mine.contents, stored.contents};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
+        refuse_changes(ctx, path, lists[k], stored, mine);
+    free_identity(ctx, mine);
+}
+
+static void verify(mtn_context *ctx, const char *path, const char *name, uint64_t stored,
+                   uint64_t found) {
+    if (stored != found)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s is damaged or was altered: the checksum of %s is wrong; use an earlier "
+                 "checkpoint",
+                 path, name);
+}
+
+static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source) {
+    mtn_context *ctx = run->ctx;
+    if (!mtn_h5_has(source, "/", "header_checksum"))
+        mtn_fail(
+            ctx, MTN_BAD_INPUT,
+            "%s is not a checkpoint, or is damaged; --restart takes a file that --checkpoint wrote",
+            path);
+    const identity stored = {
+        mtn_h5_read_text(source, "/", "program"), mtn_h5_read_text(source, "/", "options"),
+        mtn_h5_read_text(source, "/", "contents"), mtn_h5_read_text(source, "/", "inputs")};
+    uint64_t checksum = 0;
+    mtn_h5_read_attribute(source, "/", "step", MTN_INT64, 0, &run->step);
+    mtn_h5_read_attribute(source, "/", "header_checksum", MTN_INT64, 0, &checksum);
+    verify(ctx, path, "its step, program, options and contents", checksum,
+           header_checksum(stored, run->step));
+    if (mtn_ok(ctx) && ctx->rank == 0)
+        refuse_another_problem(run, path, stored);
+    mtn_agree(ctx);
+    free_identity(ctx, stored);
+}
+
+/* A run that has converged goes on only under another control, such as a finer tolerance. */
+static void restore_history(mtn_run *run, const char *path, mtn_h5_source *source) {
+    if (!mtn_h5_has(source, "/", "history"))
+        return;
+    history past;
+    const int64_t words = mtn_h5_attribute_size(source, "/", "history");
+    const int64_t bookmarks = mtn_min(mtn_max((words - 2) / 3, 0), MTN_MOST_BOOKMARKS);
+    if (!mtn_h5_read_attribute(source, "/", "history", MTN_INT64, history_words(bookmarks), &past))
+        return;
+    verify(run->ctx, path, "its history", past.checksum, history_checksum(&past, bookmarks));
+    run->has_history = true;
+    run->ended = past.ended == mtn_run_hash_own_controls(run);
+    run->bookmark_count = (int)bookmarks;
+    memcpy(run->bookmarks, past.bookmarks, (size_t)bookmarks * sizeof(mtn_bookmark));
+}
+
+static void restore_ids(const char *path, mtn_h5_source *source, const char *name,
+                        mtn_particles *particles) {
+    mtn_context *ctx = particles->ctx;
+    int64_t next_and_checksum[2] = {0};
+    mtn_h5_read_attribute(source, "/ids", name, MTN_INT64, 2, next_and_checksum);
+    char *dataset = mtn_format(ctx, "/ids/%s", name);
+    const int64_t total = dataset ? mtn_h5_describe(source, dataset).count : 0;
+    const int64_t count = mtn_block_size(total, ctx->ranks, ctx->rank);
+    int64_t *ids = mtn_alloc(ctx, count, sizeof *ids);
+    if (ids)
+        mtn_h5_read_flat(source, dataset, MTN_INT64, mtn_block_start(total, ctx->ranks, ctx->rank),
+                         count, ids);
+    verify(ctx, path, "the particles' ids", (uint64_t)next_and_checksum[1],
+           ids_checksum(ctx, total, ids, next_and_checksum[0]));
+    mtn_particles_set_ids(particles, count, ids, next_and_checksum[0]);
+    mtn_free(ctx, ids);
+    mtn_free(ctx, dataset);
+}
+
+static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *source,
+                         const mtn_kept *item) {
+    if (!mtn_h5_has(source, "/checksums", item->name) ||
+        (item->scalar && !mtn_h5_has(source, "/scalars", item->name)))
+        mtn_fail(ctx, MTN_BAD_INPUT, "%s is damaged: it has lost \"%s\"; use an earlier checkpoint",
+                 path, item->name);
+    if (item->field)
+        restore_field(source, item->field);
+    else
+        mtn_h5_read_attribute(source, "/scalars", item->name, item->type, 0, item->scalar);
+    uint64_t checksum = 0;
+    mtn_h5_read_attribute(source, "/checksums", item->name, MTN_INT64, 0, &checksum);
+    mtn_phrase quoted;
+    snprintf(quoted.text, sizeof quoted.text, "\"%s\"", item->name);
+    verify(ctx, path, quoted.text, checksum, checksum_of(item));
+}
+
+void mtn_checkpoint_restore(mtn_run *run, const char *path) {
+    mtn_context *ctx = run->ctx;
+    mtn_h5_source *source = mtn_h5_open(ctx, path);
+    for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        item->absent = item->optional && !mtn_h5_has(source, "/checksums", item->name);
+    restore_header(run, path, source);
+    restore_history(run, path, source);
+    /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar.
+     */
+    ctx->step = run->step;
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        if (!item->absent && particles_first_met(run, item))
+            restore_ids(path, source, item->name, particles_first_met(run, item));
+    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
+        if (run->kept[k].scalar)
+            restore_item(ctx, path, source, &run->kept[k]);
+    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
+        if (run->kept[k].field && !run->kept[k].absent)
+            restore_item(ctx, path, source, &run->kept[k]);
+    for (int k = 0; k < run->kept_count; k++)
+        run->kept[k].absent = false;
+    mtn_h5_close(source);
+}
+
+/* A file that is no checkpoint of this problem is refused when the run begins. */
+double mtn_run_default_real(mtn_run *run, const char *option, double value) {
+    if (!mtn_run_still_open(run, __func__))
+        return value;
+    mtn_context *ctx = run->ctx;
+    MTN_COLLECTIVE(ctx);
+    mtn_h5_source *source = run->controls.restart ? mtn_h5_open(ctx, run->controls.restart) : NULL;
+    char *options =
+        mtn_h5_has(source, "/", "options") ? mtn_h5_read_text(source, "/", "options") : NULL;
+    mtn_phrase text;
+    snprintf(text.text, sizeof text.text, "--%s=", option);
+    const char *stored = options ? find_value(options, text.text) : NULL;
+    if (stored) {
+        snprintf(text.text, sizeof text.text, "%.*s", mtn_line_length(stored), stored);
+        mtn_parse_real(text.text, &value);
+    }
+    mtn_free(ctx, options);
+    mtn_h5_close(source);
+    mtn_option_settle_real(ctx, option, value);
+    return value;
+}

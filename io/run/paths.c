@@ -1,0 +1,110 @@
+/* Readies a run's files before the first step: finds those that could not be written, and makes
+ * room for what earlier runs have left. */
+#include "run.h"
+
+#include "files/atomic_write.h"
+#include "particles.h"
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct mtn_old_folder {
+    struct mtn_old_folder *next;
+    const char *stem, *path;
+} mtn_old_folder;
+
+char *mtn_path_stem(mtn_context *ctx, const char *path) {
+    const char *suffix = mtn_format_suffix(path);
+    return mtn_format(ctx, "%.*s", (int)(strlen(path) - (suffix ? strlen(suffix) : 0)), path);
+}
+
+static const char *make_old_folder(mtn_context *ctx, const char *stem) {
+    for (int number = 1; mtn_ok(ctx); number++) {
+        char *path = mtn_format(ctx, "%s.old-%d", stem, number);
+        if (!path || mkdir(path, 0777) == 0)
+            return path;
+        if (errno != EEXIST)
+            mtn_fail(ctx, MTN_FAILED, "cannot make the folder %s for an earlier run's files: %s",
+                     path, strerror(errno));
+        mtn_free(ctx, path);
+    }
+    return NULL;
+}
+
+char *mtn_run_old_path(mtn_run *run, const char *stem, const char *path) {
+    mtn_old_folder *folder = run->old_folders;
+    while (folder && strcmp(folder->stem, stem) != 0)
+        folder = folder->next;
+    if (!folder) {
+        const mtn_old_folder made = {run->old_folders, stem, make_old_folder(run->ctx, stem)};
+        if (!made.path || !(folder = mtn_duplicate(run->ctx, &made, 1, sizeof made)))
+            return NULL;
+        run->old_folders = folder;
+    }
+    return mtn_format(run->ctx, "%s/%s", folder->path, basename(path));
+}
+
+bool mtn_run_admit_files(mtn_run *run, const char *call) {
+    if (mtn_run_still_open(run, call) && ++run->series_and_logs > MTN_MOST_BOOKMARKS)
+        mtn_fail(run->ctx, MTN_FAILED, "%s: a run can have %d series and logs in all", call,
+                 MTN_MOST_BOOKMARKS);
+    return run && mtn_ok(run->ctx);
+}
+
+bool mtn_run_has_begun(const mtn_run *run, const char *call) {
+    if (!run->has_begun)
+        mtn_fail(run->ctx, MTN_FAILED,
+                 "call %s after the first mtn_run_step or mtn_run_next, which finds the step",
+                 call);
+    return mtn_ok(run->ctx);
+}
+
+void mtn_run_claim_paths(const mtn_run *run) {
+    const char *checkpoint = run->controls.checkpoint, *restart = run->controls.restart;
+    if (checkpoint)
+        mtn_try_output(run->ctx, checkpoint, "--checkpoint", 0);
+    if (restart && !(checkpoint && mtn_same_file(checkpoint, restart)))
+        mtn_protect_control(run->ctx, restart);
+}
+
+static int64_t tracked_bytes(const mtn_run *run) {
+    int64_t bytes = 0;
+    for (int k = 0; k < run->tracked_count; k++)
+        bytes += run->tracked[k]->layout->total * (int64_t)run->tracked[k]->entry_size;
+    return bytes;
+}
+
+/* A table also has the ids and the positions, and a row of names. */
+static int64_t result_bytes(const mtn_run *run, const char *path) {
+    enum { LONGEST_NUMBER = sizeof "-1.2345678901234567e-308," - 1 };
+    const mtn_layout *layout = run->tracked[0]->layout;
+    const mtn_particles *particles = mtn_particles_of(layout);
+    if (!particles || !mtn_has_suffix(path, ".csv"))
+        return tracked_bytes(run);
+    int64_t columns = 1 + particles->positions->entry.components;
+    for (int k = 0; k < run->tracked_count; k++)
+        if (run->tracked[k] != particles->positions)
+            columns += run->tracked[k]->entry.components;
+    return (layout->total + 1) * columns * LONGEST_NUMBER;
+}
+
+void mtn_run_prepare_files(mtn_run *run) {
+    mtn_context *ctx = run->ctx;
+    const char *checkpoint = run->controls.checkpoint;
+    if (checkpoint)
+        mtn_try_output(ctx, checkpoint, "--checkpoint", (int64_t)mtn_run_state_bytes(run));
+    if (run->tracked_count > 0 && mtn_output_path(ctx))
+        mtn_try_output(ctx, mtn_output_path(ctx), "--output",
+                       result_bytes(run, mtn_output_path(ctx)));
+    if (mtn_run_has_snapshots(run))
+        mtn_run_add_snapshots(run, tracked_bytes(run));
+    if (mtn_trial_of(ctx).on)
+        return;
+    mtn_logs_check(run);
+    mtn_series_check(run);
+    if (!mtn_agree(ctx))
+        return;
+    mtn_logs_begin(run);
+    mtn_series_begin(run);
+    mtn_agree(ctx);
+}

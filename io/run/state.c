@@ -1,0 +1,158 @@
+/* The fields and scalars that make up a run's state, and the search for non-finite ones. */
+#include "run.h"
+
+#include "fields/write.h"
+#include "report/verify_digests.h"
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+bool mtn_run_still_open(const mtn_run *run, const char *call) {
+    if (run && run->phase != MTN_RUN_OPEN)
+        mtn_fail(run->ctx, MTN_FAILED, "call %s before the run's first step", call);
+    return run && mtn_ok(run->ctx);
+}
+
+static bool keep(mtn_run *run, const char *call, mtn_kept item) {
+    if (!mtn_run_still_open(run, call))
+        return false;
+    mtn_context *ctx = run->ctx;
+    if (!item.name || (!item.field && !item.scalar))
+        mtn_fail(ctx, MTN_FAILED, "%s was given NULL", call);
+    else if (!*item.name || strpbrk(item.name, "/=\n") || strcmp(item.name, ".") == 0)
+        mtn_fail(ctx, MTN_FAILED, "%s: cannot store \"%s\"; give it a name without / or =", call,
+                 item.name);
+    for (int k = 0; item.name && k < run->kept_count; k++)
+        if (strcmp(run->kept[k].name, item.name) == 0)
+            mtn_fail(ctx, MTN_FAILED, "%s: the run already has something named \"%s\"", call,
+                     item.name);
+    if (!item.name || !(item.name = mtn_format(ctx, "%s", item.name)))
+        return false;
+    mtn_kept *longer = mtn_resize(ctx, run->kept, run->kept_count + 1, sizeof item);
+    if (!longer)
+        return false;
+    run->kept = longer;
+    run->kept[run->kept_count++] = item;
+    return true;
+}
+
+static bool keep_field(mtn_run *run, const char *call, mtn_field *field) {
+    return keep(run, call, (mtn_kept){.name = field ? field->name : NULL, .field = field}) && field;
+}
+
+void mtn_run_keep(mtn_run *run, mtn_field *field) {
+    keep_field(run, __func__, field);
+}
+
+void mtn_run_keep_optional(mtn_run *run, mtn_field *field) {
+    if (keep_field(run, __func__, field))
+        run->kept[run->kept_count - 1].optional = true;
+}
+
+void mtn_run_track(mtn_run *run, mtn_field *field) {
+    if (!keep_field(run, __func__, field))
+        return;
+    if (run->tracked_count > 0 && run->tracked[0]->layout->container != field->layout->container)
+        mtn_fail(run->ctx, MTN_FAILED,
+                 "cannot track \"%s\" and \"%s\", which are on different containers; use "
+                 "mtn_run_keep for one",
+                 run->tracked[0]->name, field->name);
+    mtn_field **longer =
+        mtn_resize(run->ctx, run->tracked, run->tracked_count + 1, sizeof(mtn_field *));
+    if (!longer)
+        return;
+    run->tracked = longer;
+    run->tracked[run->tracked_count++] = field;
+}
+
+void mtn_run_keep_real(mtn_run *run, const char *name, double *value) {
+    keep(run, __func__, (mtn_kept){.name = name, .type = MTN_DOUBLE, .scalar = value});
+}
+
+void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value) {
+    keep(run, __func__, (mtn_kept){.name = name, .type = MTN_INT64, .scalar = value});
+}
+
+void mtn_run_until(mtn_run *run, const char *name, double *value, double end) {
+    if (!keep(run, __func__, (mtn_kept){.name = name, .type = MTN_DOUBLE, .scalar = value}))
+        return;
+    if (run->clock || isnan(end))
+        mtn_fail(run->ctx, MTN_FAILED, "call mtn_run_until once, with an end that is a number");
+    if (mtn_option_available(run->ctx, name))
+        mtn_option_mark_control(run->ctx, name);
+    run->clock_name = run->kept[run->kept_count - 1].name;
+    run->clock = value;
+    run->clock_start = *value;
+    run->clock_end = end;
+    run->clock_most = -INFINITY;
+}
+
+void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user) {
+    if (!mtn_run_still_open(run, __func__))
+        return;
+    run->hook = hook;
+    run->user = user;
+}
+
+static mtn_phrase suspect_steps(const mtn_run *run) {
+    const long long first = run->finite_step + 1, last = run->step;
+    mtn_phrase steps;
+    if (run->phase == MTN_RUN_OPEN)
+        snprintf(steps.text, sizeof steps.text, "before the first step; check the initial values");
+    else if (first > last)
+        snprintf(steps.text, sizeof steps.text, "when it was to be written, after step %lld", last);
+    else
+        snprintf(steps.text, sizeof steps.text,
+                 "in steps %lld to %lld; the run may be unstable, so try a smaller time step",
+                 first, last);
+    return steps;
+}
+
+void mtn_run_inspect(mtn_run *run) {
+    mtn_context *ctx = run->ctx;
+    const double began = mtn_seconds_running(ctx);
+    /* Fields come first, since a scalar such as the time step usually goes bad because one did. */
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
+        const int64_t id = item->field ? mtn_field_first_non_finite(item->field) : -1;
+        if (id < 0)
+            continue;
+        mtn_layout *layout = item->field->layout;
+        const mtn_phrase place = mtn_presenter_of(layout)->place(layout, id);
+        if (mtn_agree(ctx))
+            mtn_fail(ctx, MTN_FAILED, "field \"%s\" is not finite at %s; it went wrong %s",
+                     item->name, place.text, suspect_steps(run).text);
+    }
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        if (item->scalar && item->type == MTN_DOUBLE && !isfinite(*(double *)item->scalar))
+            mtn_fail(ctx, MTN_FAILED, "\"%s\" is not finite; it went wrong %s", item->name,
+                     suspect_steps(run).text);
+    run->finite_step = run->step;
+    run->times.inspection = mtn_seconds_running(ctx) - began;
+    run->inspected = run->times.now;
+}
+
+double mtn_run_state_bytes(const mtn_run *run) {
+    double bytes = 0;
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        if (item->field)
+            bytes += (double)item->field->layout->total * (double)item->field->entry_size;
+    return bytes;
+}
+
+/* A scalar's own bits, unless the ranks disagree on them. */
+static uint64_t scalar_digest(mtn_context *ctx, const void *scalar) {
+    int64_t bits;
+    memcpy(&bits, scalar, sizeof bits);
+    const uint64_t least = (uint64_t)mtn_all_min(ctx, bits);
+    const uint64_t spread = (uint64_t)mtn_all_max(ctx, bits) - least;
+    return least + spread * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+void mtn_run_audit(const mtn_run *run) {
+    if (!mtn_audit_of(run->ctx)->on)
+        return;
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        mtn_audit_note(run->ctx, run->step, item->name,
+                       item->field ? mtn_field_digest(1, &item->field)
+                                   : scalar_digest(run->ctx, item->scalar));
+}
