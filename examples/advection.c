@@ -21,7 +21,7 @@ static void prepare(const mtn_cells *cells, void *user) {
     double *emptying = mtn_field_data(model->scratch), *work = mtn_field_data(model->work);
     for (int64_t c = cells->first; c < cells->end; c++) {
         MTN_FOR_FACES(cells, c, face)
-        emptying[c] += fmax(outflow(face), 0) / cells->volumes[c];
+            emptying[c] += fmax(outflow(face), 0) / cells->volumes[c];
         work[c] = 1;
     }
 }

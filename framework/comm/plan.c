@@ -4,6 +4,14 @@
 #include "router.h"
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
+
+typedef struct mtn_kept_exchange {
+    struct mtn_kept_exchange *next;
+    mtn_exchange *exchange;
+    int count;
+    mtn_entry entries[];
+} mtn_kept_exchange;
 
 static void release_plan(void *resource) {
     mtn_plan *plan = resource;
@@ -81,9 +89,35 @@ mtn_plan *mtn_plan_create(mtn_context *ctx, int64_t ghosts, const int64_t *slots
     return mtn_ok(ctx) ? plan : NULL;
 }
 
+mtn_exchange *mtn_plan_exchange(mtn_plan *plan, int count, const mtn_entry *entries) {
+    if (!plan)
+        return NULL;
+    const size_t size = (size_t)count * sizeof *entries;
+    for (const mtn_kept_exchange *kept = plan->kept; kept; kept = kept->next)
+        if (kept->count == count && memcmp(kept->entries, entries, size) == 0)
+            return kept->exchange;
+    const mtn_exchange_desc together =
+        MTN_EXCHANGE(.arrays = count, .entries = entries,
+                     .transport = plan->short_lived ? MTN_TRANSPORT_P2P : MTN_TRANSPORT_AUTO);
+    mtn_exchange *exchange = mtn_exchange_create(plan, &together);
+    mtn_kept_exchange *kept = mtn_alloc(plan->ctx, 1, sizeof *kept + size);
+    if (!kept)
+        return NULL;
+    *kept = (mtn_kept_exchange){plan->kept, exchange, count};
+    memcpy(kept->entries, entries, size);
+    plan->kept = kept;
+    return exchange;
+}
+
 void mtn_plan_destroy(mtn_plan *plan) {
     if (!plan)
         return;
+    while (plan->kept) {
+        mtn_kept_exchange *kept = plan->kept;
+        plan->kept = kept->next;
+        mtn_exchange_destroy(kept->exchange);
+        mtn_free(plan->ctx, kept);
+    }
     for (int k = 0; k < plan->link_count; k++) {
         mtn_slots_free(plan->ctx, &plan->links[k].owned);
         mtn_slots_free(plan->ctx, &plan->links[k].ghosts);

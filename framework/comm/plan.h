@@ -18,11 +18,16 @@ struct mtn_plan {
     mtn_link *links;        /* by ascending rank */
     bool any_on_node;       /* on any rank */
     MPI_Comm neighbourhood; /* made by the first exchange that needs it */
+    bool short_lived;       /* too much so to pay for setting up shared memory */
+    struct mtn_kept_exchange *kept;
 
     /* For messages, if the plan is a layout's: the name of the field that has an array, or NULL. */
     const char *(*name_of)(const mtn_layout *layout, const void *array);
     const mtn_layout *layout;
 };
+
+/* An exchange of such arrays, which the plan keeps for the next time. Collective on first use. */
+mtn_exchange *mtn_plan_exchange(mtn_plan *plan, int count, const mtn_entry *entries);
 
 /* Copies each owner's entry in `from` to its ghosts' slots in `to`, once, with no exchange to set
  * up. Collective. */

@@ -1,4 +1,4 @@
-/* Layouts, and the fields on them. */
+/* Layouts: which ids a rank holds, and in which slots. */
 #include "layout.h"
 
 #include "plan.h"
@@ -67,8 +67,9 @@ mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *ow
 
 void mtn_layout_forget_plan(mtn_layout *layout) {
     for (mtn_field *field = layout->fields; field; field = field->next) {
-        mtn_exchange_destroy(field->ghost_exchange);
-        field->ghost_exchange = NULL;
+        mtn_field_changed(field);
+        mtn_free(layout->ctx, field->spare);
+        field->spare = NULL;
     }
     mtn_plan_destroy(layout->plan);
     layout->plan = NULL;
@@ -177,6 +178,8 @@ static mtn_span span_in_sheet(const mtn_sheet *sheet, int64_t index) {
 }
 
 int64_t mtn_layout_span_count(const mtn_layout *layout) {
+    if (!usable(layout))
+        return 0;
     if (is_sheet(layout))
         return layout->sheet.axes[0].held * spans_in_row(&layout->sheet.axes[1]);
     const int64_t *size = layout->brick.size;
@@ -184,6 +187,8 @@ int64_t mtn_layout_span_count(const mtn_layout *layout) {
 }
 
 mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index) {
+    if (!layout || layout->owned == 0)
+        return (mtn_span){0};
     if (is_sheet(layout))
         return span_in_sheet(&layout->sheet, index);
     if (layout->ids) {
@@ -224,72 +229,4 @@ mtn_plan *mtn_layout_plan(mtn_layout *layout) {
         plan->layout = layout;
     }
     return plan;
-}
-
-mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type, int components) {
-    if (!usable(layout))
-        return NULL;
-    mtn_context *ctx = layout->ctx;
-    MTN_COLLECTIVE(ctx);
-    mtn_check_same(ctx, "a field \"%s\" of type %d, components %d", name ? name : "", type,
-                   components);
-    mtn_field made = {.layout = layout, .id = mtn_step_id(ctx), .entry = {type, components}};
-    made.name = mtn_format(ctx, "%s", name ? name : "");
-    made.entry_size = mtn_entry_size(ctx, made.entry);
-    made.data = mtn_alloc(ctx, layout->slots, made.entry_size);
-    mtn_field **link = &layout->fields;
-    while (*link)
-        link = &(*link)->next;
-    return *link = mtn_duplicate(ctx, &made, 1, sizeof made);
-}
-
-void mtn_field_destroy(mtn_field *field) {
-    if (!field)
-        return;
-    mtn_context *ctx = field->layout->ctx;
-    mtn_field **link = &field->layout->fields;
-    while (*link != field)
-        link = &(*link)->next;
-    *link = field->next;
-    mtn_exchange_destroy(field->ghost_exchange);
-    mtn_free(ctx, field->name);
-    mtn_free(ctx, field->data);
-    mtn_free(ctx, field->spare);
-    mtn_free(ctx, field->details);
-    mtn_free(ctx, field);
-}
-
-void *mtn_field_data(mtn_field *field) {
-    return field ? field->data : NULL;
-}
-
-mtn_layout *mtn_field_layout(const mtn_field *field) {
-    return field ? field->layout : NULL;
-}
-
-mtn_exchange *mtn_field_ghost_exchange(mtn_field *field) {
-    const mtn_exchange_desc one_array = MTN_EXCHANGE(.arrays = 1, .entries = &field->entry);
-    if (!field->ghost_exchange)
-        field->ghost_exchange = mtn_exchange_create(mtn_layout_plan(field->layout), &one_array);
-    return field->ghost_exchange;
-}
-
-void mtn_field_mark(const mtn_field *field, mtn_job *outermost) {
-    if (!field || !mtn_ok(field->layout->ctx))
-        return;
-    mtn_step_mark(field->layout->ctx, field->id);
-    mtn_call_about(outermost, field->name);
-}
-
-void mtn_field_update_ghosts(mtn_field *field) {
-    if (!field)
-        return;
-    MTN_COLLECTIVE(field->layout->ctx);
-    mtn_call_about(outermost_call, field->name ? field->name : "");
-    if (field->layout->update_ghosts) {
-        field->layout->update_ghosts(field);
-        return;
-    }
-    mtn_exchange_begin(mtn_field_ghost_exchange(field), &field->data);
-    mtn_exchange_end(field->ghost_exchange);
 }

@@ -20,6 +20,9 @@ typedef struct {
     int64_t stride; /* slots from one row that is held to the next */
 } mtn_sheet;
 
+/* How much of a field's halo is up to date, or is wanted. A block of steps needs a deeper one. */
+typedef enum { MTN_HALO_STALE, MTN_HALO_FOR_A_STEP, MTN_HALO_FOR_A_BLOCK } mtn_halo_depth;
+
 struct mtn_layout {
     mtn_context *ctx;
     mtn_container_kind container_kind; /* with `container`, set by the container that owns it */
@@ -46,12 +49,16 @@ struct mtn_field {
     mtn_entry entry;
     size_t entry_size;
     void *data;
-    mtn_exchange *ghost_exchange; /* made on first use */
-
-    /* The container's. Both blocks are freed with the field. */
-    void *spare, *details;
-    int fresh_halo; /* whoever changes owned values behind the container's back sets it to 0 */
+    void *spare;               /* a second array, for loops that update the field; or NULL */
+    void *details;             /* the container's, which is freed with the field */
+    mtn_halo_depth fresh_halo; /* the same on all ranks */
 };
+
+/* Every rank calls it when a field's owned values have been written. */
+static inline void mtn_field_changed(mtn_field *field) {
+    if (field)
+        field->fresh_halo = MTN_HALO_STALE;
+}
 
 static inline mtn_context *mtn_field_context(const mtn_field *field) {
     return field ? field->layout->ctx : NULL;
@@ -65,18 +72,8 @@ mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_
 mtn_layout *mtn_layout_of_range(mtn_context *ctx, int64_t first, int64_t owned);
 mtn_layout *mtn_layout_of_blocks(mtn_context *ctx, int64_t total);
 
-/* The exchange that updates the field's ghosts. Collective on first use. */
+/* An exchange that updates the field's ghosts; others of its type share it. Collective. */
 mtn_exchange *mtn_field_ghost_exchange(mtn_field *field);
-
-/* Consecutive owned slots, few enough to stay in cache. A layout's spans cover what it owns. */
-typedef struct {
-    int64_t slot, count;
-    const int64_t *ids; /* NULL if they count up from `first_id` */
-    int64_t first_id;
-} mtn_span;
-
-int64_t mtn_layout_span_count(const mtn_layout *layout);
-mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index);
 
 static inline int64_t mtn_span_id(mtn_span span, int64_t k) {
     return span.ids ? span.ids[k] : span.first_id + k;
@@ -96,7 +93,7 @@ void mtn_field_set(const mtn_field *field, int64_t position, double value);
 mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,
                              int64_t first_slot);
 
-/* Destroys the plan and the exchanges on it, before slots change. Collective. */
+/* Drops the plan, the ghosts' values and the spare arrays, before slots change. Collective. */
 void mtn_layout_forget_plan(mtn_layout *layout);
 
 /* Gives the layout other ids, in place. Every field gets the values of its new slots, ghosts too,

@@ -56,9 +56,6 @@ typedef struct {
     mtn_box owned;
 } mtn_grid_layout;
 
-/* How much of a field's halo is up to date, or is wanted. */
-typedef enum { MTN_HALO_STALE, MTN_HALO_FOR_A_STEP, MTN_HALO_FOR_A_BLOCK } mtn_halo_depth;
-
 struct mtn_grid {
     mtn_context *ctx;
     int dimension;
@@ -75,7 +72,6 @@ struct mtn_grid {
     int64_t node_slots; /* of one array on all the ranks of this node */
     mtn_grid_layout *layouts[MTN_AXIS_SETS][MTN_AXIS_SETS];
     mtn_plan *plans[MTN_AXIS_SETS][MTN_HALO_FOR_A_BLOCK + 1];
-    struct mtn_halo *halos;
 };
 
 /* What a grid keeps about a field, as its `details`. */

@@ -171,7 +171,7 @@ static void begin_exchanges(mtn_loop *loop, mtn_halo_depth depth) {
         int count = 0;
         for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
             const bool wanted = depth == MTN_HALO_FOR_A_BLOCK ? use->read : use->with_halo;
-            if (!wanted || use->field->fresh_halo >= (int)depth ||
+            if (!wanted || use->field->fresh_halo >= depth ||
                 layout_of(use)->periodic != periodic)
                 continue;
             use->field->fresh_halo = depth;

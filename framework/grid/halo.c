@@ -1,18 +1,10 @@
-/* Makes the plans and the exchanges for a grid's halos, and keeps them for the next time.
+/* Makes the plans for a grid's halos, and keeps them for the next time.
  *
  * A plan covers the points of every location, so that fields at centres and on faces can share a
  * message. A ghost may come from any distance, so subdomains may be thinner than the halo. */
 #include "grid.h"
 
-#include <string.h>
-
-typedef struct mtn_halo {
-    struct mtn_halo *next;
-    const mtn_plan *plan;
-    mtn_exchange *exchange;
-    int count;
-    mtn_entry entries[];
-} mtn_halo;
+#include "plan.h"
 
 typedef struct {
     int64_t count, *slots, *owner_slots;
@@ -95,29 +87,10 @@ mtn_plan *mtn_halo_plan(mtn_grid *grid, unsigned periodic, mtn_halo_depth depth)
 
 mtn_exchange *mtn_halo_exchange(mtn_grid *grid, unsigned periodic, mtn_halo_depth depth, int count,
                                 const mtn_entry *entries) {
-    mtn_plan *plan = mtn_halo_plan(grid, periodic, depth);
-    const size_t size = (size_t)count * sizeof *entries;
-    for (const mtn_halo *halo = grid->halos; halo; halo = halo->next)
-        if (halo->plan == plan && halo->count == count && !memcmp(halo->entries, entries, size))
-            return halo->exchange;
-    const mtn_exchange_desc together = MTN_EXCHANGE(.arrays = count, .entries = entries);
-    mtn_exchange *exchange = mtn_exchange_create(plan, &together);
-    mtn_halo *halo = mtn_alloc(grid->ctx, 1, sizeof *halo + size);
-    if (!halo)
-        return NULL;
-    *halo = (mtn_halo){grid->halos, plan, exchange, count};
-    memcpy(halo->entries, entries, size);
-    grid->halos = halo;
-    return exchange;
+    return mtn_plan_exchange(mtn_halo_plan(grid, periodic, depth), count, entries);
 }
 
 void mtn_halos_destroy(mtn_grid *grid) {
-    while (grid->halos) {
-        mtn_halo *halo = grid->halos;
-        grid->halos = halo->next;
-        mtn_exchange_destroy(halo->exchange);
-        mtn_free(grid->ctx, halo);
-    }
     for (int periodic = 0; periodic < MTN_AXIS_SETS; periodic++)
         for (int depth = 0; depth <= MTN_HALO_FOR_A_BLOCK; depth++)
             mtn_plan_destroy(grid->plans[periodic][depth]);

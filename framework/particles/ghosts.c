@@ -2,6 +2,7 @@
  * those, and keep the offers that turn out to be neighbours. */
 #include "neighbours.h"
 
+#include "plan.h"
 #include <math.h>
 #include <string.h>
 
@@ -156,20 +157,18 @@ void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points) {
         owner_slots[slot - owned] = point->slot;
     }
     layout->plan = mtn_plan_create(ctx, ghosts, slots, owners, owner_slots);
+    if (layout->plan)
+        layout->plan->short_lived = true; /* it lasts a few steps */
+    particles->positions->fresh_halo = MTN_HALO_FOR_A_STEP;
     mtn_free(ctx, owners);
     mtn_free(ctx, owner_slots);
     mtn_free(ctx, slots);
     mtn_free(ctx, slot_of);
 }
 
-/* A plan lasts a few steps, which would not pay for setting up shared memory. */
 void mtn_ghosts_update(mtn_field *field) {
-    const mtn_exchange_desc one_array =
-        MTN_EXCHANGE(.arrays = 1, .entries = &field->entry, .transport = MTN_TRANSPORT_P2P);
-    if (!field->layout->plan)
-        return;
-    if (!field->ghost_exchange)
-        field->ghost_exchange = mtn_exchange_create(field->layout->plan, &one_array);
-    mtn_exchange_begin(field->ghost_exchange, &field->data);
-    mtn_exchange_end(field->ghost_exchange);
+    mtn_exchange *exchange = mtn_plan_exchange(field->layout->plan, 1, &field->entry);
+    mtn_exchange_begin(exchange, &field->data);
+    mtn_exchange_end(exchange);
+    field->fresh_halo = MTN_HALO_FOR_A_STEP;
 }

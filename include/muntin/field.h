@@ -22,6 +22,28 @@ MTN_API int64_t mtn_layout_total(const mtn_layout *layout); /* ids on all ranks 
  * owned slots. */
 MTN_API int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot);
 
+/* Consecutive owned slots, few enough to stay in cache. A layout's spans cover what it owns. */
+typedef struct {
+    int64_t slot, count;
+    const int64_t *ids; /* NULL if they count up from `first_id` */
+    int64_t first_id;
+} mtn_span;
+
+MTN_API int64_t mtn_layout_span_count(const mtn_layout *layout);
+MTN_API mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index);
+
+/* A `for` over the owned slots of any layout. On a grid they are not the first slots. */
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `at` is declared here */
+#define MTN_FOR_OWNED(layout, at)                                                                  \
+    for (int64_t at = 0, at##_end = 0, at##_span = 0;                                              \
+         at < at##_end || (at##_span < mtn_layout_span_count(layout) &&                            \
+                           (at = mtn_layout_span(layout, at##_span).slot,                          \
+                            at##_end = at + mtn_layout_span(layout, at##_span++).count));          \
+         at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+/* clang-format on */
+
 /* The plan from owners to ghosts, which the layout owns. Collective. */
 MTN_API mtn_plan *mtn_layout_plan(mtn_layout *layout);
 
@@ -30,10 +52,23 @@ MTN_API mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_ty
                                     int components);
 MTN_API void mtn_field_destroy(mtn_field *field);
 
-/* The values: component k of a slot is at slot * components + k. The pointer lasts until the
- * container moves, or a loop updates the field. */
-MTN_API void *mtn_field_data(mtn_field *field);
+/* These four may come from any thread. */
 MTN_API mtn_layout *mtn_field_layout(const mtn_field *field);
+MTN_API const char *mtn_field_name(const mtn_field *field);
+MTN_API mtn_type mtn_field_type(const mtn_field *field);
+MTN_API int mtn_field_components(const mtn_field *field);
+
+/* The values, for reading: component k of a slot is at slot * components + k. The pointer lasts
+ * until the container moves, or a loop updates the field. Any thread may call it. */
+MTN_API const void *mtn_field_view(const mtn_field *field);
+
+/* The values, for writing owned ones until the next call that uses the field. The ghosts count as
+ * stale, so the next loop that needs them fetches them. Collective, but it sends nothing. */
+MTN_API void *mtn_field_edit(mtn_field *field);
+
+/* The values, for any use and from any thread. Muntin cannot tell when they are written, so call
+ * mtn_field_update_ghosts after that. The pointer lasts as a view does. */
+MTN_API void *mtn_field_data(mtn_field *field);
 
 /* Copies owned values to their ghosts. Collective. */
 MTN_API void mtn_field_update_ghosts(mtn_field *field);

@@ -25,10 +25,10 @@ static mtn_cells view_of(mtn_mesh *mesh) {
 static void assert_closed(const mtn_cells *cells, int64_t cell, int dimension) {
     double sum[3] = {0}, divergence = 0;
     MTN_FOR_FACES(cells, cell, face)
-    for (int axis = 0; axis < 3; axis++) {
-        sum[axis] += face->area * face->normal[axis];
-        divergence += face->area * face->normal[axis] * face->center[axis];
-    }
+        for (int axis = 0; axis < 3; axis++) {
+            sum[axis] += face->area * face->normal[axis];
+            divergence += face->area * face->normal[axis] * face->center[axis];
+        }
     assert_true(fabs(sum[0]) + fabs(sum[1]) + fabs(sum[2]) < 1e-13);
     assert_true(fabs(divergence - dimension * cells->volumes[cell]) < 1e-12);
 }
@@ -88,12 +88,12 @@ static void mix_two_layers(const mtn_cells *cells, void *user) {
     const mtn_layout *sides = mtn_mesh_elements(job->mesh, 2);
     for (int64_t cell = cells->first; cell < cells->end; cell++)
         MTN_FOR_FACES(cells, cell, near)
-    MTN_FOR_FACES(cells, near->neighbor < 0 ? cell : near->neighbor, far) {
-        const int64_t other = far->neighbor < 0 ? cell : far->neighbor;
-        out[cell] = 0.9 * out[cell] + a[other] * far->area * far->normal[1] +
-                    b[other] * cells->volumes[other] * cells->centers[other][0] +
-                    far->center[2] * (double)mtn_layout_id(sides, far->element);
-    }
+            MTN_FOR_FACES(cells, near->neighbor < 0 ? cell : near->neighbor, far) {
+                const int64_t other = far->neighbor < 0 ? cell : far->neighbor;
+                out[cell] = 0.9 * out[cell] + a[other] * far->area * far->normal[1] +
+                            b[other] * cells->volumes[other] * cells->centers[other][0] +
+                            far->center[2] * (double)mtn_layout_id(sides, far->element);
+            }
 }
 
 static uint64_t stencil_digest(stencil *job) {

@@ -91,7 +91,7 @@ bool mtn_stream_receive_field(mtn_stream *stream, mtn_field *field) {
     mtn_plan_copy(stream->plan, field->entry_size, stream->arrived.records, packed);
     if (mtn_ok(ctx))
         copy_owned(field, packed, true);
-    field->fresh_halo = 0;
+    mtn_field_changed(field);
     mtn_free(ctx, packed);
     return mtn_ok(ctx);
 }

@@ -15,8 +15,8 @@ static uint8_t *find_rim(const mtn_mesh *mesh) {
         for (int64_t cell = 0; cell < cells->slots; cell++)
             if (steps[cell] == step)
                 MTN_FOR_FACES(table, cell, face)
-    if (face->neighbor >= 0 && !steps[face->neighbor])
-        steps[face->neighbor] = (uint8_t)(step + 1);
+                    if (face->neighbor >= 0 && !steps[face->neighbor])
+                        steps[face->neighbor] = (uint8_t)(step + 1);
     return steps;
 }
 
@@ -72,12 +72,6 @@ static void sweep_runs(int64_t first, int64_t end, int thread, void *user) {
         cells.end = job->runs[run].end;
         job->kernel(&cells, job->user);
     }
-    if (thread > 0)
-        return;
-    bool arrived = true;
-    for (int k = 0; k < job->travelling; k++)
-        arrived &= mtn_exchange_test(job->reads[k]->ghost_exchange);
-    job->travelling = arrived ? 0 : job->travelling;
 }
 
 static void sweep_slots(int64_t first, int64_t end, int thread, void *user) {
@@ -130,15 +124,8 @@ void mtn_mesh_for_cells(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, int
         return;
     }
     const mtn_face_table *table = mesh->faces;
-    for (int k = 0; k < count; k++) /* making one waits, so none may be under way */
-        mtn_field_ghost_exchange(reads[k]);
     for (int k = 0; k < count; k++)
-        mtn_exchange_begin(reads[k]->ghost_exchange, &reads[k]->data);
+        mtn_field_update_ghosts(reads[k]);
     sweep job = {table, table->runs, kernel, user, reads, count};
-    mtn_parallel_for(ctx, table->interior_runs, RUNS_AT_ONCE, sweep_runs, &job);
-    for (int k = 0; k < count; k++)
-        mtn_exchange_end(reads[k]->ghost_exchange);
-    job.runs += table->interior_runs;
-    job.travelling = 0;
-    mtn_parallel_for(ctx, table->run_count - table->interior_runs, RUNS_AT_ONCE, sweep_runs, &job);
+    mtn_parallel_for(ctx, table->run_count, RUNS_AT_ONCE, sweep_runs, &job);
 }

@@ -1,0 +1,91 @@
+/* Fields: their values, and whether their ghosts are up to date. */
+#include "layout.h"
+
+#include "plan.h"
+
+mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type, int components) {
+    if (!layout || !mtn_ok(layout->ctx))
+        return NULL;
+    mtn_context *ctx = layout->ctx;
+    MTN_COLLECTIVE(ctx);
+    mtn_check_same(ctx, "a field \"%s\" of type %d, components %d", name ? name : "", type,
+                   components);
+    mtn_field made = {.layout = layout, .id = mtn_step_id(ctx), .entry = {type, components}};
+    made.name = mtn_format(ctx, "%s", name ? name : "");
+    made.entry_size = mtn_entry_size(ctx, made.entry);
+    made.data = mtn_alloc(ctx, layout->slots, made.entry_size);
+    mtn_field **link = &layout->fields;
+    while (*link)
+        link = &(*link)->next;
+    return *link = mtn_duplicate(ctx, &made, 1, sizeof made);
+}
+
+void mtn_field_destroy(mtn_field *field) {
+    if (!field)
+        return;
+    mtn_context *ctx = field->layout->ctx;
+    mtn_field **link = &field->layout->fields;
+    while (*link != field)
+        link = &(*link)->next;
+    *link = field->next;
+    mtn_free(ctx, field->name);
+    mtn_free(ctx, field->data);
+    mtn_free(ctx, field->spare);
+    mtn_free(ctx, field->details);
+    mtn_free(ctx, field);
+}
+
+const char *mtn_field_name(const mtn_field *field) {
+    return field ? field->name : "";
+}
+
+mtn_type mtn_field_type(const mtn_field *field) {
+    return field ? field->entry.type : MTN_DOUBLE;
+}
+
+int mtn_field_components(const mtn_field *field) {
+    return field ? field->entry.components : 0;
+}
+
+const void *mtn_field_view(const mtn_field *field) {
+    return field ? field->data : NULL;
+}
+
+void *mtn_field_edit(mtn_field *field) {
+    mtn_field_changed(field);
+    return field ? field->data : NULL;
+}
+
+void *mtn_field_data(mtn_field *field) {
+    return field ? field->data : NULL;
+}
+
+mtn_layout *mtn_field_layout(const mtn_field *field) {
+    return field ? field->layout : NULL;
+}
+
+mtn_exchange *mtn_field_ghost_exchange(mtn_field *field) {
+    return mtn_plan_exchange(mtn_layout_plan(field->layout), 1, &field->entry);
+}
+
+void mtn_field_mark(const mtn_field *field, mtn_job *outermost) {
+    if (!field || !mtn_ok(field->layout->ctx))
+        return;
+    mtn_step_mark(field->layout->ctx, field->id);
+    mtn_call_about(outermost, field->name);
+}
+
+void mtn_field_update_ghosts(mtn_field *field) {
+    if (!field)
+        return;
+    MTN_COLLECTIVE(field->layout->ctx);
+    mtn_call_about(outermost_call, field->name ? field->name : "");
+    if (field->layout->update_ghosts) {
+        field->layout->update_ghosts(field);
+        return;
+    }
+    mtn_exchange *exchange = mtn_field_ghost_exchange(field);
+    mtn_exchange_begin(exchange, &field->data);
+    mtn_exchange_end(exchange);
+    field->fresh_halo = MTN_HALO_FOR_A_STEP;
+}
