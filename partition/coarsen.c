@@ -25,7 +25,7 @@ static uint64_t leading_id(const void *records, int64_t at, size_t size) {
 int *mtn_homes_of(mtn_context *ctx, int64_t count, size_t size, const void *records) {
     int *homes = mtn_alloc(ctx, count, sizeof *homes);
     for (int64_t i = 0; homes && records && i < count; i++)
-        homes[i] = (int)(mtn_scramble(leading_id(records, i, size)) % (uint64_t)ctx->ranks);
+        homes[i] = (int)(mtn_hash_word(leading_id(records, i, size)) % (uint64_t)ctx->ranks);
     return homes;
 }
 
@@ -71,12 +71,12 @@ void mtn_order_vertices(mtn_context *ctx, mtn_spread_graph *graph) {
 }
 
 void mtn_order_arcs(mtn_context *ctx, mtn_spread_graph *graph, mtn_op op) {
-    mtn_keyed *order = order_by_two_ids(ctx, graph->arc_count, sizeof(mtn_arc), graph->arcs);
-    mtn_arc *arcs = mtn_alloc(ctx, graph->arc_count, sizeof *arcs);
+    mtn_keyed *order = order_by_two_ids(ctx, graph->arc_count, sizeof(mtn_graph_arc), graph->arcs);
+    mtn_graph_arc *arcs = mtn_alloc(ctx, graph->arc_count, sizeof *arcs);
     int64_t count = 0;
     for (int64_t i = 0; arcs && i < graph->arc_count; i++) {
-        const mtn_arc arc = graph->arcs[order[i].value];
-        mtn_arc *last = &arcs[mtn_max(count - 1, 0)];
+        const mtn_graph_arc arc = graph->arcs[order[i].value];
+        mtn_graph_arc *last = &arcs[mtn_max(count - 1, 0)];
         if (count > 0 && last->from == arc.from && last->to == arc.to)
             last->weight =
                 op == MTN_SUM ? last->weight + arc.weight : mtn_max(last->weight, arc.weight);
@@ -90,7 +90,7 @@ void mtn_order_arcs(mtn_context *ctx, mtn_spread_graph *graph, mtn_op op) {
 }
 
 static uint64_t draw(int64_t id, uint64_t salt) {
-    return mtn_scramble((uint64_t)id ^ mtn_scramble(salt));
+    return mtn_hash_word((uint64_t)id ^ mtn_hash_word(salt));
 }
 
 static bool is_hub(int64_t id, int round) {
@@ -110,7 +110,7 @@ static offer *choose_hubs(mtn_context *ctx, const mtn_spread_graph *graph, int r
     offer *best = mtn_alloc(ctx, graph->vertex_count, sizeof *best);
     int64_t count = 0;
     for (int64_t i = 0, v = 0; best && i < graph->arc_count; i++) {
-        const mtn_arc arc = graph->arcs[i];
+        const mtn_graph_arc arc = graph->arcs[i];
         while (graph->vertices[v].id != arc.from)
             v++;
         best[v] = (offer){arc.from, arc.from, -1};
@@ -165,11 +165,11 @@ static void pack_clubs(int64_t count, const void *questions, void *answers, void
 /* Renames the arcs' starts, which are here, turns them round and sends them to their new starts. */
 static void rename_and_turn(mtn_context *ctx, mtn_spread_graph *graph, const int64_t *parents) {
     for (int64_t i = 0; parents && i < graph->arc_count; i++) {
-        const mtn_arc arc = graph->arcs[i];
-        graph->arcs[i] =
-            (mtn_arc){arc.to, parents[mtn_id_map_find(&graph->positions, arc.from)], arc.weight};
+        const mtn_graph_arc arc = graph->arcs[i];
+        graph->arcs[i] = (mtn_graph_arc){
+            arc.to, parents[mtn_id_map_find(&graph->positions, arc.from)], arc.weight};
     }
-    graph->arcs = mtn_send_home(ctx, &graph->arc_count, sizeof(mtn_arc), graph->arcs);
+    graph->arcs = mtn_send_home(ctx, &graph->arc_count, sizeof(mtn_graph_arc), graph->arcs);
 }
 
 mtn_spread_graph mtn_coarsen(mtn_context *ctx, mtn_spread_graph *graph, int round,

@@ -12,13 +12,13 @@ typedef struct {
 
 typedef struct {
     int64_t from, to, weight;
-} mtn_arc;
+} mtn_graph_arc;
 
 /* A vertex is at its id's home, with the arcs from it. Each edge is two arcs. */
 typedef struct {
     int64_t vertex_count, arc_count;
     mtn_vertex *vertices; /* by id */
-    mtn_arc *arcs;        /* by `from` and then `to` */
+    mtn_graph_arc *arcs;  /* by `from` and then `to` */
     mtn_id_map positions; /* of the vertices */
 } mtn_spread_graph;
 

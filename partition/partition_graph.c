@@ -76,13 +76,13 @@ static int64_t whole_weight(const double *weights, int64_t at, double largest) {
 /* The arcs lead back from the neighbours that were listed, and are at the homes of these. */
 static void add_opposite_arcs(mtn_context *ctx, mtn_spread_graph *graph) {
     const int64_t count = graph->arc_count;
-    mtn_arc *arcs = mtn_resize(ctx, graph->arcs, 2 * count, sizeof *arcs);
+    mtn_graph_arc *arcs = mtn_resize(ctx, graph->arcs, 2 * count, sizeof *arcs);
     for (int64_t i = 0; arcs && i < count; i++) {
         if (arcs[i].from < 0 || mtn_id_map_find(&graph->positions, arcs[i].from) < 0)
             mtn_fail(ctx, MTN_BAD_INPUT,
                      "vertex %" PRId64 " has the neighbour %" PRId64 ", which no rank lists",
                      arcs[i].to, arcs[i].from);
-        arcs[count + i] = (mtn_arc){arcs[i].to, arcs[i].from, arcs[i].weight};
+        arcs[count + i] = (mtn_graph_arc){arcs[i].to, arcs[i].from, arcs[i].weight};
     }
     graph->arc_count *= 2;
     graph->arcs = mtn_send_home(ctx, &graph->arc_count, sizeof *arcs, arcs);
@@ -96,12 +96,12 @@ static mtn_spread_graph spread_graph(mtn_context *ctx, const mtn_graph_desc *lis
     mtn_spread_graph graph = {.vertex_count = count,
                               .arc_count = count ? listed->offsets[count] - listed->offsets[0] : 0};
     mtn_vertex *vertices = mtn_alloc(ctx, count, sizeof *vertices);
-    mtn_arc *arcs = mtn_alloc(ctx, graph.arc_count, sizeof *arcs);
+    mtn_graph_arc *arcs = mtn_alloc(ctx, graph.arc_count, sizeof *arcs);
     for (int64_t v = 0, at = 0; arcs && v < count; v++) {
         vertices[v] = (mtn_vertex){listed->ids[v], whole_weight(listed->weights, v, largest[0])};
         for (int64_t e = listed->offsets[v]; e < listed->offsets[v + 1]; e++)
-            arcs[at++] = (mtn_arc){listed->neighbors[e], listed->ids[v],
-                                   whole_weight(listed->edge_weights, e, largest[1])};
+            arcs[at++] = (mtn_graph_arc){listed->neighbors[e], listed->ids[v],
+                                         whole_weight(listed->edge_weights, e, largest[1])};
     }
     graph.vertices = mtn_send_home(ctx, &graph.vertex_count, sizeof *vertices, vertices);
     graph.arcs = mtn_send_home(ctx, &graph.arc_count, sizeof *arcs, arcs);
@@ -123,7 +123,7 @@ static mtn_whole_graph number_graph(mtn_context *ctx, const mtn_spread_graph *gr
         return whole;
     for (int64_t v = 0; v < graph->vertex_count; v++)
         whole.weights[v] = (double)graph->vertices[v].weight;
-    for (const mtn_arc *arc = graph->arcs; arc < graph->arcs + graph->arc_count; arc++) {
+    for (const mtn_graph_arc *arc = graph->arcs; arc < graph->arcs + graph->arc_count; arc++) {
         if (arc->from > arc->to)
             continue;
         whole.edges[whole.edge_count] =
@@ -162,7 +162,7 @@ static void answer_with_cut(int64_t count, const void *questions, void *answers,
 static int *cut_on_rank_0(gathered *all, const mtn_spread_graph *graph) {
     mtn_context *ctx = all->ctx;
     all->arcs =
-        mtn_deliver(ctx, 1, &(mtn_parcel){0, graph->arc_count}, sizeof(mtn_arc), graph->arcs);
+        mtn_deliver(ctx, 1, &(mtn_parcel){0, graph->arc_count}, sizeof(mtn_graph_arc), graph->arcs);
     int *to_rank_0 = mtn_alloc(ctx, graph->vertex_count, sizeof *to_rank_0);
     int *parts = mtn_ask(ctx, graph->vertex_count, to_rank_0, sizeof(mtn_vertex), graph->vertices,
                          sizeof *parts, answer_with_cut, all);

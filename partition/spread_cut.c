@@ -66,12 +66,12 @@ static int64_t *number_rows(mtn_context *ctx, const int *groups, int64_t count) 
 static entry *collect_entries(mtn_context *ctx, const mtn_spread_graph *graph, const stage *plan,
                               const int *places, int64_t row_count, int64_t *count) {
     int64_t *firsts = number_rows(ctx, plan->groups, row_count), told = graph->arc_count, kept = 0;
-    mtn_arc *arcs = mtn_alloc(ctx, told, sizeof *arcs);
+    mtn_graph_arc *arcs = mtn_alloc(ctx, told, sizeof *arcs);
     for (int64_t i = 0, v = 0; arcs && i < told; i++) {
-        const mtn_arc arc = graph->arcs[i];
+        const mtn_graph_arc arc = graph->arcs[i];
         while (graph->vertices[v].id != arc.from)
             v++;
-        arcs[i] = (mtn_arc){arc.to, (int64_t)plan->holders[v] << 32 | places[v], arc.weight};
+        arcs[i] = (mtn_graph_arc){arc.to, (int64_t)plan->holders[v] << 32 | places[v], arc.weight};
     }
     arcs = mtn_send_home(ctx, &told, sizeof *arcs, arcs);
     entry *entries = mtn_alloc(ctx, told, sizeof *entries);
@@ -240,7 +240,7 @@ int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const int *
     int *homes = cut_among_nodes(ctx, graph, &all), *owners = NULL;
     int *holders = mtn_alloc(ctx, count, sizeof *holders);
     for (int64_t v = 0; holders && v < count; v++) {
-        const uint64_t lot = mtn_scramble((uint64_t)graph->vertices[v].id);
+        const uint64_t lot = mtn_hash_word((uint64_t)graph->vertices[v].id);
         holders[v] = all.members[all.starts[homes[v]] + lot % (uint64_t)all.sizes[homes[v]]];
     }
     if (holders && uses_all_ranks(ctx, count, holders))

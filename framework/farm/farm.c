@@ -69,7 +69,7 @@ mtn_farm *mtn_farm_create(mtn_context *ctx, const mtn_farm_desc *given) {
         mtn_fail(ctx, MTN_FAILED, "a farm needs a descriptor");
     check_agreement(ctx, &desc);
     mtn_farm *farm = mtn_alloc(ctx, 1, sizeof *farm);
-    mtn_hand *hands = mtn_alloc(ctx, mtn_threads(ctx), sizeof *hands);
+    mtn_farm_worker *hands = mtn_alloc(ctx, mtn_threads(ctx), sizeof *hands);
     if (!hands)
         return NULL;
     *farm = (mtn_farm){.ctx = ctx,
@@ -78,10 +78,10 @@ mtn_farm *mtn_farm_create(mtn_context *ctx, const mtn_farm_desc *given) {
                        .threads = (int)mtn_all_max(ctx, ctx->threads),
                        .hands = hands};
     for (int k = 0; k < ctx->threads; k++)
-        hands[k] =
-            (mtn_hand){.task = {.thread = k, .terms = mtn_alloc(ctx, desc.sums, sizeof(double))},
-                       .farm = farm,
-                       .tallies = mtn_alloc(ctx, desc.sums, sizeof(mtn_tally))};
+        hands[k] = (mtn_farm_worker){
+            .task = {.thread = k, .terms = mtn_alloc(ctx, desc.sums, sizeof(double))},
+            .farm = farm,
+            .tallies = mtn_alloc(ctx, desc.sums, sizeof(mtn_tally))};
     return mtn_ok(ctx) ? farm : NULL;
 }
 
@@ -98,7 +98,7 @@ void mtn_farm_destroy(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     forget_state(farm);
     mtn_layout_destroy(farm->layout);
-    for (mtn_hand *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
+    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
         mtn_free(ctx, hand->task.terms);
         mtn_free(ctx, hand->tallies);
         mtn_free(ctx, hand->results.bytes);
@@ -110,7 +110,7 @@ void mtn_farm_destroy(mtn_farm *farm) {
 
 void mtn_farm_begin(mtn_farm *farm) {
     forget_state(farm);
-    for (mtn_hand *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
+    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
         memset(hand->tallies, 0, (size_t)farm->desc.sums * sizeof *hand->tallies);
         hand->done = 0;
         hand->busy = 0;
@@ -120,7 +120,7 @@ void mtn_farm_begin(mtn_farm *farm) {
 
 static int64_t first_failure_after(const mtn_farm *farm, int64_t after) {
     int64_t least = INT64_MAX;
-    for (const mtn_hand *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++)
+    for (const mtn_farm_worker *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++)
         for (int64_t k = 0; k < hand->failures.size / (int64_t)sizeof least; k++) {
             const int64_t number = ((const int64_t *)hand->failures.bytes)[k];
             least = number > after ? mtn_min(least, number) : least;
@@ -204,6 +204,6 @@ void mtn_farm_conclude(mtn_farm *farm) {
     report_work(farm);
     const uint64_t digest = digest_of(farm);
     mtn_report_digest(ctx, digest);
-    if (mtn_audit_of(ctx)->on)
-        mtn_audit_note(ctx, MTN_AUDIT_RESULT, "task results", digest);
+    if (mtn_digest_log_of(ctx)->on)
+        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, "task results", digest);
 }

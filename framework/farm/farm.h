@@ -20,7 +20,7 @@ void *mtn_heap_add(mtn_context *ctx, mtn_heap *heap, int64_t size);
 typedef struct {
     _Alignas(64) mtn_task task; /* first, so that a kernel's task leads back here */
     mtn_farm *farm;
-    struct mtn_shift *shift;
+    struct mtn_pool *shift;
     int64_t done, grain; /* tasks in all, and to take at once */
     double busy;
     uint64_t digest;
@@ -32,14 +32,14 @@ typedef struct {
     int64_t failures_noted, first_failure;
     bool failed;
     char reason[MTN_REASON_SIZE]; /* for `first_failure`, the least that failed here */
-} mtn_hand;
+} mtn_farm_worker;
 
 struct mtn_farm {
     mtn_context *ctx;
     mtn_farm_desc desc; /* with the options applied */
     int workers;        /* the last so many ranks do tasks */
     int threads;        /* the most that a rank has */
-    mtn_hand *hands;
+    mtn_farm_worker *hands;
     mtn_layout *layout; /* of the tasks; made with the first field */
     int64_t row_size;
     double task_seconds; /* this rank's recent mean, or 0 */

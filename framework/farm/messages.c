@@ -17,7 +17,7 @@ typedef struct {
 } transfer;
 
 /* Takes over `message`, which is from mtn_alloc. */
-static void start_transfer(mtn_shift *shift, void *message, int64_t size, int rank, bool incoming) {
+static void start_transfer(mtn_pool *shift, void *message, int64_t size, int rank, bool incoming) {
     mtn_context *ctx = shift->farm->ctx;
     if (size > INT32_MAX)
         mtn_fail(ctx, MTN_FAILED, "a farm cannot send %.1f GB of results at once; lower --chunk",
@@ -35,7 +35,7 @@ static void start_transfer(mtn_shift *shift, void *message, int64_t size, int ra
     }
 }
 
-static int64_t take_untold(mtn_shift *shift) {
+static int64_t take_untold(mtn_pool *shift) {
     pthread_mutex_lock(&shift->lock);
     const int64_t untold = shift->untold;
     shift->untold = 0;
@@ -43,7 +43,7 @@ static int64_t take_untold(mtn_shift *shift) {
     return untold;
 }
 
-static void tell_master(mtn_shift *shift, mtn_note_to_master note) {
+static void tell_master(mtn_pool *shift, mtn_note_to_master note) {
     mtn_context *ctx = shift->farm->ctx;
     note.rank = ctx->rank;
     note.stop = shift->stop;
@@ -52,10 +52,10 @@ static void tell_master(mtn_shift *shift, mtn_note_to_master note) {
     start_transfer(shift, mtn_duplicate(ctx, &note, 1, sizeof note), sizeof note, 0, false);
 }
 
-static bool answer(mtn_shift *shift, const mtn_note_to_master *ask) {
+static bool answer(mtn_pool *shift, const mtn_note_to_master *ask) {
     mtn_grant grant;
     pthread_mutex_lock(&shift->lock);
-    const bool dealt = mtn_shift_deal(shift, ask, &grant);
+    const bool dealt = mtn_pool_deal(shift, ask, &grant);
     pthread_mutex_unlock(&shift->lock);
     grant.silence = shift->silence;
     if (dealt)
@@ -64,16 +64,16 @@ static bool answer(mtn_shift *shift, const mtn_note_to_master *ask) {
     return dealt;
 }
 
-static void file_results(mtn_shift *shift, mtn_note_to_master *message) {
+static void file_results(mtn_pool *shift, mtn_note_to_master *message) {
     const char *at = (const char *)(message + 1);
     for (int64_t k = 0; k < message->count; k++) {
-        const mtn_record *record = (const mtn_record *)at;
+        const mtn_result_header *record = (const mtn_result_header *)at;
         shift->slots[record->position % shift->window] = (mtn_window_slot){message, record};
-        at += mtn_record_size(record->bytes);
+        at += mtn_result_size(record->bytes);
     }
 }
 
-static void hear_worker(mtn_shift *shift, mtn_note_to_master *note) {
+static void hear_worker(mtn_pool *shift, mtn_note_to_master *note) {
     mtn_context *ctx = shift->farm->ctx;
     if (note->says == MTN_SAYS_RESULTS) {
         file_results(shift, note);
@@ -87,16 +87,16 @@ static void hear_worker(mtn_shift *shift, mtn_note_to_master *note) {
     mtn_free(ctx, note);
 }
 
-static void hear_master(mtn_shift *shift, mtn_grant *grant) {
+static void hear_master(mtn_pool *shift, mtn_grant *grant) {
     pthread_mutex_lock(&shift->lock);
-    mtn_shift_accept(shift, shift->latest = *grant);
+    mtn_pool_accept(shift, shift->latest = *grant);
     pthread_mutex_unlock(&shift->lock);
     shift->asking = false;
     mtn_free(shift->farm->ctx, grant);
 }
 
 /* MPICH may spend a probe on moving a message to where the next probe finds it. */
-static void receive(mtn_shift *shift) {
+static void receive(mtn_pool *shift) {
     mtn_context *ctx = shift->farm->ctx;
     for (int misses = 0; misses < 2 && mtn_ok(ctx);) {
         int arrived, size;
@@ -111,7 +111,7 @@ static void receive(mtn_shift *shift) {
 }
 
 /* Hearing a message may add transfers, and so move the list. */
-static void finish_transfers(mtn_shift *shift) {
+static void finish_transfers(mtn_pool *shift) {
     mtn_context *ctx = shift->farm->ctx;
     int64_t kept = 0;
     for (int64_t at = 0; at < shift->transfers.size && mtn_ok(ctx); at += sizeof(transfer)) {
@@ -132,7 +132,7 @@ static void finish_transfers(mtn_shift *shift) {
     shift->transfers.size = kept;
 }
 
-static void empty_outbox(mtn_shift *shift) {
+static void empty_outbox(mtn_pool *shift) {
     pthread_mutex_lock(&shift->lock);
     const mtn_heap full = shift->outbox;
     shift->outbox = shift->spare_outbox;
@@ -147,14 +147,14 @@ static void empty_outbox(mtn_shift *shift) {
     shift->spare_outbox = (mtn_heap){.bytes = full.bytes, .room = full.room};
 }
 
-static void collect_in_order(mtn_shift *shift) {
+static void collect_in_order(mtn_pool *shift) {
     mtn_context *ctx = shift->farm->ctx;
     const mtn_farm_desc *desc = &shift->farm->desc;
     int64_t next = shift->collected;
     for (; mtn_ok(ctx) && shift->slots[next % shift->window].record; next++) {
         mtn_window_slot *slot = &shift->slots[next % shift->window];
         if (slot->record->bytes >= 0)
-            desc->collect(mtn_shift_number(shift, next), slot->record + 1, slot->record->bytes,
+            desc->collect(mtn_pool_number(shift, next), slot->record + 1, slot->record->bytes,
                           desc->user);
         if (--slot->message->count == 0)
             mtn_free(ctx, slot->message);
@@ -168,19 +168,19 @@ static void collect_in_order(mtn_shift *shift) {
         shift->waiting_first++;
 }
 
-static void ask_if_short(mtn_shift *shift) {
+static void ask_if_short(mtn_pool *shift) {
     if (shift->asking || shift->no_more)
         return;
     pthread_mutex_lock(&shift->lock);
-    const mtn_note_to_master ask = mtn_shift_ask(shift);
-    const int most_lots = mtn_farm_deals_on_demand(shift->farm) ? MTN_LOTS_HELD : 2;
+    const mtn_note_to_master ask = mtn_pool_ask(shift);
+    const int most_lots = mtn_farm_deals_on_demand(shift->farm) ? MTN_CHUNKS_HELD : 2;
     shift->asking = shift->held <= ask.count && shift->lot_count < most_lots;
     pthread_mutex_unlock(&shift->lock);
     if (shift->asking)
         tell_master(shift, ask);
 }
 
-static void watch(mtn_shift *shift) {
+static void watch(mtn_pool *shift) {
     mtn_context *ctx = shift->farm->ctx;
     const mtn_farm_order *order = &shift->order;
     shift->watched = shift->served;
@@ -202,7 +202,7 @@ static void watch(mtn_shift *shift) {
     pthread_mutex_unlock(&shift->lock);
 }
 
-void mtn_shift_serve(mtn_shift *shift) {
+void mtn_pool_serve(mtn_pool *shift) {
     const mtn_context *ctx = shift->farm->ctx;
     const double now = mtn_clock(), gap = now - shift->served;
     shift->silence = fmax(gap, shift->silence - gap / SILENCE_MEMORY);
@@ -222,13 +222,13 @@ void mtn_shift_serve(mtn_shift *shift) {
 
 /* A rank's messages are matched in order, so none is left behind its goodbye. */
 static bool all_is_said(void *subject) {
-    mtn_shift *shift = subject;
+    mtn_pool *shift = subject;
     const mtn_context *ctx = shift->farm->ctx;
-    mtn_shift_serve(shift);
+    mtn_pool_serve(shift);
     return shift->transfers.size == 0 && (ctx->rank > 0 || shift->goodbyes == ctx->ranks - 1);
 }
 
-void mtn_shift_close(mtn_shift *shift) {
+void mtn_pool_close(mtn_pool *shift) {
     mtn_context *ctx = shift->farm->ctx;
     if (ctx->rank > 0 && mtn_ok(ctx)) {
         empty_outbox(shift);

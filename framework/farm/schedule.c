@@ -9,9 +9,9 @@ enum { WINDOW_PER_THREAD = 128 };
 static const double LEAST_CHUNK = 400e-6, CHUNK_PER_RANK = 10e-6;
 static const double LONGEST_STOPPABLE_CHUNK = 0.1;
 
-static double cost_at(const mtn_shift *shift, int64_t position) {
+static double cost_at(const mtn_pool *shift, int64_t position) {
     const mtn_farm_desc *desc = &shift->farm->desc;
-    const int64_t number = mtn_shift_number(shift, position);
+    const int64_t number = mtn_pool_number(shift, position);
     const double cost = desc->cost ? desc->cost(number, desc->user) : 0;
     if (cost >= 0 && isfinite(cost))
         return cost;
@@ -21,7 +21,7 @@ static double cost_at(const mtn_shift *shift, int64_t position) {
     return 0;
 }
 
-static double cost_between(const mtn_shift *shift, int64_t first, int64_t end) {
+static double cost_between(const mtn_pool *shift, int64_t first, int64_t end) {
     double sum = 0;
     for (int64_t position = first; position < end; position++)
         sum += cost_at(shift, position);
@@ -29,7 +29,7 @@ static double cost_between(const mtn_shift *shift, int64_t first, int64_t end) {
 }
 
 /* Where a worker's block of a round starts, given the costs of the round's even slices. */
-static int64_t block_start(const mtn_shift *shift, mtn_grant round, int slices, const double *costs,
+static int64_t block_start(const mtn_pool *shift, mtn_grant round, int slices, const double *costs,
                            int worker) {
     const int workers = shift->farm->workers;
     const int64_t count = round.end - round.first;
@@ -53,30 +53,30 @@ static int64_t block_start(const mtn_shift *shift, mtn_grant round, int slices, 
     return position;
 }
 
-static void hold(mtn_shift *shift, int64_t first, int64_t count, int64_t run, int64_t stride) {
+static void hold(mtn_pool *shift, int64_t first, int64_t count, int64_t run, int64_t stride) {
     if (count <= 0)
         return;
-    shift->lots[shift->lot_count++] = (mtn_lot){first, count, run, stride, 0};
+    shift->lots[shift->lot_count++] = (mtn_task_chunk){first, count, run, stride, 0};
     shift->held += count;
 }
 
-static void hold_range(mtn_shift *shift, int64_t first, int64_t end) {
+static void hold_range(mtn_pool *shift, int64_t first, int64_t end) {
     hold(shift, first, end - first, end - first, 0);
 }
 
-static void hold_block(mtn_shift *shift, mtn_grant round, int slices, const double *costs) {
+static void hold_block(mtn_pool *shift, mtn_grant round, int slices, const double *costs) {
     hold_range(shift, block_start(shift, round, slices, costs, shift->worker),
                block_start(shift, round, slices, costs, shift->worker + 1));
 }
 
-static void hold_turns(mtn_shift *shift, mtn_grant round) {
+static void hold_turns(mtn_pool *shift, mtn_grant round) {
     const int64_t chunk = shift->chunk, stride = chunk * shift->farm->workers;
     const int64_t first = round.first + chunk * shift->worker, span = round.end - first;
     if (span > 0)
         hold(shift, first, span / stride * chunk + mtn_min(span % stride, chunk), chunk, stride);
 }
 
-void mtn_shift_accept(mtn_shift *shift, mtn_grant grant) {
+void mtn_pool_accept(mtn_pool *shift, mtn_grant grant) {
     const mtn_farm_desc *desc = &shift->farm->desc;
     if (mtn_farm_deals_on_demand(shift->farm)) {
         hold_range(shift, grant.first, grant.end);
@@ -93,7 +93,7 @@ void mtn_shift_accept(mtn_shift *shift, mtn_grant grant) {
 }
 
 /* The ranks share the adding up, so that none asks the cost of every task. */
-static void weigh_blocks_together(mtn_shift *shift) {
+static void weigh_blocks_together(mtn_pool *shift) {
     mtn_context *ctx = shift->farm->ctx;
     const mtn_grant all = {.first = shift->order.first, .end = shift->order.end};
     const int64_t count = all.end - all.first;
@@ -107,7 +107,7 @@ static void weigh_blocks_together(mtn_shift *shift) {
     shift->no_more = true;
 }
 
-static void choose_sizes(mtn_shift *shift) {
+static void choose_sizes(mtn_pool *shift) {
     const mtn_farm *farm = shift->farm;
     const mtn_farm_desc *desc = &farm->desc;
     const int64_t count = shift->order.end - shift->order.first;
@@ -122,7 +122,7 @@ static void choose_sizes(mtn_shift *shift) {
 }
 
 /* Each worker starts with two chunks or rounds, which takes no message. */
-void mtn_shift_open(mtn_shift *shift) {
+void mtn_pool_open(mtn_pool *shift) {
     const mtn_farm *farm = shift->farm;
     const int64_t first = shift->order.first, end = shift->end = shift->order.end;
     choose_sizes(shift);
@@ -139,7 +139,7 @@ void mtn_shift_open(mtn_shift *shift) {
         const int64_t from =
             chunks ? first + k * turn + shift->worker * shift->chunk : shift->next_round;
         const int64_t to = mtn_min(from + (chunks ? shift->chunk : shift->round), end);
-        mtn_shift_accept(shift, (mtn_grant){from, to, k == 0 ? 1 : shift->latest.left, 0});
+        mtn_pool_accept(shift, (mtn_grant){from, to, k == 0 ? 1 : shift->latest.left, 0});
     }
 }
 
@@ -149,7 +149,7 @@ static int64_t tasks_lasting(double seconds, double task_seconds) {
 
 /* A rank wants enough in hand to outlast a task on the master's main thread and one on its own,
  * but near the end no more than its fair part. */
-mtn_note_to_master mtn_shift_ask(const mtn_shift *shift) {
+mtn_note_to_master mtn_pool_ask(const mtn_pool *shift) {
     const mtn_farm *farm = shift->farm;
     const mtn_context *ctx = farm->ctx;
     const double silence = shift->latest.silence + (ctx->threads > 1 ? shift->silence : 0);
@@ -162,7 +162,7 @@ mtn_note_to_master mtn_shift_ask(const mtn_shift *shift) {
                                 .task_seconds = farm->task_seconds};
 }
 
-static int64_t chunk_for(const mtn_shift *shift, const mtn_note_to_master *ask) {
+static int64_t chunk_for(const mtn_pool *shift, const mtn_note_to_master *ask) {
     const mtn_farm *farm = shift->farm;
     const int64_t left = shift->end - shift->dealt;
     int64_t size = ask->count;
@@ -183,7 +183,7 @@ static int64_t chunk_for(const mtn_shift *shift, const mtn_note_to_master *ask) 
 }
 
 /* False if the window has no room yet. */
-bool mtn_shift_deal(mtn_shift *shift, const mtn_note_to_master *ask, mtn_grant *grant) {
+bool mtn_pool_deal(mtn_pool *shift, const mtn_note_to_master *ask, mtn_grant *grant) {
     const bool chunks = mtn_farm_deals_on_demand(shift->farm);
     const int64_t first = chunks ? shift->dealt : ask->next_round;
     const int64_t end =

@@ -50,7 +50,7 @@ static char *send_to_owners(const mtn_layout *layout, int64_t tasks_per_id, mtn_
 static void settle_entries(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     mtn_heap mine = {0};
-    for (mtn_hand *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
+    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
         append(ctx, &mine, hand->rows.bytes, 0, hand->rows.size);
         mtn_free(ctx, hand->rows.bytes);
         hand->rows = (mtn_heap){0};
@@ -71,7 +71,7 @@ static void settle_failures(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     const mtn_layout *layout = farm->failed_bits->layout;
     mtn_heap mine = {0};
-    for (mtn_hand *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
+    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
         append(ctx, &mine, hand->failures.bytes, hand->failures_noted, hand->failures.size);
         hand->failures_noted = hand->failures.size;
     }
@@ -89,7 +89,7 @@ static void settle_sums(mtn_farm *farm) {
     const int sums = farm->desc.sums;
     const size_t size = (size_t)sums * sizeof(mtn_tally);
     mtn_tally *mine = mtn_alloc(ctx, 1, size), *totals = farm->sum_states->data;
-    for (mtn_hand *hand = farm->hands; mine && hand < farm->hands + ctx->threads; hand++) {
+    for (mtn_farm_worker *hand = farm->hands; mine && hand < farm->hands + ctx->threads; hand++) {
         for (int k = 0; k < sums; k++)
             mtn_tally_merge(&mine[k], &hand->tallies[k]);
         memset(hand->tallies, 0, size);
@@ -104,7 +104,7 @@ static void settle_sums(mtn_farm *farm) {
 
 void mtn_farm_settle(mtn_farm *farm) {
     uint64_t digest = 0;
-    for (mtn_hand *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
+    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
         digest += hand->digest;
         hand->digest = 0;
     }

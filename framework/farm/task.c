@@ -24,12 +24,12 @@ void *mtn_heap_add(mtn_context *ctx, mtn_heap *heap, int64_t size) {
     return memset(heap->bytes + heap->size - size, 0, (size_t)size);
 }
 
-static mtn_record *current_record(const mtn_hand *hand) {
-    return (mtn_record *)(hand->results.bytes + hand->result_at);
+static mtn_result_header *current_record(const mtn_farm_worker *hand) {
+    return (mtn_result_header *)(hand->results.bytes + hand->result_at);
 }
 
 void *mtn_task_result(mtn_task *task, int64_t bytes) {
-    mtn_hand *hand = (mtn_hand *)task;
+    mtn_farm_worker *hand = (mtn_farm_worker *)task;
     mtn_context *ctx = hand->farm->ctx;
     if (bytes < 0 || bytes >= LARGEST_RESULT || hand->result_at >= LARGEST_RESULT) {
         mtn_fail(ctx, MTN_FAILED, "task %lld cannot have a result of %lld bytes; the limit is 1 GB",
@@ -37,7 +37,7 @@ void *mtn_task_result(mtn_task *task, int64_t bytes) {
         return NULL;
     }
     hand->results.size = hand->result_at;
-    mtn_record *record = mtn_heap_add(ctx, &hand->results, mtn_record_size(bytes));
+    mtn_result_header *record = mtn_heap_add(ctx, &hand->results, mtn_result_size(bytes));
     if (!record)
         return NULL;
     record->bytes = bytes;
@@ -45,7 +45,7 @@ void *mtn_task_result(mtn_task *task, int64_t bytes) {
 }
 
 void *mtn_task_entry(mtn_task *task, const mtn_field *field) {
-    const mtn_hand *hand = (mtn_hand *)task;
+    const mtn_farm_worker *hand = (mtn_farm_worker *)task;
     const mtn_farm *farm = hand->farm;
     if (field && field->layout == farm->layout && field->details)
         return hand->rows.bytes + hand->rows.size - farm->row_size + *(int64_t *)field->details;
@@ -54,7 +54,7 @@ void *mtn_task_entry(mtn_task *task, const mtn_field *field) {
 }
 
 void mtn_task_fail(mtn_task *task, const char *format, ...) {
-    mtn_hand *hand = (mtn_hand *)task;
+    mtn_farm_worker *hand = (mtn_farm_worker *)task;
     hand->failed = true;
     if (task->number >= hand->first_failure)
         return;
@@ -66,17 +66,17 @@ void mtn_task_fail(mtn_task *task, const char *format, ...) {
 }
 
 void mtn_task_serve(mtn_task *task) {
-    mtn_hand *hand = (mtn_hand *)task;
+    mtn_farm_worker *hand = (mtn_farm_worker *)task;
     if (task->thread > 0 || !mtn_ok(hand->farm->ctx))
         return;
     const double began = mtn_clock();
     if (began < hand->shift->served + SERVE_EVERY)
         return;
-    mtn_shift_serve(hand->shift);
+    mtn_pool_serve(hand->shift);
     hand->busy -= mtn_clock() - began;
 }
 
-static void drop(mtn_hand *hand) {
+static void drop(mtn_farm_worker *hand) {
     int64_t *number = mtn_heap_add(hand->farm->ctx, &hand->failures, sizeof *number);
     if (number)
         *number = hand->task.number;
@@ -84,7 +84,7 @@ static void drop(mtn_hand *hand) {
     hand->results.size = hand->result_at;
 }
 
-static void keep(mtn_hand *hand) {
+static void keep(mtn_farm_worker *hand) {
     for (int k = 0; k < hand->farm->desc.sums; k++)
         mtn_tally_add(&hand->tallies[k], 1, &hand->task.terms[k]);
     const void *result = hand->results.size > hand->result_at ? current_record(hand) + 1 : NULL;
@@ -94,7 +94,7 @@ static void keep(mtn_hand *hand) {
 }
 
 /* Every task has a record, so that the master can tell that it is over. */
-static void post(mtn_hand *hand, int64_t position) {
+static void post(mtn_farm_worker *hand, int64_t position) {
     if (hand->results.size == hand->result_at && !mtn_task_result(&hand->task, 0))
         return;
     current_record(hand)->position = position;
@@ -102,9 +102,9 @@ static void post(mtn_hand *hand, int64_t position) {
         current_record(hand)->bytes = -1;
 }
 
-static void run_task(mtn_hand *hand, int64_t position) {
+static void run_task(mtn_farm_worker *hand, int64_t position) {
     const mtn_farm *farm = hand->farm;
-    hand->task.number = mtn_shift_number(hand->shift, position);
+    hand->task.number = mtn_pool_number(hand->shift, position);
     if (farm->row_size) {
         int64_t *row = mtn_heap_add(farm->ctx, &hand->rows, farm->row_size);
         if (!row)
@@ -126,7 +126,7 @@ static void run_task(mtn_hand *hand, int64_t position) {
         hand->results.size = 0;
 }
 
-void mtn_hand_run(mtn_hand *hand, mtn_lot lot) {
+void mtn_farm_worker_run(mtn_farm_worker *hand, mtn_task_chunk lot) {
     mtn_context *ctx = hand->farm->ctx;
     mtn_note_to_master *note =
         hand->farm->desc.collect ? mtn_heap_add(ctx, &hand->results, sizeof *note) : NULL;

@@ -18,25 +18,25 @@ enum { YIELDS_BEFORE_SLEEP = 200 };
 static const double NEWS = 0.125;
 
 /* The master's threads deal to themselves, and so need not wait for its main thread. */
-static void help_oneself(mtn_shift *shift, int64_t grain) {
+static void help_oneself(mtn_pool *shift, int64_t grain) {
     mtn_grant grant;
     while (shift->held == 0 && !shift->no_more) {
         const mtn_note_to_master ask = {.count = grain,
                                         .next_round = shift->next_round,
                                         .task_seconds = shift->farm->task_seconds};
-        if (!mtn_shift_deal(shift, &ask, &grant))
+        if (!mtn_pool_deal(shift, &ask, &grant))
             return;
-        mtn_shift_accept(shift, grant);
+        mtn_pool_accept(shift, grant);
     }
 }
 
-static mtn_lot take(mtn_shift *shift, int64_t grain) {
+static mtn_task_chunk take(mtn_pool *shift, int64_t grain) {
     const mtn_context *ctx = shift->farm->ctx;
     if (ctx->rank == 0)
         help_oneself(shift, grain * ctx->threads);
     if (shift->held == 0)
-        return (mtn_lot){0};
-    mtn_lot *oldest = shift->lots, part = *oldest;
+        return (mtn_task_chunk){0};
+    mtn_task_chunk *oldest = shift->lots, part = *oldest;
     const int64_t count = mtn_min(mtn_min(grain, mtn_max(shift->held / ctx->threads, 1)),
                                   oldest->count - oldest->taken);
     part.count = oldest->taken += count;
@@ -53,8 +53,8 @@ static double batch_seconds(const mtn_farm *farm) {
     return fmax(BATCH_SECONDS, senders * SECONDS_BETWEEN_RESULTS);
 }
 
-static void hand_in(mtn_hand *hand, int64_t count, double seconds) {
-    mtn_shift *shift = hand->shift;
+static void hand_in(mtn_farm_worker *hand, int64_t count, double seconds) {
+    mtn_pool *shift = hand->shift;
     mtn_farm *farm = hand->farm;
     const double each = fmax(seconds / (double)count, 1e-9);
     hand->done += count;
@@ -75,17 +75,17 @@ static void hand_in(mtn_hand *hand, int64_t count, double seconds) {
 }
 
 typedef struct {
-    mtn_hand *hand;
-    mtn_lot lot; /* empty when the thread's shift is over */
+    mtn_farm_worker *hand;
+    mtn_task_chunk lot; /* empty when the thread's shift is over */
 } search;
 
 /* The main thread stays, and serves, until the others have finished. */
 static bool find_work(void *subject) {
     search *found = subject;
-    mtn_shift *shift = found->hand->shift;
+    mtn_pool *shift = found->hand->shift;
     const bool is_main = found->hand->task.thread == 0;
     if (is_main)
-        mtn_shift_serve(shift);
+        mtn_pool_serve(shift);
     pthread_mutex_lock(&shift->lock);
     found->lot = take(shift, found->hand->grain);
     const bool over = shift->no_more && (!is_main || shift->threads_working == 0);
@@ -106,13 +106,13 @@ static bool wait_for_work(search *found) {
     return mtn_ok(ctx) && found->lot.count > 0;
 }
 
-static void work(mtn_shift *shift) {
+static void work(mtn_pool *shift) {
     search found = {.hand = &shift->farm->hands[mtn_thread_index()]};
     found.hand->shift = shift;
     found.hand->grain = 1;
     while (wait_for_work(&found)) {
         const double began = mtn_clock();
-        mtn_hand_run(found.hand, found.lot);
+        mtn_farm_worker_run(found.hand, found.lot);
         hand_in(found.hand, found.lot.count - found.lot.taken, mtn_clock() - began);
     }
 }
@@ -121,11 +121,11 @@ int64_t mtn_farm_work(mtn_farm *farm, mtn_farm_order order) {
     mtn_context *ctx = farm->ctx;
     if (!mtn_ok(ctx) || order.first >= order.end)
         return order.end;
-    mtn_shift shift = {.farm = farm,
-                       .order = order,
-                       .worker = ctx->rank - (ctx->ranks - farm->workers),
-                       .lock = PTHREAD_MUTEX_INITIALIZER};
-    mtn_shift_open(&shift);
+    mtn_pool shift = {.farm = farm,
+                      .order = order,
+                      .worker = ctx->rank - (ctx->ranks - farm->workers),
+                      .lock = PTHREAD_MUTEX_INITIALIZER};
+    mtn_pool_open(&shift);
     if (ctx->rank == 0 && farm->desc.collect) {
         shift.slots = mtn_alloc(ctx, shift.window, sizeof *shift.slots);
         shift.waiting = mtn_alloc(ctx, ctx->ranks, sizeof *shift.waiting);
@@ -133,7 +133,7 @@ int64_t mtn_farm_work(mtn_farm *farm, mtn_farm_order order) {
     shift.served = shift.watched = shift.told = mtn_clock();
 #pragma omp parallel num_threads(ctx->threads)
     work(&shift);
-    mtn_shift_close(&shift);
+    mtn_pool_close(&shift);
     pthread_mutex_destroy(&shift.lock);
     mtn_free(ctx, shift.slots);
     mtn_free(ctx, shift.waiting);

@@ -9,7 +9,7 @@
 typedef struct {
     int64_t first, count, run, stride;
     int64_t taken;
-} mtn_lot;
+} mtn_task_chunk;
 
 /* What the master gives a rank: a chunk, or a round of which the rank takes its part. */
 typedef struct {
@@ -32,28 +32,28 @@ typedef struct {
 /* Its bytes follow, padded to a multiple of its size. */
 typedef struct {
     int64_t position, bytes; /* bytes are -1 for a failed task */
-} mtn_record;
+} mtn_result_header;
 
-static inline int64_t mtn_record_size(int64_t bytes) {
-    const int64_t unit = sizeof(mtn_record);
+static inline int64_t mtn_result_size(int64_t bytes) {
+    const int64_t unit = sizeof(mtn_result_header);
     return unit + (mtn_max(bytes, 0) + unit - 1) / unit * unit;
 }
 
 typedef struct {
     mtn_note_to_master *message;
-    const mtn_record *record;
+    const mtn_result_header *record;
 } mtn_window_slot;
 
-enum { MTN_LOTS_HELD = 8 };
+enum { MTN_CHUNKS_HELD = 8 };
 
-typedef struct mtn_shift {
+typedef struct mtn_pool {
     mtn_farm *farm;
     mtn_farm_order order;
     int worker;                   /* this rank's place among the workers, or -1 */
     int64_t chunk, round, window; /* in tasks */
 
     pthread_mutex_t lock; /* guards the next two groups, and the farm's times */
-    mtn_lot lots[MTN_LOTS_HELD];
+    mtn_task_chunk lots[MTN_CHUNKS_HELD];
     int lot_count, threads_working;
     int64_t held, next_round, untold; /* tasks not yet taken; done but not yet reported */
     bool no_more;
@@ -71,23 +71,23 @@ typedef struct mtn_shift {
     mtn_note_to_master *waiting; /* a ring of asks that the window holds up */
     int64_t waiting_first, waiting_end;
     mtn_window_slot *slots;
-} mtn_shift;
+} mtn_pool;
 
-static inline int64_t mtn_shift_number(const mtn_shift *shift, int64_t position) {
+static inline int64_t mtn_pool_number(const mtn_pool *shift, int64_t position) {
     return shift->order.numbers ? shift->order.numbers[position] : position;
 }
 
 /* schedule.c. The first is collective; the others need the lock. */
-void mtn_shift_open(mtn_shift *shift);
-bool mtn_shift_deal(mtn_shift *shift, const mtn_note_to_master *ask, mtn_grant *grant);
-void mtn_shift_accept(mtn_shift *shift, mtn_grant grant);
-mtn_note_to_master mtn_shift_ask(const mtn_shift *shift);
+void mtn_pool_open(mtn_pool *shift);
+bool mtn_pool_deal(mtn_pool *shift, const mtn_note_to_master *ask, mtn_grant *grant);
+void mtn_pool_accept(mtn_pool *shift, mtn_grant grant);
+mtn_note_to_master mtn_pool_ask(const mtn_pool *shift);
 
 /* messages.c, for the main thread. The second waits for the shift's last messages. */
-void mtn_shift_serve(mtn_shift *shift);
-void mtn_shift_close(mtn_shift *shift);
+void mtn_pool_serve(mtn_pool *shift);
+void mtn_pool_close(mtn_pool *shift);
 
 /* task.c. Runs a lot's tasks. */
-void mtn_hand_run(mtn_hand *hand, mtn_lot lot);
+void mtn_farm_worker_run(mtn_farm_worker *hand, mtn_task_chunk lot);
 
 #endif

@@ -28,16 +28,16 @@ static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
         const int32_t *nodes = cells->nodes + cells->offsets[cell];
         uint64_t hashes[MTN_MOST_CORNERS];
         for (int k = 0; k < shape->corners; k++)
-            hashes[k] = mtn_scramble((uint64_t)nodes[k]);
+            hashes[k] = mtn_hash_word((uint64_t)nodes[k]);
         for (const mtn_side *side = shape->sides; side < shape->sides + shape->side_count; side++) {
             uint64_t hash = 0;
             for (int k = 0; k < side->corners; k++)
                 hash += hashes[side->nodes[k]];
             uint64_t *sum = &unpaired[leading_corner(mesh->nodes->ids, nodes, side)];
             if (ctx->threads > 1)
-                __atomic_fetch_xor(sum, mtn_scramble(hash), __ATOMIC_RELAXED);
+                __atomic_fetch_xor(sum, mtn_hash_word(hash), __ATOMIC_RELAXED);
             else
-                *sum ^= mtn_scramble(hash);
+                *sum ^= mtn_hash_word(hash);
         }
     }
     for (int64_t ghost = mesh->nodes->owned; ghost < mesh->nodes->slots; ghost++)

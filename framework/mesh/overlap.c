@@ -30,7 +30,7 @@ static void blend_nodes(const mtn_blend *blend, const mtn_placed_cell *cell, dou
 }
 
 static double bulge_of(const mtn_shape_patterns *patterns, const mtn_placed_cell *cell) {
-    const mtn_pattern *straight = &patterns->straight[cell->shape];
+    const mtn_refine_pattern *straight = &patterns->straight[cell->shape];
     double square = 0;
     for (int p = 0; p < straight->new_count; p++) {
         double offset[3];
@@ -187,12 +187,13 @@ static bool meets(const mtn_shape_patterns *patterns, mtn_arc arc, const mtn_pla
         return false;
     if (hull->slack + sag < arc.reach / 8 || halvings == MOST_HALVINGS)
         return true;
-    const mtn_pattern *pattern = &patterns->halves[cell->shape];
+    const mtn_refine_pattern *pattern = &patterns->halves[cell->shape];
     double points[MTN_MOST_POINTS][3];
     memcpy(points, cell->nodes, (size_t)pattern->old_count * sizeof *points);
     for (int p = 0; p < pattern->new_count; p++)
         blend_nodes(&pattern->new_points[p], cell, points[pattern->old_count + p]);
-    for (const mtn_brood *brood = pattern->broods; brood < pattern->broods + MTN_BROODS; brood++)
+    for (const mtn_child_pattern *brood = pattern->broods;
+         brood < pattern->broods + MTN_CHILD_PATTERNS; brood++)
         for (int c = 0, nodes = mtn_shapes[brood->shape].nodes; c < brood->count; c++) {
             mtn_placed_cell child = {.shape = brood->shape};
             for (int k = 0; k < nodes; k++)

@@ -18,7 +18,7 @@ typedef struct {
 
 /* By shape: how to halve a cell, and where its nodes would lie if it were straight. */
 typedef struct {
-    mtn_pattern halves[MTN_SHAPE_COUNT], straight[MTN_SHAPE_COUNT];
+    mtn_refine_pattern halves[MTN_SHAPE_COUNT], straight[MTN_SHAPE_COUNT];
 } mtn_shape_patterns;
 
 /* The points x with lower <= normal . x <= upper. */

@@ -53,9 +53,9 @@ static uint64_t part_of(const search *job, int64_t slot) {
     const int64_t *labels = job->labels->data;
     const int64_t at =
         job->labels->layout == cells->layout ? slot : cells->nodes[cells->offsets[slot]];
-    uint64_t part = mtn_scramble(~(uint64_t)labels[at]);
+    uint64_t part = mtn_hash_word(~(uint64_t)labels[at]);
     for (int k = 0; k < cells->group_room; k++)
-        part += mtn_scramble((uint64_t)cells->groups[slot * cells->group_room + k]);
+        part += mtn_hash_word((uint64_t)cells->groups[slot * cells->group_room + k]);
     return part;
 }
 

@@ -119,7 +119,7 @@ static void reconcile_programs(mtn_context *ctx, bool traced) {
     mtn_job *job = ctx->job;
     job->program->transport = ctx->transport;
     job->program->threads = ctx->threads;
-    mtn_share(ctx, &ctx->transport, sizeof ctx->transport, 0);
+    mtn_broadcast_small(ctx, &ctx->transport, sizeof ctx->transport, 0);
     job->options.check = mtn_all_max(ctx, job->options.check);
     job->options.timing = mtn_all_max(ctx, job->options.timing);
     if (mtn_all_max(ctx, traced) && !traced)
@@ -149,7 +149,7 @@ static void read_standard_options(mtn_context *ctx, const mtn_program_desc *prog
     mtn_job *job = ctx->job;
     mtn_trial_start(ctx);
     mtn_placement_start(ctx, program->threads);
-    mtn_watch_read_options(ctx);
+    mtn_hang_probe_read_options(ctx);
     job->options.check = mtn_option_flag(ctx, "check", "check kernels against what they declared");
     job->options.timing = mtn_option_flag(ctx, "timing", "show where the time went, by region");
     const char *trace = mtn_option_file(ctx, "trace", NULL, "write a timeline in Chrome's format");
@@ -204,7 +204,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
         join_ranks(ctx, comm);
     if (handles_signals(job))
         mtn_temporaries_start(job);
-    mtn_watch_start(job);
+    mtn_hang_probe_start(job);
     mtn_job *const starting = mtn_call_enter(ctx, "mtn_start");
     if (owns_mpi)
         refuse_a_foreign_launcher(ctx);
@@ -263,7 +263,7 @@ static void finalize_silently(void) {
 static void leave_mpi(mtn_job *job) {
     mtn_context *ctx = &job->world;
     const bool requests_left = job->errors.ever_announced && ctx->ranks > 1;
-    mtn_watch_stop(job);
+    mtn_hang_probe_stop(job);
     mtn_memory_release_resources(job);
     if (!requests_left) {
         MPI_Comm_free(&ctx->comm);

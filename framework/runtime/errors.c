@@ -107,7 +107,7 @@ bool mtn_side_receive(mtn_job *job, int tag, void *message, int size) {
 void mtn_errors_poll(mtn_job *job) {
     mtn_errors *errors = &job->errors;
     mtn_notice notice;
-    mtn_watch_poll(job);
+    mtn_hang_probe_poll(job);
     if (mtn_side_receive(job, MTN_SIDE_NOTICE, &notice, sizeof notice)) {
         if (errors->notices_received++ == 0 || notice.agreements < errors->heard.agreements)
             errors->heard = notice;

@@ -92,10 +92,10 @@ struct mtn_job {
     mtn_options options;
     const struct mtn_file_claim *claims;
     mtn_trial trial;
-    mtn_audit audit;
+    mtn_digest_log audit;
     struct mtn_placement *placement;
     const char *call; /* the outermost public collective under way */
-    mtn_watch watch;
+    mtn_hang_probe watch;
     struct mtn_collective *collectives; /* under way; other ranks may need this one to relay them */
     void (*advance_collectives)(mtn_job *job);
     mtn_region whole, *region, afterwards; /* the last takes what mtn_finish waits and sends */

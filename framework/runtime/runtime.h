@@ -9,11 +9,11 @@
 typedef struct mtn_job mtn_job;
 
 /* How far this rank has come in something that it does with others, who know it by the same id. */
-typedef struct mtn_headway {
+typedef struct mtn_progress_counter {
     uint64_t id;
     int64_t count;
-    struct mtn_headway *next;
-} mtn_headway;
+    struct mtn_progress_counter *next;
+} mtn_progress_counter;
 
 struct mtn_context {
     mtn_job *job; /* errors, memory, options and timers, which all of a process's contexts share */
@@ -27,9 +27,9 @@ struct mtn_context {
     double time;                 /* of the state that the run loop writes */
     struct mtn_merger *merger;   /* made by the first reduction of tallies */
     struct mtn_network *network; /* one block, made by the first collective on arrays */
-    mtn_headway progress;        /* through its steps */
-    uint64_t marks;              /* for the next step */
-    uint64_t shared_folder;      /* a hash of the last that all ranks were found to share */
+    mtn_progress_counter progress;  /* through its steps */
+    uint64_t marks;                 /* for the next step */
+    uint64_t shared_folder;         /* a hash of the last that all ranks were found to share */
     struct mtn_envelope *envelopes; /* made by the first step */
 };
 
@@ -108,8 +108,8 @@ typedef struct {
 bool mtn_wait_for(const mtn_need *need, bool (*done)(void *subject));
 
 /* Tracking takes its id from the context's last step, so each needs a step of its own before it. */
-void mtn_headway_track(mtn_context *ctx, mtn_headway *progress);
-void mtn_headway_retire(mtn_context *ctx, mtn_headway *progress);
+void mtn_progress_counter_track(mtn_context *ctx, mtn_progress_counter *progress);
+void mtn_progress_counter_retire(mtn_context *ctx, mtn_progress_counter *progress);
 
 /* Opens a collective public function: waits until its end are reported under its name. */
 #define MTN_COLLECTIVE(ctx)                                                                        \
@@ -136,7 +136,7 @@ bool mtn_all_alike(mtn_context *ctx, uint64_t hash); /* true after an error */
  * barrier; put it before each MPI or HDF5 call that blocks, and skip that call if it fails. */
 bool mtn_all_reduce(mtn_context *ctx, void *values, int count, MPI_Datatype type, MPI_Op op);
 bool mtn_all_gather(mtn_context *ctx, const void *mine, size_t size, void *all);
-bool mtn_share(mtn_context *ctx, void *data, size_t size, int root);
+bool mtn_broadcast_small(mtn_context *ctx, void *data, size_t size, int root);
 int64_t mtn_all_sum(mtn_context *ctx, int64_t value);
 int64_t mtn_all_min(mtn_context *ctx, int64_t value);
 int64_t mtn_all_max(mtn_context *ctx, int64_t value);

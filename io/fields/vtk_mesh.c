@@ -137,7 +137,7 @@ static mtn_phrase place_in_mesh(mtn_layout *layout, int64_t id) {
                  x[1], x[2]);
         owner = mesh->ctx->rank;
     }
-    mtn_share(mesh->ctx, &place, sizeof place, (int)mtn_all_max(mesh->ctx, owner));
+    mtn_broadcast_small(mesh->ctx, &place, sizeof place, (int)mtn_all_max(mesh->ctx, owner));
     return place;
 }
 

@@ -134,8 +134,9 @@ void mtn_field_write_result(int count, mtn_field *const *fields) {
         return;
     const char *path = mtn_output_path(ctx);
     mtn_report_result(ctx, write_checked(ctx, path, count, fields));
-    for (int k = 0; k < count && mtn_audit_of(ctx)->on && mtn_ok(ctx); k++)
-        mtn_audit_note(ctx, MTN_AUDIT_RESULT, fields[k]->name, mtn_field_digest(1, &fields[k]));
+    for (int k = 0; k < count && mtn_digest_log_of(ctx)->on && mtn_ok(ctx); k++)
+        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, fields[k]->name,
+                            mtn_field_digest(1, &fields[k]));
     if (path)
         mtn_note(ctx, "wrote %s", path);
 }

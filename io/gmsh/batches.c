@@ -33,7 +33,7 @@ static void keep(mtn_gmsh_dealer *dealer, int64_t *words, int64_t size) {
 /* One round of dealing, in which rank 0 sends `size` words; none means that the file has ended. */
 static bool pass_batch(mtn_gmsh_dealer *dealer, int64_t size) {
     mtn_context *ctx = dealer->ctx;
-    if (!mtn_share(ctx, &size, sizeof size, 0) || size == 0)
+    if (!mtn_broadcast_small(ctx, &size, sizeof size, 0) || size == 0)
         return false;
     const mtn_parcel parcel = {dealer->turn, size};
     mtn_delivery got = mtn_deliver(ctx, ctx->rank == 0, &parcel, sizeof(int64_t), dealer->words);

@@ -218,7 +218,7 @@ mtn_gmsh_groups mtn_gmsh_share_groups(mtn_gmsh_parser *parser, const char *path)
     struct {
         int64_t groups, text;
     } sizes = {parser->used_groups.count, join_names(parser, NULL, 0)};
-    mtn_share(ctx, &sizes, sizeof sizes, 0);
+    mtn_broadcast_small(ctx, &sizes, sizeof sizes, 0);
 
     int64_t *keys = mtn_resize(ctx, parser->used_groups.items, sizes.groups, sizeof *keys);
     shared.names = mtn_alloc(ctx, sizes.text, 1);
@@ -228,8 +228,8 @@ mtn_gmsh_groups mtn_gmsh_share_groups(mtn_gmsh_parser *parser, const char *path)
     if (!mtn_ok(ctx))
         return shared;
     join_names(parser, shared.names, sizes.text);
-    if (!mtn_share(ctx, keys, (size_t)sizes.groups * sizeof *keys, 0) ||
-        !mtn_share(ctx, shared.names, (size_t)sizes.text, 0))
+    if (!mtn_broadcast_small(ctx, keys, (size_t)sizes.groups * sizeof *keys, 0) ||
+        !mtn_broadcast_small(ctx, shared.names, (size_t)sizes.text, 0))
         return shared;
     for (const char *name = shared.names; shared.count < sizes.groups; name += strlen(name) + 1) {
         const int64_t key = keys[shared.count];

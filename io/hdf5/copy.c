@@ -56,7 +56,7 @@ void mtn_h5_share(mtn_h5_source *memory, int root) {
     mtn_context *ctx = memory->ctx;
     H5Fflush(memory->id, H5F_SCOPE_LOCAL);
     int64_t size = H5Fget_file_image(memory->id, NULL, 0);
-    mtn_share(ctx, &size, sizeof size, root);
+    mtn_broadcast_small(ctx, &size, sizeof size, root);
     void *image = mtn_alloc(ctx, size, 1);
     if (image && ctx->rank == root)
         mtn_h5_copied(memory, "/", H5Fget_file_image(memory->id, image, (size_t)size));

@@ -205,7 +205,7 @@ int64_t mtn_h5_dataset_of(mtn_h5 *file, const char *group, const char *name, hid
                          ? lay_out_dataset(file, group, name, type, shape)
                          : 0;
     if (file)
-        mtn_share(file->ctx, &offset, sizeof offset, 0);
+        mtn_broadcast_small(file->ctx, &offset, sizeof offset, 0);
     return offset;
 }
 

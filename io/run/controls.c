@@ -126,8 +126,9 @@ mtn_run_controls mtn_run_read_controls(mtn_context *ctx) {
 void mtn_run_take_default_checkpoint(mtn_context *ctx, mtn_run_controls *controls) {
     char path[PATH_MAX] = "";
     snprintf(path, sizeof path, "%s", default_checkpoint());
-    const bool offered = mtn_share(ctx, path, sizeof path, 0) && *path && !mtn_is_team(ctx) &&
-                         !mtn_trial_of(ctx).on && mtn_option_available(ctx, "checkpoint-every") &&
+    const bool offered = mtn_broadcast_small(ctx, path, sizeof path, 0) && *path &&
+                         !mtn_is_team(ctx) && !mtn_trial_of(ctx).on &&
+                         mtn_option_available(ctx, "checkpoint-every") &&
                          !mtn_is_claimed(ctx, path, "--checkpoint");
     if (offered && !controls->checkpoint) {
         controls->checkpoint = mtn_format(ctx, "%s", path);

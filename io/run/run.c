@@ -60,7 +60,7 @@ static bool clock_has_ended(const mtn_run *run) {
 
 static bool at_the_end(const mtn_run *run) {
     return run->ended || run->step >= run->steps || clock_has_ended(run) ||
-           mtn_audit_is_over(run->ctx, run->step);
+           mtn_digest_log_is_over(run->ctx, run->step);
 }
 
 static bool is_due(const mtn_run *run, int64_t period) {
@@ -90,7 +90,7 @@ static int64_t steps_until_due(const mtn_run *run, int64_t period) {
 int64_t mtn_run_steps_until_due(const mtn_run *run) {
     const int64_t until_write = mtn_min(steps_until_due(run, run->controls.every),
                                         steps_until_due(run, run->controls.checkpoint_every));
-    const int64_t end = mtn_min(run->steps, mtn_audit_next_step(run->ctx, run->step + 1));
+    const int64_t end = mtn_min(run->steps, mtn_digest_log_next_step(run->ctx, run->step + 1));
     return mtn_min(until_write, end - run->step);
 }
 
@@ -122,7 +122,7 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
 }
 
 static void audit_if_due(const mtn_run *run) {
-    if (mtn_audit_next_step(run->ctx, run->step) == run->step)
+    if (mtn_digest_log_next_step(run->ctx, run->step) == run->step)
         mtn_run_audit(run);
 }
 
@@ -217,7 +217,7 @@ static void begin(mtn_run *run) {
     run->has_begun = true;
     if (run->controls.restart && run->farm)
         mtn_farm_retry(run->farm);
-    mtn_audit_of(run->ctx)->runs_begun++;
+    mtn_digest_log_of(run->ctx)->runs_begun++;
     if (!at_the_end(run))
         mtn_run_audit(run);
     const int signal_number = (int)mtn_all_max(run->ctx, mtn_run_signal(run));

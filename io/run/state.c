@@ -149,10 +149,10 @@ static uint64_t scalar_digest(mtn_context *ctx, const void *scalar) {
 }
 
 void mtn_run_audit(const mtn_run *run) {
-    if (!mtn_audit_of(run->ctx)->on)
+    if (!mtn_digest_log_of(run->ctx)->on)
         return;
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        mtn_audit_note(run->ctx, run->step, item->name,
-                       item->field ? mtn_field_digest(1, &item->field)
-                                   : scalar_digest(run->ctx, item->scalar));
+        mtn_digest_log_note(run->ctx, run->step, item->name,
+                            item->field ? mtn_field_digest(1, &item->field)
+                                        : scalar_digest(run->ctx, item->scalar));
 }

@@ -164,14 +164,14 @@ static uint64_t fingerprint(const mtn_mesh *mesh) {
         memcpy(words + 2, (const double *)mesh->coordinates->data + 3 * n, 3 * sizeof(double));
         uint64_t hash = 0;
         for (int k = 0; k < 5; k++)
-            hash = mtn_scramble(hash + words[k]);
+            hash = mtn_hash_word(hash + words[k]);
         sum += hash;
     }
     for (const mtn_elements *all = mesh->elements; all < mesh->elements + 4; all++)
         for (int64_t e = 0; e < all->layout->owned; e++) {
-            uint64_t hash = mtn_scramble((uint64_t)all->layout->ids[e]) + (uint64_t)all->tags[e];
+            uint64_t hash = mtn_hash_word((uint64_t)all->layout->ids[e]) + (uint64_t)all->tags[e];
             for (int64_t at = all->offsets[e]; at < all->offsets[e + 1]; at++)
-                hash = mtn_scramble(hash + (uint64_t)mesh->nodes->ids[all->nodes[at]]);
+                hash = mtn_hash_word(hash + (uint64_t)mesh->nodes->ids[all->nodes[at]]);
             sum += hash;
         }
     mtn_all_reduce(mesh->ctx, &sum, 1, MPI_UINT64_T, MPI_SUM);

@@ -11,7 +11,7 @@
 #define WITH_SMT "package:1 core:8 pu:2"
 
 static mtn_machine machine;
-static mtn_claim claims[128];
+static mtn_cpu_claim claims[128];
 
 /* hwloc gives the real machine for a mistyped description, hence the count of cores. */
 static void describe(const char *description, int cores) {
@@ -23,7 +23,7 @@ static void describe(const char *description, int cores) {
 }
 
 static void claim(int ranks, int threads, int first_cpu, int end_cpu) {
-    claims[0] = (mtn_claim){.threads = threads};
+    claims[0] = (mtn_cpu_claim){.threads = threads};
     for (int cpu = first_cpu; cpu < end_cpu; cpu++)
         mtn_cpu_add(&claims[0].mask, cpu);
     for (int rank = 1; rank < ranks; rank++)

@@ -21,7 +21,7 @@ static int enter_folder(void **state) {
         fputs("old", file);
         fclose(file);
     }
-    mtn_share(*state, folder, sizeof folder, 0);
+    mtn_broadcast_small(*state, folder, sizeof folder, 0);
     assert_ok(*state);
     return chdir(folder);
 }

@@ -76,7 +76,7 @@ static void count_resources(tool_job *job) {
                  "hwloc cannot describe this machine; check the HWLOC_ variables");
     if (!mtn_ok(job->ctx))
         return;
-    const mtn_claim claim = {.mask = mtn_machine_mask(machine)};
+    const mtn_cpu_claim claim = {.mask = mtn_machine_mask(machine)};
     /* Under OMP_PROC_BIND, libgomp has put us on one core, which the job would inherit. */
     mtn_bind_thread(machine, &claim.mask);
     const mtn_census census = mtn_machine_census(machine, NULL);

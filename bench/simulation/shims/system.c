@@ -80,8 +80,8 @@ int usleep(useconds_t useconds) {
 
 /* A rank that believes its core to be shared gives way after every poll, and so idles. */
 WRAP(mtn_share_cpus);
-mtn_cpu_share wrap_mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_claim *claims,
-                                  int rank) {
+mtn_cpu_share wrap_mtn_share_cpus(const mtn_machine *machine, int ranks,
+                                  const mtn_cpu_claim *claims, int rank) {
     (void)machine, (void)ranks;
     return (mtn_cpu_share){.threads = 1, .cpus = claims[rank].mask, .oversubscribed = true};
 }
@@ -93,7 +93,7 @@ bool wrap_mtn_machine_read(mtn_machine *machine) {
 }
 
 /* An idle rank answers no probe. SimGrid itself reports a deadlock. */
-WRAP(mtn_watch_look);
+WRAP(mtn_hang_probe_look);
 void wrap_mtn_watch_look(mtn_job *job) {
     (void)job;
 }

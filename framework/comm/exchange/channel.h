@@ -37,7 +37,7 @@ struct mtn_exchange {
     void **arrays;
     bool reverse, active;
     mtn_op op;
-    mtn_headway rounds; /* exchanges begun */
+    mtn_progress_counter rounds; /* exchanges begun */
     int64_t bytes_sent;
     bool checked; /* by --check, which leaves Muntin's own exchanges alone */
     char *kept;   /* the entries that must not change meanwhile */
@@ -67,13 +67,14 @@ void mtn_mailboxes_close(mtn_exchange *exchange);
 typedef struct {
     pid_t lender;
     mtn_segment_name *name;
-} mtn_offer;
-mtn_offer mtn_loan_offer(const mtn_exchange *exchange, const mtn_channel *out,
-                         mtn_segment_name *name);
-bool mtn_loan_accept(const mtn_exchange *exchange, const mtn_channel *in, mtn_offer offer,
-                     const mtn_segment_name *name);
-bool mtn_loan_lend(const mtn_exchange *exchange, const mtn_channel *out); /* true once it is over */
-void mtn_loan_copy(const mtn_exchange *exchange, const mtn_channel *in);
+} mtn_copy_offer;
+mtn_copy_offer mtn_direct_copy_offer(const mtn_exchange *exchange, const mtn_channel *out,
+                                     mtn_segment_name *name);
+bool mtn_direct_copy_accept(const mtn_exchange *exchange, const mtn_channel *in,
+                            mtn_copy_offer offer, const mtn_segment_name *name);
+bool mtn_direct_copy_send(const mtn_exchange *exchange,
+                          const mtn_channel *out); /* true once it is over */
+void mtn_direct_copy_receive(const mtn_exchange *exchange, const mtn_channel *in);
 
 /* Each makes the requests for the channels that have no mailbox. Collective. */
 void mtn_p2p_open(mtn_exchange *exchange);

@@ -63,7 +63,7 @@ static void open_transport(mtn_exchange *exchange, mtn_transport transport) {
 
 static void release_exchange(void *resource) {
     mtn_exchange *exchange = resource;
-    mtn_headway_retire(exchange->ctx, &exchange->rounds);
+    mtn_progress_counter_retire(exchange->ctx, &exchange->rounds);
     mtn_requests_close(exchange);
     mtn_mailboxes_close(exchange);
 }
@@ -111,7 +111,7 @@ mtn_exchange *mtn_exchange_create(mtn_plan *plan, const mtn_exchange_desc *desc)
         .reverse = wanted.reverse,
         .checked = mtn_checking(ctx) && outermost_call,
         .op = wanted.op};
-    mtn_headway_track(ctx, &exchange->rounds);
+    mtn_progress_counter_track(ctx, &exchange->rounds);
     for (int array = 0; mtn_ok(ctx) && array < wanted.arrays; array++)
         exchange->entry_sizes[array] = mtn_entry_size(ctx, wanted.entries[array]);
     exchange->out_count = list_channels(exchange, !wanted.reverse, &exchange->out);
@@ -160,7 +160,7 @@ static bool try_to_pack(const mtn_exchange *exchange, mtn_channel *out, int thre
 }
 
 static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
-    if (out->lender ? mtn_loan_lend(exchange, out) : try_to_pack(exchange, out, threads)) {
+    if (out->lender ? mtn_direct_copy_send(exchange, out) : try_to_pack(exchange, out, threads)) {
         out->pending = false;
         exchange->pending--;
     }
@@ -180,7 +180,7 @@ static void unpack(const mtn_exchange *exchange, const mtn_channel *in, int thre
 
 static void consume(const mtn_exchange *exchange, const mtn_channel *in, int threads) {
     if (in->lender)
-        mtn_loan_copy(exchange, in);
+        mtn_direct_copy_receive(exchange, in);
     else
         unpack(exchange, in, threads);
     if (in->mailbox)

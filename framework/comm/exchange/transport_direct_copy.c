@@ -12,7 +12,7 @@
 
 enum { SHORTEST_PART = 1 << 15 };
 
-static bool is_worth_a_loan(const mtn_exchange *exchange, const mtn_channel *channel) {
+static bool is_worth_a_direct_copy(const mtn_exchange *exchange, const mtn_channel *channel) {
     const mtn_slots *slots = channel->slots;
     return !mtn_consumes_at_end(exchange) &&
            channel->size >= (size_t)exchange->array_count * SHORTEST_PART &&
@@ -30,16 +30,17 @@ static bool read_from(pid_t lender, char *from, char *to, size_t size) {
     return true;
 }
 
-mtn_offer mtn_loan_offer(const mtn_exchange *exchange, const mtn_channel *out,
-                         mtn_segment_name *name) {
-    return is_worth_a_loan(exchange, out) ? (mtn_offer){getpid(), name} : (mtn_offer){0};
+mtn_copy_offer mtn_direct_copy_offer(const mtn_exchange *exchange, const mtn_channel *out,
+                                     mtn_segment_name *name) {
+    return is_worth_a_direct_copy(exchange, out) ? (mtn_copy_offer){getpid(), name}
+                                                 : (mtn_copy_offer){0};
 }
 
 /* The system may forbid such reads, and in another container the number is another process's. */
-bool mtn_loan_accept(const mtn_exchange *exchange, const mtn_channel *in, mtn_offer offer,
-                     const mtn_segment_name *name) {
+bool mtn_direct_copy_accept(const mtn_exchange *exchange, const mtn_channel *in,
+                            mtn_copy_offer offer, const mtn_segment_name *name) {
     mtn_segment_name seen;
-    return offer.lender && is_worth_a_loan(exchange, in) &&
+    return offer.lender && is_worth_a_direct_copy(exchange, in) &&
            read_from(offer.lender, offer.name->text, seen.text, sizeof seen.text) &&
            memcmp(seen.text, name->text, sizeof seen.text) == 0;
 }
@@ -49,7 +50,7 @@ static char *first_entry(const mtn_exchange *exchange, const mtn_channel *channe
            (size_t)channel->slots->runs->slot * exchange->entry_sizes[array];
 }
 
-bool mtn_loan_lend(const mtn_exchange *exchange, const mtn_channel *out) {
+bool mtn_direct_copy_send(const mtn_exchange *exchange, const mtn_channel *out) {
     const int64_t round = exchange->rounds.count;
     if (atomic_load_explicit(&out->mailbox->posted, memory_order_relaxed) < round) {
         for (int array = 0; array < exchange->array_count; array++)
@@ -59,7 +60,7 @@ bool mtn_loan_lend(const mtn_exchange *exchange, const mtn_channel *out) {
     return atomic_load_explicit(&out->mailbox->consumed, memory_order_acquire) == round;
 }
 
-void mtn_loan_copy(const mtn_exchange *exchange, const mtn_channel *in) {
+void mtn_direct_copy_receive(const mtn_exchange *exchange, const mtn_channel *in) {
     for (int array = 0; array < exchange->array_count; array++)
         if (!read_from(in->lender, ((char **)in->buffer)[array], first_entry(exchange, in, array),
                        (size_t)in->slots->count * exchange->entry_sizes[array]))

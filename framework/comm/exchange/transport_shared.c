@@ -13,7 +13,7 @@ enum { PAGE = 1 << 16, DEEPEST_RING = 4, RING_BYTES = 1 << 20 };
 typedef struct {
     mtn_segment_name name;
     size_t offset;
-    mtn_offer offer;
+    mtn_copy_offer offer;
 } address;
 
 /* With room for several messages, a sender seldom has to look whether they were consumed, and
@@ -45,7 +45,7 @@ static mtn_delivery swap_addresses(const mtn_exchange *exchange, mtn_segment_nam
                         .parcels = mtn_alloc(ctx, exchange->out_count, sizeof(mtn_parcel))};
     for (int k = 0; mtn_ok(ctx) && k < exchange->out_count; k++)
         if (exchange->out[k].on_node) {
-            next.offer = mtn_loan_offer(exchange, &exchange->out[k], name);
+            next.offer = mtn_direct_copy_offer(exchange, &exchange->out[k], name);
             ((address *)out.records)[out.parcel_count] = next;
             out.parcels[out.parcel_count++] = (mtn_parcel){exchange->out[k].rank, 1};
             next.offset += mailbox_size(&exchange->out[k]);
@@ -70,7 +70,7 @@ static int map_incoming(mtn_exchange *exchange, const address *addresses) {
         in->mapping_size = skipped + mailbox_size(in);
         error = mtn_segment_map(&addresses->name, false, addresses->offset - skipped,
                                 in->mapping_size, &in->mapping);
-        if (!error && mtn_loan_accept(exchange, in, addresses->offer, &addresses->name))
+        if (!error && mtn_direct_copy_accept(exchange, in, addresses->offer, &addresses->name))
             mapped_mailbox(in)->lender = addresses->offer.lender;
         addresses++;
     }

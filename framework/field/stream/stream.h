@@ -28,7 +28,7 @@ typedef struct {
     mtn_context *team; /* NULL if this rank is not at this end */
     int *peers, peer_count;
     int64_t items;
-    mtn_headway headers; /* that it has sent, or asked for */
+    mtn_progress_counter headers; /* that it has sent, or asked for */
     bool ended;
 } mtn_stream_side;
 

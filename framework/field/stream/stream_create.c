@@ -72,8 +72,8 @@ static void check_team(mtn_context *ctx, const mtn_context *team, const char *en
 static void release_stream(void *resource) {
     mtn_stream *stream = resource;
     if (stream->ctx) {
-        mtn_headway_retire(stream->ctx, &stream->from.headers);
-        mtn_headway_retire(stream->ctx, &stream->to.headers);
+        mtn_progress_counter_retire(stream->ctx, &stream->from.headers);
+        mtn_progress_counter_retire(stream->ctx, &stream->to.headers);
     }
     if (!mtn_ok(stream->ctx))
         return;
@@ -108,8 +108,8 @@ mtn_stream *mtn_stream_create(mtn_context *ctx, const mtn_stream_desc *given) {
     member *peers = meet_peers(ctx, &desc, mtn_min(senders, receivers), &count);
     stream->from = open_side(desc.from, true, receivers, count, peers);
     stream->to = open_side(desc.to, false, senders, count, peers);
-    mtn_headway_track(ctx, &stream->from.headers);
-    mtn_headway_track(ctx, &stream->to.headers);
+    mtn_progress_counter_track(ctx, &stream->from.headers);
+    mtn_progress_counter_track(ctx, &stream->to.headers);
     stream->to.headers.id = ~stream->from.headers.id;
     stream->ring = desc.from ? mtn_alloc(ctx, stream->depth + 1, sizeof *stream->ring) : NULL;
     mtn_free(ctx, peers);

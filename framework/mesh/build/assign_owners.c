@@ -38,7 +38,7 @@ static void choose_node_owners(mtn_mesh *mesh, mtn_piece pieces[4]) {
     mtn_context *ctx = mesh->ctx;
     const int stretch_bits =
         MTN_CURVE_BITS - (64 - __builtin_clzll((uint64_t)mesh->node_total)) * 3 / 4;
-    const uint64_t salt = mtn_scramble((uint64_t)ctx->rank);
+    const uint64_t salt = mtn_hash_word((uint64_t)ctx->rank);
     int64_t count = 0;
     for (int d = 0; d <= mesh->dimension; d++)
         count += pieces[d].node_count;
@@ -50,7 +50,7 @@ static void choose_node_owners(mtn_mesh *mesh, mtn_piece pieces[4]) {
     for (int d = 0; d <= mesh->dimension; d++)
         for (int64_t n = 0; n < pieces[d].node_count; n++, at++) {
             const mtn_node *node = &pieces[d].nodes[n];
-            const uint32_t amount = (uint32_t)mtn_scramble(salt + (node->key >> stretch_bits)) | 1;
+            const uint32_t amount = (uint32_t)mtn_hash_word(salt + (node->key >> stretch_bits)) | 1;
             bids[at] = (bid){node->id, d == mesh->dimension ? amount : 0, ctx->rank};
             homes[at] = mtn_block_of(mesh->node_total, ctx->ranks, node->id);
         }
@@ -115,9 +115,9 @@ static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, i
 }
 
 /* Without an audience, a node's owner alone holds all the elements on it. */
-static mtn_piece send_to_holders(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
+static mtn_piece send_to_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghost_ranks audience,
                                  int except) {
-    return audience.offsets ? mtn_send_to_audience(ctx, piece, audience, except)
+    return audience.offsets ? mtn_send_to_ghost_ranks(ctx, piece, audience, except)
                             : send_to_node_owners(ctx, piece, except);
 }
 
@@ -133,7 +133,7 @@ static bool owns_record(const mtn_context *ctx, const mtn_piece *piece, const mt
 
 /* Replaces elements that are no cells by those this rank must hold, the owned ones first in
  * `order`, and returns the number of these. */
-static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece, mtn_audience audience) {
+static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece, mtn_ghost_ranks audience) {
     if (!piece->node_room)
         return 0;
     mtn_piece held = send_to_holders(ctx, piece, audience, -1);
@@ -157,12 +157,12 @@ void mtn_mesh_settle(mtn_mesh *mesh, mtn_piece pieces[4]) {
     mtn_context *ctx = mesh->ctx;
     const int top = mesh->dimension;
     mtn_holding holding = {0};
-    mtn_audience audiences[4] = {0};
+    mtn_ghost_ranks audiences[4] = {0};
     if (ctx->ranks > 1 && mtn_ok(ctx)) {
         for (int d = 0; d < top; d++) /* so that a few sides do not drag all nodes along */
             mtn_piece_tidy_nodes(ctx, &pieces[d]);
         choose_node_owners(mesh, pieces);
-        mtn_find_audiences(mesh, pieces, audiences);
+        mtn_find_ghost_ranks(mesh, pieces, audiences);
         holding.pieces[MTN_GHOST_CELLS] =
             send_to_holders(ctx, &pieces[top], audiences[top], ctx->rank);
     }
@@ -174,7 +174,7 @@ void mtn_mesh_settle(mtn_mesh *mesh, mtn_piece pieces[4]) {
 }
 
 void mtn_mesh_settle_sides(mtn_mesh *mesh, mtn_piece *sides) {
-    const int64_t owned = follow_nodes(mesh->ctx, sides, (mtn_audience){0});
+    const int64_t owned = follow_nodes(mesh->ctx, sides, (mtn_ghost_ranks){0});
     mtn_mesh_store_sides(mesh, sides, owned);
 }
 

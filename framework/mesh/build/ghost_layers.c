@@ -27,13 +27,13 @@ static void add_pair(mtn_context *ctx, pair_list *list, int64_t position, int ra
         *list = (pair_list){0};
 }
 
-static void free_audience(mtn_context *ctx, mtn_audience audience) {
+static void free_audience(mtn_context *ctx, mtn_ghost_ranks audience) {
     mtn_free(ctx, audience.offsets);
     mtn_free(ctx, audience.ranks);
 }
 
 /* Pairs each record, once, with each rank but `except` in the audiences of its nodes. */
-static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
+static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghost_ranks audience,
                               int except) {
     pair_list holders = {0};
     int64_t *last_record = mtn_alloc(ctx, ctx->ranks, sizeof *last_record); /* plus one */
@@ -54,7 +54,7 @@ static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_audi
 }
 
 /* Pairs each node of the cells with the ranks that hold one of this rank's cells on it. */
-static pair_list list_claims(mtn_context *ctx, const mtn_piece *cells, mtn_audience audience) {
+static pair_list list_claims(mtn_context *ctx, const mtn_piece *cells, mtn_ghost_ranks audience) {
     const pair_list holders = list_holders(ctx, cells, audience, ctx->rank);
     pair_list claims = {0};
     for (int64_t i = 0; i < holders.count; i++) {
@@ -119,8 +119,8 @@ static pair_list answer_notes(mtn_context *ctx, int64_t count, const note *notes
 }
 
 /* The audiences of the nodes of `asking`, from all ranks' claims. */
-static mtn_audience unite_claims(mtn_context *ctx, const mtn_piece *cells, const pair_list *claims,
-                                 const mtn_piece *asking) {
+static mtn_ghost_ranks unite_claims(mtn_context *ctx, const mtn_piece *cells,
+                                    const pair_list *claims, const mtn_piece *asking) {
     int64_t count = 0;
     note *notes = send_notes(ctx, cells, claims, asking, &count);
     const pair_list answers = answer_notes(ctx, count, notes);
@@ -129,8 +129,8 @@ static mtn_audience unite_claims(mtn_context *ctx, const mtn_piece *cells, const
         askers[i] = (int)answers.items[i].value;
     mtn_keyed *pairs = mtn_route(ctx, answers.count, sizeof *pairs, answers.items, askers, &count);
     mtn_sort_keyed(ctx, count, pairs);
-    const mtn_audience audience = {mtn_alloc(ctx, asking->node_count + 1, sizeof(int64_t)),
-                                   mtn_alloc(ctx, count, sizeof(int))};
+    const mtn_ghost_ranks audience = {mtn_alloc(ctx, asking->node_count + 1, sizeof(int64_t)),
+                                      mtn_alloc(ctx, count, sizeof(int))};
     for (int64_t n = 0, at = 0; audience.offsets && audience.ranks && n < asking->node_count; n++) {
         for (; at < count && (int64_t)(pairs[at].key >> 32) == n; at++)
             audience.ranks[at] = (int32_t)pairs[at].key;
@@ -143,7 +143,8 @@ static mtn_audience unite_claims(mtn_context *ctx, const mtn_piece *cells, const
     return audience;
 }
 
-void mtn_find_audiences(const mtn_mesh *mesh, const mtn_piece pieces[4], mtn_audience found[4]) {
+void mtn_find_ghost_ranks(const mtn_mesh *mesh, const mtn_piece pieces[4],
+                          mtn_ghost_ranks found[4]) {
     mtn_context *ctx = mesh->ctx;
     const int top = mesh->dimension;
     const mtn_piece *cells = &pieces[top];
@@ -157,8 +158,8 @@ void mtn_find_audiences(const mtn_mesh *mesh, const mtn_piece pieces[4], mtn_aud
     }
 }
 
-mtn_piece mtn_send_to_audience(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
-                               int except) {
+mtn_piece mtn_send_to_ghost_ranks(mtn_context *ctx, const mtn_piece *piece,
+                                  mtn_ghost_ranks audience, int except) {
     const pair_list holders = list_holders(ctx, piece, audience, except);
     free_audience(ctx, audience);
     int32_t *chosen = mtn_alloc(ctx, holders.count, sizeof *chosen);

@@ -8,15 +8,16 @@
 typedef struct {
     int64_t *offsets;
     int *ranks;
-} mtn_audience;
+} mtn_ghost_ranks;
 
 /* If the mesh has layers, finds the audiences of the pieces of its cells and of their sides, whose
  * nodes have owners. `found` is by dimension, and starts empty. Collective. */
-void mtn_find_audiences(const mtn_mesh *mesh, const mtn_piece pieces[4], mtn_audience found[4]);
+void mtn_find_ghost_ranks(const mtn_mesh *mesh, const mtn_piece pieces[4],
+                          mtn_ghost_ranks found[4]);
 
 /* Sends each element to the audiences of its nodes, apart from `except`, and frees the audience.
  * The result is sorted. Collective. */
-mtn_piece mtn_send_to_audience(mtn_context *ctx, const mtn_piece *piece, mtn_audience audience,
-                               int except);
+mtn_piece mtn_send_to_ghost_ranks(mtn_context *ctx, const mtn_piece *piece,
+                                  mtn_ghost_ranks audience, int except);
 
 #endif

@@ -174,7 +174,7 @@ void mtn_piece_merge(mtn_context *ctx, mtn_piece *piece) {
     if (!mtn_ok(ctx))
         return;
     for (int64_t n = 0; n < piece->node_count; n++)
-        node_hashes[n] = mtn_scramble((uint64_t)piece->nodes[n].id);
+        node_hashes[n] = mtn_hash_word((uint64_t)piece->nodes[n].id);
     for (int part = 1; part <= parts; part++)
         starts[part] = run_start(piece, mtn_block_start(piece->count, parts, part));
     int64_t marked = 0;

@@ -125,7 +125,7 @@ static bool number_consecutive_tags(mtn_context *ctx, mtn_piece *piece) {
     for (int64_t e = 0; e < piece->count; e++) {
         mtn_record *record = mtn_record_at(piece, e);
         record->id = record->tag - first_tag;
-        difference += mtn_scramble((uint64_t)record->id) - mtn_scramble((uint64_t)(before + e));
+        difference += mtn_hash_word((uint64_t)record->id) - mtn_hash_word((uint64_t)(before + e));
     }
     return mtn_all_reduce(ctx, &difference, 1, MPI_UINT64_T, MPI_SUM) && difference == 0;
 }

@@ -17,12 +17,12 @@ typedef struct {
 typedef struct {
     mtn_context *ctx;
     mtn_mesh *coarse;
-    const mtn_pattern *patterns; /* by shape */
+    const mtn_refine_pattern *patterns; /* by shape */
     const char *action;
     mtn_keyed *members[4];
     litter *litters;
     int64_t litter_count, claim_count, first_new_tag;
-    mtn_grant *grants;
+    mtn_id_reply *grants;
     mtn_mesh_desc fine;
 } refinement;
 
@@ -53,7 +53,7 @@ static void gather_litters(refinement *job, int dimension) {
         members[slot] = (mtn_keyed){elements->shapes[slot], slot};
         for (int k = 0; k < room; k++)
             members[slot].key =
-                mtn_scramble(members[slot].key) + (uint64_t)elements->groups[slot * room + k];
+                mtn_hash_word(members[slot].key) + (uint64_t)elements->groups[slot * room + k];
     }
     mtn_sort_keyed(ctx, owned, members);
     int64_t kinds = 0;
@@ -77,8 +77,8 @@ static void gather_litters(refinement *job, int dimension) {
 }
 
 /* Cells come before the other elements, so these make a node only if no cell has it. */
-static void claim_nodes(const refinement *job, const litter *parents, mtn_claim *claims) {
-    const mtn_pattern *pattern = &job->patterns[parents->shape];
+static void claim_nodes(const refinement *job, const litter *parents, mtn_id_request *claims) {
+    const mtn_refine_pattern *pattern = &job->patterns[parents->shape];
     const int64_t depth = job->coarse->dimension - mtn_shapes[parents->shape].dimension;
 #pragma omp parallel for num_threads(job->ctx->threads) if (parents->count > MTN_THREADED_COUNT)
     for (int64_t member = 0; member < parents->count; member++) {
@@ -86,13 +86,13 @@ static void claim_nodes(const refinement *job, const litter *parents, mtn_claim 
         const int64_t id = parents->elements->layout->ids[parents->members[member].value];
         for (int p = 0; p < pattern->new_count; p++) {
             const mtn_blend *blend = &pattern->new_points[p];
-            mtn_claim claim = {INT64_MAX, 0, depth << 60 | id};
+            mtn_id_request claim = {INT64_MAX, 0, depth << 60 | id};
             if (pattern->old_count < mtn_shapes[parents->shape].nodes)
                 claim.precedence = -1 - job->coarse->node_facts[nodes[pattern->old_count + p]].tag;
             for (int k = 0; k < blend->count; k++) {
                 const int64_t node = job->coarse->nodes->ids[nodes[blend->nodes[k]]];
                 claim.leader = mtn_min(claim.leader, node);
-                claim.hash += (uint64_t)blend->shares[k] * mtn_scramble((uint64_t)node);
+                claim.hash += (uint64_t)blend->shares[k] * mtn_hash_word((uint64_t)node);
             }
             claims[parents->first_claim + member * pattern->new_count + p] = claim;
         }
@@ -127,9 +127,9 @@ static int64_t make_nodes(refinement *job) {
         tags[at] = coarse->node_facts[at].tag;
         memcpy(points[at], old_points[at], sizeof *points);
     }
-    const mtn_grant *grant = job->grants;
+    const mtn_id_reply *grant = job->grants;
     for (const litter *parents = job->litters; at < count; parents++) {
-        const mtn_pattern *pattern = &job->patterns[parents->shape];
+        const mtn_refine_pattern *pattern = &job->patterns[parents->shape];
         for (int64_t member = 0; member < parents->count; member++)
             for (int p = 0; p < pattern->new_count; p++, grant++) {
                 if (!grant->makes)
@@ -173,8 +173,8 @@ static bool is_one_node(const mtn_blend *blend, const int32_t *nodes) {
 
 static void tag_points(const refinement *job, const litter *parents, int64_t member,
                        int64_t *tags) {
-    const mtn_pattern *pattern = &job->patterns[parents->shape];
-    const mtn_grant *grants = job->grants + parents->first_claim + member * pattern->new_count;
+    const mtn_refine_pattern *pattern = &job->patterns[parents->shape];
+    const mtn_id_reply *grants = job->grants + parents->first_claim + member * pattern->new_count;
     const int32_t *nodes = nodes_of(parents, member);
     const int old_count = pattern->old_count, own_count = mtn_shapes[parents->shape].nodes;
     for (int k = 0; k < own_count; k++)
@@ -189,7 +189,7 @@ static void tag_points(const refinement *job, const litter *parents, int64_t mem
 }
 
 static mtn_element_block make_children(const refinement *job, const litter *parents,
-                                       const mtn_brood *brood) {
+                                       const mtn_child_pattern *brood) {
     const double(*points)[3] = (const double(*)[3])job->coarse->coordinates->data;
     const bool tetrahedra = parents->shape == MTN_TET4 || parents->shape == MTN_TET10;
     const int entries = brood->count * mtn_shapes[brood->shape].nodes;
@@ -223,7 +223,7 @@ static void number_new_nodes(refinement *job) {
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "cannot %s: node %lld leaves no tags for new nodes; renumber the nodes",
                  job->action, (long long)last_tag);
-    mtn_claim *claims = mtn_alloc(ctx, job->claim_count, sizeof *claims);
+    mtn_id_request *claims = mtn_alloc(ctx, job->claim_count, sizeof *claims);
     if (!mtn_ok(ctx))
         return;
     job->first_new_tag = last_tag + 1;
@@ -245,10 +245,11 @@ static void describe_fine_mesh(refinement *job) {
                  "cannot %s: element %lld is in a group, but is no face or edge of a cell; "
                  "mesh the groups together with the cells, and to the same order",
                  job->action, (long long)stray);
-    mtn_element_block *blocks = mtn_alloc(ctx, MTN_BROODS * job->litter_count, sizeof *blocks);
+    mtn_element_block *blocks =
+        mtn_alloc(ctx, MTN_CHILD_PATTERNS * job->litter_count, sizeof *blocks);
     for (int64_t l = 0; mtn_ok(ctx) && l < job->litter_count; l++) {
-        const mtn_brood *broods = job->patterns[job->litters[l].shape].broods;
-        for (int b = 0; b < MTN_BROODS && broods[b].count > 0; b++)
+        const mtn_child_pattern *broods = job->patterns[job->litters[l].shape].broods;
+        for (int b = 0; b < MTN_CHILD_PATTERNS && broods[b].count > 0; b++)
             blocks[job->fine.block_count++] = make_children(job, &job->litters[l], &broods[b]);
     }
     job->fine.blocks = blocks;
@@ -273,7 +274,8 @@ static void release_description(void *user) {
     mtn_free(job->ctx, (void *)job->fine.coordinates);
 }
 
-mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_pattern *patterns, const char *action) {
+mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patterns,
+                               const char *action) {
     refinement job = {.ctx = coarse->ctx,
                       .coarse = coarse,
                       .patterns = patterns,

@@ -10,7 +10,7 @@ typedef struct {
     int64_t granted;
 } office;
 
-static mtn_keyed *sort_claims(mtn_context *ctx, int64_t count, const mtn_claim *claims) {
+static mtn_keyed *sort_claims(mtn_context *ctx, int64_t count, const mtn_id_request *claims) {
     mtn_keyed *sorted = mtn_alloc(ctx, count, sizeof *sorted);
     if (!sorted)
         return NULL;
@@ -26,8 +26,8 @@ static mtn_keyed *sort_claims(mtn_context *ctx, int64_t count, const mtn_claim *
 
 static void answer_claims(int64_t count, const void *questions, void *answers, void *user) {
     office *home = user;
-    const mtn_claim *claims = questions;
-    mtn_grant *grants = answers;
+    const mtn_id_request *claims = questions;
+    mtn_id_reply *grants = answers;
     mtn_keyed *sorted = sort_claims(home->ctx, count, claims);
     for (int64_t first = 0, i = 0; sorted && first < count; first = i) {
         int64_t maker = sorted[i].value;
@@ -45,7 +45,7 @@ static void answer_claims(int64_t count, const void *questions, void *answers, v
     mtn_free(home->ctx, sorted);
 }
 
-mtn_grant *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_claim *claims) {
+mtn_id_reply *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_id_request *claims) {
     mtn_context *ctx = mesh->ctx;
     int *homes = mtn_alloc(ctx, count, sizeof *homes);
     int64_t *firsts = mtn_alloc(ctx, ctx->ranks, sizeof *firsts);
@@ -55,7 +55,7 @@ mtn_grant *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_claim
     for (int64_t i = 0; i < count; i++)
         homes[i] = mtn_block_of(mesh->node_total, ctx->ranks, claims[i].leader);
     office home = {ctx, 0};
-    mtn_grant *grants =
+    mtn_id_reply *grants =
         mtn_ask(ctx, count, homes, sizeof *claims, claims, sizeof *grants, answer_claims, &home);
     const int64_t first = mtn_sum_before(ctx, home.granted);
     if (mtn_all_gather(ctx, &first, sizeof first, firsts))

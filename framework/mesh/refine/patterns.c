@@ -12,7 +12,7 @@ typedef struct {
  * listed, each of their corners as the two of the parent's that it is midway between. */
 typedef struct {
     point corners[MTN_MOST_CORNERS];
-    const char *between[MTN_BROODS];
+    const char *between[MTN_CHILD_PATTERNS];
 } outline;
 
 /* By dimension and number of corners. */
@@ -123,7 +123,8 @@ static point turned_corner(const lattice *parent, char digit, int diagonal) {
     return parent->points[turns ? 1 + (corner - 1 + diagonal) % 3 : corner];
 }
 
-static void derive_brood(lattice *parent, int at_corners, const char *between, mtn_brood *brood) {
+static void derive_brood(lattice *parent, int at_corners, const char *between,
+                         mtn_child_pattern *brood) {
     const mtn_shape_facts *shape = &mtn_shapes[brood->shape];
     brood->count = at_corners + (between ? (int)strlen(between) / (3 * shape->corners) : 0);
     for (int diagonal = 0; diagonal < MTN_DIAGONALS; diagonal++) {
@@ -150,7 +151,7 @@ static lattice lattice_of(const mtn_shape_facts *shape) {
     return nodes;
 }
 
-void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_pattern *pattern) {
+void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_refine_pattern *pattern) {
     const lattice raised = lattice_of(&mtn_shapes[child]);
     const mtn_shape_facts *linear = &mtn_shapes[shape];
     while (linear->nodes > linear->corners) /* a family's shapes are listed by order */
@@ -159,20 +160,20 @@ void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_pattern *pattern) {
     pattern->old_count = corners.count;
     for (int p = corners.count; p < raised.count; p++)
         pattern->new_points[pattern->new_count++] = blend_at(&corners, raised.points[p]);
-    pattern->broods[0] = (mtn_brood){.shape = child, .count = 1};
+    pattern->broods[0] = (mtn_child_pattern){.shape = child, .count = 1};
     for (int diagonal = 0; diagonal < MTN_DIAGONALS; diagonal++)
         for (int p = 0; p < raised.count; p++)
             pattern->broods[0].points[diagonal][p] = (uint8_t)p;
 }
 
-void mtn_pattern_derive(mtn_shape shape, mtn_pattern *pattern) {
+void mtn_pattern_derive(mtn_shape shape, mtn_refine_pattern *pattern) {
     const mtn_shape_facts *facts = &mtn_shapes[shape];
     const outline *form = &outlines[facts->dimension][facts->corners];
     lattice parent = lattice_of(facts);
     pattern->old_count = facts->nodes;
     pattern->broods[0].shape = shape;
     pattern->broods[1].shape = facts->nodes > facts->corners ? MTN_TET10 : MTN_TET4;
-    for (int b = 0; b < MTN_BROODS; b++)
+    for (int b = 0; b < MTN_CHILD_PATTERNS; b++)
         derive_brood(&parent, b == 0 ? facts->corners : 0, form->between[b], &pattern->broods[b]);
     for (int p = facts->nodes; p < parent.count; p++)
         pattern->new_points[pattern->new_count++] = blend_at(&parent, parent.points[p]);

@@ -62,7 +62,7 @@ mtn_mesh *mtn_mesh_refine(mtn_mesh *mesh, int64_t times) {
     count_shapes(mesh, mesh->dimension, counts);
     if (!result_fits(mesh, counts, times))
         return NULL;
-    mtn_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
+    mtn_refine_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
     for (int shape = 0; patterns && shape < MTN_SHAPE_COUNT; shape++)
         mtn_pattern_derive((mtn_shape)shape, &patterns[shape]);
     for (int64_t level = 0; level < times && mtn_ok(ctx); level++)
@@ -97,7 +97,7 @@ mtn_mesh *mtn_mesh_raise_order(mtn_mesh *mesh) {
         raised[raised_shape((mtn_shape)shape, with_centres)] += counts[shape];
     if (memcmp(counts, raised, sizeof counts) == 0 || !result_fits(mesh, raised, 0))
         return mtn_ok(ctx) ? mesh : NULL;
-    mtn_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
+    mtn_refine_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
     if (!patterns)
         return NULL;
     for (int shape = 0; shape < MTN_SHAPE_COUNT; shape++)

@@ -6,8 +6,8 @@
 #include "build/piece.h"
 
 /* A hex27 has the most: 5^3 points, and 8 children of 27 nodes. */
-enum { MTN_MOST_POINTS = 125, MTN_MOST_BROOD_NODES = 8 * MTN_MOST_ELEMENT_NODES };
-enum { MTN_BROODS = 2, MTN_DIAGONALS = 3 };
+enum { MTN_MOST_POINTS = 125, MTN_MOST_CHILD_NODES = 8 * MTN_MOST_ELEMENT_NODES };
+enum { MTN_CHILD_PATTERNS = 2, MTN_DIAGONALS = 3 };
 
 /* A point of an element, as a weighted sum of some of its nodes. */
 typedef struct {
@@ -23,21 +23,21 @@ typedef struct {
     int count;
     /* Child after child, for each diagonal that a tetrahedron may be cut along. Diagonal d starts
      * on the edge from corner 0 to corner d + 1. */
-    uint8_t points[MTN_DIAGONALS][MTN_MOST_BROOD_NODES];
-} mtn_brood;
+    uint8_t points[MTN_DIAGONALS][MTN_MOST_CHILD_NODES];
+} mtn_child_pattern;
 
 /* The points are the parent's first `old_count` nodes, and then the new ones. If the parent has
  * further nodes, these are its new points, and it offers them to its neighbours. */
 typedef struct {
     int old_count, new_count;
     mtn_blend new_points[MTN_MOST_POINTS];
-    mtn_brood broods[MTN_BROODS];
-} mtn_pattern;
+    mtn_child_pattern broods[MTN_CHILD_PATTERNS];
+} mtn_refine_pattern;
 
 /* These fill in a zeroed pattern: to halve a shape, or to replace it by one child with the same
  * corners. */
-void mtn_pattern_derive(mtn_shape shape, mtn_pattern *pattern);
-void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_pattern *pattern);
+void mtn_pattern_derive(mtn_shape shape, mtn_refine_pattern *pattern);
+void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_refine_pattern *pattern);
 
 /* An element's call for a new node. The elements that share the node give it the same leader and
  * hash, and the one of least precedence makes it. */
@@ -45,18 +45,19 @@ typedef struct {
     int64_t leader; /* the least id in the blend */
     uint64_t hash;
     int64_t precedence; /* to offer a node that exists, -1 minus its tag */
-} mtn_claim;
+} mtn_id_request;
 
 typedef struct {
     int64_t number; /* from 0, without gaps, and the same on any layout; or as an offer's */
     bool makes;
-} mtn_grant;
+} mtn_id_reply;
 
 /* Answers each claim. Collective. */
-mtn_grant *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_claim *claims);
+mtn_id_reply *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_id_request *claims);
 
 /* Replaces a mesh by its children. `patterns` has one for each shape. Messages say that we
  * cannot do `action`. Collective. */
-mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_pattern *patterns, const char *action);
+mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patterns,
+                               const char *action);
 
 #endif

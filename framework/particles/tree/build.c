@@ -18,7 +18,7 @@ static char *take_nodes(const mtn_tree *tree, mtn_tree_worker *worker, int count
 }
 
 /* Has the user's kernels make the moments of a node whose children or bodies are ready. */
-static void summarize(const mtn_tree *tree, const mtn_bounds *box, mtn_node *node) {
+static void summarize(const mtn_tree *tree, const mtn_bounds *box, mtn_tree_node *node) {
     const mtn_tree_desc *desc = &tree->desc;
     mtn_tree_cell cell = {.moments = node + 1};
     double diagonal = 0, to_corner = 0;
@@ -31,7 +31,7 @@ static void summarize(const mtn_tree *tree, const mtn_bounds *box, mtn_node *nod
     cell.reach = sqrt(diagonal) / desc->theta;
     const void *children[MTN_OCTANTS];
     for (int child = 0; child < node->children; child++)
-        children[child] = mtn_node_at(tree, node->first, child) + 1;
+        children[child] = mtn_tree_node_at(tree, node->first, child) + 1;
     if (node->children)
         desc->merge(&cell, node->children, children, desc->user);
     else
@@ -50,13 +50,13 @@ static void summarize(const mtn_tree *tree, const mtn_bounds *box, mtn_node *nod
 }
 
 /* Shell's sort, since coincident bodies make leaves of any size. */
-static void sort_by_id(mtn_point *points, int64_t count, const int64_t *ids) {
+static void sort_by_id(mtn_tree_point *points, int64_t count, const int64_t *ids) {
     int64_t gap = 1;
     while (gap < count / MTN_LEAF_BODIES)
         gap = 3 * gap + 1;
     for (; gap > 0; gap /= 3)
         for (int64_t k = gap; k < count; k++) {
-            const mtn_point point = points[k];
+            const mtn_tree_point point = points[k];
             int64_t at = k;
             for (; at >= gap && ids[points[at - gap].slot] > ids[point.slot]; at -= gap)
                 points[at] = points[at - gap];
@@ -64,12 +64,12 @@ static void sort_by_id(mtn_point *points, int64_t count, const int64_t *ids) {
         }
 }
 
-static void fill_leaf(const mtn_tree *tree, const mtn_clump *clump, mtn_node *leaf) {
-    mtn_point *points = tree->points + clump->start;
-    double *next = tree->bodies + clump->start * tree->body_width;
-    *leaf = (mtn_node){.first = (char *)next, .bodies = (int32_t)clump->count};
-    sort_by_id(points, clump->count, tree->layout->ids);
-    for (int64_t k = 0; k < clump->count; k++) {
+static void fill_leaf(const mtn_tree *tree, const mtn_subtree *subtree, mtn_tree_node *leaf) {
+    mtn_tree_point *points = tree->points + subtree->start;
+    double *next = tree->bodies + subtree->start * tree->body_width;
+    *leaf = (mtn_tree_node){.first = (char *)next, .bodies = (int32_t)subtree->count};
+    sort_by_id(points, subtree->count, tree->layout->ids);
+    for (int64_t k = 0; k < subtree->count; k++) {
         memcpy(next, points[k].x, sizeof points[k].x);
         next += 3;
         for (int source = 0; source < tree->desc.source_count; source++) {
@@ -82,36 +82,36 @@ static void fill_leaf(const mtn_tree *tree, const mtn_clump *clump, mtn_node *le
 }
 
 /* A group is the highest cell that has few enough bodies, or a leaf. */
-static void grow(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_clump *clump,
-                 mtn_node *node, bool in_group) {
-    const bool divides = mtn_clump_divides(clump);
-    const bool small = clump->count <= MTN_GROUP_BODIES || !divides;
+static void grow(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtree *subtree,
+                 mtn_tree_node *node, bool in_group) {
+    const bool divides = mtn_subtree_divides(subtree);
+    const bool small = subtree->count <= MTN_GROUP_BODIES || !divides;
     if (small && !in_group)
-        mtn_pile_add(tree->ctx, &worker->groups, clump, sizeof *clump);
+        mtn_pile_add(tree->ctx, &worker->groups, subtree, sizeof *subtree);
     if (divides) {
-        mtn_clump parts[MTN_OCTANTS];
-        mtn_clump_split(tree, clump, parts);
+        mtn_subtree parts[MTN_OCTANTS];
+        mtn_subtree_split(tree, subtree, parts);
         int16_t children = 0;
         for (int octant = 0; octant < MTN_OCTANTS; octant++)
             if (parts[octant].count)
                 parts[children++] = parts[octant];
-        *node = (mtn_node){.first = take_nodes(tree, worker, children), .children = children};
+        *node = (mtn_tree_node){.first = take_nodes(tree, worker, children), .children = children};
         if (!node->first)
             return;
         for (int child = 0; child < children; child++)
-            grow(tree, worker, &parts[child], mtn_node_at(tree, node->first, child), small);
+            grow(tree, worker, &parts[child], mtn_tree_node_at(tree, node->first, child), small);
     } else {
-        fill_leaf(tree, clump, node);
+        fill_leaf(tree, subtree, node);
     }
-    summarize(tree, &clump->box, node);
+    summarize(tree, &subtree->box, node);
 }
 
 static void grow_branches(int64_t first, int64_t end, int thread, void *subject) {
     const mtn_tree *tree = subject;
     for (int64_t k = first; k < end; k++)
         if (!tree->top[k].children && tree->top[k].owner == tree->ctx->rank)
-            grow(tree, &tree->workers[thread], &tree->top[k].clump,
-                 mtn_node_at(tree, tree->top_nodes, k), false);
+            grow(tree, &tree->workers[thread], &tree->top[k].subtree,
+                 mtn_tree_node_at(tree, tree->top_nodes, k), false);
 }
 
 static void gather_branch_roots(mtn_tree *tree) {
@@ -133,11 +133,11 @@ static void gather_branch_roots(mtn_tree *tree) {
     char *mine = roots + starts[ctx->rank];
     for (int k = 0; k < tree->top_count; k++)
         if (!tree->top[k].children && tree->top[k].owner == ctx->rank)
-            memcpy(mine + places[k], mtn_node_at(tree, tree->top_nodes, k), size);
+            memcpy(mine + places[k], mtn_tree_node_at(tree, tree->top_nodes, k), size);
     mtn_team_allgather(ctx, mine, sizes[ctx->rank], roots, sizes, MTN_BYTE);
     for (int k = 0; k < tree->top_count; k++)
         if (!tree->top[k].children && tree->top[k].owner != ctx->rank) {
-            mtn_node *root = mtn_node_at(tree, tree->top_nodes, k);
+            mtn_tree_node *root = mtn_tree_node_at(tree, tree->top_nodes, k);
             memcpy(root, roots + starts[tree->top[k].owner] + places[k], size);
             root->away = true;
         }
@@ -147,7 +147,7 @@ static void gather_branch_roots(mtn_tree *tree) {
     mtn_free(ctx, roots);
 }
 
-void mtn_tree_grow(mtn_tree *tree) {
+void mtn_tree_build(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree branches");
     tree->bodies = mtn_alloc(ctx, tree->layout->owned, (size_t)mtn_bodies_size(tree, 1));
@@ -159,9 +159,9 @@ void mtn_tree_grow(mtn_tree *tree) {
         const mtn_top_cell *cell = &tree->top[k];
         if (!cell->children)
             continue;
-        mtn_node *node = mtn_node_at(tree, tree->top_nodes, k);
-        node->first = (char *)mtn_node_at(tree, tree->top_nodes, cell->first_child);
+        mtn_tree_node *node = mtn_tree_node_at(tree, tree->top_nodes, k);
+        node->first = (char *)mtn_tree_node_at(tree, tree->top_nodes, cell->first_child);
         node->children = (int16_t)cell->children;
-        summarize(tree, &cell->clump.box, node);
+        summarize(tree, &cell->subtree.box, node);
     }
 }

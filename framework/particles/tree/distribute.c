@@ -20,9 +20,9 @@ static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
     const int64_t *of_slot = tree->particles->work->data;
 #pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
     for (int k = 0; k < tree->top_count; k++) {
-        const mtn_clump *clump = &tree->top[k].clump;
-        for (int64_t at = 0; at < clump->held && !tree->top[k].children; at++)
-            work[k] += mtn_max(of_slot[tree->points[clump->start + at].slot], 1);
+        const mtn_subtree *subtree = &tree->top[k].subtree;
+        for (int64_t at = 0; at < subtree->held && !tree->top[k].children; at++)
+            work[k] += mtn_max(of_slot[tree->points[subtree->start + at].slot], 1);
     }
     mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM);
     int64_t total = 0;
@@ -41,7 +41,7 @@ static bool choose_owners(mtn_tree *tree) {
     int64_t *work = bids + tree->top_count, mine = 0;
     const int64_t total = weigh_branches(tree, work);
     for (int k = 0; k < tree->top_count; k++)
-        bids[k] = tree->top[k].clump.held * ctx->ranks + ctx->rank;
+        bids[k] = tree->top[k].subtree.held * ctx->ranks + ctx->rank;
     mtn_all_reduce(ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
     for (int k = 0; k < tree->top_count; k++) {
         tree->top[k].owner = (int)(bids[k] % ctx->ranks);
@@ -61,8 +61,8 @@ typedef struct {
 
 typedef struct {
     mtn_tree *tree;
-    const mtn_point *old_points;
-    mtn_point *new_points;
+    const mtn_tree_point *old_points;
+    mtn_tree_point *new_points;
     stretch *stayers; /* by top cell */
     int64_t staying;
     const int *new_slots;
@@ -75,7 +75,7 @@ static int64_t lay_out(const merger *job, int under, int64_t start) {
     for (int child = 0; child < cell->children; child++)
         start = lay_out(job, cell->first_child + child, start);
     const bool is_mine = !cell->children && cell->owner == job->tree->ctx->rank;
-    return start + (is_mine ? cell->clump.count : 0);
+    return start + (is_mine ? cell->subtree.count : 0);
 }
 
 static void merge_branches(int64_t first, int64_t end, int thread, void *subject) {
@@ -86,19 +86,20 @@ static void merge_branches(int64_t first, int64_t end, int thread, void *subject
         if (cell->children || cell->owner != job.tree->ctx->rank)
             continue;
         const stretch stayers = job.stayers[k];
-        mtn_point *next = job.new_points + stayers.new_start;
+        mtn_tree_point *next = job.new_points + stayers.new_start;
         for (int64_t at = 0; at < stayers.held; at++, next++) {
             *next = job.old_points[stayers.start + at];
             next->slot = next->slot < job.staying ? next->slot : job.new_slots[next->slot];
         }
-        memcpy(next, job.tree->points + cell->clump.start, (size_t)cell->clump.held * sizeof *next);
-        cell->clump.start = stayers.new_start;
-        cell->clump.held = cell->clump.count;
+        memcpy(next, job.tree->points + cell->subtree.start,
+               (size_t)cell->subtree.held * sizeof *next);
+        cell->subtree.start = stayers.new_start;
+        cell->subtree.held = cell->subtree.count;
     }
 }
 
 /* An array of points for all slots, with any contents. */
-static mtn_point *reuse(const mtn_tree *tree, mtn_point *points) {
+static mtn_tree_point *reuse(const mtn_tree *tree, mtn_tree_point *points) {
     if (mtn_allocated_size(points) >= (size_t)tree->layout->owned * sizeof *points)
         return points;
     mtn_free(tree->ctx, points);
@@ -108,14 +109,14 @@ static mtn_point *reuse(const mtn_tree *tree, mtn_point *points) {
 /* Few particles arrive in most steps, so only those go down the top, to join the ones that stay. */
 static void admit_arrivals(mtn_tree *tree, int64_t staying, const int *new_slots) {
     mtn_context *ctx = tree->ctx;
-    mtn_point *old_points = tree->points;
+    mtn_tree_point *old_points = tree->points;
     merger job = {tree, old_points, reuse(tree, tree->spare), .staying = staying,
                   .new_slots = new_slots};
     job.stayers = mtn_alloc(ctx, tree->top_count, sizeof *job.stayers);
     if (!job.stayers)
         return;
     for (int k = 0; k < tree->top_count; k++)
-        job.stayers[k] = (stretch){tree->top[k].clump.start, tree->top[k].clump.held, 0};
+        job.stayers[k] = (stretch){tree->top[k].subtree.start, tree->top[k].subtree.held, 0};
     mtn_tree_refill(tree, staying);
     mtn_free(ctx, tree->spare);
     if (!mtn_ok(ctx))
@@ -128,7 +129,7 @@ static void admit_arrivals(mtn_tree *tree, int64_t staying, const int *new_slots
     tree->spare = reuse(tree, old_points);
 }
 
-void mtn_tree_share_out(mtn_tree *tree) {
+void mtn_tree_distribute(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     const bool rebalance = choose_owners(tree);
     int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
@@ -136,8 +137,8 @@ void mtn_tree_share_out(mtn_tree *tree) {
         return;
 #pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
     for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
-        for (int64_t at = 0; at < cell->clump.held && !cell->children; at++)
-            owners[tree->points[cell->clump.start + at].slot] = cell->owner;
+        for (int64_t at = 0; at < cell->subtree.held && !cell->children; at++)
+            owners[tree->points[cell->subtree.start + at].slot] = cell->owner;
     const int64_t staying = mtn_particles_move(tree->particles, owners);
     if (rebalance)
         mtn_particles_rebalanced(tree->particles);

@@ -6,7 +6,7 @@
  * that rank and then this rank's branch; its value is the other branch. */
 static void find_openers(const mtn_tree *tree, int branch, int under, mtn_pile *openers) {
     const mtn_top_cell *cell = &tree->top[under];
-    if (!mtn_box_opens(&cell->clump.box, mtn_node_at(tree, tree->top_nodes, branch)))
+    if (!mtn_box_opens(&cell->subtree.box, mtn_tree_node_at(tree, tree->top_nodes, branch)))
         return;
     for (int child = 0; child < cell->children; child++)
         find_openers(tree, branch, cell->first_child + child, openers);
@@ -17,11 +17,11 @@ static void find_openers(const mtn_tree *tree, int branch, int under, mtn_pile *
 }
 
 /* Brings to the front the branches that open a node, and counts them. */
-static int64_t keep_openers(const mtn_tree *tree, const mtn_node *node, int64_t count,
+static int64_t keep_openers(const mtn_tree *tree, const mtn_tree_node *node, int64_t count,
                             mtn_keyed *openers) {
     int64_t kept = 0;
     for (int64_t k = 0; k < count; k++)
-        if (mtn_box_opens(&tree->top[openers[k].value].clump.box, node)) {
+        if (mtn_box_opens(&tree->top[openers[k].value].subtree.box, node)) {
             const mtn_keyed opener = openers[k];
             openers[k] = openers[kept];
             openers[kept++] = opener;
@@ -29,38 +29,38 @@ static int64_t keep_openers(const mtn_tree *tree, const mtn_node *node, int64_t 
     return kept;
 }
 
-static int64_t contents_size(const mtn_tree *tree, const mtn_node *node) {
+static int64_t contents_size(const mtn_tree *tree, const mtn_tree_node *node) {
     return node->children * tree->node_size + mtn_bodies_size(tree, node->bodies);
 }
 
 /* Writes a node's bodies, or its children and then the contents of those that are not away. */
-static void pack(const mtn_tree *tree, const mtn_node *node, int64_t count, mtn_keyed *openers,
+static void pack(const mtn_tree *tree, const mtn_tree_node *node, int64_t count, mtn_keyed *openers,
                  mtn_pile *out) {
     const int64_t start = out->size;
     mtn_pile_add(tree->ctx, out, node->first, contents_size(tree, node));
     for (int k = 0; k < node->children && mtn_ok(tree->ctx); k++) {
-        const mtn_node *child = mtn_node_at(tree, node->first, k);
+        const mtn_tree_node *child = mtn_tree_node_at(tree, node->first, k);
         const int64_t kept = keep_openers(tree, child, count, openers);
-        mtn_node_at(tree, out->bytes + start, k)->away = kept == 0;
+        mtn_tree_node_at(tree, out->bytes + start, k)->away = kept == 0;
         if (kept)
             pack(tree, child, kept, openers, out);
     }
 }
 
 /* Points a node at what `pack` wrote for it, and returns the end of that. */
-static char *attach(const mtn_tree *tree, mtn_node *node, char *next) {
+static char *attach(const mtn_tree *tree, mtn_tree_node *node, char *next) {
     node->first = next;
     node->away = false;
     next += contents_size(tree, node);
     for (int k = 0; k < node->children; k++) {
-        mtn_node *child = mtn_node_at(tree, node->first, k);
+        mtn_tree_node *child = mtn_tree_node_at(tree, node->first, k);
         if (!child->away)
             next = attach(tree, child, next);
     }
     return next;
 }
 
-void mtn_tree_lend(mtn_tree *tree) {
+void mtn_tree_send_essential(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree lending");
     mtn_pile found = {0}, out = {0};
@@ -78,7 +78,8 @@ void mtn_tree_lend(mtn_tree *tree) {
         const int64_t branch = (uint32_t)key, before = out.size;
         const int rank = (int)(key >> 32);
         mtn_pile_add(ctx, &out, &branch, sizeof branch);
-        pack(tree, mtn_node_at(tree, tree->top_nodes, branch), end - first, openers + first, &out);
+        pack(tree, mtn_tree_node_at(tree, tree->top_nodes, branch), end - first, openers + first,
+             &out);
         parcels[rank] = (mtn_parcel){rank, parcels[rank].count + out.size - before};
     }
     tree->lent = out.bytes;
@@ -87,11 +88,11 @@ void mtn_tree_lend(mtn_tree *tree) {
     mtn_free(ctx, parcels);
 }
 
-void mtn_tree_attach_borrowed(mtn_tree *tree) {
+void mtn_tree_receive_essential(mtn_tree *tree) {
     const mtn_delivery in = mtn_deliver_end(tree->ctx, &tree->borrowed);
     mtn_free(tree->ctx, tree->lent);
     for (char *start = in.records, *next = start; next - start < in.count;) {
         const int64_t branch = *(const int64_t *)next;
-        next = attach(tree, mtn_node_at(tree, tree->top_nodes, branch), next + sizeof branch);
+        next = attach(tree, mtn_tree_node_at(tree, tree->top_nodes, branch), next + sizeof branch);
     }
 }

@@ -8,7 +8,8 @@
 enum { PIECES_A_THREAD = 4 };
 
 /* `to` may be `from`. */
-MTN_KERNEL static mtn_bounds copy_and_bound(const mtn_point *from, int64_t count, mtn_point *to) {
+MTN_KERNEL static mtn_bounds copy_and_bound(const mtn_tree_point *from, int64_t count,
+                                            mtn_tree_point *to) {
     mtn_bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int64_t k = 0; k < count; k++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -21,7 +22,7 @@ MTN_KERNEL static mtn_bounds copy_and_bound(const mtn_point *from, int64_t count
     return box;
 }
 
-mtn_bounds mtn_points_box(mtn_point *points, int64_t count) {
+mtn_bounds mtn_points_box(mtn_tree_point *points, int64_t count) {
     return copy_and_bound(points, count, points);
 }
 
@@ -32,24 +33,24 @@ void mtn_box_include(mtn_bounds *box, const mtn_bounds *other) {
     }
 }
 
-bool mtn_clump_divides(const mtn_clump *clump) {
-    const double *lower = clump->box.lower, *upper = clump->box.upper;
-    return clump->count > MTN_LEAF_BODIES &&
+bool mtn_subtree_divides(const mtn_subtree *subtree) {
+    const double *lower = subtree->box.lower, *upper = subtree->box.upper;
+    return subtree->count > MTN_LEAF_BODIES &&
            (lower[0] < upper[0] || lower[1] < upper[1] || lower[2] < upper[2]);
 }
 
 /* Only long axes are cut, and no more of them than leave groups and leaves well filled. The plane
  * of any other axis lies at infinity. */
-static void choose_planes(const mtn_clump *clump, double planes[3]) {
-    const double *lower = clump->box.lower, *upper = clump->box.upper;
+static void choose_planes(const mtn_subtree *subtree, double planes[3]) {
+    const double *lower = subtree->box.lower, *upper = subtree->box.upper;
     double lengths[3], longest = 0;
     for (int axis = 0; axis < 3; axis++) {
         lengths[axis] = upper[axis] - lower[axis];
         longest = lengths[axis] > longest ? lengths[axis] : longest;
         planes[axis] = INFINITY;
     }
-    int64_t room = clump->count > MTN_GROUP_BODIES ? MTN_GROUP_BODIES : MTN_LEAF_BODIES;
-    for (; room < clump->count; room *= 2) {
+    int64_t room = subtree->count > MTN_GROUP_BODIES ? MTN_GROUP_BODIES : MTN_LEAF_BODIES;
+    for (; room < subtree->count; room *= 2) {
         int axis = lengths[1] > lengths[0];
         axis = lengths[2] > lengths[axis] ? 2 : axis;
         if (lengths[axis] <= 0 || lengths[axis] < longest / 2)
@@ -60,15 +61,15 @@ static void choose_planes(const mtn_clump *clump, double planes[3]) {
     }
 }
 
-static inline int octant_of(const mtn_point *point, const double planes[3]) {
+static inline int octant_of(const mtn_tree_point *point, const double planes[3]) {
     return (point->x[0] > planes[0]) | (point->x[1] > planes[1]) << 1 |
            (point->x[2] > planes[2]) << 2;
 }
 
-/* A stretch of a clump's points on its way into octants. */
+/* A stretch of a subtree's points on its way into octants. */
 typedef struct {
     int64_t first, end;
-    mtn_clump octants[MTN_OCTANTS];
+    mtn_subtree octants[MTN_OCTANTS];
 } piece;
 
 typedef struct {
@@ -98,10 +99,10 @@ static void find_starts(piece *pieces, int64_t count) {
 
 static void scatter_points(int64_t first, int64_t end, int thread, void *subject) {
     const split job = *(const split *)subject;
-    const mtn_point *points = job.tree->points;
+    const mtn_tree_point *points = job.tree->points;
     (void)thread;
     for (const piece *part = job.pieces + first; part < job.pieces + end; part++) {
-        mtn_point *next[MTN_OCTANTS];
+        mtn_tree_point *next[MTN_OCTANTS];
         for (int octant = 0; octant < MTN_OCTANTS; octant++)
             next[octant] = job.tree->spare + part->octants[octant].start;
         for (int64_t k = part->first, last = part->end - 1; k <= last; k++)
@@ -113,17 +114,18 @@ static void return_points(int64_t first, int64_t end, int thread, void *subject)
     const split *job = subject;
     (void)thread;
     for (piece *part = job->pieces + first; part < job->pieces + end; part++)
-        for (mtn_clump *octant = part->octants; octant < part->octants + MTN_OCTANTS; octant++)
+        for (mtn_subtree *octant = part->octants; octant < part->octants + MTN_OCTANTS; octant++)
             octant->box = copy_and_bound(job->tree->spare + octant->start, octant->held,
                                          job->tree->points + octant->start);
 }
 
-void mtn_clump_split(const mtn_tree *tree, const mtn_clump *clump, mtn_clump octants[MTN_OCTANTS]) {
+void mtn_subtree_split(const mtn_tree *tree, const mtn_subtree *subtree,
+                       mtn_subtree octants[MTN_OCTANTS]) {
     piece whole;
-    whole.first = clump->start;
-    whole.end = clump->start + clump->held;
+    whole.first = subtree->start;
+    whole.end = subtree->start + subtree->held;
     split job = {tree, .pieces = &whole};
-    choose_planes(clump, job.planes);
+    choose_planes(subtree, job.planes);
     count_points(0, 1, 0, &job);
     find_starts(&whole, 1);
     scatter_points(0, 1, 0, &job);
@@ -131,24 +133,24 @@ void mtn_clump_split(const mtn_tree *tree, const mtn_clump *clump, mtn_clump oct
     memcpy(octants, whole.octants, sizeof whole.octants);
 }
 
-void mtn_clump_split_together(const mtn_tree *tree, const mtn_clump *clump,
-                              mtn_clump octants[MTN_OCTANTS]) {
+void mtn_subtree_split_together(const mtn_tree *tree, const mtn_subtree *subtree,
+                                mtn_subtree octants[MTN_OCTANTS]) {
     mtn_context *ctx = tree->ctx;
     const int count = ctx->threads * PIECES_A_THREAD;
     split job = {tree, .pieces = mtn_alloc(ctx, count, sizeof(piece))};
     if (!job.pieces)
         return;
-    choose_planes(clump, job.planes);
+    choose_planes(subtree, job.planes);
     for (int k = 0; k < count; k++) {
-        job.pieces[k].first = clump->start + mtn_block_start(clump->held, count, k);
-        job.pieces[k].end = job.pieces[k].first + mtn_block_size(clump->held, count, k);
+        job.pieces[k].first = subtree->start + mtn_block_start(subtree->held, count, k);
+        job.pieces[k].end = job.pieces[k].first + mtn_block_size(subtree->held, count, k);
     }
     mtn_parallel_for(ctx, count, 1, count_points, &job);
     find_starts(job.pieces, count);
     mtn_parallel_for(ctx, count, 1, scatter_points, &job);
     mtn_parallel_for(ctx, count, 1, return_points, &job);
     for (int octant = 0; octant < MTN_OCTANTS; octant++) {
-        mtn_clump *joined = &octants[octant];
+        mtn_subtree *joined = &octants[octant];
         *joined = job.pieces[0].octants[octant];
         for (int k = 1; k < count; k++) {
             mtn_box_include(&joined->box, &job.pieces[k].octants[octant].box);

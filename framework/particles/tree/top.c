@@ -16,7 +16,7 @@ static void copy_points(int64_t first, int64_t end, int thread, void *subject) {
     const double(*x)[3] = (const double(*)[3])tree->particles->positions->data + offset;
     /* Adding 0 leaves no -0, whose place in a box would depend on the order of the points. */
     for (int64_t k = first; k < end; k++)
-        tree->points[k] = (mtn_point){{x[k][0] + 0., x[k][1] + 0., x[k][2] + 0.}, offset + k};
+        tree->points[k] = (mtn_tree_point){{x[k][0] + 0., x[k][1] + 0., x[k][2] + 0.}, offset + k};
     const mtn_bounds box = mtn_points_box(tree->points + first, end - first);
     mtn_box_include(&tree->workers[thread].box, &box);
 }
@@ -36,25 +36,25 @@ static mtn_bounds load_points(mtn_tree *tree, int64_t first_slot) {
     return box;
 }
 
-/* Gives clumps of this rank's points the boxes and counts of all ranks'. */
-static void combine(mtn_context *ctx, int count, mtn_clump *clumps) {
+/* Gives subtrees of this rank's points the boxes and counts of all ranks'. */
+static void combine(mtn_context *ctx, int count, mtn_subtree *subtrees) {
     double(*least)[6] = mtn_alloc(ctx, count, sizeof *least);
     int64_t *counts = mtn_alloc(ctx, count, sizeof *counts);
     if (!mtn_ok(ctx))
         return;
     for (int k = 0; k < count; k++) {
-        counts[k] = clumps[k].held;
+        counts[k] = subtrees[k].held;
         for (int axis = 0; axis < 3; axis++) {
-            least[k][axis] = clumps[k].box.lower[axis];
-            least[k][3 + axis] = -clumps[k].box.upper[axis];
+            least[k][axis] = subtrees[k].box.lower[axis];
+            least[k][3 + axis] = -subtrees[k].box.upper[axis];
         }
     }
     mtn_all_reduce(ctx, least, 6 * count, MPI_DOUBLE, MPI_MIN);
     mtn_all_reduce(ctx, counts, count, MPI_INT64_T, MPI_SUM);
     for (int k = 0; k < count; k++) {
         const double *x = least[k];
-        clumps[k].box = (mtn_bounds){{x[0], x[1], x[2]}, {-x[3], -x[4], -x[5]}};
-        clumps[k].count = counts[k];
+        subtrees[k].box = (mtn_bounds){{x[0], x[1], x[2]}, {-x[3], -x[4], -x[5]}};
+        subtrees[k].count = counts[k];
     }
     mtn_free(ctx, least);
     mtn_free(ctx, counts);
@@ -64,23 +64,23 @@ static void combine(mtn_context *ctx, int count, mtn_clump *clumps) {
 typedef struct {
     const mtn_tree *tree;
     int count, *cells;
-    mtn_clump (*octants)[MTN_OCTANTS];
+    mtn_subtree (*octants)[MTN_OCTANTS];
 } level;
 
 /* Whether one thread alone would keep the others waiting. */
-static bool is_large(const mtn_tree *tree, const mtn_clump *clump) {
+static bool is_large(const mtn_tree *tree, const mtn_subtree *subtree) {
     const int threads = tree->ctx->threads;
     return threads > 1 &&
-           clump->held > mtn_max(POINTS_IN_RANGE, tree->top->clump.held / threads / 2);
+           subtree->held > mtn_max(POINTS_IN_RANGE, tree->top->subtree.held / threads / 2);
 }
 
 static void split_small_cells(int64_t first, int64_t end, int thread, void *subject) {
     const level *row = subject;
     (void)thread;
     for (int64_t k = first; k < end; k++) {
-        const mtn_clump *clump = &row->tree->top[row->cells[k]].clump;
-        if (!is_large(row->tree, clump))
-            mtn_clump_split(row->tree, clump, row->octants[k]);
+        const mtn_subtree *subtree = &row->tree->top[row->cells[k]].subtree;
+        if (!is_large(row->tree, subtree))
+            mtn_subtree_split(row->tree, subtree, row->octants[k]);
     }
 }
 
@@ -90,19 +90,19 @@ static level split_level(const mtn_tree *tree, int first, int end) {
         mtn_max(MTN_GROUP_BODIES, tree->layout->total / ctx->ranks / BRANCHES_IN_SHARE);
     level row = {tree, .cells = mtn_alloc(ctx, end - first, sizeof(int))};
     for (int k = first; row.cells && k < end; k++)
-        if (tree->top[k].clump.count > most && mtn_clump_divides(&tree->top[k].clump))
+        if (tree->top[k].subtree.count > most && mtn_subtree_divides(&tree->top[k].subtree))
             row.cells[row.count++] = k;
     row.octants = mtn_alloc(ctx, row.count, sizeof *row.octants);
     mtn_parallel_for(ctx, row.count, 1, split_small_cells, &row);
     for (int k = 0; k < row.count && mtn_ok(ctx); k++)
-        if (is_large(tree, &tree->top[row.cells[k]].clump))
-            mtn_clump_split_together(tree, &tree->top[row.cells[k]].clump, row.octants[k]);
+        if (is_large(tree, &tree->top[row.cells[k]].subtree))
+            mtn_subtree_split_together(tree, &tree->top[row.cells[k]].subtree, row.octants[k]);
     return row;
 }
 
 static void add_children(mtn_tree *tree, const level *row) {
     mtn_context *ctx = tree->ctx;
-    combine(ctx, row->count * MTN_OCTANTS, (mtn_clump *)row->octants);
+    combine(ctx, row->count * MTN_OCTANTS, (mtn_subtree *)row->octants);
     tree->top =
         mtn_resize(ctx, tree->top, tree->top_count + row->count * MTN_OCTANTS, sizeof *tree->top);
     for (int k = 0; tree->top && k < row->count; k++) {
@@ -110,7 +110,7 @@ static void add_children(mtn_tree *tree, const level *row) {
         parent->first_child = tree->top_count;
         for (int octant = 0; octant < MTN_OCTANTS; octant++)
             if (row->octants[k][octant].count) {
-                tree->top[tree->top_count++].clump = row->octants[k][octant];
+                tree->top[tree->top_count++].subtree = row->octants[k][octant];
                 parent->octants |= 1U << octant;
                 parent->children++;
             }
@@ -124,8 +124,8 @@ static void refill_children(mtn_tree *tree, const level *row) {
         mtn_top_cell *child = &tree->top[parent->first_child];
         for (int octant = 0; octant < MTN_OCTANTS; octant++)
             if (parent->octants >> octant & 1) {
-                child->clump.start = row->octants[k][octant].start;
-                child++->clump.held = row->octants[k][octant].held;
+                child->subtree.start = row->octants[k][octant].start;
+                child++->subtree.held = row->octants[k][octant].held;
             }
     }
 }
@@ -144,20 +144,20 @@ static void descend(mtn_tree *tree, void (*settle)(mtn_tree *tree, const level *
 
 void mtn_tree_refill(mtn_tree *tree, int64_t first_slot) {
     load_points(tree, first_slot);
-    tree->top->clump.held = tree->layout->owned - first_slot;
+    tree->top->subtree.held = tree->layout->owned - first_slot;
     descend(tree, refill_children);
 }
 
-void mtn_tree_plant(mtn_tree *tree) {
+void mtn_tree_make_top(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree top");
     const mtn_bounds box = load_points(tree, 0);
     tree->top = mtn_alloc(ctx, tree->top_count = 1, sizeof *tree->top);
     if (!mtn_ok(ctx))
         return;
-    tree->top->clump = (mtn_clump){box, .held = tree->layout->owned};
-    combine(ctx, 1, &tree->top->clump);
+    tree->top->subtree = (mtn_subtree){box, .held = tree->layout->owned};
+    combine(ctx, 1, &tree->top->subtree);
     descend(tree, add_children);
     if (ctx->ranks > 1)
-        mtn_tree_share_out(tree);
+        mtn_tree_distribute(tree);
 }

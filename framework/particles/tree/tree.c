@@ -65,7 +65,7 @@ mtn_tree *mtn_tree_create(mtn_particles *particles, const mtn_tree_desc *given) 
     check(particles, desc);
     tree.body_width = 3 + width_of(particles, "sources", desc->source_count, desc->sources);
     tree.result_width = width_of(particles, "results", desc->result_count, desc->results);
-    tree.node_size = (int64_t)(sizeof(mtn_node) + (desc->moments_size + 7) / 8 * 8);
+    tree.node_size = (int64_t)(sizeof(mtn_tree_node) + (desc->moments_size + 7) / 8 * 8);
     desc->theta = desc->theta > 0 ? desc->theta : 0.7;
     desc->sources = mtn_duplicate(ctx, desc->sources, desc->source_count, sizeof(mtn_field *));
     desc->results = mtn_duplicate(ctx, desc->results, desc->result_count, sizeof(mtn_field *));
@@ -134,9 +134,9 @@ void mtn_tree_evaluate(mtn_tree *tree) {
     tree->interactions = 0;
     if (!mtn_particles_check_positions(tree->particles) || tree->layout->total == 0)
         return;
-    mtn_tree_plant(tree);
-    mtn_tree_grow(tree);
-    mtn_tree_lend(tree);
+    mtn_tree_make_top(tree);
+    mtn_tree_build(tree);
+    mtn_tree_send_essential(tree);
     mtn_tree_walk(tree);
     clear(tree);
 }

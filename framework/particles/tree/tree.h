@@ -12,7 +12,7 @@ enum { MTN_LEAF_BODIES = 16, MTN_GROUP_BODIES = 128, MTN_OCTANTS = 8 };
 typedef struct {
     double x[3];
     int64_t slot;
-} mtn_point;
+} mtn_tree_point;
 
 /* What a walk reads of a cell. The user's moments follow it. */
 typedef struct {
@@ -21,16 +21,16 @@ typedef struct {
     int32_t bodies;
     int16_t children;
     bool away; /* whether what `first` points to is on another rank */
-} mtn_node;
+} mtn_tree_node;
 
 /* The bodies of a cell: how many there are on all ranks, and which points this rank holds. */
 typedef struct {
     mtn_bounds box;
     int64_t count, start, held;
-} mtn_clump;
+} mtn_subtree;
 
 typedef struct {
-    mtn_clump clump;
+    mtn_subtree subtree;
     int first_child, children; /* a branch has none */
     unsigned octants;          /* a bit for each that has a child */
     int owner;
@@ -46,7 +46,7 @@ typedef struct {
     _Alignas(64) mtn_pile blocks; /* pointers to the memory of its nodes */
     char *free_nodes;
     int nodes_left;
-    mtn_pile groups; /* of mtn_clump */
+    mtn_pile groups; /* of mtn_subtree */
     mtn_pile queue, far, leaves, near, results;
     mtn_bounds box; /* round the points that it loaded */
     int64_t interactions;
@@ -63,9 +63,9 @@ struct mtn_tree {
     mtn_tree_worker *workers;
 
     /* These last for one evaluation. */
-    mtn_point *points, *spare; /* in the order of the tree */
-    double *bodies;            /* likewise */
-    mtn_top_cell *top;         /* level by level */
+    mtn_tree_point *points, *spare; /* in the order of the tree */
+    double *bodies;                 /* likewise */
+    mtn_top_cell *top;              /* level by level */
     int top_count;
     char *top_nodes;
     void *lent;
@@ -76,8 +76,8 @@ struct mtn_tree {
 bool mtn_pile_reserve(mtn_context *ctx, mtn_pile *pile, int64_t size);
 bool mtn_pile_add(mtn_context *ctx, mtn_pile *pile, const void *bytes, int64_t size);
 
-static inline mtn_node *mtn_node_at(const mtn_tree *tree, char *first, int64_t index) {
-    return (mtn_node *)(first + index * tree->node_size);
+static inline mtn_tree_node *mtn_tree_node_at(const mtn_tree *tree, char *first, int64_t index) {
+    return (mtn_tree_node *)(first + index * tree->node_size);
 }
 
 static inline int64_t mtn_bodies_size(const mtn_tree *tree, int64_t count) {
@@ -85,7 +85,7 @@ static inline int64_t mtn_bodies_size(const mtn_tree *tree, int64_t count) {
 }
 
 /* Whether targets in the box open the node. If they do, so do those in any box round it. */
-static inline bool mtn_box_opens(const mtn_bounds *box, const mtn_node *node) {
+static inline bool mtn_box_opens(const mtn_bounds *box, const mtn_tree_node *node) {
     double squared = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double x = node->centre[axis];
@@ -97,33 +97,34 @@ static inline bool mtn_box_opens(const mtn_bounds *box, const mtn_node *node) {
 }
 
 /* split.c. The points' box is empty, from infinity to minus infinity, if there are none. */
-mtn_bounds mtn_points_box(mtn_point *points, int64_t count);
+mtn_bounds mtn_points_box(mtn_tree_point *points, int64_t count);
 void mtn_box_include(mtn_bounds *box, const mtn_bounds *other);
-bool mtn_clump_divides(const mtn_clump *clump);
+bool mtn_subtree_divides(const mtn_subtree *subtree);
 
-/* Sorts this rank's points of a clump into octants, which describe those points only. The second
+/* Sorts this rank's points of a subtree into octants, which describe those points only. The second
  * does the same on all of the rank's threads. */
-void mtn_clump_split(const mtn_tree *tree, const mtn_clump *clump, mtn_clump octants[MTN_OCTANTS]);
-void mtn_clump_split_together(const mtn_tree *tree, const mtn_clump *clump,
-                              mtn_clump octants[MTN_OCTANTS]);
+void mtn_subtree_split(const mtn_tree *tree, const mtn_subtree *subtree,
+                       mtn_subtree octants[MTN_OCTANTS]);
+void mtn_subtree_split_together(const mtn_tree *tree, const mtn_subtree *subtree,
+                                mtn_subtree octants[MTN_OCTANTS]);
 
 /* top.c. Makes the top, and moves each branch's particles to its owner. Collective. */
-void mtn_tree_plant(mtn_tree *tree);
+void mtn_tree_make_top(mtn_tree *tree);
 
 /* Sorts new points, of the slots from one on, into the top's cells. The old arrays are not freed.
  */
 void mtn_tree_refill(mtn_tree *tree, int64_t first_slot);
 
 /* distribute.c. Afterwards only this rank's branches know their points. Collective. */
-void mtn_tree_share_out(mtn_tree *tree);
+void mtn_tree_distribute(mtn_tree *tree);
 
 /* build.c. Makes all nodes, with their moments, and this rank's groups. Collective. */
-void mtn_tree_grow(mtn_tree *tree);
+void mtn_tree_build(mtn_tree *tree);
 
 /* essential_tree.c. Start and end the sending of the nodes and bodies that others need. Collective.
  */
-void mtn_tree_lend(mtn_tree *tree);
-void mtn_tree_attach_borrowed(mtn_tree *tree);
+void mtn_tree_send_essential(mtn_tree *tree);
+void mtn_tree_receive_essential(mtn_tree *tree);
 
 /* walk.c. Sets the results, first of the groups that need nothing borrowed. */
 void mtn_tree_walk(mtn_tree *tree);

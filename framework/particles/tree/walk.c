@@ -6,8 +6,8 @@
 
 typedef struct {
     mtn_tree *tree;
-    mtn_clump *groups; /* one that is done holds no points */
-    bool borrowing;    /* whether nodes are still on their way */
+    mtn_subtree *groups; /* one that is done holds no points */
+    bool borrowing;      /* whether nodes are still on their way */
 } walk;
 
 typedef struct {
@@ -31,7 +31,7 @@ MTN_KERNEL static bool list_nodes(const mtn_tree *tree, mtn_tree_worker *worker,
         const void **leaves = (const void **)worker->leaves.bytes;
         queue[0] = tree->top_nodes;
         for (; head < level_end; head++) {
-            const mtn_node *node = (const mtn_node *)queue[head];
+            const mtn_tree_node *node = (const mtn_tree_node *)queue[head];
             const bool open = mtn_box_opens(&box, node);
             const char *first = node->first;
             const int64_t children = node->children;
@@ -57,7 +57,7 @@ static int64_t gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_
     const uintptr_t own_size = (uintptr_t)mtn_bodies_size(tree, targets->count);
     worker->near.size = 0;
     for (int64_t k = 0; k < leaf_count; k++) {
-        const mtn_node *leaf = leaves[k];
+        const mtn_tree_node *leaf = leaves[k];
         if ((uintptr_t)leaf->first - (uintptr_t)targets->bodies >= own_size)
             mtn_pile_add(tree->ctx, &worker->near, leaf->first,
                          mtn_bodies_size(tree, leaf->bodies));
@@ -65,7 +65,7 @@ static int64_t gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_
     return worker->near.size / mtn_bodies_size(tree, 1);
 }
 
-static void store_results(const mtn_tree *tree, const mtn_clump *group, const double *results,
+static void store_results(const mtn_tree *tree, const mtn_subtree *group, const double *results,
                           int64_t interactions) {
     int64_t *work = tree->particles->work->data;
     for (int64_t k = 0; k < group->count; k++) {
@@ -80,7 +80,7 @@ static void store_results(const mtn_tree *tree, const mtn_clump *group, const do
     }
 }
 
-static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_clump *group,
+static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtree *group,
                   list_lengths lengths) {
     const mtn_tree_desc *desc = &tree->desc;
     const int64_t size = group->count * tree->result_width * (int64_t)sizeof(double);
@@ -108,7 +108,7 @@ static void serve_groups(int64_t first, int64_t end, int thread, void *subject) 
     const walk *state = subject;
     mtn_tree *tree = state->tree;
     mtn_tree_worker *worker = &tree->workers[thread];
-    for (mtn_clump *group = state->groups + first; group < state->groups + end; group++) {
+    for (mtn_subtree *group = state->groups + first; group < state->groups + end; group++) {
         list_lengths lengths;
         if (group->held && list_nodes(tree, worker, group->box, &lengths)) {
             serve(tree, worker, group, lengths);
@@ -129,10 +129,10 @@ void mtn_tree_walk(mtn_tree *tree) {
         const mtn_pile *own = &tree->workers[thread].groups;
         mtn_pile_add(ctx, &groups, own->bytes, own->size);
     }
-    const int64_t count = groups.size / (int64_t)sizeof(mtn_clump);
-    walk state = {tree, (mtn_clump *)groups.bytes, .borrowing = true};
+    const int64_t count = groups.size / (int64_t)sizeof(mtn_subtree);
+    walk state = {tree, (mtn_subtree *)groups.bytes, .borrowing = true};
     mtn_parallel_for(ctx, count, 2, serve_groups, &state);
-    mtn_tree_attach_borrowed(tree);
+    mtn_tree_receive_essential(tree);
     state.borrowing = false;
     mtn_parallel_for(ctx, count, 2, serve_groups, &state);
     mtn_free(ctx, groups.bytes);

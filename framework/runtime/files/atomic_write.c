@@ -176,8 +176,8 @@ mtn_staged *mtn_stage(mtn_context *ctx, const char *path) {
     struct stat old;
     if (staged->target && staged->descriptor >= 0 && stat(staged->target, &old) == 0)
         fchmod(staged->descriptor, old.st_mode & 0777);
-    mtn_share(ctx, &staged->inode, sizeof staged->inode, 0);
-    if (mtn_share(ctx, staged->aside, PATH_MAX, 0))
+    mtn_broadcast_small(ctx, &staged->inode, sizeof staged->inode, 0);
+    if (mtn_broadcast_small(ctx, staged->aside, PATH_MAX, 0))
         return staged;
     mtn_free(ctx, staged);
     return NULL;
@@ -237,7 +237,7 @@ static void check_folder_is_shared(const mtn_staged *staged) {
     const int64_t blind = mtn_all_min(ctx, seen ? ctx->ranks : ctx->rank);
     if (blind == ctx->ranks)
         ctx->shared_folder = folder;
-    else if (mtn_share(ctx, host, sizeof host, (int)blind))
+    else if (mtn_broadcast_small(ctx, host, sizeof host, (int)blind))
         mtn_fail(
             ctx, MTN_FAILED,
             "cannot write %s: rank %d, on node %s, does not share the folder %.*s with rank 0; "

@@ -50,10 +50,10 @@ static char *read_and_share(mtn_context *ctx, const char *path, size_t *size) {
         if (file)
             fclose(file);
     }
-    mtn_share(ctx, size, sizeof *size, 0);
+    mtn_broadcast_small(ctx, size, sizeof *size, 0);
     if (ctx->rank > 0)
         text = mtn_alloc(ctx, 1, *size + 1);
-    return mtn_share(ctx, text, *size, 0) ? text : NULL;
+    return mtn_broadcast_small(ctx, text, *size, 0) ? text : NULL;
 }
 
 static int line_at(const char *text, size_t offset) {

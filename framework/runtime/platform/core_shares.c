@@ -10,7 +10,7 @@
 typedef struct {
     const mtn_machine *machine;
     int ranks;
-    const mtn_claim *claims;
+    const mtn_cpu_claim *claims;
 } node;
 
 static bool overlap(const mtn_cpu_set *a, const mtn_cpu_set *b) {
@@ -29,7 +29,7 @@ static int rivals_of(const node *all, int rank) {
 }
 
 static int threads_of(const node *all, int rank, int rivals) {
-    const mtn_claim *claim = &all->claims[rank];
+    const mtn_cpu_claim *claim = &all->claims[rank];
     if (claim->threads > 0)
         return claim->threads;
     const mtn_census mask = mtn_machine_census(all->machine, &claim->mask);
@@ -121,7 +121,7 @@ static void mind_the_quota(const node *all, mtn_cpu_share *share) {
     share->warning = crowding(whole, room.text, fewer(all->ranks, (int)fmax(quota, 1)).text);
 }
 
-mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_claim *claims,
+mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_cpu_claim *claims,
                              int rank) {
     const node all = {machine, ranks, claims};
     const mtn_cpu_set *mask = &claims[rank].mask;

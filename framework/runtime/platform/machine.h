@@ -63,7 +63,7 @@ typedef struct {
     mtn_cpu_set mask;
     int threads;   /* 0 for a fair share */
     int most_cpus; /* that the batch system gave it, or 0 */
-} mtn_claim;
+} mtn_cpu_claim;
 
 typedef struct {
     int threads;
@@ -74,7 +74,7 @@ typedef struct {
     mtn_phrase warning;  /* with its cure; empty if all is well */
 } mtn_cpu_share;
 
-mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_claim *claims,
+mtn_cpu_share mtn_share_cpus(const mtn_machine *machine, int ranks, const mtn_cpu_claim *claims,
                              int rank);
 
 /* The core, or hardware thread, of one of a share's threads. */

@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FAREWELL_TAG = 32767, PEERS_AT_ONCE = 16, QUIET_NANOSECONDS = 100 * 1000 * 1000 };
+enum { LAST_MESSAGE_TAG = 32767, PEERS_AT_ONCE = 16, QUIET_NANOSECONDS = 100 * 1000 * 1000 };
 /* Each greeting opens a socket or two, and 1,024 files is a usual limit. More ranks only pause. */
 enum { MOST_GREETED = 256 };
 
@@ -46,9 +46,9 @@ static void await(int count, MPI_Request *requests) {
 static void greet_everyone(int rank, int ranks) {
     MPI_Request requests[2 * PEERS_AT_ONCE];
     for (int step = 1, count = 0; step < ranks; step++) {
-        MPI_Irecv(NULL, 0, MPI_BYTE, (rank - step + ranks) % ranks, FAREWELL_TAG, MPI_COMM_WORLD,
-                  &requests[count++]);
-        MPI_Isend(NULL, 0, MPI_BYTE, (rank + step) % ranks, FAREWELL_TAG, MPI_COMM_WORLD,
+        MPI_Irecv(NULL, 0, MPI_BYTE, (rank - step + ranks) % ranks, LAST_MESSAGE_TAG,
+                  MPI_COMM_WORLD, &requests[count++]);
+        MPI_Isend(NULL, 0, MPI_BYTE, (rank + step) % ranks, LAST_MESSAGE_TAG, MPI_COMM_WORLD,
                   &requests[count++]);
         if (count == 2 * PEERS_AT_ONCE || step == ranks - 1) {
             await(count, requests);
@@ -57,7 +57,7 @@ static void greet_everyone(int rank, int ranks) {
     }
 }
 
-static int say_farewell(MPI_Comm self, int key, void *value, void *user) {
+static int send_last_messages(MPI_Comm self, int key, void *value, void *user) {
     (void)self, (void)key, (void)value, (void)user;
     int rank, ranks;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -86,6 +86,6 @@ void mtn_prepare_to_finalize(mtn_job *job) {
     await(1, &request);
     if (!tcp || key != MPI_KEYVAL_INVALID)
         return;
-    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, say_farewell, &key, NULL);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, send_last_messages, &key, NULL);
     MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
 }

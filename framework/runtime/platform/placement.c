@@ -61,7 +61,8 @@ static void share_machine(mtn_context *ctx, mtn_machine *machine) {
 }
 
 /* Compares the rank's share with the one it would have had if no rank were bound. */
-static void mind_default_binding(mtn_context *ctx, mtn_placement *placement, mtn_claim *claims) {
+static void mind_default_binding(mtn_context *ctx, mtn_placement *placement,
+                                 mtn_cpu_claim *claims) {
     const mtn_machine *machine = &placement->machine;
     mtn_cpu_share *share = &placement->share;
     if (*share->warning.text || !mtn_bound_by_default())
@@ -79,11 +80,11 @@ static void mind_default_binding(mtn_context *ctx, mtn_placement *placement, mtn
 
 static void claim_cpus(mtn_context *ctx, mtn_placement *placement, int threads) {
     const int from_slurm = count_in_variable(ctx, "SLURM_CPUS_PER_TASK");
-    mtn_claim *claims = mtn_alloc(ctx, ctx->node_ranks, sizeof *claims);
+    mtn_cpu_claim *claims = mtn_alloc(ctx, ctx->node_ranks, sizeof *claims);
     if (!claims)
         return;
     placement->mask = mtn_machine_mask(&placement->machine);
-    claims[ctx->node_rank] = (mtn_claim){placement->mask, threads, from_slurm};
+    claims[ctx->node_rank] = (mtn_cpu_claim){placement->mask, threads, from_slurm};
     MPI_Request request;
     MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, claims, sizeof *claims, MPI_BYTE, ctx->node,
                    &request);
@@ -175,7 +176,7 @@ static void warn_once(mtn_context *ctx, mtn_placement *placement) {
     placement->warning = placement->share.warning;
     const int64_t first = mtn_all_min(ctx, *placement->warning.text ? ctx->rank : ctx->ranks);
     if (first < ctx->ranks &&
-        mtn_share(ctx, &placement->warning, sizeof placement->warning, (int)first))
+        mtn_broadcast_small(ctx, &placement->warning, sizeof placement->warning, (int)first))
         mtn_warn(ctx, "%s", placement->warning.text);
 }
 

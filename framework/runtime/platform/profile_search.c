@@ -67,9 +67,9 @@ static char *list_profiles(mtn_context *ctx, int folders) {
         }
         free((void *)entries);
     }
-    mtn_share(ctx, &size, sizeof size, 0);
+    mtn_broadcast_small(ctx, &size, sizeof size, 0);
     list = mtn_resize(ctx, list, size + 1, 1);
-    return size == 0 || mtn_share(ctx, list, (size_t)size, 0) ? list : NULL;
+    return size == 0 || mtn_broadcast_small(ctx, list, (size_t)size, 0) ? list : NULL;
 }
 
 static const char *path_of_name(mtn_context *ctx, const char *name, const char *source) {
@@ -104,7 +104,7 @@ static mtn_profile find_by_host(mtn_context *ctx, const char *program) {
     const char *path = list_profiles(ctx, MTN_PROFILE_FOLDERS - 1);
     gethostname(host, sizeof host - 1);
     if (path && *path)
-        mtn_share(ctx, host, sizeof host, 0);
+        mtn_broadcast_small(ctx, host, sizeof host, 0);
     for (; path && *path; path += strlen(path) + 1) {
         mtn_profile profile = mtn_profile_read(ctx, path, program);
         profile.source = "the host's name";

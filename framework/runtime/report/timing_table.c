@@ -88,7 +88,7 @@ static char *next_child(mtn_context *ctx, const mtn_region *region) {
     const bool mine = child && root == ctx->rank;
     const int64_t size = mtn_all_max(ctx, mine ? (int64_t)strlen(child->name) + 1 : 0);
     char *name = mine ? mtn_format(ctx, "%s", child->name) : mtn_alloc(ctx, size, 1);
-    return mtn_share(ctx, name, (size_t)size, root) ? name : NULL;
+    return mtn_broadcast_small(ctx, name, (size_t)size, root) ? name : NULL;
 }
 
 /* All ranks walk the union of their trees together, so none holds the others' figures. */

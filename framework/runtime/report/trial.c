@@ -27,10 +27,10 @@ void mtn_trial_start(mtn_context *ctx) {
     if (text && *text && ctx->rank == 0)
         job->trial = parse(ctx, text);
     if (ctx->ranks > 1)
-        mtn_share(ctx, &job->trial, sizeof job->trial, 0);
+        mtn_broadcast_small(ctx, &job->trial, sizeof job->trial, 0);
     if (!job->trial.on)
         return;
-    mtn_audit_start(ctx);
+    mtn_digest_log_start(ctx);
     job->options.output = NULL;
     mtn_note(ctx, "MUNTIN_TRIAL is set, so this run writes no files");
 }

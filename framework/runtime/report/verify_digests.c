@@ -8,8 +8,8 @@
 /* Digests are taken this often each time the count of steps doubles. */
 enum { DIGESTS_PER_DOUBLING = 16 };
 
-static mtn_audit parse(mtn_context *ctx, const char *text) {
-    mtn_audit audit = {.on = true};
+static mtn_digest_log parse(mtn_context *ctx, const char *text) {
+    mtn_digest_log audit = {.on = true};
     if (mtn_same_word(text, "all"))
         return audit;
     int64_t *const numbers[] = {&audit.run, &audit.first, &audit.stride, &audit.last};
@@ -23,20 +23,20 @@ static mtn_audit parse(mtn_context *ctx, const char *text) {
 }
 
 /* An audit may cut a run short, so only a trial, which leaves no files, has one. */
-void mtn_audit_start(mtn_context *ctx) {
+void mtn_digest_log_start(mtn_context *ctx) {
     const char *text = getenv("MUNTIN_AUDIT");
     if (text && *text && ctx->rank == 0)
         ctx->job->audit = parse(ctx, text);
     if (ctx->ranks > 1)
-        mtn_share(ctx, &ctx->job->audit, sizeof ctx->job->audit, 0);
+        mtn_broadcast_small(ctx, &ctx->job->audit, sizeof ctx->job->audit, 0);
 }
 
-mtn_audit *mtn_audit_of(const mtn_context *ctx) {
+mtn_digest_log *mtn_digest_log_of(const mtn_context *ctx) {
     return &ctx->job->audit;
 }
 
-int64_t mtn_audit_next_step(const mtn_context *ctx, int64_t step) {
-    const mtn_audit *audit = mtn_audit_of(ctx);
+int64_t mtn_digest_log_next_step(const mtn_context *ctx, int64_t step) {
+    const mtn_digest_log *audit = mtn_digest_log_of(ctx);
     if (!audit->on || (audit->run && (audit->run != audit->runs_begun || step > audit->last)))
         return INT64_MAX;
     if (audit->run) {
@@ -50,12 +50,12 @@ int64_t mtn_audit_next_step(const mtn_context *ctx, int64_t step) {
     return step + (gap - step % gap) % gap;
 }
 
-bool mtn_audit_is_over(const mtn_context *ctx, int64_t step) {
-    const mtn_audit *audit = mtn_audit_of(ctx);
+bool mtn_digest_log_is_over(const mtn_context *ctx, int64_t step) {
+    const mtn_digest_log *audit = mtn_digest_log_of(ctx);
     return audit->run && audit->run == audit->runs_begun && step >= audit->last;
 }
 
-void mtn_audit_note(mtn_context *ctx, int64_t step, const char *name, uint64_t digest) {
+void mtn_digest_log_note(mtn_context *ctx, int64_t step, const char *name, uint64_t digest) {
     if (!mtn_ok(ctx))
         return;
     mtn_job *job = ctx->job;

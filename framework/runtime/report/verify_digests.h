@@ -11,17 +11,17 @@ typedef struct {
     bool on;
     int64_t run, first, stride, last;
     int64_t runs_begun;
-} mtn_audit;
+} mtn_digest_log;
 
-void mtn_audit_start(mtn_context *ctx); /* Collective */
-mtn_audit *mtn_audit_of(const mtn_context *ctx);
+void mtn_digest_log_start(mtn_context *ctx); /* Collective */
+mtn_digest_log *mtn_digest_log_of(const mtn_context *ctx);
 
 /* The first step from `step` on at which the loop under way takes digests, or INT64_MAX. */
-int64_t mtn_audit_next_step(const mtn_context *ctx, int64_t step);
-bool mtn_audit_is_over(const mtn_context *ctx, int64_t step);
+int64_t mtn_digest_log_next_step(const mtn_context *ctx, int64_t step);
+bool mtn_digest_log_is_over(const mtn_context *ctx, int64_t step);
 
 /* The step of a result field, which no run loop need have made. */
 enum { MTN_AUDIT_RESULT = -1 };
-void mtn_audit_note(mtn_context *ctx, int64_t step, const char *name, uint64_t digest);
+void mtn_digest_log_note(mtn_context *ctx, int64_t step, const char *name, uint64_t digest);
 
 #endif

@@ -90,7 +90,8 @@ void mtn_temporary_share(mtn_context *ctx, const char *path) {
         file.inode = facts.st_ino;
         snprintf(file.path, sizeof file.path, "%s", path);
     }
-    if (mtn_share(ctx, &file, sizeof file, 0) && node_list && ctx->rank > 0 && ctx->node_rank == 0)
+    if (mtn_broadcast_small(ctx, &file, sizeof file, 0) && node_list && ctx->rank > 0 &&
+        ctx->node_rank == 0)
         add(node_list, file.path, file.inode);
 }
 

@@ -38,7 +38,7 @@ static json_t *share_news(mtn_job *job, int root) {
     const int64_t size = mtn_all_max(ctx, mine ? (int64_t)strlen(mine) + 1 : 0);
     char *text = mine ? mtn_duplicate(ctx, mine, size, 1) : mtn_alloc(ctx, size, 1);
     free(mine);
-    const bool wanted = mtn_share(ctx, text, (size_t)size, root) && ctx->rank == 0;
+    const bool wanted = mtn_broadcast_small(ctx, text, (size_t)size, root) && ctx->rank == 0;
     json_t *news = wanted ? json_loads(text, JSON_ALLOW_NUL, NULL) : NULL;
     mtn_free(ctx, text);
     return news;

@@ -44,7 +44,7 @@ uint64_t mtn_step_id(mtn_context *ctx) {
 /* Abandoned requests may still use the old envelopes. */
 void mtn_steps_restart(mtn_context *ctx) {
     ctx->progress.count = -1;
-    ctx->progress = (mtn_headway){.id = mtn_step_id(ctx)};
+    ctx->progress = (mtn_progress_counter){.id = mtn_step_id(ctx)};
     ctx->marks = 0;
     ctx->envelopes = NULL;
 }
@@ -70,7 +70,7 @@ static bool round_is_over(void *subject) {
     if (done && differ(now->mine, now->theirs)) {
         if (!now->ctx->job->watch.open)
             mtn_fail(now->ctx, MTN_FAILED, "the ranks start up differently; give all one command");
-        mtn_watch_raise(now->ctx->job, MTN_MISMATCH);
+        mtn_hang_probe_raise(now->ctx->job, MTN_MISMATCH);
         return false;
     }
     if (done)

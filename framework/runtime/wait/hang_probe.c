@@ -28,37 +28,37 @@ typedef struct {
     int64_t goal, hops;
     mtn_alarm alarm;
     double patience;
-    mtn_whereabouts note;
+    mtn_last_call note;
 } message;
 
-typedef struct mtn_letter {
-    struct mtn_letter *next;
+typedef struct mtn_probe_message {
+    struct mtn_probe_message *next;
     MPI_Request request;
     message content;
-} mtn_letter;
+} mtn_probe_message;
 
-typedef struct mtn_roll {
+typedef struct mtn_probe_round {
     int64_t serial;
     mtn_alarm alarm;
     bool outranked;
     int answers;
-    mtn_whereabouts *all;
-} mtn_roll;
+    mtn_last_call *all;
+} mtn_probe_round;
 
 /* Memory is from malloc, since diagnosis goes on after an error and must not cause one. */
 static void post(mtn_job *job, int rank, message content) {
-    mtn_letter *letter = job->watch.open ? malloc(sizeof *letter) : NULL;
+    mtn_probe_message *letter = job->watch.open ? malloc(sizeof *letter) : NULL;
     if (!letter)
         return;
-    *letter = (mtn_letter){.next = job->watch.outbox, .content = content};
+    *letter = (mtn_probe_message){.next = job->watch.outbox, .content = content};
     job->watch.outbox = letter;
     MPI_Issend(&letter->content, sizeof content, MPI_BYTE, rank, MTN_SIDE_WATCH, job->side,
                &letter->request);
 }
 
-static void drop_delivered_letters(mtn_watch *watch) {
+static void drop_delivered_letters(mtn_hang_probe *watch) {
     for (int done = 1; watch->outbox && done;) {
-        mtn_letter *letter = watch->outbox;
+        mtn_probe_message *letter = watch->outbox;
         MPI_Test(&letter->request, &done, MPI_STATUS_IGNORE);
         if (done) {
             watch->outbox = letter->next;
@@ -67,7 +67,7 @@ static void drop_delivered_letters(mtn_watch *watch) {
     }
 }
 
-void mtn_watch_raise(mtn_job *job, mtn_alarm alarm) {
+void mtn_hang_probe_raise(mtn_job *job, mtn_alarm alarm) {
     if (alarm <= job->watch.alarm)
         return;
     job->watch.alarm = alarm;
@@ -85,18 +85,19 @@ static void send_probe(mtn_job *job, message probe) {
 }
 
 static void hear_probe(mtn_job *job, const message *probe) {
-    const mtn_vigil *vigil = job->watch.vigil;
-    if (!vigil || !mtn_ok(&job->world) || !mtn_headway_short_of(job, probe->id, probe->goal))
+    const mtn_long_wait *vigil = job->watch.vigil;
+    if (!vigil || !mtn_ok(&job->world) ||
+        !mtn_progress_counter_short_of(job, probe->id, probe->goal))
         return;
     if (probe->origin != job->world.rank)
         send_probe(job, *probe);
     else if (probe->serial == vigil->serial)
-        mtn_watch_raise(job, MTN_DEADLOCK);
+        mtn_hang_probe_raise(job, MTN_DEADLOCK);
 }
 
 static void hear_roll_call(mtn_job *job, const message *call) {
-    mtn_watch *watch = &job->watch;
-    mtn_roll *own = watch->roll;
+    mtn_hang_probe *watch = &job->watch;
+    mtn_probe_round *own = watch->roll;
     if (own &&
         (call->alarm > own->alarm || (call->alarm == own->alarm && call->origin < job->world.rank)))
         own->outranked = true;
@@ -116,14 +117,14 @@ static void hear_roll_call(mtn_job *job, const message *call) {
 }
 
 static void hear_answer(mtn_job *job, const message *answer) {
-    mtn_roll *roll = job->watch.roll;
+    mtn_probe_round *roll = job->watch.roll;
     if (!roll || answer->serial != roll->serial || answer->note.activity == MTN_SILENT)
         return;
     roll->answers += roll->all[answer->note.rank].activity == MTN_SILENT;
     roll->all[answer->note.rank] = answer->note;
 }
 
-void mtn_watch_poll(mtn_job *job) {
+void mtn_hang_probe_poll(mtn_job *job) {
     static void (*const hear[])(mtn_job *, const message *) = {
         [PROBE] = hear_probe, [ROLL_CALL] = hear_roll_call, [ANSWER] = hear_answer};
     message heard;
@@ -132,7 +133,7 @@ void mtn_watch_poll(mtn_job *job) {
     drop_delivered_letters(&job->watch);
 }
 
-static void print_report(mtn_job *job, const mtn_roll *roll, double seconds) {
+static void print_report(mtn_job *job, const mtn_probe_round *roll, double seconds) {
     static const char *const headlines[] = {
         [MTN_DEADLOCK] = "ranks wait for each other in different calls",
         [MTN_MISMATCH] = "ranks are in different collective calls, or differ in their arguments"};
@@ -147,7 +148,7 @@ static void print_report(mtn_job *job, const mtn_roll *roll, double seconds) {
             fprintf(text, "%swaiting %g s.", roll->alarm == MTN_TIMEOUT ? "gave up after " : "",
                     seconds);
         if (roll->all)
-            mtn_print_whereabouts(text, roll->all, job->world.ranks);
+            mtn_print_last_calls(text, roll->all, job->world.ranks);
         fclose(text);
     }
     if (roll->alarm > MTN_LONG_WAIT)
@@ -156,11 +157,11 @@ static void print_report(mtn_job *job, const mtn_roll *roll, double seconds) {
 }
 
 static void call_the_roll(mtn_job *job, int awaited) {
-    mtn_watch *watch = &job->watch;
+    mtn_hang_probe *watch = &job->watch;
     const int rank = job->world.rank, ranks = job->world.ranks;
     const double seconds = watch->alarm == MTN_TIMEOUT ? watch->timeout : watch->patience;
-    mtn_roll roll = {++watch->rolls * ranks + rank, watch->alarm,
-                     .all = calloc((size_t)ranks, sizeof *roll.all)};
+    mtn_probe_round roll = {++watch->rolls * ranks + rank, watch->alarm,
+                            .all = calloc((size_t)ranks, sizeof *roll.all)};
     const message call = {ROLL_CALL, rank, roll.serial, .alarm = roll.alarm,
                           .patience = PATIENCE_GROWTH * watch->patience};
     watch->alarm = MTN_NO_ALARM;
@@ -171,7 +172,7 @@ static void call_the_roll(mtn_job *job, int awaited) {
     while (!roll.outranked &&
            mtn_clock() - start < (roll.answers == ranks ? SHORTEST_ROLL : LONGEST_ROLL)) {
         mtn_board_note_wait(job, true, awaited);
-        mtn_watch_poll(job);
+        mtn_hang_probe_poll(job);
         usleep(200);
     }
     watch->roll = NULL;
@@ -180,9 +181,9 @@ static void call_the_roll(mtn_job *job, int awaited) {
     free(roll.all);
 }
 
-void mtn_watch_look(mtn_job *job) {
-    mtn_watch *watch = &job->watch;
-    mtn_vigil *vigil = watch->vigil;
+void mtn_hang_probe_look(mtn_job *job) {
+    mtn_hang_probe *watch = &job->watch;
+    mtn_long_wait *vigil = watch->vigil;
     if (!watch->open)
         return;
     const int awaited = mtn_awaited_rank(vigil->need);
@@ -192,16 +193,16 @@ void mtn_watch_look(mtn_job *job) {
         send_probe(job, (message){PROBE, job->world.rank, .serial = vigil->serial});
     }
     if (watch->timeout > 0 && vigil->waited > watch->timeout)
-        mtn_watch_raise(job, MTN_TIMEOUT);
+        mtn_hang_probe_raise(job, MTN_TIMEOUT);
     else if (watch->patience > 0 && vigil->waited > watch->patience && !vigil->reported)
-        mtn_watch_raise(job, MTN_LONG_WAIT);
+        mtn_hang_probe_raise(job, MTN_LONG_WAIT);
     if (watch->alarm && !watch->heard && mtn_clock() > watch->alarm_due) {
         vigil->reported = true;
         call_the_roll(job, awaited);
     }
 }
 
-void mtn_watch_start(mtn_job *job) {
+void mtn_hang_probe_start(mtn_job *job) {
     if (job->world.ranks == 1)
         return;
     mtn_board_open(job);
@@ -217,7 +218,7 @@ static double read_seconds(mtn_context *ctx, const char *name, double fallback, 
     return seconds;
 }
 
-void mtn_watch_read_options(mtn_context *ctx) {
+void mtn_hang_probe_read_options(mtn_context *ctx) {
     const char *text = getenv("MUNTIN_WAIT_REPORT");
     double patience = PATIENCE;
     if (text && *text && (!mtn_parse_real(text, &patience) || patience < 0))
@@ -231,12 +232,12 @@ void mtn_watch_read_options(mtn_context *ctx) {
 
 static bool all_delivered(void *subject) {
     mtn_job *job = subject;
-    mtn_watch_poll(job);
+    mtn_hang_probe_poll(job);
     return !job->watch.outbox;
 }
 
 /* The sends are synchronous, so none is under way once every rank has seen its own end. */
-void mtn_watch_stop(mtn_job *job) {
+void mtn_hang_probe_stop(mtn_job *job) {
     if (!job->watch.open)
         return;
     job->watch.open = false;

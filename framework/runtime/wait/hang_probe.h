@@ -17,7 +17,7 @@ typedef struct {
     int64_t step;             /* of the run loop, or -1 */
     double looked;            /* when a wait last looked round, by the node's clock */
     char call[48], about[48]; /* the call under way or last left, and its fields */
-} mtn_whereabouts;
+} mtn_last_call;
 
 /* A wait that has gone on for a while. Times are seconds since its start. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     double waited, next_probe;
     int64_t serial;
     bool reported;
-} mtn_vigil;
+} mtn_long_wait;
 
 /* Reasons for a roll call, by rising weight. All but the first end the job. */
 typedef enum { MTN_NO_ALARM, MTN_LONG_WAIT, MTN_TIMEOUT, MTN_DEADLOCK, MTN_MISMATCH } mtn_alarm;
@@ -35,25 +35,25 @@ enum { MTN_RETIRED_KEPT = 64 };
 typedef struct {
     bool open;
     double patience, timeout; /* seconds, or 0 for never */
-    mtn_vigil *vigil;
+    mtn_long_wait *vigil;
     int64_t vigils;
 
-    struct mtn_board *board; /* shared by the node's ranks; NULL if that failed */
-    struct mtn_pin *pin;     /* this rank's place on it */
+    struct mtn_board *board;     /* shared by the node's ranks; NULL if that failed */
+    struct mtn_board_entry *pin; /* this rank's place on it */
     const char *pinned_call;
     const mtn_context *called_on; /* the context of the outermost call */
 
-    mtn_headway *tracked;
-    mtn_headway retired[MTN_RETIRED_KEPT];
+    mtn_progress_counter *tracked;
+    mtn_progress_counter retired[MTN_RETIRED_KEPT];
     int64_t retired_count;
 
-    struct mtn_letter *outbox;
+    struct mtn_probe_message *outbox;
     mtn_alarm alarm, heard; /* this rank's own, and the weightiest that another has taken up */
     double alarm_due;
-    struct mtn_roll *roll; /* that this rank is calling */
+    struct mtn_probe_round *roll; /* that this rank is calling */
     int64_t rolls;
     struct mtn_exit_guard *guard;
-} mtn_watch;
+} mtn_hang_probe;
 
 /* last_call_board.c. Opening is collective, and an error does not end it. */
 void mtn_board_open(mtn_job *job);
@@ -62,25 +62,25 @@ void mtn_board_note_wait(mtn_job *job, bool waiting, int awaited);
 
 /* How many ranks this one speaks for in a roll call: the first of a node to ask speaks for all. */
 int mtn_board_claim(mtn_job *job, int64_t roll);
-mtn_whereabouts mtn_board_read(const mtn_job *job, int member);
+mtn_last_call mtn_board_read(const mtn_job *job, int member);
 
 /* hang_probe.c. Starting and stopping are collective. */
-void mtn_watch_start(mtn_job *job);
-void mtn_watch_read_options(mtn_context *ctx);
-void mtn_watch_stop(mtn_job *job);
-void mtn_watch_poll(mtn_job *job);
-void mtn_watch_look(mtn_job *job); /* from a wait that has a vigil */
-void mtn_watch_raise(mtn_job *job, mtn_alarm alarm);
+void mtn_hang_probe_start(mtn_job *job);
+void mtn_hang_probe_read_options(mtn_context *ctx);
+void mtn_hang_probe_stop(mtn_job *job);
+void mtn_hang_probe_poll(mtn_job *job);
+void mtn_hang_probe_look(mtn_job *job); /* from a wait that has a vigil */
+void mtn_hang_probe_raise(mtn_job *job, mtn_alarm alarm);
 
 /* progress_counters.c. Whether this rank is known to be short of the goal; the job's rank, or -1.
  */
-bool mtn_headway_short_of(const mtn_job *job, uint64_t id, int64_t goal);
+bool mtn_progress_counter_short_of(const mtn_job *job, uint64_t id, int64_t goal);
 int mtn_awaited_rank(const mtn_need *need);
 
 /* hang_report.c */
 /* Prints "LEAD 5" or "LEADs 0-2, 5", and returns how many are chosen. */
 int mtn_print_ranks(FILE *text, const char *lead, const bool *chosen, int ranks);
-void mtn_print_whereabouts(FILE *text, const mtn_whereabouts *all, int ranks);
+void mtn_print_last_calls(FILE *text, const mtn_last_call *all, int ranks);
 
 /* exit_guard.c */
 void mtn_exit_guard_start(mtn_job *job);

@@ -34,12 +34,12 @@ int mtn_print_ranks(FILE *text, const char *lead, const bool *chosen, int ranks)
     return count;
 }
 
-static bool same_place(const mtn_whereabouts *a, const mtn_whereabouts *b) {
+static bool same_place(const mtn_last_call *a, const mtn_last_call *b) {
     return a->activity == b->activity && a->step == b->step && !strcmp(a->call, b->call) &&
            !strcmp(a->about, b->about);
 }
 
-static void print_place(FILE *text, const mtn_whereabouts *place) {
+static void print_place(FILE *text, const mtn_last_call *place) {
     fputs(place->call, text);
     if (*place->about) {
         fputs("(\"", text);
@@ -53,12 +53,12 @@ static void print_place(FILE *text, const mtn_whereabouts *place) {
 
 typedef struct {
     FILE *text;
-    const mtn_whereabouts *all;
+    const mtn_last_call *all;
     int ranks;
     bool *told, *chosen, *awaited;
 } report;
 
-static void print_group(const report *to, const mtn_whereabouts *place) {
+static void print_group(const report *to, const mtn_last_call *place) {
     static const char *const doings[] = {[MTN_WAITING] = "in",
                                          [MTN_BUSY] = "busy in",
                                          [MTN_IN_USER_CODE] = "in user code, last seen leaving"};
@@ -86,7 +86,7 @@ static void print_rest(const report *to, mtn_activity activity, const char *lead
         fputc('.', to->text);
 }
 
-void mtn_print_whereabouts(FILE *text, const mtn_whereabouts *all, int ranks) {
+void mtn_print_last_calls(FILE *text, const mtn_last_call *all, int ranks) {
     bool *flags = calloc((size_t)ranks, 3 * sizeof *flags);
     if (!flags)
         return;

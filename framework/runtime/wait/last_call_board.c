@@ -13,42 +13,43 @@ enum { READ_ATTEMPTS = 1000 };
 
 /* A sequence lock, whose version is odd during a change (Boehm, 2012). Nobody reads it before a
  * roll call, so its cache lines stay with the writer. */
-typedef struct mtn_pin {
+typedef struct mtn_board_entry {
     _Alignas(128) _Atomic int64_t version;
-    mtn_whereabouts note;
-} mtn_pin;
+    mtn_last_call note;
+} mtn_board_entry;
 
 typedef struct mtn_board {
     _Atomic int64_t roll; /* the last that was answered */
-    mtn_pin pins[];
+    mtn_board_entry pins[];
 } mtn_board;
 
 static size_t board_size(const mtn_job *job) {
-    return sizeof(mtn_board) + (size_t)job->world.node_ranks * sizeof(mtn_pin);
+    return sizeof(mtn_board) + (size_t)job->world.node_ranks * sizeof(mtn_board_entry);
 }
 
-static void raise_version(mtn_pin *pin, memory_order order) {
+static void raise_version(mtn_board_entry *pin, memory_order order) {
     atomic_store_explicit(&pin->version,
                           atomic_load_explicit(&pin->version, memory_order_relaxed) + 1, order);
 }
 
-static mtn_whereabouts *begin_change(mtn_pin *pin) {
+static mtn_last_call *begin_change(mtn_board_entry *pin) {
     raise_version(pin, memory_order_relaxed);
     atomic_thread_fence(memory_order_release);
     return &pin->note;
 }
 
-static void end_change(mtn_pin *pin) {
+static void end_change(mtn_board_entry *pin) {
     raise_version(pin, memory_order_release);
 }
 
 void mtn_board_open(mtn_job *job) {
     const mtn_context *ctx = &job->world;
     mtn_board *board = job->watch.board = mtn_segment_of_node(job, board_size(job), false);
-    mtn_pin *pin = board ? &board->pins[ctx->node_rank] : mtn_alloc_always(job, 2 * sizeof *pin);
+    mtn_board_entry *pin =
+        board ? &board->pins[ctx->node_rank] : mtn_alloc_always(job, 2 * sizeof *pin);
     if (pin) {
-        pin = (mtn_pin *)((char *)pin + -(uintptr_t)pin % _Alignof(mtn_pin));
-        pin->note = (mtn_whereabouts){MTN_IN_USER_CODE, ctx->rank, -1, -1, .call = "mtn_start"};
+        pin = (mtn_board_entry *)((char *)pin + -(uintptr_t)pin % _Alignof(mtn_board_entry));
+        pin->note = (mtn_last_call){MTN_IN_USER_CODE, ctx->rank, -1, -1, .call = "mtn_start"};
     }
     job->watch.pin = pin;
     MPI_Request request;
@@ -71,7 +72,7 @@ mtn_job *mtn_call_enter(const mtn_context *ctx, const char *name) {
     job->watch.called_on = ctx;
     if (!job->watch.pin)
         return job;
-    mtn_whereabouts *note = begin_change(job->watch.pin);
+    mtn_last_call *note = begin_change(job->watch.pin);
     if (job->watch.pinned_call != name)
         strncpy(note->call, job->watch.pinned_call = name, sizeof note->call - 1);
     note->about[0] = '\0';
@@ -84,7 +85,7 @@ mtn_job *mtn_call_enter(const mtn_context *ctx, const char *name) {
 void mtn_call_about(mtn_job *outermost, const char *name) {
     if (!outermost || !outermost->watch.pin)
         return;
-    mtn_whereabouts *note = begin_change(outermost->watch.pin);
+    mtn_last_call *note = begin_change(outermost->watch.pin);
     strncpy(note->about, name, sizeof note->about - 1);
     end_change(outermost->watch.pin);
 }
@@ -103,7 +104,7 @@ void mtn_call_leave(mtn_job *const *outermost) {
 void mtn_board_note_wait(mtn_job *job, bool waiting, int awaited) {
     if (!job->watch.pin)
         return;
-    mtn_whereabouts *note = begin_change(job->watch.pin);
+    mtn_last_call *note = begin_change(job->watch.pin);
     if (!job->call && waiting) {
         strncpy(note->call, job->watch.pinned_call = "a collective call", sizeof note->call - 1);
         note->about[0] = '\0';
@@ -121,9 +122,9 @@ int mtn_board_claim(mtn_job *job, int64_t roll) {
 }
 
 /* A rank that was stopped in the middle of a change never ends it, so the attempts are limited. */
-mtn_whereabouts mtn_board_read(const mtn_job *job, int member) {
-    mtn_pin *pin = job->watch.board ? &job->watch.board->pins[member] : job->watch.pin;
-    mtn_whereabouts note;
+mtn_last_call mtn_board_read(const mtn_job *job, int member) {
+    mtn_board_entry *pin = job->watch.board ? &job->watch.board->pins[member] : job->watch.pin;
+    mtn_last_call note;
     bool whole = false;
     for (int attempt = 0; attempt < READ_ATTEMPTS && !whole; attempt++) {
         const int64_t version = atomic_load_explicit(&pin->version, memory_order_acquire);

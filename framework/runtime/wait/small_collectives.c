@@ -69,7 +69,7 @@ bool mtn_all_gather(mtn_context *ctx, const void *mine, size_t size, void *all) 
     return finish_into(ctx, &request, copy, all, (size_t)ctx->ranks * size);
 }
 
-bool mtn_share(mtn_context *ctx, void *data, size_t size, int root) {
+bool mtn_broadcast_small(mtn_context *ctx, void *data, size_t size, int root) {
     if (!fits_an_int(ctx, size) || ctx->ranks == 1 || !step_with(ctx, size, root))
         return mtn_ok(ctx);
     const bool sending = ctx->rank == root;

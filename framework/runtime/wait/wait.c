@@ -32,8 +32,8 @@ static void give_way(mtn_job *job, double waited) {
         job->contended_until = after + CONTENDED_FOR;
 }
 
-static void end_vigil(mtn_job *job, mtn_vigil *outer) {
-    mtn_watch *watch = &job->watch;
+static void end_vigil(mtn_job *job, mtn_long_wait *outer) {
+    mtn_hang_probe *watch = &job->watch;
     watch->vigil = outer;
     if (watch->alarm <= MTN_TIMEOUT || !mtn_ok(&job->world))
         watch->alarm = MTN_NO_ALARM;
@@ -45,7 +45,7 @@ static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, const m
     if (done(subject))
         return true;
     const double start = mtn_clock();
-    mtn_vigil vigil = {.need = need}, *const outer = job->watch.vigil;
+    mtn_long_wait vigil = {.need = need}, *const outer = job->watch.vigil;
     bool finished = false;
     for (int64_t polls = 1; !finished; polls++) {
         if (polls % POLLS_BETWEEN_LOOKS == 0)
@@ -54,7 +54,7 @@ static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, const m
             if (!vigil.serial)
                 vigil.serial = ++job->watch.vigils;
             job->watch.vigil = &vigil;
-            mtn_watch_look(job);
+            mtn_hang_probe_look(job);
             mtn_errors_poll(job);
             if (ended_by_errors && !mtn_ok(&job->world))
                 break;

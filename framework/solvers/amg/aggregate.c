@@ -64,7 +64,7 @@ MTN_INLINED void weigh_row(const grouping *job, int64_t row, int constants) {
         strengths[entry] = (uint8_t)(grade * ((grade >= least) & (rows.columns[entry] != row)));
     }
     const uint64_t bits =
-        mtn_scramble((uint64_t)job->level->nodes->ids[row] * 64 + job->level->depth);
+        mtn_hash_word((uint64_t)job->level->nodes->ids[row] * 64 + job->level->depth);
     job->bids[row] = 1 + (int32_t)(bits % (ROOT - 1));
 }
 

@@ -32,7 +32,7 @@ MTN_KERNEL static void step_from_zero(int64_t first, int64_t count, mtn_tally *t
         job.x[i] = by.scale * by.load[i] * (by.damping * by.weights[i]);
 }
 
-static void apply(const mtn_strip *strip, double *x, double *y, mtn_update update) {
+static void apply(const mtn_row_block *strip, double *x, double *y, mtn_update update) {
     mtn_packed_multiply(strip->packed, strip->halo, x, y, NULL, &update);
 }
 

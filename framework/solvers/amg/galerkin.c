@@ -6,13 +6,13 @@ enum { ROW_GRAIN = 32, AHEAD = 6 };
 /* A strip's own rows, and those of the ghosts that some other strip has for columns. */
 typedef struct {
     mtn_rows own;
-    mtn_draft ghosts;
+    mtn_row_builder ghosts;
 } factor;
 
 typedef struct {
     const mtn_rows *r;
     factor a, p;
-    mtn_draft ra, rap; /* only the threads' sums are used of the first */
+    mtn_row_builder ra, rap; /* only the threads' sums are used of the first */
 } multiplication;
 
 /* A row, wherever it is kept. */
@@ -31,8 +31,8 @@ MTN_INLINED row_view own_row(const mtn_rows *rows, int64_t row, int64_t block) {
 MTN_INLINED row_view row_of(const factor *matrix, int64_t slot, int64_t block) {
     if (slot < matrix->own.count)
         return own_row(&matrix->own, slot, block);
-    const mtn_draft_row ghost = matrix->ghosts.rows[slot - matrix->own.count];
-    return (row_view){ghost.blocks, mtn_draft_columns(ghost, block), ghost.length};
+    const mtn_built_row ghost = matrix->ghosts.rows[slot - matrix->own.count];
+    return (row_view){ghost.blocks, mtn_row_builder_columns(ghost, block), ghost.length};
 }
 
 MTN_INLINED void add_block_product(int64_t height, int64_t depth, int64_t width,
@@ -74,7 +74,7 @@ MTN_INLINED void multiply_row(const multiplication *job, int64_t row, int thread
     add_row_product((row_view){ra->sums, ra->columns, ra->length}, &job->p, rap, coarse, fine,
                     coarse);
     mtn_row_sum_clear(ra, coarse * fine);
-    mtn_draft_keep(&job->rap, rap, row);
+    mtn_row_builder_keep(&job->rap, rap, row);
 }
 
 MTN_KERNEL static void multiply_rows(int64_t first, int64_t end, int thread, void *user) {
@@ -94,20 +94,21 @@ MTN_KERNEL static void multiply_rows(int64_t first, int64_t end, int thread, voi
             multiply_row(job, row, thread, coarse, fine);
 }
 
-mtn_draft mtn_galerkin(const mtn_strip *r, const mtn_strip *a, const mtn_strip *p,
-                       mtn_columns *columns) {
+mtn_row_builder mtn_galerkin(const mtn_row_block *r, const mtn_row_block *a, const mtn_row_block *p,
+                             mtn_columns *columns) {
     mtn_context *ctx = columns->ctx;
     mtn_columns reach = a->columns; /* grows to those of R A */
     reach.ghosts = mtn_duplicate(ctx, reach.ghosts, reach.slots - reach.owned, sizeof(int64_t));
     multiplication job = {&r->rows, .a.own = a->rows, .p.own = p->rows};
-    job.a.ghosts = mtn_strip_fetch(a, &r->columns, &reach);
-    job.p.ghosts = mtn_strip_fetch(p, &reach, columns);
-    job.ra = mtn_draft_create(ctx, 0, r->rows.height, r->rows.width, reach.slots);
-    job.rap = mtn_draft_create(ctx, r->rows.count, r->rows.height, p->rows.width, columns->slots);
+    job.a.ghosts = mtn_row_block_fetch(a, &r->columns, &reach);
+    job.p.ghosts = mtn_row_block_fetch(p, &reach, columns);
+    job.ra = mtn_row_builder_create(ctx, 0, r->rows.height, r->rows.width, reach.slots);
+    job.rap =
+        mtn_row_builder_create(ctx, r->rows.count, r->rows.height, p->rows.width, columns->slots);
     mtn_parallel_for(ctx, r->rows.count, ROW_GRAIN, multiply_rows, &job);
     mtn_columns_free(&reach);
-    mtn_draft_free(&job.a.ghosts);
-    mtn_draft_free(&job.p.ghosts);
-    mtn_draft_free(&job.ra);
+    mtn_row_builder_free(&job.a.ghosts);
+    mtn_row_builder_free(&job.p.ghosts);
+    mtn_row_builder_free(&job.ra);
     return job.rap;
 }

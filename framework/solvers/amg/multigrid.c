@@ -50,9 +50,9 @@ static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
     for (int64_t slot = 0; slot < layout->owned; slot++)
         addresses[slot] = mtn_address(ctx->rank, slot);
     mtn_plan_copy(mtn_layout_plan(layout), sizeof *addresses, addresses, addresses);
-    level->matrix = (mtn_strip){.rows = matrix->rows, .packed = packed, .borrowed = true};
-    mtn_strip_open(&level->matrix, &(mtn_columns){ctx, layout->owned, layout->slots,
-                                                  .ghosts = addresses + layout->owned});
+    level->matrix = (mtn_row_block){.rows = matrix->rows, .packed = packed, .borrowed = true};
+    mtn_row_block_open(&level->matrix, &(mtn_columns){ctx, layout->owned, layout->slots,
+                                                      .ghosts = addresses + layout->owned});
     mtn_free(ctx, addresses);
 }
 
@@ -69,20 +69,20 @@ static void multiply_out(mtn_level *level, int64_t *aggregates) {
     mtn_context *ctx = level->ctx;
     mtn_level *coarser = level->coarser;
     mtn_columns columns = {ctx, .owned = coarser->nodes->owned, .slots = coarser->nodes->owned};
-    mtn_draft p = mtn_level_prolongator(level, aggregates, &columns);
+    mtn_row_builder p = mtn_level_prolongator(level, aggregates, &columns);
     mtn_free(ctx, aggregates);
-    level->prolongator.rows = mtn_draft_finish(&p);
-    mtn_strip_open(&level->prolongator, &columns);
-    mtn_strip_transpose(&level->prolongator, level->nodes->ids, &level->restrictor);
+    level->prolongator.rows = mtn_row_builder_finish(&p);
+    mtn_row_block_open(&level->prolongator, &columns);
+    mtn_row_block_transpose(&level->prolongator, level->nodes->ids, &level->restrictor);
     if (!mtn_ok(ctx))
         return;
-    mtn_draft product =
+    mtn_row_builder product =
         mtn_galerkin(&level->restrictor, &level->matrix, &level->prolongator, &columns);
-    mtn_strip_trim(&level->restrictor);
-    mtn_strip_trim(&level->matrix);
-    mtn_strip_trim(&level->prolongator);
-    coarser->matrix.rows = mtn_draft_finish(&product);
-    mtn_strip_open(&coarser->matrix, &columns);
+    mtn_row_block_trim(&level->restrictor);
+    mtn_row_block_trim(&level->matrix);
+    mtn_row_block_trim(&level->prolongator);
+    coarser->matrix.rows = mtn_row_builder_finish(&product);
+    mtn_row_block_open(&coarser->matrix, &columns);
     mtn_columns_free(&columns);
 }
 
@@ -153,9 +153,9 @@ void mtn_multigrid_destroy(mtn_level *level) {
     if (!level)
         return;
     mtn_multigrid_destroy(level->coarser);
-    mtn_strip_free(&level->restrictor);
-    mtn_strip_free(&level->prolongator);
-    mtn_strip_free(&level->matrix);
+    mtn_row_block_free(&level->restrictor);
+    mtn_row_block_free(&level->prolongator);
+    mtn_row_block_free(&level->matrix);
     if (level->depth > 0)
         mtn_layout_destroy(level->nodes);
     mtn_context *ctx = level->ctx;

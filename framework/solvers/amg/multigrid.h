@@ -25,7 +25,7 @@ struct mtn_level {
     mtn_sweeper sweeper;
     int constants, depth;
     double (*positions)[3]; /* by slot of the matrix's columns, or NULL */
-    mtn_strip matrix, prolongator, restrictor;
+    mtn_row_block matrix, prolongator, restrictor;
     double *weights; /* 1 / diagonal, or 0 for an unknown that stays zero */
     double radius;   /* the largest eigenvalue of weights * matrix, from below */
     double *load, *solution, *work[2];
@@ -53,8 +53,8 @@ double mtn_level_radius(const mtn_level *level);
 int64_t *mtn_level_aggregate(const mtn_level *level, mtn_level *coarser);
 
 /* The smoothed prolongator, whose columns join `columns`. */
-mtn_draft mtn_level_prolongator(const mtn_level *level, const int64_t *aggregates,
-                                mtn_columns *columns);
+mtn_row_builder mtn_level_prolongator(const mtn_level *level, const int64_t *aggregates,
+                                      mtn_columns *columns);
 
 /* A level of at most this many unknowns is on rank 0, and is factored. */
 enum { MTN_MOST_COARSEST = 500 };

@@ -17,7 +17,7 @@ typedef struct {
     const mtn_level *level;
     int32_t *aggregates;  /* by slot: a column, or MTN_NOWHERE */
     double (*centres)[3]; /* by column, or NULL */
-    mtn_draft draft;
+    mtn_row_builder draft;
     double damping;
 } smoothing;
 
@@ -115,12 +115,12 @@ static void smooth_rows(int64_t first, int64_t end, int thread, void *user) {
             smooth_row(job, row, sum, 3, 3, 6);
         else
             smooth_row(job, row, sum, constants, height, width);
-        mtn_draft_keep(&job->draft, sum, row);
+        mtn_row_builder_keep(&job->draft, sum, row);
     }
 }
 
-mtn_draft mtn_level_prolongator(const mtn_level *level, const int64_t *aggregates,
-                                mtn_columns *columns) {
+mtn_row_builder mtn_level_prolongator(const mtn_level *level, const int64_t *aggregates,
+                                      mtn_columns *columns) {
     mtn_context *ctx = level->ctx;
     const mtn_level *coarser = level->coarser;
     const int64_t slots = level->matrix.columns.slots;
@@ -138,8 +138,8 @@ mtn_draft mtn_level_prolongator(const mtn_level *level, const int64_t *aggregate
         mtn_plan_copy(plan, sizeof *job.centres, job.centres, job.centres);
         mtn_plan_destroy(plan);
     }
-    job.draft = mtn_draft_create(ctx, level->matrix.rows.count, level->matrix.rows.height,
-                                 coarser->sweeper.components, columns->slots);
+    job.draft = mtn_row_builder_create(ctx, level->matrix.rows.count, level->matrix.rows.height,
+                                       coarser->sweeper.components, columns->slots);
     mtn_parallel_for(ctx, job.draft.count, ROW_GRAIN, smooth_rows, &job);
     mtn_free(ctx, job.aggregates);
     mtn_free(ctx, job.centres);

@@ -58,7 +58,7 @@ mtn_plan *mtn_columns_plan(const mtn_columns *columns) {
 }
 
 /* Only the rim's rows have ghosts. */
-static void list_used_ghosts(const mtn_strip *strip, const mtn_columns *known) {
+static void list_used_ghosts(const mtn_row_block *strip, const mtn_columns *known) {
     const mtn_packed *packed = strip->packed;
     const mtn_rows *rows = &strip->rows;
     for (int64_t ghost = 0; ghost < known->slots - known->owned; ghost++)
@@ -74,7 +74,7 @@ static void list_used_ghosts(const mtn_strip *strip, const mtn_columns *known) {
         }
 }
 
-void mtn_strip_open(mtn_strip *strip, const mtn_columns *columns) {
+void mtn_row_block_open(mtn_row_block *strip, const mtn_columns *columns) {
     mtn_context *ctx = columns->ctx;
     strip->columns =
         (mtn_columns){ctx, columns->owned, columns->slots,
@@ -91,7 +91,7 @@ void mtn_strip_open(mtn_strip *strip, const mtn_columns *columns) {
     strip->halo = mtn_exchange_create(strip->plan, &halo);
 }
 
-void mtn_strip_trim(mtn_strip *strip) {
+void mtn_row_block_trim(mtn_row_block *strip) {
     mtn_context *ctx = strip->columns.ctx;
     mtn_columns_free(&strip->columns);
     bool needed = strip->borrowed || !strip->packed;
@@ -104,7 +104,7 @@ void mtn_strip_trim(mtn_strip *strip) {
     strip->rows = shape;
 }
 
-void mtn_strip_free(mtn_strip *strip) {
+void mtn_row_block_free(mtn_row_block *strip) {
     mtn_exchange_destroy(strip->halo);
     mtn_plan_destroy(strip->plan);
     mtn_columns_free(&strip->columns);

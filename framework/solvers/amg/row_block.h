@@ -44,21 +44,21 @@ typedef struct {
     mtn_exchange *halo;
     mtn_packed *packed; /* in single precision */
     bool borrowed;      /* the rows and their packed copy are a user's matrix's */
-} mtn_strip;
+} mtn_row_block;
 
 /* Makes the plan and the halo for the ghosts that the strip's rows use, and packs them. The strip
  * must not move afterwards. Collective. */
-void mtn_strip_open(mtn_strip *strip, const mtn_columns *columns);
+void mtn_row_block_open(mtn_row_block *strip, const mtn_columns *columns);
 
 /* Frees what products with vectors do not need. */
-void mtn_strip_trim(mtn_strip *strip);
-void mtn_strip_free(mtn_strip *strip);
+void mtn_row_block_trim(mtn_row_block *strip);
+void mtn_row_block_free(mtn_row_block *strip);
 
 /* Rows whose lengths are not known beforehand, kept in slabs as they are made. */
 typedef struct {
     double *blocks; /* followed by the columns */
     int64_t length;
-} mtn_draft_row;
+} mtn_built_row;
 
 /* Where a thread adds up one row at a time. */
 typedef struct {
@@ -74,11 +74,11 @@ typedef struct {
     mtn_context *ctx;
     int64_t count;
     int height, width;
-    mtn_draft_row *rows;
+    mtn_built_row *rows;
     mtn_row_sum *sums; /* by thread */
-} mtn_draft;
+} mtn_row_builder;
 
-static inline int32_t *mtn_draft_columns(mtn_draft_row row, int64_t block) {
+static inline int32_t *mtn_row_builder_columns(mtn_built_row row, int64_t block) {
     return (int32_t *)(row.blocks + row.length * block);
 }
 
@@ -93,17 +93,19 @@ static inline double *mtn_row_sum_at(mtn_row_sum *sum, int32_t column, int64_t b
 
 void mtn_row_sum_clear(mtn_row_sum *sum, int64_t block);
 
-mtn_draft mtn_draft_create(mtn_context *ctx, int64_t count, int height, int width, int64_t columns);
-void mtn_draft_free(mtn_draft *draft);
+mtn_row_builder mtn_row_builder_create(mtn_context *ctx, int64_t count, int height, int width,
+                                       int64_t columns);
+void mtn_row_builder_free(mtn_row_builder *draft);
 
 /* Makes a thread's sum into a row, and clears it. */
-void mtn_draft_keep(const mtn_draft *draft, mtn_row_sum *sum, int64_t row);
+void mtn_row_builder_keep(const mtn_row_builder *draft, mtn_row_sum *sum, int64_t row);
 
 /* The strip's rows for the ghosts in `wanted`. Their columns join `columns`. Collective. */
-mtn_draft mtn_strip_fetch(const mtn_strip *strip, const mtn_columns *wanted, mtn_columns *columns);
+mtn_row_builder mtn_row_block_fetch(const mtn_row_block *strip, const mtn_columns *wanted,
+                                    mtn_columns *columns);
 
 /* Frees the draft, and returns its rows. */
-mtn_rows mtn_draft_finish(mtn_draft *draft);
+mtn_rows mtn_row_builder_finish(mtn_row_builder *draft);
 
 /* An entry on its way to another rank. */
 typedef struct {
@@ -116,10 +118,11 @@ static inline size_t mtn_entry_record_size(int64_t block) {
 }
 
 /* Opens the transpose of a strip whose rows have these ids, which order its entries. Collective. */
-void mtn_strip_transpose(const mtn_strip *strip, const int64_t *ids, mtn_strip *transpose);
+void mtn_row_block_transpose(const mtn_row_block *strip, const int64_t *ids,
+                             mtn_row_block *transpose);
 
 /* R A P. `columns` start as those of P, and grow to those of the result. Collective. */
-mtn_draft mtn_galerkin(const mtn_strip *r, const mtn_strip *a, const mtn_strip *p,
-                       mtn_columns *columns);
+mtn_row_builder mtn_galerkin(const mtn_row_block *r, const mtn_row_block *a, const mtn_row_block *p,
+                             mtn_columns *columns);
 
 #endif

@@ -5,14 +5,14 @@
 /* Slabs double in size between these many doubles. */
 enum { LEAST_SLAB = 1 << 12, MOST_SLAB = (1 << 20) - 1024, ROW_GRAIN = 2048 };
 
-mtn_draft mtn_draft_create(mtn_context *ctx, int64_t count, int height, int width,
-                           int64_t columns) {
-    const mtn_draft draft = {ctx,
-                             count,
-                             height,
-                             width,
-                             mtn_alloc(ctx, count, sizeof(mtn_draft_row)),
-                             mtn_alloc(ctx, ctx->threads, sizeof(mtn_row_sum))};
+mtn_row_builder mtn_row_builder_create(mtn_context *ctx, int64_t count, int height, int width,
+                                       int64_t columns) {
+    const mtn_row_builder draft = {ctx,
+                                   count,
+                                   height,
+                                   width,
+                                   mtn_alloc(ctx, count, sizeof(mtn_built_row)),
+                                   mtn_alloc(ctx, ctx->threads, sizeof(mtn_row_sum))};
     for (int thread = 0; draft.sums && thread < ctx->threads; thread++)
         draft.sums[thread] =
             (mtn_row_sum){.sums = mtn_alloc(ctx, columns, sizeof(double) * height * width),
@@ -21,7 +21,7 @@ mtn_draft mtn_draft_create(mtn_context *ctx, int64_t count, int height, int widt
     return draft;
 }
 
-void mtn_draft_free(mtn_draft *draft) {
+void mtn_row_builder_free(mtn_row_builder *draft) {
     mtn_context *ctx = draft->ctx;
     for (int thread = 0; draft->sums && thread < ctx->threads; thread++) {
         const mtn_row_sum *sum = &draft->sums[thread];
@@ -35,25 +35,25 @@ void mtn_draft_free(mtn_draft *draft) {
     }
     mtn_free(ctx, draft->sums);
     mtn_free(ctx, draft->rows);
-    *draft = (mtn_draft){0};
+    *draft = (mtn_row_builder){0};
 }
 
 /* Room for a row, which is empty if memory has run out. */
-static mtn_draft_row reserve(const mtn_draft *draft, mtn_row_sum *sum, int64_t length) {
+static mtn_built_row reserve(const mtn_row_builder *draft, mtn_row_sum *sum, int64_t length) {
     const int64_t needed = length * draft->height * draft->width + (length + 1) / 2;
     if (sum->slab_used + needed >= sum->slab_size) {
         const int64_t size =
             mtn_max(needed + 1, mtn_min(MOST_SLAB, LEAST_SLAB + 2 * sum->slab_size));
         double *slab = mtn_alloc(draft->ctx, size, sizeof *slab);
         if (!slab)
-            return (mtn_draft_row){0};
+            return (mtn_built_row){0};
         memcpy(slab, &sum->slab, sizeof sum->slab);
         sum->slab = slab;
         sum->slab_size = size;
         sum->slab_used = 1;
     }
     sum->slab_used += needed;
-    return (mtn_draft_row){sum->slab + sum->slab_used - needed, length};
+    return (mtn_built_row){sum->slab + sum->slab_used - needed, length};
 }
 
 void mtn_row_sum_clear(mtn_row_sum *sum, int64_t block) {
@@ -63,12 +63,12 @@ void mtn_row_sum_clear(mtn_row_sum *sum, int64_t block) {
     sum->length = 0;
 }
 
-void mtn_draft_keep(const mtn_draft *draft, mtn_row_sum *sum, int64_t row) {
+void mtn_row_builder_keep(const mtn_row_builder *draft, mtn_row_sum *sum, int64_t row) {
     const int64_t block = (int64_t)draft->height * draft->width;
-    const mtn_draft_row kept = draft->rows[row] = reserve(draft, sum, sum->length);
+    const mtn_built_row kept = draft->rows[row] = reserve(draft, sum, sum->length);
     if (kept.length > 0) {
         memcpy(kept.blocks, sum->sums, kept.length * block * sizeof(double));
-        memcpy(mtn_draft_columns(kept, block), sum->columns, kept.length * sizeof(int32_t));
+        memcpy(mtn_row_builder_columns(kept, block), sum->columns, kept.length * sizeof(int32_t));
     }
     mtn_row_sum_clear(sum, block);
 }
@@ -96,7 +96,7 @@ static request *ask_for_rows(const mtn_columns *wanted, int64_t *received) {
 }
 
 /* Each row's entries arrive together and in order, with its length as their key. */
-static char *send_rows(const mtn_strip *strip, int64_t count, const request *asked,
+static char *send_rows(const mtn_row_block *strip, int64_t count, const request *asked,
                        int64_t *received) {
     mtn_context *ctx = strip->columns.ctx;
     const mtn_rows *rows = &strip->rows;
@@ -123,10 +123,11 @@ static char *send_rows(const mtn_strip *strip, int64_t count, const request *ask
     return arrived;
 }
 
-mtn_draft mtn_strip_fetch(const mtn_strip *strip, const mtn_columns *wanted, mtn_columns *columns) {
+mtn_row_builder mtn_row_block_fetch(const mtn_row_block *strip, const mtn_columns *wanted,
+                                    mtn_columns *columns) {
     mtn_context *ctx = columns->ctx;
-    const mtn_draft draft = mtn_draft_create(ctx, wanted->slots - wanted->owned, strip->rows.height,
-                                             strip->rows.width, 0);
+    const mtn_row_builder draft = mtn_row_builder_create(ctx, wanted->slots - wanted->owned,
+                                                         strip->rows.height, strip->rows.width, 0);
     const int64_t block = (int64_t)draft.height * draft.width;
     const size_t size = mtn_entry_record_size(block);
     int64_t count = 0, entries = 0;
@@ -134,11 +135,11 @@ mtn_draft mtn_strip_fetch(const mtn_strip *strip, const mtn_columns *wanted, mtn
     char *records = send_rows(strip, count, asked, &entries);
     for (int64_t at = 0; at < entries && mtn_ok(ctx);) {
         const mtn_entry_record *first = (void *)(records + at * size);
-        const mtn_draft_row row = draft.rows[first->row - wanted->owned] =
+        const mtn_built_row row = draft.rows[first->row - wanted->owned] =
             reserve(&draft, draft.sums, first->key);
         for (int64_t k = 0; k < row.length; k++, at++) {
             const mtn_entry_record *record = (void *)(records + at * size);
-            mtn_draft_columns(row, block)[k] = mtn_columns_slot(columns, record->column);
+            mtn_row_builder_columns(row, block)[k] = mtn_columns_slot(columns, record->column);
             memcpy(row.blocks + k * block, record->block, block * sizeof(double));
         }
     }
@@ -148,7 +149,7 @@ mtn_draft mtn_strip_fetch(const mtn_strip *strip, const mtn_columns *wanted, mtn
 }
 
 typedef struct {
-    const mtn_draft *draft;
+    const mtn_row_builder *draft;
     mtn_rows rows;
 } copying;
 
@@ -157,23 +158,23 @@ static void copy_rows(int64_t first, int64_t end, int thread, void *user) {
     const copying *job = user;
     const int64_t block = (int64_t)job->rows.height * job->rows.width;
     for (int64_t r = first; r < end; r++) {
-        const mtn_draft_row row = job->draft->rows[r];
+        const mtn_built_row row = job->draft->rows[r];
         const int64_t entry = job->rows.offsets[r];
         if (row.length == 0)
             continue;
         memcpy(job->rows.values + entry * block, row.blocks, row.length * block * sizeof(double));
-        memcpy(job->rows.columns + entry, mtn_draft_columns(row, block),
+        memcpy(job->rows.columns + entry, mtn_row_builder_columns(row, block),
                row.length * sizeof(int32_t));
     }
 }
 
-mtn_rows mtn_draft_finish(mtn_draft *draft) {
+mtn_rows mtn_row_builder_finish(mtn_row_builder *draft) {
     mtn_context *ctx = draft->ctx;
     copying job = {draft, mtn_rows_create(ctx, draft->count, draft->height, draft->width)};
     for (int64_t row = 0; job.rows.offsets && row < draft->count; row++)
         job.rows.offsets[row + 1] = draft->rows[row].length;
     if (mtn_rows_allocate(ctx, &job.rows))
         mtn_parallel_for(ctx, draft->count, ROW_GRAIN, copy_rows, &job);
-    mtn_draft_free(draft);
+    mtn_row_builder_free(draft);
     return job.rows;
 }

@@ -29,7 +29,8 @@ static void start(int64_t first, int64_t count, mtn_tally *tallies, const void *
     for (int64_t i = first; i < first + count; i++) {
         const uint64_t unknown =
             (uint64_t)level->nodes->ids[(uint64_t)i / components] * components + i % components;
-        job->latest[i] = 0x1p-63 * (double)(int64_t)mtn_scramble(unknown) * sqrt(level->weights[i]);
+        job->latest[i] =
+            0x1p-63 * (double)(int64_t)mtn_hash_word(unknown) * sqrt(level->weights[i]);
     }
     tally_length(level->weights + first, job->latest + first, count, tallies);
 }

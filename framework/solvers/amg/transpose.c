@@ -6,7 +6,7 @@ enum { ROW_GRAIN = 64, MOST_FOR_COUNTING = 512 };
 
 typedef struct {
     mtn_context *ctx;
-    const mtn_strip *strip;
+    const mtn_row_block *strip;
     const int64_t *ids;
     char *records; /* the entries from other ranks */
     int64_t record_count;
@@ -142,7 +142,8 @@ static void fill_rows(int64_t first, int64_t end, int thread, void *user) {
     mtn_free(job->ctx, sources);
 }
 
-void mtn_strip_transpose(const mtn_strip *strip, const int64_t *ids, mtn_strip *transpose) {
+void mtn_row_block_transpose(const mtn_row_block *strip, const int64_t *ids,
+                             mtn_row_block *transpose) {
     mtn_context *ctx = strip->columns.ctx;
     const mtn_rows *rows = &strip->rows;
     transpose->rows = mtn_rows_create(ctx, strip->columns.owned, rows->width, rows->height);
@@ -158,6 +159,6 @@ void mtn_strip_transpose(const mtn_strip *strip, const int64_t *ids, mtn_strip *
     mtn_parallel_for(ctx, transpose->rows.count, ROW_GRAIN, fill_rows, &job);
     mtn_free(ctx, job.records);
     mtn_free(ctx, job.record_columns);
-    mtn_strip_open(transpose, &columns);
+    mtn_row_block_open(transpose, &columns);
     mtn_columns_free(&columns);
 }

@@ -72,7 +72,7 @@ static void write_dataset(mtn_h5 *file, mtn_context *ctx, const mtn_carried_type
     const char *name = place + strlen(MTN_MODEL_ROWS);
     const hid_t to = mtn_h5_id(file);
     bool replaced = to >= 0 && has(to, field);
-    mtn_share(ctx, &replaced, sizeof replaced, 0);
+    mtn_broadcast_small(ctx, &replaced, sizeof replaced, 0);
     if (!replaced && dataset->values) {
         const hid_t model = H5Dopen2(kept->model->id, place, H5P_DEFAULT);
         const hid_t stored = H5Dget_type(model);

@@ -87,7 +87,7 @@ const char *mtn_table_comment(const char *line) {
 }
 
 /* "1.5 # Sun" ends in a comment, but "Body #1" is a name and "#N/A" a spreadsheet's error. */
-static size_t length_before_comment(const mtn_cells *cells, const char *cell, size_t length) {
+static size_t length_before_comment(const mtn_table_cells *cells, const char *cell, size_t length) {
     const char *mark = memchr(cell, '#', length);
     if (!mark || (mark == cell && cells->separator != ' ' && mark[1] != ' ') ||
         cell + strspn(cell, "0123456789+-.,eEdD \t") != mark)
@@ -98,7 +98,7 @@ static size_t length_before_comment(const mtn_cells *cells, const char *cell, si
 }
 
 static void take_cell(void *content, size_t length, void *user) {
-    mtn_cells *cells = user;
+    mtn_table_cells *cells = user;
     const char *cell = length ? content : "";
     const size_t kept = length_before_comment(cells, cell, length);
     if (cells->in_comment || (length == 0 && cells->separator == ' '))
@@ -139,7 +139,7 @@ bool mtn_csv_cut(const char *line, size_t length, char separator,
     return whole;
 }
 
-void mtn_table_cut(const char *line, char separator, mtn_cells *cells) {
+void mtn_table_cut(const char *line, char separator, mtn_table_cells *cells) {
     cells->count = cells->listed = 0;
     cells->malformed = cells->in_comment = false;
     cells->separator = separator;

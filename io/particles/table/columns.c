@@ -155,7 +155,7 @@ static int cell_named(mtn_table *table, const char *name) {
     return cell;
 }
 
-void mtn_table_pick_named(mtn_table *table, const mtn_cells *names, mtn_type type) {
+void mtn_table_pick_named(mtn_table *table, const mtn_table_cells *names, mtn_type type) {
     table->picks = names->count;
     for (int k = 0; k < names->count; k++) {
         const int cell = strcmp(names->cell[k], "-") == 0 ? -1 : cell_named(table, names->cell[k]);

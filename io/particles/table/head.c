@@ -43,7 +43,7 @@ typedef struct {
 /* The cutting that fits the heading, or else the one that finds the most numbers. */
 static cutting best_cutting(mtn_table *table) {
     const mtn_heading *heading = &table->heading;
-    mtn_cells *cells = &table->cells;
+    mtn_table_cells *cells = &table->cells;
     cutting best = {.numbers = -1};
     for (const char *separator = MTN_SEPARATORS; *separator && !best.fits; separator++) {
         mtn_table_cut(table->line, *separator, cells);
@@ -159,7 +159,7 @@ static bool find_other_header(mtn_table *table, mtn_place *below_header) {
 /* A title or a row of units has no number where the rows have one, nor anything like one for x. */
 static bool may_be_data(mtn_table *table, bool has_header) {
     const cutting best = best_cutting(table);
-    const mtn_cells *cells = &table->cells;
+    const mtn_table_cells *cells = &table->cells;
     mtn_table_cut(table->line, table->separator, &table->cells);
     const int x = mtn_heading_find(&table->heading, MTN_COLUMN_X, 0);
     bool doubtful = best.numbers > best.words;

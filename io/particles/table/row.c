@@ -87,7 +87,7 @@ static mtn_table_value read_value(mtn_table *table, mtn_pick pick, mtn_decimal_m
 }
 
 static bool cut_row(mtn_table *table) {
-    const mtn_cells *cells = &table->cells;
+    const mtn_table_cells *cells = &table->cells;
     const int wanted = table->heading.names.count;
     mtn_table_cut(table->line, table->separator, &table->cells);
     if (cells->malformed)

@@ -184,7 +184,8 @@ static void read_bodies(mtn_particle_file *file, const mtn_particle_block *block
     deal_rows(file, MTN_COLUMN_IGNORED, targets);
 }
 
-static void read_columns(const mtn_particle_file *file, const mtn_cells *names, mtn_field *field) {
+static void read_columns(const mtn_particle_file *file, const mtn_table_cells *names,
+                         mtn_field *field) {
     mtn_context *ctx = file->ctx;
     const size_t size = mtn_type_size(field->entry.type);
     const int64_t count = mtn_block_size(file->count, ctx->ranks, ctx->rank);
@@ -205,7 +206,7 @@ void mtn_particle_file_columns(mtn_particle_file *file, const char *names, mtn_f
     MTN_COLLECTIVE(ctx);
     if (!file || !mtn_ok(ctx))
         return;
-    mtn_cells cells;
+    mtn_table_cells cells;
     mtn_table_cut(names && strlen(names) <= MTN_LONGEST_LINE ? names : "", ',', &cells);
     if (!field || cells.count != field->entry.components || field->layout->total != file->count) {
         mtn_fail(ctx, MTN_FAILED,

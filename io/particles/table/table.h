@@ -26,10 +26,10 @@ typedef struct {
     bool malformed, in_comment;
     char separator, *cell[MTN_MOST_CELLS], *next;
     char text[MTN_LONGEST_LINE + MTN_MOST_CELLS + 1];
-} mtn_cells;
+} mtn_table_cells;
 
 typedef struct {
-    mtn_cells names;
+    mtn_table_cells names;
     mtn_column holds[MTN_MOST_CELLS];
     bool has_units;
 } mtn_heading;
@@ -47,7 +47,7 @@ typedef struct {
     char line[MTN_LONGEST_LINE + 1], header_line[MTN_LONGEST_LINE + 1];
     bool in_line; /* the source stays on the line that was read, for messages */
     mtn_place line_place, first_row;
-    mtn_cells cells;
+    mtn_table_cells cells;
     mtn_heading heading;
     bool given; /* the heading is the caller's list, not the file's */
     bool starts_with_number[MTN_MOST_CELLS];
@@ -94,7 +94,7 @@ bool mtn_csv_cut(const char *line, size_t length, char separator,
                  void (*take)(void *cell, size_t length, void *user), void *user);
 
 /* Cuts a line, and drops a comment that follows its cells. */
-void mtn_table_cut(const char *line, char separator, mtn_cells *cells);
+void mtn_table_cut(const char *line, char separator, mtn_table_cells *cells);
 
 /* Whether a cell is one number, finite or not. */
 bool mtn_table_number(const char *cell, double *value);
@@ -120,7 +120,7 @@ void mtn_table_seek(mtn_table *table, mtn_place place);
 
 /* Each sets the picks, and refuses a column that lacks. */
 void mtn_table_pick_bodies(mtn_table *table, bool velocities, bool masses);
-void mtn_table_pick_named(mtn_table *table, const mtn_cells *names, mtn_type type);
+void mtn_table_pick_named(mtn_table *table, const mtn_table_cells *names, mtn_type type);
 
 const char *mtn_column_name(mtn_column column);
 mtn_column mtn_column_named(const char *name);
