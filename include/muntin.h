@@ -15,6 +15,7 @@
 #ifndef MUNTIN_H
 #define MUNTIN_H
 
+#include <muntin/algebra.h>
 #include <muntin/assembly.h>
 #include <muntin/cells.h>
 #include <muntin/collectives.h>

@@ -13,7 +13,7 @@ mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type,
     mtn_field made = {.layout = layout, .id = mtn_step_id(ctx), .entry = {type, components}};
     made.name = mtn_format(ctx, "%s", name ? name : "");
     made.entry_size = mtn_entry_size(ctx, made.entry);
-    made.data = mtn_alloc(ctx, layout->slots, made.entry_size);
+    made.data = mtn_layout_alloc(layout, layout->slots, made.entry_size);
     mtn_field **link = &layout->fields;
     while (*link)
         link = &(*link)->next;

@@ -97,7 +97,7 @@ void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids
     mtn_plan *plan = old.fields ? mtn_layout_plan_to(&old, layout->slots, layout->ids, 0) : NULL;
     mtn_free(ctx, old.ids);
     for (mtn_field *field = layout->fields; field; field = field->next) {
-        void *moved = mtn_alloc(ctx, layout->slots, field->entry_size);
+        void *moved = mtn_layout_alloc(layout, layout->slots, field->entry_size);
         mtn_plan_copy(plan, field->entry_size, field->data, moved);
         mtn_free(ctx, field->data);
         field->data = moved;

@@ -39,6 +39,7 @@ struct mtn_layout {
     /* A container that keeps the halos itself sets these. */
     mtn_plan *(*plan_of)(mtn_layout *layout);
     void (*update_ghosts)(mtn_field *field);
+    void (*hold_sides)(mtn_field *field); /* resets the owned values that a boundary fixes */
 };
 
 struct mtn_field {
@@ -81,6 +82,19 @@ static inline int64_t mtn_span_id(mtn_span span, int64_t k) {
 
 /* The threads that one pass over the layout is worth. */
 int mtn_layout_threads(const mtn_layout *layout);
+
+/* The owned slots among `first` to `end` - 1, which lie in the spans from index `span` on. If the
+ * layout lists its ids, all of those slots are owned. */
+typedef struct {
+    int64_t first, end, span;
+} mtn_thread_share;
+
+/* What a thread works on in every loop of even work, so that it stays in that thread's cache and
+ * NUMA domain. */
+mtn_thread_share mtn_layout_share(const mtn_layout *layout, int thread, int threads);
+
+/* mtn_alloc for at least the layout's owned slots. Each thread first touches its share. */
+void *mtn_layout_alloc(const mtn_layout *layout, int64_t slots, size_t entry_size);
 
 /* Values from position `first` of a field's data, converted into `room` unless they are doubles. */
 const double *mtn_field_as_doubles(const mtn_field *field, int64_t first, int64_t count,

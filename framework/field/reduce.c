@@ -1,50 +1,9 @@
-/* Merges tallies over threads and ranks, and reduces fields with them. */
-#include "layout.h"
+/* Reduces fields of any type to sums, extremes, norms and bounds. */
+#include "vector_loop.h"
 
+#include <float.h>
 #include <math.h>
-
-enum { CONVERTED_AT_ONCE = 512 };
-
-typedef struct mtn_merger {
-    MPI_Datatype type;
-    MPI_Op op;
-} mtn_merger;
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature. */
-static void merge_for_mpi(void *from, void *into, int *count, MPI_Datatype *type) {
-    (void)type;
-    for (int k = 0; k < *count; k++)
-        mtn_tally_merge((mtn_tally *)into + k, (const mtn_tally *)from + k);
-}
-
-static void release_merger(void *resource) {
-    mtn_merger *merger = resource;
-    MPI_Type_free(&merger->type);
-    MPI_Op_free(&merger->op);
-}
-
-static const mtn_merger *merger_of(mtn_context *ctx) {
-    if (!ctx->merger &&
-        (ctx->merger = mtn_alloc_resource(ctx, sizeof(mtn_merger), release_merger))) {
-        MPI_Type_contiguous(sizeof(mtn_tally) / sizeof(int64_t), MPI_INT64_T, &ctx->merger->type);
-        MPI_Type_commit(&ctx->merger->type);
-        MPI_Op_create(merge_for_mpi, 1, &ctx->merger->op);
-    }
-    return ctx->merger;
-}
-
-void mtn_tally_reduce(mtn_context *ctx, int count, const mtn_tally *tallies, double *values) {
-    MTN_COLLECTIVE(ctx);
-    MTN_PHASE(ctx, "reduction");
-    for (int k = 0; k < count; k++)
-        mtn_step_mark(ctx, (uint64_t)tallies[k].op);
-    mtn_tally *merged = mtn_duplicate(ctx, tallies, count, sizeof *tallies);
-    const mtn_merger *merger = merged ? merger_of(ctx) : NULL;
-    const bool done = merger && mtn_all_reduce(ctx, merged, count, merger->type, merger->op);
-    for (int k = 0; k < count; k++)
-        values[k] = done ? mtn_tally_value(&merged[k]) : NAN;
-    mtn_free(ctx, merged);
-}
+#include <muntin/algebra.h>
 
 const double *mtn_field_as_doubles(const mtn_field *field, int64_t first, int64_t count,
                                    double *room) {
@@ -74,60 +33,124 @@ void mtn_field_set(const mtn_field *field, int64_t position, double value) {
         ((uint8_t *)field->data)[position] = (uint8_t)value;
 }
 
-static void tally_span(const mtn_field *x, const mtn_field *y, mtn_span span, mtn_tally *tally) {
-    double x_room[CONVERTED_AT_ONCE], y_room[CONVERTED_AT_ONCE];
-    const bool doubles = x->entry.type == MTN_DOUBLE && (!y || y->entry.type == MTN_DOUBLE);
-    const int64_t end = (span.slot + span.count) * x->entry.components;
-    for (int64_t first = span.slot * x->entry.components, count; first < end; first += count) {
-        count = doubles ? end - first : mtn_min(end - first, CONVERTED_AT_ONCE);
-        mtn_tally_add_products(tally, count, mtn_field_as_doubles(x, first, count, x_room),
-                               y ? mtn_field_as_doubles(y, first, count, y_room) : NULL);
+/* The terms are x's values, times y's unless that is NULL. With a scale they are the scaled
+ * magnitudes of x, and y is NULL or x. */
+typedef struct {
+    const mtn_field *x, *y;
+    double scale;
+} terms;
+
+MTN_KERNEL static void tally_terms(int64_t first, int64_t count, mtn_tally *tally,
+                                   const void *user) {
+    const terms job = *(const terms *)user;
+    double x_room[MTN_SPAN], y_room[MTN_SPAN];
+    const double *x = mtn_field_as_doubles(job.x, first, count, x_room);
+    if (job.scale != 0) {
+        for (int64_t k = 0; k < count; k++)
+            y_room[k] = fabs(x[k]) * job.scale;
+        x = y_room;
     }
+    const double *y = job.y == job.x ? x
+                      : job.y        ? mtn_field_as_doubles(job.y, first, count, y_room)
+                                     : NULL;
+    mtn_tally_add_products(tally, count, x, y);
+}
+
+static void add_terms(terms job, mtn_tally *tally, const char *call) {
+    const mtn_field *x = job.x, *y = job.y ? job.y : x;
+    if (!x || !mtn_fields_match(x, y, call))
+        return;
+    const bool in_place = x->entry.type == MTN_DOUBLE && y->entry.type == MTN_DOUBLE;
+    const mtn_sweeper sweeper = {x->layout, x->entry.components, in_place && job.scale == 0};
+    mtn_sweep_locally(&sweeper, tally_terms, &job, 1, tally);
 }
 
 void mtn_field_tally(const mtn_field *x, const mtn_field *y, mtn_tally *tally) {
-    mtn_context *ctx = mtn_field_context(x);
-    if (x && y && (x->layout != y->layout || x->entry.components != y->entry.components))
-        mtn_fail(ctx, MTN_FAILED, "fields \"%s\" and \"%s\" differ in layout or components",
-                 x->name, y->name);
-    if (!x || !mtn_ok(ctx))
-        return;
-    const int64_t spans = mtn_layout_span_count(x->layout), op = tally->op;
-#pragma omp parallel num_threads(mtn_layout_threads(x->layout))
-    {
-        mtn_tally part = MTN_TALLY(op);
-#pragma omp for schedule(static) nowait
-        for (int64_t k = 0; k < spans; k++)
-            tally_span(x, y, mtn_layout_span(x->layout, k), &part);
-#pragma omp critical(mtn_tally)
-        mtn_tally_merge(tally, &part);
-    }
+    add_terms((terms){x, y, 0}, tally, __func__);
 }
 
-static double reduce_field(const mtn_field *x, const mtn_field *y, mtn_op op, const char *call) {
-    mtn_job *outermost = mtn_call_enter(mtn_field_context(x), call);
-    mtn_field_mark(x, outermost);
-    mtn_field_mark(y, NULL);
+static double reduce_terms(terms job, mtn_op op, const char *call) {
+    mtn_job *outermost = mtn_call_enter(mtn_field_context(job.x), call);
+    mtn_field_mark(job.x, outermost);
+    mtn_field_mark(job.y, NULL);
     mtn_tally tally = MTN_TALLY(op);
     double value;
-    mtn_field_tally(x, y, &tally);
-    mtn_tally_reduce(mtn_field_context(x), 1, &tally, &value);
+    add_terms(job, &tally, call);
+    mtn_tally_reduce(mtn_field_context(job.x), 1, &tally, &value);
     mtn_call_leave(&outermost);
     return value;
 }
 
 double mtn_field_sum(const mtn_field *field) {
-    return reduce_field(field, NULL, MTN_SUM, __func__);
+    return reduce_terms((terms){.x = field}, MTN_SUM, __func__);
 }
 
 double mtn_field_min(const mtn_field *field) {
-    return reduce_field(field, NULL, MTN_MIN, __func__);
+    return reduce_terms((terms){.x = field}, MTN_MIN, __func__);
 }
 
 double mtn_field_max(const mtn_field *field) {
-    return reduce_field(field, NULL, MTN_MAX, __func__);
+    return reduce_terms((terms){.x = field}, MTN_MAX, __func__);
 }
 
 double mtn_field_dot(const mtn_field *x, const mtn_field *y) {
-    return y ? reduce_field(x, y, MTN_SUM, __func__) : NAN;
+    return y ? reduce_terms((terms){x, y, 0}, MTN_SUM, __func__) : NAN;
+}
+
+double mtn_field_norm(const mtn_field *x, mtn_norm_kind kind) {
+    if (x && (unsigned)kind > MTN_NORM_MAX)
+        mtn_fail(x->layout->ctx, MTN_FAILED, "mtn_field_norm: there is no norm of kind %d", kind);
+    if (kind == MTN_NORM_1)
+        return reduce_terms((terms){x, NULL, 1}, MTN_SUM, __func__);
+    if (kind == MTN_NORM_2) {
+        /* Squares that underflowed are lost in the rounding of a sum this large. */
+        const double squares = reduce_terms((terms){x, x, 0}, MTN_SUM, __func__);
+        if (squares > 0x1p-900 && isfinite(squares))
+            return sqrt(squares);
+    }
+    const double largest = reduce_terms((terms){x, NULL, 1}, MTN_MAX, __func__);
+    if (kind == MTN_NORM_MAX || largest <= 0 || !isfinite(largest))
+        return largest < 0 ? 0 : largest;
+    const double scale = ldexp(1, -(int)mtn_max(ilogb(largest), DBL_MIN_EXP));
+    return sqrt(reduce_terms((terms){x, x, scale}, MTN_SUM, __func__)) / scale;
+}
+
+enum { BOUNDS_AT_ONCE = 4 };
+
+typedef struct {
+    const mtn_field *x;
+    int first, count; /* of its components */
+} bounding;
+
+static void bound_slots(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    const bounding *job = user;
+    const int64_t width = job->x->entry.components;
+    double column[MTN_SPAN];
+    for (int64_t k = 0; k < job->count; k++) {
+        for (int64_t i = 0, at = first * width + job->first + k; i < count; i++, at += width)
+            column[i] = *mtn_field_as_doubles(job->x, at, 1, &column[i]);
+        mtn_tally_add(&tallies[2 * k], count, column);
+        mtn_tally_add(&tallies[2 * k + 1], count, column);
+    }
+}
+
+void mtn_field_bounds(const mtn_field *x, double *low, double *high) {
+    MTN_COLLECTIVE(mtn_field_context(x));
+    if (x && (!low || !high)) {
+        mtn_fail(x->layout->ctx, MTN_FAILED, "mtn_field_bounds needs two arrays");
+        return;
+    }
+    for (int first = 0; x && first < x->entry.components; first += BOUNDS_AT_ONCE) {
+        const bounding job = {x, first, (int)mtn_min(BOUNDS_AT_ONCE, x->entry.components - first)};
+        mtn_tally tallies[2 * BOUNDS_AT_ONCE];
+        double found[2 * BOUNDS_AT_ONCE];
+        for (int k = 0; k < 2 * job.count; k++)
+            tallies[k] = (mtn_tally)MTN_TALLY(k % 2 ? MTN_MAX : MTN_MIN);
+        mtn_field_mark(x, outermost_call);
+        mtn_sweep_locally(&(mtn_sweeper){x->layout, .components = 1}, bound_slots, &job,
+                          2 * job.count, tallies);
+        mtn_tally_reduce(x->layout->ctx, 2 * job.count, tallies, found);
+        for (int k = 0; k < 2 * job.count; k++)
+            (k % 2 ? high : low)[first + k / 2] = found[k];
+    }
 }

@@ -1,51 +1,98 @@
-/* Shares a rank's owned unknowns among its threads, in spans, and reduces their tallies. */
+/* Gives each thread a lasting share of a layout's owned slots, and sweeps those shares. */
 #include "vector_loop.h"
-#include <math.h>
 
-enum { LEAST_GRAIN = 8 * MTN_SPAN };
+enum { SLOTS_IN_LINE = 64, VALUES_WORTH_THREADS = 1 << 13, PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
-typedef struct {
-    const mtn_sweeper *sweeper;
-    mtn_span_kernel *kernel;
-    const void *user;
-} sweep;
-
-static void sweep_range(int64_t first, int64_t end, int thread, void *user) {
-    const sweep *job = user;
-    mtn_tally *tallies = job->sweeper->shares[thread].tallies;
-    for (int64_t at = first; at < end; at += MTN_SPAN)
-        job->kernel(at, mtn_min(MTN_SPAN, end - at), tallies, job->user);
+/* Shares meet at the ends of cache lines, whatever the size of an entry. */
+static int64_t share_start(int64_t first, int64_t end, int thread, int threads) {
+    const int64_t even = first + mtn_block_start(end - first, threads, thread);
+    return thread == threads ? end : mtn_max(first, even - even % SLOTS_IN_LINE);
 }
 
-static void sweep_layout_spans(int64_t first, int64_t end, int thread, void *user) {
-    const mtn_sweeper *sweeper = ((const sweep *)user)->sweeper;
-    for (int64_t index = first; index < end; index++) {
-        const mtn_span span = mtn_layout_span(sweeper->layout, index);
-        sweep_range(span.slot * sweeper->components, (span.slot + span.count) * sweeper->components,
-                    thread, user);
+mtn_thread_share mtn_layout_share(const mtn_layout *layout, int thread, int threads) {
+    const int64_t spans = mtn_layout_span_count(layout);
+    if (spans == 0)
+        return (mtn_thread_share){0};
+    const mtn_span last = mtn_layout_span(layout, spans - 1);
+    const int64_t first = mtn_layout_span(layout, 0).slot, end = last.slot + last.count;
+    if (threads == 1)
+        return (mtn_thread_share){first, end, 0};
+    mtn_thread_share share = {share_start(first, end, thread, threads),
+                              share_start(first, end, thread + 1, threads), 0};
+    for (int64_t beyond = spans; beyond - share.span > 1;) {
+        const int64_t middle = (share.span + beyond) / 2;
+        *(mtn_layout_span(layout, middle).slot <= share.first ? &share.span : &beyond) = middle;
     }
+    return share;
+}
+
+void *mtn_layout_alloc(const mtn_layout *layout, int64_t slots, size_t entry_size) {
+    char *array = mtn_alloc(layout->ctx, slots, entry_size);
+    const int threads = layout->ctx->threads;
+    if (!array || threads == 1 || (size_t)layout->owned * entry_size < HUGE_PAGE)
+        return array;
+#pragma omp parallel for schedule(static, 1) num_threads(threads)
+    for (int thread = 0; thread < threads; thread++) {
+        const mtn_thread_share share = mtn_layout_share(layout, thread, threads);
+        for (size_t at = share.first * entry_size; at < share.end * entry_size; at += PAGE)
+            array[at] = 0;
+    }
+    return array;
+}
+
+static void sweep_slots(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user,
+                        int64_t first_slot, int64_t end_slot, mtn_tally *tallies) {
+    const int64_t end = end_slot * sweeper->components;
+    for (int64_t at = first_slot * sweeper->components, count; at < end; at += count) {
+        count = sweeper->long_spans ? end - at : mtn_min(MTN_SPAN, end - at);
+        kernel(at, count, tallies, user);
+    }
+}
+
+static void sweep_share(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user,
+                        mtn_thread_share share, mtn_tally *tallies) {
+    if (sweeper->layout->ids) { /* the owned slots come first, without gaps */
+        sweep_slots(sweeper, kernel, user, share.first, share.end, tallies);
+        return;
+    }
+    while (share.first < share.end) {
+        const mtn_span span = mtn_layout_span(sweeper->layout, share.span++);
+        const int64_t first = mtn_max(span.slot, share.first);
+        share.first = mtn_min(span.slot + span.count, share.end);
+        sweep_slots(sweeper, kernel, user, first, share.first, tallies);
+    }
+}
+
+void mtn_sweep_locally(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user,
+                       int count, mtn_tally *tallies) {
+    const mtn_layout *layout = sweeper->layout;
+    const int threads = layout->ctx->threads;
+    if (!mtn_ok(layout->ctx))
+        return;
+    if (threads == 1 || layout->owned * sweeper->components <= VALUES_WORTH_THREADS) {
+        sweep_share(sweeper, kernel, user, mtn_layout_share(layout, 0, 1), tallies);
+        return;
+    }
+    mtn_tallies *set = count > 0 ? mtn_tallies_create(layout->ctx, count, MTN_SUM) : NULL;
+    if (!mtn_ok(layout->ctx))
+        return;
+#pragma omp parallel for schedule(static, 1) num_threads(threads)
+    for (int thread = 0; thread < threads; thread++) {
+        mtn_tally *mine = mtn_tallies_of(set, thread);
+        for (int k = 0; mine && k < count; k++)
+            mine[k].op = tallies[k].op;
+        sweep_share(sweeper, kernel, user, mtn_layout_share(layout, thread, threads), mine);
+    }
+    mtn_tallies_merge(set, tallies);
+    mtn_tallies_destroy(set);
 }
 
 void mtn_sweep(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user, mtn_op op,
                int count, double *results) {
-    mtn_context *ctx = sweeper->layout->ctx;
-    mtn_sweep_share *shares = sweeper->shares;
-    for (int k = 0; k < count; k++) {
-        results[k] = NAN;
-        for (int thread = 0; thread < ctx->threads; thread++)
-            shares[thread].tallies[k] = (mtn_tally)MTN_TALLY(op);
-    }
-    const int64_t values = sweeper->layout->owned * sweeper->components;
-    const int64_t grain = LEAST_GRAIN * (1 + values / LEAST_GRAIN / 16 / ctx->threads);
-    const int64_t spans = mtn_layout_span_count(sweeper->layout);
-    sweep job = {sweeper, kernel, user};
-    if (sweeper->layout->ids) /* the owned slots come first, and can be cut anywhere */
-        mtn_parallel_for(ctx, values, grain, sweep_range, &job);
-    else if (spans > 0)
-        mtn_parallel_for(ctx, spans, 1 + grain / (values / spans), sweep_layout_spans, &job);
-    for (int k = 0; k < count; k++)
-        for (int thread = 1; thread < ctx->threads; thread++)
-            mtn_tally_merge(&shares[0].tallies[k], &shares[thread].tallies[k]);
+    mtn_tally tallies[count + 1];
+    for (int k = 0; k <= count; k++)
+        tallies[k] = (mtn_tally)MTN_TALLY(op);
+    mtn_sweep_locally(sweeper, kernel, user, count, tallies);
     if (count > 0)
-        mtn_tally_reduce(ctx, count, shares[0].tallies, results);
+        mtn_tally_reduce(sweeper->layout->ctx, count, tallies, results);
 }

@@ -1,33 +1,35 @@
-/* The one way in which solvers walk the unknowns that a rank owns. */
-#ifndef MTN_KRYLOV_VECTOR_LOOP_H
-#define MTN_KRYLOV_VECTOR_LOOP_H
+/* The one way in which algebra, reductions and solvers walk the values that a rank owns. */
+#ifndef MTN_VECTOR_LOOP_H
+#define MTN_VECTOR_LOOP_H
 
 #include "layout.h"
 
 /* A span's vectors stay in the first cache between an update and the sums of its results. */
-enum { MTN_SPAN = 512, MTN_SWEEP_TALLIES = 3 };
+enum { MTN_SPAN = 512 };
 
-/* Works on values first to first + count - 1 of fields' arrays; count is at most MTN_SPAN. */
+/* Works on values first to first + count - 1 of fields' arrays, and adds to its thread's tallies. */
 typedef void mtn_span_kernel(int64_t first, int64_t count, mtn_tally *tallies, const void *user);
-
-typedef struct {
-    _Alignas(64) mtn_tally tallies[MTN_SWEEP_TALLIES];
-} mtn_sweep_share;
 
 typedef struct {
     const mtn_layout *layout;
     int components;
-    mtn_sweep_share *shares; /* one for each thread */
+    bool long_spans; /* the kernel takes any count, and not MTN_SPAN at most */
 } mtn_sweeper;
 
-/* Which thread a kernel runs on, from the tallies that it got. */
-static inline int mtn_sweep_thread(const mtn_sweeper *sweeper, const mtn_tally *tallies) {
-    return (int)((const mtn_sweep_share *)tallies - sweeper->shares);
-}
+/* Runs the kernel on every owned value, each thread on its mtn_layout_share, and adds this rank's
+ * terms to `count` tallies. */
+void mtn_sweep_locally(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user,
+                       int count, mtn_tally *tallies);
 
-/* Runs the kernel on every owned value. Its `count` tallies, if any, are reduced by `op` over all
- * ranks into `results`, which is collective; they are NaN after an error. */
+/* The same, but its `count` tallies, if any, are reduced by `op` over all ranks into `results`,
+ * which is collective; they are NaN after an error. */
 void mtn_sweep(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user, mtn_op op,
                int count, double *results);
+
+/* Adds every thread's tallies to `into`, and empties them. */
+void mtn_tallies_merge(mtn_tallies *set, mtn_tally *into);
+
+/* Fails unless the fields have one layout and the same components. Returns mtn_ok. */
+bool mtn_fields_match(const mtn_field *x, const mtn_field *y, const char *call);
 
 #endif

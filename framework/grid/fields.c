@@ -53,6 +53,15 @@ static void update_ghosts(mtn_field *field) {
         mtn_boundary_fill(field, field->data, owned, grid->diagonals, grid->ctx->step);
 }
 
+static void hold_sides(mtn_field *field) {
+    mtn_grid *grid = field->layout->container;
+    const mtn_grid_details *details = mtn_grid_details_of(grid, field, __func__);
+    if (details)
+        mtn_boundary_pin(field, field->data,
+                         mtn_grid_owned_points(grid, details->layout->staggered &
+                                                         ~details->layout->periodic));
+}
+
 static mtn_grid_layout *layout_for(mtn_grid *grid, unsigned staggered, unsigned periodic) {
     mtn_grid_layout **place = &grid->layouts[staggered][periodic];
     if (*place)
@@ -70,6 +79,7 @@ static mtn_grid_layout *layout_for(mtn_grid *grid, unsigned staggered, unsigned 
                             staggered,
                             periodic,
                             grid->blank};
+    made.layout.hold_sides = staggered & ~periodic ? hold_sides : NULL;
     mtn_brick *brick = &made.layout.brick;
     made.owned.slot = brick->slot;
     for (int axis = 0; axis < 3; axis++) {

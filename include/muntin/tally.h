@@ -27,4 +27,17 @@ MTN_API double mtn_tally_value(const mtn_tally *tally);
 MTN_API void mtn_tally_reduce(mtn_context *ctx, int count, const mtn_tally *tallies,
                               double *values);
 
+/* A set has `count` tallies for each of the context's threads, so that kernels need no locks. */
+typedef struct mtn_tallies mtn_tallies;
+MTN_API mtn_tallies *mtn_tallies_create(mtn_context *ctx, int count, mtn_op op);
+MTN_API void mtn_tallies_destroy(mtn_tallies *set);
+
+/* The tallies of one thread, on cache lines of their own. Any thread may call this. To give an
+ * empty tally another op, set it for every thread. */
+MTN_API mtn_tally *mtn_tallies_of(mtn_tallies *set, int thread);
+
+/* Merges each tally over all threads and ranks, in one reduction, and gives every rank the `count`
+ * values. The tallies are then empty, and keep their ops. Collective. */
+MTN_API void mtn_tallies_reduce(mtn_tallies *set, double *values);
+
 #endif

@@ -17,7 +17,6 @@ static const double FAIR_GAIN = 2, LEAST_GAIN = 1.001;
 /* What is left of a vector is rounding error if it is this small a part. */
 static const double NEGLIGIBLE = 64 * DBL_EPSILON;
 
-typedef mtn_tally dot_products[LONGEST + 1];
 
 typedef struct {
     mtn_solver *solver;
@@ -29,7 +28,6 @@ typedef struct {
     double *steps[REMEMBERED]; /* of the last cycles, in a ring, before preconditioning */
     int64_t step_count;
     double *trials[LONGEST]; /* what each column is the image of: a basis vector or a step */
-    dot_products *dots;      /* for each thread */
     /* The least-squares problem: the Hessenberg matrix by columns, which rotations make triangular,
      * and the right-hand side. */
     double columns[LONGEST][LONGEST + 1], cosines[LONGEST], sines[LONGEST], right[LONGEST + 1];
@@ -59,7 +57,7 @@ typedef struct {
     const double *in, *weights;
 } weighing;
 
-MTN_KERNEL static void project_span(int64_t first, int64_t count, mtn_tally *share,
+MTN_KERNEL static void project_span(int64_t first, int64_t count, mtn_tally *dots,
                                     const void *user) {
     const projection *job = user;
     const gmres *run = job->run;
@@ -69,23 +67,13 @@ MTN_KERNEL static void project_span(int64_t first, int64_t count, mtn_tally *sha
         for (int64_t i = 0; i < count; i++)
             vector[i] -= part * other[i];
     }
-    mtn_tally *dots = run->dots[mtn_sweep_thread(&run->solver->sweeper, share)];
     for (int k = 0; k < job->measured; k++)
         mtn_tally_add_products(&dots[k], count, vector, run->basis[k] + first);
 }
 
 /* One pass and one reduction, however many dot products there are. */
 static void project(projection job, double *dots) {
-    mtn_context *ctx = job.run->solver->ctx;
-    dot_products *shares = job.run->dots;
-    for (int thread = 0; thread < ctx->threads; thread++)
-        memset(shares[thread], 0, (size_t)job.measured * sizeof(mtn_tally));
-    mtn_sweep(&job.run->solver->sweeper, project_span, &job, MTN_SUM, 0, NULL);
-    for (int thread = 1; thread < ctx->threads; thread++)
-        for (int k = 0; k < job.measured; k++)
-            mtn_tally_merge(&shares[0][k], &shares[thread][k]);
-    if (job.measured > 0)
-        mtn_tally_reduce(ctx, job.measured, shares[0], dots);
+    mtn_sweep(&job.run->solver->sweeper, project_span, &job, MTN_SUM, job.measured, dots);
 }
 
 static void update_span(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -294,7 +282,6 @@ mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, doubl
     run->multigrid = solver->settings.preconditioner == MTN_MULTIGRID;
     run->gains[false] = INFINITY;
     run->length = FIRST_LENGTH;
-    run->dots = mtn_alloc(solver->ctx, solver->ctx->threads, sizeof *run->dots);
     run->spare = new_vector(solver);
     run->basis[0] = new_vector(solver);
     const mtn_outcome outcome = restart_until_done(run, start, goal, x);
@@ -303,7 +290,6 @@ mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, doubl
     for (int k = 0; k < REMEMBERED; k++)
         mtn_free(solver->ctx, run->steps[k]);
     mtn_free(solver->ctx, run->spare);
-    mtn_free(solver->ctx, run->dots);
     mtn_free(solver->ctx, run);
     return outcome;
 }

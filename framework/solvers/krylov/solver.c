@@ -284,8 +284,7 @@ mtn_solver *mtn_solver_for_operator(mtn_operator system, const mtn_solver_desc *
     const int64_t values = layout->slots * system.components;
     solver->ctx = ctx;
     solver->system = system;
-    solver->sweeper = (mtn_sweeper){layout, system.components,
-                                    mtn_alloc(ctx, ctx->threads, sizeof(mtn_sweep_share))};
+    solver->sweeper = (mtn_sweeper){layout, .components = system.components};
     solver->version = -1;
     solver->diagonal = mtn_alloc(ctx, values, sizeof(double));
     solver->isolated = mtn_alloc(ctx, values, sizeof(bool));
@@ -308,7 +307,6 @@ void mtn_solver_destroy(mtn_solver *solver) {
     mtn_free(ctx, solver->weights);
     mtn_free(ctx, solver->isolated);
     mtn_free(ctx, solver->diagonal);
-    mtn_free(ctx, solver->sweeper.shares);
     if (solver->system.frees_self)
         mtn_free(ctx, solver->system.self);
     mtn_free(ctx, solver);
