@@ -1,6 +1,7 @@
 # Each NAME_muntin.c is Muntin's side of a benchmark. bench/run compiles the peers, NAME_peer.c.
 
-file(GLOB sources CONFIGURE_DEPENDS *_muntin.c)
+include_directories(harness)
+file(GLOB sources CONFIGURE_DEPENDS */*_muntin.c)
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   muntin_program(${name} ${source} USES MPI::MPI_C)

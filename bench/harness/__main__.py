@@ -11,7 +11,7 @@ from statistics import geometric_mean
 from .method import Failure, Report, Target
 from .programs import BENCH, Bench
 
-NAMES = sorted(path.stem for path in BENCH.glob("*.py"))
+NAMES = sorted(path.parent.name for path in BENCH.glob("*/measure.py"))
 
 
 def cost_text(cost: float, unit: str) -> str:
@@ -62,7 +62,7 @@ def main() -> int:
                         help="print the rows as JSON, and the table on standard error")
     options = parser.parse_args()
 
-    benchmark = importlib.import_module(options.name)
+    benchmark = importlib.import_module(f"{options.name}.measure")
     print(benchmark.__doc__, file=sys.stderr)
     try:
         with tempfile.TemporaryDirectory(prefix="muntin-bench-") as scratch:

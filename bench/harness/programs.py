@@ -126,14 +126,14 @@ class Bench:
         return Program(self.build / "bin" / target, self._setting("MPIEXEC_EXECUTABLE"), False)
 
     def peer(self, name: str, *flags: str) -> Program:
-        """Compiles bench/NAME.c in the peers' environment, with flags such as -lpetsc."""
+        """Compiles bench/*/NAME.c in the peers' environment, with flags such as -lpetsc."""
         tools = self.peers / "bin"
         # The wrapper would call conda's own compiler, which is not installed.
         return self._compile(name, flags, str(tools / "mpicc"), str(tools / "mpiexec"),
                              {"MPICH_CC": self._setting("CMAKE_C_COMPILER")})
 
     def system_peer(self, name: str, *flags: str) -> Program:
-        """Compiles bench/NAME.c with Muntin's own MPI, for a peer that needs no environment."""
+        """Compiles bench/*/NAME.c with Muntin's MPI, for a peer that needs no environment."""
         return self._compile(name, flags, self._setting("MPI_C_COMPILER"),
                              self._setting("MPIEXEC_EXECUTABLE"), {})
 
@@ -143,7 +143,8 @@ class Bench:
     def _compile(self, name: str, flags: Sequence[str], compiler: str, launcher: str,
                  env: Mapping[str, str]) -> Program:
         path = self.build / name
+        [source] = BENCH.glob(f"*/{name}.c")
         # Relative names, because MPICH's wrapper is careless with spaces.
-        output_of(["env", "-C", self.build, compiler, *PEER_FLAGS, f"../bench/{name}.c", "-o", name,
-                   *flags, "-lm"], env)
+        output_of(["env", "-C", self.build, compiler, *PEER_FLAGS, "-I../bench/harness",
+                   ".." / source.relative_to(ROOT), "-o", name, *flags, "-lm"], env)
         return Program(path, launcher, True)

@@ -1,5 +1,5 @@
 /* The product that both sides compute. With a(i, k) = u(i) + v(k) and b(k, j) = v(k) + u(j), the
- * weighted sum of its entries has a closed form; see matmul.py. */
+ * weighted sum of its entries has a closed form; see measure.py. */
 #ifndef BENCH_MATMUL_H
 #define BENCH_MATMUL_H
 

@@ -7,12 +7,12 @@ import sys
 from math import log
 from statistics import median
 
-from app_files import problems
 from harness import Bench, Report, Row, Target
 from harness.method import ROUNDS
+from problems import apps
 
 
-def rows(name: str, small: problems.Problem, large: problems.Problem, time: float,
+def rows(name: str, small: apps.Problem, large: apps.Problem, time: float,
          memory: float) -> list[Row]:
     pairs = [(small.run(), large.run()) for _ in range(ROUNDS)]
     found = []
@@ -30,14 +30,14 @@ def rows(name: str, small: problems.Problem, large: problems.Problem, time: floa
 def measure(bench: Bench) -> Report:
     spacings, count, side, pixels = (((0.042, 0.019), 20_000, 648, 632) if bench.quick
                                      else ((0.019, 0.0086), 100_000, 1943, 1897))
-    coarse, fine = (problems.fem(bench, spacing) for spacing in spacings)
+    coarse, fine = (apps.fem(bench, spacing) for spacing in spacings)
     unknowns = fine.run().summary["unknowns"] / coarse.run().summary["unknowns"]
     root = 10**0.5
     return Report([
         *rows("fem", coarse, fine, unknowns, unknowns),
-        *rows("nbody", problems.nbody(bench, count, 4), problems.nbody(bench, 10 * count, 4),
+        *rows("nbody", apps.nbody(bench, count, 4), apps.nbody(bench, 10 * count, 4),
               10 * log(10 * count) / log(count), 10),
-        *rows("matmul", problems.matmul(bench, side), problems.matmul(bench, round(root * side)),
+        *rows("matmul", apps.matmul(bench, side), apps.matmul(bench, round(root * side)),
               root**3, 10),
-        *rows("fractal", problems.fractal(bench, pixels),
-              problems.fractal(bench, round(root * pixels)), 10, root)])
+        *rows("fractal", apps.fractal(bench, pixels),
+              apps.fractal(bench, round(root * pixels)), 10, root)])

@@ -23,7 +23,7 @@ static void give_rigid_body_modes(Mat matrix, Vec coordinates) {
     MUST(VecDestroy(&coordinates));
 }
 
-/* Reads a file of cg_files/convert.py. */
+/* Reads a file of problems/convert.py. */
 static void load(const char *path, MatType format, Mat *matrix, Vec *b) {
     PetscViewer file;
     PetscInt components, shares[2];

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from cg_files.systems import FILES, cube
 from harness import Bench, Failure, Program
 from harness.programs import WholeRun
+from problems.systems import FILES, cube
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 Both sides load the same system on 2 ranks, and get its rigid-body modes. The peer is PETSc's GAMG.
 """
-from cg_files.systems import GAMG, race, system
 from harness import Bench, Report, Target
+from problems.systems import GAMG, race, system
 
 SETTINGS = {("curve", "GAMG"): GAMG, ("rcm", "GAMG"): GAMG,
             ("rcm", "GAMG unsmoothed"): "-pc_type gamg -pc_gamg_agg_nsmooths 0"}

@@ -2,8 +2,8 @@
 
 PETSc gets the system that Muntin exports, Muntin's partition, and its best order and format.
 """
-from cg_files.systems import INTEGRAL, poisson_system, race
 from harness import Bench, Report, Target
+from problems.systems import INTEGRAL, poisson_system, race
 
 FORMATS = {"curve": ["aij", "sbaij"], "rcm": ["aij", "sbaij", "sell"]}
 SETTINGS = {(order, form): f"-pc_type jacobi -format {form}"

@@ -2,15 +2,15 @@
 
 Each problem needs over 2 GB on one rank. Those of --quick are smaller, and have a floor of 1.
 """
-from app_files import problems
 from harness import Bench, Failure, Report, Row, Target
+from problems import apps
 
 RANKS, LEAST_MB = 8, 2000
 
 
-def row(bench: Bench, name: str, problem: problems.Problem) -> Row:
+def row(bench: Bench, name: str, problem: apps.Problem) -> Row:
     alone, shared = problem.run(), problem.run(RANKS)
-    problems.check_same_bits(name, [alone, shared])
+    apps.check_same_bits(name, [alone, shared])
     if alone.peak_mb < LEAST_MB and not bench.quick:
         raise Failure(f"{name} needs only {alone.peak_mb:.0f} MB on one rank; enlarge it")
     return Row(name, shared.peak_mb, alone.peak_mb, [alone.peak_mb / shared.peak_mb], "MB",
@@ -19,6 +19,6 @@ def row(bench: Bench, name: str, problem: problems.Problem) -> Row:
 
 def measure(bench: Bench) -> Report:
     spacing, count, side = (0.018, 300_000, 2048) if bench.quick else (0.007, 10_000_000, 10240)
-    return Report([row(bench, "fem", problems.fem(bench, spacing)),
-                   row(bench, "tree", problems.nbody(bench, count, 1)),
-                   row(bench, "summa", problems.matmul(bench, side))])
+    return Report([row(bench, "fem", apps.fem(bench, spacing)),
+                   row(bench, "tree", apps.nbody(bench, count, 1)),
+                   row(bench, "summa", apps.matmul(bench, side))])

@@ -7,7 +7,7 @@ import sys
 from statistics import median
 
 from harness import Bench, Failure, Report, Sample, Samples, Target, compare, near
-from stencil import exact_sum
+from stencil.measure import exact_sum
 
 ROWS = ("step", "iterated")
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from harness import Bench, Failure, Report, Target, compare, near
 from harness.programs import BENCH, output_of, setup
 
-FILES = BENCH / "cg_files"
-RECIPE = [FILES / "cube.geo", BENCH / "system_muntin.c", FILES / "convert.py"]
+FILES = BENCH / "problems"
+RECIPE = [FILES / "cube.geo", FILES / "system_muntin.c", FILES / "convert.py"]
 
 # Coarsening by distance-2 independent sets takes a fifth less time here than GAMG's default.
 GAMG = "-pc_type gamg -pc_gamg_aggressive_square_graph 0"

@@ -1,4 +1,4 @@
-/* The vectors that both sides of the sum benchmark multiply. sum.py has their exact product. */
+/* The vectors that both sides of the sum benchmark multiply. measure.py has their exact product. */
 #ifndef BENCH_SUM_H
 #define BENCH_SUM_H
 

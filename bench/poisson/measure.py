@@ -2,8 +2,8 @@
 
 Both sides load the same system on 2 ranks. Each row is against the best of BoomerAMG and GAMG.
 """
-from cg_files.systems import GAMG, INTEGRAL, poisson_system, race
 from harness import Bench, Report, Target
+from problems.systems import GAMG, INTEGRAL, poisson_system, race
 
 BOOMERAMG = "-pc_type hypre " + " ".join(f"-pc_hypre_boomeramg_{option}" for option in [
     "coarsen_type HMIS", "interp_type ext+i", "P_max 4", "strong_threshold 0.5", "agg_nl 1",

@@ -29,7 +29,7 @@ def measure(bench: Bench) -> Report:
 
     def rebound() -> list[float]:
         return [float(word) for word in output_of(
-            [bench.peers / "bin" / "python", "-I", BENCH / "direct_files" / "direct_peer.py",
+            [bench.peers / "bin" / "python", "-I", BENCH / "direct" / "direct_peer.py",
              exported]
         ).split()]
 

@@ -7,12 +7,12 @@ is a whole leapfrog step, with the potentials too. Against direct sums, Muntin's
 import json
 import sys
 
-from direct import EXPORT
+from direct.measure import EXPORT
 from harness import Bench, Failure, Program, Report, Sample, Samples, Target, compare, near
 from harness.programs import BENCH, output_of
 
 BODIES, SOFTENING, THETA, STEPS = 100_000, 1e-3, 0.95, 9
-FILES = BENCH / "tree_files"
+FILES = BENCH / "tree"
 
 
 def options(bodies: int, steps: int, output: object = "none") -> list[object]:

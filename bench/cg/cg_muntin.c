@@ -1,4 +1,4 @@
-/* Times CG, with its set-up, on a system from cg_files/convert.py. */
+/* Times CG, with its set-up, on a system from problems/convert.py. */
 #include "bench.h"
 #include <muntin.h>
 

@@ -3,7 +3,7 @@
 The time may grow 14 times, and the process's peak memory may be 400 bytes a body.
 """
 from harness import Bench, Report, Sample, Samples, Target, compare, near
-from tree import BODIES, STEPS, options, step
+from tree.measure import BODIES, STEPS, options, step
 
 MANY = 10 * BODIES
 LIMITS = {"growth": Sample(14, -0.25), "memory": Sample(400, -0.25)}

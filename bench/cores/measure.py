@@ -4,18 +4,18 @@ The time runs from launch to exit, with the input and the output on disk.
 """
 from statistics import median
 
-from app_files import problems
 from harness import Bench, Report, Row, Target
 from harness.method import ROUNDS
+from problems import apps
 
 LAYOUTS = {"one core": (1, 1), "threads": (1, 2), "ranks": (2, 1)}
 
 
-def rows(name: str, problem: problems.Problem, target: Target) -> list[Row]:
+def rows(name: str, problem: apps.Problem, target: Target) -> list[Row]:
     rounds = [[problem.run(*layout) for layout in LAYOUTS.values()] for _ in range(ROUNDS)]
-    problems.check_same_bits(name, sum(rounds, []))
+    apps.check_same_bits(name, sum(rounds, []))
     runs = dict(zip(LAYOUTS, zip(*rounds)))
-    problems.print_phases(name, runs)
+    apps.print_phases(name, runs)
     alone, *shared = ([run.seconds for run in column] for column in runs.values())
     return [Row(f"{name}, {layout}", median(seconds), median(alone),
                 [one / two for one, two in zip(alone, seconds)], "s", "one core", target)
@@ -27,7 +27,7 @@ def measure(bench: Bench) -> Report:
     spacing, count, side, pixels = ((0.018, 100_000, 2048, 2000) if bench.quick
                                     else (0.0086, 1_000_000, 6144, 6000))
     target = Target(floor=1 if bench.quick else 1.7)
-    return Report([*rows("fem", problems.fem(bench, spacing), target),
-                   *rows("nbody", problems.nbody(bench, count, 4), target),
-                   *rows("matmul", problems.matmul(bench, side), target),
-                   *rows("fractal", problems.fractal(bench, pixels), target)])
+    return Report([*rows("fem", apps.fem(bench, spacing), target),
+                   *rows("nbody", apps.nbody(bench, count, 4), target),
+                   *rows("matmul", apps.matmul(bench, side), target),
+                   *rows("fractal", apps.fractal(bench, pixels), target)])

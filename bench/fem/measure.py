@@ -4,17 +4,17 @@ The peer is BoomerAMG's set-up and solve alone, as in `poisson`. Muntin may take
 """
 from functools import partial
 
-from app_files import problems
-from cg_files.systems import INTEGRAL, poisson_spacing, poisson_system
 from harness import Bench, Report, Sample, Samples, Target, compare, near
 from harness.programs import WholeRun
-from poisson import BOOMERAMG
+from poisson.measure import BOOMERAMG
+from problems import apps
+from problems.systems import INTEGRAL, poisson_spacing, poisson_system
 
 LAYOUTS = {"threads": (1, 2), "ranks": (2, 1)}
 
 
 def measure(bench: Bench) -> Report:
-    problem, folder = problems.fem(bench, poisson_spacing(bench)), poisson_system(bench)
+    problem, folder = apps.fem(bench, poisson_spacing(bench)), poisson_system(bench)
     solver = bench.peer("cg_peer", "-lpetsc")
     runs: dict[str, list[WholeRun]] = {name: [] for name in LAYOUTS}
 
@@ -33,6 +33,6 @@ def measure(bench: Bench) -> Report:
     rows = compare(muntin, {f"BoomerAMG, {order}": partial(peer, order)
                             for order in ("curve", "rcm")},
                    dict.fromkeys(LAYOUTS, Target(floor=0.25)), near(1, 0.01))
-    problems.check_same_bits("fem", sum(runs.values(), []))
-    problems.print_phases("fem", runs)
+    apps.check_same_bits("fem", sum(runs.values(), []))
+    apps.print_phases("fem", runs)
     return Report(rows)
