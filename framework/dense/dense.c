@@ -76,6 +76,8 @@ static mtn_plan *plan_without_ghosts(mtn_layout *layout) {
     return layout->plan;
 }
 
+static const mtn_container_type dense_type = {.plan_of = plan_without_ghosts};
+
 mtn_dense *mtn_dense_on_axes(mtn_context *ctx, const char *name, mtn_cyclic rows,
                              mtn_cyclic columns) {
     mtn_dense *matrix = mtn_alloc(ctx, 1, sizeof *matrix);
@@ -89,7 +91,7 @@ mtn_dense *mtn_dense_on_axes(mtn_context *ctx, const char *name, mtn_cyclic rows
                                   .total = rows.size * columns.size,
                                   .id_end = rows.size * columns.size,
                                   .sheet = {{rows, columns}, stride},
-                                  .plan_of = plan_without_ghosts};
+                                  .type = &dense_type};
     matrix->field = mtn_field_create(&matrix->layout, name, MTN_DOUBLE, 1);
     return mtn_ok(ctx) ? matrix : NULL;
 }

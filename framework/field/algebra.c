@@ -102,8 +102,8 @@ static void combine(combination job, const char *call) {
                                                             : fill_integers;
     mtn_sweep_locally(&(mtn_sweeper){z->layout, z->entry.components, .long_spans = true}, kernel,
                       &job, 0, NULL);
-    if (z->layout->hold_sides)
-        z->layout->hold_sides(z);
+    if (z->layout->type->hold_sides)
+        z->layout->type->hold_sides(z);
     mtn_field_changed(z);
 }
 

@@ -80,8 +80,8 @@ void mtn_field_update_ghosts(mtn_field *field) {
         return;
     MTN_COLLECTIVE(field->layout->ctx);
     mtn_call_about(outermost_call, field->name ? field->name : "");
-    if (field->layout->update_ghosts) {
-        field->layout->update_ghosts(field);
+    if (field->layout->type->update_ghosts) {
+        field->layout->type->update_ghosts(field);
         return;
     }
     mtn_exchange *exchange = mtn_field_ghost_exchange(field);

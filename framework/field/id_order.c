@@ -161,11 +161,11 @@ static void rearrange(const mtn_layout *layout, transfer job) {
     mtn_delivery_free(ctx, &runs[IN_BLOCK]);
 }
 
-/* Where particles were removed, the place of an id among those that are left stands in for it. */
+/* Where ids were removed, the place of an id among those that are left stands in for it. */
 static void rearrange_closing_gaps(const mtn_layout *layout, transfer job) {
     mtn_layout closed = *layout;
     int64_t *places = NULL;
-    if (layout->container_kind == MTN_IN_PARTICLES && layout->total != layout->id_end) {
+    if (layout->type->population && layout->total != layout->id_end) {
         closed.ids = places = mtn_layout_sum_below(layout, NULL);
         closed.id_end = layout->total;
     }

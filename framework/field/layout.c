@@ -38,6 +38,7 @@ mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_
     if (!layout)
         return NULL;
     layout->ctx = ctx;
+    layout->type = &mtn_no_container;
     set_ids(layout, owned, owned_ids, ghosts, ghost_ids);
     return mtn_ok(ctx) ? layout : NULL;
 }
@@ -220,10 +221,10 @@ mtn_plan *mtn_layout_plan(mtn_layout *layout) {
     if (!usable(layout))
         return NULL;
     MTN_COLLECTIVE(layout->ctx);
-    if (!layout->plan_of && !layout->plan)
+    if (!layout->type->plan_of && !layout->plan)
         layout->plan = mtn_layout_plan_to(layout, layout->slots - layout->owned,
                                           layout->ids + layout->owned, layout->owned);
-    mtn_plan *plan = layout->plan_of ? layout->plan_of(layout) : layout->plan;
+    mtn_plan *plan = layout->type->plan_of ? layout->type->plan_of(layout) : layout->plan;
     if (plan) {
         plan->name_of = name_of_array;
         plan->layout = layout;

@@ -3,10 +3,9 @@
 #define MTN_LAYOUT_H
 
 #include "block_cyclic.h"
+#include "container.h"
 #include "router.h"
 #include <muntin/field.h>
-
-typedef enum { MTN_IN_NOTHING, MTN_IN_MESH, MTN_IN_GRID, MTN_IN_PARTICLES } mtn_container_kind;
 
 /* A block of the points of a lattice, whose ids count along x, then y, then z. */
 typedef struct {
@@ -25,7 +24,7 @@ typedef enum { MTN_HALO_STALE, MTN_HALO_FOR_A_STEP, MTN_HALO_FOR_A_BLOCK } mtn_h
 
 struct mtn_layout {
     mtn_context *ctx;
-    mtn_container_kind container_kind; /* with `container`, set by the container that owns it */
+    const mtn_container_type *type; /* never NULL; with `container`, set by the layout's owner */
     void *container;
     int64_t owned, slots, total;
     int64_t id_end; /* one past the largest id; equal to `total` when there are no gaps */
@@ -35,11 +34,6 @@ struct mtn_layout {
     int64_t generation; /* counts the moves, so that holders of slots can tell they are stale */
     mtn_plan *plan;     /* made on first use */
     mtn_field *fields;  /* linked by `next`, oldest first */
-
-    /* A container that keeps the halos itself sets these. */
-    mtn_plan *(*plan_of)(mtn_layout *layout);
-    void (*update_ghosts)(mtn_field *field);
-    void (*hold_sides)(mtn_field *field); /* resets the owned values that a boundary fixes */
 };
 
 struct mtn_field {
@@ -119,8 +113,8 @@ void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids
  * ids. `weights` is by slot, or NULL for ones. Collective. */
 int64_t *mtn_layout_sum_below(const mtn_layout *layout, const int64_t *weights);
 
-/* Returns the entries of this rank's block of ids (see mtn_block_start), in id order. Only the ids
- * of particles may have gaps, which are closed up. Collective. */
+/* Returns the entries of this rank's block of ids (see mtn_block_start), in id order. Only ids
+ * that come and go may have gaps, which are closed up. Collective. */
 void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values);
 
 /* The inverse: puts the ranks' blocks of entries in the owned slots of `values`. Collective. */

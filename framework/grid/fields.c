@@ -32,12 +32,7 @@ unsigned mtn_grid_choose_sides(const mtn_grid *grid, mtn_boundary_kind all,
     return periodic;
 }
 
-static mtn_plan *plan_of(mtn_layout *layout) {
-    return mtn_halo_plan(layout->container, ((mtn_grid_layout *)layout)->periodic,
-                         MTN_HALO_FOR_A_STEP);
-}
-
-static void update_ghosts(mtn_field *field) {
+void mtn_grid_update_ghosts(mtn_field *field) {
     mtn_grid *grid = field->layout->container;
     const mtn_grid_details *details = mtn_grid_details_of(grid, field, __func__);
     if (!details)
@@ -53,10 +48,10 @@ static void update_ghosts(mtn_field *field) {
         mtn_boundary_fill(field, field->data, owned, grid->diagonals, grid->ctx->step);
 }
 
-static void hold_sides(mtn_field *field) {
+void mtn_grid_hold_sides(mtn_field *field) {
     mtn_grid *grid = field->layout->container;
     const mtn_grid_details *details = mtn_grid_details_of(grid, field, __func__);
-    if (details)
+    if (details && details->layout->staggered & ~details->layout->periodic)
         mtn_boundary_pin(field, field->data,
                          mtn_grid_owned_points(grid, details->layout->staggered &
                                                          ~details->layout->periodic));
@@ -68,18 +63,15 @@ static mtn_grid_layout *layout_for(mtn_grid *grid, unsigned staggered, unsigned 
         return *place;
     const mtn_extent owned = mtn_grid_owned_points(grid, staggered & ~periodic);
     mtn_grid_layout made = {.layout = {.ctx = grid->ctx,
-                                       .container_kind = MTN_IN_GRID,
+                                       .type = &mtn_grid_type,
                                        .container = grid,
                                        .owned = mtn_extent_points(owned),
                                        .slots = grid->mine.slots,
                                        .total = 1,
-                                       .brick.slot = grid->mine.origin,
-                                       .plan_of = plan_of,
-                                       .update_ghosts = update_ghosts},
+                                       .brick.slot = grid->mine.origin},
                             staggered,
                             periodic,
                             grid->blank};
-    made.layout.hold_sides = staggered & ~periodic ? hold_sides : NULL;
     mtn_brick *brick = &made.layout.brick;
     made.owned.slot = brick->slot;
     for (int axis = 0; axis < 3; axis++) {
@@ -164,7 +156,7 @@ mtn_field *mtn_grid_field(mtn_grid *grid, const char *name) {
 
 const mtn_box *mtn_grid_owned(const mtn_field *field) {
     static const mtn_box nothing;
-    if (field && field->layout->container_kind != MTN_IN_GRID)
+    if (field && field->layout->type != &mtn_grid_type)
         mtn_fail(field->layout->ctx, MTN_FAILED, "field \"%s\" is not on a grid", field->name);
     return field && mtn_ok(field->layout->ctx) ? &((mtn_grid_layout *)field->layout)->owned
                                                : &nothing;

@@ -126,4 +126,9 @@ void mtn_boundary_fill(const mtn_field *field, void *array, mtn_extent points, b
 /* Sets those of the points that lie on a side which holds them at a value. */
 void mtn_boundary_pin(const mtn_field *field, void *array, mtn_extent points);
 
+/* container.c, and the members of its table that are in fields.c. */
+extern const mtn_container_type mtn_grid_type;
+void mtn_grid_update_ghosts(mtn_field *field);
+void mtn_grid_hold_sides(mtn_field *field);
+
 #endif

@@ -44,6 +44,8 @@ struct mtn_mesh {
     mtn_balance balance; /* started by the first mtn_mesh_rebalance */
 };
 
+extern const mtn_container_type mtn_mesh_type;
+
 /* As mtn_mesh_create, and calls `release` as soon as the nodes and blocks have been read, so that
  * they need not lie in memory beside the mesh. After an error it may not be called. */
 mtn_mesh *mtn_mesh_create_and_release(mtn_context *ctx, const mtn_mesh_desc *desc,

@@ -36,7 +36,7 @@ static void set_ids(mtn_mesh *mesh, mtn_layout **layout, int64_t owned, int64_t 
         mtn_layout_move(*layout, owned, ids, slots - owned, ids + owned);
     } else if ((*layout =
                     mtn_layout_of_distinct(mesh->ctx, owned, ids, slots - owned, ids + owned))) {
-        (*layout)->container_kind = MTN_IN_MESH;
+        (*layout)->type = &mtn_mesh_type;
         (*layout)->container = mesh;
     }
 }

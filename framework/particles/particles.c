@@ -75,9 +75,8 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
     mtn_particles *particles = mtn_duplicate(ctx, &made, 1, sizeof made);
     if (!particles)
         return NULL;
-    made.layout->container_kind = MTN_IN_PARTICLES;
+    made.layout->type = &mtn_particles_type;
     made.layout->container = particles;
-    made.layout->update_ghosts = mtn_ghosts_update;
     for (int64_t slot = 0; slot < made.layout->owned; slot++)
         ((int64_t *)made.work->data)[slot] = 1;
     return particles;

@@ -32,9 +32,11 @@ struct mtn_particles {
     void (*release_carried)(mtn_particles *particles);
 };
 
+extern const mtn_container_type mtn_particles_type;
+
 /* The particles that a layout is of, or NULL. */
 static inline mtn_particles *mtn_particles_of(const mtn_layout *layout) {
-    return layout && layout->container_kind == MTN_IN_PARTICLES ? layout->container : NULL;
+    return layout && layout->type == &mtn_particles_type ? layout->container : NULL;
 }
 
 /* Wraps positions into the periodic box, and fails on every rank, naming the least id, if one is

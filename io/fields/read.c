@@ -68,13 +68,13 @@ static void check_shape(const char *path, const char *dataset, mtn_h5_shape foun
     const bool components = field->entry.components > 1;
     const bool transposed = same_shape(found, reversed(wanted, wanted.axes)) ||
                             same_shape(found, reversed(wanted, wanted.axes - components));
-    const bool on_grid = field->layout->container_kind == MTN_IN_GRID;
+    const bool is_image = mtn_layout_geometry(field->layout).form == MTN_AS_IMAGE;
     mtn_fail(field->layout->ctx, MTN_BAD_INPUT,
              "%s:%s has shape %s, but field \"%s\" needs %s%s%s%s", path, dataset,
              mtn_h5_shape_text(found).text, field->name, mtn_h5_shape_text(wanted).text,
-             on_grid ? ", with x last" : "",
+             is_image ? ", with x last" : "",
              !components ? ""
-             : on_grid   ? " before the components"
+             : is_image  ? " before the components"
                          : ", with the components last",
              transposed ? "; transpose it" : "");
 }
@@ -86,8 +86,7 @@ static void check_finite(const char *path, const char *dataset, const mtn_field 
     mtn_h5_shape points = shape_of(field);
     points.axes -= field->entry.components > 1;
     mtn_fail(field->layout->ctx, MTN_BAD_INPUT, "%s:%s%s is not finite; it is for %s", path,
-             dataset, mtn_h5_index_text(points, id).text,
-             mtn_presenter_of(field->layout)->place(field->layout, id).text);
+             dataset, mtn_h5_index_text(points, id).text, mtn_layout_place(field->layout, id).text);
 }
 
 void mtn_field_read(const char *name, mtn_field *field) {

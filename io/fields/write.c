@@ -4,7 +4,6 @@
 #include "files/atomic_write.h"
 #include "report/verify_digests.h"
 #include <muntin/files.h>
-#include <stdio.h>
 #include <string.h>
 
 void mtn_vtk_begin(mtn_h5 *file, const char *type) {
@@ -31,21 +30,14 @@ static void write_plain(mtn_h5 *file, int count, mtn_field *const *fields) {
         mtn_write_in_id_order(file, "/", fields[k]->name, fields[k]);
 }
 
-static mtn_phrase plain_place(mtn_layout *layout, int64_t id) {
-    (void)layout;
-    mtn_phrase place;
-    snprintf(place.text, sizeof place.text, "id %lld", (long long)id);
-    return place;
-}
-
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
-    static const mtn_presenter plain = {.write = write_plain, .place = plain_place};
-    static const mtn_presenter *const presenters[] = {[MTN_IN_NOTHING] = &plain,
-                                                      [MTN_IN_MESH] = &mtn_mesh_presenter,
-                                                      [MTN_IN_GRID] = &mtn_grid_presenter,
-                                                      [MTN_IN_PARTICLES] =
-                                                          &mtn_particles_presenter};
-    return presenters[layout->container_kind];
+    static const mtn_presenter rows = {.write = write_plain};
+    static const mtn_presenter *const presenters[] = {[MTN_AS_ROWS] = &rows,
+                                                      [MTN_AS_IMAGE] = &mtn_image_presenter,
+                                                      [MTN_AS_UNSTRUCTURED] =
+                                                          &mtn_unstructured_presenter,
+                                                      [MTN_AS_POINTS] = &mtn_points_presenter};
+    return presenters[mtn_layout_geometry(layout).form];
 }
 
 bool mtn_check_file_name(mtn_context *ctx, const char *call, const char *path) {
@@ -81,7 +73,7 @@ static void check_finite(const mtn_field *field) {
     const int64_t id = mtn_field_first_non_finite(field);
     if (id >= 0)
         mtn_fail(field->layout->ctx, MTN_FAILED, "field \"%s\" is not finite at %s", field->name,
-                 mtn_presenter_of(field->layout)->place(field->layout, id).text);
+                 mtn_layout_place(field->layout, id).text);
 }
 
 static void write_file(const char *path, int count, mtn_field *const *fields, uint64_t digest) {

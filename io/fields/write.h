@@ -1,4 +1,4 @@
-/* How each kind of container appears in an output file and in a message. */
+/* How each form of geometry is written to an output file. */
 #ifndef MTN_FIELDS_WRITE_H
 #define MTN_FIELDS_WRITE_H
 
@@ -6,22 +6,20 @@
 #include "layout.h"
 #include "options/parse.h"
 
-/* Where a grid's fields are stored if VTK has no place for them. */
+/* Where an image's fields are stored if VTK has no place for them. */
 #define MTN_STAGGERED_GROUP "/Staggered"
 
 /* All but `shape` are collective. */
 typedef struct {
     /* Writes the container's geometry, and fields that are all on it. */
     void (*write)(mtn_h5 *file, int count, mtn_field *const *fields);
-    /* Says where an id is, as in "node 12 at (0.5, 0, 0)". */
-    mtn_phrase (*place)(mtn_layout *layout, int64_t id);
     /* The shape of a field's dataset; NULL for one row an id. */
     mtn_h5_shape (*shape)(const mtn_field *field);
-    /* Writes the fields as CSV; NULL for a container that is no table. */
+    /* Writes the fields as CSV; NULL for a form that is no table. */
     void (*write_table)(const char *path, int count, mtn_field *const *fields);
 } mtn_presenter;
 
-extern const mtn_presenter mtn_mesh_presenter, mtn_grid_presenter, mtn_particles_presenter;
+extern const mtn_presenter mtn_image_presenter, mtn_unstructured_presenter, mtn_points_presenter;
 
 void mtn_particle_table_write(const char *path, int count, mtn_field *const *fields);
 

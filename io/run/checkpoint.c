@@ -4,7 +4,6 @@
 
 #include "fields/write.h"
 #include "hdf5/read.h"
-#include "particles.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -25,12 +24,13 @@ static mtn_phrase describe_field(const mtn_field *field) {
     const mtn_layout *layout = field->layout;
     const int64_t *size = layout->brick.whole;
     char extent[80];
-    if (layout->container_kind == MTN_IN_GRID)
+    if (mtn_layout_geometry(layout).form == MTN_AS_IMAGE)
         snprintf(extent, sizeof extent, "%lldx%lldx%lld points", (long long)size[0],
                  (long long)size[1], (long long)size[2]);
-    else if (mtn_particles_of(layout))
-        snprintf(extent, sizeof extent, "%lld initial particles",
-                 (long long)mtn_particles_of(layout)->desc.count);
+    else if (layout->type->population)
+        snprintf(extent, sizeof extent, "%lld initial %s",
+                 (long long)layout->type->population(layout).initial_count,
+                 layout->type->population(layout).noun);
     else
         snprintf(extent, sizeof extent, "%lld entries", (long long)layout->total);
     mtn_phrase words;
@@ -89,12 +89,12 @@ static void restore_field(mtn_h5_source *source, mtn_field *field) {
     mtn_free(field->layout->ctx, dataset);
 }
 
-/* Which particles there are is stored once, under the name of the first field kept on them. */
-static mtn_particles *particles_first_met(const mtn_run *run, const mtn_kept *item) {
+/* Ids that come and go are stored once, under the name of the first field kept on them. */
+static bool brings_ids(const mtn_run *run, const mtn_kept *item) {
     for (const mtn_kept *earlier = run->kept; item->field && earlier < item; earlier++)
         if (earlier->field && earlier->field->layout == item->field->layout)
-            return NULL;
-    return item->field ? mtn_particles_of(item->field->layout) : NULL;
+            return false;
+    return item->field && item->field->layout->type->population;
 }
 
 /* `ids` is this rank's block of them. Collective. */
@@ -108,14 +108,14 @@ static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids
     return XXH64(&next_id, sizeof next_id, sum);
 }
 
-static void save_ids(mtn_h5 *file, const char *name, const mtn_particles *particles) {
-    mtn_context *ctx = particles->ctx;
-    const mtn_layout *layout = particles->layout;
+static void save_ids(mtn_h5 *file, const char *name, const mtn_layout *layout) {
+    mtn_context *ctx = layout->ctx;
+    const int64_t next_id = layout->type->population(layout).next_id;
     int64_t *ids = mtn_layout_to_id_order(layout, sizeof *ids, layout->ids);
     mtn_h5_rows(file, "/ids", name, MTN_INT64, 1,
                 mtn_block_size(layout->total, ctx->ranks, ctx->rank), ids);
-    const uint64_t next_and_checksum[] = {
-        (uint64_t)particles->next_id, ids_checksum(ctx, layout->total, ids, particles->next_id)};
+    const uint64_t next_and_checksum[] = {(uint64_t)next_id,
+                                          ids_checksum(ctx, layout->total, ids, next_id)};
     mtn_h5_attribute(file, "/ids", name, MTN_INT64, 2, next_and_checksum);
     mtn_free(ctx, ids);
 }
@@ -170,8 +170,8 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
     mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
     save_history(run, file);
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
-        if (particles_first_met(run, item))
-            save_ids(file, item->name, particles_first_met(run, item));
+        if (brings_ids(run, item))
+            save_ids(file, item->name, item->field->layout);
         if (item->field)
             save_field(file, item->field);
         else
@@ -276,8 +276,8 @@ static void restore_history(mtn_run *run, const char *path, mtn_h5_source *sourc
 }
 
 static void restore_ids(const char *path, mtn_h5_source *source, const char *name,
-                        mtn_particles *particles) {
-    mtn_context *ctx = particles->ctx;
+                        mtn_layout *layout) {
+    mtn_context *ctx = layout->ctx;
     int64_t next_and_checksum[2] = {0};
     mtn_h5_read_attribute(source, "/ids", name, MTN_INT64, 2, next_and_checksum);
     char *dataset = mtn_format(ctx, "/ids/%s", name);
@@ -287,9 +287,11 @@ static void restore_ids(const char *path, mtn_h5_source *source, const char *nam
     if (ids)
         mtn_h5_read_flat(source, dataset, MTN_INT64, mtn_block_start(total, ctx->ranks, ctx->rank),
                          count, ids);
-    verify(ctx, path, "the particles' ids", (uint64_t)next_and_checksum[1],
+    mtn_phrase what;
+    snprintf(what.text, sizeof what.text, "the %s' ids", layout->type->population(layout).noun);
+    verify(ctx, path, what.text, (uint64_t)next_and_checksum[1],
            ids_checksum(ctx, total, ids, next_and_checksum[0]));
-    mtn_particles_set_ids(particles, count, ids, next_and_checksum[0]);
+    layout->type->set_ids(layout, count, ids, next_and_checksum[0]);
     mtn_free(ctx, ids);
     mtn_free(ctx, dataset);
 }
@@ -322,8 +324,8 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
      */
     ctx->step = run->step;
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        if (!item->absent && particles_first_met(run, item))
-            restore_ids(path, source, item->name, particles_first_met(run, item));
+        if (!item->absent && brings_ids(run, item))
+            restore_ids(path, source, item->name, item->field->layout);
     for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
         if (run->kept[k].scalar)
             restore_item(ctx, path, source, &run->kept[k]);

@@ -3,7 +3,6 @@
 #include "run.h"
 
 #include "files/atomic_write.h"
-#include "particles.h"
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -78,12 +77,12 @@ static int64_t tracked_bytes(const mtn_run *run) {
 static int64_t result_bytes(const mtn_run *run, const char *path) {
     enum { LONGEST_NUMBER = sizeof "-1.2345678901234567e-308," - 1 };
     const mtn_layout *layout = run->tracked[0]->layout;
-    const mtn_particles *particles = mtn_particles_of(layout);
-    if (!particles || !mtn_has_suffix(path, ".csv"))
+    const mtn_geometry geometry = mtn_layout_geometry(layout);
+    if (geometry.form != MTN_AS_POINTS || !mtn_has_suffix(path, ".csv"))
         return tracked_bytes(run);
-    int64_t columns = 1 + particles->positions->entry.components;
+    int64_t columns = 1 + geometry.positions->entry.components;
     for (int k = 0; k < run->tracked_count; k++)
-        if (run->tracked[k] != particles->positions)
+        if (run->tracked[k] != geometry.positions)
             columns += run->tracked[k]->entry.components;
     return (layout->total + 1) * columns * LONGEST_NUMBER;
 }

@@ -1,7 +1,6 @@
 /* The fields and scalars that make up a run's state, and the search for non-finite ones. */
 #include "run.h"
 
-#include "fields/write.h"
 #include "report/verify_digests.h"
 #include <math.h>
 #include <stdio.h>
@@ -117,7 +116,7 @@ void mtn_run_inspect(mtn_run *run) {
         if (id < 0)
             continue;
         mtn_layout *layout = item->field->layout;
-        const mtn_phrase place = mtn_presenter_of(layout)->place(layout, id);
+        const mtn_phrase place = mtn_layout_place(layout, id);
         if (mtn_agree(ctx))
             mtn_fail(ctx, MTN_FAILED, "field \"%s\" is not finite at %s; it went wrong %s",
                      item->name, place.text, suspect_steps(run).text);

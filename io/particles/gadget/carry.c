@@ -270,7 +270,7 @@ static void carry_type(const mtn_particle_file *file, int type, const mtn_partic
 }
 
 bool mtn_carried_fits(const mtn_layout *layout) {
-    const int64_t count = mtn_particles_of(layout)->carried->count;
+    const int64_t count = mtn_layout_geometry(layout).points.carried->count;
     if (layout->total != count || layout->id_end != count)
         mtn_fail(layout->ctx, MTN_FAILED,
                  "particles were added or removed, so the rest of their snapshot does not fit "

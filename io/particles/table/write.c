@@ -1,6 +1,5 @@
 /* Writes particles as CSV, a row for each in ascending id, with numbers that read back exactly. */
 #include "fields/write.h"
-#include "particles.h"
 #include "particles/gadget/gadget.h"
 
 #include <csv.h>
@@ -37,7 +36,7 @@ static int usual_place(const quantity *what) {
 /* Lists the ids, the positions and the fields in the order of their columns; returns how many. */
 static int list_quantities(int count, mtn_field *const *fields, quantity *listed) {
     const mtn_layout *layout = fields[0]->layout;
-    const mtn_field *positions = mtn_particles_of(layout)->positions;
+    const mtn_field *positions = mtn_layout_geometry(layout).positions;
     int found = 0;
     listed[found++] = (quantity){"ParticleIDs", {MTN_INT64, 1}, layout->ids};
     listed[found++] = (quantity){"Coordinates", positions->entry, positions->data};
@@ -132,7 +131,7 @@ static char *print_rows(const mtn_layout *layout, int count, const quantity *lis
 
 /* By slot; NULL unless the particles carry a snapshot with other types than 1. */
 static uint8_t *carried_types(const mtn_layout *layout) {
-    const mtn_carried *carried = mtn_particles_of(layout)->carried;
+    const mtn_carried *carried = mtn_layout_geometry(layout).points.carried;
     if (!carried || carried->types[1].total == carried->count || !mtn_carried_fits(layout))
         return NULL;
     uint8_t *types = mtn_alloc(layout->ctx, layout->slots, 1);

@@ -1,12 +1,14 @@
-/* Presents particles as a Gadget snapshot, whose datasets VTK sees as a grid of vertices. */
-#include "particles.h"
+/* Writes points as a Gadget snapshot, whose datasets VTK sees as a grid of vertices. */
 #include "particles/gadget/gadget.h"
 #include "write.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { GADGET_TYPES = 6, VTK_VERTEX = 1 };
+
+static const mtn_carried *carried_by(const mtn_layout *layout) {
+    return mtn_layout_geometry(layout).points.carried;
+}
 
 /* Writes each type's rows of this rank's block to that type's group. */
 static void write_by_type(mtn_h5 *file, mtn_context *ctx, const mtn_carried *carried,
@@ -28,23 +30,22 @@ static void write_by_type(mtn_h5 *file, mtn_context *ctx, const mtn_carried *car
 }
 
 /* The group that has all the particles, or an empty name if they are of several types. */
-static mtn_phrase only_group(const mtn_particles *particles) {
-    const mtn_carried *carried = particles->carried;
+static mtn_phrase only_group(const mtn_carried *carried) {
     for (int type = 0; carried && type < MTN_PARTICLE_TYPES; type++)
         if (carried->types[type].placed && carried->types[type].total == carried->count)
             return mtn_gadget_group(type);
     return carried ? (mtn_phrase){""} : mtn_gadget_group(1);
 }
 
-static void show_to_vtk(mtn_h5 *file, const mtn_particles *particles, const char *name,
-                        const char *group, const char *shown) {
-    const mtn_phrase only = only_group(particles);
-    char *dataset = mtn_format(particles->ctx, "%s/%s", only.text, name);
+static void show_to_vtk(mtn_h5 *file, const mtn_layout *layout, const char *name, const char *group,
+                        const char *shown) {
+    const mtn_phrase only = only_group(carried_by(layout));
+    char *dataset = mtn_format(layout->ctx, "%s/%s", only.text, name);
     if (*only.text)
         mtn_h5_link(file, group, shown, dataset);
     else
-        mtn_carried_join(file, particles->carried, name, group, shown);
-    mtn_free(particles->ctx, dataset);
+        mtn_carried_join(file, carried_by(layout), name, group, shown);
+    mtn_free(layout->ctx, dataset);
 }
 
 static void write_values(mtn_h5 *file, const mtn_layout *layout, const char *name, mtn_type type,
@@ -52,30 +53,29 @@ static void write_values(mtn_h5 *file, const mtn_layout *layout, const char *nam
     mtn_context *ctx = layout->ctx;
     void *rows = mtn_layout_to_id_order(layout, mtn_type_size(type) * (size_t)components, values);
     const int64_t count = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
-    const mtn_particles *particles = mtn_particles_of(layout);
-    const mtn_phrase only = only_group(particles);
+    const mtn_phrase only = only_group(carried_by(layout));
     if (*only.text)
         mtn_h5_rows(file, only.text, name, type, components, count, rows);
     else
-        write_by_type(file, ctx, particles->carried, name, (mtn_entry){type, components}, rows);
+        write_by_type(file, ctx, carried_by(layout), name, (mtn_entry){type, components}, rows);
     mtn_free(ctx, rows);
-    show_to_vtk(file, particles, name, "/VTKHDF/PointData", name);
+    show_to_vtk(file, layout, name, "/VTKHDF/PointData", name);
 }
 
 /* Gadget's box is a periodic cube from the origin. Any other space has the size 0. */
-static double box_size(const mtn_particles *particles) {
+static double box_size(mtn_points_form points) {
     for (int axis = 0; axis < 3; axis++)
-        if (particles->period[axis] != particles->period[0] || particles->desc.lower[axis] != 0)
+        if (points.period[axis] != points.period[0] || points.lower[axis] != 0)
             return 0;
-    return particles->period[0];
+    return points.period[0];
 }
 
 /* A carried header gets only what it lacks, and no cosmology. */
-static void write_header(mtn_h5 *file, const mtn_particles *particles) {
+static void write_header(mtn_h5 *file, const mtn_layout *layout) {
     enum { COSMOLOGY = 4 };
-    const mtn_carried *carried = particles->carried;
-    const double time = particles->ctx->time + (carried ? carried->time : 0);
-    int64_t counts[MTN_PARTICLE_TYPES] = {[1] = particles->layout->total};
+    const mtn_carried *carried = carried_by(layout);
+    const double time = layout->ctx->time + (carried ? carried->time : 0);
+    int64_t counts[MTN_PARTICLE_TYPES] = {[1] = layout->total};
     int types = GADGET_TYPES;
     for (int type = 0; carried && type < MTN_PARTICLE_TYPES; type++)
         if ((counts[type] = carried->types[type].total) > 0 && type >= types)
@@ -92,7 +92,7 @@ static void write_header(mtn_h5 *file, const mtn_particles *particles) {
         {"MassTable", MTN_DOUBLE, types, (double[MTN_PARTICLE_TYPES]){0}},
         {"NumFilesPerSnapshot", MTN_INT32, 0, &(int32_t){1}},
         {"Time", MTN_DOUBLE, 0, &time},
-        {"BoxSize", MTN_DOUBLE, 0, &(double){box_size(particles)}},
+        {"BoxSize", MTN_DOUBLE, 0, &(double){box_size(mtn_layout_geometry(layout).points)}},
         {"Redshift", MTN_DOUBLE, 0, &(double){0}},
         {"Omega0", MTN_DOUBLE, 0, &(double){0}},
         {"OmegaLambda", MTN_DOUBLE, 0, &(double){0}},
@@ -120,9 +120,9 @@ static void write_types(mtn_h5 *file, const mtn_context *ctx, const mtn_carried 
     mtn_h5_rows(file, "/VTKHDF/PointData", "PartType", MTN_BYTE, 1, block.size, values);
 }
 
-static void write_vertices(mtn_h5 *file, const mtn_particles *particles) {
-    mtn_context *ctx = particles->ctx;
-    const int64_t total = particles->layout->total;
+static void write_vertices(mtn_h5 *file, const mtn_layout *layout) {
+    mtn_context *ctx = layout->ctx;
+    const int64_t total = layout->total;
     const int64_t first = mtn_block_start(total, ctx->ranks, ctx->rank);
     const int64_t count = mtn_block_size(total, ctx->ranks, ctx->rank);
     int64_t *numbers = mtn_alloc(ctx, count + 1, sizeof *numbers);
@@ -134,49 +134,42 @@ static void write_vertices(mtn_h5 *file, const mtn_particles *particles) {
     memset(types, VTK_VERTEX, (size_t)count);
     const bool last = ctx->rank == ctx->ranks - 1;
     mtn_vtk_begin(file, "UnstructuredGrid");
-    show_to_vtk(file, particles, "Coordinates", "/VTKHDF", "Points");
+    show_to_vtk(file, layout, "Coordinates", "/VTKHDF", "Points");
     mtn_h5_rows(file, "/VTKHDF", "Connectivity", MTN_INT64, 1, count, numbers);
     mtn_h5_rows(file, "/VTKHDF", "Offsets", MTN_INT64, 1, count + last, numbers);
     mtn_h5_rows(file, "/VTKHDF", "Types", MTN_BYTE, 1, count, types);
     mtn_vtk_count(file, ctx, "NumberOfPoints", total);
     mtn_vtk_count(file, ctx, "NumberOfCells", total);
     mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", total);
-    if (!*only_group(particles).text)
-        write_types(file, ctx, particles->carried, types);
+    if (!*only_group(carried_by(layout)).text)
+        write_types(file, ctx, carried_by(layout), types);
     mtn_free(ctx, types);
     mtn_free(ctx, numbers);
 }
 
-static void write_particles(mtn_h5 *file, int count, mtn_field *const *fields) {
+static void write_points(mtn_h5 *file, int count, mtn_field *const *fields) {
     const mtn_layout *layout = fields[0]->layout;
-    const mtn_particles *particles = mtn_particles_of(layout);
+    const mtn_field *positions = mtn_layout_geometry(layout).positions;
     bool has_ids = false;
     mtn_context *ctx = layout->ctx;
-    const mtn_carried *carried = particles->carried;
+    const mtn_carried *carried = carried_by(layout);
     if (carried && mtn_carried_fits(layout))
         mtn_carried_write_groups(file, ctx, carried);
-    write_header(file, particles);
-    write_values(file, layout, "Coordinates", MTN_DOUBLE, 3, particles->positions->data);
+    write_header(file, layout);
+    write_values(file, layout, "Coordinates", MTN_DOUBLE, 3, positions->data);
     for (int k = 0; k < count; k++) {
         const mtn_field *field = fields[k];
         has_ids |= strcmp(field->name, "ParticleIDs") == 0;
-        if (field != particles->positions)
+        if (field != positions)
             write_values(file, layout, field->name, field->entry.type, field->entry.components,
                          field->data);
     }
     if (!has_ids && !(carried && carried->has_ids))
         write_values(file, layout, "ParticleIDs", MTN_INT64, 1, layout->ids);
-    write_vertices(file, particles);
+    write_vertices(file, layout);
     if (carried)
         mtn_carried_write_datasets(file, ctx, carried);
 }
 
-static mtn_phrase place_of_particle(mtn_layout *layout, int64_t id) {
-    (void)layout;
-    mtn_phrase place;
-    snprintf(place.text, sizeof place.text, "particle %lld", (long long)id);
-    return place;
-}
-
-const mtn_presenter mtn_particles_presenter = {
-    .write = write_particles, .place = place_of_particle, .write_table = mtn_particle_table_write};
+const mtn_presenter mtn_points_presenter = {.write = write_points,
+                                            .write_table = mtn_particle_table_write};

@@ -1,8 +1,7 @@
-/* Presents a mesh as VTK's unstructured grid. */
-#include "mesh.h"
+/* Writes cells between nodes, and their fields, as VTK's unstructured grid. */
 #include "write.h"
 
-#include <stdio.h>
+#include <muntin/mesh.h>
 
 /* VTK's node k is the mesh's node order[k]. VTK has no pyramid with a node in its base. */
 static const struct {
@@ -49,32 +48,34 @@ static inline void set(integers array, int64_t at, int64_t value) {
 }
 
 /* A record for each cell of this rank's block: its shape, then its node ids in VTK's order. */
-static integers list_cells(const mtn_mesh *mesh, int64_t width) {
-    const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    const mtn_type type = cells->layout->total <= INT32_MAX / width ? MTN_INT32 : MTN_INT64;
+static integers list_cells(const mtn_geometry *geometry, int64_t width) {
+    const mtn_unstructured_form *form = &geometry->unstructured;
+    mtn_context *ctx = form->cells->ctx;
+    const mtn_type type = form->cells->total <= INT32_MAX / width ? MTN_INT32 : MTN_INT64;
     const size_t size = (size_t)width * mtn_type_size(type);
-    const integers records = {type, mtn_alloc(mesh->ctx, cells->layout->owned, size)};
+    const integers records = {type, mtn_alloc(ctx, form->cells->owned, size)};
+    const int64_t *node_ids = geometry->positions->layout->ids;
     if (!records.values)
         return records;
-#pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
-    for (int64_t cell = 0; cell < cells->layout->owned; cell++) {
-        const int64_t shape = cells->shapes[cell];
-        const int32_t *nodes = cells->nodes + cells->offsets[cell];
+#pragma omp parallel for num_threads(mtn_layout_threads(form->cells))
+    for (int64_t cell = 0; cell < form->cells->owned; cell++) {
+        const int64_t shape = form->shapes[cell];
+        const int32_t *nodes = form->nodes + form->offsets[cell];
         set(records, cell * width, shape);
         for (int k = 0; k < vtk_cells[shape].nodes; k++)
-            set(records, cell * width + 1 + k, mesh->nodes->ids[nodes[vtk_cells[shape].order[k]]]);
+            set(records, cell * width + 1 + k, node_ids[nodes[vtk_cells[shape].order[k]]]);
     }
-    const integers ordered = {type, mtn_layout_to_id_order(cells->layout, size, records.values)};
-    mtn_free(mesh->ctx, records.values);
+    const integers ordered = {type, mtn_layout_to_id_order(form->cells, size, records.values)};
+    mtn_free(ctx, records.values);
     return ordered;
 }
 
-static void write_cells(mtn_h5 *file, const mtn_mesh *mesh) {
-    mtn_context *ctx = mesh->ctx;
-    const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    const int64_t width = 1 + cells->node_room;
-    const int64_t count = mtn_block_size(cells->layout->total, ctx->ranks, ctx->rank);
-    const integers nodes = list_cells(mesh, width);
+static void write_cells(mtn_h5 *file, const mtn_geometry *geometry) {
+    const mtn_unstructured_form *form = &geometry->unstructured;
+    mtn_context *ctx = form->cells->ctx;
+    const int64_t width = 1 + form->most_nodes;
+    const int64_t count = mtn_block_size(form->cells->total, ctx->ranks, ctx->rank);
+    const integers nodes = list_cells(geometry, width);
     const integers offsets = {nodes.type, mtn_alloc(ctx, count + 1, mtn_type_size(nodes.type))};
     uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
     if (!mtn_ok(ctx))
@@ -94,51 +95,29 @@ static void write_cells(mtn_h5 *file, const mtn_mesh *mesh) {
     mtn_h5_rows(file, "/VTKHDF", "Connectivity", nodes.type, 1, used, nodes.values);
     mtn_h5_rows(file, "/VTKHDF", "Offsets", offsets.type, 1, count + last, offsets.values);
     mtn_h5_rows(file, "/VTKHDF", "Types", MTN_BYTE, 1, count, types);
-    mtn_vtk_count(file, ctx, "NumberOfCells", cells->layout->total);
+    mtn_vtk_count(file, ctx, "NumberOfCells", form->cells->total);
     mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", mtn_all_sum(ctx, used));
     mtn_free(ctx, nodes.values);
     mtn_free(ctx, types);
     mtn_free(ctx, offsets.values);
 }
 
-static void write_mesh(mtn_h5 *file, int count, mtn_field *const *fields) {
-    const mtn_mesh *mesh = fields[0]->layout->container;
+static void write_unstructured(mtn_h5 *file, int count, mtn_field *const *fields) {
+    const mtn_geometry geometry = mtn_layout_geometry(fields[0]->layout);
+    const mtn_layout *nodes = geometry.positions->layout;
+    mtn_context *ctx = nodes->ctx;
     mtn_vtk_begin(file, "UnstructuredGrid");
-    mtn_vtk_count(file, mesh->ctx, "NumberOfPoints", mesh->nodes->total);
-    mtn_write_in_id_order(file, "/VTKHDF", "Points", mesh->coordinates);
-    write_cells(file, mesh);
+    mtn_vtk_count(file, ctx, "NumberOfPoints", nodes->total);
+    mtn_write_in_id_order(file, "/VTKHDF", "Points", geometry.positions);
+    write_cells(file, &geometry);
     for (int k = 0; k < count; k++) {
-        const bool on_nodes = fields[k]->layout == mesh->nodes;
-        if (!on_nodes && fields[k]->layout != mesh->elements[mesh->dimension].layout)
-            mtn_fail(mesh->ctx, MTN_FAILED, "cannot write \"%s\": it is on neither nodes nor cells",
+        const bool on_nodes = fields[k]->layout == nodes;
+        if (!on_nodes && fields[k]->layout != geometry.unstructured.cells)
+            mtn_fail(ctx, MTN_FAILED, "cannot write \"%s\": it is on neither nodes nor cells",
                      fields[k]->name);
         mtn_write_in_id_order(file, on_nodes ? "/VTKHDF/PointData" : "/VTKHDF/CellData",
                               fields[k]->name, fields[k]);
     }
 }
 
-/* An element is placed by its first node. */
-static mtn_phrase place_in_mesh(mtn_layout *layout, int64_t id) {
-    const mtn_mesh *mesh = layout->container;
-    const mtn_elements *elements = NULL;
-    for (int dimension = 0; dimension <= mesh->dimension; dimension++)
-        if (mesh->elements[dimension].layout == layout)
-            elements = &mesh->elements[dimension];
-    mtn_phrase place = {""};
-    int owner = 0;
-    for (int64_t slot = 0; slot < layout->owned; slot++) {
-        if (layout->ids[slot] != id)
-            continue;
-        const int64_t node = elements ? elements->nodes[elements->offsets[slot]] : slot;
-        const double *x = (const double *)mesh->coordinates->data + 3 * node;
-        snprintf(place.text, sizeof place.text, "%s %lld, at (%g, %g, %g)",
-                 elements ? "element" : "node",
-                 (long long)(elements ? elements->tags[slot] : mtn_mesh_node_tag(mesh, slot)), x[0],
-                 x[1], x[2]);
-        owner = mesh->ctx->rank;
-    }
-    mtn_broadcast_small(mesh->ctx, &place, sizeof place, (int)mtn_all_max(mesh->ctx, owner));
-    return place;
-}
-
-const mtn_presenter mtn_mesh_presenter = {.write = write_mesh, .place = place_in_mesh};
+const mtn_presenter mtn_unstructured_presenter = {.write = write_unstructured};

@@ -1,0 +1,54 @@
+/* A grid as a container. */
+#include "grid.h"
+
+#include <stdio.h>
+
+static mtn_plan *plan_of(mtn_layout *layout) {
+    return mtn_halo_plan(layout->container, ((mtn_grid_layout *)layout)->periodic,
+                         MTN_HALO_FOR_A_STEP);
+}
+
+static mtn_geometry geometry(const mtn_layout *layout) {
+    const mtn_grid *grid = layout->container;
+    const mtn_grid_layout *points = (const mtn_grid_layout *)layout;
+    mtn_image_form image = {.dimension = grid->dimension,
+                            .staggered = points->staggered,
+                            .periodic = points->periodic != 0};
+    for (int axis = 0; axis < 3; axis++) {
+        image.cells[axis] = grid->blank.cells[axis];
+        image.lower[axis] = grid->blank.lower[axis];
+        image.spacing[axis] = grid->blank.spacing[axis];
+    }
+    return (mtn_geometry){.form = MTN_AS_IMAGE, .image = image};
+}
+
+static mtn_phrase place_in_grid(const mtn_layout *layout, int64_t id) {
+    const mtn_grid *grid = layout->container;
+    const unsigned staggered = ((const mtn_grid_layout *)layout)->staggered;
+    char indices[80] = "", position[80] = "";
+    for (int axis = 0, used = 0, filled = 0; axis < grid->dimension; axis++) {
+        const int64_t index = id % layout->brick.whole[axis];
+        const double cells = (double)index + (mtn_has_axis(staggered, axis) ? 0 : 0.5);
+        used += snprintf(indices + used, sizeof indices - (size_t)used, "%s%lld", axis ? ", " : "",
+                         (long long)index);
+        filled +=
+            snprintf(position + filled, sizeof position - (size_t)filled, "%s%g", axis ? ", " : "",
+                     grid->blank.lower[axis] + cells * grid->blank.spacing[axis]);
+        id /= layout->brick.whole[axis];
+    }
+    const char *point = !staggered                                 ? "cell"
+                        : staggered == (1U << grid->dimension) - 1 ? "corner"
+                        : staggered & (staggered - 1)              ? "edge"
+                                                                   : "face";
+    mtn_phrase place;
+    snprintf(place.text, sizeof place.text, "%s (%s), at (%s)", point, indices, position);
+    return place;
+}
+
+const mtn_container_type mtn_grid_type = {
+    .plan_of = plan_of,
+    .update_ghosts = mtn_grid_update_ghosts,
+    .hold_sides = mtn_grid_hold_sides,
+    .geometry = geometry,
+    .place = place_in_grid,
+};

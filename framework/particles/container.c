@@ -1,0 +1,39 @@
+/* Particles as a container. */
+#include "neighbours.h"
+
+#include <stdio.h>
+
+static mtn_geometry geometry(const mtn_layout *layout) {
+    const mtn_particles *particles = layout->container;
+    mtn_points_form points = {.carried = particles->carried};
+    for (int axis = 0; axis < 3; axis++) {
+        points.lower[axis] = particles->desc.lower[axis];
+        points.period[axis] = particles->period[axis];
+    }
+    return (mtn_geometry){
+        .form = MTN_AS_POINTS, .positions = particles->positions, .points = points};
+}
+
+static mtn_phrase place_of_particle(const mtn_layout *layout, int64_t id) {
+    (void)layout;
+    mtn_phrase place;
+    snprintf(place.text, sizeof place.text, "particle %lld", (long long)id);
+    return place;
+}
+
+static mtn_population population(const mtn_layout *layout) {
+    const mtn_particles *particles = layout->container;
+    return (mtn_population){"particles", particles->desc.count, particles->next_id};
+}
+
+static void set_ids(mtn_layout *layout, int64_t count, const int64_t *ids, int64_t next_id) {
+    mtn_particles_set_ids(layout->container, count, ids, next_id);
+}
+
+const mtn_container_type mtn_particles_type = {
+    .update_ghosts = mtn_ghosts_update,
+    .geometry = geometry,
+    .place = place_of_particle,
+    .population = population,
+    .set_ids = set_ids,
+};
