@@ -36,9 +36,12 @@ static void solve_steady(const fem_model *model, const fem_spot *spots, const ch
 }
 
 static void solve_transient(fem_model *model, const fem_spot *spots, int64_t steps) {
-    fem_march(model, steps);
+    const bool stepped =
+        fem_march(model, steps) > 0; /* or else there is no rate to estimate with */
     mtn_region_begin(model->domain->ctx, "results");
-    report_findings(model, spots, &(fem_results){.count = 1, .fields = {model->solution}});
+    const fem_results results = stepped ? fem_derive_results(model)
+                                        : (fem_results){.count = 1, .fields = {model->solution}};
+    report_findings(model, spots, &results);
     mtn_region_end(model->domain->ctx);
 }
 

@@ -196,6 +196,51 @@ def test_error_estimate_is_within_a_factor_of_two(problem, settings):
     assert 0.5 < ratio < 2
 
 
+@pytest.mark.parametrize("kind, cells, squeeze", [
+    ("line2", 1, 1), ("quad4", 1, 1), ("hex8", 1, 1), ("quad4", 4, 1), ("tri3", 4, 1),
+    ("hex8", 3, 30), ("prism6", 3, 1), ("tet4", 3, 1)])
+def test_error_across_a_wall_one_cell_thick_is_estimated(kind, cells, squeeze):
+    """The true flux is 1 + 4 (x - 1/2), and the computed one is 1."""
+    extra = "Recombine;" if kind in ("quad4", "hex8", "prism6") else ""
+    steps = [f"{{0, {squeeze}, 0}}", f"{{0, 0, {squeeze}}}"][:dimension_of(kind) - 1]
+    names, geometry = ["Point", "Curve", "Surface", "Volume"], "Point(1) = {0, 0, 0}; e[] = {1, 1};"
+    for name, step in zip(names, steps):
+        recombine = "Recombine;" if kind == "hex8" else ""
+        geometry += f"e[] = Extrude {step} {{ {name}{{e[1]}}; Layers{{{cells}}}; {recombine} }};"
+    side, body = names[len(steps):][:2]
+    geometry += f"""w[] = Extrude {{1, 0, 0}} {{ {side}{{e[1]}}; Layers{{1}}; {extra} }};
+        Physical {body}("wall") = {{w[1]}}; Physical {side}("faces") = {{e[1], w[0]}};"""
+    result = solve(gmsh(geometry, 1), material={"conductivity": 1, "source": 4},
+                   boundaries={"faces": {"temperature": "20 - x"}})
+    assert result["error_estimate"] == approx(math.sqrt(4 / 7), rel=0.2)
+
+
+@pytest.mark.parametrize("keys, low, high", [
+    (dict(time={"end": 1e-4, "step": 5e-5}, boundaries={"left": {"temperature": 1}}), 0.1, 1),
+    (dict(time={"end": 0.2, "step": 0.05}, boundaries={"left": {"temperature": 1}}), 1e-4, 0.02),
+    (dict(time={"end": 0.2, "step": 0.05}, source=5, initial=300), 0, 0)])
+def test_error_of_a_transient_case_is_estimated(keys, low, high):
+    material = dict(conductivity=1, density=1, specific_heat=1, source=keys.pop("source", 0))
+    case = write_case(gmsh(PLATE, 0.2, 2), material=material, **keys)
+    assert low <= summary("muntin-fem", "solve", case, threads=1)["error_estimate"] <= high
+
+
+@pytest.mark.parametrize("kind", ["tri6", "quad4", "tet10"])
+def test_each_side_of_a_jump_in_a_formula_is_recovered_alone(kind):
+    """Two layers, each graded in y, are stretched along x, or conduct along it."""
+    dimension, jump = dimension_of(kind), "(y < 0.5 ? 2e5 : 10) * (1 + y)"
+    mesh = lattice([kind], 4 if dimension == 2 else 2, lambda *x: x)
+    probes = {"below": [0.4, 0.499, 0.3][:dimension], "above": [0.4, 0.501, 0.3][:dimension]}
+    held = dict(zip(["ux", "uy", "uz"][:dimension], ["x", 0, 0]))
+    result, _ = on_one_and_three_ranks(write_case(
+        mesh, physics=THICK[dimension], order=1, material={"young": jump, "poisson": 0},
+        boundaries={"*": held}, probes=probes))
+    assert [probe["stress"][0] for probe in result["probes"].values()] == approx([299800, 15.01])
+    assert result["error_estimate"] < 1e-5
+    heat = solve(mesh, material={"conductivity": jump}, boundaries={"*": {"temperature": "x"}})
+    assert heat["error_estimate"] < 1e-5
+
+
 def test_thin_strip_on_a_coarse_mesh_is_said_to_be_untrustworthy_until_it_is_refined():
     strip = SQUARE + """Dilate {{0, 0, 0}, {1, 0.1, 1}} { Surface{1}; }
         Physical Surface("strip") = {1}; Physical Curve("root") = {4};"""

@@ -10,6 +10,9 @@
 
 enum { LONGEST_QUOTED = 1500, LONGEST_FORMULA = 19999 };
 
+/* As parts of the way to a cell's centre, and of a value's size in the cell. */
+static const double JUST_INSIDE = 1e-8, LEAST_JUMP = 1e-3;
+
 /* A muparser handle keeps its working stack inside, so each thread needs one. */
 struct fem_parser {
     _Alignas(64) muParserHandle_t handle;
@@ -196,12 +199,16 @@ void fem_expression_destroy(fem_expression *expression) {
     release_parsers(expression);
 }
 
+static double evaluate(const fem_expression *formula, int thread, const double position[3]) {
+    memcpy(formula->parsers[thread].variables, position, 3 * sizeof(double));
+    return mupEval(formula->parsers[thread].handle);
+}
+
 double fem_value_at(const fem_expression *expression, int thread, const double position[3]) {
     if (!expression->parsers)
         return expression->constant;
-    struct fem_parser *parser = &expression->parsers[thread];
-    memcpy(parser->variables, position, 3 * sizeof(double));
-    const double value = mupEval(parser->handle);
+    const struct fem_parser *parser = &expression->parsers[thread];
+    const double value = evaluate(expression, thread, position);
     if (!in_range(value, expression->range))
         mtn_yaml_refuse(
             expression->ctx, expression->node, "%s must be %s, but it is %g at (%g, %g, %g)%s",
@@ -210,4 +217,43 @@ double fem_value_at(const fem_expression *expression, int thread, const double p
             expression->timed ? fem_format(expression->ctx, " when t is %g", parser->variables[3])
                               : "");
     return value;
+}
+
+/* The value at a part of the way from a point to the cell's centre. */
+static double value_inward(const fem_expression *formula, const fem_element *cell,
+                           const double point[3], double part) {
+    double position[3];
+    fem_position(cell, cell->reference->rules[FEM_CENTRE].samples, position);
+    for (int i = 0; i < 3; i++)
+        position[i] = point[i] + part * (position[i] - point[i]);
+    return fem_value_at(formula, cell->thread, position);
+}
+
+/* A cell that is uniform inside keeps that value, even if its straight edge cuts a curved jump. */
+static double limit_at(const fem_expression *formula, const fem_element *cell,
+                       const double node[3]) {
+    const double inner = value_inward(formula, cell, node, 0.75);
+    return inner == value_inward(formula, cell, node, 0.25)
+               ? inner
+               : value_inward(formula, cell, node, JUST_INSIDE);
+}
+
+double fem_formula_in(const fem_expression *formula, const fem_element *element,
+                      const fem_sample *sample) {
+    double position[3];
+    fem_position(element, sample, position);
+    const bool at_node = sample->weight == 0;
+    return at_node ? limit_at(formula, element, position)
+                   : fem_value_at(formula, element->thread, position);
+}
+
+uint64_t fem_side_of_jump(const fem_expression *formula, const fem_element *cell, int node) {
+    const double *x = &cell->coordinates[3 * (ptrdiff_t)node];
+    const double limit = limit_at(formula, cell, x), at_node = evaluate(formula, cell->thread, x);
+    const double jump = limit - at_node, rise = value_inward(formula, cell, x, 1) - limit;
+    if (!isfinite(jump) || fabs(jump) <= LEAST_JUMP * (fabs(rise) + fabs(limit)))
+        return 0;
+    /* The size to about 1%, in steps that no round number is at the edge of. */
+    const double size = limit == 0 ? 0 : floor(100 * log(fabs(limit)) + M_SQRT1_2);
+    return XXH64(&size, sizeof size, (uint64_t)(limit > 0) + (limit >= 0));
 }

@@ -47,13 +47,17 @@ static inline bool fem_varies(const fem_expression *expression) {
 /* The value at a position. One that is out of range is refused, naming the position. */
 double fem_value_at(const fem_expression *expression, int thread, const double position[3]);
 
+/* A formula may jump at a node, so there a cell takes the limit from its own inside. */
+double fem_formula_in(const fem_expression *formula, const fem_element *element,
+                      const fem_sample *sample);
+
 static inline double fem_value_in(const fem_expression *expression, const fem_element *element,
                                   const fem_sample *sample) {
-    if (!expression->parsers)
-        return expression->constant;
-    double position[3];
-    fem_position(element, sample, position);
-    return fem_value_at(expression, element->thread, position);
+    return expression->parsers ? fem_formula_in(expression, element, sample) : expression->constant;
 }
+
+/* Tells apart the cells round a node at which a formula jumps: those on one side of the jump get
+ * the same number. Where it is continuous, all get 0. */
+uint64_t fem_side_of_jump(const fem_expression *formula, const fem_element *cell, int node);
 
 #endif

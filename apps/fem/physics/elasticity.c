@@ -265,6 +265,13 @@ static fem_compliance flexibility(const fem_element *cell, const fem_sample *sam
     return (fem_compliance){(1 + poisson) / young, poisson / young};
 }
 
+static void resist_force(const fem_element *cell, const fem_sample *sample,
+                         const fem_expression *values, double rate, double divergence[3]) {
+    (void)rate;
+    for (int i = 0; i < cell->reference->dimension; i++)
+        divergence[i] = -fem_value_in(fem_part(&values[BODY_FORCE], i), cell, sample);
+}
+
 static void add_traction(const fem_element *side, const fem_expression *values, double *matrix,
                          double *vector) {
     (void)matrix;
@@ -319,7 +326,8 @@ static const fem_property boundary[] = {
         .anchors = "\"fixed: true\", or components such as \"ux: 0\"",                             \
         .material = {MATERIAL_PROPERTIES, material}, .boundary = {UX + (axes), boundary},          \
         .cell_term = deform_##kind, .stress = true, .fluxes = FEM_STRESSES, .flux = stress_##kind, \
-        .compliance = flexibility                                                                  \
+        .compliance = flexibility, .balance = resist_force,                                        \
+        .flux_values = 1 << YOUNG | 1 << POISSON | 1 << EXPANSION | 1 << RISE                      \
     }
 
 const fem_physics fem_elasticity = ELASTIC("elasticity", 3, thick);

@@ -62,6 +62,14 @@ static fem_compliance resistivity(const fem_element *cell, const fem_sample *sam
     return (fem_compliance){1 / fem_value_in(&values[CONDUCTIVITY], cell, sample), 0};
 }
 
+static void net_heat(const fem_element *cell, const fem_sample *sample,
+                     const fem_expression *values, double rate, double divergence[3]) {
+    divergence[0] = fem_value_in(&values[SOURCE], cell, sample);
+    if (rate != 0)
+        divergence[0] -= rate * fem_value_in(&values[DENSITY], cell, sample) *
+                         fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
+}
+
 static void add_overlaps(const fem_sample *sample, int nodes, double weight,
                          double *restrict matrix) {
     for (int i = 0; i < nodes; i++)
@@ -140,4 +148,6 @@ const fem_physics fem_heat = {
     .fluxes = 3,
     .flux = find_flux,
     .compliance = resistivity,
+    .balance = net_heat,
+    .flux_values = 1 << CONDUCTIVITY,
 };

@@ -24,6 +24,10 @@ typedef struct {
 typedef fem_compliance fem_compliance_law(const fem_element *cell, const fem_sample *sample,
                                           const fem_expression *values);
 
+/* What the divergence of the true flux is, where the unknown changes at a rate. */
+typedef void fem_balance_law(const fem_element *cell, const fem_sample *sample,
+                             const fem_expression *values, double rate, double divergence[3]);
+
 /* A switch is true or false. True reads as 0, and false as if it was not given. */
 typedef enum { FEM_SCALAR, FEM_VECTOR, FEM_SWITCH } fem_form;
 
@@ -60,6 +64,8 @@ typedef struct {
     int fluxes;              /* its components: 3, or FEM_STRESSES */
     fem_flux_law *flux;
     fem_compliance_law *compliance;
+    fem_balance_law *balance;
+    unsigned flux_values; /* a bit for each of a material's values that the flux law reads */
 } fem_physics;
 
 extern const fem_physics fem_heat, fem_elasticity, fem_plane_stress, fem_plane_strain;

@@ -156,7 +156,7 @@ static mtn_run *open_run(stepper *march, int64_t steps) {
     return run;
 }
 
-void fem_march(fem_model *model, int64_t steps) {
+double fem_march(fem_model *model, int64_t steps) {
     mtn_context *ctx = model->domain->ctx;
     stepper march = {.model = model,
                      .count = mtn_layout_owned(mtn_mesh_nodes(model->domain->mesh)),
@@ -179,4 +179,5 @@ void fem_march(fem_model *model, int64_t steps) {
     mtn_report_int(ctx, "iterations", march.iterations);
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));
     mtn_report(ctx, "time", march.time);
+    return march.time;
 }

@@ -5,7 +5,8 @@
 #include "case/model.h"
 
 /* Runs the case's time, or `steps` if that comes first, through the run loop, which writes the
- * snapshots, the checkpoints and the result. Leaves the case at its last time. Collective. */
-void fem_march(fem_model *model, int64_t steps);
+ * snapshots, the checkpoints and the result. Leaves the case at its last time, and returns that.
+ * Collective. */
+double fem_march(fem_model *model, int64_t steps);
 
 #endif

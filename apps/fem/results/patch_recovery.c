@@ -179,10 +179,21 @@ static bool solve_fit(normal_equations *system, int terms, int components, doubl
     return system->squares < MOST_UNEXPLAINED * variance;
 }
 
-static bool in_one_region(const fitting *fit, const int32_t *cells, int64_t count) {
-    const int32_t *regions = fit->field->regions;
+static int32_t region_at(const fem_cell_field *field, int64_t cell, int64_t node) {
+    int64_t nodes[FEM_MOST_NODES];
+    int n = 0;
+    if (field->stride > 1)
+        for (n = mtn_shape_nodes(
+                     mtn_mesh_element(field->domain->mesh, field->domain->dimension, cell, nodes)) -
+                 1;
+             n > 0 && nodes[n] != node;)
+            n--;
+    return fem_region(field, cell, n);
+}
+
+static bool in_one_region(const fitting *fit, int64_t node, const int32_t *cells, int64_t count) {
     for (int64_t k = 1; k < count; k++)
-        if (regions[cells[k]] != regions[cells[0]])
+        if (region_at(fit->field, cells[k], node) != region_at(fit->field, cells[0], node))
             return false;
     return count > 0;
 }
@@ -196,7 +207,7 @@ static void fit_range(int64_t first, int64_t end, int thread, void *user) {
     for (int64_t c = first; c < end; c++) {
         const int64_t start = c > 0 ? fit->ends[c - 1] : 0, count = fit->ends[c] - start;
         const int32_t *cells = &fit->cells[start];
-        if (fit->unpaired[c] != 0 || !in_one_region(fit, cells, count))
+        if (fit->unpaired[c] != 0 || !in_one_region(fit, fit->nodes[c], cells, count))
             continue;
         double *patch = row_of(&fit->patches, c);
         choose_axes(domain, cells[0], patch);

@@ -33,15 +33,15 @@ static int by_key(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static bool is_twin(const fem_recovery *work, int64_t node, int64_t cell) {
-    return work->least && work->least[node] != work->field.regions[cell];
+static bool is_twin(const fem_recovery *work, int64_t node, int64_t cell, int n) {
+    return work->least && work->least[node] != fem_region(&work->field, cell, n);
 }
 
-FEM_INLINE double *values_at(const fem_recovery *work, int64_t node, int64_t cell) {
+FEM_INLINE double *values_at(const fem_recovery *work, int64_t node, int64_t cell, int n) {
     const int width = work->field.components + 1;
-    if (!is_twin(work, node, cell))
+    if (!is_twin(work, node, cell, n))
         return &work->at_nodes[node * width];
-    const int64_t key = twin_key(node, work->field.regions[cell]);
+    const int64_t key = twin_key(node, fem_region(&work->field, cell, n));
     const int64_t *twin = bsearch(&key, work->twins, (size_t)work->twin_count, sizeof key, by_key);
     return &work->at_twins[(twin - work->twins) * width];
 }
@@ -53,9 +53,10 @@ static int nodes_of(const fem_domain *domain, int64_t cell, int64_t *nodes) {
 /* The greatest region, or 0 if all cells are in one. */
 static int64_t count_regions(const fem_cell_field *field) {
     int32_t low = INT32_MAX, high = 0;
-    for (int64_t cell = fem_slots(field->domain, field->domain->dimension); cell-- > 0;) {
-        low = field->regions[cell] < low ? field->regions[cell] : low;
-        high = field->regions[cell] > high ? field->regions[cell] : high;
+    for (int64_t at = fem_slots(field->domain, field->domain->dimension) * field->stride;
+         at-- > 0;) {
+        low = field->regions[at] < low ? field->regions[at] : low;
+        high = field->regions[at] > high ? field->regions[at] : high;
     }
     double least[] = {low, -high};
     fem_least(field->domain->ctx, 2, least);
@@ -69,8 +70,8 @@ static const int32_t *find_least_regions(const fem_cell_field *field) {
     for (int64_t cell = fem_slots(domain, domain->dimension); least && cell-- > 0;) {
         int64_t nodes[FEM_MOST_NODES] = {0};
         for (int n = nodes_of(domain, cell, nodes); n-- > 0;)
-            if (least[nodes[n]] == 0 || field->regions[cell] < least[nodes[n]])
-                least[nodes[n]] = field->regions[cell];
+            if (least[nodes[n]] == 0 || fem_region(field, cell, n) < least[nodes[n]])
+                least[nodes[n]] = fem_region(field, cell, n);
     }
     mtn_field_update_ghosts(regions);
     return least;
@@ -81,10 +82,10 @@ static int list_twins(const fem_recovery *work, int64_t cell, int64_t *keys) {
     int64_t nodes[FEM_MOST_NODES] = {0};
     int count = 0;
     for (int n = nodes_of(work->field.domain, cell, nodes); n-- > 0;) {
-        if (!is_twin(work, nodes[n], cell))
+        if (!is_twin(work, nodes[n], cell, n))
             continue;
         if (keys)
-            keys[count] = twin_key(nodes[n], work->field.regions[cell]);
+            keys[count] = twin_key(nodes[n], fem_region(&work->field, cell, n));
         count++;
     }
     return count;
@@ -180,7 +181,7 @@ static void add_to_nodes(const mtn_element_batch *batch, void *user) {
         double *sums = &batch->vectors[e * cell.reference->nodes * width];
         add_cell(work, &cell, sums);
         for (int n = 0; work->least && n < cell.reference->nodes; n++)
-            if (is_twin(work, cell.nodes[n], cell.slot))
+            if (is_twin(work, cell.nodes[n], cell.slot, n))
                 memset(&sums[n * width], 0, (size_t)width * sizeof *sums);
     }
 }
@@ -195,9 +196,9 @@ static void add_to_twins(const fem_recovery *work, int64_t slot) {
         return;
     add_cell(work, &cell, sums);
     for (int n = 0; n < cell.reference->nodes; n++) {
-        if (!is_twin(work, cell.nodes[n], slot))
+        if (!is_twin(work, cell.nodes[n], slot, n))
             continue;
-        double *twin = values_at(work, cell.nodes[n], slot);
+        double *twin = values_at(work, cell.nodes[n], slot, n);
         for (int i = 0; i < width; i++)
             twin[i] += sums[n * width + i];
     }
@@ -247,7 +248,7 @@ const fem_recovery *fem_recover(const fem_cell_field *field) {
 void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, double *values) {
     const int components = recovery->field.components;
     for (int n = 0; n < cell->reference->nodes; n++) {
-        const double *found = values_at(recovery, cell->nodes[n], cell->slot);
+        const double *found = values_at(recovery, cell->nodes[n], cell->slot, n);
         for (int i = 0; i < components; i++)
             values[n * components + i] = found[i];
     }

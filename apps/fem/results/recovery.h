@@ -14,11 +14,16 @@ typedef void fem_sampler(const fem_element *cell, const fem_rule *rule, double *
 
 typedef struct {
     const fem_domain *domain;
-    const int32_t *regions; /* by cell slot; positive */
+    const int32_t *regions; /* positive; by cell slot, and then by node if the stride is above 1 */
+    int stride;
     int components;
     fem_sampler *sample;
     const void *user;
 } fem_cell_field;
+
+static inline int32_t fem_region(const fem_cell_field *field, int64_t cell, int node) {
+    return field->regions[field->stride > 1 ? cell * field->stride + node : cell];
+}
 
 typedef struct fem_recovery fem_recovery;
 

@@ -22,6 +22,59 @@ static void sample_flux(const fem_element *cell, const fem_rule *rule, double *v
                                         rule, values);
 }
 
+/* The values of a material that are formulas, and that its flux would jump with. */
+static unsigned formulas_in_flux(const fem_physics *physics, const fem_expression *values) {
+    unsigned formulas = 0;
+    for (unsigned left = physics->flux_values; left; left &= left - 1)
+        formulas |= fem_varies(&values[__builtin_ctz(left)]) ? left & -left : 0;
+    return formulas;
+}
+
+typedef struct {
+    const fem_model *model;
+    int32_t *regions;
+} division;
+
+/* At a node, a region is a material's cells on one side of any jumps in its formulas. */
+static void divide_cells(int64_t first, int64_t end, int thread, void *user) {
+    const division *work = user;
+    const fem_model *model = work->model;
+    const int materials = model->study->materials.count;
+    for (int64_t slot = first; slot < end; slot++) {
+        fem_room room;
+        fem_element cell = fem_element_at(model->domain, model->domain->dimension, slot, &room);
+        cell.thread = thread;
+        const fem_expression *values = fem_material(model, &cell);
+        const unsigned formulas = formulas_in_flux(model->study->physics, values);
+        for (int n = 0; n < FEM_MOST_NODES; n++) {
+            uint64_t side = 0;
+            for (unsigned left = n < cell.reference->nodes ? formulas : 0; left; left &= left - 1)
+                side = 3 * side + fem_side_of_jump(&values[__builtin_ctz(left)], &cell, n);
+            work->regions[slot * FEM_MOST_NODES + n] =
+                model->materials[slot] +
+                materials * (int32_t)(side % (uint64_t)(INT32_MAX / materials));
+        }
+    }
+}
+
+static const fem_recovery *recover_flux(const fem_model *model) {
+    const fem_domain *domain = model->domain;
+    const fem_case *study = model->study;
+    const solved_model solved = {model, mtn_field_data(model->solution)};
+    fem_cell_field flux = {domain,      model->materials, 1, study->physics->fluxes,
+                           sample_flux, &solved};
+    for (int m = 0; m < study->materials.count; m++)
+        if (formulas_in_flux(study->physics, study->materials.items[m].values))
+            flux.stride = FEM_MOST_NODES;
+    if (flux.stride > 1) {
+        const int64_t cells = fem_slots(domain, domain->dimension);
+        division work = {model, mtn_alloc(domain->ctx, cells * flux.stride, sizeof(int32_t))};
+        mtn_parallel_for(domain->ctx, cells, 256, divide_cells, &work);
+        flux.regions = work.regions;
+    }
+    return fem_recover(&flux);
+}
+
 static void add_elastic_fields(const fem_model *model, fem_results *results) {
     const fem_domain *domain = model->domain;
     mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
@@ -54,12 +107,8 @@ static void add_elastic_fields(const fem_model *model, fem_results *results) {
 }
 
 fem_results fem_derive_results(const fem_model *model) {
-    const fem_physics *physics = model->study->physics;
-    const solved_model solved = {model, mtn_field_data(model->solution)};
-    fem_results results = {.count = 1, .fields = {model->solution}};
-    results.flux = fem_recover(
-        &(fem_cell_field){model->domain, model->materials, physics->fluxes, sample_flux, &solved});
-    if (physics->stress)
+    fem_results results = {.count = 1, .fields = {model->solution}, .flux = recover_flux(model)};
+    if (model->study->physics->stress)
         add_elastic_fields(model, &results);
     fem_estimate_error(model, results.flux, mtn_field_data(results.fields[FEM_CELL_STRESS]));
     return results;

@@ -1,4 +1,4 @@
-/* What follows from a steady solution: its stress or heat flux, and an estimate of its error. */
+/* What follows from a solution: its stress or heat flux, and an estimate of its error. */
 #ifndef FEM_RESULTS_STRESS_H
 #define FEM_RESULTS_STRESS_H
 
@@ -11,7 +11,7 @@ enum { FEM_PRIMARY, FEM_STRESS, FEM_VON_MISES, FEM_MATERIAL, FEM_CELL_STRESS, FE
 typedef struct {
     int count;
     mtn_field *fields[FEM_MOST_RESULTS];
-    const fem_recovery *flux; /* by material; NULL in a transient case */
+    const fem_recovery *flux; /* by material */
 } fem_results;
 
 /* Also puts error_estimate in the summary. The context owns the fields. Collective. */
