@@ -1,7 +1,7 @@
 /* Finds who owns any id. Each id has a home rank, found by arithmetic, which its owner informs. */
-#include "layout.h"
+#include "directory.h"
+
 #include "plan.h"
-#include "sort_and_map.h"
 
 typedef struct {
     int32_t rank, slot;
@@ -12,29 +12,34 @@ typedef struct {
     place at;
 } registration;
 
-/* This rank's block of ids: an array where they have few gaps, and otherwise a hash table. */
-typedef struct {
-    mtn_context *ctx;
-    int64_t first, count;
-    int64_t *dense; /* a place's code + 1 */
-    mtn_id_map sparse;
-} directory;
-
 static int64_t code_of(place at) {
     return (int64_t)at.rank << 32 | at.slot;
 }
 
-static int *homes_of(const mtn_layout *layout, int64_t count, const int64_t *ids) {
+/* Blocks of ids that have many gaps could differ widely in how many they hold. */
+static bool is_sparse(const mtn_layout *layout) {
+    return layout->id_end / 4 > layout->total;
+}
+
+static void refuse_unowned(mtn_context *ctx, int64_t id, const char *whose) {
+    mtn_fail(ctx, MTN_FAILED, "no rank owns id %lld%s", (long long)id, whose);
+}
+
+/* Homes are blocks of ids, unless they are to be `hashed`. */
+static int *homes_of(const mtn_layout *layout, int64_t count, const int64_t *ids, bool hashed,
+                     const char *whose) {
     mtn_context *ctx = layout->ctx;
     int *homes = mtn_alloc(ctx, count, sizeof *homes);
     /* Neighbouring ids mostly share a home, which saves a division each. */
     int64_t first = 0, end = 0;
     for (int64_t k = 0, home = 0; homes && k < count; k++) {
         if (ids[k] < 0 || ids[k] >= layout->id_end) {
-            mtn_fail(ctx, MTN_FAILED, "no rank owns id %lld", (long long)ids[k]);
+            refuse_unowned(ctx, ids[k], whose);
             return NULL;
         }
-        if (ids[k] < first || ids[k] >= end) {
+        if (hashed) {
+            home = (int64_t)(mtn_hash(&ids[k], sizeof *ids, 0) % (uint64_t)ctx->ranks);
+        } else if (ids[k] < first || ids[k] >= end) {
             home = mtn_block_of(layout->id_end, ctx->ranks, ids[k]);
             first = mtn_block_start(layout->id_end, ctx->ranks, home);
             end = mtn_block_start(layout->id_end, ctx->ranks, home + 1);
@@ -44,33 +49,41 @@ static int *homes_of(const mtn_layout *layout, int64_t count, const int64_t *ids
     return homes;
 }
 
-static void refuse_second_owner(mtn_context *ctx, int64_t id) {
-    mtn_fail(ctx, MTN_FAILED, "id %lld is owned twice", (long long)id);
-}
-
-static void enter(directory *book, registration entry) {
+static void enter(mtn_owners *book, registration entry) {
     const int64_t code = code_of(entry.at);
     if (book->dense ? book->dense[entry.id - book->first] != 0
                     : mtn_id_map_add(&book->sparse, entry.id, code) != code)
-        refuse_second_owner(book->ctx, entry.id);
+        mtn_fail(book->layout->ctx, MTN_FAILED, "id %lld is owned twice", (long long)entry.id);
     if (book->dense)
         book->dense[entry.id - book->first] = code + 1;
 }
 
-static directory open_directory(const mtn_layout *layout) {
+mtn_owners mtn_owners_open(const mtn_layout *layout, const char *whose) {
     mtn_context *ctx = layout->ctx;
-    int *homes = homes_of(layout, layout->owned, layout->ids);
+    if (layout->slots > INT32_MAX)
+        mtn_fail(ctx, MTN_FAILED, "a rank has %lld slots%s, but may have 2^31 - 1; use more ranks",
+                 (long long)layout->slots, whose);
     registration *mine = mtn_alloc(ctx, layout->owned, sizeof *mine);
-    for (int64_t slot = 0; mine && slot < layout->owned; slot++)
-        mine[slot] = (registration){layout->ids[slot], {ctx->rank, (int32_t)slot}};
+    int64_t *listed = layout->ids ? NULL : mtn_alloc(ctx, layout->owned, sizeof *listed);
+    const int64_t spans = mtn_ok(ctx) ? mtn_layout_span_count(layout) : 0;
+    for (int64_t index = 0, next = 0; index < spans; index++) {
+        const mtn_span span = mtn_layout_span(layout, index);
+        for (int64_t k = 0; k < span.count; k++, next++) {
+            mine[next] = (registration){mtn_span_id(span, k), {ctx->rank, (int32_t)(span.slot + k)}};
+            if (listed)
+                listed[next] = mine[next].id;
+        }
+    }
+    int *homes = homes_of(layout, layout->owned, listed ? listed : layout->ids, is_sparse(layout), whose);
+    mtn_free(ctx, listed);
     int64_t count;
     registration *entries = mtn_route(ctx, layout->owned, sizeof *mine, mine, homes, &count);
     mtn_free(ctx, mine);
     mtn_free(ctx, homes);
 
-    directory book = {ctx, .first = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank)};
+    mtn_owners book = {layout, whose, .first = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank)};
     book.count = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank + 1) - book.first;
-    if (book.count <= 4 * count)
+    if (!is_sparse(layout) && book.count <= 4 * count)
         book.dense = mtn_alloc(ctx, book.count, sizeof *book.dense);
     else
         book.sparse = mtn_id_map_create(ctx, count);
@@ -83,32 +96,45 @@ static directory open_directory(const mtn_layout *layout) {
 }
 
 static void look_up(int64_t count, const void *questions, void *answers, void *user) {
-    const directory *book = user;
+    const mtn_owners *book = user;
     const int64_t *ids = questions;
     int64_t *codes = answers;
     for (int64_t k = 0; k < count; k++) {
         codes[k] = book->dense ? book->dense[ids[k] - book->first] - 1
                                : mtn_id_map_find(&book->sparse, ids[k]);
         if (codes[k] < 0)
-            mtn_fail(book->ctx, MTN_FAILED, "no rank owns id %lld", (long long)ids[k]);
+            refuse_unowned(book->layout->ctx, ids[k], book->whose);
     }
+}
+
+int64_t *mtn_owners_find(mtn_owners *book, int64_t count, const int64_t *ids, int **ranks) {
+    const mtn_layout *layout = book->layout;
+    int *homes = *ranks = homes_of(layout, count, ids, is_sparse(layout), book->whose);
+    int64_t *found = mtn_ask(layout->ctx, count, homes, sizeof *ids, ids, sizeof *found, look_up, book);
+    if (!mtn_ok(layout->ctx))
+        return NULL;
+    for (int64_t k = 0; k < count; k++) {
+        homes[k] = (int)(found[k] >> 32);
+        found[k] &= INT32_MAX;
+    }
+    return found;
+}
+
+void mtn_owners_close(mtn_owners *book) {
+    mtn_free(book->layout->ctx, book->dense);
+    mtn_free(book->layout->ctx, book->sparse.table);
 }
 
 mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,
                              int64_t first_slot) {
     mtn_context *ctx = layout->ctx;
-    directory book = open_directory(layout);
-    int *ranks = homes_of(layout, count, ids);
-    int64_t *found = mtn_ask(ctx, count, ranks, sizeof *ids, ids, sizeof *found, look_up, &book);
-    mtn_free(ctx, book.dense);
-    mtn_free(ctx, book.sparse.table);
-
+    mtn_owners book = mtn_owners_open(layout, "");
+    int *ranks;
+    int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
+    mtn_owners_close(&book);
     int64_t *slots = mtn_alloc(ctx, count, sizeof *slots);
-    for (int64_t k = 0; slots && k < count; k++) {
+    for (int64_t k = 0; slots && k < count; k++)
         slots[k] = first_slot + k;
-        ranks[k] = (int)(found[k] >> 32);
-        found[k] &= INT32_MAX;
-    }
     mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
     mtn_free(ctx, slots);
     mtn_free(ctx, ranks);
@@ -140,7 +166,7 @@ static void sum_in_block(int64_t count, const void *questions, void *answers, vo
 
 int64_t *mtn_layout_sum_below(const mtn_layout *layout, const int64_t *weights) {
     mtn_context *ctx = layout->ctx;
-    int *homes = homes_of(layout, layout->owned, layout->ids);
+    int *homes = homes_of(layout, layout->owned, layout->ids, false, "");
     mtn_keyed *weighted = mtn_alloc(ctx, layout->owned, sizeof *weighted);
     for (int64_t slot = 0; weighted && slot < layout->owned; slot++)
         weighted[slot] = (mtn_keyed){(uint64_t)layout->ids[slot], weights ? weights[slot] : 1};

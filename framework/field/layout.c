@@ -86,26 +86,6 @@ void mtn_layout_destroy(mtn_layout *layout) {
     mtn_free(layout->ctx, layout);
 }
 
-void mtn_layout_move(mtn_layout *layout, int64_t owned, const int64_t *owned_ids, int64_t ghosts,
-                     const int64_t *ghost_ids) {
-    if (!layout || !mtn_ok(layout->ctx))
-        return;
-    mtn_context *ctx = layout->ctx;
-    mtn_layout_forget_plan(layout);
-    const mtn_layout old = *layout;
-    set_ids(layout, owned, owned_ids, ghosts, ghost_ids);
-    layout->generation++;
-    mtn_plan *plan = old.fields ? mtn_layout_plan_to(&old, layout->slots, layout->ids, 0) : NULL;
-    mtn_free(ctx, old.ids);
-    for (mtn_field *field = layout->fields; field; field = field->next) {
-        void *moved = mtn_layout_alloc(layout, layout->slots, field->entry_size);
-        mtn_plan_copy(plan, field->entry_size, field->data, moved);
-        mtn_free(ctx, field->data);
-        field->data = moved;
-    }
-    mtn_plan_destroy(plan);
-}
-
 static bool usable(const mtn_layout *layout) {
     return layout && mtn_ok(layout->ctx);
 }

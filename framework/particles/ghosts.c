@@ -141,7 +141,7 @@ void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points) {
         return;
     const int64_t ghosts = number_slots(&particles->lists, owned, points->count, slot_of) - owned;
     if (ghosts > 0)
-        mtn_particles_resize(particles, owned, ghosts);
+        mtn_layout_resize(particles->layout, owned, ghosts);
     int64_t *slots = mtn_alloc(ctx, ghosts, sizeof *slots);
     int64_t *owner_slots = mtn_alloc(ctx, ghosts, sizeof *owner_slots);
     int *owners = mtn_alloc(ctx, ghosts, sizeof *owners);

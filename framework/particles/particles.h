@@ -3,7 +3,7 @@
 #define MTN_PARTICLES_H
 
 #include "hilbert.h"
-#include "layout.h"
+#include "migrate.h"
 #include "rebalance_policy.h"
 #include <muntin/particles.h>
 
@@ -50,25 +50,6 @@ void mtn_particles_rebalanced(mtn_particles *particles);
 
 /* The same question, for a rank that is about to have `work` unless it is shared out anew. */
 bool mtn_particles_rebalance_due_at(mtn_particles *particles, int64_t work);
-
-/* Sends each owned slot to rank owners[slot], or removes it if that is -1, and drops the ghosts.
- * Returns how many stay. One whose slot is less than that keeps it; any other fills a gap, and its
- * entry of `owners` becomes the new slot. Arrivals follow, by sender and in the sender's order.
- * Fields move one at a time, so the extra memory is about that of the largest. Collective. */
-int64_t mtn_particles_move(mtn_particles *particles, int *owners);
-
-/* A length for an array by slot that most moves will not outgrow. */
-static inline int64_t mtn_room_for(int64_t owned) {
-    return owned + owned / 32;
-}
-
-/* Puts the owned slot order[k].value in slot k, with all fields. There must be no ghosts, as after
- * mtn_particles_move. Local. */
-void mtn_particles_reorder(mtn_particles *particles, const mtn_keyed *order);
-
-/* Gives the ids and every field room for so many slots. Those that remain keep their entries, and
- * new ones are zero. The caller sets the layout's `total` if that changes. Local. */
-void mtn_particles_resize(mtn_particles *particles, int64_t owned, int64_t ghosts);
 
 /* Makes the particles those with these ids, on the ranks that list them. Any that exist keep their
  * fields, and the others get zeros. Collective. */

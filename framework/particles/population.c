@@ -1,4 +1,4 @@
-/* Adds and removes particles, with ids that do not depend on the layout. */
+/* Adds, removes and moves particles, with ids that do not depend on the layout. */
 #include "particles.h"
 
 #include <string.h>
@@ -15,7 +15,7 @@ static void recount(mtn_layout *layout) {
 static int64_t append(mtn_particles *particles, int64_t count) {
     const int64_t first = particles->layout->owned;
     mtn_layout_forget_plan(particles->layout);
-    mtn_particles_resize(particles, first + mtn_min(count, INT64_MAX - first), 0);
+    mtn_layout_resize(particles->layout, first + mtn_min(count, INT64_MAX - first), 0);
     for (int64_t slot = first; slot < mtn_layout_owned(particles->layout); slot++)
         ((int64_t *)particles->work->data)[slot] = 1;
     return first;
@@ -96,10 +96,29 @@ void mtn_particles_remove(mtn_particles *particles, const bool *gone) {
         count += gone[slot];
     }
     if (mtn_all_sum(ctx, count) > 0) {
-        mtn_particles_move(particles, owners);
+        mtn_layout_send(particles->layout, owners);
         recount(particles->layout);
     }
     mtn_free(ctx, owners);
+}
+
+void mtn_particles_move(mtn_particles *particles, const int *owners) {
+    if (!particles)
+        return;
+    mtn_context *ctx = particles->ctx;
+    MTN_COLLECTIVE(ctx);
+    MTN_PHASE(ctx, "migrate");
+    mtn_layout *layout = particles->layout;
+    if (!owners && layout->owned > 0)
+        mtn_fail(ctx, MTN_FAILED, "mtn_particles_move needs an owner for each owned particle");
+    /* The owners may be a field's, which is about to move. */
+    int *ranks = mtn_duplicate(ctx, owners, layout->owned, sizeof *ranks);
+    for (int64_t slot = 0; ranks && slot < layout->owned; slot++)
+        if (ranks[slot] < 0 || ranks[slot] >= ctx->ranks)
+            mtn_fail(ctx, MTN_FAILED, "cannot move particle %lld to rank %d: the ranks are 0 to %d",
+                     (long long)layout->ids[slot], ranks[slot], ctx->ranks - 1);
+    mtn_layout_send(layout, ranks);
+    mtn_free(ctx, ranks);
 }
 
 void mtn_particles_set_ids(mtn_particles *particles, int64_t count, const int64_t *ids,

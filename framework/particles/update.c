@@ -67,7 +67,7 @@ static void migrate(mtn_particles *particles) {
     for (int64_t slot = 0; owners && slot < owned; slot++)
         owners[slot] = mtn_cut_owner(ctx, particles->cuts, items[slot].key);
     mtn_free(ctx, items);
-    mtn_particles_move(particles, owners);
+    mtn_layout_send(particles->layout, owners);
     mtn_free(ctx, owners);
 }
 
@@ -76,7 +76,7 @@ static void sort_slots(mtn_particles *particles, mtn_keyed *items) {
     if (!items)
         return;
     mtn_sort_keyed(particles->ctx, particles->layout->owned, items);
-    mtn_particles_reorder(particles, items);
+    mtn_layout_reorder(particles->layout, items);
     mtn_free(particles->ctx, items);
 }
 
@@ -90,7 +90,7 @@ static void settle_by_id(mtn_particles *particles) {
     for (int64_t slot = 0; owners && slot < layout->owned; slot++)
         owners[slot] = mtn_block_of(layout->total, ctx->ranks, places[slot]);
     mtn_free(ctx, places);
-    mtn_particles_move(particles, owners);
+    mtn_layout_send(particles->layout, owners);
     mtn_free(ctx, owners);
     mtn_keyed *items = mtn_alloc(ctx, layout->owned, sizeof *items);
     for (int64_t slot = 0; items && slot < layout->owned; slot++)

@@ -75,6 +75,11 @@ typedef void mtn_pair_kernel(const mtn_pairs *pairs, void *user);
 MTN_API void mtn_particles_for_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
                                      int count, mtn_field *const *reads);
 
+/* Gives the particle in owned slot i to rank owners[i], with all its fields, and drops the ghosts.
+ * They stay there until mtn_particles_update, a pair loop or a tree hands them out by its own rule,
+ * whose results this does not change. Positions are neither checked nor wrapped. Collective. */
+MTN_API void mtn_particles_move(mtn_particles *particles, const int *owners);
+
 /* These three move particles, and are collective. New particles get ids that were never used, and
  * take a rank's last owned slots, of which the result is the first. */
 

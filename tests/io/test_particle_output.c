@@ -20,7 +20,7 @@ static void rows_follow_the_ids_that_remain(void **state) {
         ((int32_t *)charge->data)[slot] = -id;
         owners[slot] = id % SPACING ? -1 : (COUNT - id) % ctx->ranks;
     }
-    mtn_particles_move(particles, owners);
+    mtn_layout_send(particles->layout, owners);
     layout->total = KEPT;
 
     char path[64];

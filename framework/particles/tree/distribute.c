@@ -139,7 +139,7 @@ void mtn_tree_distribute(mtn_tree *tree) {
     for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
         for (int64_t at = 0; at < cell->subtree.held && !cell->children; at++)
             owners[tree->points[cell->subtree.start + at].slot] = cell->owner;
-    const int64_t staying = mtn_particles_move(tree->particles, owners);
+    const int64_t staying = mtn_layout_send(tree->particles->layout, owners);
     if (rebalance)
         mtn_particles_rebalanced(tree->particles);
     admit_arrivals(tree, staying, owners);

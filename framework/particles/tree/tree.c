@@ -108,7 +108,7 @@ static void tidy_slots(const mtn_tree *tree) {
 #pragma omp parallel for num_threads(mtn_layout_threads(tree->layout))
     for (int64_t k = 0; k < owned; k++)
         order[k].value = tree->points[k].slot;
-    mtn_particles_reorder(tree->particles, order);
+    mtn_layout_reorder(tree->particles->layout, order);
     mtn_free(tree->ctx, order);
 }
 
