@@ -110,11 +110,22 @@ static void cut_line(grid *table, char separator) {
         mtn_source_fail(table->source, "the row has an unmatched quote");
 }
 
+/* Commas are decimal marks if the line is all numbers between blanks, and is not between commas. */
+static void cut_first_line(grid *table) {
+    const char separator = mtn_table_separator(table->line);
+    cut_line(table, separator);
+    if (separator != ',' || table->words == 0)
+        return;
+    cut_line(table, ' ');
+    if (table->words > 0)
+        cut_line(table, separator);
+}
+
 /* The first row is the first line that is mostly numbers, or the one after a header whose first
  * cell is empty, as that heads the rows' labels. */
 static bool find_first_row(grid *table) {
     while (next_line(table)) {
-        cut_line(table, mtn_table_separator(table->line));
+        cut_first_line(table);
         const bool names = table->numbers == 0 || table->counting == table->cells - 1;
         if (table->starts_empty && names) {
             const int64_t cells = table->cells;

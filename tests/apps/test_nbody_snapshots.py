@@ -184,6 +184,7 @@ def swift_units(length, mass, time):
 @pytest.mark.parametrize("groups, options, constant", [
     ({"Header": GADGET_UNITS}, (), GADGET_G),
     ({"Units": GADGET_UNITS}, ("--G", 2), 2),
+    ({"Header": dict.fromkeys(GADGET_UNITS, 0.0)}, (), 1),
     ({"Parameters": {**GADGET_UNITS, "GravityConstantInternal": 0}}, (), GADGET_G),
     ({"Parameters": {**GADGET_UNITS, "GravityConstantInternal": 3}}, (), 3),
     ({"Header": {"UnitLength_In_CGS": 2, "UnitMass_In_CGS": 1e8, "UnitVelocity_In_CGS": 1}}, (),
@@ -206,7 +207,7 @@ def test_G_comes_from_the_units_unless_it_is_given(groups, options, constant):
       for groups, cause in [({}, "is comoving"), ({"Header": {"Redshift": 0}}, "periodic box")]],
     *[("black-holes.hdf5", groups, "is comoving", ("--space", "open"), 1) for groups in [
         {"Parameters": {"ComovingIntegrationOn": 1}}, {"Cosmology": {"Cosmological run": [1]}},
-        {"Header": {"Time": 1.0, "Omega0": 0.3}}]],
+        {"Header": {"Time": 1.0, "Omega0": 0.3, "BoxSize": 1e3}}]],
     ("black-holes.hdf5", {"Header": {"UnitMass_in_g": 2e33}}, "lacks a unit", ("--G", 1), 1)])
 def test_what_would_be_wrong_is_refused_with_a_cure(name, groups, cause, cure, ranks):
     given = restate(name, groups)
@@ -214,6 +215,27 @@ def test_what_would_be_wrong_is_refused_with_a_cure(name, groups, cause, cure, r
     assert cause in message and cure[0] in message
     summary(NBODY, *given, *cure, "--output", "out.h5", ranks=ranks)
     assert_gives_back(name, "out.h5")
+
+
+def test_an_open_system_at_time_1_is_read_again_and_keeps_its_empty_types():
+    given = restate("black-holes.hdf5", {"Header": {"Time": 0.75, "Omega0": 0.3, "BoxSize": 0.0},
+                                         "PartType4": {"x": 1}})
+    summary(NBODY, *given, "--time", 0.25, "--dt", 2**-8, "--output", "first.h5")
+    summary(NBODY, "--input", "first.h5", "--output", "second.h5", ranks=2)
+    with h5py.File("second.h5") as file:
+        assert file["Header"].attrs["Time"] == 1 and file["PartType4"].attrs["x"] == 1
+
+
+def test_zero_masses_beside_a_mass_table_are_refused_with_a_cure():
+    given = restate("black-holes.hdf5", {"Header": {"MassTable": [0, 1.0, 0, 0, 0, 0]}})
+    with h5py.File("black-holes.hdf5", "r+") as file:
+        file["PartType1/Masses"][...] = 0
+    message = refusal(NBODY, *given, status=2, ranks=2)
+    assert "/PartType1/Masses" in message and "MassTable" in message
+    with h5py.File("black-holes.hdf5", "r+") as file:
+        del file["PartType1/Masses"]
+    summary(NBODY, *given, "--output", "out.h5")
+    assert set(h5py.File("out.h5")["PartType1/Masses"]) == {1}
 
 
 def test_a_box_of_atoms_is_periodic():

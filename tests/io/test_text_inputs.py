@@ -28,7 +28,7 @@ def test_the_samples_are_read(ranks):
     "# by NumPy\n 1.0e0  2\n3\t4 # last\n",
     "\ufeffRun 7 of 2024;\r\n;\r\n1,0;2;\r\n\r\n3;4,0;\r\n\x1a",
     'a,b\r"1","2"\r3, 4', ",0,1\n0,1.0,2.0\n1,3.0,4.0\n", '"","V1","V2"\n"r",1,2\n"s",3,4\n',
-    gzip.compress("1\t2\n3\t0.4D1\n".encode("utf-16"))])
+    "1,0 2,0\n3,0 4\n", gzip.compress("1\t2\n3\t0.4D1\n".encode("utf-16"))])
 def test_every_form_of_a_matrix_gives_the_same_values(text):
     assert matrix(save(text)) == A
 

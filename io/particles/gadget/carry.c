@@ -42,12 +42,19 @@ void mtn_particle_file_read_types(mtn_particle_file *file, mtn_field *types) {
     mtn_free(ctx, ordered);
 }
 
-/* All but the particles, and what Muntin adds to any file. */
+static bool has_particles(const mtn_gadget_files *files, int type) {
+    for (int piece = 0; type >= 0 && piece < files->count; piece++)
+        if (files->pieces[piece].particles[type] > 0)
+            return true;
+    return false;
+}
+
+/* All but the types that have particles, and what Muntin adds to any file. */
 static void model_header(const mtn_particle_file *file, mtn_h5_source *model) {
     mtn_h5_source *source = mtn_gadget_open_piece(file, 0);
     char *names = mtn_h5_members(source, "/", false);
     MTN_FOR_NAMES(name, names) {
-        if (mtn_gadget_type_of(name) < 0 && strcmp(name, "VTKHDF") != 0)
+        if (!has_particles(files_of(file), mtn_gadget_type_of(name)) && strcmp(name, "VTKHDF") != 0)
             mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
     }
     if (names)

@@ -117,10 +117,19 @@ static void read_family(mtn_h5_source *source, int type, int64_t rows, mtn_gadge
     read_rows(&kind, POSITIONS, rows, share, block->positions);
     read_rows(&kind, VELOCITIES, rows, share, block->velocities);
     read_rows(&kind, LABELS, rows, share, block->labels);
-    if (!block->needs_masses || read_rows(&kind, MASSES, rows, share, block->masses))
+    if (!block->needs_masses)
         return;
     double table[TYPES] = {0};
     mtn_h5_numbers(source, "/Header", "MassTable", TYPES, table);
+    if (read_rows(&kind, MASSES, rows, share, block->masses)) {
+        for (int64_t k = 0; table[type] > 0 && k < share.count; k++)
+            if (block->masses[share.slot + k] == 0)
+                mtn_fail(source->ctx, MTN_BAD_INPUT,
+                         "%s:%s has a mass of 0, but the MassTable gives that type %g; remove the "
+                         "dataset, or set the table's entry to 0",
+                         source->path, kind.datasets[MASSES].text, table[type]);
+        return;
+    }
     if (!(table[type] > 0 && isfinite(table[type])))
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s has no %s, and the MassTable gives that type %g",
                  source->path, dataset_of(type, "Masses").text, table[type]);

@@ -67,7 +67,7 @@ typedef struct mtn_carried {
     int64_t count;
     double time;
     bool has_ids;
-    mtn_h5_source *header; /* on rank 0: everything outside the types' groups */
+    mtn_h5_source *header; /* on rank 0: everything but the groups that have particles */
     uint8_t *row_types;    /* for this rank's block of ids */
     mtn_carried_type types[MTN_PARTICLE_TYPES];
 } mtn_carried;

@@ -23,7 +23,7 @@ static double number(mtn_h5_source *source, const char *group, const char *name)
     return value;
 }
 
-/* G in the file's units over G in cgs: 0 if it states none, and NaN if it states too few. */
+/* G in the file's units over G in cgs: 0 if it states none or zeros, and NaN if it states too few. */
 static double unit_factor(mtn_h5_source *source, const char *group) {
     static const char *const names[][4] = {
         /* Gadget, AREPO, Illustris and EAGLE; GIZMO; SWIFT */
@@ -37,7 +37,7 @@ static double unit_factor(mtn_h5_source *source, const char *group) {
         const double stated = number(source, group, names[k][2]);
         const double speed = isnan(stated) ? length / number(source, group, names[k][3]) : stated;
         const double factor = mass / (length * speed * speed);
-        if (!isnan(length) || !isnan(mass) || !isnan(stated))
+        if (fabs(length) > 0 || fabs(mass) > 0 || fabs(stated) > 0)
             return factor > 0 && isfinite(factor) ? factor : NAN;
     }
     return 0;
@@ -58,14 +58,16 @@ static double gravitational_constant(mtn_h5_source *source) {
     return (swift > 0 && isfinite(swift) ? swift : G_IN_CGS) * unit_factor(source, NULL);
 }
 
-/* Without a flag, a snapshot at redshift 0 shows itself by a time of 1, its scale factor. */
+/* Without a flag, a snapshot at redshift 0 shows itself by a time of 1, its scale factor, in
+ * a box. */
 static bool is_comoving(mtn_h5_source *source, double time) {
     const double flag = fmax(number(source, NULL, "ComovingIntegrationOn"),
                              number(source, "/Cosmology", "Cosmological run"));
     if (!isnan(flag))
         return flag != 0;
     return number(source, "/Header", "Redshift") > 0 ||
-           (number(source, "/Header", "Omega0") > 0 && fabs(time - 1) < 1e-6);
+           (number(source, "/Header", "Omega0") > 0 && fabs(time - 1) < 1e-6 &&
+ number(source, "/Header", "BoxSize") > 0);
 }
 
 void mtn_gadget_read_info(mtn_h5_source *source, mtn_particle_info *info) {
