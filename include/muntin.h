@@ -40,6 +40,7 @@
 #include <muntin/stream.h>
 #include <muntin/tally.h>
 #include <muntin/team.h>
+#include <muntin/transfer.h>
 #include <muntin/tree.h>
 #include <muntin/yaml.h>
 

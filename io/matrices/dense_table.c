@@ -117,7 +117,7 @@ static void cut_first_line(grid *table) {
     if (separator != ',' || table->words == 0)
         return;
     cut_line(table, ' ');
-    if (table->words > 0)
+    if (table->words > 0 || table->numbers < 2)
         cut_line(table, separator);
 }
 
