@@ -71,7 +71,7 @@ static inline void bench_print(const char *row, double cost, double answer) {
 }
 
 /* For a peer on scripts/cluster, where MPICH may hang in MPI_Finalize unless every rank has sent to
- * every other and then paused; framework/runtime/farewell.c says why. */
+ * every other and then paused; mpich_tcp_finalize.c says why. */
 static inline int bench_finalize_over_tcp(void) {
     int rank, ranks;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

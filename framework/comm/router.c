@@ -1,18 +1,17 @@
 /* Delivers records to ranks that do not expect them: first the counts, then the records. */
 #include "router.h"
 
+#include "array.h"
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_MESSAGE = 1 << 30, RECORDS_WORTH_THREADS = 1 << 16 };
 
 static void add_parcel(mtn_context *ctx, mtn_delivery *delivery, int rank, int64_t count) {
-    const int held = delivery->parcel_count;
     if (count == 0)
         return;
-    if ((held & (held - 1)) == 0)
-        delivery->parcels =
-            mtn_resize(ctx, delivery->parcels, mtn_max(2 * (int64_t)held, 1), sizeof(mtn_parcel));
+    delivery->parcels =
+        mtn_grow(ctx, delivery->parcels, delivery->parcel_count + 1, sizeof(mtn_parcel));
     if (!mtn_ok(ctx))
         return;
     delivery->parcels[delivery->parcel_count++] = (mtn_parcel){rank, count};

@@ -69,16 +69,16 @@ mtn_farm *mtn_farm_create(mtn_context *ctx, const mtn_farm_desc *given) {
         mtn_fail(ctx, MTN_FAILED, "a farm needs a descriptor");
     check_agreement(ctx, &desc);
     mtn_farm *farm = mtn_alloc(ctx, 1, sizeof *farm);
-    mtn_farm_worker *hands = mtn_alloc(ctx, mtn_threads(ctx), sizeof *hands);
-    if (!hands)
+    mtn_farm_worker *workers = mtn_alloc(ctx, mtn_threads(ctx), sizeof *workers);
+    if (!workers)
         return NULL;
     *farm = (mtn_farm){.ctx = ctx,
                        .desc = desc,
-                       .workers = ctx->ranks - (desc.dedicated_master && ctx->ranks > 1),
+                       .worker_ranks = ctx->ranks - (desc.dedicated_master && ctx->ranks > 1),
                        .threads = (int)mtn_all_max(ctx, ctx->threads),
-                       .hands = hands};
+                       .workers = workers};
     for (int k = 0; k < ctx->threads; k++)
-        hands[k] = (mtn_farm_worker){
+        workers[k] = (mtn_farm_worker){
             .task = {.thread = k, .terms = mtn_alloc(ctx, desc.sums, sizeof(double))},
             .farm = farm,
             .tallies = mtn_alloc(ctx, desc.sums, sizeof(mtn_tally))};
@@ -98,31 +98,33 @@ void mtn_farm_destroy(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     forget_state(farm);
     mtn_layout_destroy(farm->layout);
-    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
-        mtn_free(ctx, hand->task.terms);
-        mtn_free(ctx, hand->tallies);
-        mtn_free(ctx, hand->results.bytes);
-        mtn_free(ctx, hand->failures.bytes);
+    for (mtn_farm_worker *worker = farm->workers; worker < farm->workers + ctx->threads; worker++) {
+        mtn_free(ctx, worker->task.terms);
+        mtn_free(ctx, worker->tallies);
+        mtn_free(ctx, worker->results.bytes);
+        mtn_free(ctx, worker->failures.bytes);
     }
-    mtn_free(ctx, farm->hands);
+    mtn_free(ctx, farm->workers);
     mtn_free(ctx, farm);
 }
 
 void mtn_farm_begin(mtn_farm *farm) {
     forget_state(farm);
-    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
-        memset(hand->tallies, 0, (size_t)farm->desc.sums * sizeof *hand->tallies);
-        hand->done = 0;
-        hand->busy = 0;
-        hand->first_failure = INT64_MAX;
+    for (mtn_farm_worker *worker = farm->workers; worker < farm->workers + farm->ctx->threads;
+         worker++) {
+        memset(worker->tallies, 0, (size_t)farm->desc.sums * sizeof *worker->tallies);
+        worker->done = 0;
+        worker->busy = 0;
+        worker->first_failure = INT64_MAX;
     }
 }
 
 static int64_t first_failure_after(const mtn_farm *farm, int64_t after) {
     int64_t least = INT64_MAX;
-    for (const mtn_farm_worker *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++)
-        for (int64_t k = 0; k < hand->failures.size / (int64_t)sizeof least; k++) {
-            const int64_t number = ((const int64_t *)hand->failures.bytes)[k];
+    for (const mtn_farm_worker *worker = farm->workers; worker < farm->workers + farm->ctx->threads;
+         worker++)
+        for (int64_t k = 0; k < worker->failures.size / (int64_t)sizeof least; k++) {
+            const int64_t number = ((const int64_t *)worker->failures.bytes)[k];
             least = number > after ? mtn_min(least, number) : least;
         }
     return mtn_all_min(farm->ctx, least);
@@ -133,8 +135,8 @@ static void fail_for_tasks(const mtn_farm *farm, int64_t failures) {
     const int64_t first = first_failure_after(farm, -1);
     char reason[MTN_REASON_SIZE] = "", list[24 * FAILURES_NAMED + 8] = "";
     for (int k = 0; k < ctx->threads; k++)
-        if (farm->hands[k].first_failure == first)
-            memcpy(reason, farm->hands[k].reason, sizeof reason);
+        if (farm->workers[k].first_failure == first)
+            memcpy(reason, farm->workers[k].reason, sizeof reason);
     mtn_all_reduce(ctx, reason, sizeof reason, MPI_BYTE, MPI_BOR);
     for (int64_t k = 0, number = -1; k < mtn_min(failures, FAILURES_NAMED); k++) {
         number = first_failure_after(farm, number);
@@ -171,13 +173,13 @@ static void report_work(const mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     int64_t tasks = 0, nanoseconds = 0;
     for (int k = 0; k < ctx->threads; k++) {
-        tasks += farm->hands[k].done;
-        nanoseconds += llround(farm->hands[k].busy * 1e9 / ctx->threads);
+        tasks += farm->workers[k].done;
+        nanoseconds += llround(farm->workers[k].busy * 1e9 / ctx->threads);
     }
     double total = (double)nanoseconds;
     mtn_all_reduce(ctx, &total, 1, MPI_DOUBLE, MPI_SUM);
     const double most = (double)mtn_all_max(ctx, nanoseconds);
-    mtn_report(ctx, "imbalance", total > 0 ? most * farm->workers / total : 1);
+    mtn_report(ctx, "imbalance", total > 0 ? most * farm->worker_ranks / total : 1);
     report_by_rank(ctx, "rank_tasks", tasks, "");
     report_by_rank(ctx, "rank_busy", nanoseconds / 1000, "e-6");
 }
@@ -197,7 +199,7 @@ void mtn_farm_conclude(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     int64_t failures = 0;
     for (int k = 0; k < ctx->threads; k++)
-        failures += farm->hands[k].failures.size / (int64_t)sizeof(int64_t);
+        failures += farm->workers[k].failures.size / (int64_t)sizeof(int64_t);
     failures = mtn_all_sum(ctx, failures);
     if (failures > 0)
         fail_for_tasks(farm, failures);

@@ -2,33 +2,25 @@
 #ifndef MTN_FARM_H
 #define MTN_FARM_H
 
+#include "array.h"
 #include "layout.h"
 #include <muntin/farm.h>
 
 enum { MTN_REASON_SIZE = 256 };
 
-/* Bytes from mtn_alloc that grow at the end. */
-typedef struct {
-    char *bytes;
-    int64_t size, room;
-} mtn_heap;
-
-/* Returns `size` more bytes, zeroed, or NULL after an error. */
-void *mtn_heap_add(mtn_context *ctx, mtn_heap *heap, int64_t size);
-
 /* One thread's part of a farm. */
 typedef struct {
     _Alignas(64) mtn_task task; /* first, so that a kernel's task leads back here */
     mtn_farm *farm;
-    struct mtn_pool *shift;
+    struct mtn_pool *pool;
     int64_t done, grain; /* tasks in all, and to take at once */
     double busy;
     uint64_t digest;
     mtn_tally *tallies;
-    mtn_heap results;  /* a message under construction */
-    int64_t result_at; /* where in it the current task's record starts */
-    mtn_heap rows;     /* each a task's number and entries, not yet with their owners */
-    mtn_heap failures; /* task numbers */
+    mtn_array results;  /* a message under construction */
+    int64_t result_at;  /* where in it the current task's record starts */
+    mtn_array rows;     /* each a task's number and entries, not yet with their owners */
+    mtn_array failures; /* task numbers */
     int64_t failures_noted, first_failure;
     bool failed;
     char reason[MTN_REASON_SIZE]; /* for `first_failure`, the least that failed here */
@@ -37,9 +29,9 @@ typedef struct {
 struct mtn_farm {
     mtn_context *ctx;
     mtn_farm_desc desc; /* with the options applied */
-    int workers;        /* the last so many ranks do tasks */
+    int worker_ranks;   /* the last so many ranks do tasks */
     int threads;        /* the most that a rank has */
-    mtn_farm_worker *hands;
+    mtn_farm_worker *workers;
     mtn_layout *layout; /* of the tasks; made with the first field */
     int64_t row_size;
     double task_seconds; /* this rank's recent mean, or 0 */
@@ -81,7 +73,10 @@ void mtn_farm_settle(mtn_farm *farm);
 /* Makes `failed_bits` and, if there are sums, `sum_states`, which mtn_farm_settle then updates. */
 void mtn_farm_make_state(mtn_farm *farm);
 
-/* Runs the tasks that `failed_bits` names. */
+/* Clears `failed_bits`, and gives every rank the numbers of the tasks that it named. */
+int64_t *mtn_farm_take_failures(mtn_farm *farm, int64_t *count);
+
+/* Runs those tasks again. */
 void mtn_farm_retry(mtn_farm *farm);
 
 /* Reports, or fails with the numbers of the failed tasks. */

@@ -9,43 +9,43 @@ enum { WINDOW_PER_THREAD = 128 };
 static const double LEAST_CHUNK = 400e-6, CHUNK_PER_RANK = 10e-6;
 static const double LONGEST_STOPPABLE_CHUNK = 0.1;
 
-static double cost_at(const mtn_pool *shift, int64_t position) {
-    const mtn_farm_desc *desc = &shift->farm->desc;
-    const int64_t number = mtn_pool_number(shift, position);
+static double cost_at(const mtn_pool *pool, int64_t position) {
+    const mtn_farm_desc *desc = &pool->farm->desc;
+    const int64_t number = mtn_pool_number(pool, position);
     const double cost = desc->cost ? desc->cost(number, desc->user) : 0;
     if (cost >= 0 && isfinite(cost))
         return cost;
-    mtn_fail(shift->farm->ctx, MTN_FAILED,
+    mtn_fail(pool->farm->ctx, MTN_FAILED,
              "the cost of task %lld is %g; give a finite one that is not negative",
              (long long)number, cost);
     return 0;
 }
 
-static double cost_between(const mtn_pool *shift, int64_t first, int64_t end) {
+static double cost_between(const mtn_pool *pool, int64_t first, int64_t end) {
     double sum = 0;
     for (int64_t position = first; position < end; position++)
-        sum += cost_at(shift, position);
+        sum += cost_at(pool, position);
     return sum;
 }
 
 /* Where a worker's block of a round starts, given the costs of the round's even slices. */
-static int64_t block_start(const mtn_pool *shift, mtn_grant round, int slices, const double *costs,
-                           int worker) {
-    const int workers = shift->farm->workers;
+static int64_t block_start(const mtn_pool *pool, mtn_grant round, int slices, const double *costs,
+                           int place) {
+    const int workers = pool->farm->worker_ranks;
     const int64_t count = round.end - round.first;
     double total = 0, before = 0;
     for (int slice = 0; slice < slices; slice++)
         total += costs[slice];
-    if (worker == 0 || worker == workers || total == 0 || !isfinite(total))
-        return round.first + mtn_block_start(count, workers, worker);
-    const double target = total / workers * worker;
+    if (place == 0 || place == workers || total == 0 || !isfinite(total))
+        return round.first + mtn_block_start(count, workers, place);
+    const double target = total / workers * place;
     int slice = 0;
     while (slice + 1 < slices && before + costs[slice] <= target)
         before += costs[slice++];
     int64_t position = round.first + mtn_block_start(count, slices, slice);
     for (const int64_t end = position + mtn_block_size(count, slices, slice); position < end;
          position++) {
-        const double cost = cost_at(shift, position);
+        const double cost = cost_at(pool, position);
         if (before + cost / 2 > target)
             break;
         before += cost;
@@ -53,93 +53,93 @@ static int64_t block_start(const mtn_pool *shift, mtn_grant round, int slices, c
     return position;
 }
 
-static void hold(mtn_pool *shift, int64_t first, int64_t count, int64_t run, int64_t stride) {
+static void hold(mtn_pool *pool, int64_t first, int64_t count, int64_t run, int64_t stride) {
     if (count <= 0)
         return;
-    shift->lots[shift->lot_count++] = (mtn_task_chunk){first, count, run, stride, 0};
-    shift->held += count;
+    pool->chunks[pool->chunk_count++] = (mtn_task_chunk){first, count, run, stride, 0};
+    pool->held += count;
 }
 
-static void hold_range(mtn_pool *shift, int64_t first, int64_t end) {
-    hold(shift, first, end - first, end - first, 0);
+static void hold_range(mtn_pool *pool, int64_t first, int64_t end) {
+    hold(pool, first, end - first, end - first, 0);
 }
 
-static void hold_block(mtn_pool *shift, mtn_grant round, int slices, const double *costs) {
-    hold_range(shift, block_start(shift, round, slices, costs, shift->worker),
-               block_start(shift, round, slices, costs, shift->worker + 1));
+static void hold_block(mtn_pool *pool, mtn_grant round, int slices, const double *costs) {
+    hold_range(pool, block_start(pool, round, slices, costs, pool->place),
+               block_start(pool, round, slices, costs, pool->place + 1));
 }
 
-static void hold_turns(mtn_pool *shift, mtn_grant round) {
-    const int64_t chunk = shift->chunk, stride = chunk * shift->farm->workers;
-    const int64_t first = round.first + chunk * shift->worker, span = round.end - first;
+static void hold_turns(mtn_pool *pool, mtn_grant round) {
+    const int64_t chunk = pool->chunk, stride = chunk * pool->farm->worker_ranks;
+    const int64_t first = round.first + chunk * pool->place, span = round.end - first;
     if (span > 0)
-        hold(shift, first, span / stride * chunk + mtn_min(span % stride, chunk), chunk, stride);
+        hold(pool, first, span / stride * chunk + mtn_min(span % stride, chunk), chunk, stride);
 }
 
-void mtn_pool_accept(mtn_pool *shift, mtn_grant grant) {
-    const mtn_farm_desc *desc = &shift->farm->desc;
-    if (mtn_farm_deals_on_demand(shift->farm)) {
-        hold_range(shift, grant.first, grant.end);
-        shift->no_more = grant.left == 0;
+void mtn_pool_accept(mtn_pool *pool, mtn_grant grant) {
+    const mtn_farm_desc *desc = &pool->farm->desc;
+    if (mtn_farm_deals_on_demand(pool->farm)) {
+        hold_range(pool, grant.first, grant.end);
+        pool->no_more = grant.left == 0;
         return;
     }
     if (desc->schedule == MTN_SCHEDULE_CYCLIC)
-        hold_turns(shift, grant);
+        hold_turns(pool, grant);
     else
-        hold_block(shift, grant, 1,
-                   &(double){desc->cost ? cost_between(shift, grant.first, grant.end) : 0});
-    shift->next_round = grant.end;
-    shift->no_more = grant.end == shift->order.end;
+        hold_block(pool, grant, 1,
+                   &(double){desc->cost ? cost_between(pool, grant.first, grant.end) : 0});
+    pool->next_round = grant.end;
+    pool->no_more = grant.end == pool->order.end;
 }
 
 /* The ranks share the adding up, so that none asks the cost of every task. */
-static void weigh_blocks_together(mtn_pool *shift) {
-    mtn_context *ctx = shift->farm->ctx;
-    const mtn_grant all = {.first = shift->order.first, .end = shift->order.end};
+static void weigh_blocks_together(mtn_pool *pool) {
+    mtn_context *ctx = pool->farm->ctx;
+    const mtn_grant all = {.first = pool->order.first, .end = pool->order.end};
     const int64_t count = all.end - all.first;
     const double mine =
-        cost_between(shift, all.first + mtn_block_start(count, ctx->ranks, ctx->rank),
+        cost_between(pool, all.first + mtn_block_start(count, ctx->ranks, ctx->rank),
                      all.first + mtn_block_start(count, ctx->ranks, ctx->rank + 1));
     double *costs = mtn_alloc(ctx, ctx->ranks, sizeof *costs);
-    if (mtn_all_gather(ctx, &mine, sizeof mine, costs) && shift->worker >= 0)
-        hold_block(shift, all, ctx->ranks, costs);
+    if (mtn_all_gather(ctx, &mine, sizeof mine, costs) && pool->place >= 0)
+        hold_block(pool, all, ctx->ranks, costs);
     mtn_free(ctx, costs);
-    shift->no_more = true;
+    pool->no_more = true;
 }
 
-static void choose_sizes(mtn_pool *shift) {
-    const mtn_farm *farm = shift->farm;
+static void choose_sizes(mtn_pool *pool) {
+    const mtn_farm *farm = pool->farm;
     const mtn_farm_desc *desc = &farm->desc;
-    const int64_t count = shift->order.end - shift->order.first;
+    const int64_t count = pool->order.end - pool->order.first;
     const int64_t usual = desc->schedule == MTN_SCHEDULE_CYCLIC ? 1 : farm->threads;
     const bool given = desc->chunk && desc->schedule != MTN_SCHEDULE_STATIC;
-    shift->chunk = mtn_min(given ? desc->chunk : usual, (count - 1) / farm->workers + 1);
-    const int64_t turn = shift->chunk * farm->workers;
-    const int64_t wanted =
-        desc->window ? desc->window : (int64_t)WINDOW_PER_THREAD * farm->workers * farm->threads;
-    shift->window = desc->collect ? mtn_min(mtn_max(wanted, 2 * turn), count) : count;
-    shift->round = shift->window == count ? count : shift->window / 2 / turn * turn;
+    pool->chunk = mtn_min(given ? desc->chunk : usual, (count - 1) / farm->worker_ranks + 1);
+    const int64_t turn = pool->chunk * farm->worker_ranks;
+    const int64_t wanted = desc->window
+                               ? desc->window
+                               : (int64_t)WINDOW_PER_THREAD * farm->worker_ranks * farm->threads;
+    pool->window = desc->collect ? mtn_min(mtn_max(wanted, 2 * turn), count) : count;
+    pool->round = pool->window == count ? count : pool->window / 2 / turn * turn;
 }
 
 /* Each worker starts with two chunks or rounds, which takes no message. */
-void mtn_pool_open(mtn_pool *shift) {
-    const mtn_farm *farm = shift->farm;
-    const int64_t first = shift->order.first, end = shift->end = shift->order.end;
-    choose_sizes(shift);
-    const int64_t turn = shift->chunk * farm->workers;
-    shift->collected = shift->next_round = first;
-    shift->dealt = mtn_min(first + 2 * turn, end);
-    shift->latest.left = end - shift->dealt;
-    shift->no_more = shift->worker < 0;
-    if (farm->desc.schedule == MTN_SCHEDULE_STATIC && farm->desc.cost &&
-        shift->round == end - first)
-        weigh_blocks_together(shift);
-    for (int k = 0; k < 2 && !shift->no_more; k++) {
+void mtn_pool_open(mtn_pool *pool) {
+    const mtn_farm *farm = pool->farm;
+    const int64_t first = pool->order.first, end = pool->end = pool->order.end;
+    choose_sizes(pool);
+    const int64_t turn = pool->chunk * farm->worker_ranks;
+    pool->collected = pool->next_round = first;
+    pool->dealt = mtn_min(first + 2 * turn, end);
+    pool->latest.left = end - pool->dealt;
+    pool->no_more = pool->place < 0;
+    if (farm->desc.schedule == MTN_SCHEDULE_STATIC && farm->desc.cost && pool->round == end - first)
+        weigh_blocks_together(pool);
+    for (int k = 0; k < 2 && !pool->no_more; k++) {
         const bool chunks = mtn_farm_deals_on_demand(farm);
         const int64_t from =
-            chunks ? first + k * turn + shift->worker * shift->chunk : shift->next_round;
-        const int64_t to = mtn_min(from + (chunks ? shift->chunk : shift->round), end);
-        mtn_pool_accept(shift, (mtn_grant){from, to, k == 0 ? 1 : shift->latest.left, 0});
+            chunks ? first + k * turn + pool->place * pool->chunk : pool->next_round;
+        const int64_t to = mtn_min(from + (chunks ? pool->chunk : pool->round), end);
+        mtn_pool_accept(pool, (mtn_grant){from, to, k == 0 ? 1 : pool->latest.left, 0});
     }
 }
 
@@ -147,50 +147,49 @@ static int64_t tasks_lasting(double seconds, double task_seconds) {
     return task_seconds > 0 ? (int64_t)fmin(ceil(seconds / task_seconds), 1e9) : 1;
 }
 
-/* A rank wants enough in hand to outlast a task on the master's main thread and one on its own,
+/* A rank wants enough tasks to outlast a task on the master's main thread and one on its own,
  * but near the end no more than its fair part. */
-mtn_note_to_master mtn_pool_ask(const mtn_pool *shift) {
-    const mtn_farm *farm = shift->farm;
+mtn_note_to_master mtn_pool_ask(const mtn_pool *pool) {
+    const mtn_farm *farm = pool->farm;
     const mtn_context *ctx = farm->ctx;
-    const double silence = shift->latest.silence + (ctx->threads > 1 ? shift->silence : 0);
+    const double silence = pool->latest.silence + (ctx->threads > 1 ? pool->silence : 0);
     const double seconds = fmax(silence, LEAST_CHUNK + CHUNK_PER_RANK * ctx->ranks);
-    const int64_t fair = mtn_max(shift->latest.left / farm->workers / 2, ctx->threads);
+    const int64_t fair = mtn_max(pool->latest.left / farm->worker_ranks / 2, ctx->threads);
     const int64_t wanted = mtn_min(tasks_lasting(seconds, farm->task_seconds) * ctx->threads, fair);
     return (mtn_note_to_master){.says = MTN_SAYS_ASK,
-                                .count = mtn_farm_deals_on_demand(farm) ? wanted : shift->round,
-                                .next_round = shift->next_round,
+                                .count = mtn_farm_deals_on_demand(farm) ? wanted : pool->round,
+                                .next_round = pool->next_round,
                                 .task_seconds = farm->task_seconds};
 }
 
-static int64_t chunk_for(const mtn_pool *shift, const mtn_note_to_master *ask) {
-    const mtn_farm *farm = shift->farm;
-    const int64_t left = shift->end - shift->dealt;
+static int64_t chunk_for(const mtn_pool *pool, const mtn_note_to_master *ask) {
+    const mtn_farm *farm = pool->farm;
+    const int64_t left = pool->end - pool->dealt;
     int64_t size = ask->count;
     if (farm->desc.schedule == MTN_SCHEDULE_GUIDED) {
         /* A quarter, since a rank holds one chunk while it works on another. */
-        size = left / farm->workers / 4;
-        if (shift->order.may_end_early)
+        size = left / farm->worker_ranks / 4;
+        if (pool->order.may_end_early)
             size = mtn_min(size, farm->threads *
                                      tasks_lasting(LONGEST_STOPPABLE_CHUNK, ask->task_seconds));
         size = mtn_max(size, ask->count);
     }
-    size = mtn_max(mtn_min(size, mtn_min(left, shift->window) / farm->workers / 4), 1);
+    size = mtn_max(mtn_min(size, mtn_min(left, pool->window) / farm->worker_ranks / 4), 1);
     if (farm->desc.chunk)
-        size = (size + shift->chunk - 1) / shift->chunk * shift->chunk;
-    else if (left >= shift->chunk * farm->workers)
-        size = mtn_max(size, mtn_min(shift->chunk, ask->count));
+        size = (size + pool->chunk - 1) / pool->chunk * pool->chunk;
+    else if (left >= pool->chunk * farm->worker_ranks)
+        size = mtn_max(size, mtn_min(pool->chunk, ask->count));
     return mtn_min(size, left);
 }
 
 /* False if the window has no room yet. */
-bool mtn_pool_deal(mtn_pool *shift, const mtn_note_to_master *ask, mtn_grant *grant) {
-    const bool chunks = mtn_farm_deals_on_demand(shift->farm);
-    const int64_t first = chunks ? shift->dealt : ask->next_round;
-    const int64_t end =
-        mtn_min(first + (chunks ? chunk_for(shift, ask) : shift->round), shift->end);
-    if (end > shift->collected + shift->window)
+bool mtn_pool_deal(mtn_pool *pool, const mtn_note_to_master *ask, mtn_grant *grant) {
+    const bool chunks = mtn_farm_deals_on_demand(pool->farm);
+    const int64_t first = chunks ? pool->dealt : ask->next_round;
+    const int64_t end = mtn_min(first + (chunks ? chunk_for(pool, ask) : pool->round), pool->end);
+    if (end > pool->collected + pool->window)
         return false;
-    shift->dealt = mtn_max(shift->dealt, end);
-    *grant = (mtn_grant){first, end, shift->end - end, 0};
+    pool->dealt = mtn_max(pool->dealt, end);
+    *grant = (mtn_grant){first, end, pool->end - end, 0};
     return true;
 }

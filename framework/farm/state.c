@@ -25,15 +25,9 @@ mtn_field *mtn_farm_field(mtn_farm *farm, const char *name, mtn_type type, int c
     return field;
 }
 
-static void append(mtn_context *ctx, mtn_heap *heap, const char *bytes, int64_t from, int64_t to) {
-    void *added = to > from ? mtn_heap_add(ctx, heap, to - from) : NULL;
-    if (added)
-        memcpy(added, bytes + from, (size_t)(to - from));
-}
-
 /* Sends rows that start with a task's number to the owner of id `number / tasks_per_id`, and frees
  * them. */
-static char *send_to_owners(const mtn_layout *layout, int64_t tasks_per_id, mtn_heap rows,
+static char *send_to_owners(const mtn_layout *layout, int64_t tasks_per_id, mtn_array rows,
                             int64_t row_size, int64_t *received) {
     mtn_context *ctx = layout->ctx;
     const int64_t count = rows.size / row_size;
@@ -49,11 +43,11 @@ static char *send_to_owners(const mtn_layout *layout, int64_t tasks_per_id, mtn_
 
 static void settle_entries(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
-    mtn_heap mine = {0};
-    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
-        append(ctx, &mine, hand->rows.bytes, 0, hand->rows.size);
-        mtn_free(ctx, hand->rows.bytes);
-        hand->rows = (mtn_heap){0};
+    mtn_array mine = {0};
+    for (mtn_farm_worker *worker = farm->workers; worker < farm->workers + ctx->threads; worker++) {
+        mtn_array_append(ctx, &mine, worker->rows.bytes, worker->rows.size);
+        mtn_free(ctx, worker->rows.bytes);
+        worker->rows = (mtn_array){0};
     }
     int64_t count = 0;
     char *rows = send_to_owners(farm->layout, 1, mine, farm->row_size, &count);
@@ -70,10 +64,12 @@ static void settle_entries(mtn_farm *farm) {
 static void settle_failures(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     const mtn_layout *layout = farm->failed_bits->layout;
-    mtn_heap mine = {0};
-    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + ctx->threads; hand++) {
-        append(ctx, &mine, hand->failures.bytes, hand->failures_noted, hand->failures.size);
-        hand->failures_noted = hand->failures.size;
+    mtn_array mine = {0};
+    for (mtn_farm_worker *worker = farm->workers; worker < farm->workers + ctx->threads; worker++) {
+        if (worker->failures.size > worker->failures_noted)
+            mtn_array_append(ctx, &mine, worker->failures.bytes + worker->failures_noted,
+                             worker->failures.size - worker->failures_noted);
+        worker->failures_noted = worker->failures.size;
     }
     int64_t count = 0;
     int64_t *numbers = (int64_t *)send_to_owners(layout, WORD_BITS, mine, sizeof count, &count);
@@ -89,10 +85,11 @@ static void settle_sums(mtn_farm *farm) {
     const int sums = farm->desc.sums;
     const size_t size = (size_t)sums * sizeof(mtn_tally);
     mtn_tally *mine = mtn_alloc(ctx, 1, size), *totals = farm->sum_states->data;
-    for (mtn_farm_worker *hand = farm->hands; mine && hand < farm->hands + ctx->threads; hand++) {
+    for (mtn_farm_worker *worker = farm->workers; mine && worker < farm->workers + ctx->threads;
+         worker++) {
         for (int k = 0; k < sums; k++)
-            mtn_tally_merge(&mine[k], &hand->tallies[k]);
-        memset(hand->tallies, 0, size);
+            mtn_tally_merge(&mine[k], &worker->tallies[k]);
+        memset(worker->tallies, 0, size);
     }
     int64_t count = 0;
     mtn_tally *all = mtn_route(ctx, 1, size, mine, &(int){0}, &count);
@@ -104,9 +101,10 @@ static void settle_sums(mtn_farm *farm) {
 
 void mtn_farm_settle(mtn_farm *farm) {
     uint64_t digest = 0;
-    for (mtn_farm_worker *hand = farm->hands; hand < farm->hands + farm->ctx->threads; hand++) {
-        digest += hand->digest;
-        hand->digest = 0;
+    for (mtn_farm_worker *worker = farm->workers; worker < farm->workers + farm->ctx->threads;
+         worker++) {
+        digest += worker->digest;
+        worker->digest = 0;
     }
     if (!mtn_all_reduce(farm->ctx, &digest, 1, MPI_UINT64_T, MPI_SUM))
         return;
@@ -131,7 +129,7 @@ double mtn_farm_sum(const mtn_farm *farm, int index) {
         return NAN;
     mtn_tally mine = MTN_TALLY(MTN_SUM);
     for (int k = 0; k < ctx->threads; k++)
-        mtn_tally_merge(&mine, &farm->hands[k].tallies[index]);
+        mtn_tally_merge(&mine, &farm->workers[k].tallies[index]);
     if (farm->sum_states && ctx->rank == 0)
         mtn_tally_merge(&mine, (const mtn_tally *)farm->sum_states->data + index);
     double sum = NAN;
@@ -149,23 +147,20 @@ void mtn_farm_make_state(mtn_farm *farm) {
                              "task sums", MTN_INT64, sizeof(mtn_tally) / sizeof(int64_t));
 }
 
-void mtn_farm_retry(mtn_farm *farm) {
+int64_t *mtn_farm_take_failures(mtn_farm *farm, int64_t *count) {
     mtn_context *ctx = farm->ctx;
-    if (!mtn_ok(ctx))
-        return;
     const mtn_layout *layout = farm->failed_bits->layout;
     uint64_t *words = farm->failed_bits->data;
     int64_t mine = 0;
     for (int64_t slot = 0; slot < layout->owned; slot++)
         mine += __builtin_popcountll(words[slot]);
-    const int64_t count = mtn_all_sum(ctx, mine);
-    if (count > INT32_MAX)
+    *count = mtn_all_sum(ctx, mine);
+    if (*count > INT32_MAX)
         mtn_fail(ctx, MTN_BAD_INPUT, "cannot try 2^31 or more failed tasks again; start afresh");
-    int64_t *numbers = mtn_alloc(ctx, count, sizeof *numbers), at = mtn_sum_before(ctx, mine);
+    int64_t *numbers = mtn_alloc(ctx, *count, sizeof *numbers), at = mtn_sum_before(ctx, mine);
     for (int64_t slot = 0; mtn_ok(ctx) && slot < layout->owned; slot++)
         for (; words[slot]; words[slot] &= words[slot] - 1)
             numbers[at++] = layout->ids[slot] * WORD_BITS + __builtin_ctzll(words[slot]);
-    mtn_all_reduce(ctx, numbers, (int)count, MPI_INT64_T, MPI_SUM);
-    mtn_farm_work(farm, (mtn_farm_order){.end = count, .numbers = numbers});
-    mtn_free(ctx, numbers);
+    mtn_all_reduce(ctx, numbers, (int)*count, MPI_INT64_T, MPI_SUM);
+    return numbers;
 }

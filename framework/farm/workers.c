@@ -18,32 +18,32 @@ enum { YIELDS_BEFORE_SLEEP = 200 };
 static const double NEWS = 0.125;
 
 /* The master's threads deal to themselves, and so need not wait for its main thread. */
-static void help_oneself(mtn_pool *shift, int64_t grain) {
+static void deal_to_self(mtn_pool *pool, int64_t grain) {
     mtn_grant grant;
-    while (shift->held == 0 && !shift->no_more) {
+    while (pool->held == 0 && !pool->no_more) {
         const mtn_note_to_master ask = {.count = grain,
-                                        .next_round = shift->next_round,
-                                        .task_seconds = shift->farm->task_seconds};
-        if (!mtn_pool_deal(shift, &ask, &grant))
+                                        .next_round = pool->next_round,
+                                        .task_seconds = pool->farm->task_seconds};
+        if (!mtn_pool_deal(pool, &ask, &grant))
             return;
-        mtn_pool_accept(shift, grant);
+        mtn_pool_accept(pool, grant);
     }
 }
 
-static mtn_task_chunk take(mtn_pool *shift, int64_t grain) {
-    const mtn_context *ctx = shift->farm->ctx;
+static mtn_task_chunk take(mtn_pool *pool, int64_t grain) {
+    const mtn_context *ctx = pool->farm->ctx;
     if (ctx->rank == 0)
-        help_oneself(shift, grain * ctx->threads);
-    if (shift->held == 0)
+        deal_to_self(pool, grain * ctx->threads);
+    if (pool->held == 0)
         return (mtn_task_chunk){0};
-    mtn_task_chunk *oldest = shift->lots, part = *oldest;
-    const int64_t count = mtn_min(mtn_min(grain, mtn_max(shift->held / ctx->threads, 1)),
+    mtn_task_chunk *oldest = pool->chunks, part = *oldest;
+    const int64_t count = mtn_min(mtn_min(grain, mtn_max(pool->held / ctx->threads, 1)),
                                   oldest->count - oldest->taken);
     part.count = oldest->taken += count;
-    shift->held -= count;
-    shift->threads_working++;
+    pool->held -= count;
+    pool->threads_working++;
     if (oldest->taken == oldest->count)
-        memmove(oldest, oldest + 1, (size_t)--shift->lot_count * sizeof *oldest);
+        memmove(oldest, oldest + 1, (size_t)--pool->chunk_count * sizeof *oldest);
     return part;
 }
 
@@ -53,67 +53,67 @@ static double batch_seconds(const mtn_farm *farm) {
     return fmax(BATCH_SECONDS, senders * SECONDS_BETWEEN_RESULTS);
 }
 
-static void hand_in(mtn_farm_worker *hand, int64_t count, double seconds) {
-    mtn_pool *shift = hand->shift;
-    mtn_farm *farm = hand->farm;
+static void finish_batch(mtn_farm_worker *worker, int64_t count, double seconds) {
+    mtn_pool *pool = worker->pool;
+    mtn_farm *farm = worker->farm;
     const double each = fmax(seconds / (double)count, 1e-9);
-    hand->done += count;
-    hand->busy += seconds;
-    hand->grain = (int64_t)fmax(1, fmin(2 * (double)hand->grain, batch_seconds(farm) / each));
-    pthread_mutex_lock(&shift->lock);
+    worker->done += count;
+    worker->busy += seconds;
+    worker->grain = (int64_t)fmax(1, fmin(2 * (double)worker->grain, batch_seconds(farm) / each));
+    pthread_mutex_lock(&pool->lock);
     farm->task_seconds += (farm->task_seconds > 0 ? NEWS : 1) * (each - farm->task_seconds);
     farm->longest = fmax(farm->longest, seconds);
-    shift->untold += count;
-    shift->threads_working--;
-    mtn_heap *posted =
-        farm->desc.collect ? mtn_heap_add(farm->ctx, &shift->outbox, sizeof *posted) : NULL;
+    pool->untold += count;
+    pool->threads_working--;
+    mtn_array *posted =
+        farm->desc.collect ? mtn_array_add(farm->ctx, &pool->outbox, sizeof *posted) : NULL;
     if (posted) {
-        *posted = hand->results;
-        hand->results = (mtn_heap){0};
+        *posted = worker->results;
+        worker->results = (mtn_array){0};
     }
-    pthread_mutex_unlock(&shift->lock);
+    pthread_mutex_unlock(&pool->lock);
 }
 
 typedef struct {
-    mtn_farm_worker *hand;
-    mtn_task_chunk lot; /* empty when the thread's shift is over */
+    mtn_farm_worker *worker;
+    mtn_task_chunk chunk; /* empty when the thread has no more to do */
 } search;
 
 /* The main thread stays, and serves, until the others have finished. */
 static bool find_work(void *subject) {
     search *found = subject;
-    mtn_pool *shift = found->hand->shift;
-    const bool is_main = found->hand->task.thread == 0;
+    mtn_pool *pool = found->worker->pool;
+    const bool is_main = found->worker->task.thread == 0;
     if (is_main)
-        mtn_pool_serve(shift);
-    pthread_mutex_lock(&shift->lock);
-    found->lot = take(shift, found->hand->grain);
-    const bool over = shift->no_more && (!is_main || shift->threads_working == 0);
-    pthread_mutex_unlock(&shift->lock);
-    return found->lot.count > 0 || over;
+        mtn_pool_serve(pool);
+    pthread_mutex_lock(&pool->lock);
+    found->chunk = take(pool, found->worker->grain);
+    const bool over = pool->no_more && (!is_main || pool->threads_working == 0);
+    pthread_mutex_unlock(&pool->lock);
+    return found->chunk.count > 0 || over;
 }
 
 static bool wait_for_work(search *found) {
-    mtn_context *ctx = found->hand->farm->ctx;
-    if (found->hand->task.thread == 0)
-        return mtn_wait_until(ctx, find_work, found) && found->lot.count > 0;
+    mtn_context *ctx = found->worker->farm->ctx;
+    if (found->worker->task.thread == 0)
+        return mtn_wait_until(ctx, find_work, found) && found->chunk.count > 0;
     for (int64_t tries = 0; mtn_ok(ctx) && !find_work(found); tries++) {
         if (tries < YIELDS_BEFORE_SLEEP)
             sched_yield();
         else
             usleep(50);
     }
-    return mtn_ok(ctx) && found->lot.count > 0;
+    return mtn_ok(ctx) && found->chunk.count > 0;
 }
 
-static void work(mtn_pool *shift) {
-    search found = {.hand = &shift->farm->hands[mtn_thread_index()]};
-    found.hand->shift = shift;
-    found.hand->grain = 1;
+static void work(mtn_pool *pool) {
+    search found = {.worker = &pool->farm->workers[mtn_thread_index()]};
+    found.worker->pool = pool;
+    found.worker->grain = 1;
     while (wait_for_work(&found)) {
         const double began = mtn_clock();
-        mtn_farm_worker_run(found.hand, found.lot);
-        hand_in(found.hand, found.lot.count - found.lot.taken, mtn_clock() - began);
+        mtn_farm_worker_run(found.worker, found.chunk);
+        finish_batch(found.worker, found.chunk.count - found.chunk.taken, mtn_clock() - began);
     }
 }
 
@@ -121,23 +121,31 @@ int64_t mtn_farm_work(mtn_farm *farm, mtn_farm_order order) {
     mtn_context *ctx = farm->ctx;
     if (!mtn_ok(ctx) || order.first >= order.end)
         return order.end;
-    mtn_pool shift = {.farm = farm,
-                      .order = order,
-                      .worker = ctx->rank - (ctx->ranks - farm->workers),
-                      .lock = PTHREAD_MUTEX_INITIALIZER};
-    mtn_pool_open(&shift);
+    mtn_pool pool = {.farm = farm,
+                     .order = order,
+                     .place = ctx->rank - (ctx->ranks - farm->worker_ranks),
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
+    mtn_pool_open(&pool);
     if (ctx->rank == 0 && farm->desc.collect) {
-        shift.slots = mtn_alloc(ctx, shift.window, sizeof *shift.slots);
-        shift.waiting = mtn_alloc(ctx, ctx->ranks, sizeof *shift.waiting);
+        pool.slots = mtn_alloc(ctx, pool.window, sizeof *pool.slots);
+        pool.waiting = mtn_alloc(ctx, ctx->ranks, sizeof *pool.waiting);
     }
-    shift.served = shift.watched = shift.told = mtn_clock();
+    pool.served = pool.watched = pool.told = mtn_clock();
 #pragma omp parallel num_threads(ctx->threads)
-    work(&shift);
-    mtn_pool_close(&shift);
-    pthread_mutex_destroy(&shift.lock);
-    mtn_free(ctx, shift.slots);
-    mtn_free(ctx, shift.waiting);
+    work(&pool);
+    mtn_pool_close(&pool);
+    pthread_mutex_destroy(&pool.lock);
+    mtn_free(ctx, pool.slots);
+    mtn_free(ctx, pool.waiting);
     mtn_all_reduce(ctx, &farm->longest, 1, MPI_DOUBLE, MPI_MAX);
     mtn_farm_settle(farm);
-    return mtn_all_min(ctx, shift.end);
+    return mtn_all_min(ctx, pool.end);
+}
+
+void mtn_farm_retry(mtn_farm *farm) {
+    if (!mtn_ok(farm->ctx))
+        return;
+    int64_t count, *numbers = mtn_farm_take_failures(farm, &count);
+    mtn_farm_work(farm, (mtn_farm_order){.end = count, .numbers = numbers});
+    mtn_free(farm->ctx, numbers);
 }

@@ -192,12 +192,12 @@ static bool meets(const mtn_shape_patterns *patterns, mtn_arc arc, const mtn_pla
     memcpy(points, cell->nodes, (size_t)pattern->old_count * sizeof *points);
     for (int p = 0; p < pattern->new_count; p++)
         blend_nodes(&pattern->new_points[p], cell, points[pattern->old_count + p]);
-    for (const mtn_child_pattern *brood = pattern->broods;
-         brood < pattern->broods + MTN_CHILD_PATTERNS; brood++)
-        for (int c = 0, nodes = mtn_shapes[brood->shape].nodes; c < brood->count; c++) {
-            mtn_placed_cell child = {.shape = brood->shape};
+    for (const mtn_child_pattern *children = pattern->children;
+         children < pattern->children + MTN_CHILD_PATTERNS; children++)
+        for (int c = 0, nodes = mtn_shapes[children->shape].nodes; c < children->count; c++) {
+            mtn_placed_cell child = {.shape = children->shape};
             for (int k = 0; k < nodes; k++)
-                memcpy(child.nodes[k], points[brood->points[0][c * nodes + k]], sizeof *points);
+                memcpy(child.nodes[k], points[children->points[0][c * nodes + k]], sizeof *points);
             const mtn_hull part = mtn_cell_hull(patterns, &child);
             if (meets(patterns, arc, &child, &part, halvings + 1))
                 return true;

@@ -1,14 +1,13 @@
 /* Lists sides by their corners, and brings together those that are the same. */
 #include "sides.h"
 
+#include "array.h"
+
 static const mtn_side whole[] = {{1, {0}}, {2, {0, 1}}, {3, {0, 1, 2}}, {4, {0, 1, 2, 3}}};
 
 static void append(mtn_context *ctx, mtn_side_list *list, mtn_listed_side next,
                    const int32_t *nodes, const mtn_side *side) {
-    if (list->count == list->room) {
-        list->room = mtn_max(2 * list->room, 64);
-        list->sides = mtn_resize(ctx, list->sides, list->room, sizeof *list->sides);
-    }
+    list->sides = mtn_grow(ctx, list->sides, list->count + 1, sizeof *list->sides);
     if (!list->sides) {
         *list = (mtn_side_list){0};
         return;

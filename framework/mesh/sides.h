@@ -16,7 +16,7 @@ typedef struct {
 } mtn_listed_side;
 
 typedef struct {
-    int64_t count, room;
+    int64_t count;
     mtn_listed_side *sides;
 } mtn_side_list;
 

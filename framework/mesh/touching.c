@@ -4,6 +4,7 @@
  * it touches, and misses what it meets only at an edge. Where a curved surface was meshed twice,
  * the nodes of the convex side lie in the cells of the hollow one, so no wider tolerance is needed.
  * Sides go to the ranks whose boxes they meet, and cells look for them in a tree of boxes. */
+#include "array.h"
 #include "overlap.h"
 #include "sides.h"
 #include "volumes/faces.h"
@@ -181,15 +182,12 @@ static void share_sides(search *job) {
     mtn_context *ctx = job->mesh->ctx;
     mtn_bounds *boxes = gather_boxes(job);
     const mtn_side_list outer = mtn_outer_sides(job->mesh, false);
-    int64_t count = 0, room = outer.count + ctx->ranks;
-    lifted_side *copies = mtn_alloc(ctx, room, sizeof *copies);
-    int *destinations = mtn_alloc(ctx, room, sizeof *destinations);
+    int64_t count = 0;
+    lifted_side *copies = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *copies);
+    int *destinations = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *destinations);
     for (int64_t i = 0; i < outer.count; i++) {
-        if (count + ctx->ranks > room) {
-            room *= 2;
-            copies = mtn_resize(ctx, copies, room, sizeof *copies);
-            destinations = mtn_resize(ctx, destinations, room, sizeof *destinations);
-        }
+        copies = mtn_grow(ctx, copies, count + ctx->ranks, sizeof *copies);
+        destinations = mtn_grow(ctx, destinations, count + ctx->ranks, sizeof *destinations);
         if (!mtn_ok(ctx))
             return;
         const lifted_side side = lift_side(job, &outer.sides[i]);

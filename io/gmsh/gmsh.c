@@ -1,5 +1,6 @@
 /* Reads a Gmsh file: its format, its values and the walk over its sections. */
 #include "gmsh.h"
+#include "array.h"
 #include "files/atomic_write.h"
 #include "text/formats.h"
 
@@ -10,14 +11,10 @@
 #include <string.h>
 
 void *mtn_gmsh_append(mtn_context *ctx, mtn_gmsh_list *list, size_t size) {
-    if (list->count == list->capacity) {
-        const int64_t capacity = 2 * list->capacity + 16;
-        void *items = mtn_resize(ctx, list->items, capacity, size);
-        if (!items)
-            return NULL;
-        list->items = items;
-        list->capacity = capacity;
-    }
+    void *items = mtn_grow(ctx, list->items, list->count + 1, size);
+    if (!items)
+        return NULL;
+    list->items = items;
     return (char *)list->items + (size_t)list->count++ * size;
 }
 

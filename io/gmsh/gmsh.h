@@ -10,7 +10,7 @@
 /* A growing array. */
 typedef struct {
     void *items;
-    int64_t count, capacity;
+    int64_t count;
 } mtn_gmsh_list;
 
 /* Returns a new last item, or NULL. */

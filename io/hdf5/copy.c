@@ -1,6 +1,7 @@
 /* Keeps HDF5 files in memory, and copies objects and attributes from one file to another. */
 #include "copy.h"
 
+#include "array.h"
 #include <limits.h>
 #include <muntin/collectives.h>
 #include <stdio.h>
@@ -77,7 +78,7 @@ static herr_t list_member(hid_t group, const char *name, const H5L_info_t *link,
     (void)group, (void)link;
     name_list *list = user;
     const size_t size = strlen(name) + 1;
-    list->names = mtn_resize(list->ctx, list->names, list->used + (int64_t)size + 1, 1);
+    list->names = mtn_grow(list->ctx, list->names, list->used + (int64_t)size + 1, 1);
     if (!list->names)
         return -1;
     memcpy(list->names + list->used, name, size);

@@ -1,6 +1,7 @@
 /* Opens an HDF5 file on every rank, and finds its datasets and attributes. */
 #include "read_private.h"
 
+#include "array.h"
 #include "text/formats.h"
 #include <errno.h>
 #include <stdio.h>
@@ -199,7 +200,7 @@ char *mtn_h5_read_text(mtn_h5_source *source, const char *group, const char *nam
 typedef struct {
     mtn_context *ctx;
     char *names;
-    int64_t used, room;
+    int64_t used;
 } listing;
 
 static herr_t list_if_dataset(hid_t root, const char *name, const H5L_info_t *link, void *user) {
@@ -212,9 +213,7 @@ static herr_t list_if_dataset(hid_t root, const char *name, const H5L_info_t *li
     H5Oclose(object);
     if (!is_dataset)
         return 0;
-    const int64_t needed = list->used + (int64_t)strlen(name) + 3;
-    if (needed > list->room)
-        list->names = mtn_resize(list->ctx, list->names, list->room = 2 * needed, 1);
+    list->names = mtn_grow(list->ctx, list->names, list->used + (int64_t)strlen(name) + 3, 1);
     if (!list->names)
         return -1;
     list->used += sprintf(list->names + list->used, "/%s\n", name);
@@ -225,7 +224,7 @@ char *mtn_h5_datasets(mtn_h5_source *source) {
     if (!mtn_h5_readable(source))
         return NULL;
     MTN_H5_QUIET;
-    listing list = {source->ctx, mtn_alloc(source->ctx, 1, 1), 0, 1};
+    listing list = {source->ctx, mtn_alloc(source->ctx, 1, 1), 0};
     if (H5Lvisit(source->id, H5_INDEX_NAME, H5_ITER_INC, list_if_dataset, &list) < 0)
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s is damaged: %s", source->path,
                  mtn_h5_cause().text);

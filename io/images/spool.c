@@ -2,6 +2,7 @@
  * all ranks write through one host's cache, it goes straight to its places in the file instead. */
 #include "spool.h"
 
+#include "array.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -101,8 +102,7 @@ static void note_entry(mtn_spool *spool, mtn_stretch stretch) {
         last->size += stretch.size;
         return;
     }
-    if ((size_t)count * sizeof(entry) == mtn_allocated_size(spool->entries))
-        spool->entries = mtn_resize(spool->ctx, spool->entries, 2 * count + 1, sizeof(entry));
+    spool->entries = mtn_grow(spool->ctx, spool->entries, count + 1, sizeof(entry));
     if (spool->entries)
         spool->entries[spool->count++] = (entry){stretch, spool->spilled + spool->buffered};
     spool->sorted = false;

@@ -1,6 +1,7 @@
 /* Reads a matrix that is written out row by row, as CSV or between blanks. Rank 0 parses it. */
 #include "dense_file.h"
 
+#include "array.h"
 #include "particles/table/table.h"
 #include <math.h>
 #include <muntin/collectives.h>
@@ -9,7 +10,6 @@
 typedef struct {
     mtn_source *source;
     char *line, separator;
-    int64_t line_room;
     mtn_place place; /* of the line */
     bool labelled;   /* each row starts with its label, as pandas and R write it */
     mtn_decimal_mark seen;
@@ -35,9 +35,7 @@ static void copy_line(grid *table) {
     do {
         mtn_source_refill(source, 1);
         const int64_t more = (int64_t)strcspn(source->next, "\n");
-        if (length + more >= table->line_room)
-            table->line =
-                mtn_resize(source->ctx, table->line, table->line_room = 2 * (length + more) + 1, 1);
+        table->line = mtn_grow(source->ctx, table->line, length + more + 1, 1);
         if (!table->line)
             return;
         memcpy(table->line + length, source->next, (size_t)more);

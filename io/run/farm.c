@@ -59,7 +59,7 @@ static int64_t round_size(const mtn_run *run, int64_t last) {
         return mtn_trial_steps_allowed(run, INFINITY);
     if (trial.seconds == 0 && (!run->controls.checkpoint || mtn_farm_deals_on_demand(farm)))
         return INT64_MAX;
-    const int64_t turn = (int64_t)farm->workers * farm->threads;
+    const int64_t turn = (int64_t)farm->worker_ranks * farm->threads;
     if (last == 0)
         return turn;
     const double task_seconds = fmax(run->times.batch / (double)last, 1e-12);

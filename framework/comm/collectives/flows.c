@@ -1,6 +1,7 @@
 /* Moves the flows of every collective that is under way, a window of segments at a time. */
 #include "flows.h"
 
+#include "array.h"
 #include "process.h"
 #include "router.h"
 #include <string.h>
@@ -22,11 +23,8 @@ MPI_Op mtn_mpi_op(mtn_op op) {
 
 int mtn_flow_add(mtn_collective *collective, int peer, const void *from, void *to, int64_t bytes,
                  int feeder) {
-    if (collective->flow_count == collective->flow_room) {
-        collective->flow_room = 2 * collective->flow_room + 4;
-        collective->flows =
-            mtn_resize(collective->ctx, collective->flows, collective->flow_room, sizeof(mtn_flow));
-    }
+    collective->flows = mtn_grow(collective->ctx, collective->flows,
+                                 mtn_max(collective->flow_count + 1, 4), sizeof(mtn_flow));
     if (!mtn_ok(collective->ctx) || bytes == 0)
         return MTN_UNFED;
     collective->flows[collective->flow_count] = (mtn_flow){.peer = peer,

@@ -39,7 +39,7 @@ struct mtn_collective {
     int64_t *starts;        /* in bytes, of each rank's block and of the end; see mtn_plan_flows */
     void *scratch;
     int tag, stage;
-    int flow_count, flow_room, first_open;
+    int flow_count, first_open;
     mtn_flow *flows;
     MPI_Request native;
 };

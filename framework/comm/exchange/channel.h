@@ -11,7 +11,7 @@
 typedef struct {
     _Alignas(128) _Atomic int64_t posted;
     _Alignas(128) _Atomic int64_t consumed;
-    _Atomic pid_t lender; /* once the receiver has accepted a loan */
+    _Atomic pid_t sender; /* once the receiver has accepted a direct copy */
 } mtn_mailbox;
 
 /* The messages to one rank, or from one. */
@@ -23,7 +23,7 @@ typedef struct {
     char *buffer; /* the message, or the ring of `depth` messages after a mailbox */
     mtn_mailbox *mailbox;
     int64_t depth, seen_consumed;
-    pid_t lender;  /* the sender, if the receiver reads its arrays in place */
+    pid_t sender;  /* the sender, if the receiver reads its arrays in place */
     void *mapping; /* of the sender's segment, if this channel receives through a mailbox */
     size_t mapping_size;
 } mtn_channel;
@@ -63,9 +63,10 @@ static inline bool mtn_consumes_at_end(const mtn_exchange *exchange) {
 void mtn_mailboxes_open(mtn_exchange *exchange);
 void mtn_mailboxes_close(mtn_exchange *exchange);
 
-/* A sender that would lend its arrays, or 0, and where it keeps its segment's name as a proof. */
+/* A sender whose arrays may be read in place, or 0, and where it keeps its segment's name as a
+ * proof. */
 typedef struct {
-    pid_t lender;
+    pid_t sender;
     mtn_segment_name *name;
 } mtn_copy_offer;
 mtn_copy_offer mtn_direct_copy_offer(const mtn_exchange *exchange, const mtn_channel *out,

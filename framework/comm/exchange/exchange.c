@@ -160,7 +160,7 @@ static bool try_to_pack(const mtn_exchange *exchange, mtn_channel *out, int thre
 }
 
 static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
-    if (out->lender ? mtn_direct_copy_send(exchange, out) : try_to_pack(exchange, out, threads)) {
+    if (out->sender ? mtn_direct_copy_send(exchange, out) : try_to_pack(exchange, out, threads)) {
         out->pending = false;
         exchange->pending--;
     }
@@ -179,7 +179,7 @@ static void unpack(const mtn_exchange *exchange, const mtn_channel *in, int thre
 }
 
 static void consume(const mtn_exchange *exchange, const mtn_channel *in, int threads) {
-    if (in->lender)
+    if (in->sender)
         mtn_direct_copy_receive(exchange, in);
     else
         unpack(exchange, in, threads);
@@ -261,7 +261,7 @@ static int awaited_sender(void *subject) {
         if (exchange->in[k].pending && exchange->in[k].mailbox)
             return exchange->in[k].rank;
     for (int k = 0; k < exchange->out_count; k++)
-        if (exchange->out[k].pending && exchange->out[k].lender)
+        if (exchange->out[k].pending && exchange->out[k].sender)
             return exchange->out[k].rank;
     return mtn_requests_awaited(exchange);
 }

@@ -2,7 +2,7 @@
  *
  * One copy by the kernel beats two through a mailbox once those spill from a core's first cache,
  * most of all between cores that share no cache. The mailbox then carries only the arrays'
- * addresses, and its `consumed` ends the loan. */
+ * addresses, and its `consumed` ends the copy. */
 #include "channel.h"
 
 #include <errno.h>
@@ -19,10 +19,10 @@ static bool is_worth_a_direct_copy(const mtn_exchange *exchange, const mtn_chann
            slots->run_count == 1 && slots->runs->length == slots->count;
 }
 
-static bool read_from(pid_t lender, char *from, char *to, size_t size) {
+static bool read_from(pid_t sender, char *from, char *to, size_t size) {
     for (size_t done = 0; done < size;) {
         const struct iovec here = {to + done, size - done}, there = {from + done, size - done};
-        const ssize_t got = process_vm_readv(lender, &here, 1, &there, 1, 0);
+        const ssize_t got = process_vm_readv(sender, &here, 1, &there, 1, 0);
         if (got <= 0)
             return false;
         done += (size_t)got;
@@ -40,8 +40,8 @@ mtn_copy_offer mtn_direct_copy_offer(const mtn_exchange *exchange, const mtn_cha
 bool mtn_direct_copy_accept(const mtn_exchange *exchange, const mtn_channel *in,
                             mtn_copy_offer offer, const mtn_segment_name *name) {
     mtn_segment_name seen;
-    return offer.lender && is_worth_a_direct_copy(exchange, in) &&
-           read_from(offer.lender, offer.name->text, seen.text, sizeof seen.text) &&
+    return offer.sender && is_worth_a_direct_copy(exchange, in) &&
+           read_from(offer.sender, offer.name->text, seen.text, sizeof seen.text) &&
            memcmp(seen.text, name->text, sizeof seen.text) == 0;
 }
 
@@ -62,7 +62,7 @@ bool mtn_direct_copy_send(const mtn_exchange *exchange, const mtn_channel *out) 
 
 void mtn_direct_copy_receive(const mtn_exchange *exchange, const mtn_channel *in) {
     for (int array = 0; array < exchange->array_count; array++)
-        if (!read_from(in->lender, ((char **)in->buffer)[array], first_entry(exchange, in, array),
+        if (!read_from(in->sender, ((char **)in->buffer)[array], first_entry(exchange, in, array),
                        (size_t)in->slots->count * exchange->entry_sizes[array]))
             mtn_fail(exchange->ctx, MTN_FAILED,
                      "cannot read a halo from rank %d (%s); has it ended, or freed the array?",

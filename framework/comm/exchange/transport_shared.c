@@ -34,7 +34,7 @@ static void attach(mtn_channel *channel, char *place) {
     channel->mailbox = (mtn_mailbox *)place;
     channel->buffer = place + sizeof(mtn_mailbox);
     channel->depth = ring_depth(channel);
-    channel->lender = channel->mailbox->lender;
+    channel->sender = channel->mailbox->sender;
 }
 
 /* Tells each receiver on the node where its mailbox is, and learns the same from each sender. */
@@ -71,7 +71,7 @@ static int map_incoming(mtn_exchange *exchange, const address *addresses) {
         error = mtn_segment_map(&addresses->name, false, addresses->offset - skipped,
                                 in->mapping_size, &in->mapping);
         if (!error && mtn_direct_copy_accept(exchange, in, addresses->offer, &addresses->name))
-            mapped_mailbox(in)->lender = addresses->offer.lender;
+            mapped_mailbox(in)->sender = addresses->offer.sender;
         addresses++;
     }
     return error;

@@ -114,11 +114,11 @@ static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, i
     return arrived;
 }
 
-/* Without an audience, a node's owner alone holds all the elements on it. */
-static mtn_piece send_to_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghost_ranks audience,
-                                 int except) {
-    return audience.offsets ? mtn_send_to_ghost_ranks(ctx, piece, audience, except)
-                            : send_to_node_owners(ctx, piece, except);
+/* Without layers, a node's owner alone holds all the elements on it. */
+static mtn_piece send_to_holders(mtn_context *ctx, const mtn_piece *piece,
+                                 mtn_ghost_ranks ghost_ranks, int except) {
+    return ghost_ranks.offsets ? mtn_send_to_ghost_ranks(ctx, piece, ghost_ranks, except)
+                               : send_to_node_owners(ctx, piece, except);
 }
 
 /* An element that is no cell goes with its corner of least id, whose owner holds the cells on it.
@@ -133,10 +133,10 @@ static bool owns_record(const mtn_context *ctx, const mtn_piece *piece, const mt
 
 /* Replaces elements that are no cells by those this rank must hold, the owned ones first in
  * `order`, and returns the number of these. */
-static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece, mtn_ghost_ranks audience) {
+static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece, mtn_ghost_ranks ghost_ranks) {
     if (!piece->node_room)
         return 0;
-    mtn_piece held = send_to_holders(ctx, piece, audience, -1);
+    mtn_piece held = send_to_holders(ctx, piece, ghost_ranks, -1);
     mtn_piece_free(ctx, piece);
     *piece = held;
     int32_t *ghosts = mtn_alloc(ctx, held.count, sizeof *ghosts);
@@ -157,17 +157,18 @@ void mtn_mesh_settle(mtn_mesh *mesh, mtn_piece pieces[4]) {
     mtn_context *ctx = mesh->ctx;
     const int top = mesh->dimension;
     mtn_holding holding = {0};
-    mtn_ghost_ranks audiences[4] = {0};
+    mtn_ghost_ranks ghost_ranks[4] = {0};
     if (ctx->ranks > 1 && mtn_ok(ctx)) {
         for (int d = 0; d < top; d++) /* so that a few sides do not drag all nodes along */
             mtn_piece_tidy_nodes(ctx, &pieces[d]);
         choose_node_owners(mesh, pieces);
-        mtn_find_ghost_ranks(mesh, pieces, audiences);
+        mtn_find_ghost_ranks(mesh, pieces, ghost_ranks);
         holding.pieces[MTN_GHOST_CELLS] =
-            send_to_holders(ctx, &pieces[top], audiences[top], ctx->rank);
+            send_to_holders(ctx, &pieces[top], ghost_ranks[top], ctx->rank);
     }
     for (int d = 0; d <= top; d++) {
-        holding.owned[d] = d == top ? pieces[d].count : follow_nodes(ctx, &pieces[d], audiences[d]);
+        holding.owned[d] =
+            d == top ? pieces[d].count : follow_nodes(ctx, &pieces[d], ghost_ranks[d]);
         holding.pieces[d] = pieces[d];
     }
     mtn_mesh_store(mesh, &holding);

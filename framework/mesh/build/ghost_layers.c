@@ -1,48 +1,46 @@
-/* Grows layers of ghosts. A node's first audience is the owners of its cells. With each further
- * layer it gains the audiences of those cells' other nodes. */
+/* Grows layers of ghosts. The ranks that hold a node are at first the owners of its cells. With
+ * each further layer it gains the ranks that hold those cells' other nodes. */
 #include "ghost_layers.h"
 
+#include "array.h"
 #include "sort_and_map.h"
 
 /* Pairs of a node or a record and a rank, with position << 32 | rank as the key. */
 typedef struct {
-    int64_t count, room;
+    int64_t count;
     mtn_keyed *items;
 } pair_list;
 
-/* To a node's owner: `rank` is in its audience, or asks for that, to file it under `position`. */
+/* To a node's owner: `rank` holds it, or asks who does, to file it under `position`. */
 typedef struct {
     int64_t id;
     int32_t rank, position; /* the position is -1 unless it asks */
 } note;
 
 static void add_pair(mtn_context *ctx, pair_list *list, int64_t position, int rank, int64_t value) {
-    if (list->count == list->room) {
-        list->room = mtn_max(2 * list->room, 1024);
-        list->items = mtn_resize(ctx, list->items, list->room, sizeof *list->items);
-    }
+    list->items = mtn_grow(ctx, list->items, list->count + 1, sizeof *list->items);
     if (list->items)
         list->items[list->count++] = (mtn_keyed){(uint64_t)position << 32 | (uint64_t)rank, value};
     else
         *list = (pair_list){0};
 }
 
-static void free_audience(mtn_context *ctx, mtn_ghost_ranks audience) {
-    mtn_free(ctx, audience.offsets);
-    mtn_free(ctx, audience.ranks);
+static void free_ghost_ranks(mtn_context *ctx, mtn_ghost_ranks ghost_ranks) {
+    mtn_free(ctx, ghost_ranks.offsets);
+    mtn_free(ctx, ghost_ranks.ranks);
 }
 
-/* Pairs each record, once, with each rank but `except` in the audiences of its nodes. */
-static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghost_ranks audience,
+/* Pairs each record, once, with each rank but `except` that holds one of its nodes. */
+static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghost_ranks ghost_ranks,
                               int except) {
     pair_list holders = {0};
     int64_t *last_record = mtn_alloc(ctx, ctx->ranks, sizeof *last_record); /* plus one */
-    for (int64_t e = 0; last_record && audience.offsets && e < piece->count; e++) {
+    for (int64_t e = 0; last_record && ghost_ranks.offsets && e < piece->count; e++) {
         const mtn_record *record = mtn_record_at(piece, e);
         for (int k = 0; k < mtn_shapes[record->shape].nodes; k++) {
-            const int64_t *range = audience.offsets + record->nodes[k];
+            const int64_t *range = ghost_ranks.offsets + record->nodes[k];
             for (int64_t at = range[0]; at < range[1]; at++) {
-                const int rank = audience.ranks[at];
+                const int rank = ghost_ranks.ranks[at];
                 if (rank != except && last_record[rank] != e + 1)
                     add_pair(ctx, &holders, e, rank, 0);
                 last_record[rank] = e + 1;
@@ -54,8 +52,9 @@ static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghos
 }
 
 /* Pairs each node of the cells with the ranks that hold one of this rank's cells on it. */
-static pair_list list_claims(mtn_context *ctx, const mtn_piece *cells, mtn_ghost_ranks audience) {
-    const pair_list holders = list_holders(ctx, cells, audience, ctx->rank);
+static pair_list list_claims(mtn_context *ctx, const mtn_piece *cells,
+                             mtn_ghost_ranks ghost_ranks) {
+    const pair_list holders = list_holders(ctx, cells, ghost_ranks, ctx->rank);
     pair_list claims = {0};
     for (int64_t i = 0; i < holders.count; i++) {
         const mtn_record *record = mtn_record_at(cells, (int64_t)(holders.items[i].key >> 32));
@@ -118,7 +117,7 @@ static pair_list answer_notes(mtn_context *ctx, int64_t count, const note *notes
     return answers;
 }
 
-/* The audiences of the nodes of `asking`, from all ranks' claims. */
+/* The ranks that hold the nodes of `asking`, from all ranks' claims. */
 static mtn_ghost_ranks unite_claims(mtn_context *ctx, const mtn_piece *cells,
                                     const pair_list *claims, const mtn_piece *asking) {
     int64_t count = 0;
@@ -129,18 +128,19 @@ static mtn_ghost_ranks unite_claims(mtn_context *ctx, const mtn_piece *cells,
         askers[i] = (int)answers.items[i].value;
     mtn_keyed *pairs = mtn_route(ctx, answers.count, sizeof *pairs, answers.items, askers, &count);
     mtn_sort_keyed(ctx, count, pairs);
-    const mtn_ghost_ranks audience = {mtn_alloc(ctx, asking->node_count + 1, sizeof(int64_t)),
-                                      mtn_alloc(ctx, count, sizeof(int))};
-    for (int64_t n = 0, at = 0; audience.offsets && audience.ranks && n < asking->node_count; n++) {
+    const mtn_ghost_ranks ghost_ranks = {mtn_alloc(ctx, asking->node_count + 1, sizeof(int64_t)),
+                                         mtn_alloc(ctx, count, sizeof(int))};
+    for (int64_t n = 0, at = 0; ghost_ranks.offsets && ghost_ranks.ranks && n < asking->node_count;
+         n++) {
         for (; at < count && (int64_t)(pairs[at].key >> 32) == n; at++)
-            audience.ranks[at] = (int32_t)pairs[at].key;
-        audience.offsets[n + 1] = at;
+            ghost_ranks.ranks[at] = (int32_t)pairs[at].key;
+        ghost_ranks.offsets[n + 1] = at;
     }
     mtn_free(ctx, pairs);
     mtn_free(ctx, askers);
     mtn_free(ctx, answers.items);
     mtn_free(ctx, notes);
-    return audience;
+    return ghost_ranks;
 }
 
 void mtn_find_ghost_ranks(const mtn_mesh *mesh, const mtn_piece pieces[4],
@@ -150,7 +150,7 @@ void mtn_find_ghost_ranks(const mtn_mesh *mesh, const mtn_piece pieces[4],
     const mtn_piece *cells = &pieces[top];
     for (int layer = 1; layer <= mesh->layers; layer++) {
         const pair_list claims = list_claims(ctx, cells, found[top]);
-        free_audience(ctx, found[top]);
+        free_ghost_ranks(ctx, found[top]);
         found[top] = unite_claims(ctx, cells, &claims, cells);
         if (layer == mesh->layers)
             found[top - 1] = unite_claims(ctx, cells, &claims, cells - 1);
@@ -159,9 +159,9 @@ void mtn_find_ghost_ranks(const mtn_mesh *mesh, const mtn_piece pieces[4],
 }
 
 mtn_piece mtn_send_to_ghost_ranks(mtn_context *ctx, const mtn_piece *piece,
-                                  mtn_ghost_ranks audience, int except) {
-    const pair_list holders = list_holders(ctx, piece, audience, except);
-    free_audience(ctx, audience);
+                                  mtn_ghost_ranks ghost_ranks, int except) {
+    const pair_list holders = list_holders(ctx, piece, ghost_ranks, except);
+    free_ghost_ranks(ctx, ghost_ranks);
     int32_t *chosen = mtn_alloc(ctx, holders.count, sizeof *chosen);
     int *destinations = mtn_alloc(ctx, holders.count, sizeof *destinations);
     for (int64_t i = 0; destinations && i < holders.count; i++) {

@@ -10,14 +10,14 @@ typedef struct {
     int *ranks;
 } mtn_ghost_ranks;
 
-/* If the mesh has layers, finds the audiences of the pieces of its cells and of their sides, whose
- * nodes have owners. `found` is by dimension, and starts empty. Collective. */
+/* If the mesh has layers, finds the ghost ranks of the pieces of its cells and of their sides,
+ * whose nodes have owners. `found` is by dimension, and starts empty. Collective. */
 void mtn_find_ghost_ranks(const mtn_mesh *mesh, const mtn_piece pieces[4],
                           mtn_ghost_ranks found[4]);
 
-/* Sends each element to the audiences of its nodes, apart from `except`, and frees the audience.
+/* Sends each element to the ghost ranks of its nodes, apart from `except`, and frees their list.
  * The result is sorted. Collective. */
 mtn_piece mtn_send_to_ghost_ranks(mtn_context *ctx, const mtn_piece *piece,
-                                  mtn_ghost_ranks audience, int except);
+                                  mtn_ghost_ranks ghost_ranks, int except);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct {
     int64_t count, first_claim;
     const mtn_keyed *members; /* the values are slots */
     int group_count, *groups;
-} litter;
+} parent_group;
 
 typedef struct {
     mtn_context *ctx;
@@ -20,13 +20,13 @@ typedef struct {
     const mtn_refine_pattern *patterns; /* by shape */
     const char *action;
     mtn_keyed *members[4];
-    litter *litters;
-    int64_t litter_count, claim_count, first_new_tag;
+    parent_group *parent_groups;
+    int64_t parent_group_count, claim_count, first_new_tag;
     mtn_id_reply *grants;
     mtn_mesh_desc fine;
 } refinement;
 
-static const int32_t *nodes_of(const litter *parents, int64_t member) {
+static const int32_t *nodes_of(const parent_group *parents, int64_t member) {
     return parents->elements->nodes + parents->elements->offsets[parents->members[member].value];
 }
 
@@ -59,7 +59,8 @@ static void gather_litters(refinement *job, int dimension) {
     int64_t kinds = 0;
     for (int64_t i = 0; i < owned; i++)
         kinds += i == 0 || members[i].key != members[i - 1].key;
-    job->litters = mtn_resize(ctx, job->litters, job->litter_count + kinds, sizeof(litter));
+    job->parent_groups =
+        mtn_resize(ctx, job->parent_groups, job->parent_group_count + kinds, sizeof(parent_group));
     for (int64_t first = 0, end = 0; first < owned; first = end) {
         while (end < owned && members[end].key == members[first].key)
             end++;
@@ -70,14 +71,15 @@ static void gather_litters(refinement *job, int dimension) {
         const int group_count = list_groups(job->coarse, elements, slot, groups);
         const mtn_shape shape = elements->shapes[slot];
         const int64_t count = group_count || dimension == job->coarse->dimension ? end - first : 0;
-        job->litters[job->litter_count++] = (litter){
+        job->parent_groups[job->parent_group_count++] = (parent_group){
             shape, elements, count, job->claim_count, members + first, group_count, groups};
         job->claim_count += count * job->patterns[shape].new_count;
     }
 }
 
 /* Cells come before the other elements, so these make a node only if no cell has it. */
-static void claim_nodes(const refinement *job, const litter *parents, mtn_id_request *claims) {
+static void claim_nodes(const refinement *job, const parent_group *parents,
+                        mtn_id_request *claims) {
     const mtn_refine_pattern *pattern = &job->patterns[parents->shape];
     const int64_t depth = job->coarse->dimension - mtn_shapes[parents->shape].dimension;
 #pragma omp parallel for num_threads(job->ctx->threads) if (parents->count > MTN_THREADED_COUNT)
@@ -128,7 +130,7 @@ static int64_t make_nodes(refinement *job) {
         memcpy(points[at], old_points[at], sizeof *points);
     }
     const mtn_id_reply *grant = job->grants;
-    for (const litter *parents = job->litters; at < count; parents++) {
+    for (const parent_group *parents = job->parent_groups; at < count; parents++) {
         const mtn_refine_pattern *pattern = &job->patterns[parents->shape];
         for (int64_t member = 0; member < parents->count; member++)
             for (int p = 0; p < pattern->new_count; p++, grant++) {
@@ -171,7 +173,7 @@ static bool is_one_node(const mtn_blend *blend, const int32_t *nodes) {
     return true;
 }
 
-static void tag_points(const refinement *job, const litter *parents, int64_t member,
+static void tag_points(const refinement *job, const parent_group *parents, int64_t member,
                        int64_t *tags) {
     const mtn_refine_pattern *pattern = &job->patterns[parents->shape];
     const mtn_id_reply *grants = job->grants + parents->first_claim + member * pattern->new_count;
@@ -188,13 +190,13 @@ static void tag_points(const refinement *job, const litter *parents, int64_t mem
     }
 }
 
-static mtn_element_block make_children(const refinement *job, const litter *parents,
-                                       const mtn_child_pattern *brood) {
+static mtn_element_block make_children(const refinement *job, const parent_group *parents,
+                                       const mtn_child_pattern *children) {
     const double(*points)[3] = (const double(*)[3])job->coarse->coordinates->data;
     const bool tetrahedra = parents->shape == MTN_TET4 || parents->shape == MTN_TET10;
-    const int entries = brood->count * mtn_shapes[brood->shape].nodes;
+    const int entries = children->count * mtn_shapes[children->shape].nodes;
     const int64_t count = parents->count;
-    int64_t *tags = mtn_alloc(job->ctx, count * brood->count, sizeof *tags);
+    int64_t *tags = mtn_alloc(job->ctx, count * children->count, sizeof *tags);
     int64_t *nodes = mtn_alloc(job->ctx, count * entries, sizeof *nodes);
     if (!mtn_ok(job->ctx))
         return (mtn_element_block){0};
@@ -204,13 +206,13 @@ static mtn_element_block make_children(const refinement *job, const litter *pare
         tag_points(job, parents, member, point_tags);
         const int diagonal = tetrahedra ? shortest_diagonal(points, nodes_of(parents, member)) : 0;
         for (int k = 0; k < entries; k++)
-            nodes[member * entries + k] = point_tags[brood->points[diagonal][k]];
-        for (int child = 0; child < brood->count; child++)
-            tags[member * brood->count + child] =
+            nodes[member * entries + k] = point_tags[children->points[diagonal][k]];
+        for (int child = 0; child < children->count; child++)
+            tags[member * children->count + child] =
                 parents->elements->tags[parents->members[member].value];
     }
-    return (mtn_element_block){brood->shape, count * brood->count, tags,
-                               nodes,        parents->group_count, parents->groups};
+    return (mtn_element_block){children->shape, count * children->count, tags,
+                               nodes,           parents->group_count,    parents->groups};
 }
 
 static void number_new_nodes(refinement *job) {
@@ -227,8 +229,8 @@ static void number_new_nodes(refinement *job) {
     if (!mtn_ok(ctx))
         return;
     job->first_new_tag = last_tag + 1;
-    for (int64_t l = 0; l < job->litter_count; l++)
-        claim_nodes(job, &job->litters[l], claims);
+    for (int64_t l = 0; l < job->parent_group_count; l++)
+        claim_nodes(job, &job->parent_groups[l], claims);
     job->grants = mtn_grant_claims(job->coarse, job->claim_count, claims);
     mtn_free(ctx, claims);
 }
@@ -246,11 +248,12 @@ static void describe_fine_mesh(refinement *job) {
                  "mesh the groups together with the cells, and to the same order",
                  job->action, (long long)stray);
     mtn_element_block *blocks =
-        mtn_alloc(ctx, MTN_CHILD_PATTERNS * job->litter_count, sizeof *blocks);
-    for (int64_t l = 0; mtn_ok(ctx) && l < job->litter_count; l++) {
-        const mtn_child_pattern *broods = job->patterns[job->litters[l].shape].broods;
-        for (int b = 0; b < MTN_CHILD_PATTERNS && broods[b].count > 0; b++)
-            blocks[job->fine.block_count++] = make_children(job, &job->litters[l], &broods[b]);
+        mtn_alloc(ctx, MTN_CHILD_PATTERNS * job->parent_group_count, sizeof *blocks);
+    for (int64_t l = 0; mtn_ok(ctx) && l < job->parent_group_count; l++) {
+        const mtn_child_pattern *children = job->patterns[job->parent_groups[l].shape].children;
+        for (int b = 0; b < MTN_CHILD_PATTERNS && children[b].count > 0; b++)
+            blocks[job->fine.block_count++] =
+                make_children(job, &job->parent_groups[l], &children[b]);
     }
     job->fine.blocks = blocks;
     job->fine.groups = coarse->groups;
@@ -266,9 +269,9 @@ static void release_description(void *user) {
         mtn_free(job->ctx, (void *)job->fine.blocks[b].tags);
         mtn_free(job->ctx, (void *)job->fine.blocks[b].nodes);
     }
-    for (int64_t l = 0; l < job->litter_count; l++)
-        mtn_free(job->ctx, job->litters[l].groups);
-    mtn_free(job->ctx, job->litters);
+    for (int64_t l = 0; l < job->parent_group_count; l++)
+        mtn_free(job->ctx, job->parent_groups[l].groups);
+    mtn_free(job->ctx, job->parent_groups);
     mtn_free(job->ctx, (void *)job->fine.blocks);
     mtn_free(job->ctx, (void *)job->fine.node_tags);
     mtn_free(job->ctx, (void *)job->fine.coordinates);

@@ -123,13 +123,13 @@ static point turned_corner(const lattice *parent, char digit, int diagonal) {
     return parent->points[turns ? 1 + (corner - 1 + diagonal) % 3 : corner];
 }
 
-static void derive_brood(lattice *parent, int at_corners, const char *between,
-                         mtn_child_pattern *brood) {
-    const mtn_shape_facts *shape = &mtn_shapes[brood->shape];
-    brood->count = at_corners + (between ? (int)strlen(between) / (3 * shape->corners) : 0);
+static void derive_children(lattice *parent, int at_corners, const char *between,
+                            mtn_child_pattern *children) {
+    const mtn_shape_facts *shape = &mtn_shapes[children->shape];
+    children->count = at_corners + (between ? (int)strlen(between) / (3 * shape->corners) : 0);
     for (int diagonal = 0; diagonal < MTN_DIAGONALS; diagonal++) {
         const char *word = between;
-        for (int child = 0; child < brood->count; child++) {
+        for (int child = 0; child < children->count; child++) {
             point nodes[MTN_MOST_ELEMENT_NODES] = {{0}};
             for (int k = 0; child < at_corners && k < shape->corners; k++)
                 nodes[k] = midway(parent->points[child], parent->points[k]);
@@ -138,7 +138,8 @@ static void derive_brood(lattice *parent, int at_corners, const char *between,
                                   turned_corner(parent, word[1], diagonal));
             place_nodes(shape, nodes);
             for (int k = 0; k < shape->nodes; k++)
-                brood->points[diagonal][child * shape->nodes + k] = find_or_add(parent, nodes[k]);
+                children->points[diagonal][child * shape->nodes + k] =
+                    find_or_add(parent, nodes[k]);
         }
     }
 }
@@ -160,10 +161,10 @@ void mtn_pattern_raise(mtn_shape shape, mtn_shape child, mtn_refine_pattern *pat
     pattern->old_count = corners.count;
     for (int p = corners.count; p < raised.count; p++)
         pattern->new_points[pattern->new_count++] = blend_at(&corners, raised.points[p]);
-    pattern->broods[0] = (mtn_child_pattern){.shape = child, .count = 1};
+    pattern->children[0] = (mtn_child_pattern){.shape = child, .count = 1};
     for (int diagonal = 0; diagonal < MTN_DIAGONALS; diagonal++)
         for (int p = 0; p < raised.count; p++)
-            pattern->broods[0].points[diagonal][p] = (uint8_t)p;
+            pattern->children[0].points[diagonal][p] = (uint8_t)p;
 }
 
 void mtn_pattern_derive(mtn_shape shape, mtn_refine_pattern *pattern) {
@@ -171,10 +172,11 @@ void mtn_pattern_derive(mtn_shape shape, mtn_refine_pattern *pattern) {
     const outline *form = &outlines[facts->dimension][facts->corners];
     lattice parent = lattice_of(facts);
     pattern->old_count = facts->nodes;
-    pattern->broods[0].shape = shape;
-    pattern->broods[1].shape = facts->nodes > facts->corners ? MTN_TET10 : MTN_TET4;
+    pattern->children[0].shape = shape;
+    pattern->children[1].shape = facts->nodes > facts->corners ? MTN_TET10 : MTN_TET4;
     for (int b = 0; b < MTN_CHILD_PATTERNS; b++)
-        derive_brood(&parent, b == 0 ? facts->corners : 0, form->between[b], &pattern->broods[b]);
+        derive_children(&parent, b == 0 ? facts->corners : 0, form->between[b],
+                        &pattern->children[b]);
     for (int p = facts->nodes; p < parent.count; p++)
         pattern->new_points[pattern->new_count++] = blend_at(&parent, parent.points[p]);
 }

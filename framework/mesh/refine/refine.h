@@ -17,7 +17,7 @@ typedef struct {
     double weights[MTN_MOST_ELEMENT_NODES];
 } mtn_blend;
 
-/* The children of one shape. Only a pyramid has a second brood, of tetrahedra. */
+/* The children of one shape. Only a pyramid has a second pattern, of tetrahedra. */
 typedef struct {
     mtn_shape shape;
     int count;
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     int old_count, new_count;
     mtn_blend new_points[MTN_MOST_POINTS];
-    mtn_child_pattern broods[MTN_CHILD_PATTERNS];
+    mtn_child_pattern children[MTN_CHILD_PATTERNS];
 } mtn_refine_pattern;
 
 /* These fill in a zeroed pattern: to halve a shape, or to replace it by one child with the same

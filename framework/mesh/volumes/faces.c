@@ -75,9 +75,8 @@ static void join(const mtn_mesh *mesh, const mtn_side_list *list, const mtn_keye
 
 static void join_cells(const mtn_mesh *mesh, int64_t culprits[FAULT_COUNT]) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension], *elements = cells - 1;
-    mtn_side_list list = {.room =
-                              mesh->faces->start[cells->layout->slots] + elements->layout->slots};
-    list.sides = mtn_alloc(mesh->ctx, list.room, sizeof *list.sides);
+    const int64_t most = mesh->faces->start[cells->layout->slots] + elements->layout->slots;
+    mtn_side_list list = {.sides = mtn_alloc(mesh->ctx, most, sizeof *list.sides)};
     for (int32_t cell = 0; cell < cells->layout->slots; cell++)
         for (int side = 0; side < mtn_shapes[cells->shapes[cell]].side_count; side++)
             mtn_list_side(mesh, &list, cell, side);

@@ -10,7 +10,7 @@ enum { NODES_IN_BLOCK = 512 };
 static char *take_nodes(const mtn_tree *tree, mtn_tree_worker *worker, int count) {
     if (worker->nodes_left < count) {
         worker->free_nodes = mtn_alloc(tree->ctx, NODES_IN_BLOCK, (size_t)tree->node_size);
-        if (!mtn_pile_add(tree->ctx, &worker->blocks, &worker->free_nodes, sizeof(char *)))
+        if (!mtn_array_append(tree->ctx, &worker->blocks, &worker->free_nodes, sizeof(char *)))
             return NULL;
         worker->nodes_left = NODES_IN_BLOCK;
     }
@@ -87,7 +87,7 @@ static void grow(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtre
     const bool divides = mtn_subtree_divides(subtree);
     const bool small = subtree->count <= MTN_GROUP_BODIES || !divides;
     if (small && !in_group)
-        mtn_pile_add(tree->ctx, &worker->groups, subtree, sizeof *subtree);
+        mtn_array_append(tree->ctx, &worker->groups, subtree, sizeof *subtree);
     if (divides) {
         mtn_subtree parts[MTN_OCTANTS];
         mtn_subtree_split(tree, subtree, parts);

@@ -4,7 +4,7 @@
 
 /* Lists the other ranks' branches under a top cell that open one of this rank's. An item's key is
  * that rank and then this rank's branch; its value is the other branch. */
-static void find_openers(const mtn_tree *tree, int branch, int under, mtn_pile *openers) {
+static void find_openers(const mtn_tree *tree, int branch, int under, mtn_array *openers) {
     const mtn_top_cell *cell = &tree->top[under];
     if (!mtn_box_opens(&cell->subtree.box, mtn_tree_node_at(tree, tree->top_nodes, branch)))
         return;
@@ -12,7 +12,7 @@ static void find_openers(const mtn_tree *tree, int branch, int under, mtn_pile *
         find_openers(tree, branch, cell->first_child + child, openers);
     if (!cell->children && cell->owner != tree->ctx->rank) {
         const mtn_keyed opener = {(uint64_t)cell->owner << 32 | (uint64_t)branch, under};
-        mtn_pile_add(tree->ctx, openers, &opener, sizeof opener);
+        mtn_array_append(tree->ctx, openers, &opener, sizeof opener);
     }
 }
 
@@ -35,9 +35,9 @@ static int64_t contents_size(const mtn_tree *tree, const mtn_tree_node *node) {
 
 /* Writes a node's bodies, or its children and then the contents of those that are not away. */
 static void pack(const mtn_tree *tree, const mtn_tree_node *node, int64_t count, mtn_keyed *openers,
-                 mtn_pile *out) {
+                 mtn_array *out) {
     const int64_t start = out->size;
-    mtn_pile_add(tree->ctx, out, node->first, contents_size(tree, node));
+    mtn_array_append(tree->ctx, out, node->first, contents_size(tree, node));
     for (int k = 0; k < node->children && mtn_ok(tree->ctx); k++) {
         const mtn_tree_node *child = mtn_tree_node_at(tree, node->first, k);
         const int64_t kept = keep_openers(tree, child, count, openers);
@@ -63,7 +63,7 @@ static char *attach(const mtn_tree *tree, mtn_tree_node *node, char *next) {
 void mtn_tree_send_essential(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree lending");
-    mtn_pile found = {0}, out = {0};
+    mtn_array found = {0}, out = {0};
     mtn_parcel *parcels = mtn_alloc(ctx, ctx->ranks, sizeof *parcels);
     for (int k = 0; k < tree->top_count && mtn_ok(ctx); k++)
         if (!tree->top[k].children && tree->top[k].owner == ctx->rank)
@@ -77,20 +77,20 @@ void mtn_tree_send_essential(mtn_tree *tree) {
             end++;
         const int64_t branch = (uint32_t)key, before = out.size;
         const int rank = (int)(key >> 32);
-        mtn_pile_add(ctx, &out, &branch, sizeof branch);
+        mtn_array_append(ctx, &out, &branch, sizeof branch);
         pack(tree, mtn_tree_node_at(tree, tree->top_nodes, branch), end - first, openers + first,
              &out);
         parcels[rank] = (mtn_parcel){rank, parcels[rank].count + out.size - before};
     }
-    tree->lent = out.bytes;
-    tree->borrowed = mtn_deliver_begin(ctx, ctx->ranks, parcels, 1, tree->lent);
+    tree->outgoing = out.bytes;
+    tree->incoming = mtn_deliver_begin(ctx, ctx->ranks, parcels, 1, tree->outgoing);
     mtn_free(ctx, found.bytes);
     mtn_free(ctx, parcels);
 }
 
 void mtn_tree_receive_essential(mtn_tree *tree) {
-    const mtn_delivery in = mtn_deliver_end(tree->ctx, &tree->borrowed);
-    mtn_free(tree->ctx, tree->lent);
+    const mtn_delivery in = mtn_deliver_end(tree->ctx, &tree->incoming);
+    mtn_free(tree->ctx, tree->outgoing);
     for (char *start = in.records, *next = start; next - start < in.count;) {
         const int64_t branch = *(const int64_t *)next;
         next = attach(tree, mtn_tree_node_at(tree, tree->top_nodes, branch), next + sizeof branch);

@@ -7,24 +7,6 @@
 
 enum { SLOTS_IN_CACHE = 1 << 12 };
 
-bool mtn_pile_reserve(mtn_context *ctx, mtn_pile *pile, int64_t size) {
-    if (size <= pile->capacity)
-        return true;
-    char *bytes = mtn_resize(ctx, pile->bytes, size + size / 2, 1);
-    if (bytes)
-        *pile = (mtn_pile){bytes, pile->size, size + size / 2};
-    return bytes != NULL;
-}
-
-bool mtn_pile_add(mtn_context *ctx, mtn_pile *pile, const void *bytes, int64_t size) {
-    if (!mtn_pile_reserve(ctx, pile, pile->size + size))
-        return false;
-    if (size > 0)
-        memcpy(pile->bytes + pile->size, bytes, (size_t)size);
-    pile->size += size;
-    return true;
-}
-
 /* The components of a list of fields together. */
 static int width_of(const mtn_particles *particles, const char *list, int count,
                     mtn_field *const *fields) {
@@ -85,10 +67,10 @@ void mtn_tree_destroy(mtn_tree *tree) {
 static void dismiss(mtn_context *ctx, mtn_tree_worker *worker) {
     for (int64_t at = 0; at < worker->blocks.size; at += sizeof(char *))
         mtn_free(ctx, *(char **)(worker->blocks.bytes + at));
-    const mtn_pile piles[] = {worker->blocks, worker->groups, worker->queue,  worker->far,
-                              worker->leaves, worker->near,   worker->results};
-    for (size_t k = 0; k < sizeof piles / sizeof *piles; k++)
-        mtn_free(ctx, piles[k].bytes);
+    const mtn_array arrays[] = {worker->blocks, worker->groups, worker->queue,  worker->far,
+                                worker->leaves, worker->near,   worker->results};
+    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
+        mtn_free(ctx, arrays[k].bytes);
     *worker = (mtn_tree_worker){0};
 }
 
@@ -121,7 +103,7 @@ static void clear(mtn_tree *tree) {
     mtn_free(ctx, tree->bodies);
     mtn_free(ctx, tree->top);
     mtn_free(ctx, tree->top_nodes);
-    mtn_delivery_free(ctx, &tree->borrowed.in);
+    mtn_delivery_free(ctx, &tree->incoming.in);
     tidy_slots(tree);
     mtn_free(ctx, tree->points);
     tree->points = NULL;

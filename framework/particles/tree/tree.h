@@ -1,8 +1,9 @@
 /* The inside of a tree. Its top is the same on all ranks, and ends in branches. Each branch has one
- * owner, who builds it and lends other ranks the parts that they may open. */
+ * owner, who builds it and sends other ranks the parts that they may open. */
 #ifndef MTN_TREE_H
 #define MTN_TREE_H
 
+#include "array.h"
 #include "hilbert.h"
 #include "layout.h"
 #include <muntin/tree.h>
@@ -36,18 +37,13 @@ typedef struct {
     int owner;
 } mtn_top_cell;
 
-typedef struct {
-    char *bytes;
-    int64_t size, capacity;
-} mtn_pile;
-
 /* What one thread makes and uses. */
 typedef struct {
-    _Alignas(64) mtn_pile blocks; /* pointers to the memory of its nodes */
+    _Alignas(64) mtn_array blocks; /* pointers to the memory of its nodes */
     char *free_nodes;
     int nodes_left;
-    mtn_pile groups; /* of mtn_subtree */
-    mtn_pile queue, far, leaves, near, results;
+    mtn_array groups; /* of mtn_subtree */
+    mtn_array queue, far, leaves, near, results;
     mtn_bounds box; /* round the points that it loaded */
     int64_t interactions;
 } mtn_tree_worker;
@@ -68,13 +64,9 @@ struct mtn_tree {
     mtn_top_cell *top;              /* level by level */
     int top_count;
     char *top_nodes;
-    void *lent;
-    mtn_transit borrowed;
+    void *outgoing;
+    mtn_transit incoming;
 };
-
-/* Makes a pile's capacity at least `size` bytes, keeping what it holds. */
-bool mtn_pile_reserve(mtn_context *ctx, mtn_pile *pile, int64_t size);
-bool mtn_pile_add(mtn_context *ctx, mtn_pile *pile, const void *bytes, int64_t size);
 
 static inline mtn_tree_node *mtn_tree_node_at(const mtn_tree *tree, char *first, int64_t index) {
     return (mtn_tree_node *)(first + index * tree->node_size);
@@ -126,7 +118,7 @@ void mtn_tree_build(mtn_tree *tree);
 void mtn_tree_send_essential(mtn_tree *tree);
 void mtn_tree_receive_essential(mtn_tree *tree);
 
-/* walk.c. Sets the results, first of the groups that need nothing borrowed. */
+/* walk.c. Sets the results, first of the groups that need no other rank. */
 void mtn_tree_walk(mtn_tree *tree);
 
 #endif

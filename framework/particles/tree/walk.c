@@ -7,7 +7,7 @@
 typedef struct {
     mtn_tree *tree;
     mtn_subtree *groups; /* one that is done holds no points */
-    bool borrowing;      /* whether nodes are still on their way */
+    bool receiving;      /* whether nodes are still on their way */
 } walk;
 
 typedef struct {
@@ -22,9 +22,9 @@ MTN_KERNEL static bool list_nodes(const mtn_tree *tree, mtn_tree_worker *worker,
     int64_t head = 0, tail = 1, far_count = 0, leaf_count = 0;
     while (head < tail) {
         const int64_t level_end = tail, most = tail + (tail - head) * MTN_OCTANTS;
-        if (!mtn_pile_reserve(tree->ctx, &worker->queue, most * (int64_t)sizeof(char *)) ||
-            !mtn_pile_reserve(tree->ctx, &worker->far, tail * (int64_t)sizeof(void *)) ||
-            !mtn_pile_reserve(tree->ctx, &worker->leaves, tail * (int64_t)sizeof(void *)))
+        if (!mtn_array_reserve(tree->ctx, &worker->queue, most * (int64_t)sizeof(char *)) ||
+            !mtn_array_reserve(tree->ctx, &worker->far, tail * (int64_t)sizeof(void *)) ||
+            !mtn_array_reserve(tree->ctx, &worker->leaves, tail * (int64_t)sizeof(void *)))
             return false;
         const char **queue = (const char **)worker->queue.bytes;
         const void **far = (const void **)worker->far.bytes;
@@ -59,8 +59,8 @@ static int64_t gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_
     for (int64_t k = 0; k < leaf_count; k++) {
         const mtn_tree_node *leaf = leaves[k];
         if ((uintptr_t)leaf->first - (uintptr_t)targets->bodies >= own_size)
-            mtn_pile_add(tree->ctx, &worker->near, leaf->first,
-                         mtn_bodies_size(tree, leaf->bodies));
+            mtn_array_append(tree->ctx, &worker->near, leaf->first,
+                             mtn_bodies_size(tree, leaf->bodies));
     }
     return worker->near.size / mtn_bodies_size(tree, 1);
 }
@@ -84,7 +84,7 @@ static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtr
                   list_lengths lengths) {
     const mtn_tree_desc *desc = &tree->desc;
     const int64_t size = group->count * tree->result_width * (int64_t)sizeof(double);
-    mtn_pile_reserve(tree->ctx, &worker->results, size);
+    mtn_array_reserve(tree->ctx, &worker->results, size);
     mtn_tree_group targets = {.count = group->count,
                               .bodies = tree->bodies + group->start * tree->body_width,
                               .results = (double *)worker->results.bytes};
@@ -113,27 +113,27 @@ static void serve_groups(int64_t first, int64_t end, int thread, void *subject) 
         if (group->held && list_nodes(tree, worker, group->box, &lengths)) {
             serve(tree, worker, group, lengths);
             group->held = 0;
-        } else if (group->held && !state->borrowing) {
-            mtn_fail(tree->ctx, MTN_FAILED, "the tree lacks a cell that another rank should lend");
+        } else if (group->held && !state->receiving) {
+            mtn_fail(tree->ctx, MTN_FAILED, "the tree lacks a cell that another rank should send");
         }
-        if (state->borrowing && thread == 0)
-            mtn_deliver_test(&tree->borrowed);
+        if (state->receiving && thread == 0)
+            mtn_deliver_test(&tree->incoming);
     }
 }
 
 void mtn_tree_walk(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree walk");
-    mtn_pile groups = {0};
+    mtn_array groups = {0};
     for (int thread = 0; thread < ctx->threads; thread++) {
-        const mtn_pile *own = &tree->workers[thread].groups;
-        mtn_pile_add(ctx, &groups, own->bytes, own->size);
+        const mtn_array *own = &tree->workers[thread].groups;
+        mtn_array_append(ctx, &groups, own->bytes, own->size);
     }
     const int64_t count = groups.size / (int64_t)sizeof(mtn_subtree);
-    walk state = {tree, (mtn_subtree *)groups.bytes, .borrowing = true};
+    walk state = {tree, (mtn_subtree *)groups.bytes, .receiving = true};
     mtn_parallel_for(ctx, count, 2, serve_groups, &state);
     mtn_tree_receive_essential(tree);
-    state.borrowing = false;
+    state.receiving = false;
     mtn_parallel_for(ctx, count, 2, serve_groups, &state);
     mtn_free(ctx, groups.bytes);
 }

@@ -1,6 +1,7 @@
 /* Reads YAML into a tree whose nodes know their file and line. */
 #include "process.h"
 
+#include "array.h"
 #include "files/atomic_write.h"
 #include "parse.h"
 #include <errno.h>
@@ -86,13 +87,8 @@ static void note_position(reader *in, json_t *table, const char *name, int64_t p
         mtn_fail(in->ctx, MTN_FAILED, "out of memory reading %s", in->file);
 }
 
-static void *with_room_for_one_more(reader *in, void *items, int64_t count, size_t size) {
-    const bool full = (count & (count - 1)) == 0;
-    return full ? mtn_resize(in->ctx, items, mtn_max(2 * count, 1), size) : items;
-}
-
 static void remember_anchor(reader *in, const char *name, const mtn_yaml *node, extent before) {
-    in->anchors = with_room_for_one_more(in, in->anchors, in->anchor_count, sizeof(anchor));
+    in->anchors = mtn_grow(in->ctx, in->anchors, in->anchor_count + 1, sizeof(anchor));
     if (!in->anchors)
         return;
     note_position(in, in->anchor_positions, name, in->anchor_count);
@@ -193,7 +189,7 @@ static void read_items(reader *in, mtn_yaml *node, int depth) {
                                                           : read_node(in, depth);
         if (item && items && node->kind == MTN_YAML_LIST)
             watch_comma(in, &seen, gap, items[node->count - 1], item);
-        node->items = items = with_room_for_one_more(in, items, node->count, sizeof(mtn_yaml *));
+        node->items = items = mtn_grow(in->ctx, items, node->count + 1, sizeof(mtn_yaml *));
         if (items)
             items[node->count++] = item;
     }

@@ -1,6 +1,7 @@
 /* Rosters: ordered sets of ranks, as strided runs or, where those gain nothing, as a list. */
 #include "roster.h"
 
+#include "array.h"
 #include "process.h"
 #include <limits.h>
 #include <stdlib.h>
@@ -109,10 +110,7 @@ void mtn_roster_append(mtn_roster_builder *builder, int rank) {
         builder->size++;
         return;
     }
-    if (builder->run_count == builder->room) {
-        builder->room = 2 * builder->room + 4;
-        builder->runs = mtn_resize(builder->ctx, builder->runs, builder->room, sizeof *run);
-    }
+    builder->runs = mtn_grow(builder->ctx, builder->runs, builder->run_count + 1, sizeof *run);
     if (builder->runs)
         builder->runs[builder->run_count++] = (mtn_roster_run){rank, 1, 1, builder->size++};
 }
@@ -146,7 +144,7 @@ mtn_roster *mtn_roster_range(mtn_context *ctx, int first, int count, int stride)
     if (count > 1 && stride == 0)
         refuse_repeat(ctx, first);
     mtn_roster_run run = {first, count > 1 ? stride : 1, count, 0};
-    return pack_smallest(&(mtn_roster_builder){ctx, &run, count > 0, count, 1});
+    return pack_smallest(&(mtn_roster_builder){ctx, &run, count > 0, count});
 }
 
 mtn_roster *mtn_roster_create(mtn_context *ctx, int count, const int *ranks) {

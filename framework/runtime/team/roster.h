@@ -14,7 +14,6 @@ typedef struct {
     mtn_context *ctx;
     mtn_roster_run *runs;
     int run_count, size;
-    int64_t room;
 } mtn_roster_builder;
 
 /* The caller sees to it that ranks are distinct and not negative. Finishing frees the builder. */

@@ -2,7 +2,7 @@
  *
  * A probe goes from a waiting rank to the one that it needs, and on from there if that has not yet
  * done its part and waits too. One that comes home proves a deadlock, however slow the ranks or the
- * network are (Chandy, Misra and Haas, 1983). A roll call collects every rank's whereabouts for the
+ * network are (Chandy, Misra and Haas, 1983). A roll call collects every rank's last call for the
  * report; of several at once, the weightiest and then that of the lowest rank goes on. */
 #include "process.h"
 
@@ -37,32 +37,32 @@ typedef struct mtn_probe_message {
     message content;
 } mtn_probe_message;
 
-typedef struct mtn_probe_round {
+typedef struct mtn_roll_call {
     int64_t serial;
     mtn_alarm alarm;
     bool outranked;
     int answers;
     mtn_last_call *all;
-} mtn_probe_round;
+} mtn_roll_call;
 
 /* Memory is from malloc, since diagnosis goes on after an error and must not cause one. */
 static void post(mtn_job *job, int rank, message content) {
-    mtn_probe_message *letter = job->watch.open ? malloc(sizeof *letter) : NULL;
-    if (!letter)
+    mtn_probe_message *outgoing = job->watch.open ? malloc(sizeof *outgoing) : NULL;
+    if (!outgoing)
         return;
-    *letter = (mtn_probe_message){.next = job->watch.outbox, .content = content};
-    job->watch.outbox = letter;
-    MPI_Issend(&letter->content, sizeof content, MPI_BYTE, rank, MTN_SIDE_WATCH, job->side,
-               &letter->request);
+    *outgoing = (mtn_probe_message){.next = job->watch.outbox, .content = content};
+    job->watch.outbox = outgoing;
+    MPI_Issend(&outgoing->content, sizeof content, MPI_BYTE, rank, MTN_SIDE_WATCH, job->side,
+               &outgoing->request);
 }
 
-static void drop_delivered_letters(mtn_hang_probe *watch) {
+static void drop_delivered(mtn_hang_probe *watch) {
     for (int done = 1; watch->outbox && done;) {
-        mtn_probe_message *letter = watch->outbox;
-        MPI_Test(&letter->request, &done, MPI_STATUS_IGNORE);
+        mtn_probe_message *outgoing = watch->outbox;
+        MPI_Test(&outgoing->request, &done, MPI_STATUS_IGNORE);
         if (done) {
-            watch->outbox = letter->next;
-            free(letter);
+            watch->outbox = outgoing->next;
+            free(outgoing);
         }
     }
 }
@@ -75,7 +75,7 @@ void mtn_hang_probe_raise(mtn_job *job, mtn_alarm alarm) {
 }
 
 static void send_probe(mtn_job *job, message probe) {
-    const mtn_need *need = job->watch.vigil->need;
+    const mtn_need *need = job->watch.long_wait->need;
     const int awaited = mtn_awaited_rank(need);
     if (awaited < 0 || !mtn_ok(&job->world) || probe.hops++ > job->world.ranks)
         return;
@@ -85,19 +85,19 @@ static void send_probe(mtn_job *job, message probe) {
 }
 
 static void hear_probe(mtn_job *job, const message *probe) {
-    const mtn_long_wait *vigil = job->watch.vigil;
-    if (!vigil || !mtn_ok(&job->world) ||
+    const mtn_long_wait *long_wait = job->watch.long_wait;
+    if (!long_wait || !mtn_ok(&job->world) ||
         !mtn_progress_counter_short_of(job, probe->id, probe->goal))
         return;
     if (probe->origin != job->world.rank)
         send_probe(job, *probe);
-    else if (probe->serial == vigil->serial)
+    else if (probe->serial == long_wait->serial)
         mtn_hang_probe_raise(job, MTN_DEADLOCK);
 }
 
 static void hear_roll_call(mtn_job *job, const message *call) {
     mtn_hang_probe *watch = &job->watch;
-    mtn_probe_round *own = watch->roll;
+    mtn_roll_call *own = watch->roll;
     if (own &&
         (call->alarm > own->alarm || (call->alarm == own->alarm && call->origin < job->world.rank)))
         own->outranked = true;
@@ -106,8 +106,8 @@ static void hear_roll_call(mtn_job *job, const message *call) {
     if (watch->alarm == MTN_LONG_WAIT)
         watch->alarm = MTN_NO_ALARM;
     /* A call that is met at the very start of a wait was about an earlier one. */
-    if (watch->vigil && watch->vigil->waited > FIRST_PROBE)
-        watch->vigil->reported = true;
+    if (watch->long_wait && watch->long_wait->waited > FIRST_PROBE)
+        watch->long_wait->reported = true;
     if (watch->patience > 0)
         watch->patience = fmax(watch->patience, call->patience);
     const int members = mtn_board_claim(job, call->serial);
@@ -117,7 +117,7 @@ static void hear_roll_call(mtn_job *job, const message *call) {
 }
 
 static void hear_answer(mtn_job *job, const message *answer) {
-    mtn_probe_round *roll = job->watch.roll;
+    mtn_roll_call *roll = job->watch.roll;
     if (!roll || answer->serial != roll->serial || answer->note.activity == MTN_SILENT)
         return;
     roll->answers += roll->all[answer->note.rank].activity == MTN_SILENT;
@@ -130,10 +130,10 @@ void mtn_hang_probe_poll(mtn_job *job) {
     message heard;
     while (mtn_side_receive(job, MTN_SIDE_WATCH, &heard, sizeof heard))
         hear[heard.kind](job, &heard);
-    drop_delivered_letters(&job->watch);
+    drop_delivered(&job->watch);
 }
 
-static void print_report(mtn_job *job, const mtn_probe_round *roll, double seconds) {
+static void print_report(mtn_job *job, const mtn_roll_call *roll, double seconds) {
     static const char *const headlines[] = {
         [MTN_DEADLOCK] = "ranks wait for each other in different calls",
         [MTN_MISMATCH] = "ranks are in different collective calls, or differ in their arguments"};
@@ -160,8 +160,8 @@ static void call_the_roll(mtn_job *job, int awaited) {
     mtn_hang_probe *watch = &job->watch;
     const int rank = job->world.rank, ranks = job->world.ranks;
     const double seconds = watch->alarm == MTN_TIMEOUT ? watch->timeout : watch->patience;
-    mtn_probe_round roll = {++watch->rolls * ranks + rank, watch->alarm,
-                            .all = calloc((size_t)ranks, sizeof *roll.all)};
+    mtn_roll_call roll = {++watch->rolls * ranks + rank, watch->alarm,
+                          .all = calloc((size_t)ranks, sizeof *roll.all)};
     const message call = {ROLL_CALL, rank, roll.serial, .alarm = roll.alarm,
                           .patience = PATIENCE_GROWTH * watch->patience};
     watch->alarm = MTN_NO_ALARM;
@@ -183,21 +183,21 @@ static void call_the_roll(mtn_job *job, int awaited) {
 
 void mtn_hang_probe_look(mtn_job *job) {
     mtn_hang_probe *watch = &job->watch;
-    mtn_long_wait *vigil = watch->vigil;
+    mtn_long_wait *long_wait = watch->long_wait;
     if (!watch->open)
         return;
-    const int awaited = mtn_awaited_rank(vigil->need);
+    const int awaited = mtn_awaited_rank(long_wait->need);
     mtn_board_note_wait(job, true, awaited);
-    if (vigil->waited > fmax(vigil->next_probe, FIRST_PROBE)) {
-        vigil->next_probe = 1.5 * vigil->waited;
-        send_probe(job, (message){PROBE, job->world.rank, .serial = vigil->serial});
+    if (long_wait->waited > fmax(long_wait->next_probe, FIRST_PROBE)) {
+        long_wait->next_probe = 1.5 * long_wait->waited;
+        send_probe(job, (message){PROBE, job->world.rank, .serial = long_wait->serial});
     }
-    if (watch->timeout > 0 && vigil->waited > watch->timeout)
+    if (watch->timeout > 0 && long_wait->waited > watch->timeout)
         mtn_hang_probe_raise(job, MTN_TIMEOUT);
-    else if (watch->patience > 0 && vigil->waited > watch->patience && !vigil->reported)
+    else if (watch->patience > 0 && long_wait->waited > watch->patience && !long_wait->reported)
         mtn_hang_probe_raise(job, MTN_LONG_WAIT);
     if (watch->alarm && !watch->heard && mtn_clock() > watch->alarm_due) {
-        vigil->reported = true;
+        long_wait->reported = true;
         call_the_roll(job, awaited);
     }
 }

@@ -35,12 +35,12 @@ enum { MTN_RETIRED_KEPT = 64 };
 typedef struct {
     bool open;
     double patience, timeout; /* seconds, or 0 for never */
-    mtn_long_wait *vigil;
-    int64_t vigils;
+    mtn_long_wait *long_wait;
+    int64_t long_waits;
 
-    struct mtn_board *board;     /* shared by the node's ranks; NULL if that failed */
-    struct mtn_board_entry *pin; /* this rank's place on it */
-    const char *pinned_call;
+    struct mtn_board *board;       /* shared by the node's ranks; NULL if that failed */
+    struct mtn_board_entry *entry; /* this rank's place on it */
+    const char *noted_call;
     const mtn_context *called_on; /* the context of the outermost call */
 
     mtn_progress_counter *tracked;
@@ -50,7 +50,7 @@ typedef struct {
     struct mtn_probe_message *outbox;
     mtn_alarm alarm, heard; /* this rank's own, and the weightiest that another has taken up */
     double alarm_due;
-    struct mtn_probe_round *roll; /* that this rank is calling */
+    struct mtn_roll_call *roll; /* that this rank is calling */
     int64_t rolls;
     struct mtn_exit_guard *guard;
 } mtn_hang_probe;
@@ -69,7 +69,7 @@ void mtn_hang_probe_start(mtn_job *job);
 void mtn_hang_probe_read_options(mtn_context *ctx);
 void mtn_hang_probe_stop(mtn_job *job);
 void mtn_hang_probe_poll(mtn_job *job);
-void mtn_hang_probe_look(mtn_job *job); /* from a wait that has a vigil */
+void mtn_hang_probe_look(mtn_job *job); /* from a long wait */
 void mtn_hang_probe_raise(mtn_job *job, mtn_alarm alarm);
 
 /* progress_counters.c. Whether this rank is known to be short of the goal; the job's rank, or -1.

@@ -32,9 +32,9 @@ static void give_way(mtn_job *job, double waited) {
         job->contended_until = after + CONTENDED_FOR;
 }
 
-static void end_vigil(mtn_job *job, mtn_long_wait *outer) {
+static void end_long_wait(mtn_job *job, mtn_long_wait *outer) {
     mtn_hang_probe *watch = &job->watch;
-    watch->vigil = outer;
+    watch->long_wait = outer;
     if (watch->alarm <= MTN_TIMEOUT || !mtn_ok(&job->world))
         watch->alarm = MTN_NO_ALARM;
     mtn_board_note_wait(job, false, -1);
@@ -45,27 +45,27 @@ static bool wait_loop(mtn_job *job, bool (*done)(void *), void *subject, const m
     if (done(subject))
         return true;
     const double start = mtn_clock();
-    mtn_long_wait vigil = {.need = need}, *const outer = job->watch.vigil;
+    mtn_long_wait long_wait = {.need = need}, *const outer = job->watch.long_wait;
     bool finished = false;
     for (int64_t polls = 1; !finished; polls++) {
         if (polls % POLLS_BETWEEN_LOOKS == 0)
-            vigil.waited = mtn_clock() - start;
-        if (polls % POLLS_BETWEEN_LOOKS == 0 && vigil.waited > YIELD_AFTER) {
-            if (!vigil.serial)
-                vigil.serial = ++job->watch.vigils;
-            job->watch.vigil = &vigil;
+            long_wait.waited = mtn_clock() - start;
+        if (polls % POLLS_BETWEEN_LOOKS == 0 && long_wait.waited > YIELD_AFTER) {
+            if (!long_wait.serial)
+                long_wait.serial = ++job->watch.long_waits;
+            job->watch.long_wait = &long_wait;
             mtn_hang_probe_look(job);
             mtn_errors_poll(job);
             if (ended_by_errors && !mtn_ok(&job->world))
                 break;
         }
-        give_way(job, vigil.waited);
+        give_way(job, long_wait.waited);
         if (job->collectives)
             job->advance_collectives(job);
         finished = done(subject);
     }
-    if (vigil.serial)
-        end_vigil(job, outer);
+    if (long_wait.serial)
+        end_long_wait(job, outer);
     mtn_timers_add_wait(job, start, mtn_clock());
     return finished;
 }

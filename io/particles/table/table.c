@@ -3,6 +3,7 @@
  * work. */
 #include "table.h"
 
+#include "array.h"
 #include "files/atomic_write.h"
 #include "layout.h"
 #include "particles/particle_file.h"
@@ -80,14 +81,13 @@ static mtn_delivery deal_lines(const batch *part, int64_t count, mtn_place *star
     mtn_context *ctx = part->ctx;
     const int takers = part->table ? ctx->ranks : 0;
     mtn_parcel *parcels = mtn_alloc(ctx, takers, sizeof *parcels);
-    int64_t size = 0, room = 0;
+    int64_t size = 0;
     char *text = NULL;
     for (int64_t k = 0; takers && k < count && mtn_ok(ctx); k++) {
         read_line(part->table);
         *start = k == 0 ? part->table->line_place : *start;
         const int64_t length = (int64_t)strlen(part->table->line) + 1;
-        if (size + length > room)
-            text = mtn_resize(ctx, text, room = 2 * room + MTN_SOURCE_BUFFER, 1);
+        text = mtn_grow(ctx, text, size + length, 1);
         if (!text)
             break;
         memcpy(text + size, part->table->line, (size_t)length);
