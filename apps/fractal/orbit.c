@@ -10,7 +10,7 @@ static bool is_whole(double power) {
     return power != 0 && fabs(power) <= LARGEST_WHOLE_POWER && power == (int)power;
 }
 
-/* Inverting first overflows only where the result does. lanes.h rounds in the same order. */
+/* Inverting first overflows only where the result does. lanes.c rounds in the same order. */
 static point whole_power(point z, int power) {
     if (power < 0) {
         const double scale = 1 / norm_of(z);

@@ -1,9 +1,9 @@
 /* Vectors of one width, for a kernel that is written once and built for each width.
  *
- * Under MTN_KERNEL a vector type has one size on every CPU, so such a kernel lives in a header of
- * its own, which includes this one. Three source files define MTN_VECTOR_BITS as 128, 256 or 512
- * and include it, and mtn_vector_bits says which build to call. Only x86-64 ever gets the wider
- * two. <muntin.h> leaves this header out. */
+ * Under MTN_KERNEL a vector type has one size on every CPU, so such a kernel lives in a file of
+ * its own, which includes this header. Compile it three times, with MTN_VECTOR_BITS defined as 128,
+ * 256 and 512; mtn_vector_bits says which build to call. Only x86-64 ever gets the wider two.
+ * <muntin.h> leaves this header out. */
 #ifndef MUNTIN_LANES_H
 #define MUNTIN_LANES_H
 

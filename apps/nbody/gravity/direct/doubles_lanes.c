@@ -1,0 +1,2 @@
+/* The direct sum in double precision, for each vector width. */
+#include "direct_lanes.h"

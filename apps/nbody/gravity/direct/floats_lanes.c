@@ -1,0 +1,3 @@
+/* The direct sum in single precision, for each vector width. */
+#define SINGLE
+#include "direct_lanes.h"
