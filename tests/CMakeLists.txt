@@ -1,5 +1,6 @@
 # Each tests/FOLDER/test_NAME.c runs on several layouts, as FOLDER.NAME.RANKSxTHREADS.
 # Each tests/FOLDER/test_NAME.py launches programs itself, and runs as FOLDER.NAME.
+# Either may lie in a subfolder, which is no part of its name.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(MUNTIN_PYTHON python3 HINTS /usr/bin REQUIRED DOC "With pytest, NumPy and h5py")
@@ -29,9 +30,9 @@ add_library(test_support STATIC support/parallel.c)
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC muntin_inside PkgConfig::CMOCKA)
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(source ${sources})
-  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1.\\2" name ${source})
+  string(REGEX REPLACE "([^/]*).*/test_(.*)\\.c" "\\1.\\2" name ${source})
   # Helpers that the tests of one folder share.
   get_filename_component(folder ${source} DIRECTORY)
   file(GLOB shared CONFIGURE_DEPENDS ${folder}/shared_*.c)
@@ -63,14 +64,14 @@ add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(fuzz_sources PRIVATE muntin_inside)
 
 # Programs that Python tests launch.
-file(GLOB sources CONFIGURE_DEPENDS */program_*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS program_*.c)
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE muntin MPI::MPI_C OpenMP::OpenMP_C)
 endforeach()
 
-add_library(preload_disk MODULE io/preload_disk.c)
+add_library(preload_disk MODULE io/run/preload_disk.c)
 target_compile_definitions(preload_disk PRIVATE _GNU_SOURCE)
 set_target_properties(preload_disk PROPERTIES C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -84,13 +85,13 @@ foreach(app fem fractal matmul nbody)
   target_link_options(program_starved_${app} PRIVATE LINKER:--wrap=main,--wrap=calloc,--wrap=sysconf)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 if(NOT MUNTIN_OPEN_MPI)
   list(FILTER sources EXCLUDE REGEX ^openmpi/)
 endif()
 list(FILTER sources EXCLUDE REGEX "^(cluster|nfs|slurm)/") # legs of .ci/run run these
 foreach(source ${sources})
-  string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1.\\2" name ${source})
+  string(REGEX REPLACE "([^/]*).*/test_(.*)\\.py" "\\1.\\2" name ${source})
   add_test(NAME ${name} COMMAND ${MUNTIN_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 500

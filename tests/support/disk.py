@@ -1,4 +1,4 @@
-"""Runs programs on the mock disk of tests/io/preload_disk.c."""
+"""Runs programs on the mock disk of tests/io/run/preload_disk.c."""
 import os
 from pathlib import Path
 
