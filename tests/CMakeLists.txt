@@ -71,6 +71,20 @@ foreach(source ${sources})
   target_link_libraries(${name} PRIVATE muntin MPI::MPI_C OpenMP::OpenMP_C)
 endforeach()
 
+# Programs written for release 1.0, built as a user would: with the compiler's own dialect.
+file(ARCHIVE_EXTRACT INPUT ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/version_1/examples.tar.gz
+     DESTINATION ${CMAKE_CURRENT_BINARY_DIR}/examples_1)
+file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/examples_1/*.c faults/programs/*.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(program_1_${name} ${source})
+  target_link_libraries(program_1_${name} PRIVATE muntin)
+  set_target_properties(program_1_${name} PROPERTIES C_EXTENSIONS ON)
+  target_compile_options(program_1_${name} PRIVATE -U_GNU_SOURCE -O1 -Wno-unused-parameter
+                         -Wno-unused-variable -Wno-misleading-indentation -Wno-format)
+endforeach()
+target_link_libraries(program_1_own_mpi PRIVATE Muntin::interop)
+
 add_library(preload_disk MODULE io/run/preload_disk.c)
 target_compile_definitions(preload_disk PRIVATE _GNU_SOURCE)
 set_target_properties(preload_disk PROPERTIES C_VISIBILITY_PRESET default
