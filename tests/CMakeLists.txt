@@ -26,7 +26,7 @@ if(MUNTIN_OPEN_MPI)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(test_support STATIC support/parallel.c)
+add_library(test_support STATIC support/parallel.c support/containers.c)
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC muntin_inside PkgConfig::CMOCKA)
 
@@ -56,6 +56,7 @@ target_include_directories(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_sources(tools.probe_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/probe/fit.c)
 target_include_directories(tools.probe_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
+target_link_options(field.loop PRIVATE LINKER:--wrap=mtn_exchange_begin,--wrap=mtn_exchange_end)
 target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to count exchanges
 
 # scripts/fuzz builds the fuzz targets; this tells clang-tidy how to read them.

@@ -29,9 +29,9 @@ typedef struct {
         if (job->what == FILL) {                                                                   \
             EACH_VALUE(type, a);                                                                   \
         } else if (job->what == SCALE) {                                                           \
-            EACH_VALUE(type, a * x[i]);                                                            \
+            EACH_VALUE(type, a *x[i]);                                                             \
         } else if (job->what == AXPBY) {                                                           \
-            EACH_VALUE(type, a * x[i] + b * y[i]);                                                 \
+            EACH_VALUE(type, a *x[i] + b * y[i]);                                                  \
         } else if (job->what == MULTIPLY) {                                                        \
             EACH_VALUE(type, x[i] * y[i]);                                                         \
         } else {                                                                                   \

@@ -57,6 +57,8 @@ void *mtn_field_edit(mtn_field *field) {
 }
 
 void *mtn_field_data(mtn_field *field) {
+    if (field && !field->exposed)
+        field->exposed = true;
     return field ? field->data : NULL;
 }
 

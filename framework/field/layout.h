@@ -46,6 +46,7 @@ struct mtn_field {
     void *data;
     void *spare;               /* a second array, for loops that update the field; or NULL */
     void *details;             /* the container's, which is freed with the field */
+    _Atomic bool exposed;      /* this rank has handed out a raw pointer */
     mtn_halo_depth fresh_halo; /* the same on all ranks */
 };
 

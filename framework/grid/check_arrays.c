@@ -30,11 +30,11 @@ static void point_at(const mtn_grid *grid, int64_t slot, int64_t point[3]) {
 
 void mtn_rehearsal_refuse(const mtn_rehearsal *stage, const char *deed, const mtn_prop *prop,
                           int64_t slot, const char *cure) {
-    const mtn_loop *loop = stage->loop;
+    const mtn_box_loop *loop = stage->loop;
     mtn_context *ctx = stage->ctx;
     const char *written = NULL, *place = "";
-    for (int k = loop->use_count - 1; k >= 0; k--)
-        written = loop->uses[k].written ? loop->uses[k].field->name : written;
+    for (int k = loop->base.use_count - 1; k >= 0; k--)
+        written = loop->base.uses[k].written ? loop->base.uses[k].field->name : written;
     int64_t point[3] = {0};
     point_at(loop->grid, slot, point);
     for (int axis = 0; axis < loop->grid->dimension && place; axis++)
@@ -44,8 +44,8 @@ void mtn_rehearsal_refuse(const mtn_rehearsal *stage, const char *deed, const mt
                        : prop->field ? mtn_format(ctx, "field \"%s\"", prop->field->name)
                                      : "a reduction's terms";
     mtn_fail(ctx, MTN_FAILED, "--check: the loop %s (%s) %s %s at point (%s), in step %lld, %s",
-             title, mtn_kernel_phrase((void (*)(void))loop->kernel).text, deed, name, place,
-             (long long)loop->step, cure);
+             title, mtn_kernel_phrase((void (*)(void))loop->base.kernel).text, deed, name, place,
+             (long long)loop->base.step, cure);
 }
 
 /* A halo that counts as fresh is not sent again, so it must equal the one that just came. */
@@ -72,7 +72,7 @@ static void compare_halo(const mtn_rehearsal *stage, const mtn_prop *prop) {
 }
 
 static void fetch_halo(const mtn_rehearsal *stage, const mtn_prop *prop) {
-    const mtn_loop *loop = stage->loop;
+    const mtn_box_loop *loop = stage->loop;
     const unsigned periodic = ((const mtn_grid_layout *)prop->field->layout)->periodic;
     mtn_exchange *halo =
         mtn_halo_exchange(loop->grid, periodic, MTN_HALO_FOR_A_STEP, 1, &prop->entry);
@@ -82,7 +82,7 @@ static void fetch_halo(const mtn_rehearsal *stage, const mtn_prop *prop) {
         return;
     if (prop->field->fresh_halo != MTN_HALO_STALE)
         compare_halo(stage, prop);
-    mtn_boundary_fill(prop->field, prop->truth, loop->points, loop->diagonals, loop->step);
+    mtn_boundary_fill(prop->field, prop->truth, loop->points, loop->diagonals, loop->base.step);
 }
 
 static void add_prop(mtn_rehearsal *stage, mtn_role role, const mtn_field *field, int64_t reach) {
@@ -122,29 +122,29 @@ static void add_prop(mtn_rehearsal *stage, mtn_role role, const mtn_field *field
 }
 
 static void add_undeclared(mtn_rehearsal *stage, const mtn_grid_layout *layout) {
-    const mtn_loop *loop = stage->loop;
+    const mtn_box_loop *loop = stage->loop;
     for (mtn_field *field = layout ? layout->layout.fields : NULL; field; field = field->next) {
-        bool declared = false;
-        for (int k = 0; k < loop->use_count; k++)
-            declared |= loop->uses[k].field == field;
+        bool declared = field == loop->base.mask;
+        for (int k = 0; k < loop->base.use_count; k++)
+            declared |= loop->base.uses[k].field == field;
         if (!declared)
             add_prop(stage, MTN_UNDECLARED, field, 0);
     }
 }
 
-mtn_rehearsal mtn_rehearsal_open(const mtn_loop *loop) {
+mtn_rehearsal mtn_rehearsal_open(const mtn_box_loop *loop) {
     const mtn_grid *grid = loop->grid;
     mtn_rehearsal stage = {loop, grid->ctx, .box = grid->blank};
-    const mtn_use *const end = loop->uses + loop->use_count;
-    for (const mtn_use *use = loop->uses; use < end; use++)
+    const mtn_use *const end = loop->base.uses + loop->base.use_count;
+    for (const mtn_use *use = loop->base.uses; use < end; use++)
         if (use->read)
             add_prop(&stage, MTN_INPUT, use->field, use->with_halo ? grid->halo : 0);
     const int inputs = stage.count;
-    for (const mtn_use *use = loop->uses; use < end; use++)
+    for (const mtn_use *use = loop->base.uses; use < end; use++)
         if (use->written)
             add_prop(&stage, MTN_OUTPUT, use->field, 0);
     const int fields = stage.count;
-    for (int k = 0; k < loop->reduction_count; k++)
+    for (int k = 0; k < loop->base.reduction_count; k++)
         add_prop(&stage, MTN_TERMS, NULL, 0);
     for (int staggered = 0; staggered < MTN_AXIS_SETS; staggered++)
         for (int periodic = 0; periodic < MTN_AXIS_SETS; periodic++)
@@ -154,7 +154,7 @@ mtn_rehearsal mtn_rehearsal_open(const mtn_loop *loop) {
     stage.box.in = (const double *const *)stage.arrays;
     stage.box.out = (double *const *)stage.arrays + inputs;
     stage.box.terms = (double *const *)stage.arrays + fields;
-    stage.box.step = loop->step;
+    stage.box.step = loop->base.step;
     return stage;
 }
 

@@ -58,14 +58,15 @@ static void expect(const mtn_rehearsal *stage, const mtn_prop *prop, char *value
 
 /* Runs the kernel on one point. Its results become the truth, or else are compared with that. */
 static bool run_point(mtn_rehearsal *stage, const int64_t point[3], bool learning) {
-    const mtn_loop *loop = stage->loop;
+    const mtn_box_loop *loop = stage->loop;
     const mtn_extent alone = around(stage, point, 0);
     const int64_t slot = slot_of(stage, point);
     FOR_PROPS(stage, prop) {
         if (is_result(prop))
             expect(stage, prop, prop->spoilt, slot);
     }
-    mtn_grid_run_kernel(loop->grid, alone, 0, &stage->box, loop->kernel, loop->user);
+    mtn_grid_run_kernel(loop->grid, alone, 0, &stage->box, (mtn_box_kernel *)loop->base.kernel,
+                        loop->base.user);
     bool same = true;
     FOR_PROPS(stage, prop) {
         if (!is_result(prop))
@@ -177,11 +178,16 @@ static void find_unset_results(const mtn_rehearsal *stage, const int64_t point[3
     }
 }
 
+static bool is_chosen(const mtn_rehearsal *stage, const int64_t point[3]) {
+    const mtn_field *mask = stage->loop->base.mask;
+    return !mask || ((const uint8_t *)mask->data)[slot_of(stage, point)];
+}
+
 static void rehearse(mtn_rehearsal *stage) {
     const mtn_extent points = stage->loop->points;
     int64_t at[3];
     MTN_FOR_POINTS(points, at) {
-        if (mtn_ok(stage->ctx))
+        if (mtn_ok(stage->ctx) && is_chosen(stage, at))
             run_point(stage, at, true);
     }
     find_stray_writes(stage, false);
@@ -189,6 +195,8 @@ static void rehearse(mtn_rehearsal *stage) {
     MTN_FOR_POINTS(points, at) {
         if (!mtn_ok(stage->ctx))
             return;
+        if (!is_chosen(stage, at))
+            continue;
         find_unset_results(stage, at);
         show_stencil(stage, at, true);
         const bool same = run_point(stage, at, false);
@@ -199,13 +207,14 @@ static void rehearse(mtn_rehearsal *stage) {
     find_stray_writes(stage, true);
 }
 
-int64_t mtn_check_loop(mtn_loop *loop) {
-    if (loop->runs >= loop->next_check) {
+int64_t mtn_check_loop(mtn_loop *base) {
+    mtn_box_loop *loop = (mtn_box_loop *)base;
+    if (loop->base.runs >= loop->base.next_check) {
         mtn_rehearsal stage = mtn_rehearsal_open(loop);
         if (mtn_ok(stage.ctx) && loop->grid->mine.slots > 0)
             rehearse(&stage);
         mtn_rehearsal_close(&stage);
-        loop->next_check = loop->runs + 1 + loop->runs / 4;
+        loop->base.next_check = loop->base.runs + 1 + loop->base.runs / 4;
     }
-    return loop->next_check - loop->runs;
+    return loop->base.next_check - loop->base.runs;
 }

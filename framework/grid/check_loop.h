@@ -2,8 +2,8 @@
 #ifndef MTN_CHECK_LOOP_H
 #define MTN_CHECK_LOOP_H
 
+#include "box_loop.h"
 #include "exchange/check_exchange.h"
-#include "grid_loop.h"
 
 /* How far past the halo a stray read or write may go, and still be named. */
 enum { MTN_STRAY_REACH = 3 };
@@ -24,7 +24,7 @@ typedef struct {
 } mtn_prop;
 
 typedef struct {
-    const mtn_loop *loop;
+    const mtn_box_loop *loop;
     mtn_context *ctx;
     int count;
     mtn_prop *props; /* by role */
@@ -38,7 +38,7 @@ static inline char *mtn_prop_entry(const mtn_prop *prop, char *array, int64_t sl
 
 /* check_arrays.c. The first is collective, and leaves every array showing its true values, and the
  * outputs spoilt. The last gives the undeclared fields their values back. */
-mtn_rehearsal mtn_rehearsal_open(const mtn_loop *loop);
+mtn_rehearsal mtn_rehearsal_open(const mtn_box_loop *loop);
 void mtn_prop_show(const mtn_rehearsal *stage, const mtn_prop *prop, const char *values);
 void mtn_rehearsal_close(mtn_rehearsal *stage);
 

@@ -52,9 +52,9 @@ void mtn_grid_hold_sides(mtn_field *field) {
     mtn_grid *grid = field->layout->container;
     const mtn_grid_details *details = mtn_grid_details_of(grid, field, __func__);
     if (details && details->layout->staggered & ~details->layout->periodic)
-        mtn_boundary_pin(field, field->data,
-                         mtn_grid_owned_points(grid, details->layout->staggered &
-                                                         ~details->layout->periodic));
+        mtn_boundary_pin(
+            field, field->data,
+            mtn_grid_owned_points(grid, details->layout->staggered & ~details->layout->periodic));
 }
 
 static mtn_grid_layout *layout_for(mtn_grid *grid, unsigned staggered, unsigned periodic) {

@@ -1,5 +1,5 @@
 /* Sets a grid's field from a function of the position. */
-#include "grid_loop.h"
+#include "box_loop.h"
 
 typedef struct {
     const mtn_field *field;

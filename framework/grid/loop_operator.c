@@ -2,7 +2,7 @@
  *
  * With values on its sides the loop gives A x + g. True residuals use it as it is, and search
  * directions get the same sides with values of zero. */
-#include "grid_loop.h"
+#include "box_loop.h"
 
 #include "krylov/solver.h"
 #include <string.h>
@@ -72,7 +72,8 @@ static void subtract_sides(int64_t first, int64_t count, mtn_tally *tallies, con
 static void pose(void *self, const mtn_field *b, mtn_field *x, double *load) {
     loop_operator *system = self;
     mtn_field *direction = system->solver->direction, *image = system->solver->image;
-    const mtn_grid_details *given = mtn_grid_details_of(system->loop->grid, x, "mtn_solver_solve");
+    const mtn_grid_details *given =
+        mtn_grid_details_of(mtn_box_loop_of(system->loop)->grid, x, "mtn_solver_solve");
     if (!given)
         return;
     mtn_grid_details *sides = direction->details;
@@ -149,10 +150,11 @@ static void mark_held_points(const mtn_solver *solver, double *diagonal, bool *i
 static void describe(void *self, double *diagonal, bool *isolated) {
     const loop_operator *system = self;
     const mtn_solver *solver = system->solver;
-    probe job = {solver, system->loop->grid, diagonal, .colour = -1};
+    probe job = {solver, mtn_box_loop_of(system->loop)->grid, diagonal, .colour = -1};
     plan_colours(&job);
     const int64_t colours = job.point_colours * solver->system.components;
-    mtn_loop *patterns = mtn_grid_loop(system->loop->grid, read_and_set_pattern, &job);
+    mtn_loop *patterns =
+        mtn_grid_loop(mtn_box_loop_of(system->loop)->grid, read_and_set_pattern, &job);
     if (patterns)
         patterns->checked = false;
     mtn_loop_writes(patterns, solver->direction);
@@ -175,6 +177,8 @@ static int64_t version(void *self) {
 static const char *find_vectors(loop_operator *system) {
     const mtn_loop *loop = system->loop;
     int written = 0;
+    if (!mtn_box_loop_of(system->loop))
+        return "must be a grid's";
     for (int k = loop->use_count - 1; k >= 0; k--) {
         if (loop->uses[k].read && loop->uses[k].written)
             return "must not update a field; declare x with mtn_loop_reads, and A x with "
@@ -195,7 +199,7 @@ static const char *find_vectors(loop_operator *system) {
 mtn_solver *mtn_loop_solver(mtn_loop *loop, const mtn_solver_desc *desc) {
     if (!loop)
         return NULL;
-    mtn_context *ctx = loop->grid->ctx;
+    mtn_context *ctx = loop->ctx;
     MTN_COLLECTIVE(ctx);
     loop_operator found = {.loop = loop};
     const char *fault = mtn_ok(ctx) ? find_vectors(&found) : NULL;
@@ -210,6 +214,8 @@ mtn_solver *mtn_loop_solver(mtn_loop *loop, const mtn_solver_desc *desc) {
         pose,      .frees_self = true};
     if (!(self->solver = mtn_solver_for_operator(system, desc)))
         return NULL;
-    mtn_grid_details_of(loop->grid, self->solver->direction, __func__);
-    return mtn_grid_details_of(loop->grid, self->solver->image, __func__) ? self->solver : NULL;
+    mtn_grid_details_of(mtn_box_loop_of(loop)->grid, self->solver->direction, __func__);
+    return mtn_grid_details_of(mtn_box_loop_of(loop)->grid, self->solver->image, __func__)
+               ? self->solver
+               : NULL;
 }

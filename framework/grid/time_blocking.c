@@ -6,7 +6,7 @@
  * Then, once the halo is here, the threads share the seams between the cores, in bands of rows
  * that lean likewise. The seams at the rank's edge reach out into the halo as far as later steps
  * will need. */
-#include "grid_loop.h"
+#include "box_loop.h"
 
 enum { POINTS_WORTH_A_THREAD = 4096, TILE_POINTS = 2048, LONGEST_TILE_ROW = 1024 };
 static const int64_t UNCUT = INT64_MAX / 4;
@@ -16,7 +16,7 @@ typedef struct {
 } stretch;
 
 typedef struct {
-    mtn_loop *loop;
+    mtn_box_loop *loop;
     int steps, threads, block_count;
     int blocks[3];
     int64_t reach[3], tile[3];
@@ -67,7 +67,7 @@ static void choose_tiles(sweep *job) {
 
 /* What a step must cover, so that the last one can cover the rank's own points. */
 static stretch needed(const sweep *job, int axis, int step) {
-    const mtn_loop *loop = job->loop;
+    const mtn_box_loop *loop = job->loop;
     const int64_t margin = (job->steps - 1 - step) * job->reach[axis];
     const stretch wide = {loop->points.low[axis] - margin, loop->points.high[axis] + margin};
     const int64_t end = loop->grid->blank.cells[axis] + mtn_has_axis(loop->closed, axis);
@@ -89,15 +89,6 @@ static stretch core_of(const sweep *job, int axis, int block, int step) {
     if (block < blocks - 1)
         core.high = mtn_min(core.high, mtn_block_start(length, blocks, block + 1) - from_thread);
     return (stretch){first + core.low, first + core.high};
-}
-
-/* MPI moves a large message only when it is asked. */
-static void poll(sweep *job) {
-    if (mtn_thread_index() != 0 || job->arrived)
-        return;
-    job->arrived = true;
-    for (int k = 0; k < job->loop->exchange_count; k++)
-        job->arrived &= mtn_exchange_test(job->loop->exchanges[k]);
 }
 
 static void sweep_core(sweep *job, int block) {
@@ -128,13 +119,14 @@ static void sweep_core(sweep *job, int block) {
                     mtn_loop_fill_sides(job->loop, tile, step);
                     mtn_loop_run_tile(job->loop, tile, step);
                 }
-                poll(job);
+                if (mtn_thread_index() == 0 && !job->arrived)
+                    job->arrived = mtn_loop_poll(&job->loop->base);
             }
 }
 
 /* Shares a seam among the threads, in tiles of rows, or for a line in pieces of it. */
 static void sweep_seam(const sweep *job, mtn_extent seam, int step) {
-    const mtn_loop *loop = job->loop;
+    const mtn_box_loop *loop = job->loop;
     if (mtn_extent_points(seam) == 0)
         return;
     const int64_t width = seam.high[0] - seam.low[0], height = seam.high[1] - seam.low[1];
@@ -197,14 +189,14 @@ static void sweep_band(const sweep *job, stretch rows) {
 }
 
 static bool plan_sweep(sweep *job) {
-    const mtn_loop *loop = job->loop;
+    const mtn_box_loop *loop = job->loop;
     const mtn_extent *cells = &loop->grid->mine.cells;
     choose_blocks(job);
     choose_tiles(job);
     bool seams = job->threads > 1 && loop->halo > 0 && (job->steps > 1 || loop->diagonals);
     for (int axis = 0; axis < loop->grid->dimension; axis++) {
         const bool wraps = mtn_has_axis(loop->wrapped, axis);
-        const bool waits = loop->exchange_count > 0 || job->steps > 1;
+        const bool waits = loop->base.exchange_count > 0 || job->steps > 1;
         job->reach[axis] = loop->halo;
         job->open[axis][0] = waits && (wraps || cells->low[axis] > 0);
         job->open[axis][1] = waits && (wraps || cells->high[axis] < loop->grid->blank.cells[axis]);
@@ -213,21 +205,31 @@ static bool plan_sweep(sweep *job) {
     return seams;
 }
 
-void mtn_loop_sweep(mtn_loop *loop, int steps) {
-    sweep job = {loop, steps, .blocks = {1, 1, 1}};
-    const bool seams = plan_sweep(&job), owns = loop->grid->mine.slots > 0;
-    if (owns && mtn_ok(loop->grid->ctx)) {
+static void sweep_bands(const sweep *job) {
+    const stretch rows = needed(job, 1, 0);
+    const int64_t band = job->loop->grid->dimension == 3 && job->steps > 1 ? job->tile[1] : UNCUT;
+    for (int64_t y = rows.low; y < rows.high + (job->steps - 1) * job->reach[1]; y += band)
+        sweep_band(job, (stretch){y, y + band});
+}
+
+/* Even a parallel region of one thread costs a tiny problem more than its kernel does. */
+void mtn_box_loop_sweep(mtn_loop *base, int steps) {
+    sweep job = {(mtn_box_loop *)base, steps, .blocks = {1, 1, 1}};
+    const bool seams = plan_sweep(&job), owns = job.loop->grid->mine.slots > 0;
+    if (owns && mtn_ok(base->ctx) && job.threads == 1) {
+        sweep_core(&job, 0);
+    } else if (owns && mtn_ok(base->ctx)) {
 #pragma omp parallel for schedule(static, 1) num_threads(job.threads)
         for (int block = 0; block < job.block_count; block++)
             sweep_core(&job, block);
     }
-    for (int k = 0; k < loop->exchange_count; k++)
-        mtn_exchange_end(loop->exchanges[k]);
-    if (!owns || !seams || !mtn_ok(loop->grid->ctx))
+    mtn_loop_end_exchanges(base);
+    if (!owns || !seams || !mtn_ok(base->ctx))
         return;
-    const stretch rows = needed(&job, 1, 0);
-    const int64_t band = loop->grid->dimension == 3 && steps > 1 ? job.tile[1] : UNCUT;
+    if (job.threads == 1) {
+        sweep_bands(&job);
+        return;
+    }
 #pragma omp parallel num_threads(job.threads)
-    for (int64_t y = rows.low; y < rows.high + (steps - 1) * job.reach[1]; y += band)
-        sweep_band(&job, (stretch){y, y + band});
+    sweep_bands(&job);
 }

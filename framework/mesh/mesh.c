@@ -82,6 +82,8 @@ void mtn_elements_free(mtn_context *ctx, mtn_elements *elements) {
     mtn_free(ctx, elements->nodes);
     mtn_free(ctx, elements->tags);
     mtn_free(ctx, elements->groups);
+    mtn_free(ctx, elements->blocks.offsets);
+    mtn_free(ctx, elements->blocks.elements);
     *elements = (mtn_elements){.layout = elements->layout};
 }
 

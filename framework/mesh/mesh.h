@@ -6,6 +6,15 @@
 #include "rebalance_policy.h"
 #include <muntin/mesh.h>
 
+/* For each block of owned nodes, the elements of one dimension that touch its rows. One thread
+ * assembles a block. */
+typedef struct {
+    int64_t count;
+    int shift;         /* row r is in block r >> shift */
+    int64_t *offsets;  /* block b has elements[offsets[b]] to elements[offsets[b + 1] - 1] */
+    int32_t *elements; /* slots, in ascending id */
+} mtn_row_blocks;
+
 /* The elements of one dimension that this rank holds, by slot. */
 typedef struct {
     mtn_layout *layout;
@@ -15,6 +24,7 @@ typedef struct {
     int64_t *tags;
     int32_t *groups; /* `group_room` for each element: positions of groups plus one, then zeros */
     int node_room, group_room; /* the most that an element has on any rank */
+    mtn_row_blocks blocks;     /* made on first use */
 } mtn_elements;
 
 /* What travels with a node's id. Its place on the curve is fixed when the mesh is created. */
@@ -58,6 +68,9 @@ static inline void mtn_mesh_count_move(const mtn_mesh *mesh) {
     for (int d = 0; d < 4; d++)
         mesh->elements[d].layout->generation++;
 }
+
+/* The blocks have the same rows for every dimension. Check mtn_ok. */
+mtn_row_blocks mtn_mesh_row_blocks(mtn_mesh *mesh, int dimension);
 
 /* Frees the arrays, and keeps the layout. */
 void mtn_elements_free(mtn_context *ctx, mtn_elements *elements);

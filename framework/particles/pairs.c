@@ -2,11 +2,10 @@
  * that the kernel cannot tell when or where the lists were made. */
 #include "neighbours.h"
 
-#include "loop/check_ranges.h"
 #include <math.h>
 
 /* Few enough for their pairs to stay in the first-level cache. */
-enum { RANGE = 8, RANGES_A_TURN = 8 };
+enum { RANGE = 8, LONGEST_BATCH = 64 };
 
 typedef struct {
     int64_t room;
@@ -15,12 +14,11 @@ typedef struct {
 } pair_arrays;
 
 typedef struct {
+    mtn_loop loop;
     mtn_particles *particles;
-    mtn_pair_kernel *kernel;
-    void *user;
-    int beyond[3];       /* images on each side of the nearest that can be within the cutoff */
-    int64_t images;      /* in all */
-    pair_arrays *arrays; /* by thread */
+    int beyond[3];        /* images on each side of the nearest that can be within the cutoff */
+    int64_t images;       /* in all */
+    pair_arrays arrays[]; /* by thread */
 } pair_loop;
 
 static void set_room(mtn_context *ctx, pair_arrays *arrays, int64_t room) {
@@ -93,13 +91,13 @@ MTN_KERNEL static int64_t add_pairs(const pair_loop *loop, const pair_arrays *ar
     return count;
 }
 
-static void run_ranges(int64_t first, int64_t end, int thread, void *user) {
-    const pair_loop *loop = user;
+static void run(const mtn_loop *base, const mtn_worker *worker, mtn_batch slots) {
+    pair_loop *loop = (pair_loop *)base;
     const mtn_particles *particles = loop->particles;
-    pair_arrays *arrays = &loop->arrays[thread];
+    pair_arrays *arrays = &loop->arrays[worker->thread];
     int64_t *work = particles->work->data, start[RANGE + 1] = {0};
-    for (int64_t last; first < end; first = last) {
-        last = mtn_min(first + RANGE, end);
+    for (int64_t first = slots.first, last; first < slots.end; first = last) {
+        last = mtn_min(first + RANGE, slots.end);
         const int64_t listed = particles->lists.start[last] - particles->lists.start[first];
         const int64_t room = listed * (loop->images + 1);
         if (room > arrays->room)
@@ -111,45 +109,89 @@ static void run_ranges(int64_t first, int64_t end, int thread, void *user) {
             work[slot] = 1 + start[k + 1] - start[k];
         }
         double *const *offset = arrays->offset;
-        const mtn_pairs pairs = {
-            first, last, start, arrays->other, {offset[0], offset[1], offset[2]}, arrays->squared};
-        loop->kernel(&pairs, loop->user);
+        const mtn_pairs pairs = {.first = first,
+                                 .end = last,
+                                 .start = start,
+                                 .other = arrays->other,
+                                 .offset = {offset[0], offset[1], offset[2]},
+                                 .distance_squared = arrays->squared,
+                                 .thread = worker->thread,
+                                 .in = worker->in,
+                                 .out = worker->out,
+                                 .terms = worker->terms,
+                                 .step = base->step};
+        ((mtn_pair_kernel *)base->kernel)(&pairs, base->user);
     }
+}
+
+static void batch_particles(mtn_particles *particles) {
+    const mtn_layout *layout = particles->layout;
+    mtn_neighbour_lists *lists = &particles->lists;
+    uint8_t *rim =
+        layout->slots > layout->owned ? mtn_alloc(particles->ctx, layout->owned, 1) : NULL;
+    const int64_t owned = rim ? layout->owned : 0;
+#pragma omp parallel for num_threads(mtn_layout_threads(layout))
+    for (int64_t slot = 0; slot < owned; slot++) {
+        int32_t highest = 0;
+        for (int64_t k = lists->start[slot]; k < lists->start[slot + 1]; k++)
+            highest = lists->others[k] > highest ? lists->others[k] : highest;
+        rim[slot] = highest >= owned;
+    }
+    lists->batches = mtn_batches_create(layout, rim, LONGEST_BATCH);
+    mtn_free(particles->ctx, rim);
+}
+
+static void study(mtn_loop *loop) {
+    mtn_particles *particles = ((pair_loop *)loop)->particles;
+    if (!particles->lists.batches.items)
+        batch_particles(particles);
+    loop->batches = particles->lists.batches;
+}
+
+static void prepare(mtn_loop *loop) {
+    mtn_particles_settle(((pair_loop *)loop)->particles);
+}
+
+static void release(mtn_loop *loop) {
+    for (int thread = 0; thread < loop->ctx->threads; thread++)
+        set_room(loop->ctx, &((pair_loop *)loop)->arrays[thread], 0);
+}
+
+static mtn_loop *create(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
+                        const char *call) {
+    static const mtn_loop_kind pairs = {.region = "pairs",
+                                        .item = "particle",
+                                        .prepare = prepare,
+                                        .study = study,
+                                        .run = run,
+                                        .release = release};
+    if (!particles)
+        return NULL;
+    mtn_context *ctx = particles->ctx;
+    if (particles->desc.cutoff == 0)
+        mtn_fail(ctx, MTN_FAILED, "%s needs particles with a cutoff", call);
+    pair_loop *loop =
+        (pair_loop *)mtn_loop_create(ctx, sizeof *loop + (size_t)ctx->threads * sizeof(pair_arrays),
+                                     &pairs, particles->layout, (void (*)(void))kernel, user, call);
+    if (!loop)
+        return NULL;
+    loop->particles = particles;
+    loop->images = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        const double period = particles->period[axis];
+        loop->beyond[axis] = period > 0 ? (int)floor(particles->desc.cutoff / period + 0.5) : 0;
+        loop->images *= 2 * loop->beyond[axis] + 1;
+    }
+    mtn_loop_declare(&loop->loop, (mtn_use){particles->positions, .with_halo = true}, call);
+    return &loop->loop;
+}
+
+mtn_loop *mtn_particles_pair_loop(mtn_particles *particles, mtn_pair_kernel *kernel, void *user) {
+    return create(particles, kernel, user, __func__);
 }
 
 void mtn_particles_for_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
                              int count, mtn_field *const *reads) {
-    if (!particles)
-        return;
-    mtn_context *ctx = particles->ctx;
-    MTN_COLLECTIVE(ctx);
-    if (!kernel || particles->desc.cutoff == 0)
-        mtn_fail(ctx, MTN_FAILED,
-                 "mtn_particles_for_pairs needs a kernel, and particles with a cutoff");
-    mtn_particles_update(particles);
-    for (int k = 0; k < count && mtn_ok(ctx); k++) {
-        if (mtn_field_layout(reads[k]) == particles->layout)
-            mtn_ghosts_update(reads[k]);
-        else
-            mtn_fail(ctx, MTN_FAILED,
-                     "mtn_particles_for_pairs: reads[%d] is not on these particles", k);
-    }
-    MTN_PHASE(ctx, "pairs");
-    pair_loop loop = {particles, kernel, user, .images = 1};
-    for (int axis = 0; axis < 3; axis++) {
-        const double period = particles->period[axis];
-        loop.beyond[axis] = period > 0 ? (int)floor(particles->desc.cutoff / period + 0.5) : 0;
-        loop.images *= 2 * loop.beyond[axis] + 1;
-    }
-    loop.arrays = mtn_alloc(ctx, ctx->threads, sizeof *loop.arrays);
-    if (mtn_checking(ctx))
-        mtn_check_ranges(&(mtn_range_loop){particles->layout, __func__, "particle",
-                                           (void (*)(void))kernel, count, reads,
-                                           particles->positions, .run = run_ranges, .user = &loop});
-    else
-        mtn_parallel_for(ctx, particles->layout->owned, (int64_t)RANGE * RANGES_A_TURN, run_ranges,
-                         &loop);
-    for (int thread = 0; loop.arrays && thread < ctx->threads; thread++)
-        set_room(ctx, &loop.arrays[thread], 0);
-    mtn_free(ctx, loop.arrays);
+    MTN_COLLECTIVE(particles ? particles->ctx : NULL);
+    mtn_loop_run_undeclared(create(particles, kernel, user, __func__), count, reads);
 }

@@ -6,7 +6,7 @@
 
 /* In units of work. The second stands for the messages of a rebalancing, however few particles. */
 enum { MOVE_COST = 40, LEAST_MOVE_COST = 4000 };
-enum { MOST_PERIODS_IN_CUTOFF = 16, RANGE = 2048 };
+enum { MOST_PERIODS_IN_CUTOFF = 16 };
 
 enum { BYTES_OF_A_BARE_PARTICLE = 40 }; /* its id, position and work */
 
@@ -105,9 +105,21 @@ mtn_field *mtn_particles_work(const mtn_particles *particles) {
     return particles ? particles->work : NULL;
 }
 
+typedef struct {
+    mtn_range_kernel *kernel;
+    void *user;
+} plain_call;
+
+static void call_on_range(const mtn_range *range, void *user) {
+    const plain_call *call = user;
+    call->kernel(range->first, range->end, range->thread, call->user);
+}
+
 void mtn_particles_for_each(mtn_particles *particles, mtn_range_kernel *kernel, void *user) {
-    if (particles)
-        mtn_parallel_for(particles->ctx, particles->layout->owned, RANGE, kernel, user);
+    plain_call call = {kernel, user};
+    mtn_loop_run_undeclared(
+        mtn_layout_loop(mtn_particles_layout(particles), kernel ? call_on_range : NULL, &call), 0,
+        NULL);
 }
 
 static int64_t work_here(const mtn_particles *particles) {

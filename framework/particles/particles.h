@@ -3,15 +3,17 @@
 #define MTN_PARTICLES_H
 
 #include "hilbert.h"
+#include "loop/loop.h"
 #include "migrate.h"
 #include "rebalance_policy.h"
 #include <muntin/particles.h>
 
 /* Those that were within the cutoff and the skin when the particles were last settled. */
 typedef struct {
-    int64_t *start;     /* by owned slot, and one more */
-    int32_t *others;    /* slots, in ascending id; a particle lists itself too */
-    double (*where)[3]; /* the owned positions then */
+    int64_t *start;      /* by owned slot, and one more */
+    int32_t *others;     /* slots, in ascending id; a particle lists itself too */
+    double (*where)[3];  /* the owned positions then */
+    mtn_batches batches; /* for pair loops; made on first use */
 } mtn_neighbour_lists;
 
 struct mtn_particles {
@@ -42,6 +44,9 @@ static inline mtn_particles *mtn_particles_of(const mtn_layout *layout) {
 /* Wraps positions into the periodic box, and fails on every rank, naming the least id, if one is
  * not finite. Returns mtn_ok. Collective. */
 bool mtn_particles_check_positions(mtn_particles *particles);
+
+/* mtn_particles_update, but it may leave the ghosts' positions stale. Collective. */
+void mtn_particles_settle(mtn_particles *particles);
 
 /* Counts one step with the work as it is, and says whether to share it out anew, as it always does
  * the first time. Whoever then does so calls the second, after the move. Both are collective. */

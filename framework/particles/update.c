@@ -106,13 +106,23 @@ static void list_neighbours(mtn_particles *particles) {
     mtn_free(particles->ctx, points.items);
 }
 
+/* The ranks meet here anyway, so they also learn whether any could have written positions unseen.
+ */
+static bool lists_hold_everywhere(const mtn_particles *particles) {
+    enum { UNTOUCHED, EXPOSED, OUTDATED };
+    const int64_t worst = mtn_all_max(particles->ctx, !mtn_lists_hold(particles)      ? OUTDATED
+                                                      : particles->positions->exposed ? EXPOSED
+                                                                                      : UNTOUCHED);
+    if (worst == EXPOSED)
+        mtn_field_changed(particles->positions);
+    return worst != OUTDATED;
+}
+
 static void settle_by_place(mtn_particles *particles) {
     const bool rebalance = mtn_particles_rebalance_due(particles) || !particles->cuts;
     const bool listed = particles->desc.cutoff > 0;
-    if (listed && !rebalance && !mtn_all_max(particles->ctx, !mtn_lists_hold(particles))) {
-        mtn_ghosts_update(particles->positions);
+    if (listed && !rebalance && lists_hold_everywhere(particles))
         return;
-    }
     if (rebalance)
         cut_curve(particles);
     migrate(particles);
@@ -122,10 +132,7 @@ static void settle_by_place(mtn_particles *particles) {
         mtn_particles_rebalanced(particles);
 }
 
-void mtn_particles_update(mtn_particles *particles) {
-    if (!particles)
-        return;
-    MTN_COLLECTIVE(particles->ctx);
+void mtn_particles_settle(mtn_particles *particles) {
     MTN_PHASE(particles->ctx, "migrate");
     if (!mtn_particles_check_positions(particles))
         return;
@@ -134,4 +141,13 @@ void mtn_particles_update(mtn_particles *particles) {
     else
         settle_by_place(particles);
     particles->settled = particles->layout->generation;
+}
+
+void mtn_particles_update(mtn_particles *particles) {
+    if (!particles)
+        return;
+    MTN_COLLECTIVE(particles->ctx);
+    mtn_particles_settle(particles);
+    if (particles->positions->fresh_halo == MTN_HALO_STALE)
+        mtn_ghosts_update(particles->positions);
 }

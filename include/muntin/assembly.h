@@ -1,7 +1,8 @@
-/* Assembling matrices and vectors on a mesh's nodes from a kernel that works on elements. */
+/* Loops over a mesh's elements, and assembling matrices and vectors on its nodes from them. */
 #ifndef MUNTIN_ASSEMBLY_H
 #define MUNTIN_ASSEMBLY_H
 
+#include <muntin/loop.h>
 #include <muntin/mesh.h>
 
 /* Elements of one shape. With n nodes an element and m = n * components, element e has nodes from
@@ -16,19 +17,31 @@ typedef struct {
     const double *coordinates; /* x, y, z for each entry of `nodes` */
     double *matrices;          /* zeroed for the kernel to fill; NULL if no matrix is assembled */
     double *vectors;           /* likewise */
+    const double *const *in;   /* whole arrays, by the slot of a node or an element */
+    double *const *out;        /* likewise, by element */
+    double *const *terms;      /* for each of the loop's reductions, element e's is at e */
+    int64_t step;
 } mtn_element_batch;
 
-/* Runs on several threads at once, and may see an element more than once. */
+/* Runs on several threads at once, and in assembly may see an element more than once. */
 typedef void mtn_element_kernel(const mtn_element_batch *batch, void *user);
 
 /* A zero matrix on the nodes, with a block for each pair that share an element. Collective. */
 MTN_API mtn_matrix *mtn_mesh_matrix(mtn_mesh *mesh, int components);
 
-/* Adds the kernel's results for every element of a dimension to a matrix from mtn_mesh_matrix and
- * to the owned values of a field of doubles on the nodes; either may be NULL. Each row adds its
- * elements in ascending id, so the bits are the same on any layout. `reads` are the `count` fields,
- * on nodes or elements, that the kernel reads; their ghosts are brought up to date first. A matrix
- * loses its constraints. Collective. */
+/* A loop over the elements of a dimension. It reads fields on them and on the nodes, and writes
+ * fields on them. */
+MTN_API mtn_loop *mtn_mesh_element_loop(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
+                                        void *user);
+
+/* Has each step of such a loop add its kernel's results to a matrix from mtn_mesh_matrix and to the
+ * owned values of a field of doubles on the nodes; either may be NULL, and a later call replaces
+ * both. Each row adds its elements in ascending id, so the bits are the same on any layout. A
+ * matrix loses its constraints. The loop may reduce, but writes no field. */
+MTN_API void mtn_loop_assembles(mtn_loop *loop, mtn_matrix *matrix, mtn_field *vector);
+
+/* The short form: assembles once, with a kernel that gets its arrays from mtn_field_data. `reads`
+ * are the `count` fields that it reads; their ghosts are fetched every time. Collective. */
 MTN_API void mtn_mesh_assemble(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
                                void *user, int count, mtn_field *const *reads, mtn_matrix *matrix,
                                mtn_field *vector);

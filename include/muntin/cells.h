@@ -2,6 +2,7 @@
 #ifndef MUNTIN_CELLS_H
 #define MUNTIN_CELLS_H
 
+#include <muntin/loop.h>
 #include <muntin/mesh.h>
 
 /* A face as one of its cells sees it. The other cell sees the same bits of area and centre, and
@@ -25,6 +26,10 @@ typedef struct {
     const mtn_face *faces;
     const double *volumes; /* areas in 2-D, and lengths in 1-D */
     const double (*centers)[3];
+    const double *const *in; /* these four are as in mtn_range */
+    double *const *out;
+    double *const *terms;
+    int64_t step;
 } mtn_cells;
 /* NOLINTBEGIN(bugprone-macro-parentheses): `face` is declared here */
 #define MTN_FOR_FACES(cells, cell, face)                                                           \
@@ -39,13 +44,16 @@ typedef struct {
  * two cells or with two on one side, are refused. Collective. */
 MTN_API void mtn_mesh_add_faces(mtn_mesh *mesh, int layers);
 
-/* It runs on any thread and gets its arrays from mtn_field_data. It writes only the range's slots,
- * of fields that it does not read at other cells. */
+/* It runs on any thread, and writes only the range's slots. It may read other cells up to as many
+ * faces away as there are layers. */
 typedef void mtn_cell_kernel(const mtn_cells *cells, void *user);
 
-/* Runs the kernel once on each owned cell of a mesh with faces. `reads` are the `count` cell fields
- * that it reads at other cells, up to as many faces away as there are layers. Their ghosts are
- * updated while it works on the interior. Collective. */
+/* A loop over the owned cells of a mesh with faces, for fields on its cells. */
+MTN_API mtn_loop *mtn_mesh_cell_loop(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user);
+
+/* The short form: runs once a kernel that gets its arrays from mtn_field_data, and may use any
+ * field at its own slots. `reads` are the `count` fields that it reads at other cells, and so may
+ * not write. Their ghosts are fetched every time. Collective. */
 MTN_API void mtn_mesh_for_cells(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, int count,
                                 mtn_field *const *reads);
 

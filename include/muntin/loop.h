@@ -1,9 +1,9 @@
-/* Loops: a kernel, run on every point of a grid, with the fields that it declares.
+/* Loops: a kernel, run on every item of a container, with the fields that it declares.
  *
- * Muntin exchanges the halos that are stale while it works on the interior, and shares the points
- * among threads. A loop covers the points of all the fields that it writes, or the cells if it
- * writes none. From a face on a high side, it may read centres only up to halo - 1 points further
- * on. All ranks make the same declarations, and the fields must outlast the loop. */
+ * Muntin exchanges the halos that are stale, in one message, while it works on the interior, and
+ * shares the items among threads. All ranks make the same declarations, and the fields must outlast
+ * the loop. A loop follows its container when that moves. <muntin/cells.h>, <muntin/assembly.h> and
+ * <muntin/particles.h> make loops over cells, elements and pairs. */
 #ifndef MUNTIN_LOOP_H
 #define MUNTIN_LOOP_H
 
@@ -12,27 +12,54 @@
 
 typedef struct mtn_loop mtn_loop;
 
-/* `user` is passed on to the kernel, and is not copied. */
+/* A loop over the points of all the fields that it writes, or the cells if it writes none. From a
+ * face on a high side, it may read centres only up to halo - 1 points further on. In every loop,
+ * `user` is passed on to the kernel, and is not copied. */
 MTN_API mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user);
+
+/* The owned slots `first` to end - 1. Muntin makes these, and may add members at the end. */
+typedef struct {
+    int64_t first, end;
+    int thread;              /* below mtn_threads, for kernels that keep scratch space */
+    const double *const *in; /* whole arrays; cast those of other types */
+    double *const *out;
+    double *const *terms; /* one term a slot, for each of the loop's reductions */
+    int64_t step;
+} mtn_range;
+
+/* Runs on several threads at once. It sets the range's outputs and terms from its inputs alone. */
+typedef void mtn_slot_kernel(const mtn_range *range, void *user);
+
+/* A loop over the owned slots of any layout. The halo is the layout's listed ghosts; a range of a
+ * grid or a dense matrix has none. */
+MTN_API mtn_loop *mtn_layout_loop(mtn_layout *layout, mtn_slot_kernel *kernel, void *user);
+
 MTN_API void mtn_loop_destroy(mtn_loop *loop);
 
-/* Each makes the field the box's next `in`. The second is for a field that is read only at the
- * point itself, and so needs no halo. */
+/* Each makes the field the kernel's next `in`. The second is for a field that is read only at the
+ * item itself, and so needs no halo. */
 MTN_API void mtn_loop_reads(mtn_loop *loop, mtn_field *field);
 MTN_API void mtn_loop_reads_pointwise(mtn_loop *loop, mtn_field *field);
 
-/* Makes the field the box's next `out`. The kernel sets every point, and reads none. */
+/* Makes the field the kernel's next `out`. It sets every item, and reads none. */
 MTN_API void mtn_loop_writes(mtn_loop *loop, mtn_field *field);
 
-/* Makes the old values, with their halo, the next `in`, and the new ones the next `out`. */
+/* Each makes the old values the next `in`, and the new ones the next `out`. With the second, the
+ * kernel reads the old value only at the item itself, and before it sets the new one: the two may
+ * be the same array. */
 MTN_API void mtn_loop_updates(mtn_loop *loop, mtn_field *field);
+MTN_API void mtn_loop_updates_pointwise(mtn_loop *loop, mtn_field *field);
 
-/* Adds the box's next `terms`, which the kernel sets at every point, and returns its position. */
+/* Adds the kernel's next `terms`, which it sets at every item, and returns their position. */
 MTN_API int mtn_loop_reduces(mtn_loop *loop, mtn_op op);
 
-/* Runs the loop `steps` times. Where it can, it takes several steps on a tile while that is in
- * cache, with the bits of one step at a time. The box's step counts this loop's runs, from 0 or
- * from the step that mtn_run_next or mtn_run_step last began. Collective. */
+/* Keeps the loop to the items at which a field of one MTN_BYTE is not zero, as it is in each step;
+ * NULL stands for all. The others keep their values, and have no terms. */
+MTN_API void mtn_loop_only(mtn_loop *loop, mtn_field *mask);
+
+/* Runs the loop `steps` times. Where it can, it takes several steps on a tile of a grid while that
+ * is in cache, with the bits of one step at a time. The kernel's `step` counts this loop's runs,
+ * from 0 or from the step that mtn_run_next or mtn_run_step last began. Collective. */
 MTN_API void mtn_loop_iterate(mtn_loop *loop, int64_t steps);
 
 /* A reduction over all ranks in the last step, with the same bits on any layout. It is NaN until

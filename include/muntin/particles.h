@@ -7,6 +7,7 @@
 
 #include <muntin/context.h>
 #include <muntin/field.h>
+#include <muntin/loop.h>
 
 typedef enum {
     MTN_BY_PLACE, /* each rank has a stretch of Hilbert's curve, with an equal share of the work */
@@ -50,7 +51,8 @@ MTN_API mtn_field *mtn_particles_work(const mtn_particles *particles);
  * up to date. It moves particles. Collective. */
 MTN_API void mtn_particles_update(mtn_particles *particles);
 
-/* Shares the owned slots among this rank's threads, in ranges. */
+/* The short form of mtn_layout_loop: runs once on the owned slots, in ranges, a kernel that gets
+ * its arrays from mtn_field_data. */
 MTN_API void mtn_particles_for_each(mtn_particles *particles, mtn_range_kernel *kernel, void *user);
 
 /* The owned slots `first` to end - 1, each paired with every particle and periodic image that is
@@ -61,17 +63,27 @@ typedef struct {
     const int32_t *other;    /* by pair: the neighbour's slot, which may be a ghost's */
     const double *offset[3]; /* by pair: from the particle to the neighbour */
     const double *distance_squared;
+    int thread; /* these five are as in mtn_range */
+    const double *const *in;
+    double *const *out;
+    double *const *terms;
+    int64_t step;
 } mtn_pairs;
 #define MTN_FOR_PAIRS(pairs, slot, pair)                                                           \
     for (int64_t pair = (pairs)->start[(slot) - (pairs)->first];                                   \
          (pair) < (pairs)->start[(slot) - (pairs)->first + 1]; (pair)++)
 
-/* It runs on any thread, gets its arrays from mtn_field_data, and writes only the range's slots, of
- * fields that it does not read at neighbours. */
+/* It runs on any thread, and writes only the range's slots. */
 typedef void mtn_pair_kernel(const mtn_pairs *pairs, void *user);
 
-/* Calls mtn_particles_update, updates the ghosts of the `count` fields that the kernel reads at
- * neighbours, runs it on all particles, and sets their work. Collective. */
+/* A loop over the particles with their pairs. Each step does the work of mtn_particles_update
+ * first, and sets the particles' work. It cannot write the positions. */
+MTN_API mtn_loop *mtn_particles_pair_loop(mtn_particles *particles, mtn_pair_kernel *kernel,
+                                          void *user);
+
+/* The short form: runs once a kernel that gets its arrays from mtn_field_data, and may use any
+ * field at its own slots. `reads` are the `count` fields that it reads at neighbours, and so may
+ * not write. Their ghosts are fetched every time. Collective. */
 MTN_API void mtn_particles_for_pairs(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
                                      int count, mtn_field *const *reads);
 

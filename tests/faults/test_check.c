@@ -1,5 +1,5 @@
 /* --check names each way in which a kernel can break its declarations, and passes the rest. */
-#include "shared_containers.h"
+#include "containers.h"
 
 #include "process.h"
 #include <sched.h>

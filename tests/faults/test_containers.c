@@ -1,5 +1,5 @@
 /* Faults that can occur in any container, tried in those whose own tests do not meet them. */
-#include "shared_containers.h"
+#include "containers.h"
 
 #include <math.h>
 #include <unistd.h>

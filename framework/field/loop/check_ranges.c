@@ -1,8 +1,9 @@
 /* --check for loops over cells and pairs. Their kernels may add to what is there, so none runs
  * twice. Ghosts that it must not read are spoilt, and the slots take turns, so that a change to one
  * whose turn it is not shows a stray write. */
-#include "check_ranges.h"
+#include "loop.h"
 
+#include "exchange/check_exchange.h"
 #include "plan.h"
 #include <string.h>
 
@@ -16,24 +17,26 @@ typedef struct {
 } watched;
 
 typedef struct {
-    const mtn_range_loop *loop;
+    mtn_loop *loop;
     int count;
     watched *fields;
+    uint8_t *rim; /* by slot, whether ghosts are within reach */
     bool at_rim;
     int turn;
 } watch;
 
 static bool has_turn(const watch *job, int64_t slot) {
-    const uint8_t *rim = job->loop->rim;
     return slot < job->loop->layout->owned && slot % TURNS == job->turn &&
-           (!rim || rim[slot]) == job->at_rim;
+           job->rim[slot] == job->at_rim;
 }
 
 static void run_turn(int64_t first, int64_t end, int thread, void *user) {
     const watch *job = user;
+    const mtn_worker *worker = &job->loop->workers[thread];
+    mtn_worker_aim(job->loop, worker, 0);
     for (int64_t slot = first; slot < end; slot++)
         if (has_turn(job, slot))
-            job->loop->run(slot, slot + 1, thread, job->loop->user);
+            mtn_loop_run_batch(job->loop, worker, (mtn_batch){slot, slot + 1});
 }
 
 static char *entry_of(const mtn_field *field, int64_t slot) {
@@ -42,11 +45,11 @@ static char *entry_of(const mtn_field *field, int64_t slot) {
 
 static void refuse(const watch *job, const char *deed, const mtn_field *field, const char *place,
                    int64_t slot, const char *cure) {
-    const mtn_range_loop *loop = job->loop;
+    const mtn_loop *loop = job->loop;
     mtn_context *ctx = loop->layout->ctx;
     mtn_fail(ctx, MTN_FAILED, "--check: %s (%s) %s field \"%s\" %s %s %lld, in step %lld%s",
-             loop->call, mtn_kernel_phrase(loop->kernel).text, deed, field->name, place, loop->item,
-             (long long)loop->layout->ids[slot], (long long)ctx->step, cure);
+             loop->call, mtn_kernel_phrase(loop->kernel).text, deed, field->name, place,
+             loop->kind->item, (long long)loop->layout->ids[slot], (long long)ctx->step, cure);
 }
 
 static void judge_change(const watch *job, const watched *one, int64_t slot) {
@@ -82,15 +85,15 @@ static void take_turn(watch *job) {
 }
 
 /* Ghosts that equal their owners may be read, whoever made them so. */
-static void watch_field(const mtn_range_loop *loop, mtn_field *field, int mark, watched *one) {
+static void watch_field(const mtn_loop *loop, mtn_field *field, int mark, watched *one) {
     const mtn_layout *layout = loop->layout;
     const size_t size = field->entry_size;
-    *one = (watched){field, field == loop->also_read,
+    *one = (watched){field, false,
                      mtn_duplicate(layout->ctx, entry_of(field, layout->owned),
                                    layout->slots - layout->owned, size),
                      mtn_duplicate(layout->ctx, field->data, layout->slots, size)};
-    for (int k = 0; k < loop->count; k++)
-        one->read |= loop->reads[k] == field;
+    for (int k = 0; k < loop->use_count; k++)
+        one->read |= loop->uses[k].field == field && loop->uses[k].with_halo;
     if (one->read || !mtn_ok(layout->ctx))
         return;
     mtn_plan_copy(layout->plan, size, field->data, one->before);
@@ -121,18 +124,24 @@ static void take_turns(watch *job, bool at_rim) {
         take_turn(job);
 }
 
-void mtn_check_ranges(const mtn_range_loop *loop) {
-    mtn_context *ctx = loop->layout->ctx;
+void mtn_check_ranges(mtn_loop *loop) {
+    mtn_context *ctx = loop->ctx;
+    mtn_loop_end_exchanges(loop);
+    mtn_layout_plan(loop->layout);
     int64_t fields = 0;
     for (const mtn_field *field = loop->layout->fields; field; field = field->next)
         fields++;
-    watch job = {loop, .fields = mtn_alloc(ctx, fields, sizeof(watched))};
+    watch job = {loop, .fields = mtn_alloc(ctx, fields, sizeof(watched)),
+                 .rim = mtn_alloc(ctx, loop->layout->owned, 1)};
+    for (int64_t k = loop->batches.interior; job.rim && k < loop->batches.count; k++) {
+        const mtn_batch batch = loop->batches.items[k];
+        memset(job.rim + batch.first, 1, (size_t)(batch.end - batch.first));
+    }
     for (mtn_field *field = loop->layout->fields; field && job.fields; field = field->next) {
         watch_field(loop, field, job.count, &job.fields[job.count]);
         job.count++;
     }
-    if (loop->rim)
-        take_turns(&job, false);
+    take_turns(&job, false);
     take_turns(&job, true);
     for (int k = 0; k < job.count; k++) {
         restore_ghosts(&job.fields[k]);
@@ -140,4 +149,5 @@ void mtn_check_ranges(const mtn_range_loop *loop) {
         mtn_free(ctx, job.fields[k].before);
     }
     mtn_free(ctx, job.fields);
+    mtn_free(ctx, job.rim);
 }

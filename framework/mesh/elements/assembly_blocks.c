@@ -1,5 +1,7 @@
 /* Lists the elements that touch each block of owned rows. */
-#include "assembly_blocks.h"
+#include "mesh.h"
+
+#include "matrix/rows.h"
 
 /* Larger blocks share fewer elements with others, but their rows must stay in cache. */
 enum { LEAST_SHIFT = 6, MOST_SHIFT = 11, BLOCKS_A_THREAD = 8 };
@@ -56,7 +58,27 @@ static int64_t turn_counts_into_cursors(const listing *job) {
     return total;
 }
 
-mtn_row_blocks mtn_row_blocks_create(const mtn_mesh *mesh, int dimension) {
+static void sort_blocks(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const listing *job = user;
+    for (int64_t block = first; block < end; block++) {
+        int32_t *slots = job->blocks.elements + job->blocks.offsets[block];
+        const int64_t count = job->blocks.offsets[block + 1] - job->blocks.offsets[block];
+        mtn_keyed *items = mtn_alloc(job->mesh->ctx, count, sizeof *items);
+        if (!items)
+            return;
+        for (int64_t i = 0; i < count; i++)
+            items[i] = (mtn_keyed){job->elements->layout->ids[slots[i]], slots[i]};
+        mtn_sort_row(job->mesh->ctx, count, items);
+        for (int64_t i = 0; i < count; i++)
+            slots[i] = (int32_t)items[i].value;
+        mtn_free(job->mesh->ctx, items);
+    }
+}
+
+mtn_row_blocks mtn_mesh_row_blocks(mtn_mesh *mesh, int dimension) {
+    if (mesh->elements[dimension].blocks.offsets)
+        return mesh->elements[dimension].blocks;
     mtn_context *ctx = mesh->ctx;
     const int64_t rows = mesh->nodes->owned;
     int shift = MOST_SHIFT;
@@ -71,12 +93,8 @@ mtn_row_blocks mtn_row_blocks_create(const mtn_mesh *mesh, int dimension) {
         mtn_parallel_for(ctx, ctx->threads, 1, list_parts, &job);
         job.blocks.elements = mtn_alloc(ctx, turn_counts_into_cursors(&job), sizeof(int32_t));
         mtn_parallel_for(ctx, ctx->threads, 1, list_parts, &job);
+        mtn_parallel_for(ctx, count, 1, sort_blocks, &job);
     }
     mtn_free(ctx, job.cursors);
-    return job.blocks;
-}
-
-void mtn_row_blocks_free(mtn_context *ctx, mtn_row_blocks *blocks) {
-    mtn_free(ctx, blocks->offsets);
-    mtn_free(ctx, blocks->elements);
+    return mesh->elements[dimension].blocks = job.blocks;
 }

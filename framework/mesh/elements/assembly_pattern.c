@@ -1,6 +1,6 @@
 /* Finds which pairs of nodes share an element, and makes a zero matrix with a block for each. */
-#include "assembly_blocks.h"
 #include "matrix/matrix.h"
+#include "mesh.h"
 #include <muntin/assembly.h>
 #include <string.h>
 
@@ -138,12 +138,10 @@ mtn_matrix *mtn_mesh_matrix(mtn_mesh *mesh, int components) {
     pattern job = {.mesh = mesh,
                    .rows = mtn_rows_create(ctx, mesh->nodes->owned, components, components)};
     for (int dimension = 0; dimension <= mesh->dimension; dimension++)
-        job.blocks[dimension] = mtn_row_blocks_create(mesh, dimension);
+        job.blocks[dimension] = mtn_mesh_row_blocks(mesh, dimension);
     const int64_t blocks = job.blocks[0].count;
     job.columns = mtn_alloc(ctx, blocks, sizeof(int32_t *));
     mtn_parallel_for(ctx, blocks, 1, find_columns, &job);
-    for (int dimension = 0; dimension <= mesh->dimension; dimension++)
-        mtn_row_blocks_free(ctx, &job.blocks[dimension]);
     if (mtn_rows_allocate(ctx, &job.rows))
         mtn_parallel_for(ctx, blocks, 1, store_columns, &job);
     mtn_free(ctx, job.columns);

@@ -1,8 +1,7 @@
-/* Runs a user's kernel on the cells, and exchanges ghosts while it works on the interior. */
+/* Loops over a mesh's cells with their faces. */
 #include "faces.h"
-#include "loop/check_ranges.h"
 
-enum { LONGEST_RUN = 256, RUNS_AT_ONCE = 8 };
+enum { LONGEST_BATCH = 256 };
 
 /* For each slot, whether a ghost is within as many faces as there are layers. */
 static uint8_t *find_rim(const mtn_mesh *mesh) {
@@ -20,112 +19,58 @@ static uint8_t *find_rim(const mtn_mesh *mesh) {
     return steps;
 }
 
-/* Counts the runs of the interior or of the rim, and stores them unless `runs` is NULL. */
-static int64_t list_runs(int64_t owned, const uint8_t *rim, bool in_rim, mtn_cell_run *runs) {
-    int64_t count = 0;
-    for (int32_t first = 0, end = 0; first < owned; first = end) {
-        while (end < owned && end - first < LONGEST_RUN && !rim[end] == !rim[first])
-            end++;
-        if ((rim[first] > 0) != in_rim)
-            continue;
-        if (runs)
-            runs[count] = (mtn_cell_run){first, end};
-        count++;
-    }
-    return count;
-}
-
-void mtn_plan_cell_runs(const mtn_mesh *mesh) {
-    const int64_t owned = mesh->elements[mesh->dimension].layout->owned;
-    mtn_face_table *table = mesh->faces;
+void mtn_mesh_batch_cells(const mtn_mesh *mesh) {
     uint8_t *rim = find_rim(mesh);
-    if (!rim)
-        return;
-    table->interior_runs = list_runs(owned, rim, false, NULL);
-    table->run_count = table->interior_runs + list_runs(owned, rim, true, NULL);
-    if ((table->runs = mtn_alloc(mesh->ctx, table->run_count, sizeof *table->runs))) {
-        list_runs(owned, rim, false, table->runs);
-        list_runs(owned, rim, true, table->runs + table->interior_runs);
-    }
+    if (rim)
+        mesh->faces->batches =
+            mtn_batches_create(mesh->elements[mesh->dimension].layout, rim, LONGEST_BATCH);
     mtn_free(mesh->ctx, rim);
 }
 
-typedef struct {
-    const mtn_face_table *table;
-    const mtn_cell_run *runs;
-    mtn_cell_kernel *kernel;
-    void *user;
-    mtn_field *const *reads;
-    int travelling; /* the first so many of the reads */
-} sweep;
-
-static void sweep_runs(int64_t first, int64_t end, int thread, void *user) {
-    sweep *job = user;
-    const mtn_face_table *table = job->table;
-    mtn_cells cells = {.thread = thread,
-                       .start = table->start,
-                       .faces = table->faces,
-                       .volumes = table->volumes,
-                       .centers = (const double(*)[3])table->centers};
-    for (int64_t run = first; run < end; run++) {
-        cells.first = job->runs[run].first;
-        cells.end = job->runs[run].end;
-        job->kernel(&cells, job->user);
-    }
+static const mtn_face_table *table_of(const mtn_loop *loop) {
+    return ((const mtn_mesh *)loop->layout->container)->faces;
 }
 
-static void sweep_slots(int64_t first, int64_t end, int thread, void *user) {
-    sweep job = *(const sweep *)user;
-    job.runs = &(mtn_cell_run){(int32_t)first, (int32_t)end};
-    sweep_runs(0, 1, thread, &job);
+static void study(mtn_loop *loop) {
+    loop->batches = table_of(loop)->batches;
 }
 
-static void sweep_checked(const mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, int count,
-                          mtn_field *const *reads) {
-    mtn_layout *cells = mesh->elements[mesh->dimension].layout;
-    mtn_layout_plan(cells);
-    for (int k = 0; k < count; k++)
-        mtn_field_update_ghosts(reads[k]);
-    uint8_t *rim = find_rim(mesh);
-    mtn_check_ranges(&(mtn_range_loop){
-        cells, "mtn_mesh_for_cells", "cell", (void (*)(void))kernel, count, reads, .rim = rim,
-        .run = sweep_slots, .user = &(sweep){mesh->faces, .kernel = kernel, .user = user}});
-    mtn_free(mesh->ctx, rim);
+static void run(const mtn_loop *loop, const mtn_worker *worker, mtn_batch slots) {
+    const mtn_face_table *table = table_of(loop);
+    const mtn_cells cells = {.first = slots.first,
+                             .end = slots.end,
+                             .thread = worker->thread,
+                             .start = table->start,
+                             .faces = table->faces,
+                             .volumes = table->volumes,
+                             .centers = (const double(*)[3])table->centers,
+                             .in = worker->in,
+                             .out = worker->out,
+                             .terms = worker->terms,
+                             .step = loop->step};
+    ((mtn_cell_kernel *)loop->kernel)(&cells, loop->user);
 }
 
-static bool can_sweep(const mtn_mesh *mesh, mtn_cell_kernel *kernel, int count,
-                      mtn_field *const *reads) {
-    const char *fault = NULL;
+/* The table is made anew by calls that move no cell too, so it is looked up for each sweep. */
+static mtn_loop *create(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, const char *call) {
+    static const mtn_loop_kind cells = {
+        .region = "loop", .item = "cell", .prepare = study, .study = study, .run = run};
+    if (!mesh)
+        return NULL;
     if (!mesh->faces)
-        fault = "the mesh has no faces; call mtn_mesh_add_faces first";
-    else if (!kernel || count < 0 || (count > 0 && !reads))
-        fault = "it needs a kernel, and a list of as many fields as its count says";
-    for (int k = 0; k < count && !fault; k++) {
-        if (!reads[k] || reads[k]->layout != mesh->elements[mesh->dimension].layout)
-            fault = "a field to be read is not on this mesh's cells";
-        for (int earlier = 0; earlier < k; earlier++)
-            if (reads[earlier] == reads[k])
-                fault = "a field is listed twice";
-    }
-    if (fault)
-        mtn_fail(mesh->ctx, MTN_FAILED, "mtn_mesh_for_cells: %s", fault);
-    return !fault;
+        mtn_fail(mesh->ctx, MTN_FAILED, "%s: the mesh has no faces; call mtn_mesh_add_faces first",
+                 call);
+    return mtn_loop_create(mesh->ctx, sizeof(mtn_loop), &cells,
+                           mesh->elements[mesh->dimension].layout, (void (*)(void))kernel, user,
+                           call);
+}
+
+mtn_loop *mtn_mesh_cell_loop(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user) {
+    return create(mesh, kernel, user, __func__);
 }
 
 void mtn_mesh_for_cells(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, int count,
                         mtn_field *const *reads) {
-    if (!mesh || !mtn_ok(mesh->ctx) || !can_sweep(mesh, kernel, count, reads))
-        return;
-    mtn_context *ctx = mesh->ctx;
-    MTN_COLLECTIVE(ctx);
-    MTN_PHASE(ctx, "loop");
-    if (mtn_checking(ctx)) {
-        sweep_checked(mesh, kernel, user, count, reads);
-        return;
-    }
-    const mtn_face_table *table = mesh->faces;
-    for (int k = 0; k < count; k++)
-        mtn_field_update_ghosts(reads[k]);
-    sweep job = {table, table->runs, kernel, user, reads, count};
-    mtn_parallel_for(ctx, table->run_count, RUNS_AT_ONCE, sweep_runs, &job);
+    MTN_COLLECTIVE(mesh ? mesh->ctx : NULL);
+    mtn_loop_run_undeclared(create(mesh, kernel, user, __func__), count, reads);
 }

@@ -110,8 +110,8 @@ void mtn_mesh_free_faces(mtn_mesh *mesh) {
     mtn_face_table *table = mesh->faces;
     if (!table)
         return;
-    void *const blocks[] = {table->start,   table->faces, table->volumes,
-                            table->centers, table->runs,  table};
+    void *const blocks[] = {table->start,   table->faces,         table->volumes,
+                            table->centers, table->batches.items, table};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         mtn_free(mesh->ctx, blocks[k]);
     mesh->faces = NULL;
@@ -128,7 +128,7 @@ void mtn_mesh_find_faces(mtn_mesh *mesh) {
         if (mtn_find_culprit(mesh->ctx, &culprits[fault]))
             mtn_fail(mesh->ctx, MTN_BAD_INPUT, "the mesh's cell %lld %s",
                      (long long)culprits[fault], fault_texts[fault]);
-    mtn_plan_cell_runs(mesh);
+    mtn_mesh_batch_cells(mesh);
     if (!mtn_ok(mesh->ctx)) /* the error may be cleared, and a loop would then visit no cell */
         mtn_mesh_free_faces(mesh);
 }

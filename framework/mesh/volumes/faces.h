@@ -2,21 +2,17 @@
 #ifndef MTN_VOLUMES_FACES_H
 #define MTN_VOLUMES_FACES_H
 
+#include "loop/loop.h"
 #include "mesh.h"
 #include <math.h>
 #include <muntin/cells.h>
-
-typedef struct {
-    int32_t first, end;
-} mtn_cell_run;
 
 /* The arrays are those of mtn_cells. */
 struct mtn_face_table {
     int64_t *start;
     mtn_face *faces;
     double *volumes, (*centers)[3];
-    mtn_cell_run *runs; /* of owned cells: first those that reach no ghost, and then the rim */
-    int64_t run_count, interior_runs;
+    mtn_batches batches;
 };
 
 static inline double mtn_dot3(const double a[3], const double b[3]) {
@@ -57,7 +53,7 @@ void mtn_mesh_free_faces(mtn_mesh *mesh);
  * it, or one of its faces, has no extent. */
 bool mtn_measure_cell(const mtn_mesh *mesh, int64_t cell);
 
-/* Sets the table's runs. */
-void mtn_plan_cell_runs(const mtn_mesh *mesh);
+/* Sets the table's batches. */
+void mtn_mesh_batch_cells(const mtn_mesh *mesh);
 
 #endif

@@ -1,4 +1,4 @@
-/* Small containers for tests that put one fault into each. */
+/* Containers whose items lie in a line, so that a test knows each one's neighbours. */
 #ifndef TESTS_CONTAINERS_H
 #define TESTS_CONTAINERS_H
 

@@ -1,0 +1,91 @@
+/* Works out from a grid loop's declarations which points it covers, and which halos it needs. */
+#include "box_loop.h"
+
+static void admit(mtn_loop *loop, mtn_use *use, const char *call) {
+    mtn_grid *grid = ((mtn_box_loop *)loop)->grid;
+    mtn_field *field = use->field;
+    if (!mtn_grid_details_of(grid, field, call) || !use->read || !use->written || field->spare)
+        return;
+    mtn_grid_check_room(grid, field->name, field->entry_size);
+    field->spare = mtn_layout_alloc(field->layout, field->layout->slots, field->entry_size);
+}
+
+static const mtn_grid_layout *layout_of(const mtn_use *use) {
+    return (const mtn_grid_layout *)use->field->layout;
+}
+
+/* Steps can be blocked if one feeds the next, and all fields wrap round alike. */
+static int choose_time_block(const mtn_box_loop *loop) {
+    const mtn_grid *grid = loop->grid;
+    bool feeds = false, alike = !(loop->wrapped & ~grid->deep_axes);
+    for (int k = 0; k < loop->base.use_count; k++) {
+        feeds |= loop->base.uses[k].read && loop->base.uses[k].written;
+        alike &= layout_of(&loop->base.uses[k])->periodic == layout_of(loop->base.uses)->periodic;
+    }
+    return feeds && alike && loop->halo > 0 && !loop->base.mask ? grid->time_block : 1;
+}
+
+static bool sides_are_fixed(const mtn_grid *grid, const mtn_use *use) {
+    const mtn_grid_details *details = use->field->details;
+    bool fixed = true;
+    for (int side = 0; side < 2 * grid->dimension; side++)
+        fixed &= details->sides[side].kind == MTN_FIXED;
+    return fixed;
+}
+
+static void study(mtn_loop *base) {
+    mtn_box_loop *loop = (mtn_box_loop *)base;
+    const mtn_grid *grid = loop->grid;
+    loop->closed = loop->wrapped = 0;
+    loop->halo = loop->bytes_per_point = 0;
+    loop->diagonals = grid->diagonals;
+    for (const mtn_use *use = loop->base.uses; use < loop->base.uses + loop->base.use_count;
+         use++) {
+        loop->closed |= use->written ? layout_of(use)->staggered & ~layout_of(use)->periodic : 0;
+        loop->bytes_per_point += (use->read + use->written) * (int64_t)use->field->entry_size;
+    }
+    for (mtn_use *use = loop->base.uses; use < loop->base.uses + loop->base.use_count; use++) {
+        if (use->read && loop->closed & layout_of(use)->periodic)
+            mtn_fail(grid->ctx, MTN_FAILED,
+                     "a loop writes points on a side across which it reads the periodic field "
+                     "\"%s\"; make both fields periodic there, or neither",
+                     use->field->name);
+        /* Where the loop has a point and the field none, the kernel sits on a ghost. */
+        if (use->read && loop->closed & ~(layout_of(use)->staggered & ~layout_of(use)->periodic))
+            use->with_halo = loop->diagonals = true;
+        if (!use->with_halo)
+            continue;
+        use->lasting_ghosts = !loop->closed && sides_are_fixed(grid, use);
+        loop->halo = grid->halo;
+        loop->wrapped |= mtn_grid_wrapped_axes(grid, layout_of(use)->periodic);
+    }
+    loop->points = mtn_grid_owned_points(grid, loop->closed);
+    loop->base.time_block = choose_time_block(loop);
+}
+
+/* Fields that wrap round alike have one plan, wherever their points lie. */
+static mtn_plan *plan_of(const mtn_field *field, mtn_halo_depth depth) {
+    const mtn_grid_details *details = field->details;
+    return mtn_halo_plan(details->grid, details->layout->periodic, depth);
+}
+
+static const mtn_loop_kind boxes = {.region = "loop",
+                                    .repeats = true,
+                                    .admit = admit,
+                                    .study = study,
+                                    .sweep = mtn_box_loop_sweep,
+                                    .plan = plan_of,
+                                    .check = mtn_check_loop};
+
+mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user) {
+    mtn_loop *loop = grid ? mtn_loop_create(grid->ctx, sizeof(mtn_box_loop), &boxes, NULL,
+                                            (void (*)(void))kernel, user, __func__)
+                          : NULL;
+    if (loop)
+        ((mtn_box_loop *)loop)->grid = grid;
+    return loop;
+}
+
+mtn_box_loop *mtn_box_loop_of(mtn_loop *loop) {
+    return loop && loop->kind == &boxes ? (mtn_box_loop *)loop : NULL;
+}

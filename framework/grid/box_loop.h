@@ -1,0 +1,35 @@
+/* The inside of a loop over a grid's boxes. */
+#ifndef MTN_BOX_LOOP_H
+#define MTN_BOX_LOOP_H
+
+#include "grid.h"
+#include "loop/loop.h"
+
+typedef struct {
+    mtn_loop base;
+    mtn_grid *grid;
+
+    /* These follow from the declarations. */
+    mtn_extent points; /* that this rank owns */
+    unsigned closed;   /* the axes that have a point on their high side */
+    unsigned wrapped;  /* the axes along which some halo comes round by exchange */
+    bool diagonals;
+    int64_t halo, bytes_per_point;
+} mtn_box_loop;
+
+/* The loop as a grid's, or NULL if it is another container's. */
+mtn_box_loop *mtn_box_loop_of(mtn_loop *loop);
+
+/* Takes `steps` steps on this rank's points, up to the loop's time block, and ends the exchanges
+ * under way. Updated fields go to and fro between their two arrays. */
+void mtn_box_loop_sweep(mtn_loop *base, int steps);
+
+/* Each works on the points for one of a sweep's steps, which count from 0. */
+void mtn_loop_fill_sides(const mtn_box_loop *loop, mtn_extent points, int step);
+void mtn_loop_run_tile(const mtn_box_loop *loop, mtn_extent points, int step);
+
+/* Rehearses the next step if that is due, at ever wider gaps, and returns the steps until it next
+ * is. Collective. */
+int64_t mtn_check_loop(mtn_loop *base);
+
+#endif

@@ -1,0 +1,253 @@
+/* Loops over a mesh's elements. A plain one visits each owned element. One that assembles visits,
+ * for each block of owned rows, the elements that touch it, in ascending id. */
+#include "element_loop.h"
+
+#include <string.h>
+
+/* A batch has as many elements as fit these limits, so that it stays in cache, and at least one. */
+enum { BATCH_ELEMENTS = 64, BATCH_VALUES = 4096 };
+enum { LONGEST_RANGE = 256 };
+
+typedef struct {
+    mtn_element_batch batch;
+    int64_t elements[BATCH_ELEMENTS], nodes[MTN_BATCH_NODES];
+    double coordinates[3 * MTN_BATCH_NODES];
+} workspace;
+
+static const mtn_elements *elements_of(const mtn_element_loop *job) {
+    return &job->mesh->elements[job->dimension];
+}
+
+static int64_t matrix_size(const mtn_element_loop *job, mtn_shape shape) {
+    const int64_t unknowns = (int64_t)mtn_shape_nodes(shape) * job->components;
+    return mtn_max(unknowns * unknowns, 1);
+}
+
+static void start_workspace(const mtn_loop *loop, const mtn_worker *worker, workspace *work) {
+    work->batch = (mtn_element_batch){.thread = worker->thread,
+                                      .elements = work->elements,
+                                      .nodes = work->nodes,
+                                      .coordinates = work->coordinates,
+                                      .in = worker->in,
+                                      .out = worker->out,
+                                      .terms = worker->terms,
+                                      .step = loop->step};
+}
+
+/* Takes chosen elements from the head of a queue for as long as they have one shape and fit. The
+ * queue counts positions in `slots`, or else the slots themselves. */
+static void gather_batch(const mtn_element_loop *job, const int32_t *slots, mtn_batch *queue,
+                         workspace *work) {
+    const mtn_elements *elements = elements_of(job);
+    const uint8_t *chosen = job->loop.mask ? job->loop.mask->data : NULL;
+    const mtn_shape shape = elements->shapes[slots ? slots[queue->first] : queue->first];
+    const int64_t n = mtn_shape_nodes(shape);
+    const int64_t room = mtn_min(mtn_min(BATCH_ELEMENTS, MTN_BATCH_NODES / n),
+                                 mtn_max(1, BATCH_VALUES / matrix_size(job, shape)));
+    int64_t count = 0;
+    for (; count < room && queue->first < queue->end; queue->first++) {
+        const int64_t slot = slots ? slots[queue->first] : queue->first;
+        if (elements->shapes[slot] != shape)
+            break;
+        if (chosen && !chosen[slot])
+            continue;
+        for (int64_t a = 0; a < n; a++)
+            work->nodes[count * n + a] = elements->nodes[elements->offsets[slot] + a];
+        work->elements[count++] = slot;
+    }
+    const double *coordinates = job->mesh->coordinates->data;
+    for (int64_t at = 0; at < count * n; at++)
+        memcpy(work->coordinates + 3 * at, coordinates + 3 * work->nodes[at], 3 * sizeof(double));
+    work->batch.shape = shape;
+    work->batch.count = count;
+}
+
+static void visit_range(const mtn_loop *loop, const mtn_worker *worker, mtn_batch slots) {
+    workspace work;
+    start_workspace(loop, worker, &work);
+    mtn_worker_place_terms(loop, worker, 0);
+    while (slots.first < slots.end) {
+        gather_batch((const mtn_element_loop *)loop, NULL, &slots, &work);
+        if (work.batch.count > 0)
+            ((mtn_element_kernel *)loop->kernel)(&work.batch, loop->user);
+        mtn_worker_count_terms(loop, worker, 0, work.batch.count);
+    }
+}
+
+/* Several blocks and ranks see an element, and it counts where its first node's row is. */
+static void count_own_terms(const mtn_loop *loop, const mtn_worker *worker,
+                            const mtn_element_batch *batch, mtn_batch rows) {
+    const int64_t n = mtn_shape_nodes(batch->shape);
+    int64_t kept = 0;
+    for (int64_t e = 0; loop->reducing && e < batch->count; e++) {
+        for (int k = 0; k < loop->reduction_count; k++)
+            worker->terms[k][kept] = worker->terms[k][e];
+        kept += batch->nodes[e * n] >= rows.first && batch->nodes[e * n] < rows.end;
+    }
+    mtn_worker_count_terms(loop, worker, 0, kept);
+}
+
+static void assemble_rows(const mtn_loop *loop, const mtn_worker *worker, mtn_batch rows) {
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    const mtn_row_blocks *blocks = &elements_of(job)->blocks;
+    const int64_t *offsets = blocks->offsets + (rows.first >> blocks->shift);
+    if (offsets[0] == offsets[1])
+        return;
+    workspace work;
+    start_workspace(loop, worker, &work);
+    mtn_worker_place_terms(loop, worker, 0);
+    mtn_element_batch *batch = &work.batch;
+    const int64_t values = mtn_max(BATCH_VALUES, matrix_size(job, MTN_HEX27));
+    const size_t node_size = (size_t)job->components * sizeof(double);
+    batch->matrices = job->matrix ? mtn_alloc(loop->ctx, values, sizeof(double)) : NULL;
+    batch->vectors = job->vector ? mtn_alloc(loop->ctx, MTN_BATCH_NODES, node_size) : NULL;
+    for (mtn_batch queue = {offsets[0], offsets[1]};
+         queue.first < queue.end && mtn_ok(loop->ctx);) {
+        gather_batch(job, blocks->elements, &queue, &work);
+        if (batch->count == 0)
+            continue;
+        if (batch->matrices)
+            memset(batch->matrices, 0,
+                   batch->count * matrix_size(job, batch->shape) * sizeof(double));
+        if (batch->vectors)
+            memset(batch->vectors, 0, batch->count * mtn_shape_nodes(batch->shape) * node_size);
+        ((mtn_element_kernel *)loop->kernel)(batch, loop->user);
+        mtn_assemble_batch(job, batch, rows);
+        count_own_terms(loop, worker, batch, rows);
+    }
+    mtn_free(loop->ctx, batch->matrices);
+    mtn_free(loop->ctx, batch->vectors);
+}
+
+static void admit(mtn_loop *loop, mtn_use *use, const char *call) {
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    const bool own = use->field->layout == loop->layout;
+    /* A kernel with raw pointers may find its way to any layout. */
+    const bool near = use->field->layout == job->mesh->nodes || loop->undeclared;
+    if (!own && (!near || use->written || (!use->read && !use->with_halo)))
+        mtn_fail(loop->ctx, MTN_FAILED, "%s: field \"%s\" is not on the elements%s of this loop%s",
+                 call, use->field->name, use->written || !use->read ? "" : " or nodes",
+                 use->written && near ? "; add to nodes with mtn_loop_assembles" : "");
+    use->with_halo = !own;
+}
+
+static void study_visits(mtn_loop *loop) {
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    const mtn_elements *elements = elements_of(job);
+    const mtn_layout *nodes = job->mesh->nodes;
+    uint8_t *rim =
+        nodes->slots > nodes->owned ? mtn_alloc(loop->ctx, loop->layout->owned, 1) : NULL;
+    const int64_t owned = rim ? loop->layout->owned : 0;
+#pragma omp parallel for num_threads(mtn_layout_threads(loop->layout))
+    for (int64_t slot = 0; slot < owned; slot++)
+        for (int64_t at = elements->offsets[slot]; at < elements->offsets[slot + 1]; at++)
+            rim[slot] |= elements->nodes[at] >= nodes->owned;
+    mtn_free(loop->ctx, loop->own_batches);
+    loop->batches = mtn_batches_create(loop->layout, rim, LONGEST_RANGE);
+    loop->own_batches = loop->batches.items;
+    mtn_free(loop->ctx, rim);
+}
+
+static void sweep_visits(mtn_loop *loop, int steps) {
+    (void)steps;
+    mtn_loop_sweep_batches(loop, visit_range);
+}
+
+/* Assembly visits ghost elements too, so whatever it reads needs a halo. */
+static void study_assembly(mtn_loop *loop) {
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    for (mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
+        if (use->written || use->field == job->vector)
+            mtn_fail(loop->ctx, MTN_FAILED,
+                     "%s: a loop that assembles can neither write a field nor read its vector, as "
+                     "this one does \"%s\"; take two loops",
+                     loop->call, use->field->name);
+        use->with_halo = true;
+    }
+    const mtn_row_blocks blocks = mtn_mesh_row_blocks(job->mesh, job->dimension);
+    mtn_free(loop->ctx, loop->own_batches);
+    loop->own_batches = mtn_alloc(loop->ctx, blocks.count, sizeof(mtn_batch));
+    loop->batches = (mtn_batches){loop->own_batches, blocks.count, 0};
+    for (int64_t k = 0; loop->own_batches && k < blocks.count; k++)
+        loop->own_batches[k] = (mtn_batch){
+            k << blocks.shift, mtn_min((k + 1) << blocks.shift, job->mesh->nodes->owned)};
+}
+
+static void sweep_assembly(mtn_loop *loop, int steps) {
+    (void)steps;
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    mtn_mesh_row_blocks(job->mesh, job->dimension);
+    if (job->matrix && mtn_matrix_usable(job->matrix, loop->call))
+        mtn_matrix_unconstrain(job->matrix);
+    mtn_loop_sweep_batches(loop, assemble_rows);
+    mtn_field_changed(job->vector);
+}
+
+static void fetch_mask(mtn_loop *loop) {
+    if (loop->mask && loop->mask->fresh_halo == MTN_HALO_STALE)
+        mtn_field_update_ghosts(loop->mask);
+}
+
+static const mtn_loop_kind visits = {
+    .region = "loop", .admit = admit, .study = study_visits, .sweep = sweep_visits};
+static const mtn_loop_kind assembly = {.region = "assemble",
+                                       .admit = admit,
+                                       .prepare = fetch_mask,
+                                       .study = study_assembly,
+                                       .sweep = sweep_assembly};
+
+static mtn_loop *create(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel, void *user,
+                        const char *call) {
+    if (mesh && (dimension < 0 || dimension > mesh->dimension))
+        mtn_fail(mesh->ctx, MTN_FAILED, "%s: this mesh has elements of dimension 0 to %d, not %d",
+                 call, mesh->dimension, dimension);
+    if (!mesh || !mtn_ok(mesh->ctx))
+        return NULL;
+    mtn_loop *loop =
+        mtn_loop_create(mesh->ctx, sizeof(mtn_element_loop), &visits,
+                        mesh->elements[dimension].layout, (void (*)(void))kernel, user, call);
+    if (!loop)
+        return NULL;
+    ((mtn_element_loop *)loop)->mesh = mesh;
+    ((mtn_element_loop *)loop)->dimension = dimension;
+    mtn_loop_declare(loop, (mtn_use){mesh->coordinates, .with_halo = true}, call);
+    return loop;
+}
+
+mtn_loop *mtn_mesh_element_loop(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
+                                void *user) {
+    return create(mesh, dimension, kernel, user, __func__);
+}
+
+static void assemble_into(mtn_loop *loop, mtn_matrix *matrix, mtn_field *vector, const char *call) {
+    if (loop && loop->kind != &visits && loop->kind != &assembly)
+        mtn_fail(loop->ctx, MTN_FAILED, "%s needs a loop from mtn_mesh_element_loop", call);
+    if (!loop || !mtn_ok(loop->ctx))
+        return;
+    mtn_element_loop *job = (mtn_element_loop *)loop;
+    if (mtn_matrix_usable(matrix, call) && matrix->layout != job->mesh->nodes)
+        mtn_fail(loop->ctx, MTN_FAILED, "%s: the matrix is not on this mesh's nodes", call);
+    job->matrix = matrix;
+    job->vector = vector;
+    job->components = matrix ? matrix->rows.width : mtn_field_components(vector);
+    if (vector)
+        mtn_vector_fits(job->mesh->nodes, (mtn_entry){MTN_DOUBLE, job->components}, vector, call,
+                        "the vector");
+    loop->kind = matrix || vector ? &assembly : &visits;
+    mtn_loop_changed(loop);
+}
+
+void mtn_loop_assembles(mtn_loop *loop, mtn_matrix *matrix, mtn_field *vector) {
+    assemble_into(loop, matrix, vector, __func__);
+}
+
+void mtn_mesh_assemble(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel, void *user,
+                       int count, mtn_field *const *reads, mtn_matrix *matrix, mtn_field *vector) {
+    MTN_COLLECTIVE(mesh ? mesh->ctx : NULL);
+    mtn_loop *loop = create(mesh, dimension, kernel, user, __func__);
+    assemble_into(loop, matrix, vector, __func__);
+    if (matrix || vector)
+        mtn_loop_run_undeclared(loop, count, reads);
+    else
+        mtn_loop_destroy(loop);
+}
