@@ -5,7 +5,7 @@
 #include <muntin/transfer.h>
 
 /* Neighbouring ids share a page of sums, which keeps the table of pages in cache. */
-enum { PAGE = 8, FIRST_ROOM = 16 };
+enum { PAGE = 8, BATCH = 16 };
 
 typedef struct {
     _Alignas(64) mtn_id_map pages; /* from id / PAGE to the page's place in the next two */
@@ -38,7 +38,8 @@ static void index_layout(mtn_accumulator *accumulator) {
     accumulator->generation = layout->generation;
     accumulator->book = mtn_owners_open(layout, ", to which terms were added");
     accumulator->own_slots = mtn_id_map_create(ctx, layout->owned);
-    accumulator->owned = mtn_alloc(ctx, layout->slots * accumulator->components, sizeof(mtn_small_sum));
+    accumulator->owned =
+        mtn_alloc(ctx, layout->slots * accumulator->components, sizeof(mtn_small_sum));
     for (int64_t index = 0; accumulator->owned && index < mtn_layout_span_count(layout); index++) {
         const mtn_span span = mtn_layout_span(layout, index);
         for (int64_t k = 0; k < span.count; k++)
@@ -55,11 +56,12 @@ static void free_index(mtn_accumulator *accumulator) {
 /* Leaves the sums as they were on an error. */
 static bool grow(const mtn_accumulator *accumulator, thread_sums *mine) {
     mtn_context *ctx = accumulator->ctx;
-    const int64_t room = mtn_max(2 * mine->room, FIRST_ROOM);
-    thread_sums grown = {mtn_id_map_create(ctx, room),
-                         mtn_resize(ctx, mine->first_ids, room, sizeof *mine->first_ids),
-                         mtn_resize(ctx, mine->sums, room * PAGE * accumulator->components, sizeof *mine->sums),
-                         mine->count, room};
+    const int64_t room = mtn_max(2 * mine->room, BATCH);
+    thread_sums grown = {
+        mtn_id_map_create(ctx, room),
+        mtn_resize(ctx, mine->first_ids, room, sizeof *mine->first_ids),
+        mtn_resize(ctx, mine->sums, room * PAGE * accumulator->components, sizeof *mine->sums),
+        mine->count, room};
     mtn_free(ctx, mine->pages.table);
     if (!mtn_ok(ctx))
         return false;
@@ -98,32 +100,47 @@ void mtn_accumulator_destroy(mtn_accumulator *accumulator) {
     mtn_free(ctx, accumulator);
 }
 
+/* Finds a batch of sums before any is used, so that their cache misses overlap. */
+static inline bool find_sums(const mtn_accumulator *accumulator, thread_sums *mine, int64_t count,
+                             const int64_t *ids, mtn_small_sum **sums) {
+    if (mine->count + count > mine->room && !grow(accumulator, mine))
+        return false;
+    for (int64_t k = 0; k < count; k++) {
+        const int64_t id = ids[k];
+        if (id < 0) {
+            mtn_fail(accumulator->ctx, MTN_FAILED, "no rank owns id %lld%s", (long long)id,
+                     accumulator->book.whose);
+            return false;
+        }
+        const int64_t page = mtn_id_map_add(&mine->pages, id / PAGE, mine->count);
+        if (page == mine->count)
+            mine->first_ids[mine->count++] = id - id % PAGE;
+        sums[k] = mine->sums + (page * PAGE + id % PAGE) * accumulator->components;
+        __builtin_prefetch(sums[k], 1);
+    }
+    return true;
+}
+
 void mtn_accumulator_add(mtn_accumulator *accumulator, int thread, int64_t count,
                          const int64_t *ids, const double *terms) {
     if (!accumulator || !mtn_ok(accumulator->ctx))
         return;
     if (thread < 0 || thread >= accumulator->threads || count < 0 || (count && !(ids && terms))) {
         mtn_fail(accumulator->ctx, MTN_FAILED,
-                 "mtn_accumulator_add needs ids, terms and a thread below %d; it got %lld terms from thread %d",
+                 "mtn_accumulator_add needs ids, terms and a thread below %d; it got %lld terms "
+                 "from thread %d",
                  accumulator->threads, (long long)count, thread);
         return;
     }
-    thread_sums *mine = &accumulator->by_thread[thread];
     const int components = accumulator->components;
-    for (int64_t k = 0; k < count; k++) {
-        const int64_t id = ids[k];
-        if (id < 0) {
-            mtn_fail(accumulator->ctx, MTN_FAILED, "no rank owns id %lld%s", (long long)id, accumulator->book.whose);
+    for (int64_t first = 0; first < count; first += BATCH) {
+        const int64_t size = mtn_min(BATCH, count - first);
+        mtn_small_sum *sums[BATCH];
+        if (!find_sums(accumulator, &accumulator->by_thread[thread], size, ids + first, sums))
             return;
-        }
-        if (mine->count == mine->room && !grow(accumulator, mine))
-            return;
-        const int64_t page = mtn_id_map_add(&mine->pages, id / PAGE, mine->count);
-        if (page == mine->count)
-            mine->first_ids[mine->count++] = id - id % PAGE;
-        mtn_small_sum *sums = mine->sums + (page * PAGE + id % PAGE) * components;
-        for (int c = 0; c < components; c++)
-            mtn_small_sum_add(&sums[c], terms[k * components + c]);
+        for (int64_t k = 0; k < size; k++)
+            for (int c = 0; c < components; c++)
+                mtn_small_sum_add(&sums[k][c], *terms++);
     }
 }
 
@@ -136,7 +153,8 @@ static int64_t merge_own(const mtn_accumulator *accumulator, const thread_sums *
         mtn_small_sum *sums = from->sums + at * components;
         if (!sums->terms && !sums->flags)
             continue;
-        const int64_t slot = mtn_id_map_find(&accumulator->own_slots, from->first_ids[at / PAGE] + at % PAGE);
+        const int64_t slot =
+            mtn_id_map_find(&accumulator->own_slots, from->first_ids[at / PAGE] + at % PAGE);
         others += slot < 0 ? components : 0;
         for (int c = 0; slot >= 0 && c < components; c++) {
             mtn_small_sum_merge(&accumulator->owned[slot * components + c], sums[c]);
@@ -201,7 +219,8 @@ void mtn_accumulator_flush(mtn_accumulator *accumulator, mtn_field *field) {
         return;
     if (!field || field->layout != accumulator->layout || field->entry.type != MTN_DOUBLE ||
         field->entry.components != accumulator->components) {
-        mtn_fail(ctx, MTN_FAILED, "field \"%s\" must be on the accumulator's layout, with %d MTN_DOUBLE",
+        mtn_fail(ctx, MTN_FAILED,
+                 "field \"%s\" must be on the accumulator's layout, with %d MTN_DOUBLE",
                  field ? field->name : "NULL", accumulator->components);
         return;
     }

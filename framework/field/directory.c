@@ -32,7 +32,7 @@ static int *homes_of(const mtn_layout *layout, int64_t count, const int64_t *ids
     int *homes = mtn_alloc(ctx, count, sizeof *homes);
     /* Neighbouring ids mostly share a home, which saves a division each. */
     int64_t first = 0, end = 0;
-    for (int64_t k = 0, home = 0; homes && k < count; k++) {
+    for (int64_t k = 0, home = 0; homes && ids && k < count; k++) {
         if (ids[k] < 0 || ids[k] >= layout->id_end) {
             refuse_unowned(ctx, ids[k], whose);
             return NULL;
@@ -69,19 +69,22 @@ mtn_owners mtn_owners_open(const mtn_layout *layout, const char *whose) {
     for (int64_t index = 0, next = 0; index < spans; index++) {
         const mtn_span span = mtn_layout_span(layout, index);
         for (int64_t k = 0; k < span.count; k++, next++) {
-            mine[next] = (registration){mtn_span_id(span, k), {ctx->rank, (int32_t)(span.slot + k)}};
+            mine[next] =
+                (registration){mtn_span_id(span, k), {ctx->rank, (int32_t)(span.slot + k)}};
             if (listed)
                 listed[next] = mine[next].id;
         }
     }
-    int *homes = homes_of(layout, layout->owned, listed ? listed : layout->ids, is_sparse(layout), whose);
+    int *homes =
+        homes_of(layout, layout->owned, listed ? listed : layout->ids, is_sparse(layout), whose);
     mtn_free(ctx, listed);
     int64_t count;
     registration *entries = mtn_route(ctx, layout->owned, sizeof *mine, mine, homes, &count);
     mtn_free(ctx, mine);
     mtn_free(ctx, homes);
 
-    mtn_owners book = {layout, whose, .first = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank)};
+    mtn_owners book = {layout, whose,
+                       .first = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank)};
     book.count = mtn_block_start(layout->id_end, ctx->ranks, ctx->rank + 1) - book.first;
     if (!is_sparse(layout) && book.count <= 4 * count)
         book.dense = mtn_alloc(ctx, book.count, sizeof *book.dense);
@@ -110,8 +113,9 @@ static void look_up(int64_t count, const void *questions, void *answers, void *u
 int64_t *mtn_owners_find(mtn_owners *book, int64_t count, const int64_t *ids, int **ranks) {
     const mtn_layout *layout = book->layout;
     int *homes = *ranks = homes_of(layout, count, ids, is_sparse(layout), book->whose);
-    int64_t *found = mtn_ask(layout->ctx, count, homes, sizeof *ids, ids, sizeof *found, look_up, book);
-    if (!mtn_ok(layout->ctx))
+    int64_t *found =
+        mtn_ask(layout->ctx, count, homes, sizeof *ids, ids, sizeof *found, look_up, book);
+    if (!homes || !mtn_ok(layout->ctx))
         return NULL;
     for (int64_t k = 0; k < count; k++) {
         homes[k] = (int)(found[k] >> 32);

@@ -219,7 +219,8 @@ static migration plan_fetch(const mtn_layout *old, const mtn_layout *next) {
         }
     mtn_free(ctx, found);
     mtn_delivery wanted = mtn_group_records(ctx, asked, sizeof *from, from, ranks, NULL);
-    plan.leavers = mtn_deliver(ctx, wanted.parcel_count, wanted.parcels, sizeof *from, wanted.records);
+    plan.leavers =
+        mtn_deliver(ctx, wanted.parcel_count, wanted.parcels, sizeof *from, wanted.records);
     mtn_delivery_free(ctx, &wanted);
     plan.landing = mtn_group_records(ctx, asked, sizeof *to, to, ranks, NULL);
     mtn_free(ctx, from);

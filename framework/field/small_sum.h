@@ -1,7 +1,8 @@
 /* A sum that does not depend on order, small enough to keep one for each value of a field.
  *
  * As in a tally, bins lie at fixed exponents and the three highest in use are kept. Here a bin has
- * 32 bits, and a term's bits are cut into bins, not rounded, so that one term at a time is cheap. */
+ * 32 bits, and a term's bits are cut into bins, not rounded, so that one term at a time is cheap.
+ */
 #ifndef MTN_SMALL_SUM_H
 #define MTN_SMALL_SUM_H
 
@@ -36,7 +37,9 @@ static inline void mtn_small_sum_add(mtn_small_sum *sum, double term) {
         sum->flags |= MTN_SUM_OVERFULL;
     const unsigned exponent = bits >> 52 & 0x7ff;
     if (exponent == 0x7ff) {
-        sum->flags |= isnan(term) ? MTN_SUM_NAN : term > 0 ? MTN_SUM_PLUS_INFINITY : MTN_SUM_MINUS_INFINITY;
+        sum->flags |= isnan(term) ? MTN_SUM_NAN
+                      : term > 0  ? MTN_SUM_PLUS_INFINITY
+                                  : MTN_SUM_MINUS_INFINITY;
         return;
     }
     /* A subnormal number is scaled up, so that its leading bit too is in its top bin. */
@@ -50,10 +53,10 @@ static inline void mtn_small_sum_add(mtn_small_sum *sum, double term) {
     }
     mtn_small_sum_raise(sum, (int)(leading / 32));
     const uint64_t below = digits << (leading % 32 + 1), sign = -(bits >> 63);
-    const uint64_t slices[6] = {0, 0, 0, digits >> (63 - leading % 32), below >> 32, (uint32_t)below};
-    const uint64_t *aligned = slices + 3 - mtn_min(sum->top - leading / 32, 3);
-    for (int k = 0; k < 3; k++)
-        sum->units[k] += (aligned[k] ^ sign) - sign;
+    const uint64_t slices[3] = {digits >> (63 - leading % 32), below >> 32, (uint32_t)below};
+    const unsigned lower = sum->top - leading / 32;
+    for (unsigned k = 0; k + lower < 3; k++)
+        sum->units[k + lower] += (slices[k] ^ sign) - sign;
 }
 
 static inline void mtn_small_sum_merge(mtn_small_sum *sum, mtn_small_sum other) {
@@ -69,7 +72,9 @@ static inline void mtn_small_sum_merge(mtn_small_sum *sum, mtn_small_sum other) 
 static inline double mtn_small_sum_value(const mtn_small_sum *sum) {
     const int infinities = sum->flags & MTN_SUM_NAN;
     if (infinities)
-        return infinities == MTN_SUM_NAN ? NAN : infinities == MTN_SUM_PLUS_INFINITY ? INFINITY : -INFINITY;
+        return infinities == MTN_SUM_NAN             ? NAN
+               : infinities == MTN_SUM_PLUS_INFINITY ? INFINITY
+                                                     : -INFINITY;
     __extension__ __int128 total = 0;
     for (int k = 0; k < 3; k++)
         total = total * (INT64_C(1) << 32) + (int64_t)sum->units[k];

@@ -70,8 +70,9 @@ static void connect_ends(mtn_transfer *transfer, const int64_t *source_ids) {
         links[k].owned = plan->links[k].ghosts;
         links[k].ghosts = plan->links[k].owned;
     }
-    const mtn_exchange_desc together = MTN_EXCHANGE(
-        .arrays = transfer->fields, .entries = transfer->entries, .transport = MTN_TRANSPORT_P2P);
+    const mtn_exchange_desc together =
+        MTN_EXCHANGE(.arrays = transfer->fields, .entries = transfer->entries,
+                     .transport = MTN_TRANSPORT_P2P);
     transfer->into[TARGET] = mtn_exchange_create(plan, &together);
     transfer->into[SOURCE] =
         transfer->repeated < 0 ? mtn_exchange_create(&transfer->mirror, &together) : NULL;
@@ -100,7 +101,8 @@ mtn_transfer *mtn_transfer_create(mtn_context *ctx, const mtn_transfer_desc *des
                  "a transfer needs a `source` and a `target` of its own context; between teams, "
                  "use a stream");
     else if (mapped && !wanted.source_ids && wanted.target->owned > 0)
-        mtn_fail(ctx, MTN_FAILED, "rank %d gave a transfer no `source_ids`, but others did", ctx->rank);
+        mtn_fail(ctx, MTN_FAILED, "rank %d gave a transfer no `source_ids`, but others did",
+                 ctx->rank);
     else if (fields < 0)
         mtn_fail(ctx, MTN_FAILED, "a transfer cannot have %d `fields`", fields);
     mtn_transfer *transfer = mtn_alloc(ctx, 1, sizeof *transfer);
@@ -109,8 +111,11 @@ mtn_transfer *mtn_transfer_create(mtn_context *ctx, const mtn_transfer_desc *des
         return NULL;
     for (int k = 0; k < fields; k++)
         entries[k] = wanted.entries ? wanted.entries[k] : (mtn_entry){MTN_DOUBLE, 1};
-    *transfer = (mtn_transfer){ctx, {wanted.source, wanted.target}, .fields = fields,
-                               .entries = entries, .mapped = mapped,
+    *transfer = (mtn_transfer){ctx,
+                               {wanted.source, wanted.target},
+                               .fields = fields,
+                               .entries = entries,
+                               .mapped = mapped,
                                .arrays = mtn_alloc(ctx, fields, sizeof(void *))};
     connect_ends(transfer, wanted.source_ids);
     return mtn_agree(ctx) ? transfer : NULL;
@@ -131,9 +136,10 @@ static void check_fields(const mtn_transfer *transfer, int end, mtn_field *const
         const mtn_field *field = fields ? fields[k] : NULL;
         const mtn_entry entry = transfer->entries[k];
         if (!field || field->layout != transfer->ends[end])
-            mtn_fail(ctx, MTN_FAILED,
-                     "field \"%s\" is not on the transfer's %s; the fields to be written come first",
-                     field ? field->name : "NULL", END_NAMES[end]);
+            mtn_fail(
+                ctx, MTN_FAILED,
+                "field \"%s\" is not on the transfer's %s; the fields to be written come first",
+                field ? field->name : "NULL", END_NAMES[end]);
         else if (field->entry.type != entry.type || field->entry.components != entry.components)
             mtn_fail(ctx, MTN_FAILED,
                      "field \"%s\" differs in type or components from the transfer's `entries[%d]`",
@@ -142,7 +148,8 @@ static void check_fields(const mtn_transfer *transfer, int end, mtn_field *const
     }
 }
 
-static void copy_into(mtn_transfer *transfer, int end, mtn_field *const *to, mtn_field *const *from) {
+static void copy_into(mtn_transfer *transfer, int end, mtn_field *const *to,
+                      mtn_field *const *from) {
     mtn_context *ctx = transfer->ctx;
     check_fields(transfer, end, to);
     check_fields(transfer, !end, from);
@@ -151,7 +158,9 @@ static void copy_into(mtn_transfer *transfer, int end, mtn_field *const *to, mtn
     const bool moved = transfer->generations[SOURCE] != transfer->ends[SOURCE]->generation ||
                        transfer->generations[TARGET] != transfer->ends[TARGET]->generation;
     if (moved && transfer->mapped) {
-        mtn_fail(ctx, MTN_FAILED, "a container has moved since a transfer with `source_ids` was made; make it again");
+        mtn_fail(
+            ctx, MTN_FAILED,
+            "a container has moved since a transfer with `source_ids` was made; make it again");
     } else if (moved) {
         disconnect_ends(transfer);
         connect_ends(transfer, NULL);

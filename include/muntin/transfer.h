@@ -44,8 +44,8 @@ typedef struct mtn_accumulator mtn_accumulator;
 MTN_API mtn_accumulator *mtn_accumulator_create(const mtn_layout *layout, int components);
 MTN_API void mtn_accumulator_destroy(mtn_accumulator *accumulator);
 
-/* Gives ids[i], which any rank may own, the terms from terms[i * components]. Threads may call it at
- * once, each with its own number below mtn_threads, but not from a grid's kernel, which may run
+/* Gives ids[i], which any rank may own, the terms from terms[i * components]. Threads may call it
+ * at once, each with its own number below mtn_threads, but not from a grid's kernel, which may run
  * twice on a point. */
 MTN_API void mtn_accumulator_add(mtn_accumulator *accumulator, int thread, int64_t count,
                                  const int64_t *ids, const double *terms);

@@ -8,14 +8,26 @@
 enum { LISTED, GRID, DENSE, PARTICLES, KINDS };
 enum { UNTOUCHED = -7 };
 
+static int64_t allocations;
+/* NOLINTBEGIN: the linker's names */
+void *__real_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size) {
+    __atomic_add_fetch(&allocations, 1, __ATOMIC_RELAXED);
+    return __real_calloc(count, size);
+}
+/* NOLINTEND */
+
 /* A layout of the ids below width * height. Small ones leave ranks empty. */
-static mtn_layout *layout_of(mtn_context *ctx, uint64_t *seed, int kind, int64_t width, int64_t height) {
+static mtn_layout *layout_of(mtn_context *ctx, uint64_t *seed, int kind, int64_t width,
+                             int64_t height) {
     const bool across = random_below(seed, 2);
     const int ranks[2] = {across ? ctx->ranks : 1, across ? 1 : ctx->ranks};
     if (kind == LISTED)
         return random_layout(ctx, seed, width * height, 1);
     if (kind == DENSE) {
-        const mtn_dense_desc desc = MTN_DENSE(.rows = height, .columns = width, .block = 1, .process_grid = {ranks[0], ranks[1]});
+        const mtn_dense_desc desc = MTN_DENSE(.rows = height, .columns = width, .block = 1,
+                                              .process_grid = {ranks[0], ranks[1]});
         return mtn_field_layout(mtn_dense_field(mtn_dense_create(ctx, &desc)));
     }
     if (kind == GRID) {
@@ -24,7 +36,8 @@ static mtn_layout *layout_of(mtn_context *ctx, uint64_t *seed, int kind, int64_t
             memcpy(desc.process_grid, ranks, sizeof ranks);
         return mtn_field_layout(mtn_grid_field(mtn_grid_create(ctx, &desc), "u"));
     }
-    return mtn_particles_layout(mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = width * height)));
+    return mtn_particles_layout(
+        mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = width * height)));
 }
 
 static double value_of(int64_t id, int component) {
@@ -38,7 +51,8 @@ static mtn_field *field_on(mtn_layout *layout, mtn_entry entry, bool numbered) {
         mtn_field_set(field, k, UNTOUCHED);
     MTN_FOR_OWNED(layout, slot) {
         for (int c = 0; numbered && c < entry.components; c++)
-            mtn_field_set(field, slot * entry.components + c, value_of(mtn_layout_id(layout, slot), c));
+            mtn_field_set(field, slot * entry.components + c,
+                          value_of(mtn_layout_id(layout, slot), c));
     }
     return field;
 }
@@ -57,7 +71,9 @@ static void assert_holds(const mtn_field *field, const int64_t *origins) {
 
 static int64_t *map_by_slot(const mtn_layout *layout, const int64_t *origins) {
     int64_t *map = mtn_alloc(layout->ctx, layout->slots, sizeof *map);
-    MTN_FOR_OWNED(layout, slot) { map[slot] = origins[mtn_layout_id(layout, slot)]; }
+    MTN_FOR_OWNED(layout, slot) {
+        map[slot] = origins[mtn_layout_id(layout, slot)];
+    }
     return layout->owned ? map : NULL;
 }
 
@@ -76,7 +92,8 @@ static void values_go_forth_and_back_between_any_layouts(void **state) {
             origins[id] = kept[origin] = random_below(&seed, 9) ? origin : -1;
         }
         for (int mapped = 0; mapped < 2; mapped++) {
-            const mtn_transfer_desc desc = MTN_TRANSFER(.source = source, .target = target, .fields = 2, .entries = entries,
+            const mtn_transfer_desc desc =
+                MTN_TRANSFER(.source = source, .target = target, .fields = 2, .entries = entries,
                              .source_ids = mapped ? map_by_slot(target, origins) : NULL);
             mtn_transfer *transfer = mtn_transfer_create(ctx, &desc);
             mtn_field *from[2], *to[2], *back[2];
@@ -86,8 +103,10 @@ static void values_go_forth_and_back_between_any_layouts(void **state) {
                 back[k] = field_on(source, entries[k], false);
             }
             to[1]->fresh_halo = MTN_HALO_FOR_A_STEP;
+            const int64_t before = allocations;
             mtn_transfer_forward(transfer, to, from);
             mtn_transfer_backward(transfer, back, to);
+            assert_int_equal(allocations, before);
             assert_ok(ctx);
             assert_int_equal(to[1]->fresh_halo, MTN_HALO_STALE);
             for (int k = 0; k < 2; k++) {
@@ -107,7 +126,8 @@ static void a_field_may_be_its_own_target(void **state) {
         origins[id] = random_below(&seed, COUNT);
     mtn_layout *layout = layout_of(*state, &seed, GRID, SIDE, SIDE);
     mtn_field *field = field_on(layout, (mtn_entry){MTN_DOUBLE, 1}, true);
-    const mtn_transfer_desc desc = MTN_TRANSFER(.source = layout, .target = layout, .source_ids = map_by_slot(layout, origins));
+    const mtn_transfer_desc desc = MTN_TRANSFER(.source = layout, .target = layout,
+                                                .source_ids = map_by_slot(layout, origins));
     mtn_transfer_forward(mtn_transfer_create(*state, &desc), &field, &field);
     assert_holds(field, origins);
 }
@@ -115,22 +135,31 @@ static void a_field_may_be_its_own_target(void **state) {
 static void transfers_and_accumulators_last_through_moves_by_owners(void **state) {
     mtn_context *ctx = *state;
     uint64_t seed = 3;
-    mtn_particles *particles = mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = 99));
-    mtn_layout *source = mtn_particles_layout(particles), *target = layout_of(ctx, &seed, GRID, 9, 11);
-    mtn_transfer *transfer = mtn_transfer_create(ctx, &(mtn_transfer_desc)MTN_TRANSFER(.source = source, .target = target));
+    mtn_particles *particles =
+        mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = 99));
+    mtn_layout *source = mtn_particles_layout(particles),
+               *target = layout_of(ctx, &seed, GRID, 9, 11);
+    mtn_transfer *transfer = mtn_transfer_create(
+        ctx, &(mtn_transfer_desc)MTN_TRANSFER(.source = source, .target = target));
     mtn_accumulator *accumulator = mtn_accumulator_create(source, 1);
     for (int round = 0; round < 3; round++) {
         mtn_field *from = field_on(source, (mtn_entry){MTN_DOUBLE, 1}, false);
         mtn_field *to = field_on(target, (mtn_entry){MTN_DOUBLE, 1}, false);
         int owner_of[99], owners[99], mine = 0;
         for (int64_t id = 0; id < 99; id++) {
-            mine += (owner_of[id] = round == 1 ? 0 : (int)random_below(&seed, ctx->ranks)) == ctx->rank;
-            mtn_accumulator_add(accumulator, 0, ctx->rank == 0, &id, &(double){value_of(id, 0) - UNTOUCHED});
+            mine +=
+                (owner_of[id] = round == 1 ? 0 : (int)random_below(&seed, ctx->ranks)) == ctx->rank;
+            mtn_accumulator_add(accumulator, 0, ctx->rank == 0, &id,
+                                &(double){value_of(id, 0) - UNTOUCHED});
         }
-        MTN_FOR_OWNED(source, slot) { owners[slot] = owner_of[source->ids[slot]]; }
+        MTN_FOR_OWNED(source, slot) {
+            owners[slot] = owner_of[source->ids[slot]];
+        }
         mtn_particles_move(particles, owners);
         assert_int_equal(source->owned, mine);
-        MTN_FOR_OWNED(source, slot) { assert_int_equal(owner_of[source->ids[slot]], ctx->rank); }
+        MTN_FOR_OWNED(source, slot) {
+            assert_int_equal(owner_of[source->ids[slot]], ctx->rank);
+        }
         mtn_accumulator_flush(accumulator, from);
         mtn_transfer_forward(transfer, &to, &from);
         assert_ok(ctx);
@@ -144,7 +173,8 @@ static void sums_are_exact_at_each_ids_own_scale_on_any_layout(void **state) {
     mtn_context *ctx = *state;
     uint64_t seed = 4;
     for (int round = 0; round < 2 * KINDS + 1; round++) {
-        const int64_t side = round < KINDS ? 2 : MOST, spacing = round < 2 * KINDS ? 1 : INT64_C(1) << 50;
+        const int64_t side = round < KINDS ? 2 : MOST,
+                      spacing = round < 2 * KINDS ? 1 : INT64_C(1) << 50;
         mtn_layout *layout = spacing > 1 ? random_layout(ctx, &seed, side * side, spacing)
                                          : layout_of(ctx, &seed, round % KINDS, side, side);
         mtn_field *field = mtn_field_create(layout, "sums", MTN_DOUBLE, COMPONENTS);
@@ -155,24 +185,28 @@ static void sums_are_exact_at_each_ids_own_scale_on_any_layout(void **state) {
             for (int k = 0; k < TERMS; k++) {
                 const int64_t id = random_below(&seed, side * side);
                 for (int c = 0; c < COMPONENTS; c++) {
-                    const int64_t units = (random_below(&seed, 1 << 21) - (1 << 20)) * (INT64_C(1) << random_below(&seed, 36));
+                    const int64_t units = (random_below(&seed, 1 << 21) - (1 << 20)) *
+                                          (INT64_C(1) << random_below(&seed, 36));
                     exact[id][c] += units;
                     terms[count][c] = ldexp((double)units, (int)id + 400 * c - 1074);
                 }
                 ids[count] = id * spacing;
-                count += random_below(&seed, flush ? (ctx->ranks + 1) / 2 : ctx->ranks) == ctx->rank;
+                count +=
+                    random_below(&seed, flush ? (ctx->ranks + 1) / 2 : ctx->ranks) == ctx->rank;
             }
             memset(field->data, 0, (size_t)layout->slots * field->entry_size);
 #pragma omp parallel for schedule(static, 1) num_threads(ctx->threads)
             for (int64_t k = 0; k < count; k += 7)
-                mtn_accumulator_add(accumulator, mtn_thread_index(), mtn_min(7, count - k), ids + k, terms[k]);
+                mtn_accumulator_add(accumulator, mtn_thread_index(), mtn_min(7, count - k), ids + k,
+                                    terms[k]);
             mtn_accumulator_flush(accumulator, field);
             assert_ok(ctx);
             const double(*sums)[COMPONENTS] = mtn_field_view(field);
             MTN_FOR_OWNED(layout, slot) {
                 const int64_t id = mtn_layout_id(layout, slot) / spacing;
                 for (int c = 0; c < COMPONENTS; c++)
-                    assert_true(sums[slot][c] == ldexp((double)exact[id][c], (int)id + 400 * c - 1074));
+                    assert_true(sums[slot][c] ==
+                                ldexp((double)exact[id][c], (int)id + 400 * c - 1074));
             }
         }
         mtn_accumulator_destroy(accumulator);
@@ -187,7 +221,9 @@ static void sums_of_any_range_have_the_same_bits_in_any_order_and_keep_their_bou
         mtn_small_sum serial = {0}, parts[3] = {0};
         mtn_tally tally = MTN_TALLY(MTN_SUM);
         for (int k = 0; k < TERMS; k++) {
-            terms[k] = k % 3 == 1 ? -terms[k - 1] : ldexp(random_unit(&seed) - 0.5, round - 1100 + (int)random_below(&seed, 120));
+            terms[k] = k % 3 == 1 ? -terms[k - 1]
+                                  : ldexp(random_unit(&seed) - 0.5,
+                                          round - 1100 + (int)random_below(&seed, 120));
             largest = fmax(largest, fabs(terms[k]));
             mtn_small_sum_add(&serial, terms[k]);
         }
@@ -198,25 +234,35 @@ static void sums_of_any_range_have_the_same_bits_in_any_order_and_keep_their_bou
         const double sum = mtn_small_sum_value(&serial);
         assert_true(sum == mtn_small_sum_value(parts));
         mtn_tally_add(&tally, TERMS, terms);
-        assert_true(fabs(sum - mtn_tally_value(&tally)) <= ldexp(TERMS * largest, -64) + DBL_EPSILON * fabs(sum));
+        assert_true(fabs(sum - mtn_tally_value(&tally)) <=
+                    ldexp(TERMS * largest, -64) + DBL_EPSILON * fabs(sum));
     }
 }
 
 static void extreme_terms_affect_their_own_id_only(void **state) {
-    static const double cases[][4] = { /* the field's value, two terms, and the result */
-        {1, NAN, 2, NAN}, {1, INFINITY, -INFINITY, NAN}, {NAN, 1, 2, NAN}, {1, -INFINITY, DBL_MAX, -INFINITY},
-        {DBL_MAX, DBL_MAX, -DBL_MAX, DBL_MAX}, {0, DBL_MAX, DBL_MAX, INFINITY}, {0x1p-1074, 0x1p-1074, 0, 0x1p-1073},
-        {1, 0x1p-53, 0x1p-53, 1 + 0x1p-52}, {0, 0, 0, 0}};
+    static const double cases[][4] = {/* the field's value, two terms, and the result */
+                                      {1, NAN, 2, NAN},
+                                      {1, INFINITY, -INFINITY, NAN},
+                                      {NAN, 1, 2, NAN},
+                                      {1, -INFINITY, DBL_MAX, -INFINITY},
+                                      {DBL_MAX, DBL_MAX, -DBL_MAX, DBL_MAX},
+                                      {0, DBL_MAX, DBL_MAX, INFINITY},
+                                      {0x1p-1074, 0x1p-1074, 0, 0x1p-1073},
+                                      {1, 0x1p-53, 0x1p-53, 1 + 0x1p-52},
+                                      {0, 0, 0, 0}};
     const int64_t count = sizeof cases / sizeof *cases;
     mtn_context *ctx = *state;
     mtn_layout *layout = mtn_layout_of_blocks(ctx, count);
     mtn_field *field = mtn_field_create(layout, "sums", MTN_DOUBLE, 1);
     mtn_accumulator *accumulator = mtn_accumulator_create(layout, 1);
     double *values = mtn_field_edit(field);
-    MTN_FOR_OWNED(layout, slot) { values[slot] = cases[layout->ids[slot]][0]; }
+    MTN_FOR_OWNED(layout, slot) {
+        values[slot] = cases[layout->ids[slot]][0];
+    }
     for (int64_t id = 0; id < count; id++) {
         mtn_accumulator_add(accumulator, 0, ctx->rank == 0, &id, &cases[id][1]);
-        mtn_accumulator_add(accumulator, ctx->threads - 1, ctx->rank == ctx->ranks - 1, &id, &cases[id][2]);
+        mtn_accumulator_add(accumulator, ctx->threads - 1, ctx->rank == ctx->ranks - 1, &id,
+                            &cases[id][2]);
     }
     mtn_accumulator_flush(accumulator, field);
     MTN_FOR_OWNED(layout, slot) {
@@ -229,23 +275,45 @@ static void extreme_terms_affect_their_own_id_only(void **state) {
 }
 
 static void mistakes_are_refused_by_name(void **state) {
-    enum { LACKING, REPEATED, MOVED, SWAPPED, WIDE, STRAY, NEGATIVE, THREAD, ELSEWHERE, OWNER, MISTAKES };
-    static const char *const words[MISTAKES] = {
-        "no rank owns id 12 in the source", "names id 5 more than once", "has moved since", "is not on the transfer's target",
-        "`entries[0]`", "no rank owns id 12, to which terms", "no rank owns id -1, to which terms", "from thread 99",
-        "must be on the accumulator's layout", "to rank -1"};
+    enum {
+        LACKING,
+        REPEATED,
+        MOVED,
+        SWAPPED,
+        WIDE,
+        STRAY,
+        NEGATIVE,
+        THREAD,
+        ELSEWHERE,
+        OWNER,
+        MISTAKES
+    };
+    static const char *const words[MISTAKES] = {"no rank owns id 12 in the source",
+                                                "names id 5 more than once",
+                                                "has moved since",
+                                                "is not on the transfer's target",
+                                                "`entries[0]`",
+                                                "no rank owns id 12, to which terms",
+                                                "no rank owns id -1, to which terms",
+                                                "from thread 99",
+                                                "must be on the accumulator's layout",
+                                                "to rank -1"};
     for (int mistake = 0; mistake < MISTAKES; mistake++) {
         mtn_context *ctx = *state;
-        mtn_particles *particles = mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = 12));
-        mtn_layout *source = mtn_particles_layout(particles), *target = mtn_layout_of_blocks(ctx, 2);
+        mtn_particles *particles =
+            mtn_particles_create(ctx, &(mtn_particles_desc)MTN_PARTICLES(.count = 12));
+        mtn_layout *source = mtn_particles_layout(particles),
+                   *target = mtn_layout_of_blocks(ctx, 2);
         mtn_field *from = mtn_field_create(source, "from", MTN_DOUBLE, 1);
         mtn_field *to = mtn_field_create(target, "to", MTN_DOUBLE, mistake == WIDE ? 2 : 1);
         const int64_t origins[] = {5, mistake == LACKING ? 12 : mistake == REPEATED ? 5 : 6};
-        const mtn_transfer_desc desc = MTN_TRANSFER(.source = source, .target = target, .source_ids = map_by_slot(target, origins));
+        const mtn_transfer_desc desc = MTN_TRANSFER(.source = source, .target = target,
+                                                    .source_ids = map_by_slot(target, origins));
         mtn_transfer *transfer = mtn_transfer_create(ctx, &desc);
         if (mistake == MOVED || mistake == OWNER)
             mtn_particles_move(particles, (int[12]){mistake == OWNER ? -1 : 0});
-        mtn_transfer_forward(transfer, mistake == SWAPPED ? &from : &to, mistake == SWAPPED ? &to : &from);
+        mtn_transfer_forward(transfer, mistake == SWAPPED ? &from : &to,
+                             mistake == SWAPPED ? &to : &from);
         mtn_transfer_backward(transfer, &from, &to);
         mtn_accumulator *accumulator = mtn_accumulator_create(source, 1);
         const int64_t id = mistake == STRAY ? 12 : mistake == NEGATIVE ? -1 : 0;

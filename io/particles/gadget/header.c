@@ -23,7 +23,8 @@ static double number(mtn_h5_source *source, const char *group, const char *name)
     return value;
 }
 
-/* G in the file's units over G in cgs: 0 if it states none or zeros, and NaN if it states too few. */
+/* G in the file's units over G in cgs: 0 if it states none or zeros, and NaN if it states too few.
+ */
 static double unit_factor(mtn_h5_source *source, const char *group) {
     static const char *const names[][4] = {
         /* Gadget, AREPO, Illustris and EAGLE; GIZMO; SWIFT */
@@ -67,7 +68,7 @@ static bool is_comoving(mtn_h5_source *source, double time) {
         return flag != 0;
     return number(source, "/Header", "Redshift") > 0 ||
            (number(source, "/Header", "Omega0") > 0 && fabs(time - 1) < 1e-6 &&
- number(source, "/Header", "BoxSize") > 0);
+            number(source, "/Header", "BoxSize") > 0);
 }
 
 void mtn_gadget_read_info(mtn_h5_source *source, mtn_particle_info *info) {
