@@ -4,8 +4,8 @@
 
 #include "hilbert.h"
 #include "loop/loop.h"
-#include "migrate.h"
 #include "rebalance_policy.h"
+#include "transfer/migrate.h"
 #include <muntin/particles.h>
 
 /* Those that were within the cutoff and the skin when the particles were last settled. */

@@ -2,7 +2,7 @@
 #include "shared_split.h"
 
 #include "layout.h"
-#include "small_sum.h"
+#include "transfer/small_sum.h"
 #include <float.h>
 
 enum { LISTED, GRID, DENSE, PARTICLES, KINDS };
