@@ -165,7 +165,7 @@ static void allocate_buffers(mtn_packed *packed) {
     mtn_context *ctx = packed->ctx;
     packed->buffers =
         mtn_alloc(ctx, ctx->threads * (packed->source_room + packed->result_room), sizeof(double));
-    packed->dots = mtn_alloc(ctx, ctx->threads, sizeof *packed->dots);
+    packed->dots = mtn_tallies_create(ctx, 1, MTN_SUM);
 }
 
 static void pack(packing *job) {
@@ -177,7 +177,8 @@ static void pack(packing *job) {
     cut_chunks(job, true, rim_rows);
     mtn_parallel_for(ctx, packed->chunk_count, 1, slice_chunks, job);
     allocate_steps(packed);
-    mtn_parallel_for(ctx, packed->chunk_count, 1, fill_chunks, job);
+    for (int rim = 0; rim < 2; rim++)
+        mtn_packed_for_chunks(packed, rim, fill_chunks, job);
     allocate_buffers(packed);
     for (int thread = 0; thread < ctx->threads; thread++) {
         mtn_free(ctx, job->lists[thread].places);
@@ -224,6 +225,6 @@ void mtn_packed_free(mtn_packed *packed) {
     mtn_free(ctx, packed->singles);
     mtn_free(ctx, packed->scales);
     mtn_free(ctx, packed->buffers);
-    mtn_free(ctx, packed->dots);
+    mtn_tallies_destroy(packed->dots);
     mtn_free(ctx, packed);
 }

@@ -85,5 +85,6 @@ void mtn_packed_fill(mtn_packed *packed, bool single) {
     } else {
         packed->values = mtn_alloc(ctx, count, sizeof(double));
     }
-    mtn_parallel_for(ctx, packed->chunk_count, 1, fill_chunks, &(filling){packed, single});
+    for (int rim = 0; rim < 2; rim++)
+        mtn_packed_for_chunks(packed, rim, fill_chunks, &(filling){packed, single});
 }

@@ -28,11 +28,6 @@ typedef struct {
     uint16_t steps[MTN_CHUNK_ROWS / MTN_LANES]; /* of each slice */
 } mtn_chunk;
 
-/* A thread's tally, on cache lines of its own. */
-typedef struct {
-    _Alignas(64) mtn_tally tally;
-} mtn_thread_tally;
-
 typedef struct {
     mtn_context *ctx;
     const mtn_rows *rows;
@@ -46,13 +41,19 @@ typedef struct {
     uint16_t *scales; /* of the singles, as the exponent bits of doubles, by slice, line and lane */
     int64_t source_room, result_room; /* doubles that each thread has in `buffers` */
     double *buffers;
-    mtn_thread_tally *dots;
+    mtn_tallies *dots;
 } mtn_packed;
 
 /* Packs the pattern of rows whose columns from `owned_columns` on are ghosts. Products
  * read the rows' shape, and the rows of plain chunks. */
 mtn_packed *mtn_pack_rows(mtn_context *ctx, const mtn_rows *rows, int64_t owned_columns,
                           int64_t slots);
+
+/* Runs the kernel on the chunks that need no ghost, or on the rim. Each thread gets the same
+ * stretch every time, with an even part of the work: for even rows, those of its mtn_layout_share.
+ */
+void mtn_packed_for_chunks(const mtn_packed *packed, bool rim, mtn_range_kernel *kernel,
+                           void *user);
 
 /* Adds the values, as doubles or as singles, unless they are there. */
 void mtn_packed_fill(mtn_packed *packed, bool single);

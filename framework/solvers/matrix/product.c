@@ -1,5 +1,6 @@
 /* Multiplies by packed rows: the interior while the halo travels, and then the rim. */
 #include "packed.h"
+#include "vector_loop.h"
 #include <float.h>
 #include <string.h>
 
@@ -7,7 +8,6 @@ enum { CACHE_LINE = 64, PAGE = 4096, WINDOW_PAGES = 8, PLACES_AHEAD = 48 * MTN_L
 
 typedef struct {
     const mtn_packed *packed;
-    const mtn_chunk *chunks;
     mtn_exchange *travelling; /* NULL once the ghosts are here */
     const double *x;
     double *y;
@@ -168,7 +168,7 @@ MTN_KERNEL static void multiply_packed(const product *job, const mtn_chunk *chun
     else
         multiply_shaped(job, chunk, false, sources, results);
     if (job->with_dot)
-        mtn_tally_add_products(&packed->dots[thread].tally,
+        mtn_tally_add_products(mtn_tallies_of(packed->dots, thread),
                                (int64_t)chunk->row_count * packed->rows->height, sources, results);
 }
 
@@ -182,13 +182,15 @@ static void multiply_plain(const product *job, int64_t row, int thread) {
                        job->x[(int64_t)rows->columns[entry] * rows->width + j];
         job->y[unknown] = job->update ? updated(job->update, unknown, sum) : sum;
         if (job->with_dot)
-            mtn_tally_add_products(&job->packed->dots[thread].tally, 1, job->x + unknown, &sum);
+            mtn_tally_add_products(mtn_tallies_of(job->packed->dots, thread), 1, job->x + unknown,
+                                   &sum);
     }
 }
 
 static void multiply_chunks(int64_t first, int64_t end, int thread, void *user) {
     product *job = user;
-    for (const mtn_chunk *chunk = job->chunks + first; chunk < job->chunks + end; chunk++) {
+    const mtn_chunk *chunks = job->packed->chunks;
+    for (const mtn_chunk *chunk = chunks + first; chunk < chunks + end; chunk++) {
         if (chunk->plain)
             multiply_plain(job, chunk->rows[0], thread);
         else
@@ -199,12 +201,44 @@ static void multiply_chunks(int64_t first, int64_t end, int thread, void *user) 
     }
 }
 
-/* Runs of chunks long enough to stream from memory, and enough of them to share out evenly. */
-static void multiply_range(product *job, int64_t first, int64_t end) {
-    mtn_context *ctx = job->packed->ctx;
-    job->chunks = job->packed->chunks + first;
-    const int64_t grain = 1 + (end - first) / (16 * (int64_t)ctx->threads);
-    mtn_parallel_for(ctx, end - first, grain, multiply_chunks, job);
+/* A slice costs about as much as two of its steps, besides those. */
+static int64_t work_before(const mtn_packed *packed, int64_t chunk) {
+    return chunk < packed->chunk_count
+               ? packed->chunks[chunk].first_step + 2 * packed->chunks[chunk].first_slice
+               : packed->step_count + 2 * packed->slice_count;
+}
+
+/* A chunk goes to the part that has its middle. The main thread always gets one, and so polls MPI.
+ */
+static int64_t part_start(const mtn_packed *packed, int64_t first, int64_t end, int part,
+                          int parts) {
+    if (part == 0 || part == parts)
+        return part ? end : first;
+    const int64_t before = work_before(packed, first++);
+    const int64_t cut = before + mtn_block_start(work_before(packed, end) - before, parts, part);
+    while (first < end) {
+        const int64_t chunk = (first + end) / 2;
+        if (work_before(packed, chunk) + work_before(packed, chunk + 1) < 2 * cut)
+            first = chunk + 1;
+        else
+            end = chunk;
+    }
+    return first;
+}
+
+void mtn_packed_for_chunks(const mtn_packed *packed, bool rim, mtn_range_kernel *kernel,
+                           void *user) {
+    const int64_t first = rim ? packed->interior_chunks : 0;
+    const int64_t end = rim ? packed->chunk_count : packed->interior_chunks;
+    const int parts = mtn_ok(packed->ctx) ? (int)mtn_min(packed->ctx->threads, end - first) : 0;
+    if (parts == 1)
+        kernel(first, end, 0, user);
+    if (parts <= 1)
+        return;
+#pragma omp parallel for schedule(static, 1) num_threads(packed->ctx->threads)
+    for (int part = 0; part < parts; part++)
+        kernel(part_start(packed, first, end, part, parts),
+               part_start(packed, first, end, part + 1, parts), part, user);
 }
 
 void mtn_packed_multiply(mtn_packed *packed, mtn_exchange *halo, double *x, double *y,
@@ -216,12 +250,10 @@ void mtn_packed_multiply(mtn_packed *packed, mtn_exchange *halo, double *x, doub
         .packed = packed, .travelling = halo, .x = x, .with_dot = dot != NULL, .update = update};
     job.y = y;
     mtn_exchange_begin(halo, (void *[]){x});
-    multiply_range(&job, 0, packed->interior_chunks);
+    mtn_packed_for_chunks(packed, false, multiply_chunks, &job);
     mtn_exchange_end(halo);
     job.travelling = NULL;
-    multiply_range(&job, packed->interior_chunks, packed->chunk_count);
-    for (int thread = 0; dot && thread < packed->ctx->threads; thread++) {
-        mtn_tally_merge(dot, &packed->dots[thread].tally);
-        packed->dots[thread].tally = (mtn_tally)MTN_TALLY(MTN_SUM);
-    }
+    mtn_packed_for_chunks(packed, true, multiply_chunks, &job);
+    if (dot)
+        mtn_tallies_merge(packed->dots, dot);
 }
