@@ -76,12 +76,12 @@ mtn_farm *mtn_farm_create(mtn_context *ctx, const mtn_farm_desc *given) {
                        .desc = desc,
                        .worker_ranks = ctx->ranks - (desc.dedicated_master && ctx->ranks > 1),
                        .threads = (int)mtn_all_max(ctx, ctx->threads),
-                       .workers = workers};
+                       .workers = workers,
+                       .sums = mtn_tallies_create(ctx, desc.sums, MTN_SUM)};
     for (int k = 0; k < ctx->threads; k++)
         workers[k] = (mtn_farm_worker){
             .task = {.thread = k, .terms = mtn_alloc(ctx, desc.sums, sizeof(double))},
-            .farm = farm,
-            .tallies = mtn_alloc(ctx, desc.sums, sizeof(mtn_tally))};
+            .farm = farm};
     return mtn_ok(ctx) ? farm : NULL;
 }
 
@@ -100,10 +100,10 @@ void mtn_farm_destroy(mtn_farm *farm) {
     mtn_layout_destroy(farm->layout);
     for (mtn_farm_worker *worker = farm->workers; worker < farm->workers + ctx->threads; worker++) {
         mtn_free(ctx, worker->task.terms);
-        mtn_free(ctx, worker->tallies);
         mtn_free(ctx, worker->results.bytes);
         mtn_free(ctx, worker->failures.bytes);
     }
+    mtn_tallies_destroy(farm->sums);
     mtn_free(ctx, farm->workers);
     mtn_free(ctx, farm);
 }
@@ -112,7 +112,8 @@ void mtn_farm_begin(mtn_farm *farm) {
     forget_state(farm);
     for (mtn_farm_worker *worker = farm->workers; worker < farm->workers + farm->ctx->threads;
          worker++) {
-        memset(worker->tallies, 0, (size_t)farm->desc.sums * sizeof *worker->tallies);
+        memset(mtn_tallies_of(farm->sums, worker->task.thread), 0,
+               (size_t)farm->desc.sums * sizeof(mtn_tally));
         worker->done = 0;
         worker->busy = 0;
         worker->first_failure = INT64_MAX;

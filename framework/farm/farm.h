@@ -3,7 +3,7 @@
 #define MTN_FARM_H
 
 #include "array.h"
-#include "layout.h"
+#include "vector_loop.h"
 #include <muntin/farm.h>
 
 enum { MTN_REASON_SIZE = 256 };
@@ -16,7 +16,6 @@ typedef struct {
     int64_t done, grain; /* tasks in all, and to take at once */
     double busy;
     uint64_t digest;
-    mtn_tally *tallies;
     mtn_array results;  /* a message under construction */
     int64_t result_at;  /* where in it the current task's record starts */
     mtn_array rows;     /* each a task's number and entries, not yet with their owners */
@@ -32,6 +31,7 @@ struct mtn_farm {
     int worker_ranks;   /* the last so many ranks do tasks */
     int threads;        /* the most that a rank has */
     mtn_farm_worker *workers;
+    mtn_tallies *sums;
     mtn_layout *layout; /* of the tasks; made with the first field */
     int64_t row_size;
     double task_seconds; /* this rank's recent mean, or 0 */

@@ -85,12 +85,8 @@ static void settle_sums(mtn_farm *farm) {
     const int sums = farm->desc.sums;
     const size_t size = (size_t)sums * sizeof(mtn_tally);
     mtn_tally *mine = mtn_alloc(ctx, 1, size), *totals = farm->sum_states->data;
-    for (mtn_farm_worker *worker = farm->workers; mine && worker < farm->workers + ctx->threads;
-         worker++) {
-        for (int k = 0; k < sums; k++)
-            mtn_tally_merge(&mine[k], &worker->tallies[k]);
-        memset(worker->tallies, 0, size);
-    }
+    if (mine)
+        mtn_tallies_merge(farm->sums, mine);
     int64_t count = 0;
     mtn_tally *all = mtn_route(ctx, 1, size, mine, &(int){0}, &count);
     for (int64_t k = 0; all && k < count * sums; k++)
@@ -127,9 +123,9 @@ double mtn_farm_sum(const mtn_farm *farm, int index) {
                  index);
     if (!mtn_ok(ctx))
         return NAN;
-    mtn_tally mine = MTN_TALLY(MTN_SUM);
-    for (int k = 0; k < ctx->threads; k++)
-        mtn_tally_merge(&mine, &farm->workers[k].tallies[index]);
+    mtn_tally *sums = mtn_tallies_of(farm->sums, 0);
+    mtn_tallies_merge(farm->sums, sums);
+    mtn_tally mine = sums[index];
     if (farm->sum_states && ctx->rank == 0)
         mtn_tally_merge(&mine, (const mtn_tally *)farm->sum_states->data + index);
     double sum = NAN;

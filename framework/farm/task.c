@@ -74,7 +74,8 @@ static void drop(mtn_farm_worker *worker) {
 
 static void keep(mtn_farm_worker *worker) {
     for (int k = 0; k < worker->farm->desc.sums; k++)
-        mtn_tally_add(&worker->tallies[k], 1, &worker->task.terms[k]);
+        mtn_tally_add(mtn_tallies_of(worker->farm->sums, worker->task.thread) + k, 1,
+                      &worker->task.terms[k]);
     const void *result =
         worker->results.size > worker->result_at ? current_record(worker) + 1 : NULL;
     if (result)
