@@ -1,6 +1,6 @@
 /* Looks at every value of a field with its id: for the digest, and for values that are not finite.
  */
-#include "layout.h"
+#include "vector_loop.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,33 +52,53 @@ uint64_t mtn_field_digest(int count, mtn_field *const *fields) {
     return mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM) ? digest : 0;
 }
 
-MTN_KERNEL static bool all_finite(const mtn_field *field, int64_t slot, int64_t slots) {
-    const int64_t first = slot * field->entry.components, count = slots * field->entry.components;
+MTN_KERNEL static bool all_finite(mtn_type type, const void *values, int64_t first, int64_t count) {
     int64_t finite = 0;
-    if (field->entry.type == MTN_DOUBLE)
+    if (type == MTN_DOUBLE)
         for (int64_t k = 0; k < count; k++)
-            finite += isfinite(((const double *)field->data)[first + k]) != 0;
+            finite += isfinite(((const double *)values)[first + k]) != 0;
     else
         for (int64_t k = 0; k < count; k++)
-            finite += isfinite(((const float *)field->data)[first + k]) != 0;
+            finite += isfinite(((const float *)values)[first + k]) != 0;
     return finite == count;
+}
+
+int64_t mtn_first_non_finite(mtn_type type, const void *values, int64_t first, int64_t end) {
+    if ((type != MTN_DOUBLE && type != MTN_FLOAT) || all_finite(type, values, first, end - first))
+        return end;
+    while (all_finite(type, values, first, 1))
+        first++;
+    return first;
+}
+
+typedef struct {
+    const mtn_field *field;
+    int64_t *least;
+} search;
+
+static void search_values(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const search *job = user;
+    const mtn_field *field = job->field;
+    const int64_t end = first + count;
+    int64_t least = INT64_MAX;
+    for (int64_t at = mtn_first_non_finite(field->entry.type, field->data, first, end); at < end;
+         at++)
+        if (!all_finite(field->entry.type, field->data, at, 1))
+            least = mtn_min(least, mtn_layout_id(field->layout, at / field->entry.components));
+    if (least == INT64_MAX)
+        return;
+#pragma omp critical(mtn_non_finite)
+    *job->least = mtn_min(*job->least, least);
 }
 
 int64_t mtn_field_first_non_finite(const mtn_field *field) {
     mtn_context *ctx = mtn_field_context(field);
     if (!mtn_ok(ctx) || (field->entry.type != MTN_DOUBLE && field->entry.type != MTN_FLOAT))
         return -1;
-    const int64_t spans = mtn_layout_span_count(field->layout);
     int64_t least = INT64_MAX;
-#pragma omp parallel for reduction(min : least) num_threads(mtn_layout_threads(field->layout))
-    for (int64_t k = 0; k < spans; k++) {
-        const mtn_span span = mtn_layout_span(field->layout, k);
-        if (all_finite(field, span.slot, span.count))
-            continue;
-        for (int64_t at = 0; at < span.count; at++)
-            if (!all_finite(field, span.slot + at, 1))
-                least = mtn_min(least, mtn_span_id(span, at));
-    }
+    mtn_sweep_locally(&(mtn_sweeper){field->layout, field->entry.components, .long_spans = true},
+                      search_values, &(search){field, &least}, 0, NULL);
     least = mtn_all_min(ctx, least);
     return least == INT64_MAX || !mtn_ok(ctx) ? -1 : least;
 }

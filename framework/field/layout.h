@@ -126,6 +126,9 @@ void mtn_layout_from_id_order(const mtn_layout *layout, size_t entry_size, const
 uint64_t mtn_hash_entries(const char *name, const void *entries, size_t size, int64_t first_id,
                           int64_t count);
 
+/* The first position from `first` on whose value is not finite, or else `end`. */
+int64_t mtn_first_non_finite(mtn_type type, const void *values, int64_t first, int64_t end);
+
 /* The least id at which a field is not finite, or -1. Collective. */
 int64_t mtn_field_first_non_finite(const mtn_field *field);
 

@@ -55,7 +55,7 @@ static void sweep_share(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, con
         sweep_slots(sweeper, kernel, user, share.first, share.end, tallies);
         return;
     }
-    while (share.first < share.end) {
+    while (share.first < share.end && mtn_ok(sweeper->layout->ctx)) {
         const mtn_span span = mtn_layout_span(sweeper->layout, share.span++);
         const int64_t first = mtn_max(span.slot, share.first);
         share.first = mtn_min(span.slot + span.count, share.end);

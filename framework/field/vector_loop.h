@@ -7,7 +7,8 @@
 /* A span's vectors stay in the first cache between an update and the sums of its results. */
 enum { MTN_SPAN = 512 };
 
-/* Works on values first to first + count - 1 of fields' arrays, and adds to its thread's tallies. */
+/* Works on values first to first + count - 1 of fields' arrays, and adds to its thread's tallies.
+ */
 typedef void mtn_span_kernel(int64_t first, int64_t count, mtn_tally *tallies, const void *user);
 
 typedef struct {
@@ -26,7 +27,7 @@ void mtn_sweep_locally(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, cons
 void mtn_sweep(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user, mtn_op op,
                int count, double *results);
 
-/* Adds every thread's tallies to `into`, and empties them. */
+/* Adds every thread's tallies to `into`, and empties them. `into` may be those of thread 0. */
 void mtn_tallies_merge(mtn_tallies *set, mtn_tally *into);
 
 /* Fails unless the fields have one layout and the same components. Returns mtn_ok. */

@@ -15,8 +15,9 @@ MTN_API void mtn_field_copy(mtn_field *to, const mtn_field *from);
 
 /* For doubles and floats. A result is computed in doubles, and then rounded to the field's type. A
  * factor of 0 leaves its field unread, so a NaN there does no harm. */
-MTN_API void mtn_field_scale(mtn_field *x, double a);                              /* x = a x */
-MTN_API void mtn_field_axpby(mtn_field *y, double a, const mtn_field *x, double b); /* y = ax + by */
+MTN_API void mtn_field_scale(mtn_field *x, double a); /* x = a x */
+MTN_API void mtn_field_axpby(mtn_field *y, double a, const mtn_field *x,
+                             double b); /* y = ax + by */
 MTN_API void mtn_field_multiply(mtn_field *z, const mtn_field *x, const mtn_field *y); /* z = x y */
 MTN_API void mtn_field_divide(mtn_field *z, const mtn_field *x, const mtn_field *y); /* z = x / y */
 

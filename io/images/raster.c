@@ -90,16 +90,11 @@ static void refuse_row(const mtn_raster *raster, int64_t row, bool missing) {
 
 static void check_finite(const mtn_raster *raster, int64_t first_row, int64_t rows,
                          const void *values) {
-    if (raster->type != MTN_DOUBLE && raster->type != MTN_FLOAT)
-        return;
-    for (int64_t k = 0; k < rows * raster->width; k++)
-        if (!isfinite(raster->type == MTN_DOUBLE ? ((const double *)values)[k]
-                                                 : ((const float *)values)[k])) {
-            const int64_t row = first_row + k / raster->width, column = k % raster->width;
-            mtn_fail(raster->ctx, MTN_FAILED, "\"%s\" is not finite at row %lld, column %lld",
-                     raster->name, (long long)row, (long long)column);
-            return;
-        }
+    const int64_t at = mtn_first_non_finite(raster->type, values, 0, rows * raster->width);
+    const long long row = first_row + at / raster->width, column = at % raster->width;
+    if (row < first_row + rows)
+        mtn_fail(raster->ctx, MTN_FAILED, "\"%s\" is not finite at row %lld, column %lld",
+                 raster->name, row, column);
 }
 
 void mtn_raster_put(mtn_raster *raster, int64_t first_row, int64_t rows, const void *values) {
