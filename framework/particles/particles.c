@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <muntin/collectives.h>
+#include <string.h>
 
 /* In units of work. The second stands for the messages of a rebalancing, however few particles. */
 enum { MOVE_COST = 40, LEAST_MOVE_COST = 4000 };
@@ -164,6 +165,13 @@ void mtn_particles_gather(mtn_particles *particles, const mtn_field *field, void
     if (field->layout != layout)
         mtn_fail(ctx, MTN_FAILED, "cannot gather \"%s\", which is not a field of these particles",
                  field->name);
+    if (ctx->ranks == 1 && layout->id_end == layout->total && mtn_layout_threads(layout) == 1 &&
+        all) {
+        const size_t size = field->entry_size;
+        for (int64_t slot = 0, owned = mtn_layout_owned(layout); slot < owned; slot++)
+            memcpy((char *)all + layout->ids[slot] * size, (char *)field->data + slot * size, size);
+        return;
+    }
     int64_t *bytes = mtn_alloc(ctx, ctx->ranks, sizeof *bytes);
     if (!bytes)
         return;

@@ -1,6 +1,7 @@
 /* Hands particles to the ranks that should own them, after their positions have changed. */
 #include "neighbours.h"
 
+#include "vector_loop.h"
 #include <math.h>
 
 static double wrapped(double x, double lower, double upper) {
@@ -11,26 +12,26 @@ static double wrapped(double x, double lower, double upper) {
     return inside >= lower && inside < upper ? inside : lower;
 }
 
+static void wrap_slots(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const mtn_particles *particles = user;
+    const mtn_particles_desc *box = &particles->desc;
+    double(*x)[3] = particles->positions->data;
+    for (int64_t slot = first; slot < first + count; slot++)
+        for (int axis = 0; axis < 3; axis++)
+            x[slot][axis] = wrapped(x[slot][axis], box->lower[axis], box->upper[axis]);
+}
+
 bool mtn_particles_check_positions(mtn_particles *particles) {
     mtn_context *ctx = particles->ctx;
-    const mtn_layout *layout = particles->layout;
-    const mtn_particles_desc *box = &particles->desc;
-    const int64_t owned = mtn_layout_owned(layout);
-    double(*x)[3] = particles->positions->data;
-    int64_t least = INT64_MAX;
-#pragma omp parallel for num_threads(mtn_layout_threads(layout)) reduction(min : least)
-    for (int64_t slot = 0; slot < owned; slot++)
-        for (int axis = 0; axis < 3; axis++)
-            if (isfinite(x[slot][axis]))
-                x[slot][axis] = wrapped(x[slot][axis], box->lower[axis], box->upper[axis]);
-            else
-                least = mtn_min(least, layout->ids[slot]);
-    least = mtn_all_min(ctx, least);
-    if (least < INT64_MAX)
+    const int64_t least = mtn_field_first_non_finite(particles->positions);
+    if (least >= 0)
         mtn_fail(ctx, MTN_FAILED,
                  "the position of particle %lld is not finite at step %lld; check the initial "
                  "values, or try a smaller time step",
                  (long long)least, (long long)ctx->step);
+    mtn_sweep_locally(&(mtn_sweeper){particles->layout, .components = 1}, wrap_slots, particles, 0,
+                      NULL);
     return mtn_ok(ctx);
 }
 
@@ -121,6 +122,8 @@ static bool lists_hold_everywhere(const mtn_particles *particles) {
 static void settle_by_place(mtn_particles *particles) {
     const bool rebalance = mtn_particles_rebalance_due(particles) || !particles->cuts;
     const bool listed = particles->desc.cutoff > 0;
+    if (!listed && !rebalance && particles->ctx->ranks == 1)
+        return;
     if (listed && !rebalance && lists_hold_everywhere(particles))
         return;
     if (rebalance)

@@ -190,8 +190,13 @@ bool mtn_team_reduce(mtn_context *team, const void *mine, void *result, int64_t 
 bool mtn_team_allreduce(mtn_context *team, const void *mine, void *result, int64_t count,
                         mtn_type type, mtn_op op) {
     MTN_COLLECTIVE(team);
-    return run_if_alike(team, (mtn_collective_call){MTN_ALLREDUCE, .in = mine, .out = result,
-                                                    .count = count, .type = type, .op = op});
+    const mtn_collective_call call = {MTN_ALLREDUCE,  .in = mine,   .out = result,
+                                      .count = count, .type = type, .op = op};
+    const bool alone = mtn_ok(team) && team->ranks == 1; /* a short step cannot afford a plan */
+    if (!alone || count < 0 || count > MOST_COPIED || !mine || !result || fault_of(team, &call))
+        return run_if_alike(team, call);
+    memmove(result, mine, (size_t)count * mtn_type_size(type));
+    return true;
 }
 
 bool mtn_team_gather(mtn_context *team, const void *mine, int64_t count, void *all,
