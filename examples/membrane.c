@@ -28,7 +28,7 @@ static void stretch(const mtn_element_batch *batch, void *ctx) {
 static mtn_field *nodes_on_rim(mtn_mesh *mesh) {
     const int rim = mtn_mesh_outer_boundary(mesh);
     mtn_field *field = mtn_field_create(mtn_mesh_nodes(mesh), "rim", MTN_BYTE, 1);
-    uint8_t *on_rim = mtn_field_data(field);
+    uint8_t *on_rim = mtn_field_edit(field);
     for (int64_t side = 0; side < mtn_layout_slots(mtn_mesh_elements(mesh, 1)); side++) {
         int64_t ends[MTN_MOST_ELEMENT_NODES] = {0};
         mtn_mesh_element(mesh, 1, side, ends);

@@ -119,7 +119,7 @@ static void diffuse(mtn_context *ctx, const subgraph *part, int64_t steps) {
     /* The file has the values in id order. */
     mtn_field *field = mtn_field_create(layout, "u", MTN_DOUBLE, 1);
     if (field)
-        memcpy(mtn_field_data(field), u, (size_t)part->owned * sizeof *u);
+        memcpy(mtn_field_edit(field), u, (size_t)part->owned * sizeof *u);
     mtn_field_write_result(1, &field);
     free(change);
     free(u);

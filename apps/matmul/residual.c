@@ -7,9 +7,7 @@
 enum { VECTORS = 2 };
 
 static double largest_entry(const mtn_dense *matrix) {
-    const mtn_field *values = mtn_dense_field(matrix);
-    const double least = mtn_field_min(values);
-    return fmax(-least, mtn_field_max(values));
+    return mtn_field_norm(mtn_dense_field(matrix), MTN_NORM_MAX);
 }
 
 /* A power of two for x that keeps x, B x and A B x all far from overflow and underflow. */

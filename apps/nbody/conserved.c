@@ -14,16 +14,16 @@ enum { TREE_CHECK_EVERY = 10, DIRECT_CHECK_EVERY = 100 };
 
 typedef struct {
     const body_set *bodies;
-    mtn_tally (*tallies)[QUANTITIES]; /* by thread */
+    mtn_tallies *sums;
 } census;
 
 static void tally_range(int64_t first, int64_t end, int thread, void *user) {
     const body_set *bodies = ((census *)user)->bodies;
-    mtn_tally *tallies = ((census *)user)->tallies[thread];
-    const double *x = (double *)mtn_field_data(bodies->position) + 3 * first;
-    const double *v = (double *)mtn_field_data(bodies->velocity) + 3 * first;
-    const double *mass = (double *)mtn_field_data(bodies->mass) + first;
-    const double *potential = (double *)mtn_field_data(bodies->potential) + first;
+    mtn_tally *tallies = mtn_tallies_of(((census *)user)->sums, thread);
+    const double *x = (const double *)mtn_field_view(bodies->position) + 3 * first;
+    const double *v = (const double *)mtn_field_view(bodies->velocity) + 3 * first;
+    const double *mass = (const double *)mtn_field_view(bodies->mass) + first;
+    const double *potential = (const double *)mtn_field_view(bodies->potential) + first;
     for (int64_t left = end - first; left > 0; left -= BATCH) {
         const int count = left < BATCH ? (int)left : BATCH;
         double terms[QUANTITIES][BATCH];
@@ -45,14 +45,10 @@ static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
     gravity_refresh(gravity);
     const body_set *bodies = gravity->bodies;
     mtn_context *ctx = bodies->ctx;
-    census job = {bodies, mtn_alloc(ctx, mtn_threads(ctx), sizeof *job.tallies)};
+    census job = {bodies, mtn_tallies_create(ctx, QUANTITIES, MTN_SUM)};
     mtn_parallel_for(ctx, mtn_layout_owned(bodies->layout), 1 << 12, tally_range, &job);
-    mtn_tally tallies[QUANTITIES] = {0};
-    for (int thread = 0; job.tallies && thread < mtn_threads(ctx); thread++)
-        for (int q = 0; q < QUANTITIES; q++)
-            mtn_tally_merge(&tallies[q], &job.tallies[thread][q]);
-    mtn_free(ctx, job.tallies);
-    mtn_tally_reduce(ctx, QUANTITIES, tallies, totals);
+    mtn_tallies_reduce(job.sums, totals);
+    mtn_tallies_destroy(job.sums);
 }
 
 void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run) {
@@ -62,7 +58,7 @@ void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *ru
     mtn_run_keep_real(run, "energy_scale", &book->energy_scale);
     if (mtn_run_restarted(run))
         return;
-    double totals[QUANTITIES];
+    double totals[QUANTITIES] = {0};
     measure(gravity, totals);
     book->energy_start = totals[KINETIC] + totals[POTENTIAL];
     book->energy_scale = totals[KINETIC] - totals[POTENTIAL];
@@ -101,7 +97,7 @@ void ledger_note(ledger *book) {
         ledger_check(book);
     if (!book->log || step % book->rule.every != 0)
         return;
-    double totals[QUANTITIES];
+    double totals[QUANTITIES] = {0};
     measure(book->gravity, totals);
     log_row(book, totals);
 }
@@ -114,7 +110,7 @@ static void report_vector(mtn_context *ctx, const char *key, const double v[3]) 
 
 void ledger_close(ledger *book) {
     mtn_context *ctx = book->gravity->bodies->ctx;
-    double totals[QUANTITIES];
+    double totals[QUANTITIES] = {0};
     measure(book->gravity, totals);
     log_row(book, totals);
     if (!mtn_ok(ctx))

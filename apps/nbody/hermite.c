@@ -1,7 +1,7 @@
 /* The fourth-order Hermite predictor and corrector, with one step for all bodies by Aarseth's rule
  * (Makino and Aarseth, PASJ 44, 141, 1992). */
+#include "hermite.h"
 #include "gravity/direct/direct.h"
-#include "integrator.h"
 #include <float.h>
 #include <math.h>
 
@@ -20,8 +20,9 @@ typedef struct {
 enum { PACED_STEPS = 20000 };
 static const double MANY_STEPS = 1e9, HOPELESS_STEPS = 1e11;
 
-void hermite_open(integrator *stepper, mtn_run *run) {
-    mtn_layout *layout = stepper->gravity->bodies->layout;
+void hermite_open(hermite_stepper *stepper, gravity_field *gravity, step_rule rule, mtn_run *run) {
+    *stepper = (hermite_stepper){.gravity = gravity, .rule = rule};
+    mtn_layout *layout = gravity->bodies->layout;
     stepper->start = mtn_field_create(layout, "Hermite", MTN_DOUBLE, sizeof(motion) / 8);
     stepper->rates = mtn_field_create(layout, "Jerk", MTN_DOUBLE, sizeof(force_rates) / 8);
     mtn_run_keep(run, stepper->start);
@@ -47,13 +48,13 @@ static double least_of_all(mtn_context *ctx, double mine) {
 
 /* Aarseth's rule needs a step to have been taken, and his |a| / |jerk| fails for a body at rest or
  * in balance. So the first step is a small part of the shortest time to fall or to fly past. */
-static void start(integrator *stepper) {
+static void start(hermite_stepper *stepper) {
     const body_set *bodies = stepper->gravity->bodies;
     gravity_evaluate(stepper->gravity, stepper->rates);
-    const double *a = mtn_field_data(bodies->acceleration);
-    const double *potential = mtn_field_data(bodies->potential);
-    const force_rates *rates = mtn_field_data(stepper->rates);
-    motion *from = mtn_field_data(stepper->start);
+    const double *a = mtn_field_view(bodies->acceleration);
+    const double *potential = mtn_field_view(bodies->potential);
+    const force_rates *rates = mtn_field_view(stepper->rates);
+    motion *from = mtn_field_edit(stepper->start);
     double shortest = INFINITY;
     for (int64_t i = 0; i < mtn_layout_owned(bodies->layout); i++) {
         for (int k = 0; k < 3; k++) {
@@ -67,10 +68,10 @@ static void start(integrator *stepper) {
     stepper->next_dt = isfinite(shortest) ? sqrt(stepper->rule.eta) * shortest / 16 : 1;
 }
 
-static void predict(const integrator *stepper, double dt) {
+static void predict(const hermite_stepper *stepper, double dt) {
     const body_set *bodies = stepper->gravity->bodies;
-    double *x = mtn_field_data(bodies->position), *v = mtn_field_data(bodies->velocity);
-    motion *from = mtn_field_data(stepper->start);
+    double *x = mtn_field_edit(bodies->position), *v = mtn_field_edit(bodies->velocity);
+    motion *from = mtn_field_edit(stepper->start);
     const int64_t owned = mtn_layout_owned(bodies->layout);
     for (int64_t i = 0; i < owned; i++, x += 3, v += 3, from++) {
         for (int k = 0; k < 3; k++) {
@@ -85,7 +86,7 @@ static void predict(const integrator *stepper, double dt) {
 /* Aarseth's rule, from the cubic through the step's two ends. Higher derivatives that are lost in
  * rounding, as for a body whose forces cancel, would shrink the step for ever, so they let it grow.
  */
-static double step_for(const integrator *stepper, const motion *from, const double a[3],
+static double step_for(const hermite_stepper *stepper, const motion *from, const double a[3],
                        const force_rates *rates, double dt) {
     double jerk[3], snap[3], crackle[3]; /* times dt, dt^2 and dt^3 */
     for (int k = 0; k < 3; k++) {
@@ -100,12 +101,12 @@ static double step_for(const integrator *stepper, const motion *from, const doub
     return dt * (a2 < noise && a3 < 2 * noise ? fmax(factor, 1.1) : factor);
 }
 
-static request correct(const integrator *stepper, double dt) {
+static request correct(const hermite_stepper *stepper, double dt) {
     const body_set *bodies = stepper->gravity->bodies;
-    double *x = mtn_field_data(bodies->position), *v = mtn_field_data(bodies->velocity);
-    const double *a = mtn_field_data(bodies->acceleration);
-    const force_rates *rates = mtn_field_data(stepper->rates);
-    motion *from = mtn_field_data(stepper->start);
+    double *x = mtn_field_edit(bodies->position), *v = mtn_field_edit(bodies->velocity);
+    const double *a = mtn_field_view(bodies->acceleration);
+    const force_rates *rates = mtn_field_view(stepper->rates);
+    motion *from = mtn_field_edit(stepper->start);
     request least = {INFINITY, INFINITY};
     const int64_t owned = mtn_layout_owned(bodies->layout);
     for (int64_t i = 0; i < owned; i++, x += 3, v += 3, a += 3, rates++, from++) {
@@ -123,7 +124,7 @@ static request correct(const integrator *stepper, double dt) {
 }
 
 /* The steps still to take at the recent pace, or 0 when no verdict is due. */
-static double steps_to_go(integrator *stepper) {
+static double steps_to_go(hermite_stepper *stepper) {
     const double time = stepper->gravity->bodies->time;
     if (stepper->paced_steps++ == 0)
         stepper->paced_time = time;
@@ -133,7 +134,7 @@ static double steps_to_go(integrator *stepper) {
     return PACED_STEPS * (stepper->rule.end - time) / (time - stepper->paced_time);
 }
 
-static void adapt(integrator *stepper, request mine) {
+static void adapt(hermite_stepper *stepper, request mine) {
     const body_set *bodies = stepper->gravity->bodies;
     const double allowed = least_of_all(bodies->ctx, mine.dt), to_go = steps_to_go(stepper);
     const double longest = isfinite(allowed) || isfinite(stepper->rule.end) ? 2 : 1;
@@ -151,12 +152,12 @@ static void adapt(integrator *stepper, request mine) {
     }
 }
 
-void hermite_step(integrator *stepper) {
+void hermite_step(hermite_stepper *stepper, step_clock *clock) {
     if (stepper->next_dt == 0)
         start(stepper);
     const bool adaptive = stepper->rule.dt == 0;
     const double wanted = adaptive ? stepper->next_dt : stepper->rule.dt;
-    const double dt = integrator_advance_time(stepper, wanted);
+    const double dt = step_clock_advance(clock, wanted);
     predict(stepper, dt);
     gravity_evaluate(stepper->gravity, stepper->rates);
     const request mine = correct(stepper, dt);

@@ -43,44 +43,45 @@ static void cold_sphere(uint64_t seed, int64_t id, double position[3], double ve
 }
 
 static void subtract_mean(const body_set *bodies, mtn_field *field) {
-    double(*vectors)[3] = mtn_field_data(field), sums[3];
-    const int64_t owned = mtn_layout_owned(bodies->layout);
+    double(*vectors)[3] = mtn_field_edit(field), sums[3];
     mtn_tally tallies[3] = {MTN_TALLY(MTN_SUM), MTN_TALLY(MTN_SUM), MTN_TALLY(MTN_SUM)};
-    for (int64_t slot = 0; slot < owned; slot++)
+    MTN_FOR_OWNED(bodies->layout, slot)
         for (int axis = 0; axis < 3; axis++)
             mtn_tally_add(&tallies[axis], 1, &vectors[slot][axis]);
     mtn_tally_reduce(bodies->ctx, 3, tallies, sums);
-    for (int64_t slot = 0; slot < owned; slot++)
+    MTN_FOR_OWNED(bodies->layout, slot)
         for (int axis = 0; axis < 3; axis++)
             vectors[slot][axis] -= sums[axis] / (double)bodies->count;
 }
 
 typedef struct {
-    const body_set *bodies;
+    const mtn_layout *layout;
     body_model *model;
     uint64_t seed;
+    double (*position)[3], (*velocity)[3];
+    int64_t *label;
 } drawing;
 
 static void draw_bodies(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
     const drawing *draw = user;
-    const body_set *bodies = draw->bodies;
-    double(*position)[3] = mtn_field_data(bodies->position);
-    double(*velocity)[3] = mtn_field_data(bodies->velocity);
-    double *mass = mtn_field_data(bodies->mass);
-    int64_t *label = mtn_field_data(bodies->label);
     for (int64_t slot = first; slot < end; slot++) {
-        label[slot] = mtn_layout_id(bodies->layout, slot);
-        mass[slot] = 1 / (double)bodies->count;
-        draw->model(draw->seed, label[slot], position[slot], velocity[slot]);
+        draw->label[slot] = mtn_layout_id(draw->layout, slot);
+        draw->model(draw->seed, draw->label[slot], draw->position[slot], draw->velocity[slot]);
     }
 }
 
 static void generate(const body_set *bodies, body_model *model, uint64_t seed) {
     if (!mtn_ok(bodies->ctx))
         return;
-    mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 1024, draw_bodies,
-                     &(drawing){bodies, model, seed});
+    drawing draw = {bodies->layout,
+                    model,
+                    seed,
+                    mtn_field_edit(bodies->position),
+                    mtn_field_edit(bodies->velocity),
+                    mtn_field_edit(bodies->label)};
+    mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 1024, draw_bodies, &draw);
+    mtn_field_fill(bodies->mass, 1 / (double)bodies->count);
     subtract_mean(bodies, bodies->position);
     subtract_mean(bodies, bodies->velocity);
 }
@@ -138,21 +139,16 @@ body_set initial_bodies(mtn_context *ctx, const initial_settings *settings,
 /* Many codes state a box round a system that is isolated, so the bodies decide. They fill it if
  * they span each side to within their mean spacing, or lie in it and touch two opposite faces. */
 static bool fill_box(const body_set *bodies, const double box[3]) {
-    const double(*position)[3] = mtn_field_data(bodies->position);
-    double mine[6] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}, most[6];
-    for (int64_t slot = 0; slot < mtn_layout_owned(bodies->layout); slot++)
-        for (int axis = 0; axis < 3; axis++) {
-            mine[axis] = fmax(mine[axis], position[slot][axis]);
-            mine[3 + axis] = fmax(mine[3 + axis], -position[slot][axis]);
-        }
-    if (!mtn_team_allreduce(bodies->ctx, mine, most, 6, MTN_DOUBLE, MTN_MAX))
+    double low[3], high[3];
+    mtn_field_bounds(bodies->position, low, high);
+    if (!mtn_ok(bodies->ctx))
         return false;
     const double gap = fmin(0.1 + 1 / cbrt((double)bodies->count), 0.51);
     bool spans = true, inside = true, touches = false;
     for (int axis = 0; axis < 3; axis++) {
-        const double share = (most[axis] + most[3 + axis]) / box[axis];
+        const double share = (high[axis] - low[axis]) / box[axis];
         spans &= share > 1 - gap && share < 1.1;
-        inside &= most[3 + axis] <= 0 && most[axis] <= box[axis];
+        inside &= low[axis] >= 0 && high[axis] <= box[axis];
         touches |= share > 0.98;
     }
     return spans || (inside && touches);

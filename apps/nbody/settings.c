@@ -139,8 +139,8 @@ static void soften(settings *chosen, body_set *bodies, const origin *from) {
     if (!law->by_type)
         return;
     bodies->softened = mtn_field_create(bodies->layout, "Softened", MTN_DOUBLE, 1);
-    double *softened = mtn_field_data(bodies->softened);
-    const uint8_t *types = mtn_field_data(from->types);
+    double *softened = mtn_field_edit(bodies->softened);
+    const uint8_t *types = mtn_field_view(from->types);
     for (int64_t slot = 0; softened && slot < mtn_layout_owned(bodies->layout); slot++)
         softened[slot] = chosen->softenings[types[slot]] * chosen->softenings[types[slot]];
 }

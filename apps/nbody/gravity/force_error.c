@@ -37,7 +37,7 @@ void gravity_check(const gravity_field *gravity) {
 
     const int64_t size = bodies->count < SAMPLE ? bodies->count : SAMPLE;
     int64_t slots[SAMPLE], places[SAMPLE], held = 0;
-    for (int64_t slot = 0; slot < mtn_layout_owned(bodies->layout); slot++) {
+    MTN_FOR_OWNED(bodies->layout, slot) {
         const int64_t place =
             place_in_sample(mtn_layout_id(bodies->layout, slot), bodies->count, size);
         if (place >= 0) {
@@ -47,7 +47,7 @@ void gravity_check(const gravity_field *gravity) {
     }
     double exact[3 * SAMPLE], mine[SAMPLE] = {0}, errors[SAMPLE];
     direct_sample(direct, held, slots, exact);
-    const double *acceleration = mtn_field_data(bodies->acceleration);
+    const double *acceleration = mtn_field_view(bodies->acceleration);
     for (int64_t i = 0; mtn_ok(ctx) && i < held; i++)
         mine[places[i]] = relative_error(&acceleration[3 * slots[i]], &exact[3 * i]);
     if (!mtn_team_allreduce(ctx, mine, errors, size, MTN_DOUBLE, MTN_MAX))

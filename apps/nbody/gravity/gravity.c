@@ -24,11 +24,11 @@ typedef struct {
 } portrait;
 
 static portrait portray(const body_set *bodies, int64_t id) {
-    const double *position = mtn_field_data(bodies->position);
-    const int64_t *label = mtn_field_data(bodies->label);
+    const double *position = mtn_field_view(bodies->position);
+    const int64_t *label = mtn_field_view(bodies->label);
     portrait body = {0};
     int owner = 0;
-    for (int64_t slot = 0; slot < mtn_layout_owned(bodies->layout); slot++) {
+    MTN_FOR_OWNED(bodies->layout, slot) {
         if (mtn_layout_id(bodies->layout, slot) != id)
             continue;
         const double *x = &position[3 * slot];
@@ -45,10 +45,10 @@ void gravity_blame(const gravity_field *gravity, int64_t id, const char *consequ
     const body_set *bodies = gravity->bodies;
     mtn_context *ctx = bodies->ctx;
     const portrait body = portray(bodies, id);
-    const double *position = mtn_field_data(bodies->position), *mass = mtn_field_data(bodies->mass);
+    const double *position = mtn_field_view(bodies->position), *mass = mtn_field_view(bodies->mass);
     const double *at = body.position;
     double distance = INFINITY, nearest = INFINITY;
-    for (int64_t slot = 0; slot < mtn_layout_owned(bodies->layout); slot++) {
+    MTN_FOR_OWNED(bodies->layout, slot) {
         const double other = (double)mtn_layout_id(bodies->layout, slot), *x = &position[3 * slot];
         const double apart = hypot(hypot(x[0] - at[0], x[1] - at[1]), x[2] - at[2]);
         const bool is_nearer = apart < distance || (apart == distance && other < nearest);
@@ -88,7 +88,7 @@ static int64_t first_fault(const body_set *bodies, mtn_range_kernel *look) {
 
 static void look_for_strays(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
-    const double *position = mtn_field_data(((search *)user)->bodies->position);
+    const double *position = mtn_field_view(((search *)user)->bodies->position);
     for (int64_t slot = first; slot < end; slot++) {
         const double *x = &position[3 * slot];
         if (!(fabs(x[0]) + fabs(x[1]) + fabs(x[2]) <= FORCE_FARTHEST))
@@ -99,16 +99,16 @@ static void look_for_strays(int64_t first, int64_t end, int thread, void *user) 
 static void look_for_failures(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
     const body_set *bodies = ((search *)user)->bodies;
-    const double *a = mtn_field_data(bodies->acceleration);
-    const double *potential = mtn_field_data(bodies->potential);
+    const double *a = mtn_field_view(bodies->acceleration);
+    const double *potential = mtn_field_view(bodies->potential);
     for (int64_t slot = first; slot < end; slot++)
         if (!isfinite(a[3 * slot] + a[3 * slot + 1] + a[3 * slot + 2] + potential[slot]))
             note_fault(user, slot);
 }
 
 static bool all_within_reach(const body_set *bodies) {
-    const double *position = mtn_field_data(bodies->position);
-    const int64_t *label = mtn_field_data(bodies->label);
+    const double *position = mtn_field_view(bodies->position);
+    const int64_t *label = mtn_field_view(bodies->label);
     const int64_t stray = first_fault(bodies, look_for_strays);
     for (int64_t slot = 0; stray < INT64_MAX && slot < mtn_layout_owned(bodies->layout); slot++) {
         const double *x = &position[3 * slot];

@@ -79,10 +79,10 @@ mtn_context *render_divide(mtn_context *ctx, renderer *film) {
 }
 
 static void find_centre_of_mass(const body_set *bodies, double centre[2]) {
-    const double(*position)[3] = mtn_field_data(bodies->position);
-    const double *mass = mtn_field_data(bodies->mass);
+    const double(*position)[3] = mtn_field_view(bodies->position);
+    const double *mass = mtn_field_view(bodies->mass);
     mtn_tally tallies[3] = {MTN_TALLY(MTN_SUM), MTN_TALLY(MTN_SUM), MTN_TALLY(MTN_SUM)};
-    for (int64_t slot = 0; slot < mtn_layout_owned(bodies->layout); slot++)
+    MTN_FOR_OWNED(bodies->layout, slot)
         for (int k = 0; k < 3; k++)
             mtn_tally_add(&tallies[k], 1, &(double){mass[slot] * (k < 2 ? position[slot][k] : 1)});
     double sums[3];
@@ -94,9 +94,9 @@ static void find_centre_of_mass(const body_set *bodies, double centre[2]) {
 /* All of a few bodies, with room to move; of many, not the stragglers. The geometric mean of the
  * distances hardly feels those. */
 static double fitting_width(const body_set *bodies, const double centre[2]) {
-    const double(*position)[3] = mtn_field_data(bodies->position);
+    const double(*position)[3] = mtn_field_view(bodies->position);
     mtn_tally tallies[2] = {MTN_TALLY(MTN_MAX), MTN_TALLY(MTN_SUM)};
-    for (int64_t slot = 0; slot < mtn_layout_owned(bodies->layout); slot++) {
+    MTN_FOR_OWNED(bodies->layout, slot) {
         const double distance = hypot(position[slot][0] - centre[0], position[slot][1] - centre[1]);
         mtn_tally_add(&tallies[0], 1, &distance);
         mtn_tally_add(&tallies[1], distance > 0, &(double){log(distance)});
@@ -122,7 +122,7 @@ void render_aim(renderer *film, const body_set *bodies, int64_t steps, double en
 
 static void shoot(const renderer *film, const body_set *bodies) {
     const double places = (PICTURE_SIDE - 1) * PICTURE_GRAIN;
-    const double(*position)[3] = mtn_field_data(bodies->position);
+    const double(*position)[3] = mtn_field_view(bodies->position);
     const int64_t owned = mtn_layout_owned(bodies->layout);
     const char *path = mtn_series_path(film->frames);
     picture_point *points = mtn_alloc(bodies->ctx, owned, sizeof *points);

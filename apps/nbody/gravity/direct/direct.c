@@ -206,8 +206,8 @@ static void sum_group(int64_t first, int64_t end, int thread, void *user) {
 static void sum_targets(direct_sum *sum, int64_t count, pass *job) {
     mtn_context *ctx = sum->bodies->ctx;
     job->sum = sum;
-    job->position = mtn_field_data(sum->bodies->position);
-    job->velocity = mtn_field_data(sum->bodies->velocity);
+    job->position = mtn_field_view(sum->bodies->position);
+    job->velocity = mtn_field_view(sum->bodies->velocity);
     mtn_parallel_for(ctx, count, DIRECT_GROUP, sum_group, job);
     if (sum->law.mixed && !sum->warned && 2 * job->in_doubles > count) {
         sum->warned = true;
@@ -222,11 +222,11 @@ int64_t direct_evaluate_rates(void *state, mtn_field *rates) {
     mtn_particles_update(bodies->particles);
     gather_sources(sum, rates != NULL);
     const int64_t owned = mtn_layout_owned(bodies->layout);
-    pass job = {.acceleration = mtn_field_data(bodies->acceleration),
-                .potential = mtn_field_data(bodies->potential),
-                .rates = rates ? mtn_field_data(rates) : NULL};
+    pass job = {.acceleration = mtn_field_edit(bodies->acceleration),
+                .potential = mtn_field_edit(bodies->potential),
+                .rates = rates ? mtn_field_edit(rates) : NULL};
     sum_targets(sum, owned, &job);
-    int64_t *work = mtn_field_data(mtn_particles_work(bodies->particles));
+    int64_t *work = mtn_field_edit(mtn_particles_work(bodies->particles));
     for (int64_t slot = 0; work && slot < owned; slot++)
         work[slot] = 1 + sum->source_count;
     return owned * sum->source_count;
