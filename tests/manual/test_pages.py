@@ -82,6 +82,7 @@ def test_each_piece_of_c_compiles(page):
 @links_a_program
 @pytest.mark.parametrize("page, arguments, shown", [
     ("docs/meshes.md", "apps/fem/cases/t4.msh", "plate"), ("docs/trees.md", "", "peak"),
+    ("docs/fields.md", "", "largest 0.172769"),
     ("docs/transfers.md", "", "charge 100000.000000")])
 def test_each_whole_program_runs(page, arguments, shown):
     Path("whole.c").write_text(code_blocks(page, "c")[0])
