@@ -2,15 +2,18 @@
 #include <math.h>
 #include <muntin.h>
 
+static const double CUTOFF = 2.5;
+
 typedef struct {
-    mtn_field *position, *velocity, *force, *potential;
-    double cutoff, kick, drift;
-} fluid;
+    const mtn_layout *layout;
+    int64_t cells; /* along each side */
+    double spacing, temperature;
+} lattice;
 
 MTN_KERNEL static void attract(const mtn_pairs *pairs, void *user) {
-    const fluid *f = user;
-    double(*force)[3] = mtn_field_data(f->force), *potential = mtn_field_data(f->potential);
-    const double edge = 1 / pow(f->cutoff, 6), shift = 4 * edge * (edge - 1);
+    (void)user;
+    double *force = pairs->out[0], *potential = pairs->out[1];
+    const double edge = 1 / pow(CUTOFF, 6), shift = 4 * edge * (edge - 1);
     for (int64_t i = pairs->first; i < pairs->end; i++) {
         double sum[3] = {0}, energy = 0;
         MTN_FOR_PAIRS(pairs, i, p) {
@@ -20,39 +23,29 @@ MTN_KERNEL static void attract(const mtn_pairs *pairs, void *user) {
             energy += 4 * s6 * (s6 - 1) - shift;
         }
         for (int axis = 0; axis < 3; axis++)
-            force[i][axis] = sum[axis];
+            force[3 * i + axis] = sum[axis];
         potential[i] = energy / 2; /* the other half is the neighbours' */
     }
 }
 
-static void kick_and_drift(int64_t first, int64_t end, int thread, void *user) {
-    (void)thread;
-    const fluid *f = user;
-    double *x = mtn_field_data(f->position), *v = mtn_field_data(f->velocity);
-    const double *force = mtn_field_data(f->force);
-    for (int64_t k = 3 * first; k < 3 * end; k++) {
-        v[k] += f->kick * force[k];
-        x[k] += f->drift * v[k];
-    }
-}
-
-/* A face-centred cubic lattice. All follows from the ids, and so is the same on any layout. */
-static void crystal(const fluid *f, int64_t cells, double spacing, double temperature) {
-    const mtn_layout *layout = mtn_field_layout(f->position);
-    double(*x)[3] = mtn_field_data(f->position), (*v)[3] = mtn_field_data(f->velocity);
-    for (int64_t i = 0; i < mtn_layout_owned(layout); i++) {
-        const int64_t id = mtn_layout_id(layout, i), site = id % 4;
-        mtn_random_normal(1, id, 0, 3, v[i]);
-        for (int64_t axis = 0, cell = id / 4; axis < 3; axis++, cell /= cells) {
-            x[i][axis] = spacing * ((double)(cell % cells) + (site < 3 && site != axis ? 0.5 : 0));
-            v[i][axis] *= sqrt(temperature);
+/* A face-centred cubic lattice. All follows from the ids, and so is the same on any ranks. */
+static void crystallise(const mtn_range *range, void *user) {
+    const lattice *crystal = user;
+    for (int64_t i = range->first; i < range->end; i++) {
+        double *x = range->out[0] + 3 * i, *v = range->out[1] + 3 * i;
+        const int64_t id = mtn_layout_id(crystal->layout, i), site = id % 4;
+        mtn_random_normal(1, id, 0, 3, v);
+        for (int64_t axis = 0, cell = id / 4; axis < 3; axis++, cell /= crystal->cells) {
+            const double offset = site < 3 && site != axis ? 0.5 : 0;
+            x[axis] = crystal->spacing * ((double)(cell % crystal->cells) + offset);
+            v[axis] *= sqrt(crystal->temperature);
         }
     }
 }
 
-static double energy_per_atom(const fluid *f) {
-    const double atoms = (double)mtn_layout_total(mtn_field_layout(f->position));
-    return (mtn_field_dot(f->velocity, f->velocity) / 2 + mtn_field_sum(f->potential)) / atoms;
+static double energy_per_atom(const mtn_field *velocity, const mtn_field *potential) {
+    const double atoms = (double)mtn_layout_total(mtn_field_layout(velocity));
+    return (mtn_field_dot(velocity, velocity) / 2 + mtn_field_sum(potential)) / atoms;
 }
 
 int main(int argc, char **argv) {
@@ -68,32 +61,40 @@ int main(int argc, char **argv) {
         mtn_option_refuse(ctx, heat < 0 ? "temperature" : "room", "give at least %d", heat >= 0);
 
     const double spacing = cbrt(4 / 0.8442), side = spacing * (double)n;
-    mtn_particles_desc box = MTN_PARTICLES(.count = mtn_ok(ctx) ? 4 * n * n * n : 0, .cutoff = 2.5,
-                                           .upper = {room * side, side, side});
+    mtn_particles_desc box = MTN_PARTICLES(.count = mtn_ok(ctx) ? 4 * n * n * n : 0,
+                                           .cutoff = CUTOFF, .upper = {room * side, side, side});
     mtn_particles *atoms = mtn_particles_create(ctx, &box);
     mtn_layout *layout = mtn_particles_layout(atoms);
-    fluid f = {.position = mtn_particles_positions(atoms), .cutoff = box.cutoff, .kick = dt / 2};
-    f.velocity = mtn_field_create(layout, "Velocities", MTN_DOUBLE, 3);
-    f.force = mtn_field_create(layout, "Force", MTN_DOUBLE, 3);
-    f.potential = mtn_field_create(layout, "Potential", MTN_DOUBLE, 1);
-    crystal(&f, n, spacing, heat);
-    mtn_particles_for_pairs(atoms, attract, &f, 0, NULL);
-    mtn_report(ctx, "energy_start", energy_per_atom(&f));
+    mtn_field *position = mtn_particles_positions(atoms);
+    mtn_field *velocity = mtn_field_create(layout, "Velocities", MTN_DOUBLE, 3);
+    mtn_field *force = mtn_field_create(layout, "Force", MTN_DOUBLE, 3);
+    mtn_field *potential = mtn_field_create(layout, "Potential", MTN_DOUBLE, 1);
+
+    lattice crystal = {layout, n, spacing, heat};
+    mtn_loop *start = mtn_layout_loop(layout, crystallise, &crystal);
+    mtn_loop_writes(start, position);
+    mtn_loop_writes(start, velocity);
+    mtn_loop_iterate(start, 1);
+
+    mtn_loop *forces = mtn_particles_pair_loop(atoms, attract, NULL);
+    mtn_loop_writes(forces, force);
+    mtn_loop_writes(forces, potential);
+    mtn_loop_iterate(forces, 1);
+    mtn_report(ctx, "energy_start", energy_per_atom(velocity, potential));
 
     mtn_run *run = mtn_run_open(ctx, steps);
-    mtn_run_track(run, f.position);
-    mtn_run_track(run, f.velocity);
-    mtn_run_track(run, f.potential);
-    mtn_run_keep(run, f.force);
+    mtn_run_track(run, position);
+    mtn_run_track(run, velocity);
+    mtn_run_track(run, potential);
+    mtn_run_keep(run, force);
     while (mtn_run_step(run)) { /* velocity Verlet */
-        f.drift = dt;
-        mtn_particles_for_each(atoms, kick_and_drift, &f);
-        mtn_particles_for_pairs(atoms, attract, &f, 0, NULL);
-        f.drift = 0;
-        mtn_particles_for_each(atoms, kick_and_drift, &f);
+        mtn_field_axpby(velocity, dt / 2, force, 1);
+        mtn_field_axpby(position, dt, velocity, 1);
+        mtn_loop_iterate(forces, 1);
+        mtn_field_axpby(velocity, dt / 2, force, 1);
     }
 
-    mtn_report(ctx, "energy_end", energy_per_atom(&f));
+    mtn_report(ctx, "energy_end", energy_per_atom(velocity, potential));
     mtn_report(ctx, "imbalance", mtn_particles_imbalance(atoms));
     mtn_report_int(ctx, "rebalances", mtn_particles_rebalances(atoms));
     return mtn_finish(ctx);
