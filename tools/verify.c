@@ -3,6 +3,7 @@
 #include "launch/study.h"
 #include "options/parse.h"
 #include "process.h"
+#include "report/verify_digests.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -2,8 +2,10 @@
 #include "process.h"
 
 #include "options/parse.h"
+#include "platform/shared_memory.h"
 #include "signals/signals.h"
 #include "signals/temporaries.h"
+#include "wait/hang_probe.h"
 #include <fcntl.h>
 #include <muntin/team.h>
 #include <stdio.h>
@@ -202,8 +204,10 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
     mtn_timers_start(job);
     if (!alone)
         join_ranks(ctx, comm);
-    if (handles_signals(job))
-        mtn_temporaries_start(job);
+    if (handles_signals(job)) {
+        const size_t size = mtn_temporaries_size(ctx->node_ranks);
+        mtn_temporaries_start(mtn_segment_of_node(job, size, true), size);
+    }
     mtn_hang_probe_start(job);
     mtn_job *const starting = mtn_call_enter(ctx, "mtn_start");
     if (owns_mpi)

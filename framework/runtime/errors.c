@@ -5,6 +5,7 @@
 #include "process.h"
 
 #include "signals/temporaries.h"
+#include "wait/hang_probe.h"
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>

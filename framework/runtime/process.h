@@ -2,9 +2,7 @@
 #ifndef MTN_PROCESS_H
 #define MTN_PROCESS_H
 
-#include "report/verify_digests.h"
 #include "runtime.h"
-#include "wait/hang_probe.h"
 #include <jansson.h>
 #include <muntin/yaml.h>
 #include <pthread.h>
@@ -73,6 +71,37 @@ typedef struct mtn_team {
     bool idle; /* all members came to destroy it, so no request is left on it */
 } mtn_team;
 
+/* Tags on the side communicator. */
+enum { MTN_SIDE_NOTICE = 1, MTN_SIDE_WATCH };
+
+/* Reasons for a roll call, by rising weight. All but the first end the job. */
+typedef enum { MTN_NO_ALARM, MTN_LONG_WAIT, MTN_TIMEOUT, MTN_DEADLOCK, MTN_MISMATCH } mtn_alarm;
+
+enum { MTN_RETIRED_KEPT = 64 };
+
+typedef struct {
+    bool open;
+    double patience, timeout; /* seconds, or 0 for never */
+    struct mtn_long_wait *long_wait;
+    int64_t long_waits;
+
+    struct mtn_board *board;       /* shared by the node's ranks; NULL if that failed */
+    struct mtn_board_entry *entry; /* this rank's place on it */
+    const char *noted_call;
+    const mtn_context *called_on; /* the context of the outermost call */
+
+    mtn_progress_counter *tracked;
+    mtn_progress_counter retired[MTN_RETIRED_KEPT];
+    int64_t retired_count;
+
+    struct mtn_probe_message *outbox;
+    mtn_alarm alarm, heard; /* this rank's own, and the weightiest that another has taken up */
+    double alarm_due;
+    struct mtn_roll_call *roll; /* that this rank is calling */
+    int64_t rolls;
+    struct mtn_exit_guard *guard;
+} mtn_hang_probe;
+
 struct mtn_job {
     mtn_context world;
     mtn_team *teams; /* this rank's, oldest first */
@@ -92,7 +121,7 @@ struct mtn_job {
     mtn_options options;
     const struct mtn_file_claim *claims;
     mtn_trial trial;
-    mtn_digest_log audit;
+    mtn_digest_log digest_log;
     struct mtn_placement *placement;
     const char *call; /* the outermost public collective under way */
     mtn_hang_probe watch;

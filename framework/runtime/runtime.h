@@ -197,6 +197,15 @@ typedef struct {
 } mtn_trial;
 mtn_trial mtn_trial_of(const mtn_context *ctx);
 
+/* What `muntin verify` asks for. "all" takes digests in every run loop: at each early step, at ever
+ * wider gaps later, and at the end. "RUN FIRST STRIDE LAST" takes them in one loop, counted from 1,
+ * and ends it at LAST. */
+typedef struct {
+    bool on;
+    int64_t run, first, stride, last;
+    int64_t runs_begun;
+} mtn_digest_log;
+
 /* The options and arguments that define the problem, as lines "--name=value" and "NAME=value".
  * Defaults count, and equal values are spelt alike. */
 char *mtn_problem_options(mtn_context *ctx);

@@ -33,12 +33,4 @@ herr_t mtn_h5_copy_attributes(mtn_context *ctx, hid_t from, const char *from_nam
 /* Copies a member of a group: a soft link as a link, and else all that it leads to. */
 herr_t mtn_h5_copy_member(hid_t from, hid_t to, const char *name);
 
-/* These three are write.c's. The first is negative except on rank 0, and after an error. The
- * second passes on a result, and fails the file if it is negative. The third is mtn_h5_dataset for
- * any type, which only rank 0 needs. */
-hid_t mtn_h5_id(const mtn_h5 *file);
-hid_t mtn_h5_written(const mtn_h5 *file, hid_t result);
-int64_t mtn_h5_dataset_of(mtn_h5 *file, const char *group, const char *name, hid_t type,
-                          mtn_h5_shape shape);
-
 #endif

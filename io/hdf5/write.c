@@ -1,7 +1,7 @@
 /* Lays an HDF5 file out on rank 0, and lets every rank fill it. */
 #include "write.h"
 
-#include "copy.h"
+#include "write_private.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>

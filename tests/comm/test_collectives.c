@@ -1,6 +1,7 @@
 /* Every collective algorithm against MPI's own, on real and on pretended nodes. */
 #include "parallel.h"
 
+#include "collectives/collective.h"
 #include "collectives/flows.h"
 #include <limits.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #include "launch.h"
 
 #include "runtime.h"
-#include "slurm_queries.h"
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -189,6 +189,42 @@ static void fit_even_nodes(const tool_job *job, tool_launch launch, tool_command
 }
 
 /* Some versions of srun inherit the allocation's -c and some do not, so it is always given. */
+/* An MPICH that was built on PMIx speaks nothing else. Cray's MPI is an MPICH. */
+static bool speaks_pmix(void) {
+#ifdef OPEN_MPI
+    return true;
+#else
+    char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    MPI_Get_library_version(version, &length);
+    return fnmatch("*--with-pmi@(x=/|x |=pmix)*", version, FNM_EXTMATCH) == 0;
+#endif
+}
+
+static const char *choose_mpi_option(mtn_context *ctx) {
+    const bool pmix = speaks_pmix();
+    char *rest = tool_ask(ctx, (char *[]){"scontrol", "show", "config", NULL});
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        if (fnmatch(pmix ? "MpiDefault*= pmix*" : "MpiDefault*= cray_shasta*", line, 0) == 0)
+            return NULL;
+#ifdef CRAY_MPICH_VERSION
+    return NULL; /* older Crays start it with no plugin at all */
+#else
+    return pmix ? "--mpi=pmix" : "--mpi=pmi2";
+#endif
+}
+
+/* The --mpi option for srun, or NULL if the site's default suits the MPI in use. A study starts
+ * many jobs, and asks once. */
+static const char *slurm_mpi_option(mtn_context *ctx) {
+    static bool asked;
+    static const char *option;
+    if (!asked)
+        option = choose_mpi_option(ctx);
+    asked = true;
+    return option;
+}
+
 static void add_srun_options(const tool_job *job, tool_launch launch, tool_command *command) {
     mtn_context *ctx = job->ctx;
     (job->uneven ? fit_uneven_nodes : fit_even_nodes)(job, launch, command);

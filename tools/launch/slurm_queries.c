@@ -1,8 +1,7 @@
-/* Asks Slurm about the allocation, the nodes of a partition and the site's MPI plugin. */
+/* Asks Slurm about the allocation and the nodes of a partition. */
 #include "slurm_queries.h"
 
 #include "runtime.h"
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,39 +82,4 @@ bool slurm_read_partition(tool_job *job) {
         found = true;
     }
     return found;
-}
-
-/* An MPICH that was built on PMIx speaks nothing else. Cray's MPI is an MPICH. */
-static bool speaks_pmix(void) {
-#ifdef OPEN_MPI
-    return true;
-#else
-    char version[MPI_MAX_LIBRARY_VERSION_STRING];
-    int length;
-    MPI_Get_library_version(version, &length);
-    return fnmatch("*--with-pmi@(x=/|x |=pmix)*", version, FNM_EXTMATCH) == 0;
-#endif
-}
-
-static const char *choose_mpi_option(mtn_context *ctx) {
-    const bool pmix = speaks_pmix();
-    char *rest = tool_ask(ctx, (char *[]){"scontrol", "show", "config", NULL});
-    for (const char *line; (line = strsep(&rest, "\n"));)
-        if (fnmatch(pmix ? "MpiDefault*= pmix*" : "MpiDefault*= cray_shasta*", line, 0) == 0)
-            return NULL;
-#ifdef CRAY_MPICH_VERSION
-    return NULL; /* older Crays start it with no plugin at all */
-#else
-    return pmix ? "--mpi=pmix" : "--mpi=pmi2";
-#endif
-}
-
-/* A study starts many jobs, and asks once. */
-const char *slurm_mpi_option(mtn_context *ctx) {
-    static bool asked;
-    static const char *option;
-    if (!asked)
-        option = choose_mpi_option(ctx);
-    asked = true;
-    return option;
 }

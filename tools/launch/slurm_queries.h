@@ -11,7 +11,4 @@ void slurm_read_allocation(tool_job *job);
  * not tell. */
 bool slurm_read_partition(tool_job *job);
 
-/* The --mpi option for srun, or NULL if the site's default suits the MPI in use. */
-const char *slurm_mpi_option(mtn_context *ctx);
-
 #endif

@@ -3,6 +3,7 @@
 
 #include "platform/machine.h"
 #include "process.h"
+#include "wait/hang_probe.h"
 #include <errno.h>
 #include <math.h>
 #include <omp.h>

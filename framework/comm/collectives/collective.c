@@ -1,6 +1,7 @@
 /* Checks a collective call's arguments, and starts it with the algorithm that suits it. */
-#include "flows.h"
+#include "collective.h"
 
+#include "flows.h"
 #include "options/parse.h"
 #include <limits.h>
 #include <muntin/collectives.h>
@@ -112,6 +113,10 @@ mtn_collective *mtn_broadcast_begin(mtn_context *ctx, void *data, int64_t bytes,
         start(collective);
     }
     return collective;
+}
+
+bool mtn_collective_test(mtn_collective *collective) {
+    return !collective || mtn_flows_test(collective);
 }
 
 bool mtn_collective_end(mtn_collective *collective) {

@@ -171,9 +171,7 @@ void mtn_flows_start(mtn_collective *collective) {
     advance_all(ctx->job);
 }
 
-bool mtn_collective_test(mtn_collective *collective) {
-    if (!collective)
-        return true;
+bool mtn_flows_test(mtn_collective *collective) {
     advance_all(collective->ctx->job);
     return is_over(collective) || !mtn_ok(collective->ctx);
 }

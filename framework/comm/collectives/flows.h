@@ -2,7 +2,7 @@
 #ifndef MTN_COLLECTIVES_FLOWS_H
 #define MTN_COLLECTIVES_FLOWS_H
 
-#include "collective.h"
+#include "call.h"
 
 enum { MTN_FLOW_WINDOW = 16, MTN_UNFED = -1 };
 
@@ -51,6 +51,7 @@ struct mtn_collective {
 int mtn_flow_add(mtn_collective *collective, int peer, const void *from, void *to, int64_t bytes,
                  int feeder);
 void mtn_flows_start(mtn_collective *collective);
+bool mtn_flows_test(mtn_collective *collective);
 bool mtn_flows_finish(mtn_collective *collective); /* waits, and frees it */
 MPI_Datatype mtn_mpi_type(mtn_type type);
 MPI_Op mtn_mpi_op(mtn_op op);

@@ -1,6 +1,7 @@
 /* Finds which ranks of a context share a node, and chooses collective algorithms to suit. */
 #include "flows.h"
 
+#include "collective.h"
 #include "platform/placement.h"
 #include "process.h"
 

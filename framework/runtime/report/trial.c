@@ -3,6 +3,7 @@
 
 #include "files/overwrite_guard.h"
 #include "options/parse.h"
+#include "verify_digests.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "process.h"
 
 #include "options/parse.h"
+#include "verify_digests.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -26,13 +27,13 @@ static mtn_digest_log parse(mtn_context *ctx, const char *text) {
 void mtn_digest_log_start(mtn_context *ctx) {
     const char *text = getenv("MUNTIN_AUDIT");
     if (text && *text && ctx->rank == 0)
-        ctx->job->audit = parse(ctx, text);
+        ctx->job->digest_log = parse(ctx, text);
     if (ctx->ranks > 1)
-        mtn_broadcast_small(ctx, &ctx->job->audit, sizeof ctx->job->audit, 0);
+        mtn_broadcast_small(ctx, &ctx->job->digest_log, sizeof ctx->job->digest_log, 0);
 }
 
 mtn_digest_log *mtn_digest_log_of(const mtn_context *ctx) {
-    return &ctx->job->audit;
+    return &ctx->job->digest_log;
 }
 
 int64_t mtn_digest_log_next_step(const mtn_context *ctx, int64_t step) {
@@ -62,7 +63,7 @@ void mtn_digest_log_note(mtn_context *ctx, int64_t step, const char *name, uint6
     if (!json_object_get(job->summary, "audit"))
         mtn_summary_put(job, "audit", json_array());
     json_t *entry =
-        json_pack("{sI sI ss so}", "run", (json_int_t)job->audit.runs_begun, "step",
+        json_pack("{sI sI ss so}", "run", (json_int_t)job->digest_log.runs_begun, "step",
                   (json_int_t)step, "name", name, "digest", json_sprintf("%016" PRIx64, digest));
     if (json_array_append_new(json_object_get(job->summary, "audit"), entry))
         mtn_fail(ctx, MTN_FAILED, "cannot report the digest of \"%s\": name it in UTF-8", name);

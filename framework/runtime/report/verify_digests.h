@@ -5,14 +5,6 @@
 
 #include "runtime.h"
 
-/* "all" takes digests in every run loop: at each early step, at ever wider gaps later, and at the
- * end. "RUN FIRST STRIDE LAST" takes them in one loop, counted from 1, and ends it at LAST. */
-typedef struct {
-    bool on;
-    int64_t run, first, stride, last;
-    int64_t runs_begun;
-} mtn_digest_log;
-
 void mtn_digest_log_start(mtn_context *ctx); /* Collective */
 mtn_digest_log *mtn_digest_log_of(const mtn_context *ctx);
 

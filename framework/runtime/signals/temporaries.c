@@ -1,7 +1,6 @@
 /* Keeps a node's list of temporary files, in a form that a signal handler can read. */
 #include "temporaries.h"
 
-#include "platform/shared_memory.h"
 #include "process.h"
 #include <errno.h>
 #include <limits.h>
@@ -28,9 +27,13 @@ typedef struct {
 static list *_Atomic node_list;
 static int capacity;
 
-void mtn_temporaries_start(mtn_job *job) {
-    capacity = ENTRIES_A_NODE + ENTRIES_A_RANK * job->world.node_ranks;
-    node_list = mtn_segment_of_node(job, sizeof(list) + (size_t)capacity * sizeof(entry), true);
+size_t mtn_temporaries_size(int node_ranks) {
+    return sizeof(list) + (size_t)(ENTRIES_A_NODE + ENTRIES_A_RANK * node_ranks) * sizeof(entry);
+}
+
+void mtn_temporaries_start(void *memory, size_t size) {
+    capacity = (int)((size - sizeof(list)) / sizeof(entry));
+    node_list = memory;
 }
 
 void mtn_temporaries_stop(void) {

@@ -8,8 +8,10 @@
 #include "runtime.h"
 #include <stdatomic.h>
 
-/* Starting is collective over the job. There is no list before it, or after stopping. */
-void mtn_temporaries_start(mtn_job *job);
+/* Starting takes zeroed memory of that size, which the node's ranks share, or NULL. There is no
+ * list before it, or after stopping. */
+size_t mtn_temporaries_size(int node_ranks);
+void mtn_temporaries_start(void *memory, size_t size);
 void mtn_temporaries_stop(void);
 
 /* Returns what `create` returns, a descriptor or -1 with errno, and lists the file that it made. No

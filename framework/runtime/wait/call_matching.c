@@ -5,6 +5,7 @@
  * before any has a result. Small reductions travel in the step and cost no further message. */
 #include "process.h"
 
+#include "hang_probe.h"
 #include <string.h>
 
 #define XXH_INLINE_ALL

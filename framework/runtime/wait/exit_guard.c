@@ -2,6 +2,7 @@
  * wait for it. A launcher would kill them without a word, or leave them waiting. */
 #include "process.h"
 
+#include "hang_probe.h"
 #include <stdlib.h>
 #include <unistd.h>
 

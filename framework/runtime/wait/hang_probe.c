@@ -6,6 +6,7 @@
  * report; of several at once, the weightiest and then that of the lowest rank goes on. */
 #include "process.h"
 
+#include "hang_probe.h"
 #include "options/parse.h"
 #include <math.h>
 #include <stdlib.h>

@@ -2,11 +2,8 @@
 #ifndef MTN_WAIT_HANG_PROBE_H
 #define MTN_WAIT_HANG_PROBE_H
 
-#include "runtime.h"
+#include "process.h"
 #include <stdio.h>
-
-/* Tags on the side communicator. */
-enum { MTN_SIDE_NOTICE = 1, MTN_SIDE_WATCH };
 
 typedef enum { MTN_SILENT, MTN_WAITING, MTN_BUSY, MTN_IN_USER_CODE } mtn_activity;
 
@@ -20,40 +17,12 @@ typedef struct {
 } mtn_last_call;
 
 /* A wait that has gone on for a while. Times are seconds since its start. */
-typedef struct {
+typedef struct mtn_long_wait {
     const mtn_need *need; /* or NULL */
     double waited, next_probe;
     int64_t serial;
     bool reported;
 } mtn_long_wait;
-
-/* Reasons for a roll call, by rising weight. All but the first end the job. */
-typedef enum { MTN_NO_ALARM, MTN_LONG_WAIT, MTN_TIMEOUT, MTN_DEADLOCK, MTN_MISMATCH } mtn_alarm;
-
-enum { MTN_RETIRED_KEPT = 64 };
-
-typedef struct {
-    bool open;
-    double patience, timeout; /* seconds, or 0 for never */
-    mtn_long_wait *long_wait;
-    int64_t long_waits;
-
-    struct mtn_board *board;       /* shared by the node's ranks; NULL if that failed */
-    struct mtn_board_entry *entry; /* this rank's place on it */
-    const char *noted_call;
-    const mtn_context *called_on; /* the context of the outermost call */
-
-    mtn_progress_counter *tracked;
-    mtn_progress_counter retired[MTN_RETIRED_KEPT];
-    int64_t retired_count;
-
-    struct mtn_probe_message *outbox;
-    mtn_alarm alarm, heard; /* this rank's own, and the weightiest that another has taken up */
-    double alarm_due;
-    struct mtn_roll_call *roll; /* that this rank is calling */
-    int64_t rolls;
-    struct mtn_exit_guard *guard;
-} mtn_hang_probe;
 
 /* last_call_board.c. Opening is collective, and an error does not end it. */
 void mtn_board_open(mtn_job *job);

@@ -2,6 +2,7 @@
  * speak for it while it is in user code. */
 #include "process.h"
 
+#include "hang_probe.h"
 #include "platform/shared_memory.h"
 #include <string.h>
 #include <sys/mman.h>

@@ -1,6 +1,8 @@
 /* Keeps the counts by which a rank can tell that another waits for something it has yet to do. */
 #include "process.h"
 
+#include "hang_probe.h"
+
 void mtn_progress_counter_track(mtn_context *ctx, mtn_progress_counter *progress) {
     mtn_hang_probe *watch = &ctx->job->watch;
     *progress = (mtn_progress_counter){.id = mtn_step_id(ctx), .next = watch->tracked};

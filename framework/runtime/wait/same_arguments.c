@@ -1,6 +1,7 @@
 /* Refuses a collective call whose arguments differ between ranks, and says who gave what. */
 #include "process.h"
 
+#include "hang_probe.h"
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>

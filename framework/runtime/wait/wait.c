@@ -1,6 +1,7 @@
 /* The one loop through which the library waits. */
 #include "process.h"
 
+#include "hang_probe.h"
 #include <sched.h>
 #include <unistd.h>
 

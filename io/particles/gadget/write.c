@@ -2,6 +2,7 @@
 #include "gadget.h"
 
 #include "hdf5/copy.h"
+#include "hdf5/write_private.h"
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
