@@ -37,6 +37,5 @@ void mtn_ghosts_update(mtn_field *field);
  * still have every pair, as far as this rank's particles tell. */
 void mtn_lists_build(mtn_particles *particles, const mtn_points *points);
 bool mtn_lists_hold(const mtn_particles *particles);
-void mtn_lists_free(mtn_particles *particles);
 
 #endif

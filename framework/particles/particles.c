@@ -1,5 +1,5 @@
 /* Makes particles, and counts their work. */
-#include "neighbours.h"
+#include "particles.h"
 
 #include <math.h>
 #include <muntin/collectives.h>
@@ -81,6 +81,14 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
     for (int64_t slot = 0; slot < made.layout->owned; slot++)
         ((int64_t *)made.work->data)[slot] = 1;
     return particles;
+}
+
+void mtn_lists_free(mtn_particles *particles) {
+    mtn_free(particles->ctx, particles->lists.start);
+    mtn_free(particles->ctx, particles->lists.others);
+    mtn_free(particles->ctx, particles->lists.where);
+    mtn_free(particles->ctx, particles->lists.batches.items);
+    particles->lists = (mtn_neighbour_lists){0};
 }
 
 void mtn_particles_destroy(mtn_particles *particles) {

@@ -265,11 +265,3 @@ bool mtn_lists_hold(const mtn_particles *particles) {
     }
     return !strayed;
 }
-
-void mtn_lists_free(mtn_particles *particles) {
-    mtn_free(particles->ctx, particles->lists.start);
-    mtn_free(particles->ctx, particles->lists.others);
-    mtn_free(particles->ctx, particles->lists.where);
-    mtn_free(particles->ctx, particles->lists.batches.items);
-    particles->lists = (mtn_neighbour_lists){0};
-}
