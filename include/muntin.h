@@ -27,6 +27,7 @@
 #include <muntin/files.h>
 #include <muntin/grid.h>
 #include <muntin/loop.h>
+#include <muntin/lu.h>
 #include <muntin/mesh.h>
 #include <muntin/options.h>
 #include <muntin/particles.h>

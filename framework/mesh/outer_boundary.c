@@ -14,6 +14,25 @@ static inline int32_t leading_corner(const int64_t *ids, const int32_t *nodes,
     return leader;
 }
 
+/* For the sides in the order of mtn_hash_sides. A simplex's least corner leads all but one. */
+static inline void find_leaders(const int64_t *ids, const mtn_shape_facts *shape,
+                                const int32_t *nodes, int32_t *leaders) {
+    if (shape->corners != shape->dimension + 1) {
+        for (int s = 0; s < shape->side_count; s++)
+            leaders[s] = leading_corner(ids, nodes, &shape->sides[s]);
+        return;
+    }
+    int64_t least = INT64_MAX, second = INT64_MAX; /* an id, and then its corner */
+    for (int k = 0; k < shape->corners; k++) {
+        const int64_t key = ids[nodes[k]] * 4 + k;
+        second = mtn_min(second, mtn_max(least, key));
+        least = mtn_min(least, key);
+    }
+    for (int s = 0; s < 4; s++)
+        leaders[s] = nodes[least & 3];
+    leaders[least & 3] = nodes[second & 3];
+}
+
 /* Returns, for each node, the exclusive or of the hashes of the sides that it leads. The two copies
  * of an inner side cancel, so only nodes on the boundary are left to look at closely. */
 static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
@@ -26,18 +45,15 @@ static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
     for (int64_t cell = 0; cell < cells->layout->slots; cell++) {
         const mtn_shape_facts *shape = &mtn_shapes[cells->shapes[cell]];
         const int32_t *nodes = cells->nodes + cells->offsets[cell];
-        uint64_t hashes[MTN_MOST_CORNERS];
-        for (int k = 0; k < shape->corners; k++)
-            hashes[k] = mtn_hash_word((uint64_t)nodes[k]);
-        for (const mtn_side *side = shape->sides; side < shape->sides + shape->side_count; side++) {
-            uint64_t hash = 0;
-            for (int k = 0; k < side->corners; k++)
-                hash += hashes[side->nodes[k]];
-            uint64_t *sum = &unpaired[leading_corner(mesh->nodes->ids, nodes, side)];
+        uint64_t hashes[MTN_MOST_SIDES];
+        int32_t leaders[MTN_MOST_SIDES];
+        find_leaders(mesh->nodes->ids, shape, nodes, leaders);
+        for (int s = 0, count = mtn_hash_sides(cells, cell, hashes); s < count; s++) {
             if (ctx->threads > 1)
-                __atomic_fetch_xor(sum, mtn_hash_word(hash), __ATOMIC_RELAXED);
+                __atomic_fetch_xor(&unpaired[leaders[s]], mtn_hash_word(hashes[s]),
+                                   __ATOMIC_RELAXED);
             else
-                *sum ^= mtn_hash_word(hash);
+                unpaired[leaders[s]] ^= mtn_hash_word(hashes[s]);
         }
     }
     for (int64_t ghost = mesh->nodes->owned; ghost < mesh->nodes->slots; ghost++)

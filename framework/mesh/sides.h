@@ -2,6 +2,7 @@
 #ifndef MTN_SIDES_H
 #define MTN_SIDES_H
 
+#include "hash.h"
 #include "mesh.h"
 #include "shapes.h"
 #include "sort_and_map.h"
@@ -19,6 +20,23 @@ typedef struct {
     int64_t count;
     mtn_listed_side *sides;
 } mtn_side_list;
+
+/* Hashes each side of a cell by its corners, in any order, and returns how many there are. Side k
+ * of a simplex is here the one without corner k. No hash is 0. */
+static inline int mtn_hash_sides(const mtn_elements *cells, int64_t cell, uint64_t *hashes) {
+    const mtn_shape_facts *shape = &mtn_shapes[cells->shapes[cell]];
+    const int32_t *nodes = cells->nodes + cells->offsets[cell];
+    uint64_t corners[MTN_MOST_CORNERS], all = 1;
+    for (int k = 0; k < shape->corners; k++)
+        all += corners[k] = mtn_hash_word((uint64_t)nodes[k]) << 1;
+    for (int s = 0; s < shape->side_count; s++) {
+        const bool simplex = shape->corners == shape->dimension + 1;
+        hashes[s] = simplex ? all - corners[s] : 1;
+        for (int k = 0; !simplex && k < shape->sides[s].corners; k++)
+            hashes[s] += corners[shape->sides[s].nodes[k]];
+    }
+    return shape->side_count;
+}
 
 /* These append. After an error the list is empty. */
 void mtn_list_side(const mtn_mesh *mesh, mtn_side_list *list, int32_t cell, int side);

@@ -62,7 +62,12 @@ static uint64_t part_of(const search *job, int64_t slot) {
 
 static bool has_several_parts(const search *job) {
     int64_t least = INT64_MAX, greatest = 0;
-    for (int64_t slot = 0; slot < job->mesh->elements[job->mesh->dimension].layout->owned; slot++) {
+    const mtn_layout *cells = job->mesh->elements[job->mesh->dimension].layout;
+#pragma omp parallel for num_threads(mtn_layout_threads(cells)) reduction(min                      \
+                                                                          : least)                 \
+    reduction(max                                                                                  \
+              : greatest)
+    for (int64_t slot = 0; slot < cells->owned; slot++) {
         const int64_t part = (int64_t)(part_of(job, slot) >> 1);
         least = mtn_min(least, part);
         greatest = mtn_max(greatest, part);

@@ -128,6 +128,10 @@ MTN_API int mtn_mesh_outer_boundary(mtn_mesh *mesh);
  * each node is part of, and returns the number of bodies. Collective. */
 MTN_API int64_t mtn_mesh_bodies(mtn_mesh *mesh, mtn_field *body);
 
+/* The same for the parts in which cells are joined through whole sides: sets an MTN_INT64 field on
+ * the cells to each part's least cell id. Parts may still share nodes or edges. Collective. */
+MTN_API int64_t mtn_mesh_parts(mtn_mesh *mesh, mtn_field *part);
+
 /* A cell that an outer side of another part lies on or in. */
 typedef struct {
     int64_t cell;     /* the slot of an owned cell */

@@ -1,8 +1,10 @@
 /* Creating and moving meshes, their boundaries and their bodies, against a serial model. */
 #include "shared_model.h"
+#include "union_find.h"
 
 #include "hilbert.h"
 #include "mesh.h"
+#include "shapes.h"
 #include <string.h>
 
 static void any_input_gives_the_model(void **state) {
@@ -167,11 +169,53 @@ static void bodies_are_labelled_by_their_least_node(void **state) {
     }
 }
 
+static bool share_a_side(const model_element *a, const model_element *b) {
+    const mtn_shape_facts *shape = &mtn_shapes[a->shape], *other = &mtn_shapes[b->shape];
+    for (const mtn_side *side = shape->sides; side < shape->sides + shape->side_count; side++)
+        for (const mtn_side *its = other->sides; its < other->sides + other->side_count; its++) {
+            int same = 0;
+            for (int k = 0; k < side->corners * its->corners; k++)
+                same += a->nodes[side->nodes[k / its->corners]] ==
+                        b->nodes[its->nodes[k % its->corners]];
+            if (same == side->corners && same == its->corners)
+                return true;
+        }
+    return false;
+}
+
+static void parts_are_labelled_by_their_least_cell(void **state) {
+    mtn_context *ctx = *state;
+    const model serial = model_create(ctx, 11, 7, 30, true, 1);
+    const int64_t count = serial.counts[3];
+    int32_t *expected = mtn_alloc(ctx, count, sizeof *expected);
+    int64_t parts = 0;
+    for (int32_t cell = 0; cell < count; cell++) {
+        expected[cell] = cell;
+        for (int32_t other = 0; other < cell; other++)
+            if (share_a_side(&serial.elements[3][cell], &serial.elements[3][other]))
+                mtn_join_sets(expected, cell, other);
+    }
+    for (int32_t cell = 0; cell < count; cell++)
+        parts += expected[cell] == cell;
+    assert_in_range(parts, 3, count / 2);
+    mtn_mesh *mesh = model_mesh(ctx, &serial, 12, false);
+    mtn_layout *cells = mtn_mesh_elements(mesh, 3);
+    mtn_field *part = mtn_field_create(cells, "part", MTN_INT64, 1);
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(mtn_mesh_parts(mesh, part), parts);
+        for (int64_t slot = 0; slot < cells->slots; slot++)
+            assert_int_equal(((int64_t *)part->data)[slot],
+                             mtn_set_root(expected, (int32_t)cells->ids[slot]));
+        move_at_random(ctx, mesh, 13, ctx->ranks);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(any_input_gives_the_model),
         PARALLEL_TEST(shares_are_compact_balanced_and_in_curve_order),
         PARALLEL_TEST(fields_follow_random_moves),
+        PARALLEL_TEST(parts_are_labelled_by_their_least_cell),
         PARALLEL_TEST(outer_boundary_is_the_sides_of_one_cell),
         PARALLEL_TEST(bodies_are_labelled_by_their_least_node),
     };

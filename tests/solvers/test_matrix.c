@@ -116,8 +116,21 @@ static void unfit_vectors_are_refused(void **state) {
     assert_refused(state, "\"thin\", must be MTN_DOUBLE with 2 components");
 }
 
+static void small_systems_are_solved_even_if_singular(void **state) {
+    (void)state;
+    double dominant[] = {4, 2, 0, 1, 4, 2, 0, 1, 4}, x[] = {6, 13, 16};
+    double chain[] = {1, -1, 0, -1, 2, -1, 0, -1, 1}, y[] = {1, 0, -1};
+    assert_int_equal(mtn_lu_factor(3, dominant, 1e-13), 0);
+    assert_int_equal(mtn_lu_factor(3, chain, 1e-13), 1);
+    mtn_lu_solve(3, dominant, x);
+    mtn_lu_solve(3, chain, y);
+    for (int i = 0; i < 3; i++)
+        assert_true(fabs(x[i] - (i + 1)) < 1e-14 && y[i] == 2 - i);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        PARALLEL_TEST(small_systems_are_solved_even_if_singular),
         PARALLEL_TEST(product_adds_in_ascending_id_for_any_block_size),
         PARALLEL_TEST(stored_zeros_change_no_sum),
         PARALLEL_TEST(infinity_reaches_only_the_rows_that_use_it),
