@@ -5,15 +5,17 @@
 
 #include <inttypes.h>
 
-static void add_measure(const fem_element *cell, void *user) {
-    fem_sums_add(user, cell->thread, 0, fem_measure(cell));
+static void list_measures(const mtn_element_batch *batch, void *domain) {
+    for (int64_t e = 0; e < batch->count; e++) {
+        const fem_element cell = fem_element_of(domain, batch, e);
+        batch->terms[0][e] = fem_measure(&cell);
+    }
 }
 
 static double total_measure(const fem_domain *domain) {
-    fem_sums sums = fem_sums_create(domain->ctx, 1);
-    double measure = NAN;
-    fem_visit(domain, domain->dimension, add_measure, &sums);
-    fem_sums_finish(&sums, &measure);
+    double measure;
+    fem_for_elements(domain, domain->dimension, list_measures, (void *)domain,
+                     (fem_uses){.reductions = 1, MTN_SUM, &measure});
     return measure;
 }
 

@@ -1,9 +1,13 @@
 /* muntin-fem solve: from a case file to a result. */
+#include "case/side_normals.h"
 #include "commands.h"
+#include "physics/refinement.h"
 #include "physics/transient.h"
+#include "results/exact_error.h"
 #include "results/probes.h"
 #include "results/reactions.h"
 #include "text.h"
+#include "wellposed/checks.h"
 
 static void report_findings(const fem_model *model, const fem_spot *spots,
                             const fem_results *results) {
@@ -45,6 +49,22 @@ static void solve_transient(fem_model *model, const fem_spot *spots, int64_t ste
     mtn_region_end(model->domain->ctx);
 }
 
+static void check_model(fem_model *model) {
+    const fem_domain *domain = model->domain;
+    const bool elastic = model->study->physics->stress;
+    if (elastic && mtn_ok(domain->ctx))
+        fem_face_sides(model);
+    mtn_field *parts =
+        mtn_field_create(mtn_mesh_elements(domain->mesh, domain->dimension), "part", MTN_INT64, 1);
+    mtn_mesh_parts(domain->mesh, parts);
+    fem_check_touching(model, parts);
+    if (elastic)
+        fem_check_supports(model, parts);
+    else if (!model->study->time)
+        fem_check_anchors(model);
+    mtn_field_destroy(parts);
+}
+
 static void solve_case(mtn_context *ctx, const fem_case *study, const fem_request *request) {
     mtn_output_check(ctx, NULL);
     const fem_domain domain = fem_domain_read(ctx, study->mesh_path, request->refine, study->order);
@@ -56,11 +76,7 @@ static void solve_case(mtn_context *ctx, const fem_case *study, const fem_reques
 
     mtn_region_begin(ctx, "model");
     fem_model model = fem_model_create(study, &domain);
-    fem_check_touching(&model);
-    if (study->physics->stress)
-        fem_check_supports(&model);
-    else if (!study->time)
-        fem_check_anchors(&model);
+    check_model(&model);
     const fem_spot *spots = fem_place_probes(&model);
     mtn_region_end(ctx);
 

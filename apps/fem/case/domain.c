@@ -1,5 +1,7 @@
-/* Reading a mesh, visiting its elements, and adding up what is found there. */
+/* Reading a mesh, and looping over its elements and nodes. */
 #include "domain.h"
+
+#include "elements/quadrature.h"
 
 #include <string.h>
 
@@ -14,7 +16,7 @@ fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, i
 }
 
 fem_element fem_element_at(const fem_domain *domain, int dimension, int64_t slot, fem_room *room) {
-    const double *coordinates = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
+    const double *coordinates = mtn_field_view(mtn_mesh_coordinates(domain->mesh));
     const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, room->nodes);
     const fem_reference *reference = &domain->references[shape];
     if (!mtn_ok(domain->ctx)) {
@@ -40,95 +42,44 @@ const char *fem_group_of(const fem_domain *domain, int64_t cell) {
     return group < 0 ? NULL : mtn_mesh_group(domain->mesh, group).name;
 }
 
-int32_t *fem_valences(const fem_domain *domain) {
-    int32_t *valences =
-        mtn_alloc(domain->ctx, mtn_layout_slots(mtn_mesh_nodes(domain->mesh)), sizeof *valences);
-    const int64_t cells = fem_slots(domain, domain->dimension);
-    for (int64_t cell = 0, nodes[FEM_MOST_NODES]; valences && cell < cells; cell++) {
-        const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes);
-        for (int c = 0; c < domain->references[shape].outline->corner_count; c++)
-            valences[nodes[c]]++;
-    }
-    return valences;
+static void run_once(mtn_loop *loop, void reads(mtn_loop *, mtn_field *), const fem_uses *uses) {
+    for (int k = 0; k < FEM_MOST_USES; k++)
+        if (uses->reads[k])
+            reads(loop, uses->reads[k]);
+    for (int k = 0; k < FEM_MOST_USES; k++)
+        if (uses->updates[k])
+            mtn_loop_updates_pointwise(loop, uses->updates[k]);
+    for (int k = 0; k < uses->reductions; k++)
+        mtn_loop_reduces(loop, uses->op);
+    mtn_loop_iterate(loop, 1);
+    for (int k = 0; k < uses->reductions; k++)
+        uses->results[k] = mtn_loop_result(loop, k);
+    mtn_loop_destroy(loop);
 }
 
-typedef struct {
-    const fem_domain *domain;
-    int dimension;
-    fem_visitor *visitor;
-    void *user;
-} tour;
-
-static void visit_range(int64_t first, int64_t end, int thread, void *user) {
-    const tour *visit = user;
-    fem_room room;
-    for (int64_t slot = first; slot < end; slot++) {
-        fem_element element = fem_element_at(visit->domain, visit->dimension, slot, &room);
-        if (!mtn_ok(visit->domain->ctx))
-            return;
-        element.thread = thread;
-        visit->visitor(&element, visit->user);
-    }
+void fem_for_elements(const fem_domain *domain, int dimension, mtn_element_kernel *kernel,
+                      void *user, fem_uses uses) {
+    mtn_loop *loop = mtn_mesh_element_loop(domain->mesh, dimension, kernel, user);
+    mtn_loop_assembles(loop, uses.matrix, uses.vector);
+    run_once(loop, mtn_loop_reads, &uses);
 }
 
-void fem_visit(const fem_domain *domain, int dimension, fem_visitor *visitor, void *user) {
-    const int64_t owned = mtn_layout_owned(mtn_mesh_elements(domain->mesh, dimension));
-    tour visit = {domain, dimension, visitor, user};
-    mtn_parallel_for(domain->ctx, owned, 1024, visit_range, &visit);
-}
-
-/* A spare tally after each thread's own keeps them out of one cache line. */
-static int64_t first_tally(int count, int thread) {
-    return (int64_t)thread * (count + 1);
-}
-
-fem_sums fem_sums_create(mtn_context *ctx, int count) {
-    const int64_t tallies = first_tally(count, mtn_threads(ctx));
-    return (fem_sums){ctx, count, mtn_alloc(ctx, tallies, sizeof(mtn_tally))};
-}
-
-void fem_sums_add(const fem_sums *sums, int thread, int which, double term) {
-    mtn_tally_add(&sums->tallies[first_tally(sums->count, thread) + which], 1, &term);
-}
-
-void fem_sums_finish(fem_sums *sums, double *totals) {
-    if (mtn_ok(sums->ctx)) {
-        for (int thread = 1; thread < mtn_threads(sums->ctx); thread++)
-            for (int which = 0; which < sums->count; which++)
-                mtn_tally_merge(&sums->tallies[which],
-                                &sums->tallies[first_tally(sums->count, thread) + which]);
-        mtn_tally_reduce(sums->ctx, sums->count, sums->tallies, totals);
-    }
-    mtn_free(sums->ctx, sums->tallies);
+void fem_for_slots(mtn_layout *layout, mtn_slot_kernel *kernel, void *user, fem_uses uses) {
+    run_once(mtn_layout_loop(layout, kernel, user), mtn_loop_reads_pointwise, &uses);
 }
 
 void fem_least(mtn_context *ctx, int count, double *values) {
-    mtn_tally *tallies = mtn_alloc(ctx, count, sizeof *tallies);
-    if (!tallies)
-        return;
-    for (int i = 0; i < count; i++) {
-        tallies[i] = (mtn_tally)MTN_TALLY(MTN_MIN);
-        mtn_tally_add(&tallies[i], 1, &values[i]);
-    }
-    mtn_tally_reduce(ctx, count, tallies, values);
-    mtn_free(ctx, tallies);
+    mtn_tallies *least = mtn_tallies_create(ctx, count, MTN_MIN);
+    for (int i = 0; least && i < count; i++)
+        mtn_tally_add(&mtn_tallies_of(least, 0)[i], 1, &values[i]);
+    mtn_tallies_reduce(least, values);
+    mtn_tallies_destroy(least);
 }
 
 fem_box fem_bounds(const fem_domain *domain) {
-    const double *x = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
-    const int64_t owned = mtn_layout_owned(mtn_mesh_nodes(domain->mesh));
-    double least[] = {INFINITY, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
-    for (int64_t node = 0; x && node < owned; node++)
-        for (int i = 0; i < 3; i++) {
-            least[i] = fmin(least[i], x[3 * node + i]);
-            least[3 + i] = fmin(least[3 + i], -x[3 * node + i]);
-        }
-    fem_least(domain->ctx, 6, least);
     fem_box box = {.size = 0};
-    for (int i = 0; i < 3; i++) {
-        box.lower[i] = least[i];
-        box.upper[i] = -least[3 + i];
+    mtn_field_bounds(mtn_mesh_coordinates(domain->mesh), box.lower, box.upper);
+    for (int i = 0; i < 3; i++)
         box.size = fmax(box.size, box.upper[i] - box.lower[i]);
-    }
     return box;
 }

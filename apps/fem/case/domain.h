@@ -1,4 +1,4 @@
-/* A mesh with its reference elements; loops and sums over it. */
+/* A mesh with its reference elements; loops over it. */
 #ifndef FEM_CASE_DOMAIN_H
 #define FEM_CASE_DOMAIN_H
 
@@ -41,27 +41,27 @@ static inline fem_element fem_element_of(const fem_domain *domain, const mtn_ele
 int fem_first_group(const fem_domain *domain, int64_t cell);
 const char *fem_group_of(const fem_domain *domain, int64_t cell);
 
-/* How many of this rank's cells each node is a corner of. What waits in a list at a node should
- * pick one with few, or the hub of a fan makes the search quadratic. Free it with mtn_free. */
-int32_t *fem_valences(const fem_domain *domain);
-
-typedef void fem_visitor(const fem_element *element, void *user);
-
-/* Visits each owned element of a dimension, on several threads. */
-void fem_visit(const fem_domain *domain, int dimension, fem_visitor *visitor, void *user);
-
-/* Sums that any thread may add to, with the same bits on any layout. */
+/* What a loop declares. The kernel's `in` has the reads and then the updates, and its `out` the
+ * updates; a NULL field is left out. */
+enum { FEM_MOST_USES = 4 };
 typedef struct {
-    mtn_context *ctx;
-    int count;
-    mtn_tally *tallies;
-} fem_sums;
+    mtn_field *reads[FEM_MOST_USES], *updates[FEM_MOST_USES];
+    mtn_matrix *matrix; /* that elements add to, as to the vector; either may be NULL */
+    mtn_field *vector;
+    int reductions;
+    mtn_op op;
+    double *results;
+} fem_uses;
 
-fem_sums fem_sums_create(mtn_context *ctx, int count);
-void fem_sums_add(const fem_sums *sums, int thread, int which, double term);
+/* Each runs a loop once. That over slots reads no ghosts. Collective. */
+void fem_for_elements(const fem_domain *domain, int dimension, mtn_element_kernel *kernel,
+                      void *user, fem_uses uses);
+void fem_for_slots(mtn_layout *layout, mtn_slot_kernel *kernel, void *user, fem_uses uses);
 
-/* Gives every rank the totals, and frees the sums. Collective. */
-void fem_sums_finish(fem_sums *sums, double *totals);
+static inline void fem_for_nodes(const fem_domain *domain, mtn_slot_kernel *kernel, void *user,
+                                 fem_uses uses) {
+    fem_for_slots(mtn_mesh_nodes(domain->mesh), kernel, user, uses);
+}
 
 typedef struct {
     double lower[3], upper[3], size; /* the last is the longest side */

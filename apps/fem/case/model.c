@@ -95,15 +95,18 @@ static void assign_boundaries(fem_model *model, int outer) {
     const fem_entries *boundaries = &model->study->boundaries;
     const fem_groups groups = fem_groups_create(domain, false);
     double *sizes = mtn_alloc(domain->ctx, boundaries->count, sizeof *sizes);
-    fem_sums sums = fem_sums_create(domain->ctx, boundaries->count);
+    mtn_tallies *sums = mtn_tallies_create(domain->ctx, boundaries->count, MTN_SUM);
     for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++) {
         const fem_entry *entry = &boundaries->items[b];
         groups.found[0] = outer;
         const int count = entry->everywhere ? 1 : fem_find_groups(&groups, entry->node);
         for (int g = 0; g < count; g++)
-            fem_sums_add(&sums, 0, b, (double)apply_boundary(model, b, &groups, groups.found[g]));
+            sizes[b] += (double)apply_boundary(model, b, &groups, groups.found[g]);
+        if (mtn_ok(domain->ctx))
+            mtn_tally_add(&mtn_tallies_of(sums, 0)[b], 1, &sizes[b]);
     }
-    fem_sums_finish(&sums, sizes);
+    mtn_tallies_reduce(sums, sizes);
+    mtn_tallies_destroy(sums);
     for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++)
         if (sizes[b] == 0)
             mtn_yaml_refuse(domain->ctx, boundaries->items[b].node,
@@ -118,7 +121,7 @@ static void claim_nodes(const fem_model *model, int dimension, int property) {
     const fem_domain *domain = model->domain;
     const fem_physics *physics = model->study->physics;
     const unsigned holds = physics->boundary.items[property].holds;
-    int32_t *holders = mtn_field_data(model->holders);
+    int32_t *holders = mtn_field_edit(model->holders);
     for (int64_t slot = 0, slots = fem_slots(domain, dimension); holds && slot < slots; slot++) {
         const int32_t setter = fem_setters(model, dimension, slot)[property];
         int64_t nodes[FEM_MOST_NODES];
@@ -141,18 +144,50 @@ static const fem_expression *held_value(const fem_entries *boundaries, int holde
     return &values[p];
 }
 
+static void set_held(const mtn_range *nodes, void *user) {
+    const fem_case *study = ((const fem_model *)user)->study;
+    const int components = study->physics->components;
+    const int32_t *holders = (const int32_t *)nodes->in[0];
+    for (int64_t at = nodes->first * components; at < nodes->end * components; at++)
+        nodes->out[0][at] =
+            !holders[at]
+                ? nodes->in[2][at]
+                : fem_value_at(held_value(&study->boundaries, holders[at], (int)(at % components)),
+                               nodes->thread, &nodes->in[1][3 * (at / components)]);
+}
+
 void fem_set_held(const fem_model *model, mtn_field *field) {
-    const fem_domain *domain = model->domain;
-    const int components = model->study->physics->components;
-    const int64_t count = mtn_layout_owned(mtn_mesh_nodes(domain->mesh)) * components;
-    const double *coordinates = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
-    const int32_t *holders = mtn_field_data(model->holders);
-    double *values = mtn_field_data(field);
-    for (int64_t at = 0; coordinates && holders && values && at < count; at++)
-        if (holders[at])
-            values[at] = fem_value_at(
-                held_value(&model->study->boundaries, holders[at], (int)(at % components)), 0,
-                &coordinates[3 * (at / components)]);
+    fem_for_nodes(model->domain, set_held, (void *)model,
+                  (fem_uses){{model->holders, mtn_mesh_coordinates(model->domain->mesh)},
+                             .updates = {field}});
+}
+
+mtn_field *fem_create_vector(const fem_model *model, const char *name) {
+    return mtn_field_create(mtn_mesh_nodes(model->domain->mesh), name, MTN_DOUBLE,
+                            model->study->physics->components);
+}
+
+bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
+                       double *matrix, double *vector) {
+    const fem_entries *boundaries = &model->study->boundaries;
+    const fem_property *kind = &boundaries->properties->items[property];
+    const int32_t setter = fem_setters(model, side->reference->dimension, side->slot)[property];
+    if (!kind->term || !setter)
+        return false;
+    fem_element faced = *side;
+    faced.outward = kind->along_normal ? model->outward[side->slot] : 0;
+    kind->term(&faced, boundaries->items[setter - 1].values, matrix, vector);
+    return true;
+}
+
+void fem_add_terms(const fem_model *model, const fem_element *element, double *matrix,
+                   double *vector) {
+    const fem_physics *physics = model->study->physics;
+    if (element->reference->dimension == model->domain->dimension)
+        physics->cell_term(element, fem_material(model, element), matrix, vector);
+    else
+        for (int p = 0; p < physics->boundary.count; p++)
+            fem_add_side_term(model, element, p, matrix, vector);
 }
 
 static void check_dimension(const fem_case *study, const fem_domain *domain) {
@@ -181,8 +216,6 @@ fem_model fem_model_create(const fem_case *study, const fem_domain *domain) {
     const int outer = starred ? mtn_mesh_outer_boundary(domain->mesh) : 0;
     assign_materials(&model);
     assign_boundaries(&model, outer);
-    if (physics->stress && mtn_ok(domain->ctx))
-        fem_face_sides(&model);
 
     mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
     model.holders = mtn_field_create(nodes, "holder", MTN_INT32, physics->components);

@@ -1,7 +1,7 @@
 /* Finds which way each side under pressure faces, from the cell that it bounds.
  *
  * A rank holds every cell on each side that it holds, so this needs no messages. */
-#include "model.h"
+#include "side_normals.h"
 
 /* The sides under pressure, in a list for each node of those that wait there. Lists count from 1.
  */
@@ -10,6 +10,20 @@ typedef struct {
     int32_t *firsts, *nexts;
     uint8_t *cell_counts;
 } search;
+
+/* How many cells each node is a corner of. A side waits at its corner with the fewest, or the hub
+ * of a fan would make the search quadratic. */
+static int32_t *count_valences(const fem_domain *domain) {
+    int32_t *valences =
+        mtn_alloc(domain->ctx, mtn_layout_slots(mtn_mesh_nodes(domain->mesh)), sizeof *valences);
+    const int64_t cells = fem_slots(domain, domain->dimension);
+    for (int64_t cell = 0, nodes[FEM_MOST_NODES]; valences && cell < cells; cell++) {
+        const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes);
+        for (int c = 0; c < domain->references[shape].outline->corner_count; c++)
+            valences[nodes[c]]++;
+    }
+    return valences;
+}
 
 static const mtn_yaml *pressure_on(const fem_model *model, int dimension, int64_t slot) {
     const fem_entries *boundaries = &model->study->boundaries;
@@ -94,7 +108,7 @@ void fem_face_sides(fem_model *model) {
         if (pressure_on(model, dimension, slot)) {
             int64_t nodes[FEM_MOST_NODES] = {0};
             const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, nodes);
-            valences = valences ? valences : fem_valences(domain);
+            valences = valences ? valences : count_valences(domain);
             int64_t corner = nodes[0];
             for (int c = 1; valences && c < domain->references[shape].outline->corner_count; c++)
                 corner = valences[nodes[c]] < valences[corner] ? nodes[c] : corner;

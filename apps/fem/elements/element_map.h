@@ -88,14 +88,6 @@ FEM_INLINE void fem_gradients(const fem_frame *frame, const fem_sample *sample, 
         }
 }
 
-/* A hash of the nodes at some corners, in any order, by which two cells know a side as the same. */
-static inline uint64_t fem_side_key(unsigned corners, const int64_t *nodes) {
-    uint64_t key = 0;
-    for (; corners; corners &= corners - 1)
-        key += XXH3_64bits(&nodes[__builtin_ctz(corners)], sizeof *nodes);
-    return key;
-}
-
 fem_frame fem_frame_at(const fem_element *element, const fem_sample *sample);
 void fem_position(const fem_element *element, const fem_sample *sample, double position[3]);
 

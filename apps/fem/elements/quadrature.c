@@ -1,6 +1,6 @@
 /* Quadrature rules: symmetric ones for triangles and tetrahedra, and Gauss products for the rest.
  */
-#include "reference.h"
+#include "quadrature.h"
 
 #include <math.h>
 
@@ -125,7 +125,7 @@ static fem_rule rule_of_order(mtn_context *ctx, const fem_reference *reference, 
                : product_rule(ctx, reference, order + 1);
 }
 
-fem_rule fem_quadrature(mtn_context *ctx, const fem_reference *reference, fem_accuracy accuracy) {
+static fem_rule rule_for(mtn_context *ctx, const fem_reference *reference, fem_accuracy accuracy) {
     const int dimension = reference->dimension;
     switch (accuracy) {
     case FEM_CENTRE:
@@ -144,4 +144,19 @@ fem_rule fem_quadrature(mtn_context *ctx, const fem_reference *reference, fem_ac
                    ? product_rule(ctx, reference, MOST_GAUSS_POINTS / dimension)
                    : (fem_rule){0};
     }
+}
+
+const fem_reference *fem_references_create(mtn_context *ctx) {
+    fem_reference *references = mtn_alloc(ctx, FEM_SHAPES, sizeof *references);
+    for (int shape = 0; references && shape < FEM_SHAPES; shape++) {
+        fem_reference *reference = &references[shape];
+        fem_reference_describe((mtn_shape)shape, reference);
+        for (int accuracy = 0; accuracy < FEM_RULES; accuracy++) {
+            const fem_rule rule = rule_for(ctx, reference, (fem_accuracy)accuracy);
+            for (int q = 0; q < rule.count; q++)
+                fem_reference_sample(reference, &rule.samples[q]);
+            reference->rules[accuracy] = rule;
+        }
+    }
+    return references;
 }

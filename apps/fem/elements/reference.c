@@ -45,7 +45,7 @@ static const family prisms = {&prism, "0 1 2 3 4 5 01 02 03 12 14 25 34 35 45 01
 static const family pyramids = {&pyramid, "0 1 2 3 4 01 03 04 12 14 23 24 34 0123",
                                 "1 x y z xyZ xx yy zz xy yz xz xxyZ xyyZ xxyyZZ"};
 
-static const family *const families[] = {
+static const family *const families[FEM_SHAPES] = {
     [MTN_POINT1] = &points,      [MTN_LINE2] = &lines,       [MTN_LINE3] = &lines,
     [MTN_TRI3] = &triangles,     [MTN_TRI6] = &triangles,    [MTN_QUAD4] = &quadrangles,
     [MTN_QUAD8] = &quadrangles,  [MTN_QUAD9] = &quadrangles, [MTN_TET4] = &tetrahedra,
@@ -54,7 +54,6 @@ static const family *const families[] = {
     [MTN_PRISM18] = &prisms,     [MTN_PYRAMID5] = &pyramids, [MTN_PYRAMID13] = &pyramids,
     [MTN_PYRAMID14] = &pyramids,
 };
-enum { SHAPES = sizeof families / sizeof families[0] };
 
 static double power(double base, int exponent) {
     /* At a pyramid's apex the numerator vanishes too, and the limit is 0. */
@@ -111,47 +110,30 @@ static const char *read_node(const char *word, const fem_outline *outline, doubl
     return word + corners + 1;
 }
 
-/* Gauss-Jordan elimination on the rows of [A | I], which leaves [I | inverse of A]. */
-static void eliminate(int n, double rows[][2 * FEM_MOST_NODES]) {
-    for (int k = 0; k < n; k++) {
-        int pivot = k;
-        for (int r = k + 1; r < n; r++)
-            if (fabs(rows[r][k]) > fabs(rows[pivot][k]))
-                pivot = r;
-        const double scale = rows[pivot][k];
-        for (int c = 0; c < 2 * n; c++) {
-            const double entry = rows[pivot][c] / scale;
-            rows[pivot][c] = rows[k][c];
-            rows[k][c] = entry;
-        }
-        for (int r = 0; r < n; r++) {
-            const double factor = r == k ? 0 : rows[r][k];
-            for (int c = 0; c < 2 * n; c++)
-                rows[r][c] -= factor * rows[k][c];
-        }
-    }
-}
-
-/* A node's shape function is the sum of monomials that is 1 there and 0 at the other nodes. */
+/* A node's shape function is the sum of monomials that is 1 there and 0 at the other nodes. The
+ * normal equations of that need no pivoting. */
 static void derive_shape_functions(fem_reference *reference, const family *kind) {
     const int count = reference->nodes;
-    double vandermonde[FEM_MOST_NODES][2 * FEM_MOST_NODES] = {{0}};
+    double products[FEM_MOST_NODES * FEM_MOST_NODES] = {0};
     const char *word = kind->monomials;
     for (int m = 0; m < count; m++)
         word = read_monomial(word, reference->powers[m]);
     word = kind->nodes;
     for (int n = 0; n < count; n++) {
-        double *at = reference->positions[n];
-        word = read_node(word, kind->outline, at, &reference->between[n]);
+        double *values = reference->coefficients[n];
+        word = read_node(word, kind->outline, reference->positions[n], &reference->between[n]);
         for (int m = 0; m < count; m++)
-            vandermonde[m][n] = monomial(reference->powers[m], at);
-        vandermonde[n][count + n] = 1;
+            values[m] = monomial(reference->powers[m], reference->positions[n]);
+        for (int at = 0; at < count * count; at++)
+            products[at] += values[at / count] * values[at % count];
     }
-    eliminate(count, vandermonde);
-    /* On these outlines every coefficient is a whole number, so rounding makes it exact. */
-    for (int n = 0; n < count; n++)
+    mtn_lu_factor(count, products, 0);
+    for (int n = 0; n < count; n++) {
+        mtn_lu_solve(count, products, reference->coefficients[n]);
+        /* On these outlines every coefficient is a whole number, so rounding makes it exact. */
         for (int m = 0; m < count; m++)
-            reference->coefficients[n][m] = round(vandermonde[n][count + m]);
+            reference->coefficients[n][m] = round(reference->coefficients[n][m]);
+    }
 }
 
 /* A side is where an axis starts or ends, unless the cell has narrowed to less there. */
@@ -168,7 +150,7 @@ static void find_sides(fem_reference *reference) {
     }
 }
 
-static void describe(mtn_context *ctx, mtn_shape shape, fem_reference *reference) {
+void fem_reference_describe(mtn_shape shape, fem_reference *reference) {
     const family *kind = families[shape];
     reference->shape = shape;
     reference->outline = kind->outline;
@@ -178,17 +160,4 @@ static void describe(mtn_context *ctx, mtn_shape shape, fem_reference *reference
     reference->simplex = kind->outline->corner_count == reference->dimension + 1;
     derive_shape_functions(reference, kind);
     find_sides(reference);
-    for (int accuracy = 0; accuracy < FEM_RULES; accuracy++) {
-        const fem_rule rule = fem_quadrature(ctx, reference, (fem_accuracy)accuracy);
-        for (int q = 0; q < rule.count; q++)
-            fem_reference_sample(reference, &rule.samples[q]);
-        reference->rules[accuracy] = rule;
-    }
-}
-
-const fem_reference *fem_references_create(mtn_context *ctx) {
-    fem_reference *references = mtn_alloc(ctx, SHAPES, sizeof *references);
-    for (int shape = 0; references && shape < SHAPES; shape++)
-        describe(ctx, (mtn_shape)shape, &references[shape]);
-    return references;
 }

@@ -6,6 +6,7 @@
 
 enum {
     FEM_MOST_NODES = MTN_MOST_ELEMENT_NODES,
+    FEM_SHAPES = MTN_PYRAMID14 + 1,
     FEM_MOST_SIDES = 6,
     FEM_MOST_UNKNOWNS = 3 * FEM_MOST_NODES
 };
@@ -54,8 +55,8 @@ typedef struct {
     fem_rule rules[FEM_RULES];
 } fem_reference;
 
-/* All of them, indexed by mtn_shape, in memory that the context owns. */
-const fem_reference *fem_references_create(mtn_context *ctx);
+/* Fills in a zeroed reference element, all but its rules. */
+void fem_reference_describe(mtn_shape shape, fem_reference *reference);
 
 /* Fills in the values and slopes at sample->at. */
 void fem_reference_sample(const fem_reference *reference, fem_sample *sample);
@@ -66,8 +67,5 @@ static inline double fem_reference_limit(const fem_reference *reference, int axi
     const double *limit = reference->outline->limits[axis];
     return limit[0] + limit[1] * at[1] + limit[2] * at[2];
 }
-
-/* A rule's points and weights, without the shape functions. */
-fem_rule fem_quadrature(mtn_context *ctx, const fem_reference *reference, fem_accuracy accuracy);
 
 #endif

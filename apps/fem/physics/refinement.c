@@ -2,6 +2,8 @@
  *
  * Beside a stiff part, a small residual says little, and the matrix's own rounding acts as a leak.
  * Iterative refinement cures both, since the residual that drives it is free of that rounding. */
+#include "refinement.h"
+
 #include "residual.h"
 #include "results/reactions.h"
 #include "text.h"
@@ -30,7 +32,7 @@ typedef struct {
 } refinement;
 
 static double largest_size(const mtn_field *field) {
-    return fmax(mtn_field_max(field), -mtn_field_min(field));
+    return mtn_field_norm(field, MTN_NORM_MAX);
 }
 
 static const char *when(const refinement *work) {
@@ -69,15 +71,18 @@ static void refuse_unconverged(const refinement *work) {
              residual < USEFUL_RESIDUAL ? "raise the case's tolerance" : advice(work->model));
 }
 
+static void clear_held(const mtn_range *nodes, void *user) {
+    const int components = mtn_field_components(user);
+    for (int64_t i = nodes->first * components; i < nodes->end * components; i++)
+        nodes->out[0][i] = ((const int32_t *)nodes->in[0])[i] ? 0 : nodes->in[1][i];
+}
+
 /* Solves for the system's correction from its load, and says whether that met the tolerance. */
 static bool solve(refinement *work) {
     const fem_system *system = work->system;
-    const int32_t *holders = mtn_field_data(work->model->holders);
-    double *load = mtn_field_data(system->load), *correction = mtn_field_data(system->correction);
-    for (int64_t i = 0, count = fem_owned_unknowns(work->model); i < count; i++) {
-        load[i] = holders[i] ? 0 : load[i];
-        correction[i] = 0;
-    }
+    fem_for_nodes(work->model->domain, clear_held, system->load,
+                  (fem_uses){{work->model->holders}, .updates = {system->load}});
+    mtn_field_fill(system->correction, 0);
     const bool converged = mtn_solver_solve(system->solver, system->load, system->correction);
     work->iterations += mtn_solver_iterations(system->solver);
     return converged;
@@ -86,10 +91,8 @@ static bool solve(refinement *work) {
 static void apply_correction(const refinement *work) {
     const fem_system *system = work->system;
     fem_advance(work->model, 1, system->correction);
-    if (work->model->rate) {
-        fem_combine(work->model, system->capacity, system->correction, 1, work->model->rate);
-        mtn_field_update_ghosts(work->model->rate);
-    }
+    if (work->model->rate)
+        mtn_field_axpby(work->model->rate, system->capacity, system->correction, 1);
 }
 
 /* Skeel's condition number, nearly: the response to a load of the matrix's own diagonal. */
@@ -97,7 +100,7 @@ static void check_conditioning(refinement *work) {
     fem_system *system = work->system;
     if (system->well_conditioned)
         return;
-    fem_combine(work->model, 0, system->load, 0, system->load);
+    mtn_field_fill(system->load, 0);
     fem_add_diagonal(work->model, system->capacity, system->load);
     solve(work);
     const double rounding = DBL_EPSILON * largest_size(system->correction);
@@ -116,7 +119,7 @@ static void refine(refinement *work, double first_size, double idle_flow) {
     fem_reaction *reactions = fem_reactions(model);
     double change = INFINITY, overall = INFINITY;
     for (int pass = 0; pass < MOST_PASSES && mtn_ok(ctx); pass++) {
-        fem_combine(model, 0, system->load, 0, system->load);
+        mtn_field_fill(system->load, 0);
         fem_add_residual(model, model->domain->dimension, system->load);
         solve(work);
         apply_correction(work);

@@ -7,8 +7,8 @@
 #include <string.h>
 
 fem_state fem_state_of(const fem_model *model) {
-    return (fem_state){model, model->study->physics->components, mtn_field_data(model->solution),
-                       mtn_field_data(model->remainder), mtn_field_data(model->rate)};
+    return (fem_state){model, model->study->physics->components, mtn_field_view(model->solution),
+                       mtn_field_view(model->remainder), mtn_field_view(model->rate)};
 }
 
 fem_element fem_with_datum(const fem_state *state, const fem_element *element) {
@@ -20,7 +20,7 @@ fem_element fem_with_datum(const fem_state *state, const fem_element *element) {
 /* The turn w about the first node that fits best: J w = sum of x cross u, J as for inertia. */
 static void remove_rotation(const fem_element *cell, int components, double *u) {
     const int nodes = cell->reference->nodes;
-    double arms[FEM_MOST_NODES][3], inertia[3][3] = {{0}}, moment[3] = {0}, size = 0;
+    double arms[FEM_MOST_NODES][3], inertia[3 * 3] = {0}, turn[3] = {0}, size = 0;
     for (int at = 0; at < 3 * nodes; at++)
         size = fmax(size, fabs(cell->coordinates[at] - cell->coordinates[at % 3]));
     for (int n = 0; n < nodes; n++) {
@@ -30,17 +30,14 @@ static void remove_rotation(const fem_element *cell, int components, double *u) 
         memcpy(moved, &u[(ptrdiff_t)n * components], (size_t)components * sizeof *u);
         fem_cross(arms[n], moved, turning);
         for (int i = 0; i < 3; i++) {
-            moment[i] += turning[i];
+            turn[i] += turning[i];
             for (int j = 0; j < 3; j++)
-                inertia[i][j] += (i == j) * fem_dot(arms[n], arms[n]) - arms[n][i] * arms[n][j];
+                inertia[3 * i + j] +=
+                    (i == j) * fem_dot(arms[n], arms[n]) - arms[n][i] * arms[n][j];
         }
     }
-    double cofactors[3][3], turn[3];
-    for (int i = 0; i < 3; i++)
-        fem_cross(inertia[(i + 1) % 3], inertia[(i + 2) % 3], cofactors[i]);
-    const double determinant = fem_dot(inertia[0], cofactors[0]);
-    for (int i = 0; i < 3; i++)
-        turn[i] = determinant > 0 ? fem_dot(cofactors[i], moment) / determinant : 0;
+    mtn_lu_factor(3, inertia, 1e-14);
+    mtn_lu_solve(3, inertia, turn);
     for (int n = 0; n < nodes; n++) {
         double rigid[3];
         fem_cross(turn, arms[n], rigid);
@@ -60,12 +57,13 @@ void fem_subtract_response(const fem_state *state, const fem_element *element, c
     const int components = state->components, size = element->reference->nodes * components;
     double u[FEM_MOST_UNKNOWNS];
     bool at_rest = true;
-    for (int k = 0; k < size; k++) {
-        const int64_t first = element->nodes[0] * components + k % components;
-        const int64_t own = element->nodes[k / components] * components + k % components;
-        u[k] = (state->solution[own] - state->solution[first]) + state->remainder[own];
-        at_rest &= u[k] == 0;
-    }
+    for (int n = 0; n < element->reference->nodes; n++)
+        for (int i = 0, k = n * components; i < components; i++, k++) {
+            const int64_t first = element->nodes[0] * components + i;
+            const int64_t own = element->nodes[n] * components + i;
+            u[k] = (state->solution[own] - state->solution[first]) + state->remainder[own];
+            at_rest &= u[k] == 0;
+        }
     if (at_rest)
         return;
     const bool is_cell = element->reference->dimension == state->model->domain->dimension;
@@ -108,23 +106,32 @@ void fem_add_residual(const fem_model *model, int highest, mtn_field *residual) 
     fem_state state = fem_state_of(model);
     for (int dimension = highest; dimension >= 0; dimension--)
         if (dimension == model->domain->dimension || model->setters[dimension])
-            mtn_mesh_assemble(model->domain->mesh, dimension, add_residuals, &state, 0, NULL, NULL,
-                              residual);
+            fem_for_elements(
+                model->domain, dimension, add_residuals, &state,
+                (fem_uses){{model->solution, model->remainder,
+                            dimension == model->domain->dimension ? model->rate : NULL},
+                           .vector = residual});
 }
 
+typedef struct {
+    int components;
+    double factor;
+} advance;
+
 /* Knuth's two-sum finds what the addition has rounded away. */
-void fem_advance(const fem_model *model, double factor, mtn_field *change) {
-    const int64_t count = fem_owned_unknowns(model);
-    const double *by = mtn_field_data(change);
-    double *u = mtn_field_data(model->solution), *rest = mtn_field_data(model->remainder);
-    for (int64_t i = 0; i < count; i++) {
-        const double step = factor * by[i], sum = u[i] + step, taken = sum - u[i];
-        if (step == 0)
-            continue;
-        const double lost = rest[i] + ((u[i] - (sum - taken)) + (step - taken));
-        u[i] = sum + lost;
-        rest[i] = lost - (u[i] - sum);
+static void add_change(const mtn_range *nodes, void *user) {
+    const advance by = *(const advance *)user;
+    for (int64_t i = nodes->first * by.components; i < nodes->end * by.components; i++) {
+        const double step = by.factor * nodes->in[0][i], u = nodes->in[1][i],
+                     rest = nodes->in[2][i];
+        const double sum = u + step, taken = sum - u;
+        const double lost = rest + ((u - (sum - taken)) + (step - taken)), next = sum + lost;
+        nodes->out[0][i] = step == 0 ? u : next;
+        nodes->out[1][i] = step == 0 ? rest : lost - (next - sum);
     }
-    mtn_field_update_ghosts(model->solution);
-    mtn_field_update_ghosts(model->remainder);
+}
+
+void fem_advance(const fem_model *model, double factor, mtn_field *change) {
+    fem_for_nodes(model->domain, add_change, &(advance){model->study->physics->components, factor},
+                  (fem_uses){{change}, .updates = {model->solution, model->remainder}});
 }

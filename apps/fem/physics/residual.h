@@ -1,5 +1,5 @@
 /* The residual of a model's equations at its solution, which is held in two parts: the nearest
- * doubles, and a remainder. Their ghosts, and the rate's, must be up to date. */
+ * doubles, and a remainder. A loop that uses a state declares its fields as read. */
 #ifndef FEM_PHYSICS_RESIDUAL_H
 #define FEM_PHYSICS_RESIDUAL_H
 

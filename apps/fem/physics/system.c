@@ -1,4 +1,6 @@
 /* Assembles a model's linear system from the terms of its physics. */
+#include "system.h"
+
 #include "residual.h"
 
 #include <string.h>
@@ -6,41 +8,6 @@
 /* Of the residual that a solve starts from. A stage's is only the error of its prediction, which is
  * about that of the step itself. */
 static const double TOLERANCE = 1e-10, STAGE_TOLERANCE = 1e-6;
-
-mtn_field *fem_create_vector(const fem_model *model, const char *name) {
-    return mtn_field_create(mtn_mesh_nodes(model->domain->mesh), name, MTN_DOUBLE,
-                            model->study->physics->components);
-}
-
-void fem_combine(const fem_model *model, double a, mtn_field *x, double b, mtn_field *y) {
-    const double *from = mtn_field_data(x);
-    double *to = mtn_field_data(y);
-    for (int64_t i = 0, count = fem_owned_unknowns(model); i < count; i++)
-        to[i] = (a == 0 ? 0 : a * from[i]) + (b == 0 ? 0 : b * to[i]);
-}
-
-bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
-                       double *matrix, double *vector) {
-    const fem_entries *boundaries = &model->study->boundaries;
-    const fem_property *kind = &boundaries->properties->items[property];
-    const int32_t setter = fem_setters(model, side->reference->dimension, side->slot)[property];
-    if (!kind->term || !setter)
-        return false;
-    fem_element faced = *side;
-    faced.outward = kind->along_normal ? model->outward[side->slot] : 0;
-    kind->term(&faced, boundaries->items[setter - 1].values, matrix, vector);
-    return true;
-}
-
-void fem_add_terms(const fem_model *model, const fem_element *element, double *matrix,
-                   double *vector) {
-    const fem_physics *physics = model->study->physics;
-    if (element->reference->dimension == model->domain->dimension)
-        physics->cell_term(element, fem_material(model, element), matrix, vector);
-    else
-        for (int p = 0; p < physics->boundary.count; p++)
-            fem_add_side_term(model, element, p, matrix, vector);
-}
 
 static void refuse_cell(const fem_domain *domain, const fem_element *cell, fem_health health) {
     static const char *const collapses[] = {"", "has zero length", "has zero area",
@@ -56,10 +23,8 @@ static void refuse_cell(const fem_domain *domain, const fem_element *cell, fem_h
                  : "mesh that place again");
 }
 
-/* The sizes of elements' matrices, as one thread has seen them. */
-typedef struct {
-    _Alignas(64) double softest, stiffest;
-} extremes;
+/* A cell's stiffness, and any element's negated. That is its matrix's greatest diagonal entry. */
+enum { SOFTEST, STIFFEST, EXTREMES };
 
 /* Which terms to assemble, with nothing eliminated. */
 typedef struct {
@@ -67,7 +32,7 @@ typedef struct {
     bool steady;
     double capacity;
     const fem_state *state; /* makes the vector the residual there; or NULL */
-    extremes *seen;         /* by thread; or NULL */
+    double *extremes;       /* the least of each of these; or NULL */
 } assembly;
 
 static void add_capacity(const assembly *job, const fem_element *cell, double *matrix) {
@@ -79,16 +44,9 @@ static void add_capacity(const assembly *job, const fem_element *cell, double *m
         matrix[i] += job->capacity * capacity[i];
 }
 
-static void note_stiffness(extremes *seen, bool is_cell, int64_t size, const double *matrix) {
-    double largest = 0;
-    for (int64_t i = 0; i < size; i++)
-        largest = matrix[i * size + i] > largest ? matrix[i * size + i] : largest;
-    seen->stiffest = largest > seen->stiffest ? largest : seen->stiffest;
-    seen->softest = is_cell && largest < seen->softest ? largest : seen->softest;
-}
-
-static void assemble_element(const assembly *job, const fem_element *element, double *matrix,
-                             double *vector) {
+/* Returns the stiffness of the steady terms. */
+static double assemble_element(const assembly *job, const fem_element *element, double *matrix,
+                               double *vector) {
     const bool is_cell = element->reference->dimension == job->model->domain->dimension;
     const int size = element->reference->nodes * job->model->study->physics->components;
     if (job->steady) {
@@ -97,10 +55,12 @@ static void assemble_element(const assembly *job, const fem_element *element, do
     }
     if (job->state)
         fem_subtract_response(job->state, element, matrix, vector);
-    if (job->seen && matrix)
-        note_stiffness(&job->seen[element->thread], is_cell, size, matrix);
+    double stiffness = 0;
+    for (int i = 0; matrix && i < size; i++)
+        stiffness = matrix[i * size + i] > stiffness ? matrix[i * size + i] : stiffness;
     if (is_cell && matrix && job->capacity != 0)
         add_capacity(job, element, matrix);
+    return stiffness;
 }
 
 static void assemble_batch(const mtn_element_batch *batch, void *user) {
@@ -118,8 +78,12 @@ static void assemble_batch(const mtn_element_batch *batch, void *user) {
             refuse_cell(domain, &element, health);
             return;
         }
-        assemble_element(job, &element, matrix,
-                         batch->vectors ? &batch->vectors[e * size] : unwanted);
+        const double stiffness = assemble_element(
+            job, &element, matrix, batch->vectors ? &batch->vectors[e * size] : unwanted);
+        if (job->extremes) {
+            batch->terms[SOFTEST][e] = cells ? stiffness : INFINITY;
+            batch->terms[STIFFEST][e] = -stiffness;
+        }
     }
 }
 
@@ -140,9 +104,21 @@ static void assemble_diagonals(const mtn_element_batch *batch, void *user) {
 static void assemble_down_to(int lowest, mtn_element_kernel *kernel, assembly job,
                              mtn_matrix *matrix, mtn_field *load) {
     const fem_domain *domain = job.model->domain;
-    for (int dimension = domain->dimension; dimension >= lowest; dimension--)
-        if (dimension == domain->dimension || job.model->setters[dimension])
-            mtn_mesh_assemble(domain->mesh, dimension, kernel, &job, 0, NULL, matrix, load);
+    double least[EXTREMES];
+    const fem_uses uses = {
+        {job.state ? job.model->solution : NULL, job.state ? job.model->remainder : NULL},
+        .matrix = matrix,
+        .vector = load,
+        .reductions = job.extremes ? EXTREMES : 0,
+        MTN_MIN,
+        least};
+    for (int dimension = domain->dimension; dimension >= lowest; dimension--) {
+        if (dimension < domain->dimension && !job.model->setters[dimension])
+            continue;
+        fem_for_elements(domain, dimension, kernel, &job, uses);
+        for (int k = 0; k < uses.reductions; k++)
+            job.extremes[k] = fmin(job.extremes[k], least[k]);
+    }
 }
 
 static mtn_matrix *assemble_matrix(int lowest, assembly job, mtn_field *load) {
@@ -168,13 +144,17 @@ void fem_add_diagonal(const fem_model *model, double capacity, mtn_field *diagon
                      diagonal);
 }
 
+static void mark_fixed(const mtn_range *nodes, void *user) {
+    const int components = mtn_field_components(user);
+    for (int64_t at = nodes->first * components; at < nodes->end * components; at++)
+        ((uint8_t *)nodes->out[0])[at] = ((const int32_t *)nodes->in[0])[at] != 0;
+}
+
 static void constrain(const fem_model *model, mtn_matrix *matrix, mtn_field *x, mtn_field *load) {
     mtn_field *fixed = mtn_field_create(mtn_mesh_nodes(model->domain->mesh), "fixed", MTN_BYTE,
                                         model->study->physics->components);
-    const int32_t *holders = mtn_field_data(model->holders);
-    uint8_t *is_fixed = mtn_field_data(fixed);
-    for (int64_t at = 0, count = fem_owned_unknowns(model); at < count; at++)
-        is_fixed[at] = holders[at] != 0;
+    fem_for_nodes(model->domain, mark_fixed, fixed,
+                  (fem_uses){{model->holders}, .updates = {fixed}});
     mtn_matrix_constrain(matrix, fixed, x, load);
     mtn_field_destroy(fixed);
 }
@@ -204,50 +184,56 @@ static double least_level_on_sides(const fem_model *model, int dimension, int pr
     return least;
 }
 
+typedef struct {
+    int components;
+    double least[4]; /* held value of each component, and then level of a side */
+} levels;
+
+static void list_held(const mtn_range *nodes, void *user) {
+    const int components = ((const levels *)user)->components;
+    const int32_t *holders = (const int32_t *)nodes->in[0];
+    for (int64_t node = nodes->first; node < nodes->end; node++)
+        for (int64_t i = 0, at = node * components; i < components; i++, at++)
+            nodes->terms[i][node] = holders[at] ? nodes->in[1][at] : INFINITY;
+}
+
+static void level_free(const mtn_range *nodes, void *user) {
+    const levels *found = user;
+    for (int64_t at = nodes->first * found->components; at < nodes->end * found->components; at++)
+        nodes->out[0][at] = ((const int32_t *)nodes->in[0])[at]
+                                ? nodes->in[1][at]
+                                : found->least[at % found->components];
+}
+
 void fem_guess_level(const fem_model *model) {
     const fem_physics *physics = model->study->physics;
-    const int32_t *holders = mtn_field_data(model->holders);
-    double *u = mtn_field_data(model->solution);
-    double least[4] = {INFINITY, INFINITY, INFINITY, INFINITY}; /* by component, then of levels */
-    for (int64_t i = 0, count = fem_owned_unknowns(model); i < count; i++)
-        if (holders[i])
-            least[i % physics->components] = fmin(least[i % physics->components], u[i]);
+    levels found = {physics->components, {INFINITY, INFINITY, INFINITY, INFINITY}};
+    double *least = found.least;
+    fem_for_nodes(
+        model->domain, list_held, &found,
+        (fem_uses){
+            {model->holders, model->solution}, .reductions = found.components, MTN_MIN, least});
     for (int p = 0; p < physics->boundary.count; p++)
         for (int below = 0; physics->boundary.items[p].is_level && below < model->domain->dimension;
              below++)
             least[3] = fmin(least[3], least_level_on_sides(model, below, p));
-    fem_least(model->domain->ctx, 4, least);
+    fem_least(model->domain->ctx, 1, &least[3]);
     for (int k = 0; k < 3; k++)
         least[k] = isfinite(least[k]) ? least[k] : isfinite(least[3]) ? least[3] : 0;
-    for (int64_t i = 0, count = fem_owned_unknowns(model); i < count; i++)
-        u[i] = holders[i] ? u[i] : least[i % physics->components];
-    mtn_field_update_ghosts(model->solution);
-}
-
-static double contrast_of(mtn_context *ctx, const extremes *seen) {
-    double least[2] = {INFINITY, INFINITY};
-    for (int thread = 0; seen && thread < mtn_threads(ctx); thread++) {
-        least[0] = fmin(least[0], seen[thread].softest);
-        least[1] = fmin(least[1], -seen[thread].stiffest);
-    }
-    fem_least(ctx, 2, least);
-    return -least[1] / least[0];
+    fem_for_nodes(model->domain, level_free, &found,
+                  (fem_uses){{model->holders}, .updates = {model->solution}});
 }
 
 fem_system fem_assemble(const fem_model *model, double capacity) {
     const fem_case *study = model->study;
-    mtn_context *ctx = model->domain->ctx;
     fem_system system = {.capacity = capacity};
     system.load = fem_create_vector(model, "load");
     system.correction = fem_create_vector(model, "correction");
     const fem_state state = fem_state_of(model);
-    extremes *seen = mtn_alloc(ctx, mtn_threads(ctx), sizeof *seen);
-    for (int thread = 0; seen && thread < mtn_threads(ctx); thread++)
-        seen[thread].softest = INFINITY;
+    double least[EXTREMES] = {INFINITY, INFINITY};
     system.matrix =
-        assemble_matrix(0, (assembly){model, true, capacity, &state, seen}, system.load);
-    system.contrast = contrast_of(ctx, seen);
-    mtn_free(ctx, seen);
+        assemble_matrix(0, (assembly){model, true, capacity, &state, least}, system.load);
+    system.contrast = -least[STIFFEST] / least[SOFTEST];
     const bool easy = capacity > 0 && system.contrast <= FEM_MILD_CONTRAST;
     system.tolerance = study->tolerance > 0 ? study->tolerance : easy ? STAGE_TOLERANCE : TOLERANCE;
     constrain(model, system.matrix, system.correction, system.load);

@@ -3,6 +3,7 @@
  * Each stage is a backward Euler step of one span, so all share a matrix and its multigrid. */
 #include "transient.h"
 
+#include "refinement.h"
 #include "residual.h"
 
 static const double GAMMA = 1 - M_SQRT1_2;
@@ -16,7 +17,6 @@ static const double SAME_TIME = 1e-6;
 
 typedef struct {
     fem_model *model;
-    int64_t count; /* of owned nodes */
     fem_changes changes;
     double span; /* that the system was made for; 0 before the first */
     fem_system system;
@@ -42,35 +42,33 @@ static void update_matrices(stepper *march, double span) {
 }
 
 /* Moves the held nodes to their present values, at the rate that takes them there in the span. */
-static void hold_values(const stepper *march, double span) {
-    const fem_model *model = march->model;
-    fem_set_held(model, march->work);
-    const int32_t *holders = mtn_field_data(model->holders);
-    const double *held = mtn_field_data(march->work);
-    double *u = mtn_field_data(model->solution), *rest = mtn_field_data(model->remainder);
-    double *rate = mtn_field_data(model->rate);
-    for (int64_t i = 0; i < march->count && mtn_ok(model->domain->ctx); i++)
-        if (holders[i]) {
-            rate[i] += ((held[i] - u[i]) - rest[i]) / span;
-            u[i] = held[i];
-            rest[i] = 0;
-        }
-    mtn_field_update_ghosts(model->solution);
-    mtn_field_update_ghosts(model->remainder);
+static void move_held(const mtn_range *nodes, void *span) {
+    const int32_t *holders = (const int32_t *)nodes->in[0];
+    const double *held = nodes->in[1], *u = nodes->in[2], *rest = nodes->in[3],
+                 *rate = nodes->in[4];
+    for (int64_t i = nodes->first; i < nodes->end; i++) {
+        nodes->out[2][i] =
+            holders[i] ? rate[i] + ((held[i] - u[i]) - rest[i]) / *(double *)span : rate[i];
+        nodes->out[0][i] = holders[i] ? held[i] : u[i];
+        nodes->out[1][i] = holders[i] ? 0 : rest[i];
+    }
+}
+
+static void subtract_level(const mtn_range *nodes, void *user) {
+    const double level = *(const double *)user;
+    for (int64_t i = nodes->first; i < nodes->end; i++)
+        nodes->out[0][i] = (nodes->in[0][i] - level) + nodes->in[1][i];
 }
 
 /* f - K u - M du/dt. The cells' K gives nothing for a constant, and so meets u without one. */
 static void find_residual(const stepper *march, mtn_field *residual) {
     const fem_model *model = march->model;
-    const double level = mtn_field_min(model->solution);
-    const double *u = mtn_field_data(model->solution), *rest = mtn_field_data(model->remainder);
-    double *above = mtn_field_data(march->work);
-    for (int64_t i = 0; i < march->count && mtn_ok(model->domain->ctx); i++)
-        above[i] = (u[i] - level) + rest[i];
+    fem_for_nodes(model->domain, subtract_level, &(double){mtn_field_min(model->solution)},
+                  (fem_uses){{model->solution, model->remainder}, .updates = {march->work}});
     mtn_matrix_apply(march->stiffness, march->work, residual);
     mtn_matrix_apply(march->capacity, model->rate, march->product);
-    fem_combine(model, -1, march->product, -1, residual);
-    fem_combine(model, 1, march->sources, 1, residual);
+    mtn_field_axpby(residual, -1, march->product, -1);
+    mtn_field_axpby(residual, 1, march->sources, 1);
     fem_add_residual(model, model->domain->dimension - 1, residual);
 }
 
@@ -80,10 +78,13 @@ static void take_stage(stepper *march, double time, double span) {
     const fem_model *model = march->model;
     fem_case_set_time(model->study, time);
     if (march->span == 0 || march->changes.cell_load) {
-        fem_combine(model, 0, march->sources, 0, march->sources);
+        mtn_field_fill(march->sources, 0);
         fem_add_sources(model, march->sources);
     }
-    hold_values(march, span);
+    fem_set_held(model, march->work);
+    fem_for_nodes(model->domain, move_held, &span,
+                  (fem_uses){{model->holders, march->work},
+                             .updates = {model->solution, model->remainder, model->rate}});
     update_matrices(march, span);
     find_residual(march, march->system.load);
     march->system.time = time;
@@ -92,7 +93,7 @@ static void take_stage(stepper *march, double time, double span) {
 
 static void take_first_step(stepper *march, double span) {
     for (int part = 1; part <= FIRST_STEP_PARTS; part++) {
-        fem_combine(march->model, 0, march->model->rate, 0, march->model->rate);
+        mtn_field_fill(march->model->rate, 0);
         take_stage(march, span * part / FIRST_STEP_PARTS, span / FIRST_STEP_PARTS);
     }
 }
@@ -120,14 +121,12 @@ static void take_step(stepper *march) {
     march->time = end - to > slack ? to : end;
 }
 
-static void set_initial(const stepper *march) {
-    const fem_model *model = march->model;
-    const double *x = mtn_field_data(mtn_mesh_coordinates(model->domain->mesh));
-    const int32_t *holders = mtn_field_data(model->holders);
-    double *u = mtn_field_data(model->solution);
-    for (int64_t node = 0; node < march->count && mtn_ok(model->domain->ctx); node++)
-        if (!holders[node])
-            u[node] = fem_value_at(&model->study->initial, 0, &x[3 * node]);
+static void set_initial(const mtn_range *nodes, void *initial) {
+    const int32_t *holders = (const int32_t *)nodes->in[0];
+    for (int64_t i = nodes->first; i < nodes->end; i++)
+        nodes->terms[0][i] = nodes->out[0][i] =
+            holders[i] ? nodes->in[2][i]
+                       : fem_value_at(initial, nodes->thread, &nodes->in[1][3 * i]);
 }
 
 /* The run loop compares only the options, and the case's problem is in its files. */
@@ -158,14 +157,17 @@ static mtn_run *open_run(stepper *march, int64_t steps) {
 
 double fem_march(fem_model *model, int64_t steps) {
     mtn_context *ctx = model->domain->ctx;
-    stepper march = {.model = model,
-                     .count = mtn_layout_owned(mtn_mesh_nodes(model->domain->mesh)),
-                     .changes = fem_case_changes(model->study)};
+    stepper march = {.model = model, .changes = fem_case_changes(model->study)};
     model->rate = fem_create_vector(model, "rate");
     march.sources = fem_create_vector(model, "sources");
     march.work = fem_create_vector(model, "work");
     march.product = fem_create_vector(model, "product");
-    set_initial(&march);
+    fem_for_nodes(model->domain, set_initial, (void *)&model->study->initial,
+                  (fem_uses){{model->holders, mtn_mesh_coordinates(model->domain->mesh)},
+                             {model->solution},
+                             .reductions = 1,
+                             MTN_MIN,
+                             &model->start});
 
     mtn_run *run = open_run(&march, steps);
     while (mtn_run_step(run)) {
@@ -173,9 +175,6 @@ double fem_march(fem_model *model, int64_t steps) {
         take_step(&march);
     }
     fem_case_set_time(model->study, march.time);
-    mtn_field_update_ghosts(model->solution);
-    mtn_field_update_ghosts(model->remainder);
-    mtn_field_update_ghosts(model->rate);
     mtn_report_int(ctx, "iterations", march.iterations);
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));
     mtn_report(ctx, "time", march.time);

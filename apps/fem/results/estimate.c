@@ -2,7 +2,7 @@
  * one (Zienkiewicz and Zhu, 1987), or from the recovered flux's imbalance if that says more. Only
  * the second sees the error across a part that is one cell thick, where there is nothing to
  * compare. */
-#include "stress.h"
+#include "estimate.h"
 
 #include <float.h>
 #include <string.h>
@@ -13,27 +13,11 @@ static const double MOST_TRUSTED_ERROR = 0.1;
  */
 enum { MISFIT, IMBALANCE, ENERGY, SLOPE, VOLUME, SUMS };
 
-/* A thread's terms wait here, since a tally takes many much faster than one. */
-enum { WAITING = 256 };
-typedef struct {
-    int count;
-    double terms[SUMS][WAITING];
-    mtn_tally tallies[SUMS];
-} thread_sums;
-
 typedef struct {
     const fem_model *model;
     const fem_recovery *flux;
-    const double *solution, *rate;
-    double *means;
-    thread_sums *sums;
+    bool has_means, uniform; /* the second says that no source varies within a cell */
 } estimation;
-
-static void flush(thread_sums *sums) {
-    for (int k = 0; k < SUMS; k++)
-        mtn_tally_add(&sums->tallies[k], sums->count, sums->terms[k]);
-    sums->count = 0;
-}
 
 FEM_INLINE double energy_of(fem_compliance compliance, const double *flux, int fluxes) {
     const double trace = flux[0] + flux[1] + flux[2];
@@ -73,12 +57,12 @@ FEM_INLINE void add_widths(integrals *sum, const fem_reference *reference, doubl
 }
 
 /* The square of what the recovered flux's divergence lacks of the true one. */
-FEM_INLINE double imbalance_at(const estimation *work, const fem_element *cell,
+FEM_INLINE double imbalance_at(const estimation *work, const double *rates, const fem_element *cell,
                                const fem_sample *sample, double duals[][3], const double *recovered,
                                int nodes, int fluxes) {
     double rate = 0, lack[3] = {0};
-    if (work->rate)
-        fem_interpolate(cell, sample, work->rate, 1, &rate);
+    if (rates)
+        fem_interpolate(cell, sample, rates, 1, &rate);
     work->model->study->physics->balance(cell, sample, fem_material(work->model, cell), rate, lack);
     for (int axis = 0; axis < 3; axis++) {
         double slope[FEM_STRESSES] = {0};
@@ -91,16 +75,31 @@ FEM_INLINE double imbalance_at(const estimation *work, const fem_element *cell,
     return fem_dot(lack, lack);
 }
 
-FEM_INLINE void add_cell_sized(const estimation *work, const fem_element *cell, int nodes,
-                               int fluxes) {
+/* The mean energy of a linear field over a simplex follows from its values at the corners. */
+FEM_INLINE double linear_misfit(fem_compliance compliance, const double *flux,
+                                const double *recovered, int nodes, int fluxes) {
+    double misfit = 0, total[FEM_STRESSES] = {0}, miss[FEM_STRESSES];
+    for (int n = 0; n < nodes; n++) {
+        for (int i = 0; i < fluxes; i++)
+            total[i] += miss[i] = flux[i] - recovered[n * fluxes + i];
+        misfit += energy_of(compliance, miss, fluxes);
+    }
+    return (misfit + energy_of(compliance, total, fluxes)) / (nodes * (nodes + 1));
+}
+
+FEM_INLINE void estimate_cell(const estimation *work, const mtn_element_batch *batch, int64_t e,
+                              int nodes, int dimension, int fluxes) {
+    const fem_element element = fem_element_of(work->model->domain, batch, e), *cell = &element;
     const fem_physics *physics = work->model->study->physics;
     const fem_reference *reference = cell->reference;
     const fem_expression *material = fem_material(work->model, cell);
-    const fem_rule *centre = &reference->rules[FEM_CENTRE], *rule = &reference->rules[FEM_STANDARD];
-    const bool straight = fem_is_straight(cell), constant = straight && reference->order == 1;
+    const bool constant = nodes == dimension + 1, straight = constant || fem_is_straight(cell);
+    const bool at_once = constant && work->uniform;
+    const fem_rule *centre = &reference->rules[FEM_CENTRE];
+    const fem_rule *rule = at_once ? centre : &reference->rules[FEM_STANDARD];
     const fem_compliance compliance = physics->compliance(cell, centre->samples, material);
     double own[FEM_MOST_NODES * FEM_STRESSES], recovered[FEM_MOST_NODES * FEM_STRESSES];
-    physics->flux(cell, material, work->solution, constant ? centre : rule, own);
+    physics->flux(cell, material, batch->in[0], constant ? centre : rule, own);
     fem_recovered_in(work->flux, cell, recovered);
 
     integrals sum = {0};
@@ -109,10 +108,9 @@ FEM_INLINE void add_cell_sized(const estimation *work, const fem_element *cell, 
         const fem_sample *sample = &rule->samples[q];
         const double *flux = &own[constant ? 0 : q * fluxes];
         if (q == 0 || !straight) {
-            const fem_frame frame = fem_frame_at(cell, sample);
-            fem_frame_invert(&frame, reference->dimension, duals);
-            memset(duals[reference->dimension], 0,
-                   (size_t)(4 - reference->dimension) * sizeof *duals);
+            const fem_frame frame = fem_frame_sized(cell, sample, nodes, dimension);
+            fem_frame_invert(&frame, dimension, duals);
+            memset(duals[dimension], 0, (size_t)(4 - dimension) * sizeof *duals);
             measure = frame.measure;
         }
         const double weight = sample->weight * measure;
@@ -124,14 +122,16 @@ FEM_INLINE void add_cell_sized(const estimation *work, const fem_element *cell, 
         for (int n = 0; n < nodes; n++)
             for (int i = 0; i < fluxes; i++)
                 miss[i] -= sample->value[n] * recovered[n * fluxes + i];
-        sum.misfit += weight * energy_of(compliance, miss, fluxes);
+        sum.misfit += weight * (at_once ? linear_misfit(compliance, flux, recovered, nodes, fluxes)
+                                        : energy_of(compliance, miss, fluxes));
         sum.energy += weight * energy_of(compliance, flux, fluxes);
-        sum.imbalance += weight * imbalance_at(work, cell, sample, duals, recovered, nodes, fluxes);
+        sum.imbalance += weight * imbalance_at(work, work->model->rate ? batch->in[1] : NULL, cell,
+                                               sample, duals, recovered, nodes, fluxes);
         sum.volume += weight;
         add_widths(&sum, reference, duals, flux, fluxes, weight);
     }
-    for (int i = 0; work->means && i < fluxes; i++)
-        work->means[cell->slot * fluxes + i] = sum.flux[i] / sum.volume;
+    for (int i = 0; work->has_means && i < fluxes; i++)
+        batch->out[0][cell->slot * fluxes + i] = sum.flux[i] / sum.volume;
 
     /* On a line of length h, the least imbalance r that cells of order 1 or 2 cannot balance leaves
      * a flux whose square is r^2 h^2 / 12, or / 60. */
@@ -139,36 +139,36 @@ FEM_INLINE void add_cell_sized(const estimation *work, const fem_element *cell, 
         sum.crossing > 0 ? sum.square / sum.crossing : sum.volume / sum.thinness;
     const double imbalance =
         compliance.square * sum.imbalance * width_square / (reference->order == 1 ? 12 : 60);
-    thread_sums *sums = &work->sums[cell->thread];
     const double terms[SUMS] = {sum.misfit, imbalance, sum.energy,
                                 (sum.energy + imbalance) * compliance.square, sum.volume};
     for (int k = 0; k < SUMS; k++)
-        sums->terms[k][sums->count] = terms[k];
-    if (++sums->count == WAITING)
-        flush(sums);
+        batch->terms[k][e] = terms[k];
 }
 
-MTN_KERNEL static void add_cell(const fem_element *cell, void *user) {
+MTN_KERNEL static void estimate_cells(const mtn_element_batch *batch, void *user) {
     const estimation *work = user;
-    if (work->model->study->physics->fluxes == FEM_STRESSES)
-        add_cell_sized(work, cell, cell->reference->nodes, FEM_STRESSES);
-    else if (cell->reference->nodes == 4)
-        add_cell_sized(work, cell, 4, 3);
-    else if (cell->reference->nodes == 10)
-        add_cell_sized(work, cell, 10, 3);
-    else
-        add_cell_sized(work, cell, cell->reference->nodes, 3);
+    const fem_reference *reference = &work->model->domain->references[batch->shape];
+    const int nodes = reference->nodes, dimension = reference->dimension;
+    const int fluxes = work->model->study->physics->fluxes;
+    for (int64_t e = 0; e < batch->count; e++)
+        if (batch->shape == MTN_TET10 && fluxes == FEM_STRESSES)
+            estimate_cell(work, batch, e, 10, 3, FEM_STRESSES);
+        else if (fluxes == FEM_STRESSES)
+            estimate_cell(work, batch, e, nodes, dimension, FEM_STRESSES);
+        else if (batch->shape == MTN_TET4)
+            estimate_cell(work, batch, e, 4, 3, 3);
+        else if (batch->shape == MTN_TET10)
+            estimate_cell(work, batch, e, 10, 3, 3);
+        else
+            estimate_cell(work, batch, e, nodes, dimension, 3);
 }
 
-static double least_initial(const fem_model *model) {
-    const fem_expression *initial = &model->study->initial;
-    const double *x = mtn_field_data(mtn_mesh_coordinates(model->domain->mesh));
-    double least = INFINITY;
-    for (int64_t node = 0, owned = fem_owned_unknowns(model); x && node < owned; node++)
-        if (!((const int32_t *)mtn_field_data(model->holders))[node])
-            least = fmin(least, fem_value_at(initial, 0, &x[3 * node]));
-    fem_least(model->domain->ctx, 1, &least);
-    return least;
+static bool has_formulas(const fem_entries *materials) {
+    for (int m = 0; m < materials->count; m++)
+        for (int p = 0; p < materials->properties->count; p++)
+            if (fem_varies(&materials->items[m].values[p]))
+                return true;
+    return false;
 }
 
 /* The slope that the solver's tolerance and rounding may leave in a body with no flux, such as one
@@ -176,30 +176,20 @@ static double least_initial(const fem_model *model) {
 static double noise_in_slope(const fem_model *model) {
     const double low = mtn_field_min(model->solution), high = mtn_field_max(model->solution);
     const double tolerance = fmin(fmax(model->study->tolerance, 1e-10), 1e-8);
-    const double start = model->rate ? least_initial(model) : low;
     const double change =
-        isfinite(start) ? 100 * fabs(low - start) : 0; /* steps are solved less far */
+        model->rate ? 100 * fabs(low - model->start) : 0; /* steps are solved less far */
     return 1e4 * (tolerance * (high - low + change) + DBL_EPSILON * fmax(high, -low)) /
            fem_bounds(model->domain).size;
 }
 
-void fem_estimate_error(const fem_model *model, const fem_recovery *flux, double *means) {
+void fem_estimate_error(const fem_model *model, const fem_recovery *flux, mtn_field *means) {
     mtn_context *ctx = model->domain->ctx;
-    estimation work = {model, flux, mtn_field_data(model->solution), mtn_field_data(model->rate),
-                       .sums = mtn_alloc(ctx, mtn_threads(ctx), sizeof(thread_sums))};
-    if (!mtn_ok(ctx))
-        return;
-    work.means = means;
-    fem_visit(model->domain, model->domain->dimension, add_cell, &work);
-    for (int thread = 0; thread < mtn_threads(ctx); thread++) {
-        flush(&work.sums[thread]);
-        for (int k = 0; thread > 0 && k < SUMS; k++)
-            mtn_tally_merge(&work.sums->tallies[k], &work.sums[thread].tallies[k]);
-    }
-    double totals[SUMS] = {0};
-    mtn_tally_reduce(ctx, SUMS, work.sums->tallies, totals);
-    mtn_free(ctx, work.sums);
-
+    estimation work = {model, flux, means != NULL,
+                       !model->rate && !has_formulas(&model->study->materials)};
+    double totals[SUMS];
+    fem_for_elements(
+        model->domain, model->domain->dimension, estimate_cells, &work,
+        (fem_uses){{model->solution, model->rate}, {means}, .reductions = SUMS, MTN_SUM, totals});
     const bool still = sqrt(totals[SLOPE] / totals[VOLUME]) <= noise_in_slope(model);
     const double error = fmax(totals[MISFIT], totals[IMBALANCE]);
     const double estimate = still ? 0 : sqrt(error / (error + totals[ENERGY]));

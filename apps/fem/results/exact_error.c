@@ -1,37 +1,37 @@
 /* Integrates the error against an exact solution. */
-#include "case/model.h"
+#include "exact_error.h"
 
-typedef struct {
-    const fem_model *model;
-    int components;
-    const double *solution;
-    fem_sums sums;
-} integration;
-
-static void add_squared_error(const fem_element *cell, void *user) {
-    const integration *work = user;
+static double squared_error(const fem_model *model, const fem_element *cell,
+                            const double *solution) {
+    const int components = model->study->physics->components;
     const fem_rule *rule = &cell->reference->rules[FEM_FINE];
     const bool straight = fem_is_straight(cell);
     double sum = 0, measure = 0;
     for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
         double values[3];
-        fem_interpolate(cell, sample, work->solution, work->components, values);
+        fem_interpolate(cell, sample, solution, components, values);
         if (!straight || sample == rule->samples)
             measure = fem_frame_at(cell, sample).measure;
-        for (int i = 0; i < work->components; i++) {
+        for (int i = 0; i < components; i++) {
             const double error =
-                values[i] - fem_value_in(fem_part(&work->model->study->exact, i), cell, sample);
+                values[i] - fem_value_in(fem_part(&model->study->exact, i), cell, sample);
             sum += sample->weight * measure * error * error;
         }
     }
-    fem_sums_add(&work->sums, cell->thread, 0, sum);
+    return sum;
+}
+
+static void list_errors(const mtn_element_batch *batch, void *user) {
+    const fem_model *model = user;
+    for (int64_t e = 0; e < batch->count; e++) {
+        const fem_element cell = fem_element_of(model->domain, batch, e);
+        batch->terms[0][e] = squared_error(model, &cell, batch->in[0]);
+    }
 }
 
 void fem_report_error(const fem_model *model) {
-    integration work = {model, model->study->physics->components, mtn_field_data(model->solution),
-                        fem_sums_create(model->domain->ctx, 1)};
-    double square = NAN;
-    fem_visit(model->domain, model->domain->dimension, add_squared_error, &work);
-    fem_sums_finish(&work.sums, &square);
+    double square;
+    fem_for_elements(model->domain, model->domain->dimension, list_errors, (void *)model,
+                     (fem_uses){{model->solution}, .reductions = 1, MTN_SUM, &square});
     mtn_report(model->domain->ctx, "error_l2", sqrt(square));
 }

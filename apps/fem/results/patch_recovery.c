@@ -3,6 +3,7 @@
 #include "patch_recovery.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { TERMS = 10, ROW = TERMS + FEM_MOST_COMPONENTS, POINTS_AT_ONCE = 32 };
 
@@ -154,29 +155,24 @@ static void add_cells(const fitting *fit, const int32_t *cells, int64_t count,
     add_rows(waiting, rows, system);
 }
 
-/* Gauss-Jordan elimination, in which each term takes its share from the sum of squares. The first
- * is the constant, and so leaves the variance. Says whether the fit is good. */
-static bool solve_fit(normal_equations *system, int terms, int components, double *coefficients) {
-    double diagonal[TERMS], variance = 0;
-    for (int k = 0; k < TERMS; k++)
-        diagonal[k] = system->rows[k][k];
-    for (int k = 0; k < terms; k++) {
-        const double *row = system->rows[k];
-        if (!(row[k] > LEAST_PIVOT * diagonal[k]))
-            return false;
-        for (int s = TERMS; s < TERMS + components; s++)
-            system->squares -= row[s] * row[s] / row[k];
-        variance = k == 0 ? system->squares : variance;
-        for (int i = 0; i < terms; i++) {
-            const double factor = system->rows[i][k] / row[k];
-            for (int j = k; i != k && j < TERMS + components; j++)
-                system->rows[i][j] -= factor * row[j];
-        }
-    }
+/* Says whether the fit is good. The first term is the constant, so its share leaves the variance.
+ */
+static bool solve_fit(const normal_equations *system, int terms, int components,
+                      double *coefficients) {
+    double factors[TERMS * TERMS], variance = system->squares, unexplained = system->squares;
     for (int k = 0; k < terms; k++)
-        for (int s = 0; s < components; s++)
-            coefficients[s * TERMS + k] = system->rows[k][TERMS + s] / system->rows[k][k];
-    return system->squares < MOST_UNEXPLAINED * variance;
+        memcpy(&factors[(ptrdiff_t)k * terms], system->rows[k], (size_t)terms * sizeof *factors);
+    if (mtn_lu_factor(terms, factors, LEAST_PIVOT) > 0)
+        return false;
+    for (int s = TERMS; s < TERMS + components; s++, coefficients += TERMS) {
+        for (int k = 0; k < terms; k++)
+            coefficients[k] = system->rows[k][s];
+        mtn_lu_solve(terms, factors, coefficients);
+        for (int k = 0; k < terms; k++)
+            unexplained -= coefficients[k] * system->rows[k][s];
+        variance -= system->rows[0][s] * system->rows[0][s] / system->rows[0][0];
+    }
+    return unexplained < MOST_UNEXPLAINED * variance;
 }
 
 static int32_t region_at(const fem_cell_field *field, int64_t cell, int64_t node) {
@@ -256,6 +252,14 @@ static void lay_out_corners(fitting *fit) {
     mtn_free(domain->ctx, ids);
 }
 
+/* A hash of the nodes at some corners, in any order, by which two cells know a side as the same. */
+static uint64_t side_key(unsigned corners, const int64_t *nodes) {
+    uint64_t key = 0;
+    for (; corners; corners &= corners - 1)
+        key += XXH3_64bits(&nodes[__builtin_ctz(corners)], sizeof *nodes);
+    return key;
+}
+
 /* Numbers the Gauss points, pairs the sides, and sets each corner's end to where its cells start.
  * Returns the length of all the corners' lists. */
 static int64_t count_cells(const fitting *fit, int64_t cells) {
@@ -268,7 +272,7 @@ static int64_t count_cells(const fitting *fit, int64_t cells) {
         fit->starts[cell + 1] += reference->rules[FEM_STRAIGHT].count;
         uint64_t keys[FEM_MOST_SIDES];
         for (int s = 0; s < reference->side_count; s++)
-            keys[s] = fem_side_key(reference->sides[s], nodes);
+            keys[s] = side_key(reference->sides[s], nodes);
         for (int c = 0; c < reference->outline->corner_count; c++) {
             const int32_t corner = fit->patches.places[nodes[c]] - 1;
             if (corner >= fit->owned)
@@ -306,7 +310,7 @@ static void fit_all(fitting *fit, fem_cell_list quadratic) {
     lay_out_corners(fit);
     mtn_field *rows = mtn_field_create(fit->patches.corners, "patch", MTN_DOUBLE,
                                        COEFFICIENTS + TERMS * fit->field->components);
-    fit->patches.rows = mtn_field_data(rows);
+    fit->patches.rows = mtn_field_edit(rows);
     fit->ends = mtn_alloc(ctx, fit->owned, sizeof *fit->ends);
     fit->unpaired = mtn_alloc(ctx, fit->owned, sizeof *fit->unpaired);
     fit->starts = mtn_alloc(ctx, cells + 1, sizeof *fit->starts);
@@ -329,7 +333,7 @@ static void fit_all(fitting *fit, fem_cell_list quadratic) {
 
 fem_patches fem_fit_patches(const fem_cell_field *field) {
     const fem_domain *domain = field->domain;
-    fitting fit = {field, mtn_field_data(mtn_mesh_coordinates(domain->mesh)),
+    fitting fit = {field, mtn_field_view(mtn_mesh_coordinates(domain->mesh)),
                    .patches = {.components = field->components}};
     const fem_cell_list quadratic = fem_cells_by_id(domain, is_quadratic, domain);
     double none = quadratic.count == 0;

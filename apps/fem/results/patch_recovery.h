@@ -3,7 +3,7 @@
 #ifndef FEM_RESULTS_PATCH_RECOVERY_H
 #define FEM_RESULTS_PATCH_RECOVERY_H
 
-#include "recovery.h"
+#include "cell_field.h"
 
 /* Patches are rows of a field on the corners of quadratic cells. */
 typedef struct {

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const fem_case *study;
+    const fem_domain *domain;
     int axis;
     station *stations;
     const mtn_layout *cells;
@@ -87,8 +88,7 @@ static double bound(const fem_element *cell, double lower[3], double upper[3]) {
     return size;
 }
 
-static void try_cell(const fem_element *cell, void *user) {
-    const search *best = user;
+static void try_cell(const search *best, const fem_element *cell) {
     const int count = best->study->probe_count;
     double lower[3], upper[3];
     const double size = bound(cell, lower, upper);
@@ -113,10 +113,18 @@ static void try_cell(const fem_element *cell, void *user) {
     }
 }
 
+static void try_cells(const mtn_element_batch *batch, void *user) {
+    const search *best = user;
+    for (int64_t e = 0; e < batch->count; e++) {
+        const fem_element cell = fem_element_of(best->domain, batch, e);
+        try_cell(best, &cell);
+    }
+}
+
 /* Names the nearest node, which shows a slip of units, or a flat side that cuts a curve. */
 static void refuse_probe(const fem_domain *domain, const fem_probe *probe) {
     const mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
-    const double *x = mtn_field_data(mtn_mesh_coordinates(domain->mesh)), *at = probe->position;
+    const double *x = mtn_field_view(mtn_mesh_coordinates(domain->mesh)), *at = probe->position;
     double least[] = {INFINITY, INFINITY, INFINITY, INFINITY}; /* distance, x, y, z */
     for (int key = 0; key < 4; key++) {
         for (int64_t node = 0, owned = mtn_layout_owned(nodes); x && node < owned; node++) {
@@ -168,7 +176,10 @@ const fem_spot *fem_place_probes(const fem_model *model) {
                             node->key, domain->dimension, domain->dimension);
     }
     const int64_t all = (int64_t)count * mtn_threads(domain->ctx);
-    search best = {model->study, 0, mtn_alloc(domain->ctx, count, sizeof(station)),
+    search best = {model->study,
+                   domain,
+                   0,
+                   mtn_alloc(domain->ctx, count, sizeof(station)),
                    mtn_mesh_elements(domain->mesh, domain->dimension),
                    mtn_alloc(domain->ctx, all, sizeof(fem_spot))};
     if (!best.spots || !best.stations || count == 0)
@@ -176,7 +187,7 @@ const fem_spot *fem_place_probes(const fem_model *model) {
     for (int64_t i = 0; i < all; i++)
         best.spots[i] = (fem_spot){.distance = INFINITY, .id = -1};
     sort_probes(&best);
-    fem_visit(domain, domain->dimension, try_cell, &best);
+    fem_for_elements(domain, domain->dimension, try_cells, &best, (fem_uses){0});
     mtn_free(domain->ctx, best.stations);
     for (int64_t i = count; i < all; i++)
         keep_better(&best.spots[i % count], &best.spots[i]);
@@ -193,7 +204,7 @@ static void read_spot(const fem_model *model, const fem_spot *spot, const fem_re
                       reading *found) {
     const fem_domain *domain = model->domain;
     const bool stressed = results->count > FEM_STRESS;
-    const double *primary = mtn_field_data(results->fields[FEM_PRIMARY]);
+    const double *primary = mtn_field_view(results->fields[FEM_PRIMARY]);
     fem_room room;
     const fem_element cell = fem_element_at(domain, domain->dimension, spot->slot, &room);
     fem_sample sample = {.at = {spot->at[0], spot->at[1], spot->at[2]}};
@@ -230,6 +241,7 @@ void fem_report_probes(const fem_model *model, const fem_spot *spots, const fem_
     reading *mine = mtn_alloc(ctx, study->probe_count, sizeof *mine);
     if (!readings || !mine)
         return;
+    mtn_field_update_ghosts(results->fields[FEM_PRIMARY]);
     for (int p = 0; p < study->probe_count; p++)
         if (isfinite(spots[p].distance))
             read_spot(model, &spots[p], results, &mine[p]);

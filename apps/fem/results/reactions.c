@@ -14,14 +14,15 @@ static const double NEGLIGIBLE = 1e-8;
 typedef struct {
     fem_state state;
     const int32_t *holders;
-    fem_sums sums;
+    mtn_tallies *sums;
 } summation;
 
 static void add_flow(const summation *work, const fem_element *element, int row, int boundary,
                      double flow) {
-    const int first = (boundary - 1) * SUMS_PER_REACTION;
-    fem_sums_add(&work->sums, element->thread, first + row % work->state.components, flow);
-    fem_sums_add(&work->sums, element->thread, first + GROSS, fabs(flow));
+    mtn_tally *sums =
+        &mtn_tallies_of(work->sums, element->thread)[(boundary - 1) * (ptrdiff_t)SUMS_PER_REACTION];
+    mtn_tally_add(&sums[row % work->state.components], 1, &flow);
+    mtn_tally_add(&sums[GROSS], 1, &(double){fabs(flow)});
 }
 
 static int32_t holder_of(const summation *work, const fem_element *element, int row) {
@@ -30,14 +31,8 @@ static int32_t holder_of(const summation *work, const fem_element *element, int 
 }
 
 /* A held unknown's boundary supplies whatever balances that unknown's equation. */
-static void add_held_reactions(const fem_element *element, void *user) {
-    const summation *work = user;
+static void add_held_reactions(const summation *work, const fem_element *element) {
     const int size = element->reference->nodes * work->state.components;
-    bool held = false;
-    for (int row = 0; row < size; row++)
-        held |= holder_of(work, element, row) != 0;
-    if (!held)
-        return;
     double residual[FEM_MOST_UNKNOWNS] = {0};
     fem_element_residual(&work->state, element, residual);
     for (int row = 0; row < size; row++)
@@ -45,8 +40,7 @@ static void add_held_reactions(const fem_element *element, void *user) {
             add_flow(work, element, row, holder_of(work, element, row), -residual[row]);
 }
 
-static void add_side_reactions(const fem_element *side, void *user) {
-    const summation *work = user;
+static void add_side_reactions(const summation *work, const fem_element *side) {
     const fem_model *model = work->state.model;
     const int32_t *setters = fem_setters(model, side->reference->dimension, side->slot);
     const int size = side->reference->nodes * work->state.components;
@@ -62,20 +56,38 @@ static void add_side_reactions(const fem_element *side, void *user) {
         for (int row = 0; row < size; row++)
             add_flow(work, side, row, setters[p], vector[row]);
     }
-    add_held_reactions(side, user);
+}
+
+static void add_reactions(const mtn_element_batch *batch, void *user) {
+    const summation *work = user;
+    const fem_domain *domain = work->state.model->domain;
+    const int components = work->state.components;
+    for (int64_t e = 0; e < batch->count; e++) {
+        const fem_element element = fem_element_of(domain, batch, e);
+        int32_t held = 0;
+        for (int i = 0; i < components; i++)
+            for (int n = 0; n < element.reference->nodes; n++)
+                held |= work->holders[element.nodes[n] * components + i];
+        if (held)
+            add_held_reactions(work, &element);
+        if (element.reference->dimension < domain->dimension)
+            add_side_reactions(work, &element);
+    }
 }
 
 fem_reaction *fem_reactions(const fem_model *model) {
     const fem_domain *domain = model->domain;
     const int count = model->study->boundaries.count;
     fem_reaction *totals = mtn_alloc(domain->ctx, count, sizeof *totals);
-    summation work = {fem_state_of(model), mtn_field_data(model->holders),
-                      fem_sums_create(domain->ctx, count * SUMS_PER_REACTION)};
-    fem_visit(domain, domain->dimension, add_held_reactions, &work);
-    for (int dimension = 0; dimension < domain->dimension; dimension++)
-        if (model->setters[dimension])
-            fem_visit(domain, dimension, add_side_reactions, &work);
-    fem_sums_finish(&work.sums, (double *)totals);
+    summation work = {fem_state_of(model), mtn_field_view(model->holders),
+                      mtn_tallies_create(domain->ctx, count * SUMS_PER_REACTION, MTN_SUM)};
+    for (int dimension = 0; count > 0 && dimension <= domain->dimension; dimension++)
+        if (dimension == domain->dimension || model->setters[dimension])
+            fem_for_elements(domain, dimension, add_reactions, &work,
+                             (fem_uses){.reads = {model->solution, model->remainder, model->rate,
+                                                  model->holders}});
+    mtn_tallies_reduce(work.sums, (double *)totals);
+    mtn_tallies_destroy(work.sums);
     return totals;
 }
 

@@ -1,5 +1,7 @@
 /* Gives each node the mean of the best values that a region's cells have for it. Cells are added in
  * ascending id, so the bits are the same on any layout. */
+#include "recovery.h"
+
 #include "patch_recovery.h"
 
 #include <stdlib.h>
@@ -33,6 +35,16 @@ static int by_key(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+static int64_t first_twin_from(const fem_recovery *work, int64_t key) {
+    int64_t first = 0;
+    for (int64_t end = work->twin_count, middle; (middle = (first + end) / 2) < end;)
+        if (work->twins[middle] < key)
+            first = middle + 1;
+        else
+            end = middle;
+    return first;
+}
+
 static bool is_twin(const fem_recovery *work, int64_t node, int64_t cell, int n) {
     return work->least && work->least[node] != fem_region(&work->field, cell, n);
 }
@@ -42,31 +54,17 @@ FEM_INLINE double *values_at(const fem_recovery *work, int64_t node, int64_t cel
     if (!is_twin(work, node, cell, n))
         return &work->at_nodes[node * width];
     const int64_t key = twin_key(node, fem_region(&work->field, cell, n));
-    const int64_t *twin = bsearch(&key, work->twins, (size_t)work->twin_count, sizeof key, by_key);
-    return &work->at_twins[(twin - work->twins) * width];
+    return &work->at_twins[first_twin_from(work, key) * width];
 }
 
 static int nodes_of(const fem_domain *domain, int64_t cell, int64_t *nodes) {
     return mtn_shape_nodes(mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes));
 }
 
-/* The greatest region, or 0 if all cells are in one. */
-static int64_t count_regions(const fem_cell_field *field) {
-    int32_t low = INT32_MAX, high = 0;
-    for (int64_t at = fem_slots(field->domain, field->domain->dimension) * field->stride;
-         at-- > 0;) {
-        low = field->regions[at] < low ? field->regions[at] : low;
-        high = field->regions[at] > high ? field->regions[at] : high;
-    }
-    double least[] = {low, -high};
-    fem_least(field->domain->ctx, 2, least);
-    return least[0] == -least[1] ? 0 : (int64_t)-least[1];
-}
-
 static const int32_t *find_least_regions(const fem_cell_field *field) {
     const fem_domain *domain = field->domain;
     mtn_field *regions = mtn_field_create(mtn_mesh_nodes(domain->mesh), "region", MTN_INT32, 1);
-    int32_t *least = mtn_field_data(regions);
+    int32_t *least = mtn_field_edit(regions);
     for (int64_t cell = fem_slots(domain, domain->dimension); least && cell-- > 0;) {
         int64_t nodes[FEM_MOST_NODES] = {0};
         for (int n = nodes_of(domain, cell, nodes); n-- > 0;)
@@ -204,13 +202,17 @@ static void add_to_twins(const fem_recovery *work, int64_t slot) {
     }
 }
 
-static void divide_by_weights(mtn_field *sums, int components) {
-    double *sum = mtn_field_data(sums);
-    const int64_t owned = mtn_layout_owned(mtn_field_layout(sums));
-    for (int64_t slot = 0; sum && slot < owned; slot++, sum += components + 1)
-        for (int i = 0; i < components; i++)
-            sum[i] /= sum[components];
+static void divide_range(const mtn_range *slots, void *sums) {
+    const int width = mtn_field_components(sums);
+    for (int64_t at = slots->first * width; at < slots->end * width; at += width)
+        for (int i = 0; i < width; i++)
+            slots->out[0][at + i] = slots->in[0][at + i] / slots->in[0][at + width - 1];
+}
+
+static double *divide_by_weights(mtn_field *sums) {
+    fem_for_slots(mtn_field_layout(sums), divide_range, sums, (fem_uses){.updates = {sums}});
     mtn_field_update_ghosts(sums);
+    return (double *)mtn_field_view(sums);
 }
 
 static void recover_twins(fem_recovery *work, int64_t regions) {
@@ -220,10 +222,10 @@ static void recover_twins(fem_recovery *work, int64_t regions) {
     const fem_cell_list cells = fem_cells_by_id(domain, has_twins, work);
     mtn_field *sums =
         mtn_field_create(lay_out_twins(work, cells, regions), "twins", MTN_DOUBLE, components + 1);
-    work->at_twins = mtn_field_data(sums);
+    work->at_twins = mtn_field_edit(sums);
     for (int64_t k = 0; k < cells.count && mtn_ok(domain->ctx); k++)
         add_to_twins(work, cells.items[k].slot);
-    divide_by_weights(sums, components);
+    work->at_twins = divide_by_weights(sums);
     mtn_free(domain->ctx, cells.items);
 }
 
@@ -234,13 +236,13 @@ const fem_recovery *fem_recover(const fem_cell_field *field) {
         return NULL;
     mtn_field *sums = mtn_field_create(mtn_mesh_nodes(domain->mesh), "recovered", MTN_DOUBLE,
                                        field->components + 1);
-    *work =
-        (fem_recovery){*field, .at_nodes = mtn_field_data(sums), .patches = fem_fit_patches(field)};
-    const int64_t regions = count_regions(field);
-    if (regions > 0)
-        recover_twins(work, regions);
-    mtn_mesh_assemble(domain->mesh, domain->dimension, add_to_nodes, work, 0, NULL, NULL, sums);
-    divide_by_weights(sums, field->components);
+    mtn_field_update_ghosts(field->source);
+    *work = (fem_recovery){*field, .patches = fem_fit_patches(field)};
+    if (field->region_count > 1)
+        recover_twins(work, field->region_count);
+    fem_for_elements(domain, domain->dimension, add_to_nodes, work,
+                     (fem_uses){{field->source}, .vector = sums});
+    work->at_nodes = divide_by_weights(sums);
     fem_patches_destroy(domain->ctx, &work->patches);
     return mtn_ok(domain->ctx) ? work : NULL;
 }
@@ -254,15 +256,13 @@ void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, dou
     }
 }
 
-void fem_recovered_greatest(const fem_recovery *recovery, double size(const double *),
+void fem_recovered_greatest(const fem_recovery *recovery, double size(const double *), int64_t node,
                             double *values) {
     const int64_t components = recovery->field.components, width = components + 1;
-    const int64_t owned = mtn_layout_owned(mtn_mesh_nodes(recovery->field.domain->mesh));
-    for (int64_t node = 0, twin = 0; node < owned; node++) {
-        const double *best = &recovery->at_nodes[node * width];
-        for (; twin < recovery->owned_twins && recovery->twins[twin] >> 32 == node; twin++)
-            if (size(&recovery->at_twins[twin * width]) > size(best))
-                best = &recovery->at_twins[twin * width];
-        memcpy(&values[node * components], best, (size_t)components * sizeof *best);
-    }
+    const double *best = &recovery->at_nodes[node * width];
+    for (int64_t twin = first_twin_from(recovery, twin_key(node, 0));
+         twin < recovery->owned_twins && recovery->twins[twin] >> 32 == node; twin++)
+        if (size(&recovery->at_twins[twin * width]) > size(best))
+            best = &recovery->at_twins[twin * width];
+    memcpy(values, best, (size_t)components * sizeof *best);
 }

@@ -1,6 +1,10 @@
 /* Recovers a solution's flux within each material, and makes the fields of a result. */
 #include "stress.h"
 
+#include "estimate.h"
+
+#include <string.h>
+
 double fem_von_mises(const double *stress) {
     double square = 0;
     for (int i = 0; i < 3; i++) {
@@ -60,9 +64,10 @@ static void divide_cells(int64_t first, int64_t end, int thread, void *user) {
 static const fem_recovery *recover_flux(const fem_model *model) {
     const fem_domain *domain = model->domain;
     const fem_case *study = model->study;
-    const solved_model solved = {model, mtn_field_data(model->solution)};
-    fem_cell_field flux = {domain,      model->materials, 1, study->physics->fluxes,
-                           sample_flux, &solved};
+    const solved_model solved = {model, mtn_field_view(model->solution)};
+    fem_cell_field flux = {
+        domain,  model->materials, 1, study->materials.count, study->physics->fluxes, sample_flux,
+        &solved, model->solution};
     for (int m = 0; m < study->materials.count; m++)
         if (formulas_in_flux(study->physics, study->materials.items[m].values))
             flux.stride = FEM_MOST_NODES;
@@ -71,8 +76,27 @@ static const fem_recovery *recover_flux(const fem_model *model) {
         division work = {model, mtn_alloc(domain->ctx, cells * flux.stride, sizeof(int32_t))};
         mtn_parallel_for(domain->ctx, cells, 256, divide_cells, &work);
         flux.regions = work.regions;
+        flux.region_count = INT32_MAX;
     }
     return fem_recover(&flux);
+}
+
+typedef struct {
+    const fem_recovery *flux;
+    int components;
+} derivation;
+
+static void derive_at_nodes(const mtn_range *nodes, void *user) {
+    const derivation *work = user;
+    const int components = work->components;
+    for (int64_t node = nodes->first; node < nodes->end; node++) {
+        double *stress = &nodes->out[FEM_STRESS][node * FEM_STRESSES];
+        for (int i = 0; i < 3; i++)
+            nodes->out[FEM_PRIMARY][3 * node + i] =
+                i < components ? nodes->in[0][node * components + i] : 0;
+        fem_recovered_greatest(work->flux, fem_von_mises, node, stress);
+        nodes->out[FEM_VON_MISES][node] = fem_von_mises(stress);
+    }
 }
 
 static void add_elastic_fields(const fem_model *model, fem_results *results) {
@@ -86,30 +110,19 @@ static void add_elastic_fields(const fem_model *model, fem_results *results) {
     fields[FEM_VON_MISES] = mtn_field_create(nodes, "von_mises", MTN_DOUBLE, 1);
     fields[FEM_MATERIAL] = mtn_field_create(cells, "material", MTN_INT32, 1);
     fields[FEM_CELL_STRESS] = mtn_field_create(cells, "cell_stress", MTN_DOUBLE, FEM_STRESSES);
-    if (!mtn_ok(domain->ctx))
-        return;
-
-    const int components = model->study->physics->components;
-    const double *solution = mtn_field_data(model->solution);
-    double *displacement = mtn_field_data(fields[FEM_PRIMARY]);
-    double *stress = mtn_field_data(fields[FEM_STRESS]);
-    double *von_mises = mtn_field_data(fields[FEM_VON_MISES]);
-    int32_t *materials = mtn_field_data(fields[FEM_MATERIAL]);
-    fem_recovered_greatest(results->flux, fem_von_mises, stress);
-    for (int64_t node = 0, owned = mtn_layout_owned(nodes); node < owned; node++) {
-        for (int i = 0; i < components; i++)
-            displacement[3 * node + i] = solution[node * components + i];
-        von_mises[node] = fem_von_mises(&stress[node * FEM_STRESSES]);
-    }
-    for (int64_t cell = 0, owned = mtn_layout_owned(cells); cell < owned; cell++)
-        materials[cell] = model->materials[cell];
-    mtn_field_update_ghosts(fields[FEM_PRIMARY]);
+    fem_for_nodes(
+        domain, derive_at_nodes, &(derivation){results->flux, model->study->physics->components},
+        (fem_uses){{model->solution},
+                   .updates = {fields[FEM_PRIMARY], fields[FEM_STRESS], fields[FEM_VON_MISES]}});
+    int32_t *materials = mtn_field_edit(fields[FEM_MATERIAL]);
+    if (mtn_ok(domain->ctx))
+        memcpy(materials, model->materials, (size_t)mtn_layout_owned(cells) * sizeof *materials);
 }
 
 fem_results fem_derive_results(const fem_model *model) {
     fem_results results = {.count = 1, .fields = {model->solution}, .flux = recover_flux(model)};
     if (model->study->physics->stress)
         add_elastic_fields(model, &results);
-    fem_estimate_error(model, results.flux, mtn_field_data(results.fields[FEM_CELL_STRESS]));
+    fem_estimate_error(model, results.flux, results.fields[FEM_CELL_STRESS]);
     return results;
 }

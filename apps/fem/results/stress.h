@@ -17,10 +17,6 @@ typedef struct {
 /* Also puts error_estimate in the summary. The context owns the fields. Collective. */
 fem_results fem_derive_results(const fem_model *model);
 
-/* Puts error_estimate in the summary, and warns if it is large. Gives each owned cell its mean flux
- * unless `means` is NULL. Collective. */
-void fem_estimate_error(const fem_model *model, const fem_recovery *flux, double *means);
-
 double fem_von_mises(const double *stress);
 
 #endif

@@ -1,19 +1,26 @@
 /* Refuses an elastic body that its supports leave free to move, and says how it can. */
-#include "case/model.h"
+#include "checks.h"
+
 #include "mechanisms.h"
-#include "rigid_parts.h"
 #include "text.h"
 
 #include <string.h>
 
-/* Rank 0 gets at most six restraints from each rank for each part, and those of the joints. */
+/* What this rank's supports hold of one part, so that those which add nothing need not be sent. */
+typedef struct {
+    int64_t label;
+    fem_span span;
+} held_part;
+enum { PARTS_KEPT = 251 };
+
+/* Rank 0 gets about six restraints from each rank for each part, and those of the joints. */
 typedef struct {
     const fem_model *model;
     fem_box box;
-    const int32_t *roots, *holders;
+    const int32_t *holders;
     const int64_t *labels;
     int32_t *first_cells; /* by node, counting from 1 */
-    fem_span **spans;     /* by root: what this rank's supports hold */
+    held_part *recent;    /* by label, modulo their number */
     int64_t count, room;
     fem_restraint *restraints;
 } survey;
@@ -47,10 +54,10 @@ static fem_restraint restraint_at(const survey *found, int64_t cell, int64_t oth
 
 static void note_support(survey *found, int64_t cell, const double *point, int axis) {
     const fem_restraint support = restraint_at(found, cell, -1, point, axis);
-    fem_span **span = &found->spans[found->roots[cell]];
-    if (!*span)
-        *span = mtn_alloc(found->model->domain->ctx, 1, sizeof **span);
-    if (*span && fem_span_add(*span, support.row))
+    held_part *held = &found->recent[support.part % PARTS_KEPT];
+    if (held->label != support.part)
+        *held = (held_part){.label = support.part};
+    if (fem_span_add(&held->span, support.row))
         append(found, &support);
 }
 
@@ -75,9 +82,9 @@ static void survey_cells(survey *found) {
     const mtn_layout *cells = mtn_mesh_elements(domain->mesh, domain->dimension);
     const int64_t owned = mtn_layout_owned(mtn_mesh_nodes(domain->mesh)),
                   slots = mtn_layout_slots(cells);
-    const double *x = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
+    const double *x = mtn_field_view(mtn_mesh_coordinates(domain->mesh));
     found->first_cells = mtn_alloc(domain->ctx, owned, sizeof(int32_t));
-    found->spans = mtn_alloc(domain->ctx, slots, sizeof(fem_span *));
+    found->recent = mtn_alloc(domain->ctx, PARTS_KEPT, sizeof *found->recent);
     for (int64_t cell = 0; cell < slots && mtn_ok(domain->ctx); cell++) {
         int64_t nodes[FEM_MOST_NODES] = {0};
         const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes);
@@ -87,9 +94,7 @@ static void survey_cells(survey *found) {
             if (nodes[n] < owned)
                 note_node(found, cell, nodes[n], &x[3 * nodes[n]]);
     }
-    for (int64_t cell = 0; found->spans && cell < slots; cell++)
-        mtn_free(domain->ctx, found->spans[cell]);
-    mtn_free(domain->ctx, found->spans);
+    mtn_free(domain->ctx, found->recent);
     mtn_free(domain->ctx, found->first_cells);
 }
 
@@ -163,14 +168,12 @@ static void refuse_part(const survey *found, const fem_freedom *freedom, int64_t
         found->model->study->physics->anchors);
 }
 
-void fem_check_supports(const fem_model *model) {
+void fem_check_supports(const fem_model *model, const mtn_field *parts) {
     const fem_domain *domain = model->domain;
-    const fem_parts parts = fem_parts_find(domain);
     survey found = {.model = model,
                     .box = fem_bounds(domain),
-                    .roots = parts.roots,
-                    .holders = mtn_field_data(model->holders),
-                    .labels = mtn_field_data(parts.labels)};
+                    .holders = mtn_field_view(model->holders),
+                    .labels = mtn_field_view(parts)};
     survey_cells(&found);
     const fem_freedom freedom = judge(&found);
     const mtn_layout *cells = mtn_mesh_elements(domain->mesh, domain->dimension);
@@ -178,6 +181,5 @@ void fem_check_supports(const fem_model *model) {
         if (mtn_layout_id(cells, slot) == freedom.part)
             refuse_part(&found, &freedom, slot);
     mtn_free(domain->ctx, found.restraints);
-    fem_parts_destroy(domain, &parts);
     mtn_agree(domain->ctx);
 }

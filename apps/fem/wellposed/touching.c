@@ -1,6 +1,6 @@
 /* Refuses parts that touch without being joined, as nothing would pass between them. */
-#include "case/model.h"
-#include "rigid_parts.h"
+#include "checks.h"
+
 #include "text.h"
 
 /* Names the cell with an id, on every rank. Collective. */
@@ -22,11 +22,11 @@ static const char *describe_cell(const fem_domain *domain, double id) {
 enum { CELL, OTHER, PLACE, FACTS = PLACE + 3 };
 
 /* Gives every rank the contact of the cell of least id, or infinities. Collective. */
-static void find_first_contact(const fem_domain *domain, double first[FACTS]) {
-    const mtn_layout *cells = mtn_mesh_elements(domain->mesh, domain->dimension);
-    const fem_parts parts = fem_parts_find(domain);
+static void find_first_contact(const fem_domain *domain, const mtn_field *parts,
+                               double first[FACTS]) {
+    const mtn_layout *cells = mtn_field_layout(parts);
     int64_t count = 0;
-    mtn_contact *contacts = mtn_mesh_touching(domain->mesh, parts.labels, &count);
+    mtn_contact *contacts = mtn_mesh_touching(domain->mesh, parts, &count);
     for (int i = 0; i < FACTS; i++)
         first[i] = INFINITY;
     for (int64_t c = 0; c < count; c++)
@@ -40,15 +40,14 @@ static void find_first_contact(const fem_domain *domain, double first[FACTS]) {
         }
     fem_least(domain->ctx, FACTS, first);
     mtn_free(domain->ctx, contacts);
-    fem_parts_destroy(domain, &parts);
 }
 
-void fem_check_touching(const fem_model *model) {
+void fem_check_touching(const fem_model *model, const mtn_field *parts) {
     const fem_domain *domain = model->domain;
     if (model->study->apart)
         return;
     double first[FACTS];
-    find_first_contact(domain, first);
+    find_first_contact(domain, parts, first);
     if (!mtn_ok(domain->ctx) || isinf(first[CELL]))
         return;
     const char *cell = describe_cell(domain, first[CELL]);

@@ -1,47 +1,20 @@
 /* Finds a connected body that no boundary ties down, whose equations have no single solution. */
-#include "case/model.h"
+#include "checks.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    const fem_model *model;
-    uint8_t *anchoring; /* by slot, for the elements of one dimension */
-} search;
-
 /* A boundary term that adds to the matrix, as a film does, resists a shift of the whole body. */
-static void mark_if_anchoring(const fem_element *side, void *user) {
-    const search *marks = user;
-    const size_t nodes = (size_t)side->reference->nodes;
-    double matrix[FEM_MOST_NODES * FEM_MOST_NODES], vector[FEM_MOST_NODES] = {0};
-    memset(matrix, 0, nodes * nodes * sizeof(double));
-    fem_add_terms(marks->model, side, matrix, vector);
-    marks->anchoring[side->slot] = matrix[0] > 0;
-}
-
-static void mark_nodes_of_sides(const fem_model *model, int dimension, bool *anchored) {
-    const fem_domain *domain = model->domain;
-    const int64_t owned = mtn_layout_owned(mtn_mesh_elements(domain->mesh, dimension));
-    search marks = {model, mtn_alloc(domain->ctx, owned, 1)};
-    fem_visit(domain, dimension, mark_if_anchoring, &marks);
-    for (int64_t slot = 0; slot < owned && mtn_ok(domain->ctx); slot++)
-        if (marks.anchoring[slot]) {
-            int64_t nodes[FEM_MOST_NODES] = {0};
-            mtn_mesh_element(domain->mesh, dimension, slot, nodes);
-            anchored[nodes[0]] = true;
-        }
-    mtn_free(domain->ctx, marks.anchoring);
-}
-
-static bool *find_anchored_nodes(const fem_model *model, int64_t slots) {
-    const int32_t *holders = mtn_field_data(model->holders);
-    bool *anchored = mtn_alloc(model->domain->ctx, slots, sizeof *anchored);
-    for (int64_t node = 0; anchored && node < slots; node++)
-        anchored[node] = holders[node] != 0;
-    for (int dimension = 0; anchored && dimension < model->domain->dimension; dimension++)
-        if (model->setters[dimension])
-            mark_nodes_of_sides(model, dimension, anchored);
-    return anchored;
+static void mark_anchoring(const mtn_element_batch *batch, void *user) {
+    const fem_model *model = user;
+    const int64_t nodes = mtn_shape_nodes(batch->shape);
+    for (int64_t e = 0; e < batch->count; e++) {
+        const fem_element side = fem_element_of(model->domain, batch, e);
+        double matrix[FEM_MOST_NODES * FEM_MOST_NODES], vector[FEM_MOST_NODES] = {0};
+        memset(matrix, 0, (size_t)(nodes * nodes) * sizeof(double));
+        fem_add_terms(model, &side, matrix, vector);
+        batch->vectors[e * nodes] = matrix[0] > 0;
+    }
 }
 
 /* A body exists, or is anchored. Sorting puts its anchors before the news that it exists. */
@@ -58,20 +31,27 @@ static int ascending(const void *a, const void *b) {
 static int64_t *gather_news(const fem_model *model, const int64_t *bodies, int64_t *received) {
     mtn_context *ctx = model->domain->ctx;
     const mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
-    const int64_t slots = mtn_layout_slots(nodes);
-    bool *anchored = find_anchored_nodes(model, slots);
-    int64_t *news = mtn_alloc(ctx, slots, sizeof *news), count = 0;
-    int *destinations = mtn_alloc(ctx, slots, sizeof *destinations);
-    for (int64_t node = 0; node < slots && mtn_ok(ctx); node++) {
-        const int64_t item = news_of(bodies[node], anchored[node]);
+    const int64_t owned = mtn_layout_owned(nodes);
+    mtn_field *marks = fem_create_vector(model, "anchors");
+    for (int dimension = 0; dimension < model->domain->dimension; dimension++)
+        if (model->setters[dimension])
+            fem_for_elements(model->domain, dimension, mark_anchoring, (void *)model,
+                             (fem_uses){.vector = marks});
+    const double *films = mtn_field_view(marks);
+    const int32_t *holders = mtn_field_view(model->holders);
+    int64_t *news = mtn_alloc(ctx, owned, sizeof *news), count = 0;
+    int *destinations = mtn_alloc(ctx, owned, sizeof *destinations);
+    for (int64_t node = 0; node < owned && mtn_ok(ctx); node++) {
+        const bool anchored = holders[node] || films[node] > 0;
+        const int64_t item = news_of(bodies[node], anchored);
         const bool repeated = count > 0 && news[count - 1] == item;
-        if (!repeated && (anchored[node] || bodies[node] == mtn_layout_id(nodes, node))) {
+        if (!repeated && (anchored || bodies[node] == mtn_layout_id(nodes, node))) {
             news[count] = item;
             destinations[count++] = (int)(bodies[node] % mtn_ranks(ctx));
         }
     }
     int64_t *gathered = mtn_route(ctx, count, sizeof *news, news, destinations, received);
-    mtn_free(ctx, anchored);
+    mtn_field_destroy(marks);
     mtn_free(ctx, news);
     mtn_free(ctx, destinations);
     return gathered;
@@ -97,7 +77,7 @@ static double first_loose_body(const fem_model *model, const int64_t *bodies) {
 static void refuse_body(const fem_model *model, int64_t node, int64_t body_count) {
     const fem_domain *domain = model->domain;
     const fem_physics *physics = model->study->physics;
-    const double *x = mtn_field_data(mtn_mesh_coordinates(domain->mesh));
+    const double *x = mtn_field_view(mtn_mesh_coordinates(domain->mesh));
     if (!x || body_count == 1)
         mtn_yaml_refuse(domain->ctx, model->study->boundaries.node,
                         "nothing fixes the %s; give a boundary %s", physics->unknown,
@@ -115,7 +95,7 @@ void fem_check_anchors(const fem_model *model) {
     mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
     mtn_field *bodies = mtn_field_create(nodes, "body", MTN_INT64, 1);
     const int64_t body_count = mtn_mesh_bodies(model->domain->mesh, bodies);
-    const double loose = first_loose_body(model, mtn_field_data(bodies));
+    const double loose = first_loose_body(model, mtn_field_view(bodies));
     for (int64_t node = 0; isfinite(loose) && node < mtn_layout_owned(nodes); node++)
         if ((double)mtn_layout_id(nodes, node) == loose)
             refuse_body(model, node, body_count);

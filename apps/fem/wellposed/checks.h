@@ -1,0 +1,14 @@
+/* Refusing a model that has no single, sensible solution. `parts` are from mtn_mesh_parts. */
+#ifndef FEM_WELLPOSED_CHECKS_H
+#define FEM_WELLPOSED_CHECKS_H
+
+#include "case/model.h"
+
+/* Refuses parts that touch but are not joined, unless the case means them to. Collective. */
+void fem_check_touching(const fem_model *model, const mtn_field *parts);
+
+/* Refuse a body whose temperature, or whose displacement, no boundary makes unique. Collective. */
+void fem_check_anchors(const fem_model *model);
+void fem_check_supports(const fem_model *model, const mtn_field *parts);
+
+#endif
