@@ -63,6 +63,7 @@ target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to 
 # scripts/fuzz builds the fuzz targets; this tells clang-tidy how to read them.
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR}/apps/fem)
 target_link_libraries(fuzz_sources PRIVATE muntin_inside)
 
 # Programs that Python tests launch.

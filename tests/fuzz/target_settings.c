@@ -1,7 +1,7 @@
 /* Fuzzes the YAML reader, as a case file with its formulas, a profile and a --config file. */
 #include "fuzz.h"
 
-#include "../../apps/fem/case.h"
+#include "case/case.h"
 #include "platform/profile.h"
 #include "process.h"
 

@@ -1,10 +1,10 @@
 /* Charges the library's arithmetic by counting it, and counts its memory. */
 #include "simulation.h"
 
-#include "krylov/vector_loop.h"
 #include "matrix/packed.h"
 #include "process.h"
 #include "slots.h"
+#include "vector_loop.h"
 #include <cblas.h>
 #include <math.h>
 

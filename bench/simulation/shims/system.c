@@ -95,7 +95,7 @@ bool wrap_mtn_machine_read(mtn_machine *machine) {
 
 /* An idle rank answers no probe. SimGrid itself reports a deadlock. */
 WRAP(mtn_hang_probe_look);
-void wrap_mtn_watch_look(mtn_job *job) {
+void wrap_mtn_hang_probe_look(mtn_job *job) {
     (void)job;
 }
 
