@@ -13,7 +13,7 @@ mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type,
     mtn_field made = {.layout = layout, .id = mtn_step_id(ctx), .entry = {type, components}};
     made.name = mtn_format(ctx, "%s", name ? name : "");
     made.entry_size = mtn_entry_size(ctx, made.entry);
-    made.data = mtn_layout_alloc(layout, layout->slots, made.entry_size);
+    made.data = mtn_alloc(ctx, layout->slots, made.entry_size);
     mtn_field **link = &layout->fields;
     while (*link)
         link = &(*link)->next;
@@ -51,15 +51,23 @@ const void *mtn_field_view(const mtn_field *field) {
     return field ? field->data : NULL;
 }
 
+static void *hand_out(mtn_field *field) {
+    if (field && !field->touched) {
+        field->touched = true;
+        mtn_layout_touch(field->layout, field->data, field->entry_size);
+    }
+    return field ? field->data : NULL;
+}
+
 void *mtn_field_edit(mtn_field *field) {
     mtn_field_changed(field);
-    return field ? field->data : NULL;
+    return hand_out(field);
 }
 
 void *mtn_field_data(mtn_field *field) {
     if (field && !field->exposed)
         field->exposed = true;
-    return field ? field->data : NULL;
+    return hand_out(field);
 }
 
 mtn_layout *mtn_field_layout(const mtn_field *field) {

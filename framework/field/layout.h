@@ -46,6 +46,7 @@ struct mtn_field {
     void *data;
     void *spare;               /* a second array, for loops that update the field; or NULL */
     void *details;             /* the container's, which is freed with the field */
+    _Atomic bool touched;      /* by mtn_layout_touch */
     _Atomic bool exposed;      /* this rank has handed out a raw pointer */
     mtn_halo_depth fresh_halo; /* the same on all ranks */
 };
@@ -88,8 +89,9 @@ typedef struct {
  * NUMA domain. */
 mtn_thread_share mtn_layout_share(const mtn_layout *layout, int thread, int threads);
 
-/* mtn_alloc for at least the layout's owned slots. Each thread first touches its share. */
-void *mtn_layout_alloc(const mtn_layout *layout, int64_t slots, size_t entry_size);
+/* Has each thread touch its share of an array by slot, before a single thread fills it. The system
+ * puts a page near the thread that touches it first. No value changes. */
+void mtn_layout_touch(const mtn_layout *layout, void *array, size_t entry_size);
 
 /* Values from position `first` of a field's data, converted into `room` unless they are doubles. */
 const double *mtn_field_as_doubles(const mtn_field *field, int64_t first, int64_t count,

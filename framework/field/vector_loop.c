@@ -1,6 +1,9 @@
 /* Gives each thread a lasting share of a layout's owned slots, and sweeps those shares. */
 #include "vector_loop.h"
 
+#include <omp.h>
+#include <stdatomic.h>
+
 enum { SLOTS_IN_LINE = 64, VALUES_WORTH_THREADS = 1 << 13, PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 /* Shares meet at the ends of cache lines, whatever the size of an entry. */
@@ -26,18 +29,17 @@ mtn_thread_share mtn_layout_share(const mtn_layout *layout, int thread, int thre
     return share;
 }
 
-void *mtn_layout_alloc(const mtn_layout *layout, int64_t slots, size_t entry_size) {
-    char *array = mtn_alloc(layout->ctx, slots, entry_size);
+void mtn_layout_touch(const mtn_layout *layout, void *array, size_t entry_size) {
     const int threads = layout->ctx->threads;
-    if (!array || threads == 1 || (size_t)layout->owned * entry_size < HUGE_PAGE)
-        return array;
+    if (!array || threads == 1 || (size_t)layout->owned * entry_size < HUGE_PAGE ||
+        omp_in_parallel())
+        return;
 #pragma omp parallel for schedule(static, 1) num_threads(threads)
     for (int thread = 0; thread < threads; thread++) {
         const mtn_thread_share share = mtn_layout_share(layout, thread, threads);
         for (size_t at = share.first * entry_size; at < share.end * entry_size; at += PAGE)
-            array[at] = 0;
+            atomic_fetch_or((volatile atomic_uchar *)array + at, 0); /* a write, unlike a read */
     }
-    return array;
 }
 
 static void sweep_slots(const mtn_sweeper *sweeper, mtn_span_kernel *kernel, const void *user,

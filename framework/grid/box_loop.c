@@ -7,7 +7,7 @@ static void admit(mtn_loop *loop, mtn_use *use, const char *call) {
     if (!mtn_grid_details_of(grid, field, call) || !use->read || !use->written || field->spare)
         return;
     mtn_grid_check_room(grid, field->name, field->entry_size);
-    field->spare = mtn_layout_alloc(field->layout, field->layout->slots, field->entry_size);
+    field->spare = mtn_alloc(grid->ctx, field->layout->slots, field->entry_size);
 }
 
 static const mtn_grid_layout *layout_of(const mtn_use *use) {

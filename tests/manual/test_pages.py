@@ -31,7 +31,7 @@ GIVEN = """
     mtn_mesh *mesh;
     mtn_matrix *matrix;
     mtn_loop *step;
-    mtn_field *u, *b, *fixed;
+    mtn_field *u, *b, *fixed, *rate;
     const mtn_pairs *pairs;
     int64_t count, bin_count, *bins, width, j;
     double *table, *terms, *density, *mass, dt;

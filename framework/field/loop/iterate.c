@@ -46,7 +46,7 @@ static void give_second_arrays(const mtn_loop *loop) {
     for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
         mtn_field *field = use->field;
         if (use->two_arrays && !field->spare)
-            field->spare = mtn_layout_alloc(field->layout, field->layout->slots, field->entry_size);
+            field->spare = mtn_alloc(loop->ctx, field->layout->slots, field->entry_size);
         if (use->two_arrays && loop->mask && field->spare)
             memcpy(field->spare, field->data, (size_t)field->layout->slots * field->entry_size);
     }

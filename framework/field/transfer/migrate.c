@@ -112,7 +112,7 @@ static int64_t move_column(mtn_layout *layout, column of, const migration *plan)
     const int64_t room = (int64_t)(mtn_allocated_size(*of.data) / of.size);
     char *old = *of.data, *data = old;
     if (!plan->in_place)
-        data = mtn_layout_alloc(layout, count, of.size);
+        mtn_layout_touch(layout, data = mtn_alloc(ctx, count, of.size), of.size);
     else if (count > room || mtn_room_for(count) < room / 2)
         data = mtn_alloc(ctx, mtn_room_for(count), of.size);
     if (!mtn_ok(ctx))

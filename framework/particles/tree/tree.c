@@ -120,6 +120,8 @@ void mtn_tree_evaluate(mtn_tree *tree) {
     mtn_tree_build(tree);
     mtn_tree_send_essential(tree);
     mtn_tree_walk(tree);
+    for (int k = 0; k < tree->desc.result_count; k++)
+        mtn_field_changed(tree->desc.results[k]);
     clear(tree);
 }
 
