@@ -47,6 +47,7 @@ MTN_LANES_TARGET static void pull_batch(batch from) {
     for (int place = 0; place < from.count; place++) {
         const double *body = from.cells ? ((const quadrupole *)from.cells[place])->body
                                         : from.bodies + (ptrdiff_t)place * from.force->width;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a batch has cells or bodies */
         const double distance = fabs(body[0] - in.origin[0]) + fabs(body[1] - in.origin[1]) +
                                 fabs(body[2] - in.origin[2]);
         if (distance < farthest && body[MASS] > lightest)
