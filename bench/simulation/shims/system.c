@@ -142,6 +142,10 @@ void omp_get_place_proc_ids(int place, int *ids) {
     (void)place, (void)ids;
 }
 
+int omp_in_parallel(void) {
+    return 0;
+}
+
 void omp_set_num_threads(int threads) {
     (void)threads;
 }
