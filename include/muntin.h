@@ -29,6 +29,7 @@
 #include <muntin/loop.h>
 #include <muntin/lu.h>
 #include <muntin/mesh.h>
+#include <muntin/operator.h>
 #include <muntin/options.h>
 #include <muntin/particles.h>
 #include <muntin/partition.h>

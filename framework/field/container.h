@@ -54,8 +54,14 @@ typedef struct {
     mtn_plan *(*plan_of)(mtn_layout *layout);
     void (*update_ghosts)(mtn_field *field);
 
+    /* With those: the id whose value a slot that is not owned would hold, or -1. */
+    int64_t (*ghost_id)(const mtn_layout *layout, int64_t slot);
+
     /* Resets the owned values that a boundary fixes. */
     void (*hold_sides)(mtn_field *field);
+
+    /* With that: gives a field the boundary of another, with its values or with zeros. */
+    void (*copy_sides)(mtn_field *to, mtn_field *from, bool with_values);
 
     /* Gives each owned slot, with all fields, to the rank owners[slot]. Collective. */
     void (*move)(mtn_layout *layout, const int *owners);

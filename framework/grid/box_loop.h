@@ -32,4 +32,7 @@ void mtn_loop_run_tile(const mtn_box_loop *loop, mtn_extent points, int step);
  * is. Collective. */
 int64_t mtn_check_loop(mtn_loop *base);
 
+/* Overwrites x and y, whose sides have values of zero. Collective. */
+void mtn_grid_find_diagonal(mtn_operator *stencil, mtn_field *x, mtn_field *y, double *diagonal);
+
 #endif

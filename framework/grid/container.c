@@ -45,10 +45,42 @@ static mtn_phrase place_in_grid(const mtn_layout *layout, int64_t id) {
     return place;
 }
 
+static int64_t ghost_id(const mtn_layout *layout, int64_t slot) {
+    const mtn_grid *grid = layout->container;
+    const mtn_brick *brick = &layout->brick;
+    int64_t id = 0, rest = slot - brick->slot;
+    for (int axis = 0; axis < grid->dimension; axis++)
+        rest += grid->halo * brick->stride[axis];
+    for (int axis = grid->dimension - 1; axis >= 0; axis--) {
+        const int64_t along = rest / brick->stride[axis], whole = brick->whole[axis];
+        int64_t index = brick->first[axis] + along - grid->halo;
+        if (mtn_has_axis(((const mtn_grid_layout *)layout)->periodic, axis))
+            index = (index % whole + whole) % whole;
+        if (rest < 0 || along - grid->halo >= brick->size[axis] + grid->halo || index < 0 ||
+            index >= whole)
+            return -1;
+        id = id * whole + index;
+        rest -= along * brick->stride[axis];
+    }
+    return id;
+}
+
+static void copy_sides(mtn_field *to, mtn_field *from, bool with_values) {
+    mtn_grid *grid = from->layout->container;
+    if (!mtn_grid_details_of(grid, from, __func__) || !mtn_grid_details_of(grid, to, __func__))
+        return;
+    mtn_grid_details *details = to->details;
+    *details = *(const mtn_grid_details *)from->details;
+    for (int side = 0; side < 6 && !with_values; side++)
+        details->sides[side].value = 0;
+}
+
 const mtn_container_type mtn_grid_type = {
     .plan_of = plan_of,
     .update_ghosts = mtn_grid_update_ghosts,
+    .ghost_id = ghost_id,
     .hold_sides = mtn_grid_hold_sides,
+    .copy_sides = copy_sides,
     .geometry = geometry,
     .place = place_in_grid,
 };

@@ -149,7 +149,9 @@ static void study(mtn_loop *loop) {
 }
 
 static void prepare(mtn_loop *loop) {
-    mtn_particles_settle(((pair_loop *)loop)->particles);
+    mtn_particles *particles = ((pair_loop *)loop)->particles;
+    if (!loop->in_product || !mtn_particles_lists_hold(particles))
+        mtn_particles_settle(particles);
 }
 
 static void release(mtn_loop *loop) {

@@ -48,6 +48,9 @@ bool mtn_particles_check_positions(mtn_particles *particles);
 /* mtn_particles_update, but it may leave the ghosts' positions stale. Collective. */
 void mtn_particles_settle(mtn_particles *particles);
 
+/* Whether every rank's neighbour lists still serve the positions. Collective. */
+bool mtn_particles_lists_hold(const mtn_particles *particles);
+
 /* Counts one step with the work as it is, and says whether to share it out anew, as it always does
  * the first time. Whoever then does so calls the second, after the move. Both are collective. */
 bool mtn_particles_rebalance_due(mtn_particles *particles);

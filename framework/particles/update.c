@@ -109,7 +109,7 @@ static void list_neighbours(mtn_particles *particles) {
 
 /* The ranks meet here anyway, so they also learn whether any could have written positions unseen.
  */
-static bool lists_hold_everywhere(const mtn_particles *particles) {
+bool mtn_particles_lists_hold(const mtn_particles *particles) {
     enum { UNTOUCHED, EXPOSED, OUTDATED };
     const int64_t worst = mtn_all_max(particles->ctx, !mtn_lists_hold(particles)      ? OUTDATED
                                                       : particles->positions->exposed ? EXPOSED
@@ -124,7 +124,7 @@ static void settle_by_place(mtn_particles *particles) {
     const bool listed = particles->desc.cutoff > 0;
     if (!listed && !rebalance && particles->ctx->ranks == 1)
         return;
-    if (listed && !rebalance && lists_hold_everywhere(particles))
+    if (listed && !rebalance && mtn_particles_lists_hold(particles))
         return;
     if (rebalance)
         cut_curve(particles);

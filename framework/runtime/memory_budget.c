@@ -85,6 +85,11 @@ bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, co
     return mtn_ok(ctx);
 }
 
+double mtn_node_memory_left(const mtn_context *ctx) {
+    const mtn_budget *budget = ctx->job->budget;
+    return budget ? USABLE * budget->limit - (double)*budget->held : (double)INT64_MAX;
+}
+
 bool mtn_budget_take(mtn_job *job, size_t size) {
     const mtn_budget *budget = job->budget;
     if (!budget || size < LEAST_COUNTED)

@@ -91,6 +91,7 @@ size_t mtn_allocated_size(void *memory);
 /* Refuses to go on if `what` needs more bytes than the job may have on this node, and advises to
  * use `less`. mtn_alloc keeps to the same limit; this only refuses sooner, and says more. */
 bool mtn_check_node_memory(mtn_context *ctx, double needed, const char *what, const char *less);
+double mtn_node_memory_left(const mtn_context *ctx); /* bytes, within that limit */
 
 /* Waiting. Both return false, without waiting further, once an error is known on any rank. */
 bool mtn_wait_until(mtn_context *ctx, bool (*done)(void *subject), void *subject);

@@ -66,11 +66,14 @@ MTN_API void mtn_loop_iterate(mtn_loop *loop, int64_t steps);
  * the loop has run. */
 MTN_API double mtn_loop_result(const mtn_loop *loop, int reduction);
 
-/* Jacobi-preconditioned conjugate gradients on a loop that outlives the solver. The loop's first
- * `in` is x, any others are coefficients, and its one `out` is A x, where A is symmetric and
- * positive definite, unless `desc` says otherwise. The x of mtn_solver_solve takes that first
- * field's place, with its own sides, which may have values; points that they hold are not unknowns.
- * A solve leaves the written field alone, so that may be b. `desc` may be NULL. Collective. */
+/* A loop on any container as an operator, which the loop outlives. The loop's first `in` is x, any
+ * others are coefficients, and its one `out`, or the vector that it assembles, is A x. The x and y of
+ * each product take those two fields' places, and the declared ones are left alone, so the written
+ * one may be b. On a grid x has its own sides, which may have values; points that they hold are not
+ * unknowns. Collective. */
+MTN_API mtn_operator *mtn_loop_operator(mtn_loop *loop);
+
+/* mtn_operator_solver for a loop, which outlives the solver. `desc` may be NULL. Collective. */
 MTN_API mtn_solver *mtn_loop_solver(mtn_loop *loop, const mtn_solver_desc *desc);
 
 #endif

@@ -29,7 +29,7 @@ typedef struct {
 static int64_t list_matrix_terms(const void *source, int64_t slot, term *terms) {
     const mtn_matrix *matrix = source;
     const mtn_rows *rows = &matrix->rows;
-    const int64_t *ids = matrix->layout->ids;
+    const int64_t *ids = matrix->nodes->ids;
     int64_t count = 0;
     for (int i = 0; i < rows->height; i++)
         for (int64_t entry = rows->offsets[slot]; entry < rows->offsets[slot + 1]; entry++)
@@ -48,7 +48,7 @@ static int64_t list_vector_terms(const void *source, int64_t slot, term *terms) 
     const int components = vector->entry.components;
     const double *values = (const double *)vector->data + slot * components;
     for (int k = 0; terms && k < components; k++)
-        terms[k] = (term){vector->layout->ids[slot] * components + k + 1, 0, values[k]};
+        terms[k] = (term){mtn_layout_id(vector->layout, slot) * components + k + 1, 0, values[k]};
     return components;
 }
 
@@ -125,8 +125,9 @@ static void write_terms(mtn_staged *file, const contents *what) {
     mtn_keyed *slots = mtn_alloc(ctx, layout->owned, sizeof *slots);
     if (!slots)
         return;
-    for (int64_t slot = 0; slot < layout->owned; slot++)
-        slots[slot] = (mtn_keyed){layout->ids[slot], slot};
+    mtn_keyed *next = slots;
+    MTN_FOR_OWNED(layout, slot)
+        *next++ = (mtn_keyed){mtn_layout_id(layout, slot), slot};
     mtn_sort_keyed(ctx, layout->owned, slots);
     const int64_t round = ctx->ranks * mtn_max(1, ROUND_ROWS / what->components / what->components);
     for (int64_t first = 0, done = 0; first < layout->total && mtn_ok(ctx); first += round) {
@@ -164,7 +165,7 @@ void mtn_matrix_write(const char *path, mtn_matrix *matrix) {
         return;
     mtn_context *ctx = matrix->ctx;
     MTN_COLLECTIVE(ctx);
-    const contents what = {matrix->layout, matrix->rows.width, list_matrix_terms, matrix};
+    const contents what = {matrix->nodes, matrix->rows.width, list_matrix_terms, matrix};
     const int64_t size = what.layout->total * what.components;
     int64_t count = 0;
     for (int64_t slot = 0; slot < what.layout->owned; slot++)

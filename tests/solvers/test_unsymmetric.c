@@ -205,6 +205,53 @@ static void cycles_grow_until_an_indefinite_matrix_is_solved(void **state) {
     assert_finds_chosen(&a, (mtn_solver_desc){.unsymmetric = true, .preconditioner = MTN_JACOBI});
 }
 
+/* The parameter is the whole diagonal. */
+static double hollow(const model *self, int64_t row, int64_t column) {
+    return row == column ? self->parameter : row > column ? -1 : 1.1;
+}
+
+/* Every third unknown is a multiplier, with the parameter on its diagonal. */
+static double saddle(const model *self, int64_t row, int64_t column) {
+    return row != column ? -1 : row % 3 == 1 ? self->parameter : 4;
+}
+
+static double mixed_signs(const model *self, int64_t row, int64_t column) {
+    return (row % 2 ? -1 : 1) * drift(self, row, column);
+}
+
+static void any_diagonal_will_do(void **state) {
+    const model cases[] = {{.value = hollow},
+                           {.value = hollow, .parameter = 1e-30},
+                           {.value = saddle},
+                           {.value = saddle, .parameter = 1e-7},
+                           {.value = saddle, .parameter = -1e-14},
+                           {.value = drift_in_units, .parameter = -1e100},
+                           {.value = mixed_signs}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        const model a = posed(state, (model){LENGTH, 1, chain_columns, cases[k].value,
+                                             .parameter = cases[k].parameter});
+        assert_finds_chosen(&a, GMRES);
+    }
+}
+
+static int64_t column_before(const model *self, int64_t id, int64_t *ids) {
+    ids[0] = (id + self->size - 1) % self->size;
+    return 1;
+}
+
+/* With one unit of load, no cycle that is shorter than the ring gains anything. */
+static void cyclic_shift_is_solved_by_a_cycle_of_its_length(void **state) {
+    if (mtn_ranks(*state) > 2)
+        return; /* thousands of reductions take long on crowded cores */
+    model a = {250, 1, column_before, .value = ring};
+    model_build(*state, &a);
+    for (int64_t at = 0; at < a.owned; at++)
+        a.bs[at] = model_unknown(&a, at) == 0;
+    solve(&a, GMRES, NULL);
+    for (int64_t at = 0; at < a.size; at++)
+        assert_true(fabs(a.xs[at] + (model_unknown(&a, at) == a.size - 1)) < 1e-12);
+}
+
 static void unsolvable_systems_end_promptly_with_their_cause(void **state) {
     const model a = posed(state, (model){10, 1, all_columns, .value = ring});
     for (int64_t at = 0; at < a.owned; at++)
@@ -251,6 +298,8 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(constrained_blocks_have_the_same_bits_on_any_layout),
         PARALLEL_TEST(units_of_rows_do_not_matter),
         PARALLEL_TEST(cycles_grow_until_an_indefinite_matrix_is_solved),
+        PARALLEL_TEST(any_diagonal_will_do),
+        PARALLEL_TEST(cyclic_shift_is_solved_by_a_cycle_of_its_length),
         PARALLEL_TEST(unsolvable_systems_end_promptly_with_their_cause),
         PARALLEL_TEST(solve_cut_short_says_so_and_can_go_on),
         PARALLEL_TEST(conjugate_gradients_name_the_cure_for_asymmetry),

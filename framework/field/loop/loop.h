@@ -58,6 +58,11 @@ typedef struct {
     mtn_plan *(*plan)(const mtn_field *field, mtn_halo_depth depth);
     /* With `sweep`: checks the next step if that is due, and returns the steps until it next is. */
     int64_t (*check)(mtn_loop *loop);
+    /* Where the loop keeps a vector that it adds to, or NULL if that is not its only result. */
+    mtn_field **(*sum)(mtn_loop *loop);
+    /* For a container that knows a kernel's reach: finds the diagonal of the loop's operator by a
+     * few products, in two vectors that it overwrites. Collective. */
+    void (*find_diagonal)(mtn_operator *op, mtn_field *x, mtn_field *y, double *diagonal);
     /* Frees what the container has added to the loop. */
     void (*release)(mtn_loop *loop);
 } mtn_loop_kind;
@@ -71,6 +76,7 @@ struct mtn_loop {
     void *user;
     const char *call; /* that made it */
     bool undeclared;  /* the kernel takes raw pointers, and may write any field of the layout */
+    bool in_product;  /* for an operator, so the container moves only if it must */
     bool checked;     /* by --check, which leaves Muntin's own kernels alone */
 
     int use_count, reduction_count;

@@ -188,13 +188,19 @@ static void fetch_mask(mtn_loop *loop) {
         mtn_field_update_ghosts(loop->mask);
 }
 
+static mtn_field **assembled_vector(mtn_loop *loop) {
+    mtn_element_loop *job = (mtn_element_loop *)loop;
+    return job->matrix ? NULL : &job->vector;
+}
+
 static const mtn_loop_kind visits = {
     .region = "loop", .admit = admit, .study = study_visits, .sweep = sweep_visits};
 static const mtn_loop_kind assembly = {.region = "assemble",
                                        .admit = admit,
                                        .prepare = fetch_mask,
                                        .study = study_assembly,
-                                       .sweep = sweep_assembly};
+                                       .sweep = sweep_assembly,
+.sum = assembled_vector};
 
 static mtn_loop *create(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel, void *user,
                         const char *call) {

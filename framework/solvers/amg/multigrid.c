@@ -5,6 +5,13 @@
 #include <math.h>
 #include <string.h>
 
+typedef struct {
+    mtn_operator base;
+    mtn_matrix *matrix;
+    double scale; /* of the solver's weights */
+    mtn_level *finest;
+} multigrid;
+
 static mtn_level *level_create(mtn_context *ctx, mtn_sweeper sweeper, int constants) {
     mtn_level *level = mtn_alloc(ctx, 1, sizeof *level);
     if (level)
@@ -12,12 +19,12 @@ static mtn_level *level_create(mtn_context *ctx, mtn_sweeper sweeper, int consta
     return level;
 }
 
-static void invert_given_diagonal(int64_t first, int64_t count, mtn_tally *tallies,
+static void unscale_weights(int64_t first, int64_t count, mtn_tally *tallies,
                                   const void *user) {
     (void)tallies;
-    const mtn_solver *solver = user;
+    const multigrid *self = user;
     for (int64_t i = first; i < first + count; i++)
-        solver->multigrid->weights[i] = solver->weights[i] / solver->weight_scale;
+        self->finest->weights[i] /= self->scale;
 }
 
 static void invert_diagonal(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -42,7 +49,7 @@ static double *vector_for(const mtn_level *level, int64_t slots) {
 
 static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
     mtn_context *ctx = level->ctx;
-    mtn_layout *layout = level->nodes = matrix->layout;
+    mtn_layout *layout = level->nodes = matrix->nodes;
     mtn_packed *packed = mtn_matrix_packed(matrix);
     int64_t *addresses = mtn_alloc(ctx, layout->slots, sizeof *addresses);
     if (!addresses)
@@ -56,11 +63,13 @@ static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
     mtn_free(ctx, addresses);
 }
 
-static void copy_positions(mtn_level *level, const mtn_field *coordinates) {
+static void copy_positions(mtn_level *level, const mtn_matrix *matrix, const mtn_field *coordinates) {
     level->positions = mtn_alloc(level->ctx, level->nodes->owned, sizeof *level->positions);
     const double *given = coordinates->data;
-    for (int64_t slot = 0; level->positions && slot < level->nodes->owned; slot++)
-        memcpy(level->positions[slot], given + slot * coordinates->entry.components,
+    if (!level->positions)
+        return;
+    MTN_FOR_OWNED(matrix->layout, slot)
+        memcpy(level->positions[mtn_matrix_node(matrix, slot)], given + slot * coordinates->entry.components,
                level->constants * sizeof *given);
 }
 
@@ -126,20 +135,21 @@ static void coarsen(mtn_level *level, int modes) {
     mtn_sweep(&coarser->sweeper, invert_diagonal, coarser, MTN_SUM, 0, NULL);
 }
 
-void mtn_multigrid_create(mtn_solver *solver) {
+static void build_levels(multigrid *self, const mtn_solver *solver) {
     mtn_context *ctx = solver->ctx;
     MTN_PHASE(ctx, "multigrid set-up");
-    const int constants = solver->system.components;
+    const int constants = solver->system->components;
     const mtn_field *coordinates = solver->settings.coordinates;
     const int modes = coordinates ? constants * (constants + 1) / 2 : constants;
-    mtn_level *level = solver->multigrid = level_create(ctx, solver->sweeper, constants);
+    mtn_level *level = self->finest = level_create(ctx, (mtn_sweeper){self->matrix->nodes, .components = constants}, constants);
     if (!level)
         return;
-    borrow_matrix(level, solver->system.matrix);
+    borrow_matrix(level, self->matrix);
     level->weights = vector_for(level, level->nodes->owned);
-    mtn_sweep(&level->sweeper, invert_given_diagonal, solver, MTN_SUM, 0, NULL);
+    mtn_matrix_gather(self->matrix, constants * sizeof(double), solver->weights, level->weights);
+    mtn_sweep(&level->sweeper, unscale_weights, self, MTN_SUM, 0, NULL);
     if (coordinates)
-        copy_positions(level, coordinates);
+        copy_positions(level, self->matrix, coordinates);
     for (; mtn_ok(ctx); level = level->coarser) {
         if (is_coarsest(level)) {
             mtn_level_factor(level, solver->settings.constant_null_space);
@@ -149,10 +159,10 @@ void mtn_multigrid_create(mtn_solver *solver) {
     }
 }
 
-void mtn_multigrid_destroy(mtn_level *level) {
+static void destroy_levels(mtn_level *level) {
     if (!level)
         return;
-    mtn_multigrid_destroy(level->coarser);
+    destroy_levels(level->coarser);
     mtn_row_block_free(&level->restrictor);
     mtn_row_block_free(&level->prolongator);
     mtn_row_block_free(&level->matrix);
@@ -171,4 +181,31 @@ void mtn_multigrid_destroy(mtn_level *level) {
                             level};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
         mtn_free(ctx, blocks[k]);
+}
+
+static void cycle(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) {
+    (void)dot;
+    const multigrid *self = (multigrid *)op;
+    const mtn_field *load = mtn_matrix_twin(self->matrix, MTN_TWIN_X, r, true);
+    const mtn_field *solution = mtn_matrix_twin(self->matrix, MTN_TWIN_Y, z, false);
+    mtn_multigrid_cycle(self->finest, self->scale, load->data, solution->data);
+    mtn_matrix_put_back(self->matrix, solution, z);
+}
+
+static bool make_safer(mtn_operator *op) {
+    return mtn_multigrid_visit_once(((multigrid *)op)->finest);
+}
+
+static void release(mtn_operator *op) {
+    destroy_levels(((multigrid *)op)->finest);
+}
+
+mtn_operator *mtn_multigrid_create(const mtn_solver *solver) {
+    const mtn_operator *system = solver->system;
+    multigrid made = {.base = {system->layout, system->components, cycle, .make_safer = make_safer,
+                               .release = release},
+                      .matrix = system->matrix,
+                      .scale = solver->weight_scale};
+    build_levels(&made, solver);
+    return mtn_operator_adopt(&made.base, sizeof made);
 }

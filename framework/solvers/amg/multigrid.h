@@ -34,9 +34,8 @@ struct mtn_level {
     mtn_factors factors;
 };
 
-/* Gives a solver the levels of its matrix, whose diagonal is positive. Collective. */
-void mtn_multigrid_create(mtn_solver *solver);
-void mtn_multigrid_destroy(mtn_level *level);
+/* The levels of a solver's matrix, whose diagonal is positive, as an operator. Collective. */
+mtn_operator *mtn_multigrid_create(const mtn_solver *solver);
 
 /* One cycle from zero for the load scale * r. Only owned values are read and set. Collective. */
 void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z);

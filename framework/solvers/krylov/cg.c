@@ -1,6 +1,7 @@
 /* Preconditioned conjugate gradients. Jacobi's weights are applied on the way, so that an iteration
- * with them is three passes and two reductions. Multigrid's result takes the place of the image. */
-#include "amg/multigrid.h"
+ * with them is three passes and two reductions. Another preconditioner's result takes the place
+ * of the image. */
+#include "solver.h"
 #include <float.h>
 #include <math.h>
 
@@ -11,7 +12,7 @@ static const double LEAST_CURVATURE = 4 * DBL_EPSILON;
 enum { PATIENCE = 100 };
 
 typedef struct {
-    const double *weights; /* NULL with multigrid */
+    const double *weights; /* NULL unless the preconditioner is Jacobi's */
     const double *diagonal, *image;
     double *x, *residual, *direction;
     double scale; /* of the residual, which so starts near 1 whatever the units */
@@ -66,7 +67,7 @@ MTN_KERNEL static void lower_residual(int64_t first, int64_t count, mtn_tally *t
         mtn_tally_add(&tallies[R_SUM], count, r);
 }
 
-/* The step in x waits for this pass, which reads the old direction anyway. With multigrid, the
+/* The step in x waits for this pass, which reads the old direction anyway. Without weights, the
  * tally is of p . D p. */
 MTN_KERNEL static void step_and_turn(int64_t first, int64_t count, mtn_tally *tallies,
                                      const void *user) {
@@ -90,9 +91,10 @@ MTN_KERNEL static void step_and_turn(int64_t first, int64_t count, mtn_tally *ta
 static double precondition(mtn_solver *solver, iteration *it, double before) {
     double r_dot_z;
     if (!it->weights)
-        mtn_solver_precondition(solver, it->residual, solver->image->data);
+        mtn_solver_precondition(solver, solver->residual, solver->image);
+    it->image = solver->image->data;
     mtn_sweep(&solver->sweeper, tally_r_dot_z, it, MTN_SUM, 1, &r_dot_z);
-    if (r_dot_z <= 0 && mtn_multigrid_visit_once(solver->multigrid))
+    if (r_dot_z <= 0 && mtn_solver_make_safer(solver))
         return precondition(solver, it, INFINITY);
     it->beta = r_dot_z / before;
     return r_dot_z;
@@ -108,19 +110,18 @@ static double turn(const mtn_solver *solver, const iteration *it, double r_dot_z
 static double apply_to_direction(mtn_solver *solver) {
     mtn_tally dot = MTN_TALLY(MTN_SUM);
     double p_dot_ap = NAN;
-    solver->system.apply(solver->system.self, solver->direction, solver->image, &dot);
+    solver->system->apply(solver->system, solver->direction, solver->image, &dot);
     mtn_tally_reduce(solver->ctx, 1, &dot, &p_dot_ap);
     return p_dot_ap;
 }
 
 mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal,
                                     double *x) {
-    iteration it = {.weights = solver->multigrid ? NULL : solver->weights,
+    iteration it = {.weights = solver->preconditioner ? NULL : solver->weights,
                     .diagonal = solver->diagonal,
-                    .image = solver->image->data,
-                    .residual = solver->residual,
+                    .residual = solver->residual->data,
                     .direction = solver->direction->data,
-                    .scale = mtn_unit_scale(start.plain) * solver->system.magnification,
+                    .scale = mtn_unit_scale(start.plain) * solver->system->magnification,
                     .centred = solver->settings.constant_null_space};
     it.x = x;
     double sums[3] = {0};
@@ -134,11 +135,14 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
         const double p_dot_ap = apply_to_direction(solver);
         if (!isfinite(p_dot_ap))
             return MTN_SOLVE_NOT_FINITE;
-        if (p_dot_ap <= LEAST_CURVATURE * p_dot_dp || r_dot_z <= 0)
+        if (r_dot_z <= 0 && !solver->owns_preconditioner)
+            return MTN_SOLVE_BAD_PRECONDITIONER;
+        if (p_dot_ap <= (solver->system->describe ? LEAST_CURVATURE * p_dot_dp : 0) || r_dot_z <= 0)
             return MTN_SOLVE_NOT_DEFINITE;
+        it.image = solver->image->data;
         it.alpha = r_dot_z / p_dot_ap;
         mtn_sweep(&solver->sweeper, lower_residual, &it, MTN_SUM, 2 + it.centred, sums);
-        it.mean = sums[R_SUM] / (double)solver->system.layout->total;
+        it.mean = sums[R_SUM] / (double)solver->system->layout->total;
         const bool done =
             sqrt(sums[R_DOT_R]) <= goal.plain * it.scale &&
             mtn_solver_norms(solver, it.residual).balanced <= goal.balanced * it.scale;
@@ -146,6 +150,7 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
         r_dot_z = done || it.weights ? sums[R_DOT_Z] : precondition(solver, &it, r_dot_z);
         p_dot_dp = turn(solver, &it, r_dot_z, p_dot_dp);
         solver->iterations++;
+        mtn_solver_monitor(solver, sqrt(sums[R_DOT_R]) / it.scale);
         if (done)
             return MTN_SOLVE_UNFINISHED;
     }

@@ -1,15 +1,15 @@
 /* Restarted GMRES (Saad and Schultz, 1986), which lengthens its cycles when they gain little.
  *
  * It is preconditioned on the right, and minimises the residual with each row divided by its
- * diagonal, so that the scale of a row does not matter. A cycle ends by trying the steps of
+ * diagonal or its size, so that the scale of a row does not matter. A cycle ends by trying the steps of
  * the last few again (Baker, Jessup and Manteuffel, 2005), which restores much that restarts lose.
+ * If need be a cycle grows to span all unknowns, which solves any nonsingular system.
  */
 #include "solver.h"
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
-enum { FIRST_LENGTH = 30, LONGEST = 240, REMEMBERED = 4 };
+enum { FIRST_LENGTH = 30, LONG = 240, REMEMBERED = 4 };
 
 /* A cycle's gain is the factor by which it lowers the residual. */
 static const double FAIR_GAIN = 2, LEAST_GAIN = 1.001;
@@ -20,17 +20,20 @@ static const double NEGLIGIBLE = 64 * DBL_EPSILON;
 
 typedef struct {
     mtn_solver *solver;
-    bool multigrid;  /* or the diagonal, which strong convection can make the better of the two */
-    double gains[2]; /* of the last cycle of this length with each; infinite if there was none */
-    int length;      /* of a cycle */
-    double *basis[LONGEST + 1]; /* orthonormal; each is allocated when it is first reached */
-    double *spare;
+    bool preconditioned; /* or by the diagonal, which strong convection can make the better */
+    double gains[2];     /* of the last cycle of this length with each; infinite if there was none */
+    int length;          /* of a cycle */
+    bool exhausted;      /* the last cycle ran out of new directions, so a longer one is no use */
     double *steps[REMEMBERED]; /* of the last cycles, in a ring, before preconditioning */
     int64_t step_count;
-    double *trials[LONGEST]; /* what each column is the image of: a basis vector or a step */
+
+    /* These have length + 1 items. A vector or a column is allocated when it is first reached. */
+    double **basis;  /* orthonormal */
+    double **trials; /* what each column is the image of: a basis vector or a step */
     /* The least-squares problem: the Hessenberg matrix by columns, which rotations make triangular,
      * and the right-hand side. */
-    double columns[LONGEST][LONGEST + 1], cosines[LONGEST], sines[LONGEST], right[LONGEST + 1];
+    double **columns, *cosines, *sines, *right;
+    double *again; /* a column's second projection, and then the vector's product with itself */
 } gmres;
 
 /* Takes parts of some vectors from another, then measures the result against basis vectors. */
@@ -117,17 +120,17 @@ static void weigh(const mtn_solver *solver, mtn_span_kernel *how, const double *
 /* Makes the solver's direction from a vector of weighed rows, and its image. */
 static void apply_preconditioned(gmres *run, const double *vector) {
     mtn_solver *solver = run->solver;
-    weigh(solver, divide_span, vector, solver->system.magnification / solver->weight_scale,
-          run->spare);
-    if (run->multigrid)
-        mtn_solver_precondition(solver, run->spare, solver->direction->data);
+    weigh(solver, divide_span, vector, solver->system->magnification / solver->weight_scale,
+          solver->spare->data);
+    if (run->preconditioned)
+        mtn_solver_precondition(solver, solver->spare, solver->direction);
     else
-        weigh(solver, multiply_span, run->spare, 1, solver->direction->data);
-    solver->system.apply(solver->system.self, solver->direction, solver->image, NULL);
+        weigh(solver, multiply_span, solver->spare->data, 1, solver->direction->data);
+    solver->system->apply(solver->system, solver->direction, solver->image, NULL);
 }
 
 static double *new_vector(const mtn_solver *solver) {
-    return mtn_alloc(solver->ctx, solver->system.layout->slots * solver->system.components,
+    return mtn_alloc(solver->ctx, solver->system->layout->slots * solver->system->components,
                      sizeof(double));
 }
 
@@ -140,15 +143,16 @@ static double *basis_vector(gmres *run, int k) {
 /* Arnoldi's step by classical Gram-Schmidt, twice: makes column k, and basis vector k + 1. */
 static bool extend_basis(gmres *run, int k) {
     const mtn_solver *solver = run->solver;
-    double *next = basis_vector(run, k + 1), *column = run->columns[k];
-    if (!next)
+    if (!run->columns[k])
+        run->columns[k] = mtn_alloc(solver->ctx, k + 2, sizeof(double));
+    double *next = basis_vector(run, k + 1), *column = run->columns[k], *again = run->again;
+    if (!mtn_ok(solver->ctx))
         return false;
     const int from_end = run->length - 1 - k;
     run->trials[k] =
         from_end < mtn_min(run->step_count, REMEMBERED) ? run->steps[from_end] : run->basis[k];
     apply_preconditioned(run, run->trials[k]);
-    weigh(solver, multiply_span, solver->image->data, 1 / solver->system.magnification, next);
-    double again[LONGEST + 1] = {0}; /* ends with the vector's product with itself */
+    weigh(solver, multiply_span, solver->image->data, 1 / solver->system->magnification, next);
     project((projection){run, next, .measured = k + 1}, column);
     project((projection){run, next, run->basis, column, k + 1, .measured = k + 2}, again);
     project((projection){run, next, run->basis, again, .taken = k + 1}, NULL);
@@ -189,16 +193,20 @@ static bool triangulate(gmres *run, int k) {
 
 /* From basis vector 0, builds columns until the residual seems to have fallen to the part `aim` of
  * what it was. Returns their number. */
-static int build_columns(gmres *run, double aim) {
+static int build_columns(gmres *run, double aim, double residual) {
     mtn_solver *solver = run->solver;
     int count = 0;
     run->right[0] = 1;
+    run->exhausted = false;
     while (count < run->length && fabs(run->right[count]) > aim &&
            solver->iterations < solver->settings.max_iterations) {
         solver->iterations++;
-        if (!extend_basis(run, count) || !triangulate(run, count))
+        if (!extend_basis(run, count) || !triangulate(run, count)) {
+            run->exhausted = run->trials[count] == run->basis[count];
             break;
+        }
         count++;
+        mtn_solver_monitor(solver, residual * fabs(run->right[count]));
     }
     return count;
 }
@@ -224,72 +232,112 @@ static double *best_combination(gmres *run, int count) {
  * them worse, as one through a singular matrix or a diverging preconditioner can, is not taken. */
 static double cycle(gmres *run, mtn_norms *norms, mtn_norms goal, double *x) {
     mtn_solver *solver = run->solver;
-    double *residual = solver->residual;
+    mtn_field *residual = solver->residual;
     const double size = norms->balanced * solver->weight_scale;
-    weigh(solver, multiply_span, residual, 1 / size, run->basis[0]);
-    const int count = build_columns(run, fmax(0.5 / mtn_norms_excess(*norms, goal), NEGLIGIBLE));
+    weigh(solver, multiply_span, residual->data, 1 / size, run->basis[0]);
+    const int count = build_columns(run, fmax(0.5 / mtn_norms_excess(*norms, goal), NEGLIGIBLE), norms->plain);
     if (count == 0)
         return 1;
     apply_preconditioned(run, best_combination(run, count));
-    const double step = size / solver->system.magnification;
-    add(solver, (update){run->spare, residual, -step, solver->image->data});
-    const mtn_norms after = mtn_solver_norms(solver, run->spare);
+    const double step = size / solver->system->magnification;
+    add(solver, (update){solver->spare->data, residual->data, -step, solver->image->data});
+    const mtn_norms after = mtn_solver_norms(solver, solver->spare->data);
     const double gain = norms->balanced / after.balanced;
     if (!(gain > 1))
         return 1;
     add(solver, (update){x, x, step, solver->direction->data});
-    solver->residual = run->spare;
-    run->spare = residual;
+    solver->residual = solver->spare;
+    solver->spare = residual;
     *norms = after;
     return gain;
 }
 
+static void set_length(gmres *run, int length) {
+    mtn_context *ctx = run->solver->ctx;
+    double ***const lists[] = {&run->basis, &run->trials, &run->columns};
+    double **const numbers[] = {&run->cosines, &run->sines, &run->right, &run->again};
+    for (int k = 0; k < 3; k++)
+        *lists[k] = mtn_resize(ctx, *lists[k], length + 1, sizeof(double *));
+    for (int k = 0; k < 4; k++)
+        *numbers[k] = mtn_resize(ctx, *numbers[k], length + 1, sizeof(double));
+    run->length = length;
+}
+
+/* Whether every node has room for cycles of twice the length, and as much again to spare. */
+static bool longer_cycles_fit(const gmres *run) {
+    const mtn_operator *system = run->solver->system;
+    mtn_context *ctx = system->ctx;
+    const double values = (double)system->layout->slots * system->components + 1.5 * run->length;
+    const double bytes = values * run->length * sizeof(double) * ctx->node_ranks;
+    return mtn_all_max(ctx, 2 * bytes > mtn_node_memory_left(ctx)) == 0;
+}
+
 /* After a poor cycle, tries the other preconditioner, and then longer cycles with the better one.
- * Returns false if neither gains in the longest. */
-static bool change_course(gmres *run) {
+ * A long cycle grows only if at its gain the residual would take too many iterations to fall by
+ * `excess`. Returns MTN_SOLVE_UNFINISHED, or why there is no going on. */
+static mtn_outcome change_course(gmres *run, double excess) {
+    const mtn_solver *solver = run->solver;
     double *gains = run->gains;
     const bool better = gains[true] > gains[false];
-    if (better != run->multigrid)
+    if (better != run->preconditioned)
         run->step_count = 0;
-    run->multigrid = better;
-    if (isinf(gains[better]) || run->length == LONGEST)
-        return gains[better] >= LEAST_GAIN;
-    run->length *= 2;
-    if (run->solver->settings.preconditioner == MTN_MULTIGRID)
+    run->preconditioned = better;
+    if (isinf(gains[better]))
+        return MTN_SOLVE_UNFINISHED;
+    if (run->length >= LONG) {
+        const bool gaining = gains[better] >= LEAST_GAIN;
+        const double left = (double)(solver->settings.max_iterations - solver->iterations);
+        const int64_t unknowns = solver->system->layout->total * solver->system->components;
+        if (gaining && 2 * run->length * log(excess) <= left * log(gains[better]))
+            return MTN_SOLVE_UNFINISHED;
+        if (run->exhausted || run->length >= unknowns + REMEMBERED)
+            return gaining ? MTN_SOLVE_UNFINISHED : MTN_SOLVE_STAGNANT;
+        if (!longer_cycles_fit(run))
+            return MTN_SOLVE_OUT_OF_MEMORY;
+        if (run->length > LONG)
+            mtn_warn(solver->ctx,
+                     "%s: GMRES gains little in cycles of %d iterations, and doubles them; the "
+                     "system is singular, or needs a better preconditioner",
+                     solver->settings.name, run->length);
+    }
+    set_length(run, 2 * run->length);
+    if (solver->preconditioner && solver->owns_preconditioner)
         gains[!better] = INFINITY;
-    return true;
+    return MTN_SOLVE_UNFINISHED;
 }
 
 static mtn_outcome restart_until_done(gmres *run, mtn_norms norms, mtn_norms goal, double *x) {
     const mtn_solver *solver = run->solver;
-    while (mtn_ok(solver->ctx)) {
-        run->gains[run->multigrid] = cycle(run, &norms, goal, x);
+    mtn_outcome outcome = MTN_SOLVE_UNFINISHED;
+    while (mtn_ok(solver->ctx) && outcome == MTN_SOLVE_UNFINISHED) {
+        run->gains[run->preconditioned] = cycle(run, &norms, goal, x);
         if (mtn_norms_excess(norms, goal) <= 1)
             break;
         if (solver->iterations >= solver->settings.max_iterations)
             return MTN_SOLVE_OUT_OF_ITERATIONS;
-        if (run->gains[run->multigrid] < FAIR_GAIN && !change_course(run))
-            return MTN_SOLVE_STAGNANT;
+        if (run->gains[run->preconditioned] < FAIR_GAIN)
+            outcome = change_course(run, mtn_norms_excess(norms, goal));
     }
-    return MTN_SOLVE_UNFINISHED;
+    return outcome;
 }
 
 mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x) {
-    gmres *run = mtn_alloc(solver->ctx, 1, sizeof *run);
-    if (!run)
+    mtn_context *ctx = solver->ctx;
+    gmres run = {solver, .preconditioned = solver->preconditioner != NULL};
+    run.gains[false] = solver->owns_preconditioner ? INFINITY : 0; /* the program's is kept */
+    set_length(&run, FIRST_LENGTH);
+    if (!mtn_ok(ctx) || !basis_vector(&run, 0))
         return MTN_SOLVE_NOT_FINITE;
-    run->solver = solver;
-    run->multigrid = solver->settings.preconditioner == MTN_MULTIGRID;
-    run->gains[false] = INFINITY;
-    run->length = FIRST_LENGTH;
-    run->spare = new_vector(solver);
-    run->basis[0] = new_vector(solver);
-    const mtn_outcome outcome = restart_until_done(run, start, goal, x);
-    for (int k = 0; k <= LONGEST; k++)
-        mtn_free(solver->ctx, run->basis[k]);
+    const mtn_outcome outcome = restart_until_done(&run, start, goal, x);
+    for (int k = 0; k <= run.length && mtn_ok(ctx); k++) {
+        mtn_free(ctx, run.basis[k]);
+        mtn_free(ctx, run.columns[k]);
+    }
     for (int k = 0; k < REMEMBERED; k++)
-        mtn_free(solver->ctx, run->steps[k]);
-    mtn_free(solver->ctx, run->spare);
-    mtn_free(solver->ctx, run);
+        mtn_free(ctx, run.steps[k]);
+    void *const lists[] = {run.basis, run.trials, run.columns, run.cosines,
+                           run.sines, run.right,  run.again};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
+        mtn_free(ctx, lists[k]);
     return outcome;
 }

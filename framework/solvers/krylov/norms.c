@@ -24,7 +24,7 @@ MTN_KERNEL static void magnitudes(const measurement *job, int64_t first, int64_t
     for (int64_t i = 0; i < count; i++) {
         const double size = isolated[i] ? 0 : fabs(vector[i]);
         terms[0][i] = size * job->scales[0];
-        terms[1][i] = size * (weights[i] * unweight) * job->scales[1];
+        terms[1][i] = size * fabs(weights[i] * unweight) * job->scales[1];
     }
 }
 

@@ -16,7 +16,7 @@ static void add_up(int64_t first, int64_t count, mtn_tally *tallies, const void 
 static double mean_of(const mtn_solver *solver, const double *vector) {
     double sum;
     mtn_sweep(&solver->sweeper, add_up, vector, MTN_SUM, 1, &sum);
-    return sum / (double)solver->system.layout->total;
+    return sum / (double)solver->system->layout->total;
 }
 
 static void subtract_mean(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -32,7 +32,7 @@ void mtn_solver_remove_mean(const mtn_solver *solver, double *vector) {
 }
 
 bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size) {
-    const double unknowns = (double)solver->system.layout->total;
+    const double unknowns = (double)solver->system->layout->total;
     return fabs(mean_of(solver, load)) * sqrt(unknowns) <= CANCELLED * size;
 }
 
@@ -41,7 +41,7 @@ static void set_constant(int64_t first, int64_t count, mtn_tally *tallies, const
     const mtn_solver *solver = user;
     double *direction = solver->direction->data;
     for (int64_t i = first; i < first + count; i++)
-        direction[i] = solver->system.magnification;
+        direction[i] = solver->system->magnification;
 }
 
 static void tally_row_sums(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -56,7 +56,7 @@ static void tally_row_sums(int64_t first, int64_t count, mtn_tally *tallies, con
 bool mtn_solver_annuls_constants(mtn_solver *solver) {
     double largest;
     mtn_sweep(&solver->sweeper, set_constant, solver, MTN_SUM, 0, NULL);
-    solver->system.apply(solver->system.self, solver->direction, solver->image, NULL);
+    solver->system->apply(solver->system, solver->direction, solver->image, NULL);
     mtn_sweep(&solver->sweeper, tally_row_sums, solver, MTN_MAX, 1, &largest);
-    return largest <= CANCELLED * solver->system.magnification;
+    return largest <= CANCELLED * solver->system->magnification;
 }

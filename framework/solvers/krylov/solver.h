@@ -2,68 +2,42 @@
 #ifndef MTN_KRYLOV_SOLVER_H
 #define MTN_KRYLOV_SOLVER_H
 
+#include "operators/operator.h"
 #include "vector_loop.h"
-#include <muntin/sparse.h>
-
-typedef struct {
-    mtn_layout *layout;
-    int components;
-    void *self;
-    /* y = A x. It adds this rank's terms of x . y to `dot` unless that is NULL. Collective. */
-    void (*apply)(void *self, mtn_field *x, mtn_field *y, mtn_tally *dot);
-    /* Gives each owned unknown's diagonal, and whether the rest of its row is zero. */
-    void (*describe)(void *self, double *diagonal, bool *isolated);
-    /* A number that changes with the operator, or -1 after latching why it cannot be used. */
-    int64_t (*version)(void *self);
-    /* A power of two, about the size at which search directions start. */
-    double magnification;
-    /* NULL, or for an operator that is A x + g: begins a solve, and gives b - g, with the values of
-     * the isolated unknowns. Collective. */
-    void (*pose)(void *self, const mtn_field *b, mtn_field *x, double *load);
-    bool frees_self;    /* whether the solver does */
-    mtn_matrix *matrix; /* NULL if the operator has no entries from which to make multigrid */
-} mtn_operator;
-
-typedef enum {
-    MTN_SOLVE_UNFINISHED,
-    MTN_SOLVE_CONVERGED,
-    MTN_SOLVE_AT_ROUNDING,
-    MTN_SOLVE_STALLED,
-    MTN_SOLVE_ILL_CONDITIONED,
-    MTN_SOLVE_OUT_OF_ITERATIONS,
-    MTN_SOLVE_BAD_DIAGONAL,
-    MTN_SOLVE_NEGATIVE,
-    MTN_SOLVE_NO_NULL_SPACE,
-    MTN_SOLVE_INCOMPATIBLE,
-    MTN_SOLVE_NOT_DEFINITE,
-    MTN_SOLVE_NOT_SYMMETRIC,
-    MTN_SOLVE_STAGNANT,
-    MTN_SOLVE_NOT_FINITE
-} mtn_outcome;
 
 struct mtn_solver {
     mtn_context *ctx;
-    mtn_operator system;
+    mtn_operator *system;
+    mtn_operator *preconditioner; /* NULL for Jacobi's, which the methods apply on their way */
+    bool owns_system, owns_preconditioner;
     mtn_solver_desc settings;
     mtn_sweeper sweeper;
 
-    int64_t version; /* of the operator, when it was described */
-    double *diagonal;
+    int64_t changes;     /* of the system's matrix, when it was described */
+    double *diagonal;    /* or the sizes of the rows, where the diagonal is unknown or unfit */
     bool *isolated;      /* such unknowns are found by one division, and left out of every norm */
     double *weights;     /* Jacobi's: weight_scale / diagonal, or 0 where isolated */
     double weight_scale; /* near the diagonal's square root, which keeps dot products in range */
     mtn_outcome fault;   /* what the diagonal rules out, or MTN_SOLVE_UNFINISHED */
-    struct mtn_level *multigrid; /* the finest level, or NULL for Jacobi */
 
-    double *residual;
-    mtn_field *direction, *image; /* p and A p */
+    mtn_field *residual, *direction, *image; /* r, p and A p */
+    mtn_field *spare;                        /* for GMRES, or NULL */
 
     int64_t iterations;
-    double relative_residual;
+    double load_size, relative_residual;
     mtn_outcome outcome;
 };
 
-mtn_solver *mtn_solver_for_operator(mtn_operator system, const mtn_solver_desc *desc);
+/* A solver that destroys the system with itself. */
+mtn_solver *mtn_solver_owning(mtn_operator *system, const mtn_solver_desc *desc);
+
+const char *mtn_outcome_text(mtn_outcome outcome);
+
+/* Makes the weights and the preconditioner, unless they are those of the system as it is. */
+bool mtn_solver_prepare(mtn_solver *solver);
+
+/* Prints a residual's plain norm, if the settings ask for that. */
+void mtn_solver_monitor(const mtn_solver *solver, double residual);
 
 /* The 2-norm of a vector's free unknowns, as they are and with each divided by its diagonal. The
  * second shows the error in small rows where others, such as penalty terms, dwarf them. */
@@ -79,7 +53,10 @@ double mtn_norms_excess(mtn_norms norms, mtn_norms bound);
 /* z = weight_scale M r on the owned unknowns, where M is the preconditioner, which is linear up to
  * single-precision rounding and near the inverse of A. z is zero where isolated, and is not r.
  * Collective. */
-void mtn_solver_precondition(mtn_solver *solver, const double *r, double *z);
+void mtn_solver_precondition(mtn_solver *solver, mtn_field *r, mtn_field *z);
+
+/* After the preconditioner proved indefinite, says whether it has turned to a safer form. */
+bool mtn_solver_make_safer(mtn_solver *solver);
 
 /* Improves x by conjugate gradients until the solver's residual, which on entry is the true one and
  * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there.
@@ -91,6 +68,10 @@ mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, doubl
 
 /* Whether the operator is clearly unsymmetric, from two products. It overwrites the image. */
 bool mtn_solver_finds_asymmetry(mtn_solver *solver);
+
+/* |A u| / |u| for a random u, or 1 if that is zero or not finite. It overwrites the direction and
+ * the image. */
+double mtn_solver_typical_gain(mtn_solver *solver);
 
 /* For a constant null space. The first says whether the operator has one, and the second whether
  * the load, whose norm with b's is `size`, adds up to zero but for rounding. */

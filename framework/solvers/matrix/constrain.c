@@ -33,7 +33,7 @@ static void hold_unknown(const elimination *job, int64_t row, int i) {
         mtn_fail(job->matrix->ctx, MTN_FAILED,
                  "mtn_matrix_constrain: the row of id %" PRId64
                  " has no diagonal entry; give it one, even of zero",
-                 job->matrix->layout->ids[row]);
+                 job->matrix->nodes->ids[row]);
         return;
     }
     *diagonal = exact_divisor(*diagonal);
@@ -96,13 +96,13 @@ static void measure_touched_rows(int64_t first, int64_t end, int thread, void *u
 }
 
 void mtn_matrix_unconstrain(mtn_matrix *matrix) {
+    if (matrix->packed && !matrix->rows.live)
+        mtn_rows_note_live(matrix->ctx, &matrix->rows);
     for (int64_t row = 0; row < matrix->unconstrained.count; row++)
         copy_row(matrix, row, &matrix->rows, &matrix->unconstrained);
     mtn_rows_free(matrix->ctx, &matrix->unconstrained);
     mtn_free(matrix->ctx, matrix->fixed);
     matrix->fixed = NULL;
-    mtn_packed_free(matrix->packed);
-    matrix->packed = NULL;
     matrix->changes++;
 }
 
@@ -110,7 +110,7 @@ static void save_touched_rows(mtn_matrix *matrix, const mtn_field *fixed) {
     mtn_context *ctx = matrix->ctx;
     const mtn_rows *rows = &matrix->rows;
     mtn_matrix_unconstrain(matrix);
-    matrix->fixed = mtn_duplicate(ctx, fixed->data, matrix->layout->slots, rows->width);
+    matrix->fixed = mtn_duplicate(ctx, fixed->data, matrix->nodes->slots, rows->width);
     matrix->unconstrained = mtn_rows_create(ctx, rows->count, rows->height, rows->width);
     if (mtn_ok(ctx))
         mtn_parallel_for(ctx, rows->count, ROW_GRAIN, measure_touched_rows, matrix);
@@ -124,7 +124,7 @@ static void save_touched_rows(mtn_matrix *matrix, const mtn_field *fixed) {
 
 /* With the same unknowns as before, the matrix ends as it was, and solvers keep their levels. */
 static bool fixes_other_unknowns(const mtn_matrix *matrix, const mtn_field *fixed) {
-    const size_t bytes = (size_t)matrix->layout->slots * matrix->rows.width;
+    const size_t bytes = (size_t)matrix->nodes->slots * matrix->rows.width;
     int others = !matrix->fixed || (bytes > 0 && memcmp(matrix->fixed, fixed->data, bytes) != 0);
     return mtn_all_reduce(matrix->ctx, &others, 1, MPI_INT, MPI_MAX) && others;
 }
@@ -138,11 +138,15 @@ void mtn_matrix_constrain(mtn_matrix *matrix, mtn_field *fixed, mtn_field *x, mt
     if (!mtn_vector_fits(layout, flags, fixed, __func__, "fixed") ||
         !mtn_vectors_fit(layout, flags.components, x, b, __func__, "b"))
         return;
+    fixed = mtn_matrix_twin(matrix, MTN_TWIN_FIXED, fixed, true);
+    x = mtn_matrix_twin(matrix, MTN_TWIN_X, x, true);
+    mtn_field *load = mtn_matrix_twin(matrix, MTN_TWIN_Y, b, true);
     mtn_field_update_ghosts(fixed);
     mtn_field_update_ghosts(x);
-    if (fixes_other_unknowns(matrix, fixed))
+    if (mtn_ok(matrix->ctx) && fixes_other_unknowns(matrix, fixed))
         save_touched_rows(matrix, fixed);
-    elimination job = {matrix, fixed->data, x->data, b->data};
+    elimination job = {matrix, fixed->data, x->data, load->data};
     if (mtn_ok(matrix->ctx))
         mtn_parallel_for(matrix->ctx, layout->owned, ROW_GRAIN, eliminate, &job);
+    mtn_matrix_put_back(matrix, load, b);
 }

@@ -50,12 +50,13 @@ mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows) {
     mtn_matrix *matrix = mtn_alloc(layout->ctx, 1, sizeof *matrix);
     if (matrix)
         *matrix = (mtn_matrix){
-            .ctx = layout->ctx, .layout = layout, .generation = layout->generation, .rows = rows};
+            .ctx = layout->ctx, .layout = layout, .nodes = layout, .generation = layout->generation, .rows = rows};
     return matrix;
 }
 
 typedef struct {
     const mtn_layout *layout;
+    const mtn_matrix *matrix;
     const mtn_matrix_desc *desc;
     mtn_rows rows;
     int64_t longest;
@@ -92,18 +93,21 @@ static void import_row(const row_import *job, int64_t row, mtn_keyed *items) {
     const int64_t length = mtn_row_length(rows, row), block = (int64_t)rows->height * rows->width;
     for (int64_t k = 0; k < length; k++) {
         const int64_t given = desc->offsets[row] + k, column = desc->columns[given];
-        if (column < 0 || column >= job->layout->slots) {
-            refuse_column(job, row, column, "is not a slot of the layout");
+        const int64_t node = mtn_matrix_node(job->matrix, column);
+        if (node < 0) {
+            refuse_column(job, row, column,
+                          job->matrix->node_of ? "is beyond a side or outside the halo; leave it out"
+                                               : "is not a slot of the layout");
             return;
         }
-        items[k] = (mtn_keyed){job->layout->ids[column], given};
+        items[k] = (mtn_keyed){job->matrix->nodes->ids[node], given};
     }
     mtn_sort_row(job->layout->ctx, length, items);
     for (int64_t k = 0; k < length; k++) {
         const int64_t entry = rows->offsets[row] + k, given = items[k].value;
         if (k > 0 && items[k].key == items[k - 1].key)
             refuse_column(job, row, desc->columns[given], "is given twice; add its values first");
-        rows->columns[entry] = (int32_t)desc->columns[given];
+        rows->columns[entry] = (int32_t)mtn_matrix_node(job->matrix, desc->columns[given]);
         if (desc->values)
             memcpy(mtn_block_line(rows, entry, 0), desc->values + given * block,
                    block * sizeof(double));
@@ -124,10 +128,6 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
         return NULL;
     mtn_context *ctx = layout->ctx;
     MTN_COLLECTIVE(ctx);
-    if (!layout->ids)
-        mtn_fail(ctx, MTN_FAILED,
-                 "mtn_matrix_create: the layout is a grid's or a dense matrix's; solve on a grid "
-                 "with mtn_loop_solver, or make a layout with mtn_layout_create");
     mtn_matrix_desc given;
     if (!mtn_desc_copy(ctx, &given, sizeof given, desc))
         return NULL;
@@ -135,12 +135,15 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
     if (!mtn_components_valid(ctx, components, __func__) ||
         !mtn_check_same(ctx, "components %d", components))
         return NULL;
-    row_import job = {layout, &given, mtn_rows_create(ctx, layout->owned, components, components),
-                      0};
+    mtn_matrix *matrix = mtn_matrix_adopt(layout, (mtn_rows){0});
+    if (!matrix || (!layout->ids && !mtn_matrix_list_nodes(matrix)))
+        return NULL;
+    row_import job = {layout, matrix, &given,
+                      mtn_rows_create(ctx, layout->owned, components, components), 0};
     if (measure_rows(&job) && mtn_rows_allocate(ctx, &job.rows))
         mtn_parallel_for(ctx, layout->owned, ROW_GRAIN, import_rows, &job);
-    mtn_agree(ctx);
-    return mtn_matrix_adopt(layout, job.rows);
+    matrix->rows = job.rows;
+    return mtn_agree(ctx) ? matrix : NULL;
 }
 
 void mtn_matrix_destroy(mtn_matrix *matrix) {
@@ -150,19 +153,33 @@ void mtn_matrix_destroy(mtn_matrix *matrix) {
     mtn_rows_free(matrix->ctx, &matrix->rows);
     mtn_rows_free(matrix->ctx, &matrix->unconstrained);
     mtn_free(matrix->ctx, matrix->fixed);
+    if (matrix->node_of)
+        mtn_layout_destroy(matrix->nodes);
+    mtn_free(matrix->ctx, matrix->node_of);
     mtn_free(matrix->ctx, matrix);
 }
 
 mtn_packed *mtn_matrix_packed(mtn_matrix *matrix) {
-    const mtn_layout *layout = matrix->layout;
+    const mtn_layout *layout = matrix->nodes;
+    if (matrix->packed && matrix->packed_changes != matrix->changes) {
+        if (mtn_rows_note_live(matrix->ctx, &matrix->rows)) {
+            mtn_packed_free(matrix->packed);
+            matrix->packed = NULL;
+        }
+        mtn_packed_refill(matrix->packed);
+    }
+    matrix->packed_changes = matrix->changes;
     if (!matrix->packed)
         matrix->packed = mtn_pack_rows(matrix->ctx, &matrix->rows, layout->owned, layout->slots);
     return matrix->packed;
 }
 
 void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot) {
-    mtn_packed_multiply(mtn_matrix_packed(matrix), mtn_field_ghost_exchange(x), x->data, y->data,
+    mtn_field *in = mtn_matrix_twin(matrix, MTN_TWIN_X, x, true);
+    mtn_field *out = mtn_matrix_twin(matrix, MTN_TWIN_Y, y, false);
+    mtn_packed_multiply(mtn_matrix_packed(matrix), mtn_field_ghost_exchange(in), in->data, out->data,
                         dot, NULL);
+    mtn_matrix_put_back(matrix, out, y);
 }
 
 void mtn_matrix_apply(mtn_matrix *matrix, mtn_field *x, mtn_field *y) {

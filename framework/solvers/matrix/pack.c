@@ -14,7 +14,7 @@ typedef struct {
     mtn_packed *packed;
     int64_t owned_columns, slots;
     bool *on_rim;       /* by row */
-    int64_t *lengths;   /* by row, in entries that are not zero */
+    int64_t *lengths;   /* by row, in entries that are live */
     source_list *lists; /* by thread */
 } packing;
 
@@ -28,7 +28,7 @@ static void survey_rows(int64_t first, int64_t end, int thread, void *user) {
         int64_t length = 0;
         for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
             last = rows->columns[entry] > last ? rows->columns[entry] : last;
-            length += !mtn_block_is_zero(rows->values + entry * block, block);
+            length += mtn_entry_is_live(rows, entry, block);
         }
         job->lengths[row] = length;
         job->on_rim[row] = last >= job->owned_columns;
@@ -106,7 +106,7 @@ static void fill_lane(const packing *job, source_list list, mtn_chunk *chunk, in
     uint16_t *place = job->packed->places + step * MTN_LANES + at % MTN_LANES;
     int count = chunk->source_count;
     for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
-        if (has_zeros && mtn_block_is_zero(rows->values + entry * block, block))
+        if (has_zeros && !mtn_entry_is_live(rows, entry, block))
             continue;
         *place = place_of(list, &count, rows->columns[entry]);
         place += MTN_LANES;

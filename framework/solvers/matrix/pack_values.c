@@ -40,7 +40,7 @@ MTN_INLINED void fill_lane(const filling *job, const mtn_chunk *chunk, int at, i
                                  packed->scales + (slice * height + i) * MTN_LANES + lane);
     int64_t to = step * MTN_LANES * height * width + lane;
     for (int64_t k = 0; k < length; k++, block += height * width) {
-        if (mtn_block_is_zero(block, height * width))
+        if (!mtn_entry_is_live(packed->rows, packed->rows->offsets[row] + k, height * width))
             continue;
         for (int64_t j = 0; j < width; j++)
             for (int64_t i = 0; i < height; i++, to += MTN_LANES)
@@ -73,6 +73,11 @@ static void fill_chunks(int64_t first, int64_t end, int thread, void *user) {
     }
 }
 
+static void fill(const mtn_packed *packed, bool single) {
+    for (int rim = 0; rim < 2; rim++)
+        mtn_packed_for_chunks(packed, rim, fill_chunks, &(filling){packed, single});
+}
+
 void mtn_packed_fill(mtn_packed *packed, bool single) {
     if (!packed || (single ? packed->singles != NULL : packed->values != NULL))
         return;
@@ -85,6 +90,12 @@ void mtn_packed_fill(mtn_packed *packed, bool single) {
     } else {
         packed->values = mtn_alloc(ctx, count, sizeof(double));
     }
-    for (int rim = 0; rim < 2; rim++)
-        mtn_packed_for_chunks(packed, rim, fill_chunks, &(filling){packed, single});
+    fill(packed, single);
+}
+
+void mtn_packed_refill(mtn_packed *packed) {
+    if (packed && packed->values)
+        fill(packed, false);
+    if (packed && packed->singles)
+        fill(packed, true);
 }

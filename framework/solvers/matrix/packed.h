@@ -3,8 +3,8 @@
  * Rows are cut into chunks. A chunk first copies the entries of x that it needs, its sources, into
  * a buffer that stays in cache, so that its columns are 16-bit places in that buffer. Its rows go
  * by falling length in slices, one row to a SIMD lane. Padding multiplies zero by a zero kept after
- * the sources, and so changes no sum, whatever x holds. Blocks of zeros, such as
- * constraints leave, are left out.
+ * the sources, and so changes no sum, whatever x holds. Blocks that have always been zero, such
+ * as constraints leave, are left out.
  *
  * A preconditioner reads the values as floats. Each line of a row is scaled by a power of two, so
  * that units do not matter and symmetry is kept; vectors and sums stay doubles. */
@@ -57,6 +57,9 @@ void mtn_packed_for_chunks(const mtn_packed *packed, bool rim, mtn_range_kernel 
 
 /* Adds the values, as doubles or as singles, unless they are there. */
 void mtn_packed_fill(mtn_packed *packed, bool single);
+
+/* Copies the values that it has again, after a change that kept the rows' live entries. */
+void mtn_packed_refill(mtn_packed *packed);
 void mtn_packed_free(mtn_packed *packed);
 
 /* y = base + damping * weights * (scale * load - A x), without the parts that are NULL. With no

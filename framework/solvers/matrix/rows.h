@@ -10,6 +10,7 @@ typedef struct {
     int64_t *offsets;  /* row r has entries offsets[r] to offsets[r + 1] - 1 */
     int32_t *columns;  /* slots, which each row lists in ascending global id */
     double *values;    /* blocks, row-major */
+    bool *live; /* NULL, or by entry: whether it was other than zero at any mtn_rows_note_live */
 } mtn_rows;
 
 static inline int64_t mtn_row_length(const mtn_rows *rows, int64_t row) {
@@ -27,6 +28,14 @@ static inline bool mtn_block_is_zero(const double *block, int64_t size) {
             return false;
     return true;
 }
+
+/* Whether an entry, a block of `size` values, has a place in the packed form. */
+static inline bool mtn_entry_is_live(const mtn_rows *rows, int64_t entry, int64_t size) {
+    return rows->live ? rows->live[entry] : !mtn_block_is_zero(rows->values + entry * size, size);
+}
+
+/* Marks the entries that are not zero as live for good, and says whether any is new. */
+bool mtn_rows_note_live(mtn_context *ctx, mtn_rows *rows);
 
 /* Rows with zeroed offsets only. Put the length of row r in offsets[r + 1], and then call
  * mtn_rows_allocate, which sums the lengths and makes zeroed columns and values. */

@@ -1,60 +1,112 @@
-/* Shows a matrix to a solver as an operator. */
+/* Shows a matrix as an operator, and its multigrid or its diagonal as a preconditioner. */
+#include "amg/multigrid.h"
 #include "matrix/matrix.h"
-#include "solver.h"
+#include <math.h>
 
-enum { ROW_GRAIN = 2048 };
-
-typedef struct {
-    const mtn_rows *rows;
-    double *diagonal;
-    bool *isolated;
-} description;
-
-static void describe_unknown(const description *job, int64_t row, int i) {
-    const mtn_rows *rows = job->rows;
-    double diagonal = 0;
+static void describe_unknown(const mtn_solver *solver, int64_t row, int i, int64_t at) {
+    const mtn_rows *rows = &solver->system->matrix->rows;
+    double diagonal = 0, largest = 0;
     bool coupled = false;
     for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++) {
         const double *line = mtn_block_line(rows, entry, i);
-        for (int j = 0; j < rows->width; j++)
+        for (int j = 0; j < rows->width; j++) {
             if (rows->columns[entry] == row && j == i)
                 diagonal = line[j];
             else
                 coupled |= line[j] != 0;
+            largest = fabs(line[j]) > largest ? fabs(line[j]) : largest;
+        }
     }
-    job->diagonal[row * rows->height + i] = diagonal;
-    job->isolated[row * rows->height + i] = !coupled;
+    solver->diagonal[at] = diagonal;
+    solver->isolated[at] = !coupled;
+    solver->weights[at] = largest;
 }
 
-static void describe_rows(int64_t first, int64_t end, int thread, void *user) {
-    (void)thread;
-    const description *job = user;
-    for (int64_t row = first; row < end; row++)
-        for (int i = 0; i < job->rows->height; i++)
-            describe_unknown(job, row, i);
+static void describe_span(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const mtn_solver *solver = user;
+    const int height = solver->system->components;
+    int64_t row = mtn_matrix_node(solver->system->matrix, first / height);
+    int i = (int)(first % height);
+    for (int64_t at = first; at < first + count; at++) {
+        describe_unknown(solver, row, i, at);
+        if (++i == height) {
+            i = 0;
+            row++;
+        }
+    }
 }
 
-static void describe(void *self, double *diagonal, bool *isolated) {
-    const mtn_matrix *matrix = self;
-    mtn_parallel_for(matrix->ctx, matrix->rows.count, ROW_GRAIN, describe_rows,
-                     &(description){&matrix->rows, diagonal, isolated});
+static void describe(mtn_solver *solver) {
+    mtn_sweep(&solver->sweeper, describe_span, solver, MTN_SUM, 0, NULL);
 }
 
-static void apply(void *self, mtn_field *x, mtn_field *y, mtn_tally *dot) {
-    mtn_matrix_multiply(self, x, y, dot);
+static void multiply(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *dot) {
+    mtn_matrix_multiply(op->matrix, x, y, dot);
 }
 
-static int64_t version(void *self) {
-    const mtn_matrix *matrix = self;
-    return mtn_matrix_usable(matrix, "mtn_solver_solve") ? matrix->changes : -1;
+mtn_operator *mtn_matrix_operator(mtn_matrix *matrix) {
+    if (!mtn_matrix_usable(matrix, __func__))
+        return NULL;
+    mtn_operator made = {matrix->layout, matrix->rows.width,   multiply,
+                         describe,       mtn_multigrid_create, .matrix = matrix};
+    return mtn_operator_adopt(&made, sizeof made);
 }
 
 mtn_solver *mtn_solver_create(mtn_matrix *matrix, const mtn_solver_desc *desc) {
     if (!mtn_matrix_usable(matrix, __func__))
         return NULL;
     MTN_COLLECTIVE(matrix->ctx);
-    const mtn_operator system = {
-        matrix->layout, matrix->rows.width, matrix,          apply, describe,
-        version,        .magnification = 1, .matrix = matrix};
-    return mtn_solver_for_operator(system, desc);
+    return mtn_solver_owning(mtn_matrix_operator(matrix), desc);
+}
+
+/* What a solver for the matrix would precondition with. */
+typedef struct {
+    mtn_operator base;
+    mtn_solver *solver;
+    const double *r;
+    double *z;
+} matrix_preconditioner;
+
+static void unscale(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    (void)tallies;
+    const matrix_preconditioner *self = user;
+    const mtn_solver *solver = self->solver;
+    for (int64_t i = first; i < first + count; i++)
+        self->z[i] = solver->isolated[i] ? self->r[i] / solver->diagonal[i]
+                                         : self->z[i] / solver->weight_scale;
+}
+
+static void precondition(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) {
+    matrix_preconditioner *self = (matrix_preconditioner *)op;
+    mtn_solver *solver = self->solver;
+    if (mtn_solver_prepare(solver) && solver->fault != MTN_SOLVE_UNFINISHED)
+        mtn_fail(op->ctx, MTN_FAILED, "a matrix cannot be a preconditioner: %s",
+                 mtn_outcome_text(solver->fault));
+    if (!mtn_ok(op->ctx))
+        return;
+    mtn_solver_precondition(solver, r, z);
+    self->r = r->data;
+    self->z = z->data;
+    mtn_sweep(&solver->sweeper, unscale, self, MTN_SUM, 0, NULL);
+    if (dot)
+        mtn_field_tally(r, z, dot);
+}
+
+static bool make_safer(mtn_operator *op) {
+    return mtn_solver_make_safer(((matrix_preconditioner *)op)->solver);
+}
+
+static void release(mtn_operator *op) {
+    mtn_solver_destroy(((matrix_preconditioner *)op)->solver);
+}
+
+mtn_operator *mtn_matrix_preconditioner(mtn_matrix *matrix, const mtn_solver_desc *desc) {
+    mtn_solver *solver = mtn_solver_create(matrix, desc);
+    if (!solver)
+        return NULL;
+    matrix_preconditioner made = {.base = {matrix->layout, matrix->rows.width, precondition,
+                                           .make_safer = make_safer, .release = release},
+                                  .solver = solver};
+    return mtn_operator_adopt(&made.base, sizeof made);
 }

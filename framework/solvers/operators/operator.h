@@ -1,0 +1,39 @@
+/* The inside of an operator. Each kind begins a struct of its own with it. */
+#ifndef MTN_OPERATORS_OPERATOR_H
+#define MTN_OPERATORS_OPERATOR_H
+
+#include "layout.h"
+#include <muntin/operator.h>
+
+/* All of its functions are collective, and all but `apply` may be NULL. */
+struct mtn_operator {
+    mtn_layout *layout;
+    int components;
+    /* y = A x. It adds this rank's terms of x . y to `dot` unless that is NULL. */
+    void (*apply)(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *dot);
+    /* Sets the solver's diagonal. If it knows the rows, it also sets which are isolated, and puts
+     * the largest magnitude of each in the weights. */
+    void (*describe)(mtn_solver *solver);
+    /* Makes a preconditioner for the solver, which gives weight_scale times the inverse. */
+    mtn_operator *(*multigrid)(const mtn_solver *solver);
+    /* For a preconditioner that proved indefinite: turns to a safer form, if it has one left. */
+    bool (*make_safer)(mtn_operator *op);
+    void (*release)(mtn_operator *op);
+
+    /* NULL, or the matrix that it is. Any other operator may change unseen between solves, and
+     * reads the sides of x, whose values make it A x + g. */
+    mtn_matrix *matrix;
+    double magnification; /* a power of two, about the size at which search directions start */
+
+    /* Set by mtn_operator_adopt. */
+    mtn_context *ctx;
+    int64_t generation; /* of the layout */
+};
+
+/* Copies the `size` bytes of an operator's whole struct into a new one. */
+mtn_operator *mtn_operator_adopt(mtn_operator *model, size_t size);
+
+/* Returns mtn_ok, after latching an error in the name of `call` if the layout has moved. */
+bool mtn_operator_usable(const mtn_operator *op, const char *call);
+
+#endif
