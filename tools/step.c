@@ -1,7 +1,8 @@
 /* muntin step: prints how far a checkpoint has come, by which a job script knows of progress. */
 #include "commands.h"
 
-#include "files/overwrite_guard.h"
+#include "hdf5/base.h"
+#include "runtime.h"
 #include <stdio.h>
 
 int tool_step(int argc, char **argv) {

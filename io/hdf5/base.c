@@ -1,6 +1,9 @@
 /* HDF5's types, file access and errors. */
 #include "base.h"
 
+#include "files/overwrite_guard.h"
+#include <sys/stat.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -48,4 +51,31 @@ mtn_h5_printer mtn_h5_silence(void) {
 
 void mtn_h5_restore(const mtn_h5_printer *printer) {
     H5Eset_auto2(H5E_DEFAULT, printer->printer, printer->stream);
+}
+
+int64_t mtn_checkpoint_step(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return -1;
+    MTN_H5_QUIET;
+    const hid_t access = mtn_h5_access(), file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    const hid_t attribute = H5Aopen(file, "step", H5P_DEFAULT), space = H5Aget_space(attribute);
+    int64_t step = -1;
+    const bool found = H5Aexists(file, "header_checksum") > 0 &&
+                       H5Sget_simple_extent_npoints(space) == 1 &&
+                       H5Aread(attribute, H5T_NATIVE_INT64, &step) >= 0;
+    H5Sclose(space);
+    H5Aclose(attribute);
+    H5Fclose(file);
+    H5Pclose(access);
+    return found ? step : -1;
+}
+
+static bool is_checkpoint(const char *path) {
+    return mtn_checkpoint_step(path) >= 0;
+}
+
+/* It is in this file so that a static link has it whenever the program can write HDF5. */
+__attribute__((constructor)) static void teach_the_overwrite_guard(void) {
+    mtn_may_be_checkpoint = is_checkpoint;
 }

@@ -10,6 +10,9 @@ hid_t mtn_h5_type(mtn_type type);
 /* File access without locks, which parallel file systems often lack. Close it with H5Pclose. */
 hid_t mtn_h5_access(void);
 
+/* The step that a checkpoint holds, or -1 for any other file and for none. */
+int64_t mtn_checkpoint_step(const char *path);
+
 /* Why the last HDF5 call failed, in the words of its innermost function. */
 mtn_phrase mtn_h5_cause(void);
 

@@ -2,6 +2,7 @@
 #include "run.h"
 
 #include "files/overwrite_guard.h"
+#include "hdf5/base.h"
 #include <sys/stat.h>
 
 static bool is_file(const char *path) {

@@ -146,8 +146,7 @@ static void spare_if_locked(mtn_context *ctx, const char *path, char *lock_name)
 static void spare_other_runs(const mtn_staged *staged) {
     mtn_context *ctx = staged->ctx;
     spare_if_locked(ctx, staged->path, mtn_format(ctx, "%s.lock", staged->target));
-    if (!mtn_is_claimed(ctx, staged->path, "--checkpoint") &&
-        mtn_checkpoint_step(staged->target) >= 0)
+    if (!mtn_is_claimed(ctx, staged->path, "--checkpoint") && mtn_may_be_checkpoint(staged->target))
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "%s is a checkpoint, and would be lost; choose another name, or remove it",
                  staged->path);

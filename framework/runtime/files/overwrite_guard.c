@@ -33,6 +33,19 @@ bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]) {
     return false;
 }
 
+static bool is_hdf5(const char *path) {
+    static const char signature[] = "\211HDF\r\n\032\n";
+    char start[sizeof signature] = "";
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const bool found = pread(file, start, sizeof start - 1, 0) > 0 && strcmp(start, signature) == 0;
+    close(file);
+    return found;
+}
+
+bool (*mtn_may_be_checkpoint)(const char *path) = is_hdf5;
+
 void mtn_refresh_folder(const char *path) {
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%.*s.", (int)(basename(path) - path), path);

@@ -36,9 +36,9 @@ void mtn_claim_output(mtn_context *ctx, const char *path, const char *writer);
 /* Whether this process has claimed a file of this very name for that writer. */
 bool mtn_is_claimed(const mtn_context *ctx, const char *path, const char *writer);
 
-/* The step that a checkpoint holds, or -1 for any other file and for none. It is defined in io/,
- * which has HDF5, and declared here since every writer must ask. */
-int64_t mtn_checkpoint_step(const char *path);
+/* Every writer asks this, and spares such a file. The runtime cannot read HDF5, so it suspects any
+ * file in that format. A layer that can puts an exact test here when the program is loaded. */
+extern bool (*mtn_may_be_checkpoint)(const char *path);
 
 /* Follows a path's links to a file that need not exist yet. False, with errno, if that fails. */
 bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]);
