@@ -28,11 +28,13 @@ MTN_API mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
 MTN_API double mtn_run_default_real(mtn_run *run, const char *option, double value);
 
 /* Makes a field part of checkpoints, of snapshots and of the program's result, which the run writes
- * when it ends (see mtn_field_write_result). Tracked fields are all on one container. */
+ * when it ends (see mtn_field_write_result). Each container has files of its own: the first that
+ * is tracked has the name of --output, and the next have STEM.container2, STEM.container3, ... */
 MTN_API void mtn_run_track(mtn_run *run, mtn_field *field);
 
 /* Make a field or a variable part of checkpoints only. Whatever a step hands on to the next must be
- * tracked or kept, each under a name of its own, and must last until the run ends. */
+ * tracked or kept, and must last until the run ends. Only fields on different containers may share
+ * a name, and a restart must then keep them in the same order. */
 MTN_API void mtn_run_keep(mtn_run *run, mtn_field *field);
 MTN_API void mtn_run_keep_real(mtn_run *run, const char *name, double *value);
 MTN_API void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value);

@@ -119,16 +119,19 @@ void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
         write_checked(ctx, path, count, fields);
 }
 
+uint64_t mtn_write_result(const char *path, int count, mtn_field *const *fields) {
+    mtn_context *ctx = fields[0]->layout->ctx;
+    const uint64_t digest = write_checked(ctx, path, count, fields);
+    for (int k = 0; k < count && mtn_digest_log_of(ctx)->on && mtn_ok(ctx); k++)
+        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, fields[k]->name, mtn_field_digest(1, &fields[k]));
+    if (path)
+        mtn_note(ctx, "wrote %s", path);
+    return digest;
+}
+
 void mtn_field_write_result(int count, mtn_field *const *fields) {
     mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
     MTN_COLLECTIVE(ctx);
-    if (!mtn_ok(ctx))
-        return;
-    const char *path = mtn_output_path(ctx);
-    mtn_report_result(ctx, write_checked(ctx, path, count, fields));
-    for (int k = 0; k < count && mtn_digest_log_of(ctx)->on && mtn_ok(ctx); k++)
-        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, fields[k]->name,
-                            mtn_field_digest(1, &fields[k]));
-    if (path)
-        mtn_note(ctx, "wrote %s", path);
+    if (mtn_ok(ctx))
+        mtn_report_result(ctx, mtn_write_result(mtn_output_path(ctx), count, fields));
 }

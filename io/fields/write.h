@@ -25,6 +25,9 @@ void mtn_particle_table_write(const char *path, int count, mtn_field *const *fie
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
 
+/* Writes a file of the result, unless the path is NULL, and returns its digest. Collective. */
+uint64_t mtn_write_result(const char *path, int count, mtn_field *const *fields);
+
 /* Refuses a path that is NULL or empty, in the name of the public `call`. Returns mtn_ok. */
 bool mtn_check_file_name(mtn_context *ctx, const char *call, const char *path);
 

@@ -78,12 +78,8 @@ static uint64_t checksum_of(const mtn_kept *item) {
                        : XXH64(item->scalar, sizeof(int64_t), hash_text(item->name, 0));
 }
 
-static void save_field(mtn_h5 *file, const mtn_field *field) {
-    mtn_write_in_id_order(file, "/fields", field->name, field);
-}
-
-static void restore_field(mtn_h5_source *source, mtn_field *field) {
-    char *dataset = mtn_format(field->layout->ctx, "/fields/%s", field->name);
+static void restore_field(mtn_h5_source *source, const char *name, mtn_field *field) {
+    char *dataset = mtn_format(field->layout->ctx, "/fields/%s", name);
     if (dataset)
         mtn_h5_read_field(source, dataset, field);
     mtn_free(field->layout->ctx, dataset);
@@ -173,7 +169,7 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
         if (brings_ids(run, item))
             save_ids(file, item->name, item->field->layout);
         if (item->field)
-            save_field(file, item->field);
+            mtn_write_in_id_order(file, "/fields", item->name, item->field);
         else
             save_scalar(ctx, file, item);
         const uint64_t checksum = checksum_of(item);
@@ -303,7 +299,7 @@ static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *sour
         mtn_fail(ctx, MTN_BAD_INPUT, "%s is damaged: it has lost \"%s\"; use an earlier checkpoint",
                  path, item->name);
     if (item->field)
-        restore_field(source, item->field);
+        restore_field(source, item->name, item->field);
     else
         mtn_h5_read_attribute(source, "/scalars", item->name, item->type, 0, item->scalar);
     uint64_t checksum = 0;

@@ -66,37 +66,12 @@ void mtn_run_claim_paths(const mtn_run *run) {
         mtn_protect_control(run->ctx, restart);
 }
 
-static int64_t tracked_bytes(const mtn_run *run) {
-    int64_t bytes = 0;
-    for (int k = 0; k < run->tracked_count; k++)
-        bytes += run->tracked[k]->layout->total * (int64_t)run->tracked[k]->entry_size;
-    return bytes;
-}
-
-/* A table also has the ids and the positions, and a row of names. */
-static int64_t result_bytes(const mtn_run *run, const char *path) {
-    enum { LONGEST_NUMBER = sizeof "-1.2345678901234567e-308," - 1 };
-    const mtn_layout *layout = run->tracked[0]->layout;
-    const mtn_geometry geometry = mtn_layout_geometry(layout);
-    if (geometry.form != MTN_AS_POINTS || !mtn_has_suffix(path, ".csv"))
-        return tracked_bytes(run);
-    int64_t columns = 1 + geometry.positions->entry.components;
-    for (int k = 0; k < run->tracked_count; k++)
-        if (run->tracked[k] != geometry.positions)
-            columns += run->tracked[k]->entry.components;
-    return (layout->total + 1) * columns * LONGEST_NUMBER;
-}
-
 void mtn_run_prepare_files(mtn_run *run) {
     mtn_context *ctx = run->ctx;
     const char *checkpoint = run->controls.checkpoint;
     if (checkpoint)
         mtn_try_output(ctx, checkpoint, "--checkpoint", (int64_t)mtn_run_state_bytes(run));
-    if (run->tracked_count > 0 && mtn_output_path(ctx))
-        mtn_try_output(ctx, mtn_output_path(ctx), "--output",
-                       result_bytes(run, mtn_output_path(ctx)));
-    if (mtn_run_has_snapshots(run))
-        mtn_run_add_snapshots(run, tracked_bytes(run));
+    mtn_outputs_prepare(run);
     if (mtn_trial_of(ctx).on)
         return;
     mtn_logs_check(run);

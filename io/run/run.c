@@ -2,11 +2,9 @@
  * on all ranks alike, whether to go on. */
 #include "run.h"
 
-#include "farm.h"
 #include "files/atomic_write.h"
 #include "report/verify_digests.h"
 #include <math.h>
-#include <muntin/files.h>
 #include <unistd.h>
 
 /* A batch is short enough to answer a signal soon. It has enough steps for temporal blocking where
@@ -109,10 +107,8 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
         run->hook(run->user);
     mtn_file_region_begin(ctx, "save");
     mtn_run_inspect(run);
-    const bool lacking = snapshot && !mtn_series_has_this_step(run->snapshots);
-    const char *path = lacking ? mtn_series_path(run->snapshots) : NULL;
-    if (path)
-        mtn_field_write(path, run->tracked_count, run->tracked);
+    if (snapshot)
+        mtn_outputs_write_snapshots(run);
     run->snapshot_period = snapshot_period(run);
     if (checkpoint && mtn_ok(ctx)) {
         mtn_checkpoint_save(run, run->controls.checkpoint);
@@ -132,9 +128,9 @@ static void finish(mtn_run *run) {
     write_state(run, snapshot_is_due(run), run->controls.checkpoint && !run->controls.by_default);
     mtn_series_end(run);
     mtn_logs_end(run);
-    if (run->farm)
-        mtn_farm_conclude(run->farm);
-    mtn_field_write_result(run->tracked_count, run->tracked);
+    if (run->tasks.owner)
+        run->tasks.before_result(run->tasks.owner);
+    mtn_outputs_write_results(run);
     if (run->controls.by_default && mtn_agree(run->ctx) && run->ctx->rank == 0)
         unlink(run->controls.checkpoint);
     if (run->controls.checkpoint && !mtn_trial_of(run->ctx).on)
@@ -147,7 +143,7 @@ static void stop(mtn_run *run, int signal_number) {
     mtn_signals_set_mode(MTN_SIGNALS_OBEYED);
     mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; %s %s",
              signal_number ? mtn_signal_name(signal_number).text : "--wall-time",
-             run->farm ? "before task" : "after step", (long long)run->step,
+             run->tasks.owner ? "before task" : "after step", (long long)run->step,
              run->controls.resume ? "the same command continues from" : "continue with --restart",
              run->controls.checkpoint);
 }
@@ -195,7 +191,7 @@ static void restart(mtn_run *run) {
 
 static void refuse_impossible_snapshots(const mtn_run *run) {
     const bool by_time = run->controls.every_time > 0;
-    if (mtn_run_has_snapshots(run) && run->tracked_count == 0)
+    if (mtn_run_has_snapshots(run) && run->output_count == 0)
         mtn_option_refuse(run->ctx, by_time ? "every-time" : "every",
                           "this program tracks no field to show");
     if (by_time && !run->clock)
@@ -215,8 +211,8 @@ static void begin(mtn_run *run) {
     run->snapshot_period = snapshot_period(run) - (run->controls.every_time > 0 && run->step == 0);
     mtn_run_prepare_files(run);
     run->has_begun = true;
-    if (run->controls.restart && run->farm)
-        mtn_farm_retry(run->farm);
+    if (run->controls.restart && run->tasks.owner)
+        run->tasks.after_restart(run->tasks.owner);
     mtn_digest_log_of(run->ctx)->runs_begun++;
     if (!at_the_end(run))
         mtn_run_audit(run);

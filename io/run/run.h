@@ -4,7 +4,7 @@
 
 #include "layout.h"
 #include "signals/signals.h"
-#include <muntin/farm.h>
+#include <muntin/run.h>
 #include <string.h>
 
 /* Zero or NULL stands for an option that was not given. */
@@ -18,7 +18,7 @@ typedef struct {
 
 /* A field, or else a scalar of eight bytes. */
 typedef struct {
-    const char *name;
+    const char *name; /* which no other has */
     mtn_field *field;
     mtn_type type;
     void *scalar;
@@ -54,21 +54,35 @@ typedef struct {
 
 enum { MTN_MOST_BOOKMARKS = 256 };
 
+/* The tracked fields of one container, and where they go. */
+typedef struct {
+    int count;
+    mtn_field **fields;
+    const char *path;      /* of the result; NULL for none */
+    mtn_series *snapshots; /* or NULL */
+} mtn_run_output;
+
+/* For a run whose steps are tasks that stand alone. All zero for any other. */
+typedef struct {
+    void *owner;
+    void (*after_restart)(void *owner), (*before_result)(void *owner);
+} mtn_run_tasks;
+
 struct mtn_run {
     mtn_context *ctx;
     mtn_run_controls controls;
     enum { MTN_RUN_OPEN, MTN_RUN_GOING, MTN_RUN_OVER } phase;
     bool has_begun; /* its step is known, and its files are ready */
 
-    int kept_count, tracked_count;
+    int kept_count, output_count;
     mtn_kept *kept;
-    mtn_field **tracked;
+    mtn_run_output *outputs; /* in the order of their first fields */
     mtn_run_hook *hook;
     void *user;
     const char *inputs; /* as they were at the start; NULL without checkpoints */
 
-    mtn_series *series, *snapshots; /* a list, and one of its members or NULL */
-    mtn_log *logs;                  /* a list */
+    mtn_series *series; /* a list, with the snapshots */
+    mtn_log *logs;      /* a list */
     int series_and_logs;
     struct mtn_old_folder *old_folders;
     mtn_bookmark bookmarks[MTN_MOST_BOOKMARKS]; /* of the checkpoint that was restored */
@@ -93,13 +107,13 @@ struct mtn_run {
     mtn_progress progress;
     mtn_run_trial trial;
 
-    mtn_farm *farm;            /* whose tasks are the steps, or NULL */
+    mtn_run_tasks tasks;
     double least_stop_seconds; /* that the next batch takes, however short */
     double seconds_left;       /* when the ranks last met */
 };
 
 static inline const char *mtn_run_unit(const mtn_run *run) {
-    return run->farm ? "task" : "step";
+    return run->tasks.owner ? "task" : "step";
 }
 
 static inline int mtn_run_signal(const mtn_run *run) {
@@ -159,8 +173,14 @@ void mtn_logs_begin(mtn_run *run);
 void mtn_logs_end(mtn_run *run);
 mtn_bookmark *mtn_logs_bookmark(const mtn_run *run, mtn_bookmark *next);
 
-void mtn_run_add_snapshots(mtn_run *run, int64_t bytes_each);
+mtn_series *mtn_run_snapshots(mtn_run *run, const char *stem, int64_t bytes_each);
 bool mtn_series_has_this_step(const mtn_series *series); /* from before the restart */
+
+/* outputs.c, each for all of a run's. Collective. The first names the files, and tries the results.
+ */
+void mtn_outputs_prepare(mtn_run *run);
+void mtn_outputs_write_snapshots(const mtn_run *run);
+void mtn_outputs_write_results(const mtn_run *run);
 
 /* input_hashes.c. Only rank 0's list has lines. The values of an option, there and here, match if
  * they name files with the same contents. */

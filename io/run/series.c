@@ -20,6 +20,7 @@ struct mtn_series {
     mtn_run *run;
     const char *stem, *suffix, *writer;
     int64_t bytes_each;
+    bool of_snapshots;
     char *path;       /* the last that was named */
     int64_t handed;   /* the last step whose path was handed out, or -1 */
     int64_t restored; /* the newest step that the restart's checkpoint knew, or -1 */
@@ -69,15 +70,14 @@ mtn_series *mtn_run_series(mtn_run *run, const char *stem, const char *suffix) {
     return add_series(run, __func__, stem, suffix);
 }
 
-void mtn_run_add_snapshots(mtn_run *run, int64_t bytes_each) {
-    mtn_context *ctx = run->ctx;
-    const char *output = mtn_output_path(ctx);
-    run->snapshots = add_series(
-        run, "--every", output ? mtn_path_stem(ctx, output) : mtn_program_name(ctx), ".vtkhdf");
-    if (!run->snapshots)
-        return;
-    run->snapshots->writer = "a snapshot";
-    run->snapshots->bytes_each = bytes_each;
+mtn_series *mtn_run_snapshots(mtn_run *run, const char *stem, int64_t bytes_each) {
+    mtn_series *series = add_series(run, "--every", stem, ".vtkhdf");
+    if (!series)
+        return NULL;
+    series->writer = "a snapshot";
+    series->bytes_each = bytes_each;
+    series->of_snapshots = true;
+    return series;
 }
 
 /* The hash is of the size, the start and the end, so that a large snapshot need not be read back.
@@ -185,7 +185,7 @@ static void recognise(mtn_series *series) {
         if (now.place < series->newest.place)
             continue;
         series->newest = now;
-        series->owns_later = series == run->snapshots || now.modified == run->bookmarks[k].modified;
+        series->owns_later = series->of_snapshots || now.modified == run->bookmarks[k].modified;
     }
 }
 

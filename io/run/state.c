@@ -35,8 +35,34 @@ static bool keep(mtn_run *run, const char *call, mtn_kept item) {
     return true;
 }
 
+static bool on_one_container(const mtn_field *a, const mtn_field *b) {
+    return a->layout->container == b->layout->container;
+}
+
+/* Containers may use the same names, as all particles do "Coordinates". The second field of a name
+ * is then stored as "NAME (2)". On one container it keeps the name, and so is refused. */
+static int namesakes_of(const mtn_run *run, const mtn_field *field) {
+    int count = 0;
+    for (int k = 0; k < run->kept_count; k++) {
+        const mtn_field *other = run->kept[k].field;
+        if (!other || strcmp(other->name, field->name) != 0)
+            continue;
+        if (on_one_container(other, field))
+            return 0;
+        count++;
+    }
+    return count;
+}
+
 static bool keep_field(mtn_run *run, const char *call, mtn_field *field) {
-    return keep(run, call, (mtn_kept){.name = field ? field->name : NULL, .field = field}) && field;
+    if (!run || !field)
+        return keep(run, call, (mtn_kept){0}) && field;
+    const int namesakes = namesakes_of(run, field);
+    char *numbered = namesakes ? mtn_format(run->ctx, "%s (%d)", field->name, namesakes + 1) : NULL;
+    const bool kept =
+        keep(run, call, (mtn_kept){.name = numbered ? numbered : field->name, .field = field});
+    mtn_free(run->ctx, numbered);
+    return kept;
 }
 
 void mtn_run_keep(mtn_run *run, mtn_field *field) {
@@ -48,20 +74,27 @@ void mtn_run_keep_optional(mtn_run *run, mtn_field *field) {
         run->kept[run->kept_count - 1].optional = true;
 }
 
+static mtn_run_output *output_for(mtn_run *run, const mtn_field *field) {
+    for (int k = 0; k < run->output_count; k++)
+        if (on_one_container(run->outputs[k].fields[0], field))
+            return &run->outputs[k];
+    mtn_run_output *longer =
+        mtn_resize(run->ctx, run->outputs, run->output_count + 1, sizeof *longer);
+    if (!longer)
+        return NULL;
+    run->outputs = longer;
+    return &longer[run->output_count++];
+}
+
 void mtn_run_track(mtn_run *run, mtn_field *field) {
-    if (!keep_field(run, __func__, field))
-        return;
-    if (run->tracked_count > 0 && run->tracked[0]->layout->container != field->layout->container)
-        mtn_fail(run->ctx, MTN_FAILED,
-                 "cannot track \"%s\" and \"%s\", which are on different containers; use "
-                 "mtn_run_keep for one",
-                 run->tracked[0]->name, field->name);
+    mtn_run_output *output = keep_field(run, __func__, field) ? output_for(run, field) : NULL;
     mtn_field **longer =
-        mtn_resize(run->ctx, run->tracked, run->tracked_count + 1, sizeof(mtn_field *));
+        output ? mtn_resize(run->ctx, output->fields, output->count + 1, sizeof(mtn_field *))
+               : NULL;
     if (!longer)
         return;
-    run->tracked = longer;
-    run->tracked[run->tracked_count++] = field;
+    output->fields = longer;
+    output->fields[output->count++] = field;
 }
 
 void mtn_run_keep_real(mtn_run *run, const char *name, double *value) {

@@ -1,6 +1,6 @@
 /* Runs a farm under the run loop, with a task for a step. The ranks meet only when something is
  * due, since a meeting empties their pipelines. */
-#include "run.h"
+#include "run/run.h"
 
 #include "farm.h"
 #include <math.h>
@@ -23,7 +23,7 @@ void mtn_farm_run(mtn_farm *farm) {
     if (!farm || !mtn_ok(farm->ctx))
         return;
     MTN_COLLECTIVE(farm->ctx);
-    mtn_run shown = {.ctx = farm->ctx, .steps = farm->desc.tasks, .farm = farm};
+    mtn_run shown = {.ctx = farm->ctx, .steps = farm->desc.tasks, .tasks.owner = farm};
     mtn_farm_begin(farm);
     mtn_progress_start(&shown);
     mtn_farm_work(farm, (mtn_farm_order){.end = shown.steps, .watch = watch, .user = &shown});
@@ -52,8 +52,7 @@ static void keep_state(mtn_run *run, mtn_farm *farm) {
 }
 
 /* `last` is the size of the round before, or 0. */
-static int64_t round_size(const mtn_run *run, int64_t last) {
-    const mtn_farm *farm = run->farm;
+static int64_t round_size(const mtn_run *run, const mtn_farm *farm, int64_t last) {
     const mtn_trial trial = mtn_trial_of(run->ctx);
     if (trial.steps)
         return mtn_trial_steps_allowed(run, INFINITY);
@@ -69,6 +68,14 @@ static int64_t round_size(const mtn_run *run, int64_t last) {
     return turn * (int64_t)fmax(1, wanted / (double)turn);
 }
 
+static void retry(void *farm) {
+    mtn_farm_retry(farm);
+}
+
+static void conclude(void *farm) {
+    mtn_farm_conclude(farm);
+}
+
 void mtn_run_farm(mtn_run *run, mtn_farm *farm) {
     if (!run || !farm || !mtn_ok(run->ctx))
         return;
@@ -79,11 +86,11 @@ void mtn_run_farm(mtn_run *run, mtn_farm *farm) {
                  (long long)farm->desc.tasks);
         return;
     }
-    run->farm = farm;
+    run->tasks = (mtn_run_tasks){farm, retry, conclude};
     mtn_farm_begin(farm);
     keep_state(run, farm);
     for (int64_t last = 0; mtn_run_next(run) > 0;) {
-        const int64_t size = mtn_min(round_size(run, last), mtn_run_steps_until_due(run));
+        const int64_t size = mtn_min(round_size(run, farm, last), mtn_run_steps_until_due(run));
         const mtn_farm_order order = {.first = run->step,
                                       .end = run->step + size,
                                       .may_end_early = run->controls.checkpoint != NULL,
