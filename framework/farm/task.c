@@ -53,6 +53,10 @@ void mtn_task_fail(mtn_task *task, const char *format, ...) {
     va_end(arguments);
 }
 
+void mtn_task_fail_text(mtn_task *task, const char *text) {
+    mtn_task_fail(task, "%s", text ? text : "");
+}
+
 void mtn_task_serve(mtn_task *task) {
     mtn_farm_worker *worker = (mtn_farm_worker *)task;
     if (task->thread > 0 || !mtn_ok(worker->farm->ctx))

@@ -17,3 +17,14 @@ mtn_phrase mtn_layout_place(const mtn_layout *layout, int64_t id) {
     snprintf(place.text, sizeof place.text, "id %lld", (long long)id);
     return place;
 }
+
+void mtn_layout_migrate(mtn_layout *layout, const int *owners) {
+    if (!layout || !mtn_ok(layout->ctx))
+        return;
+    MTN_COLLECTIVE(layout->ctx);
+    if (layout->type->move)
+        layout->type->move(layout, owners);
+    else
+        mtn_fail(layout->ctx, MTN_FAILED,
+                 "%s: this layout cannot move; make another, and transfer its fields", __func__);
+}

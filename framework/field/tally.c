@@ -231,3 +231,8 @@ double mtn_tally_value(const mtn_tally *tally) {
         return double_of((uint64_t)ordered(state->extreme));
     return tally->op == MTN_MIN ? INFINITY : -INFINITY;
 }
+
+void mtn_tally_start(mtn_tally *tally, mtn_op op) {
+    if (tally)
+        *tally = (mtn_tally)MTN_TALLY(op);
+}

@@ -134,6 +134,28 @@ static void count_node_slots(mtn_grid *grid) {
     mtn_free(ctx, slots);
 }
 
+/* Rows have whole multiples of the alignment, so any slots that are left over lie before them. */
+static void describe_arrays(mtn_grid *grid) {
+    const mtn_subdomain *mine = &grid->mine;
+    grid->blank.array_slot = mine->slots % ROW_ALIGNMENT;
+    const int64_t ends[3] = {mine->stride[1], mine->stride[2],
+                             mine->slots - grid->blank.array_slot};
+    for (int axis = 0; mine->slots > 0 && axis < 3; axis++)
+        grid->blank.array_size[axis] = ends[axis] / mine->stride[axis];
+}
+
+ptrdiff_t mtn_box_extents(const mtn_box *box, int64_t first[3], int64_t size[3]) {
+    static const mtn_box nothing;
+    box = box ? box : &nothing;
+    for (int axis = 0; axis < 3; axis++) {
+        size[axis] = box->array_size[axis];
+        first[axis] = box->first[axis];
+        if (size[axis] > 0)
+            first[axis] -= (box->slot - box->array_slot) / box->stride[axis] % size[axis];
+    }
+    return box->array_slot;
+}
+
 static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) {
     mtn_context *ctx = grid->ctx;
     int size[3] = {desc->process_grid[0], desc->process_grid[1], desc->process_grid[2]};
@@ -156,6 +178,7 @@ static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) 
     grid->mine = mtn_subdomain_at(grid, grid->processes.place);
     for (int axis = 0; axis < 3; axis++)
         grid->blank.stride[axis] = grid->mine.stride[axis];
+    describe_arrays(grid);
     count_node_slots(grid);
 }
 

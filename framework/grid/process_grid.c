@@ -121,3 +121,7 @@ MPI_Comm mtn_grid_comm(mtn_grid *grid) {
     MPI_Comm_free(&ordered);
     return processes->cartesian;
 }
+
+int mtn_grid_comm_fortran(mtn_grid *grid) {
+    return MPI_Comm_c2f(mtn_grid_comm(grid));
+}

@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+static void move(mtn_layout *layout, const int *owners) {
+    mtn_particles_move(layout->container, owners);
+}
+
 static mtn_geometry geometry(const mtn_layout *layout) {
     const mtn_particles *particles = layout->container;
     mtn_points_form points = {.carried = particles->carried};
@@ -32,6 +36,7 @@ static void set_ids(mtn_layout *layout, int64_t count, const int64_t *ids, int64
 
 const mtn_container_type mtn_particles_type = {
     .update_ghosts = mtn_ghosts_update,
+    .move = move,
     .geometry = geometry,
     .place = place_of_particle,
     .population = population,

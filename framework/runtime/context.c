@@ -201,6 +201,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
     job->side = ctx->comm = ctx->node = MPI_COMM_NULL;
     job->main_thread = pthread_self();
     pthread_mutex_init(&job->lock, NULL);
+    mtn_errors_enlist(job);
     mtn_timers_start(job);
     if (!alone)
         join_ranks(ctx, comm);
@@ -297,7 +298,8 @@ int mtn_finish(mtn_context *ctx) {
         mtn_fail(ctx, MTN_FAILED, "mtn_finish needs the context from mtn_start, not a team");
     job->call = NULL;
     mtn_call_enter(ctx, __func__);
-    mtn_options_close(ctx);
+    mtn_errors_delist(job);
+    mtn_options_finish(ctx);
     if (job->open_streams > 0)
         mtn_fail(ctx, MTN_FAILED,
                  "the program finished in the middle of a stream; call mtn_stream_destroy first");

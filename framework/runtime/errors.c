@@ -71,6 +71,37 @@ void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) {
     announce_if_failed(ctx->job);
 }
 
+/* The process's jobs, for a kernel that cannot name its own. Nearly always there is one. */
+static mtn_job *live_jobs;
+static pthread_mutex_t live_jobs_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void mtn_errors_enlist(mtn_job *job) {
+    pthread_mutex_lock(&live_jobs_lock);
+    job->next_live = live_jobs;
+    live_jobs = job;
+    pthread_mutex_unlock(&live_jobs_lock);
+}
+
+void mtn_errors_delist(mtn_job *job) {
+    pthread_mutex_lock(&live_jobs_lock);
+    mtn_job **link = &live_jobs;
+    while (*link != job)
+        link = &(*link)->next_live;
+    *link = job->next_live;
+    pthread_mutex_unlock(&live_jobs_lock);
+}
+
+void mtn_kernel_fail(const char *text) {
+    pthread_mutex_lock(&live_jobs_lock);
+    bool any_in_a_call = false;
+    for (const mtn_job *job = live_jobs; job; job = job->next_live)
+        any_in_a_call |= job->call != NULL;
+    for (mtn_job *job = live_jobs; job; job = job->next_live)
+        if (job->call || !any_in_a_call)
+            mtn_fail_text(&job->world, MTN_FAILED, text && *text ? text : "a kernel failed");
+    pthread_mutex_unlock(&live_jobs_lock);
+}
+
 /* Ends the work with status 0, as every rank does for --help. */
 void mtn_errors_stop(mtn_job *job) {
     job->errors.lasting = true;

@@ -47,6 +47,7 @@ typedef struct {
     bool *used;
     const mtn_yaml *config, *tuned; /* the --config file, and the platform profile's options */
     mtn_option *declared;
+    bool late; /* declarations go on after they have closed */
     bool closed, help, version, json, quiet, timing, check;
 } mtn_options;
 
@@ -104,6 +105,7 @@ typedef struct {
 
 struct mtn_job {
     mtn_context world;
+    mtn_job *next_live;
     mtn_team *teams; /* this rank's, oldest first */
     mtn_context
         *program; /* the ranks that run this program: `world`, or a team in an MPMD launch */
@@ -169,6 +171,8 @@ void mtn_steps_restart(mtn_context *ctx);
 
 /* errors.c */
 bool mtn_side_receive(mtn_job *job, int tag, void *message, int size); /* if one has come */
+void mtn_errors_enlist(mtn_job *job); /* from its start to its finish, for mtn_kernel_fail */
+void mtn_errors_delist(mtn_job *job);
 void mtn_errors_stop(mtn_job *job);
 void mtn_errors_poll(mtn_job *job);
 bool mtn_errors_settle(mtn_job *job); /* true on every rank if none has an error */
@@ -195,6 +199,7 @@ void mtn_wait_regardless(mtn_job *job, int count, MPI_Request *requests);
 const char *mtn_option_declare(mtn_context *ctx, const char *name, const char *placeholder,
                                const char *fallback, const char *help);
 mtn_option *mtn_option_find(const mtn_options *options, const char *name);
+void mtn_options_finish(mtn_context *ctx); /* closes them for good */
 
 /* options/standard_options.c */
 void mtn_options_start(mtn_context *ctx, int argc, char **argv, const mtn_program_desc *program);

@@ -28,6 +28,9 @@ MTN_API mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_progra
  * started it, and returns the exit status, which is the same on every rank. Collective. */
 MTN_API int mtn_finish(mtn_context *ctx);
 
+/* The MTN_VERSION of the library that is running. */
+MTN_API const char *mtn_version(void);
+
 MTN_API int mtn_rank(const mtn_context *ctx);
 MTN_API int mtn_ranks(const mtn_context *ctx);
 MTN_API int mtn_threads(const mtn_context *ctx);
@@ -38,6 +41,15 @@ MTN_API int mtn_vector_bits(mtn_context *ctx);
 /* Latches an error, unless one is latched. One rank is enough: the others stop at their next wait,
  * and mtn_finish prints the message once. Any thread may call it. */
 MTN_API void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) MTN_PRINTF(3);
+
+/* The same for a finished text. Every call that takes a format has such a twin, for languages that
+ * cannot pass `...`. */
+MTN_API void mtn_fail_text(mtn_context *ctx, mtn_status status, const char *text);
+
+/* mtn_fail with MTN_FAILED, for a kernel or callback that does not have the context at hand. It
+ * returns, and so should the kernel. A process with several contexts from mtn_start_on fails those
+ * that are in a collective call, or else all. Any thread may call it. */
+MTN_API void mtn_kernel_fail(const char *text);
 
 /* False once this rank knows of an error, or after --help or --version. Any thread may call it. */
 MTN_API bool mtn_ok(const mtn_context *ctx);
@@ -56,6 +68,8 @@ MTN_API bool mtn_error_clear(mtn_context *ctx);
 /* Prints a line on standard error from rank 0, after the program's name. --quiet hides notes. */
 MTN_API void mtn_note(const mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
 MTN_API void mtn_warn(const mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
+MTN_API void mtn_note_text(const mtn_context *ctx, const char *text);
+MTN_API void mtn_warn_text(const mtn_context *ctx, const char *text);
 
 /* Zeroed memory for count items, aligned to 64 bytes; a count of 0 is fine. Running out latches an
  * error. The result is NULL exactly when an error is latched, so one mtn_ok covers several calls.

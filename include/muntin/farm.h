@@ -28,6 +28,7 @@ MTN_API void *mtn_task_entry(mtn_task *task, const mtn_field *field);
 /* Drops the task's result, entries and terms. The others go on, and the farm then fails, naming
  * it. A restart tries it again, before the tasks that are left. */
 MTN_API void mtn_task_fail(mtn_task *task, const char *format, ...) MTN_PRINTF(2);
+MTN_API void mtn_task_fail_text(mtn_task *task, const char *text);
 
 /* Lets the rank pass on work and results, which it otherwise does between tasks. It is cheap; call
  * it now and then in a task that may take far longer than those before it. */

@@ -44,6 +44,11 @@ MTN_API mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index);
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
+/* Moves the layout's container, so that rank owners[i] gets what is in owned slot i. It is
+ * mtn_mesh_move for a mesh's cells, and mtn_particles_move for particles, for code that serves
+ * both. A layout that cannot move is refused. Collective. */
+MTN_API void mtn_layout_migrate(mtn_layout *layout, const int *owners);
+
 /* The plan from owners to ghosts, which the layout owns. Collective. */
 MTN_API mtn_plan *mtn_layout_plan(mtn_layout *layout);
 

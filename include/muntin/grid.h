@@ -21,7 +21,15 @@ typedef struct {
     double lower[3], spacing[3]; /* cell i has its centre at lower + (i + 0.5) * spacing */
     int side;                    /* for a boundary: 0 is low x, 1 high x, 2 low y, ... */
     int thread;                  /* below mtn_threads, for kernels that keep scratch space */
+    ptrdiff_t array_slot;        /* these two are for mtn_box_extents */
+    int64_t array_size[3];
 } mtn_box;
+
+/* The bounds of a box's arrays, with their ghosts and padding, for a language whose arrays have
+ * several axes. They are one block of size[0] x size[1] x size[2] slots, with x fastest, that
+ * starts at the slot returned, and whose first point has the indices `first`. A kernel may still
+ * touch only what its loop declares. Any thread may call it. */
+MTN_API ptrdiff_t mtn_box_extents(const mtn_box *box, int64_t first[3], int64_t size[3]);
 
 /* Runs on several threads at once. It must be a pure function of the box and its inputs, since it
  * may run twice on a point, on ghosts, and out of step order. */

@@ -17,4 +17,11 @@ MTN_API MPI_Comm mtn_comm(const mtn_context *ctx);
  * numbered otherwise than the context's. Collective. */
 MTN_API MPI_Comm mtn_grid_comm(mtn_grid *grid);
 
+/* The same three with Fortran's handles: the integers of `use mpi`, the MPI_VAL of `use mpi_f08`,
+ * and mpi4py's py2f(). */
+MTN_API mtn_context *mtn_start_on_fortran(int comm, int argc, char **argv,
+                                          const mtn_program_desc *program);
+MTN_API int mtn_comm_fortran(const mtn_context *ctx);
+MTN_API int mtn_grid_comm_fortran(mtn_grid *grid);
+
 #endif

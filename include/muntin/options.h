@@ -48,6 +48,7 @@ MTN_API void mtn_option_mark_control(mtn_context *ctx, const char *name);
  * the --config file. */
 MTN_API void mtn_option_refuse(mtn_context *ctx, const char *name, const char *format, ...)
     MTN_PRINTF(3);
+MTN_API void mtn_option_refuse_text(mtn_context *ctx, const char *name, const char *text);
 
 /* The next word that is not an option or an option's value. It is required: if it is missing the
  * result is "", and closing the options refuses the command. Declare flags before arguments. */
@@ -56,5 +57,11 @@ MTN_API const char *mtn_argument(mtn_context *ctx, const char *name, const char 
 /* Ends the declarations: answers --help and --version, and refuses what was not declared. Returns
  * mtn_ok. The first container, file read or layout does this, so few programs need to. */
 MTN_API bool mtn_options_close(mtn_context *ctx);
+
+/* Lets options be declared after they have closed, for a program that makes one problem after
+ * another and cannot know them all before the first. Containers, solvers and runs then take their
+ * options whenever they are made. Only mtn_finish can refuse an unknown option, and --help lists
+ * those declared before the first container. Call it before that container. */
+MTN_API void mtn_options_allow_late(mtn_context *ctx);
 
 #endif

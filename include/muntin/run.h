@@ -23,6 +23,9 @@ MTN_API int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback);
  * mtn_run_log come before its first step. Collective. */
 MTN_API mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
 
+/* The same with MTN_ENDLESS. */
+MTN_API mtn_run *mtn_run_open_endless(mtn_context *ctx);
+
 /* Chooses the value of a real option that the user left out, where the default depends on the
  * input. The result is `value`, or in a restart what the first run used. Collective. */
 MTN_API double mtn_run_default_real(mtn_run *run, const char *option, double value);

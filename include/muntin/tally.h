@@ -15,6 +15,9 @@ typedef struct {
 #define MTN_TALLY(op) {(op), {0}}
 /* clang-format on */
 
+/* Makes a tally empty, as MTN_TALLY does. */
+MTN_API void mtn_tally_start(mtn_tally *tally, mtn_op op);
+
 /* These four touch only their arguments, so each thread may keep a tally of its own. */
 MTN_API void mtn_tally_add(mtn_tally *tally, int64_t count, const double *terms);
 MTN_API void mtn_tally_add_products(mtn_tally *tally, int64_t count, const double *x,

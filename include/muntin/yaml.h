@@ -38,5 +38,6 @@ MTN_API int mtn_yaml_choice(mtn_context *ctx, const mtn_yaml *node, const char *
 /* Latches MTN_BAD_INPUT with "FILE:LINE: " before the message. */
 MTN_API void mtn_yaml_refuse(mtn_context *ctx, const mtn_yaml *node, const char *format, ...)
     MTN_PRINTF(3);
+MTN_API void mtn_yaml_refuse_text(mtn_context *ctx, const mtn_yaml *node, const char *text);
 
 #endif

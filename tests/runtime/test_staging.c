@@ -183,6 +183,15 @@ static void a_file_that_one_team_holds_is_refused_to_another(void **state) {
     assert_refused(state, "another team or job is writing ./result");
 }
 
+/* This program links nothing that can read HDF5. */
+static void without_hdf5_any_file_in_that_format_is_spared(void **state) {
+    mtn_staged *file = mtn_stage(*state, "result");
+    mtn_staged_append(file, "\211HDF\r\n\032\n", mtn_rank(*state) == 0 ? 8 : 0);
+    assert_true(mtn_staged_commit(file));
+    assert_null(mtn_stage(*state, "result"));
+    assert_refused(state, "would be lost");
+}
+
 #define FOLDER_TEST(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 int main(int argc, char **argv) {
@@ -196,6 +205,7 @@ int main(int argc, char **argv) {
         FOLDER_TEST(a_link_to_a_file_yet_to_be_made_is_followed_and_a_loop_refused),
         FOLDER_TEST(a_file_aside_that_another_job_took_over_is_not_put_in_place),
         FOLDER_TEST(a_file_that_one_team_holds_is_refused_to_another),
+        FOLDER_TEST(without_hdf5_any_file_in_that_format_is_spared),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

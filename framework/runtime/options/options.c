@@ -108,7 +108,7 @@ const char *mtn_option_declare(mtn_context *ctx, const char *name, const char *p
                  option->name);
     if (option)
         return option->value;
-    if (job->options.closed)
+    if (job->options.closed && !job->options.late)
         mtn_fail(ctx, MTN_FAILED, "declare --%s before making the first container", name);
     if (!(option = append(job, name, help)))
         return NULL;
@@ -168,7 +168,8 @@ bool mtn_options_closed(const mtn_context *ctx) {
 }
 
 bool mtn_option_available(const mtn_context *ctx, const char *name) {
-    return ctx && (!ctx->job->options.closed || mtn_option_find(&ctx->job->options, name));
+    return ctx && (!ctx->job->options.closed || ctx->job->options.late ||
+                   mtn_option_find(&ctx->job->options, name));
 }
 
 const char *mtn_argument(mtn_context *ctx, const char *name, const char *help) {
@@ -176,7 +177,7 @@ const char *mtn_argument(mtn_context *ctx, const char *name, const char *help) {
     if (!argument)
         return "";
     mtn_options *options = &ctx->job->options;
-    if (options->closed)
+    if (options->closed && !options->late)
         mtn_fail(ctx, MTN_FAILED, "declare %s before making the first container", name);
     argument->positional = true;
     for (int at = 0, end = options_end(options); at < options->count; at++) {
@@ -241,10 +242,24 @@ bool mtn_options_close(mtn_context *ctx) {
         mtn_options_print_help(options);
     if (options->help || options->version)
         mtn_errors_stop(ctx->job);
+    if (options->late)
+        return mtn_ok(ctx);
     refuse_leftovers(ctx);
     if (!mtn_option_find(options, "checkpoint-every") && ctx->job->owns_mpi &&
         !mtn_is_team(ctx->job->program))
         mtn_signals_set_mode(MTN_SIGNALS_END); /* any --checkpoint is not a run's */
     ctx->job->errors.lasting |= !mtn_ok(ctx);
     return mtn_ok(ctx);
+}
+
+void mtn_options_allow_late(mtn_context *ctx) {
+    if (!mtn_options_closed(ctx))
+        ctx->job->options.late = true;
+    else if (ctx && !ctx->job->options.late)
+        mtn_fail(ctx, MTN_FAILED, "call %s before making the first container", __func__);
+}
+
+void mtn_options_finish(mtn_context *ctx) {
+    if (mtn_options_close(ctx) && ctx->job->options.late)
+        refuse_leftovers(ctx);
 }

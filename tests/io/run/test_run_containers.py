@@ -72,6 +72,6 @@ def test_only_points_go_to_tables():
     (["--twice"], 1, 'already has something named "Coordinates"'),
 ])
 def test_a_clash_is_refused_before_the_first_step(arguments, status, words):
-    shutil.copy(Path(__file__).parents[1] / "compatibility/version_1/grid.h5", "old.container2.h5")
+    shutil.copy(Path(__file__).parents[2] / "compatibility/version_1/grid.h5", "old.container2.h5")
     assert words in refusal(PROGRAM, "--output", "out.h5", "--every", 2, *arguments, status=status)
     assert names() == {"old.container2.h5"}
