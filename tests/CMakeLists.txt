@@ -55,6 +55,7 @@ target_sources(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/scale/fit.c)
 target_include_directories(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_sources(tools.probe_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/probe/fit.c)
 target_include_directories(tools.probe_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+target_link_options(field.algebra PRIVATE LINKER:--wrap=calloc)
 target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count allocations
 target_link_options(field.transfer PRIVATE LINKER:--wrap=calloc)
 target_link_options(field.loop PRIVATE LINKER:--wrap=mtn_exchange_begin,--wrap=mtn_exchange_end)

@@ -3,6 +3,7 @@
 
 #include "vector_loop.h"
 #include <math.h>
+#include <sys/resource.h>
 
 enum { KINDS = 5, WIDTH = 2, UNTOUCHED = 77 };
 
@@ -231,6 +232,51 @@ static void a_thread_keeps_its_even_share_from_sweep_to_sweep(void **state) {
     }
 }
 
+static void count_page_faults(int threads, long *faults) {
+#pragma omp parallel num_threads(threads)
+    {
+        struct rusage usage;
+        getrusage(RUSAGE_THREAD, &usage);
+        faults[mtn_thread_index()] = usage.ru_minflt;
+    }
+}
+
+static void every_thread_first_touches_a_large_field(void **state) {
+    mtn_context *ctx = *state;
+    const int threads = ctx->threads;
+    mtn_layout *layout = mtn_layout_of_blocks(ctx, (int64_t)4096 * threads * ctx->ranks);
+    long before[threads], after[threads];
+    for (int k = 0; k < 2; k++) /* the first has faults of its own */
+        count_page_faults(threads, before);
+    mtn_field_create(layout, "two huge pages a thread", MTN_DOUBLE, 128);
+    count_page_faults(threads, after);
+    for (int thread = 1; thread < threads; thread++)
+        assert_true(after[thread] > before[thread]);
+}
+
+static _Atomic int allocations;
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+void *__real_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_calloc(size_t count, size_t size) {
+    allocations++;
+    return __real_calloc(count, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void a_tiny_field_on_one_rank_needs_no_memory(void **state) {
+    mtn_context *alone = mtn_team_by_color(*state, mtn_rank(*state));
+    mtn_field *x = mtn_field_create(mtn_layout_of_blocks(alone, 6), "x", MTN_DOUBLE, 3);
+    double low[3], high[3];
+    assert_true(allocations > 0);
+    allocations = 0;
+    mtn_field_fill(x, 1);
+    mtn_field_axpby(x, 2, x, 1);
+    mtn_field_bounds(x, low, high);
+    assert_true(mtn_field_norm(x, MTN_NORM_1) == 54);
+    assert_int_equal(allocations, 0);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(algebra_changes_the_owned_values_of_any_layout),
@@ -240,6 +286,8 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(mistakes_are_refused),
         PARALLEL_TEST(a_set_merges_threads_and_ranks_and_is_then_empty),
         PARALLEL_TEST(a_thread_keeps_its_even_share_from_sweep_to_sweep),
+        PARALLEL_TEST(every_thread_first_touches_a_large_field),
+        PARALLEL_TEST(a_tiny_field_on_one_rank_needs_no_memory),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
