@@ -38,8 +38,10 @@ typedef struct {
             EACH_VALUE(type, x[i] / y[i]);                                                         \
         }                                                                                          \
     }
+/* NOLINTBEGIN(bugprone-branch-clone): it cannot see into OpenMP loops */
 COMBINER(combine_doubles, double)
 COMBINER(combine_floats, float)
+/* NOLINTEND(bugprone-branch-clone) */
 
 static void fill_integers(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     (void)tallies;
@@ -88,7 +90,7 @@ static bool can_combine(const mtn_field *z, const mtn_field *x, bool reals, cons
 static void combine(combination job, const char *call) {
     mtn_field *z = job.z;
     const bool reals = job.what > COPY;
-    if (!can_combine(z, job.x, reals, call) || !can_combine(z, job.y, reals, call))
+    if (!can_combine(z, job.x, reals, call) || !can_combine(z, job.y, reals, call) || !z)
         return;
     if (job.what == AXPBY && job.a == 0)
         job = (combination){SCALE, z, job.y, job.y, job.b, 0};

@@ -98,7 +98,7 @@ static void norms_and_bounds_are_exact_in_any_units(void **state) {
             mtn_type type;
             double unit;
         } cases[] = {{MTN_DOUBLE, 1},        {MTN_DOUBLE, 0x1p1000}, {MTN_DOUBLE, 0x1p-1000},
-                     {MTN_DOUBLE, 0x1p-530}, {MTN_DOUBLE, 0},        {MTN_FLOAT, 0x1p100}};
+                     {MTN_DOUBLE, 0x1p-540}, {MTN_DOUBLE, 0},        {MTN_FLOAT, 0x1p100}};
         for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
             mtn_field *x = patterned(layout, cases[c].type, 0);
             const double unit = cases[c].unit;
