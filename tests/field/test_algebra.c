@@ -248,7 +248,7 @@ static void every_thread_first_touches_a_large_field(void **state) {
     long before[threads], after[threads];
     for (int k = 0; k < 2; k++) /* the first has faults of its own */
         count_page_faults(threads, before);
-    mtn_field_create(layout, "two huge pages a thread", MTN_DOUBLE, 128);
+    mtn_field_edit(mtn_field_create(layout, "two huge pages a thread", MTN_DOUBLE, 128));
     count_page_faults(threads, after);
     for (int thread = 1; thread < threads; thread++)
         assert_true(after[thread] > before[thread]);
