@@ -12,6 +12,13 @@ fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, i
         domain.mesh = mtn_mesh_raise_order(domain.mesh);
     domain.dimension = mtn_mesh_dimension(domain.mesh);
     domain.references = fem_references_create(ctx);
+    double linear = 1;
+    for (int64_t cell = fem_slots(&domain, domain.dimension); mtn_ok(ctx) && linear && cell-- > 0;)
+        linear =
+            domain.references[mtn_mesh_element(domain.mesh, domain.dimension, cell, NULL)].order <
+            2;
+    fem_least(ctx, 1, &linear);
+    domain.quadratic = linear == 0;
     return domain;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     const char *path;
     mtn_mesh *mesh;
     int dimension;
+    bool quadratic; /* whether any cell is */
     const fem_reference *references;
 } fem_domain;
 
@@ -35,6 +36,13 @@ static inline fem_element fem_element_of(const fem_domain *domain, const mtn_ele
     const int64_t first = which * reference->nodes;
     return (fem_element){reference, batch->elements[which], &batch->nodes[first],
                          &batch->coordinates[3 * first], .thread = batch->thread};
+}
+
+/* Assembly takes elements in no order in memory, so a kernel asks early for their nodes' values. */
+static inline void fem_prefetch(const mtn_element_batch *batch, const double *field,
+                                int components) {
+    for (int64_t at = batch->count * mtn_shape_nodes(batch->shape); at-- > 0;)
+        __builtin_prefetch(&field[batch->nodes[at] * components]);
 }
 
 /* The first group that a cell is in, or -1; and its name, or NULL. */

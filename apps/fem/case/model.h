@@ -30,7 +30,8 @@ static inline int32_t *fem_setters(const fem_model *model, int dimension, int64_
 mtn_field *fem_create_vector(const fem_model *model, const char *name);
 
 static inline const fem_expression *fem_material(const fem_model *model, const fem_element *cell) {
-    return model->study->materials.items[model->materials[cell->slot] - 1].values;
+    const fem_entries *materials = &model->study->materials;
+    return materials->items[materials->count > 1 ? model->materials[cell->slot] - 1 : 0].values;
 }
 
 /* Gives the held unknowns of a field their values at the case's present time. Collective. */

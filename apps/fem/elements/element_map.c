@@ -44,45 +44,18 @@ void fem_interpolate(const fem_element *element, const fem_sample *sample, const
     }
 }
 
-FEM_INLINE void slopes_sized(const fem_element *cell, const fem_rule *rule, const double *field,
-                             int count, int nodes, int dimension, double slopes[][3][3]) {
-    const bool straight = rule->count > 1 && fem_is_straight(cell);
-    double rises[FEM_MOST_NODES][3], duals[3][3] = {{0}};
-    for (int n = 1; n < nodes; n++)
-        for (int i = 0; i < count; i++)
-            rises[n][i] = field[cell->nodes[n] * count + i] - field[cell->nodes[0] * count + i];
-    for (int q = 0; q < rule->count; q++) {
-        const fem_sample *sample = &rule->samples[q];
-        if (q == 0 || !straight) {
-            const fem_frame frame = fem_frame_sized(cell, sample, nodes, dimension);
-            fem_frame_invert(&frame, dimension, duals);
-        }
-        for (int i = 0; i < count; i++) {
-            double along[3] = {0};
-            for (int n = 1; n < nodes; n++)
-                for (int axis = 0; axis < dimension; axis++)
-                    along[axis] += rises[n][i] * sample->slope[n][axis];
-            for (int j = 0; j < 3; j++)
-                slopes[q][i][j] =
-                    along[0] * duals[0][j] + along[1] * duals[1][j] + along[2] * duals[2][j];
-        }
-    }
-}
-
 MTN_KERNEL static void find_slopes(const fem_element *cell, const fem_rule *rule,
                                    const double *field, int count, double slopes[][3][3]) {
     const fem_reference *reference = cell->reference;
-    if (reference->shape == MTN_TET4 && count == 1)
-        slopes_sized(cell, rule, field, 1, 4, 3, slopes);
-    else if (reference->shape == MTN_TET10 && count == 1)
-        slopes_sized(cell, rule, field, 1, 10, 3, slopes);
+    if (reference->shape == MTN_TET10 && count == 1)
+        fem_slopes_sized(cell, rule, field, 1, 10, 3, slopes);
     else if (reference->shape == MTN_TET10)
-        slopes_sized(cell, rule, field, count, 10, 3, slopes);
+        fem_slopes_sized(cell, rule, field, count, 10, 3, slopes);
     else if (reference->dimension == 3)
-        slopes_sized(cell, rule, field, count, reference->nodes, 3, slopes);
+        fem_slopes_sized(cell, rule, field, count, reference->nodes, 3, slopes);
     else
-        slopes_sized(cell, rule, field, count, reference->nodes, reference->dimension == 2 ? 2 : 1,
-                     slopes);
+        fem_slopes_sized(cell, rule, field, count, reference->nodes,
+                         reference->dimension == 2 ? 2 : 1, slopes);
 }
 
 void fem_slopes(const fem_element *cell, const fem_rule *rule, const double *field, int count,

@@ -46,9 +46,17 @@ MTN_KERNEL static void conduct(const fem_element *cell, const fem_expression *va
         conduct_sized(cell, values, reference->nodes, reference->dimension, matrix, vector);
 }
 
-static void find_flux(const fem_element *cell, const fem_expression *values, const double *solution,
-                      const fem_rule *rule, double *fluxes) {
+MTN_KERNEL static void find_flux(const fem_element *cell, const fem_expression *values,
+                                 const double *solution, const fem_rule *rule, double *fluxes) {
     double slopes[FEM_MOST_NODES][3][3];
+    if (cell->reference->shape == MTN_TET4 && rule->count == 1 &&
+        !fem_varies(&values[CONDUCTIVITY])) {
+        double slope[1][3][3]; /* which stays in registers */
+        fem_slopes_sized(cell, &(fem_rule){1, rule->samples}, solution, 1, 4, 3, slope);
+        for (int i = 0; i < 3; i++)
+            fluxes[i] = -values[CONDUCTIVITY].constant * slope[0][0][i];
+        return;
+    }
     fem_slopes(cell, rule, solution, 1, slopes);
     for (int q = 0; q < rule->count; q++) {
         const double conductivity = fem_value_in(&values[CONDUCTIVITY], cell, &rule->samples[q]);

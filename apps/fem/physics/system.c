@@ -70,6 +70,8 @@ static void assemble_batch(const mtn_element_batch *batch, void *user) {
     const bool cells = reference->dimension == domain->dimension;
     const int64_t size = (int64_t)reference->nodes * job->model->study->physics->components;
     double unwanted[FEM_MOST_UNKNOWNS] = {0};
+    for (int k = 0; job->state && k < 2; k++)
+        fem_prefetch(batch, batch->in[k], job->state->components);
     for (int64_t e = 0; e < batch->count; e++) {
         const fem_element element = fem_element_of(domain, batch, e);
         double *matrix = batch->matrices ? &batch->matrices[e * size * size] : NULL;

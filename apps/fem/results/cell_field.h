@@ -15,7 +15,7 @@ typedef struct {
     const int32_t *regions; /* positive; by cell slot, and then by node if the stride is above 1 */
     int stride;
     int64_t region_count; /* no region is above it */
-    int components;
+    int components;       /* 3 or 6 */
     fem_sampler *sample;
     const void *user;
     mtn_field *source; /* on the nodes: what the sampler reads */

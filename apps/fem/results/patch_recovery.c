@@ -335,11 +335,10 @@ fem_patches fem_fit_patches(const fem_cell_field *field) {
     const fem_domain *domain = field->domain;
     fitting fit = {field, mtn_field_view(mtn_mesh_coordinates(domain->mesh)),
                    .patches = {.components = field->components}};
+    if (!domain->quadratic)
+        return fit.patches;
     const fem_cell_list quadratic = fem_cells_by_id(domain, is_quadratic, domain);
-    double none = quadratic.count == 0;
-    fem_least(domain->ctx, 1, &none);
-    if (!none)
-        fit_all(&fit, quadratic);
+    fit_all(&fit, quadratic);
     mtn_free(domain->ctx, quadratic.items);
     return fit.patches;
 }

@@ -174,6 +174,7 @@ static void add_cell(const fem_recovery *work, const fem_element *cell, double *
 static void add_to_nodes(const mtn_element_batch *batch, void *user) {
     const fem_recovery *work = user;
     const int64_t width = work->field.components + 1;
+    fem_prefetch(batch, batch->in[0], mtn_field_components(work->field.source));
     for (int64_t e = 0; e < batch->count; e++) {
         const fem_element cell = fem_element_of(work->field.domain, batch, e);
         double *sums = &batch->vectors[e * cell.reference->nodes * width];
@@ -251,8 +252,8 @@ void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, dou
     const int components = recovery->field.components;
     for (int n = 0; n < cell->reference->nodes; n++) {
         const double *found = values_at(recovery, cell->nodes[n], cell->slot, n);
-        for (int i = 0; i < components; i++)
-            values[n * components + i] = found[i];
+        for (int i = 0; i < components; i += 3)
+            memcpy(&values[n * components + i], &found[i], 3 * sizeof *found);
     }
 }
 
