@@ -26,7 +26,7 @@ typedef struct {
 static inline int mtn_hash_sides(const mtn_elements *cells, int64_t cell, uint64_t *hashes) {
     const mtn_shape_facts *shape = &mtn_shapes[cells->shapes[cell]];
     const int32_t *nodes = cells->nodes + cells->offsets[cell];
-    uint64_t corners[MTN_MOST_CORNERS], all = 1;
+    uint64_t corners[MTN_MOST_CORNERS] = {0}, all = 1;
     if (shape->dimension == 3 && shape->corners == 4) { /* the same, unrolled for tetrahedra */
         for (int k = 0; k < 4; k++)
             all += corners[k] = mtn_hash_word((uint64_t)nodes[k]) << 1;

@@ -200,6 +200,8 @@ void fem_expression_destroy(fem_expression *expression) {
 }
 
 static double evaluate(const fem_expression *formula, int thread, const double position[3]) {
+    if (!formula->parsers)
+        return formula->constant;
     memcpy(formula->parsers[thread].variables, position, 3 * sizeof(double));
     return mupEval(formula->parsers[thread].handle);
 }
@@ -233,9 +235,12 @@ static double value_inward(const fem_expression *formula, const fem_element *cel
 static double limit_at(const fem_expression *formula, const fem_element *cell,
                        const double node[3]) {
     const double inner = value_inward(formula, cell, node, 0.75);
-    return inner == value_inward(formula, cell, node, 0.25)
-               ? inner
-               : value_inward(formula, cell, node, JUST_INSIDE);
+    if (inner == value_inward(formula, cell, node, 0.25))
+        return inner;
+    const double near = value_inward(formula, cell, node, JUST_INSIDE);
+    const double at_node = evaluate(formula, cell->thread, node);
+    const bool continuous = fabs(near - at_node) <= LEAST_JUMP * (fabs(inner - near) + fabs(near));
+    return continuous ? at_node : near;
 }
 
 double fem_formula_in(const fem_expression *formula, const fem_element *element,
@@ -250,8 +255,7 @@ double fem_formula_in(const fem_expression *formula, const fem_element *element,
 uint64_t fem_side_of_jump(const fem_expression *formula, const fem_element *cell, int node) {
     const double *x = &cell->coordinates[3 * (ptrdiff_t)node];
     const double limit = limit_at(formula, cell, x), at_node = evaluate(formula, cell->thread, x);
-    const double jump = limit - at_node, rise = value_inward(formula, cell, x, 1) - limit;
-    if (!isfinite(jump) || fabs(jump) <= LEAST_JUMP * (fabs(rise) + fabs(limit)))
+    if (!isfinite(at_node) || fabs(limit - at_node) <= LEAST_JUMP * fabs(limit))
         return 0;
     /* The size to about 1%, in steps that no round number is at the edge of. */
     const double size = limit == 0 ? 0 : floor(100 * log(fabs(limit)) + M_SQRT1_2);

@@ -78,7 +78,7 @@ FEM_INLINE double imbalance_at(const estimation *work, const double *rates, cons
 /* The mean energy of a linear field over a simplex follows from its values at the corners. */
 FEM_INLINE double linear_misfit(fem_compliance compliance, const double *flux,
                                 const double *recovered, int nodes, int fluxes) {
-    double misfit = 0, total[FEM_STRESSES] = {0}, miss[FEM_STRESSES];
+    double misfit = 0, total[FEM_STRESSES] = {0}, miss[FEM_STRESSES] = {0};
     for (int n = 0; n < nodes; n++) {
         for (int i = 0; i < fluxes; i++)
             total[i] += miss[i] = flux[i] - recovered[n * fluxes + i];
@@ -114,7 +114,7 @@ FEM_INLINE void estimate_cell(const estimation *work, const mtn_element_batch *b
             measure = frame.measure;
         }
         const double weight = sample->weight * measure;
-        double miss[FEM_STRESSES];
+        double miss[FEM_STRESSES] = {0};
         for (int i = 0; i < fluxes; i++) {
             miss[i] = flux[i];
             sum.flux[i] += weight * flux[i];
