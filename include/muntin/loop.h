@@ -67,10 +67,10 @@ MTN_API void mtn_loop_iterate(mtn_loop *loop, int64_t steps);
 MTN_API double mtn_loop_result(const mtn_loop *loop, int reduction);
 
 /* A loop on any container as an operator, which the loop outlives. The loop's first `in` is x, any
- * others are coefficients, and its one `out`, or the vector that it assembles, is A x. The x and y of
- * each product take those two fields' places, and the declared ones are left alone, so the written
- * one may be b. On a grid x has its own sides, which may have values; points that they hold are not
- * unknowns. Collective. */
+ * others are coefficients, and its one `out`, or the vector that it assembles, is A x. The x and y
+ * of each product take those two fields' places, and the declared ones are left alone, so the
+ * written one may be b. On a grid x has its own sides, which may have values; points that they hold
+ * are not unknowns. Collective. */
 MTN_API mtn_operator *mtn_loop_operator(mtn_loop *loop);
 
 /* mtn_operator_solver for a loop, which outlives the solver. `desc` may be NULL. Collective. */

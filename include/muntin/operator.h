@@ -1,8 +1,8 @@
 /* Linear operators on any layout, and the Krylov solvers that work on them.
  *
  * An operator is a callback, a matrix (<muntin/sparse.h>) or a loop (<muntin/loop.h>), and a
- * preconditioner is an operator too. Vectors are MTN_DOUBLE fields on the operator's layout. A solve
- * has the same bits on any ranks and threads if its operators have. */
+ * preconditioner is an operator too. Vectors are MTN_DOUBLE fields on the operator's layout. A
+ * solve has the same bits on any ranks and threads if its operators have. */
 #ifndef MUNTIN_OPERATOR_H
 #define MUNTIN_OPERATOR_H
 
@@ -20,8 +20,8 @@ typedef struct {
     void *user;     /* passed on to `apply`, and not copied */
     int components; /* of the vectors; 1 by default */
     bool pointwise; /* `apply` reads no ghost of x; otherwise they are brought up to date for it */
-    /* A's diagonal, or NULL if it is not known. Each solve reads it, for Jacobi's preconditioner and
-     * to weigh the rows, so it must outlive the operator. */
+    /* A's diagonal, or NULL if it is not known. Each solve reads it, for Jacobi's preconditioner
+     * and to weigh the rows, so it must outlive the operator. */
     const mtn_field *diagonal;
 } mtn_operator_desc;
 #define MTN_OPERATOR(...)                                                                          \
@@ -61,16 +61,17 @@ typedef struct {
     { .struct_size = sizeof(mtn_solver_desc), __VA_ARGS__ }
 
 /* Declares --NAME-tolerance, --NAME-method (cg or gmres) and --NAME-monitor, and puts their values
- * and the name, which is not copied, in `desc`. On entry `desc` holds the defaults. Call it with the
- * program's other options, before the first container. A restart may change only the monitor. */
+ * and the name, which is not copied, in `desc`. On entry `desc` holds the defaults. Call it with
+ * the program's other options, before the first container. A restart may change only the monitor.
+ */
 MTN_API void mtn_solver_options(mtn_context *ctx, const char *name, mtn_solver_desc *desc);
 
 typedef struct mtn_solver mtn_solver;
 
 /* Preconditioned conjugate gradients, for a symmetric positive definite system, or GMRES. The
- * preconditioner is linear and near the system's inverse; conjugate gradients need it to be symmetric
- * and positive definite too. It and `desc` may be NULL. Both operators outlive the solver.
- * Collective. */
+ * preconditioner is linear and near the system's inverse; conjugate gradients need it to be
+ * symmetric and positive definite too. It and `desc` may be NULL. Both operators outlive the
+ * solver. Collective. */
 MTN_API mtn_solver *mtn_operator_solver(mtn_operator *system, mtn_operator *preconditioner,
                                         const mtn_solver_desc *desc);
 MTN_API void mtn_solver_destroy(mtn_solver *solver);

@@ -50,7 +50,8 @@ static void add_couplings(mtn_context *ctx, const model *a, bool by_id) {
             rows[count] = by_id ? i : row;
             columns[count++] = by_id ? j : column;
         }
-    (by_id ? mtn_matrix_add_by_id : mtn_matrix_add_by_slot)(a->matrix, count, rows, columns, values);
+    (by_id ? mtn_matrix_add_by_id : mtn_matrix_add_by_slot)(a->matrix, count, rows, columns,
+                                                            values);
 }
 
 static void changes_reach_the_product_and_keep_the_packed_pattern(void **state) {
@@ -105,7 +106,8 @@ static void entries_outside_the_pattern_are_refused(void **state) {
     assert_refused(state, "same layout");
 }
 
-/* The five-point stencil, periodic along x, and without the points beyond y's sides unless asked. */
+/* The five-point stencil, periodic along x, and without the points beyond y's sides unless asked.
+ */
 static mtn_matrix *laplacian(mtn_context *ctx, mtn_field *u, bool beyond) {
     const mtn_box *box = mtn_grid_owned(u);
     const int64_t owned = mtn_layout_owned(mtn_field_layout(u));
@@ -121,7 +123,8 @@ static mtn_matrix *laplacian(mtn_context *ctx, mtn_field *u, bool beyond) {
             }
         offsets[++row] = count;
     }
-    const mtn_matrix_desc desc = MTN_MATRIX(.offsets = offsets, .columns = columns, .values = values);
+    const mtn_matrix_desc desc =
+        MTN_MATRIX(.offsets = offsets, .columns = columns, .values = values);
     return mtn_matrix_create(mtn_field_layout(u), &desc);
 }
 
@@ -140,7 +143,7 @@ static void assert_divides_mode(mtn_solver *solver, mtn_field *u, mtn_field *b, 
         load[c] = sin(along * (double)i + 1) * sin(across * (double)(j + 1));
     if (!mtn_solver_solve(solver, b, u))
         fail_msg("%s", mtn_solver_outcome(solver));
-    assert_in_range(mtn_solver_iterations(solver), 2, 16); /* Jacobi's would take one */
+    assert_in_range(mtn_solver_iterations(solver), 2, 16); /* multigrid's count, as Jacobi's is 1 */
     mtn_field_axpby(b, factor * (4 - 2 * cos(along) - 2 * cos(across)) + shift, u, -1);
     assert_true(mtn_field_norm(b, MTN_NORM_MAX) < 1e-8);
 }

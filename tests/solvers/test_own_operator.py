@@ -19,7 +19,7 @@ def test_solution_is_scipys_with_the_same_bits_on_any_ranks_and_threads(method, 
     reports = [solve("--u-method", method, ranks=ranks, threads=threads)
                for ranks, threads in layouts]
     assert len({(report["digest"], report["iterations"]) for report in reports}) == 1
-    assert reports[0]["iterations"] < 12  # 40 without the preconditioner
+    assert reports[0]["iterations"] < 12
 
     line = 2 * np.eye(SIZE) - np.eye(SIZE, k=1) - np.eye(SIZE, k=-1)
     line[0, 0] = line[-1, -1] = 3
@@ -40,7 +40,8 @@ def test_monitor_follows_the_residual_to_the_given_tolerance():
 
 
 @pytest.mark.parametrize("option, value, words", [
-    ("--u-tolerance", "0", "--u-tolerance 0: it must be above zero"), ("--u-method", "gmers", "gmres")])
+    ("--u-tolerance", "0", "--u-tolerance 0: it must be above zero"),
+    ("--u-method", "gmers", "gmres")])
 def test_bad_values_are_refused(option, value, words):
     assert words in refusal("example-own-operator", option, value, ranks=1, threads=1)
 
@@ -52,7 +53,8 @@ def test_restart_compares_only_the_options_that_change_results():
     summary(*command(1, "--checkpoint", "usual.h5"), **one)
     with h5py.File("usual.h5") as file:  # so it is the checkpoint of a program without them
         assert "pressure" not in str(file.attrs["options"])
-    summary(*command(2, "--restart", "usual.h5", "--pressure-monitor", "--pressure-method", "cg"), **one)
+    summary(*command(2, "--restart", "usual.h5", "--pressure-monitor", "--pressure-method", "cg"),
+            **one)
     for change in ["--pressure-tolerance", "1e-3"], ["--pressure-method", "gmres"]:
         assert change[0] in refusal(*command(2, "--restart", "usual.h5", *change), **one)
     summary(*command(1, "--checkpoint", "loose.h5", "--pressure-tolerance", "1e-3"), **one)

@@ -200,7 +200,7 @@ static const mtn_loop_kind assembly = {.region = "assemble",
                                        .prepare = fetch_mask,
                                        .study = study_assembly,
                                        .sweep = sweep_assembly,
-.sum = assembled_vector};
+                                       .sum = assembled_vector};
 
 static mtn_loop *create(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel, void *user,
                         const char *call) {

@@ -19,8 +19,7 @@ static mtn_level *level_create(mtn_context *ctx, mtn_sweeper sweeper, int consta
     return level;
 }
 
-static void unscale_weights(int64_t first, int64_t count, mtn_tally *tallies,
-                                  const void *user) {
+static void unscale_weights(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     (void)tallies;
     const multigrid *self = user;
     for (int64_t i = first; i < first + count; i++)
@@ -63,14 +62,15 @@ static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
     mtn_free(ctx, addresses);
 }
 
-static void copy_positions(mtn_level *level, const mtn_matrix *matrix, const mtn_field *coordinates) {
+static void copy_positions(mtn_level *level, const mtn_matrix *matrix,
+                           const mtn_field *coordinates) {
     level->positions = mtn_alloc(level->ctx, level->nodes->owned, sizeof *level->positions);
     const double *given = coordinates->data;
     if (!level->positions)
         return;
     MTN_FOR_OWNED(matrix->layout, slot)
-        memcpy(level->positions[mtn_matrix_node(matrix, slot)], given + slot * coordinates->entry.components,
-               level->constants * sizeof *given);
+        memcpy(level->positions[mtn_matrix_node(matrix, slot)],
+               given + slot * coordinates->entry.components, level->constants * sizeof *given);
 }
 
 /* The coarser matrix is R A P, where R is the transpose of the prolongator P. */
@@ -141,7 +141,8 @@ static void build_levels(multigrid *self, const mtn_solver *solver) {
     const int constants = solver->system->components;
     const mtn_field *coordinates = solver->settings.coordinates;
     const int modes = coordinates ? constants * (constants + 1) / 2 : constants;
-    mtn_level *level = self->finest = level_create(ctx, (mtn_sweeper){self->matrix->nodes, .components = constants}, constants);
+    mtn_level *level = self->finest =
+        level_create(ctx, (mtn_sweeper){self->matrix->nodes, .components = constants}, constants);
     if (!level)
         return;
     borrow_matrix(level, self->matrix);

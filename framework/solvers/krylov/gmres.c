@@ -1,9 +1,10 @@
 /* Restarted GMRES (Saad and Schultz, 1986), which lengthens its cycles when they gain little.
  *
  * It is preconditioned on the right, and minimises the residual with each row divided by its
- * diagonal or its size, so that the scale of a row does not matter. A cycle ends by trying the steps of
- * the last few again (Baker, Jessup and Manteuffel, 2005), which restores much that restarts lose.
- * If need be a cycle grows to span all unknowns, which solves any nonsingular system.
+ * diagonal or its size, so that the scale of a row does not matter. A cycle ends by trying the
+ * steps of the last few again (Baker, Jessup and Manteuffel, 2005), which restores much that
+ * restarts lose. If need be a cycle grows to span all unknowns, which solves any nonsingular
+ * system.
  */
 #include "solver.h"
 #include <float.h>
@@ -17,13 +18,12 @@ static const double FAIR_GAIN = 2, LEAST_GAIN = 1.001;
 /* What is left of a vector is rounding error if it is this small a part. */
 static const double NEGLIGIBLE = 64 * DBL_EPSILON;
 
-
 typedef struct {
     mtn_solver *solver;
     bool preconditioned; /* or by the diagonal, which strong convection can make the better */
-    double gains[2];     /* of the last cycle of this length with each; infinite if there was none */
-    int length;          /* of a cycle */
-    bool exhausted;      /* the last cycle ran out of new directions, so a longer one is no use */
+    double gains[2]; /* of the last cycle of this length with each; infinite if there was none */
+    int length;      /* of a cycle */
+    bool exhausted;  /* the last cycle ran out of new directions, so a longer one is no use */
     double *steps[REMEMBERED]; /* of the last cycles, in a ring, before preconditioning */
     int64_t step_count;
 
@@ -235,7 +235,8 @@ static double cycle(gmres *run, mtn_norms *norms, mtn_norms goal, double *x) {
     mtn_field *residual = solver->residual;
     const double size = norms->balanced * solver->weight_scale;
     weigh(solver, multiply_span, residual->data, 1 / size, run->basis[0]);
-    const int count = build_columns(run, fmax(0.5 / mtn_norms_excess(*norms, goal), NEGLIGIBLE), norms->plain);
+    const int count =
+        build_columns(run, fmax(0.5 / mtn_norms_excess(*norms, goal), NEGLIGIBLE), norms->plain);
     if (count == 0)
         return 1;
     apply_preconditioned(run, best_combination(run, count));
@@ -273,9 +274,9 @@ static bool longer_cycles_fit(const gmres *run) {
 }
 
 /* After a poor cycle, tries the other preconditioner, and then longer cycles with the better one.
- * A long cycle grows only if at its gain the residual would take too many iterations to fall by
- * `excess`. Returns MTN_SOLVE_UNFINISHED, or why there is no going on. */
-static mtn_outcome change_course(gmres *run, double excess) {
+ * A long cycle that gains at all grows only once the usual iterations are spent. Returns
+ * MTN_SOLVE_UNFINISHED, or why there is no going on. */
+static mtn_outcome change_course(gmres *run) {
     const mtn_solver *solver = run->solver;
     double *gains = run->gains;
     const bool better = gains[true] > gains[false];
@@ -286,9 +287,8 @@ static mtn_outcome change_course(gmres *run, double excess) {
         return MTN_SOLVE_UNFINISHED;
     if (run->length >= LONG) {
         const bool gaining = gains[better] >= LEAST_GAIN;
-        const double left = (double)(solver->settings.max_iterations - solver->iterations);
         const int64_t unknowns = solver->system->layout->total * solver->system->components;
-        if (gaining && 2 * run->length * log(excess) <= left * log(gains[better]))
+        if (gaining && solver->iterations < mtn_usual_iterations(solver->system))
             return MTN_SOLVE_UNFINISHED;
         if (run->exhausted || run->length >= unknowns + REMEMBERED)
             return gaining ? MTN_SOLVE_UNFINISHED : MTN_SOLVE_STAGNANT;
@@ -316,7 +316,7 @@ static mtn_outcome restart_until_done(gmres *run, mtn_norms norms, mtn_norms goa
         if (solver->iterations >= solver->settings.max_iterations)
             return MTN_SOLVE_OUT_OF_ITERATIONS;
         if (run->gains[run->preconditioned] < FAIR_GAIN)
-            outcome = change_course(run, mtn_norms_excess(norms, goal));
+            outcome = change_course(run);
     }
     return outcome;
 }

@@ -31,7 +31,8 @@ typedef struct {
     double fallback; /* for a row of which nothing is known */
 } stand_in;
 
-/* Replaces each free diagonal entry by its row's size, with the same sign, and finds the largest. */
+/* Replaces each free diagonal entry by its row's size, with the same sign, and finds the largest.
+ */
 static void size_rows(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     const stand_in *job = user;
     const mtn_solver *solver = job->solver;

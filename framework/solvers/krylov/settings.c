@@ -25,7 +25,8 @@ static const char *const OUTCOMES[] = {
     [MTN_SOLVE_NOT_SYMMETRIC] =
         "the matrix is not symmetric; set .unsymmetric = true in the solver's settings",
     [MTN_SOLVE_BAD_PRECONDITIONER] = "the preconditioner is not positive definite",
-    [MTN_SOLVE_OUT_OF_MEMORY] = "GMRES needs a longer basis than memory holds; use a better preconditioner or more nodes",
+    [MTN_SOLVE_OUT_OF_MEMORY] =
+        "GMRES needs a longer basis than memory holds; use a better preconditioner or more nodes",
     [MTN_SOLVE_STAGNANT] = "GMRES has stopped gaining; the matrix is singular, or nearly so",
     [MTN_SOLVE_NOT_FINITE] = "a value is infinite or not a number"};
 
@@ -39,7 +40,8 @@ void mtn_solver_options(mtn_context *ctx, const char *name, mtn_solver_desc *des
         return;
     }
     char *tolerance = mtn_format(ctx, "%s-tolerance", name);
-    char *method = mtn_format(ctx, "%s-method", name), *monitor = mtn_format(ctx, "%s-monitor", name);
+    char *method = mtn_format(ctx, "%s-method", name),
+         *monitor = mtn_format(ctx, "%s-monitor", name);
     if (!monitor)
         return;
     const double usual_tolerance = desc->tolerance != 0 ? desc->tolerance : DEFAULT_TOLERANCE;
@@ -109,9 +111,8 @@ static bool read_settings(const mtn_operator *system, const mtn_solver_desc *des
     if (settings->coordinates)
         check_coordinates(system, settings->coordinates);
     settings->name = mtn_format(ctx, "%s", settings->name ? settings->name : "solver");
-    /* Exact arithmetic needs at most one iteration for each unknown; rounding delays that. */
-    if (settings->max_iterations == 0)
-        settings->max_iterations = 1000 + 10 * system->layout->total * system->components;
+    if (settings->max_iterations == 0) /* GMRES may need as many again for its longest cycles */
+        settings->max_iterations = mtn_usual_iterations(system) * (settings->unsymmetric ? 2 : 1);
     return mtn_ok(ctx);
 }
 
@@ -125,8 +126,9 @@ mtn_solver *mtn_operator_solver(mtn_operator *system, mtn_operator *precondition
     MTN_COLLECTIVE(ctx);
     if (preconditioner &&
         (preconditioner->layout != layout || preconditioner->components != system->components))
-        mtn_fail(ctx, MTN_FAILED,
-                 "mtn_operator_solver: the preconditioner needs the system's layout and components");
+        mtn_fail(
+            ctx, MTN_FAILED,
+            "mtn_operator_solver: the preconditioner needs the system's layout and components");
     mtn_solver *solver = mtn_alloc(ctx, 1, sizeof *solver);
     if (!solver || !read_settings(system, desc, &solver->settings))
         return NULL;
@@ -147,7 +149,8 @@ mtn_solver *mtn_operator_solver(mtn_operator *system, mtn_operator *precondition
     solver->isolated = mtn_alloc(ctx, values, sizeof(bool));
     solver->weights = mtn_alloc(ctx, values, sizeof(double));
     solver->residual = mtn_field_create(layout, "residual", MTN_DOUBLE, system->components);
-    solver->direction = mtn_field_create(layout, "search direction", MTN_DOUBLE, system->components);
+    solver->direction =
+        mtn_field_create(layout, "search direction", MTN_DOUBLE, system->components);
     solver->image = mtn_field_create(layout, "search image", MTN_DOUBLE, system->components);
     if (given->unsymmetric)
         solver->spare = mtn_field_create(layout, "residual", MTN_DOUBLE, system->components);

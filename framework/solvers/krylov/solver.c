@@ -116,7 +116,8 @@ static void subtract_sides(int64_t first, int64_t count, mtn_tally *tallies, con
 }
 
 static void copy_sides(const mtn_solver *solver, mtn_field *x, bool with_values) {
-    mtn_field *const vectors[] = {solver->residual, solver->direction, solver->image, solver->spare};
+    mtn_field *const vectors[] = {solver->residual, solver->direction, solver->image,
+                                  solver->spare};
     for (size_t k = 0; k < sizeof vectors / sizeof(mtn_field *) && vectors[k]; k++)
         x->layout->type->copy_sides(vectors[k], x, with_values);
 }

@@ -31,6 +31,11 @@ struct mtn_solver {
 /* A solver that destroys the system with itself. */
 mtn_solver *mtn_solver_owning(mtn_operator *system, const mtn_solver_desc *desc);
 
+/* Exact arithmetic needs at most one iteration for each unknown; rounding delays that. */
+static inline int64_t mtn_usual_iterations(const mtn_operator *system) {
+    return 1000 + 10 * system->layout->total * system->components;
+}
+
 const char *mtn_outcome_text(mtn_outcome outcome);
 
 /* Makes the weights and the preconditioner, unless they are those of the system as it is. */

@@ -11,7 +11,7 @@ static const double ASYMMETRY = 1e-6;
 
 typedef struct {
     const mtn_solver *solver;
-    int stream; /* 0 for u, and 1 for v */
+    int stream;   /* 0 for u, and 1 for v */
     bool weighed; /* dividing by the diagonal's root gives all rows an equal say */
 } probe;
 
@@ -31,8 +31,7 @@ static void set_direction(int64_t first, int64_t count, mtn_tally *tallies, cons
     const probe *job = user;
     double *direction = job->solver->direction->data;
     for (int64_t i = first; i < first + count; i++)
-        direction[i] =
-            random_entry(job, i, job->stream) * job->solver->system->magnification;
+        direction[i] = random_entry(job, i, job->stream) * job->solver->system->magnification;
 }
 
 static void tally_against_other(int64_t first, int64_t count, mtn_tally *tallies,

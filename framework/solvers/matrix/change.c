@@ -41,7 +41,8 @@ typedef struct {
     const double *diagonal; /* by node, or NULL for ones */
 } change;
 
-static void change_rows(mtn_matrix *matrix, void (*how)(int64_t, int64_t, int, void *), change job) {
+static void change_rows(mtn_matrix *matrix, void (*how)(int64_t, int64_t, int, void *),
+                        change job) {
     job.matrix = matrix;
     mtn_matrix_unconstrain(matrix);
     mtn_parallel_for(matrix->ctx, matrix->rows.count, ROW_GRAIN, how, &job);
@@ -119,18 +120,20 @@ void mtn_matrix_add_diagonal(mtn_matrix *matrix, double a, const mtn_field *diag
 }
 
 static bool begin_entries(mtn_matrix *matrix, int64_t count, bool has_arrays, const char *call) {
-    if (count < 0 || (count > 0 && !has_arrays))
+    if (!matrix || !mtn_matrix_usable(matrix, call))
+        return false;
+    if (count < 0 || (count > 0 && !has_arrays)) {
         mtn_fail(matrix->ctx, MTN_FAILED,
                  "%s: give a count that is not negative, and rows, columns and values", call);
+        return false;
+    }
     mtn_matrix_unconstrain(matrix);
     return mtn_ok(matrix->ctx);
 }
 
 void mtn_matrix_add_by_slot(mtn_matrix *matrix, int64_t count, const int64_t *rows,
                             const int64_t *columns, const double *values) {
-    if (!mtn_matrix_usable(matrix, __func__))
-        return;
-    mtn_context *ctx = matrix->ctx;
+    mtn_context *ctx = matrix ? matrix->ctx : NULL;
     MTN_COLLECTIVE(ctx);
     if (!begin_entries(matrix, count, rows && columns && values, __func__))
         return;
@@ -190,9 +193,7 @@ static int compare_bytes(const void *a, const void *b, void *size) {
 /* The terms of an entry are added in the order of their bytes, whichever ranks gave them. */
 void mtn_matrix_add_by_id(mtn_matrix *matrix, int64_t count, const int64_t *rows,
                           const int64_t *columns, const double *values) {
-    if (!mtn_matrix_usable(matrix, __func__))
-        return;
-    mtn_context *ctx = matrix->ctx;
+    mtn_context *ctx = matrix ? matrix->ctx : NULL;
     MTN_COLLECTIVE(ctx);
     if (!begin_entries(matrix, count, rows && columns && values, __func__))
         return;

@@ -49,8 +49,11 @@ bool mtn_vectors_fit(const mtn_layout *layout, int components, const mtn_field *
 mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows) {
     mtn_matrix *matrix = mtn_alloc(layout->ctx, 1, sizeof *matrix);
     if (matrix)
-        *matrix = (mtn_matrix){
-            .ctx = layout->ctx, .layout = layout, .nodes = layout, .generation = layout->generation, .rows = rows};
+        *matrix = (mtn_matrix){.ctx = layout->ctx,
+                               .layout = layout,
+                               .nodes = layout,
+                               .generation = layout->generation,
+                               .rows = rows};
     return matrix;
 }
 
@@ -96,8 +99,9 @@ static void import_row(const row_import *job, int64_t row, mtn_keyed *items) {
         const int64_t node = mtn_matrix_node(job->matrix, column);
         if (node < 0) {
             refuse_column(job, row, column,
-                          job->matrix->node_of ? "is beyond a side or outside the halo; leave it out"
-                                               : "is not a slot of the layout");
+                          job->matrix->node_of
+                              ? "is beyond a side or outside the halo; leave it out"
+                              : "is not a slot of the layout");
             return;
         }
         items[k] = (mtn_keyed){job->matrix->nodes->ids[node], given};
@@ -177,8 +181,8 @@ mtn_packed *mtn_matrix_packed(mtn_matrix *matrix) {
 void mtn_matrix_multiply(mtn_matrix *matrix, mtn_field *x, mtn_field *y, mtn_tally *dot) {
     mtn_field *in = mtn_matrix_twin(matrix, MTN_TWIN_X, x, true);
     mtn_field *out = mtn_matrix_twin(matrix, MTN_TWIN_Y, y, false);
-    mtn_packed_multiply(mtn_matrix_packed(matrix), mtn_field_ghost_exchange(in), in->data, out->data,
-                        dot, NULL);
+    mtn_packed_multiply(mtn_matrix_packed(matrix), mtn_field_ghost_exchange(in), in->data,
+                        out->data, dot, NULL);
     mtn_matrix_put_back(matrix, out, y);
 }
 

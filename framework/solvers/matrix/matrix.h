@@ -13,8 +13,8 @@ struct mtn_matrix {
     mtn_layout *layout;
     int64_t generation; /* of the layout, when the matrix was made */
     int64_t changes;    /* counts the changes of values, so that a solver can tell it is stale */
-    mtn_layout *nodes; /* whose slots the rows and columns are: `layout`, if that lists its ids */
-    int32_t *node_of;  /* otherwise, for each slot of `layout`, or -1 */
+    mtn_layout *nodes;  /* whose slots the rows and columns are: `layout`, if that lists its ids */
+    int32_t *node_of;   /* otherwise, for each slot of `layout`, or -1 */
     mtn_field *twins[MTN_TWIN_ROLES]; /* and copies of vectors, on `nodes` */
     mtn_rows rows;
     mtn_packed *packed;     /* made by the first product */
@@ -28,7 +28,9 @@ mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows);
 
 /* The slot among the nodes of one of the layout, or -1 if it has no id. */
 static inline int64_t mtn_matrix_node(const mtn_matrix *matrix, int64_t slot) {
-    return slot < 0 || slot >= matrix->layout->slots ? -1 : matrix->node_of ? matrix->node_of[slot] : slot;
+    return slot < 0 || slot >= matrix->layout->slots ? -1
+           : matrix->node_of                         ? matrix->node_of[slot]
+                                                     : slot;
 }
 
 /* Makes the nodes, for a layout that does not list its ids. Collective. */

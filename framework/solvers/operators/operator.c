@@ -60,7 +60,8 @@ static void call_back(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *d
 
 static void copy_diagonal(mtn_solver *solver) {
     const mtn_field *diagonal = ((callback_operator *)solver->system)->given.diagonal;
-    memcpy(solver->diagonal, diagonal->data, (size_t)diagonal->layout->slots * diagonal->entry_size);
+    memcpy(solver->diagonal, diagonal->data,
+           (size_t)diagonal->layout->slots * diagonal->entry_size);
 }
 
 mtn_operator *mtn_operator_create(mtn_layout *layout, const mtn_operator_desc *desc) {
