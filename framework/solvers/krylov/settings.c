@@ -148,6 +148,9 @@ mtn_solver *mtn_operator_solver(mtn_operator *system, mtn_operator *precondition
     solver->diagonal = mtn_alloc(ctx, values, sizeof(double));
     solver->isolated = mtn_alloc(ctx, values, sizeof(bool));
     solver->weights = mtn_alloc(ctx, values, sizeof(double));
+    /* An operator may fill these two from any thread; the others are first written by sweeps. */
+    mtn_layout_touch(layout, solver->diagonal, system->components * sizeof(double));
+    mtn_layout_touch(layout, solver->isolated, system->components * sizeof(bool));
     solver->residual = mtn_field_create(layout, "residual", MTN_DOUBLE, system->components);
     solver->direction =
         mtn_field_create(layout, "search direction", MTN_DOUBLE, system->components);
