@@ -123,7 +123,8 @@ uint64_t mtn_write_result(const char *path, int count, mtn_field *const *fields)
     mtn_context *ctx = fields[0]->layout->ctx;
     const uint64_t digest = write_checked(ctx, path, count, fields);
     for (int k = 0; k < count && mtn_digest_log_of(ctx)->on && mtn_ok(ctx); k++)
-        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, fields[k]->name, mtn_field_digest(1, &fields[k]));
+        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, fields[k]->name,
+                            mtn_field_digest(1, &fields[k]));
     if (path)
         mtn_note(ctx, "wrote %s", path);
     return digest;
