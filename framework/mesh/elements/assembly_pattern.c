@@ -26,6 +26,10 @@ static void walk_elements(const pattern *job, int64_t block, const candidates *f
         const mtn_row_blocks *blocks = &job->blocks[dimension];
         const mtn_elements *elements = &job->mesh->elements[dimension];
         for (int64_t at = blocks->offsets[block]; at < blocks->offsets[block + 1]; at++) {
+            if (at + 32 < blocks->offsets[block + 1]) { /* ascending id is no order in memory */
+                __builtin_prefetch(&elements->offsets[blocks->elements[at + 32]]);
+                __builtin_prefetch(&elements->nodes[elements->offsets[blocks->elements[at + 16]]]);
+            }
             const int64_t *span = elements->offsets + blocks->elements[at];
             const int32_t *nodes = elements->nodes + span[0];
             const int64_t count = span[1] - span[0];

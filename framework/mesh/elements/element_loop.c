@@ -51,6 +51,11 @@ static void gather_batch(const mtn_element_loop *job, const int32_t *slots, mtn_
             break;
         if (chosen && !chosen[slot])
             continue;
+        if (slots && queue->first + 32 < queue->end) { /* ascending id is no order in memory */
+            __builtin_prefetch(&elements->offsets[slots[queue->first + 32]]);
+            __builtin_prefetch(&elements->shapes[slots[queue->first + 32]]);
+            __builtin_prefetch(&elements->nodes[elements->offsets[slots[queue->first + 16]]]);
+        }
         for (int64_t a = 0; a < n; a++)
             work->nodes[count * n + a] = elements->nodes[elements->offsets[slot] + a];
         work->elements[count++] = slot;
