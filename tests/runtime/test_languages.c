@@ -167,6 +167,7 @@ static int one_problem_after_another(mtn_context *outer, bool late, char *option
         assert_int_equal(mtn_run_current_step(run), strcmp(option, "--steps=5") == 0 ? 5 : 3);
         mtn_grid_destroy(grid);
     }
+    mtn_agree(ctx); /* or the refusal by a fast rank could cut the run of a slow one short */
     return mtn_finish(ctx);
 }
 

@@ -147,8 +147,8 @@ def test_a_checkpoint_of_release_1_0_knows_no_files_and_loses_none():
     shutil.copy(ROOT / "tests/compatibility/version_1/leapfrog.h5", "c.h5")
     summary(*job(8))
     others = current()
-    summary(*NBODY, "--dt", 0.01, "--force", "tree", "--steps", 8,
-            *RESTART, *SNAPSHOTS, 4, *FRAMES, 4, *LOG, 4)
+    summary(*NBODY, "--plummer", 20, "--softening", 0, "--dt", 0.01, "--force", "tree",
+            "--steps", 8, *RESTART, *SNAPSHOTS, 4, *FRAMES, 4, *LOG, 4)
     assert aside() == others and sorted(current()) == ["e.csv", "frame_000008.png",
                                                        "s_000008.vtkhdf"]
 
