@@ -20,6 +20,7 @@ PROBLEMS = {
     "lennard-jones": ["example-lennard-jones", "--cells", 6, "--steps", 20],
     "membrane": ["example-membrane", ROOT / "examples" / "square.msh", "--refine", 5],
     "own-mpi": ["example-own-mpi", "--size", 40],
+    "own-operator": ["example-own-operator", "--size", 40],
     "poisson": ["example-poisson", "--size", 96],
     "shallow-water": ["example-shallow-water", "--size", 64, "--time", 0.1],
     "sweep": ["example-sweep", "--points", 100, "--paths", 200],
