@@ -202,7 +202,7 @@ static void a_mesh_that_has_no_proper_faces_is_refused(void **state) {
 static void a_loop_refuses_a_field_of_the_nodes(void **state) {
     mtn_mesh *mesh = mesh_of(*state, &(patch){MTN_LINE2, 1, {0, 1}, {{0}, {1}}});
     mtn_mesh_for_cells(mesh, keep_view, NULL, 1, (mtn_field *[]){mtn_mesh_coordinates(mesh)});
-    assert_refused(state, "not on this mesh's cells");
+    assert_refused(state, "not on the cells of this loop");
 }
 
 int main(int argc, char **argv) {
