@@ -3,6 +3,18 @@
 
 #include "plan.h"
 
+void *mtn_field_new_array(const mtn_field *field) {
+    const mtn_layout *layout = field->layout;
+    char *block = mtn_alloc(layout->ctx, layout->slots + 2 * layout->margin, field->entry_size);
+    return block ? block + (size_t)layout->margin * field->entry_size : NULL;
+}
+
+void mtn_field_free_array(const mtn_field *field, void *array) {
+    if (array)
+        mtn_free(field->layout->ctx,
+                 (char *)array - (size_t)field->layout->margin * field->entry_size);
+}
+
 mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type, int components) {
     if (!layout || !mtn_ok(layout->ctx))
         return NULL;
@@ -13,7 +25,7 @@ mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type,
     mtn_field made = {.layout = layout, .id = mtn_step_id(ctx), .entry = {type, components}};
     made.name = mtn_format(ctx, "%s", name ? name : "");
     made.entry_size = mtn_entry_size(ctx, made.entry);
-    made.data = mtn_alloc(ctx, layout->slots, made.entry_size);
+    made.data = mtn_field_new_array(&made);
     mtn_field **link = &layout->fields;
     while (*link)
         link = &(*link)->next;
@@ -29,8 +41,8 @@ void mtn_field_destroy(mtn_field *field) {
         link = &(*link)->next;
     *link = field->next;
     mtn_free(ctx, field->name);
-    mtn_free(ctx, field->data);
-    mtn_free(ctx, field->spare);
+    mtn_field_free_array(field, field->data);
+    mtn_field_free_array(field, field->spare);
     mtn_free(ctx, field->details);
     mtn_free(ctx, field);
 }
@@ -48,13 +60,20 @@ int mtn_field_components(const mtn_field *field) {
 }
 
 const void *mtn_field_view(const mtn_field *field) {
+    if (field && !field->lent)
+        ((mtn_field *)field)->lent = true;
     return field ? field->data : NULL;
 }
 
+/* No thread gets the pointer before the values are sealed. */
 static void *hand_out(mtn_field *field) {
     if (field && !field->touched) {
-        field->touched = true;
         mtn_layout_touch(field->layout, field->data, field->entry_size);
+#pragma omp critical(mtn_hand_out)
+        if (!field->touched) {
+            mtn_field_seal(field);
+            field->lent = field->touched = true;
+        }
     }
     return field ? field->data : NULL;
 }
@@ -97,5 +116,5 @@ void mtn_field_update_ghosts(mtn_field *field) {
     mtn_exchange *exchange = mtn_field_ghost_exchange(field);
     mtn_exchange_begin(exchange, &field->data);
     mtn_exchange_end(exchange);
-    field->fresh_halo = MTN_HALO_FOR_A_STEP;
+    mtn_field_ghosts_updated(field, field->layout->plan);
 }

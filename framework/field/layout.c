@@ -48,7 +48,7 @@ mtn_layout *mtn_layout_of_range(mtn_context *ctx, int64_t first, int64_t owned) 
     int64_t *ids = mtn_alloc(ctx, listed, sizeof *ids);
     for (int64_t slot = 0; ids && slot < listed; slot++)
         ids[slot] = first + slot;
-    mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, ids, 0, NULL);
+    mtn_layout *layout = ids ? mtn_layout_of_distinct(ctx, owned, ids, 0, NULL) : NULL;
     mtn_free(ctx, ids);
     return layout;
 }
@@ -69,7 +69,7 @@ mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *ow
 void mtn_layout_forget_plan(mtn_layout *layout) {
     for (mtn_field *field = layout->fields; field; field = field->next) {
         mtn_field_changed(field);
-        mtn_free(layout->ctx, field->spare);
+        mtn_field_free_array(field, field->spare);
         field->spare = NULL;
     }
     mtn_plan_destroy(layout->plan);
@@ -83,6 +83,7 @@ void mtn_layout_destroy(mtn_layout *layout) {
     while (layout->fields)
         mtn_field_destroy(layout->fields);
     mtn_free(layout->ctx, layout->ids);
+    mtn_free(layout->ctx, layout->kernels.bytes);
     mtn_free(layout->ctx, layout);
 }
 

@@ -2,6 +2,7 @@
 #ifndef MTN_LAYOUT_H
 #define MTN_LAYOUT_H
 
+#include "array.h"
 #include "block_cyclic.h"
 #include "container.h"
 #include "router.h"
@@ -22,6 +23,14 @@ typedef struct {
 /* How much of a field's halo is up to date, or is wanted. A block of steps needs a deeper one. */
 typedef enum { MTN_HALO_STALE, MTN_HALO_FOR_A_STEP, MTN_HALO_FOR_A_BLOCK } mtn_halo_depth;
 
+/* What the checks remember of a kernel, from one loop to the next that is made of it. */
+typedef struct {
+    void (*kernel)(void);
+    uint64_t uses;             /* a hash of its declarations */
+    int64_t loops, next_check; /* made so far, and how many when the next is checked */
+    bool raises_invalid;       /* that floating-point exception, by its own doing */
+} mtn_kernel_record;
+
 struct mtn_layout {
     mtn_context *ctx;
     const mtn_container_type *type; /* never NULL; with `container`, set by the layout's owner */
@@ -33,6 +42,8 @@ struct mtn_layout {
     mtn_sheet sheet;    /* if its axes have a size */
     int64_t generation; /* counts the moves, so that holders of slots can tell they are stale */
     mtn_plan *plan;     /* made on first use */
+    int64_t margin;     /* unused slots before and after each array, where a stray read is safe */
+    mtn_array kernels;  /* of mtn_kernel_record */
     mtn_field *fields;  /* linked by `next`, oldest first */
 };
 
@@ -46,10 +57,34 @@ struct mtn_field {
     void *data;
     void *spare;               /* a second array, for loops that update the field; or NULL */
     void *details;             /* the container's, which is freed with the field */
-    _Atomic bool touched;      /* by mtn_layout_touch */
-    _Atomic bool exposed;      /* this rank has handed out a raw pointer */
+    _Atomic bool lent;         /* this rank has handed out a pointer */
+    _Atomic bool touched;      /* one to write through */
+    _Atomic bool exposed;      /* one from mtn_field_data */
     mtn_halo_depth fresh_halo; /* the same on all ranks */
+
+    /* For freshness.c. */
+    const mtn_plan *halo_plan; /* by which the fresh halo came */
+    bool relied_on;            /* a declared loop has wanted its halo */
+    bool sealed, fetched;
+    uint64_t seal, glance;
+    int64_t fetch_generation;
 };
+
+/* An array for the field's values, with its layout's margins. */
+void *mtn_field_new_array(const mtn_field *field);
+void mtn_field_free_array(const mtn_field *field, void *array);
+
+/* freshness.c. Every rank calls the first when a loop fetches a halo, and the second when anything
+ * else has. */
+void mtn_field_fetched(mtn_field *field, const mtn_plan *plan, mtn_halo_depth depth);
+void mtn_field_ghosts_updated(mtn_field *field, const mtn_plan *plan);
+
+/* The first notes the owned values behind a fresh halo. The second fails if they have changed. */
+void mtn_field_seal(mtn_field *field);
+void mtn_field_rely_on_halo(mtn_field *field, int64_t step);
+
+/* Whether a few of the owned values are as they were when the halo last came. */
+bool mtn_field_seems_as_fetched(const mtn_field *field);
 
 /* Every rank calls it when a field's owned values have been written. */
 static inline void mtn_field_changed(mtn_field *field) {

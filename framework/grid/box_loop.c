@@ -7,7 +7,7 @@ static void admit(mtn_loop *loop, mtn_use *use, const char *call) {
     if (!mtn_grid_details_of(grid, field, call) || !use->read || !use->written || field->spare)
         return;
     mtn_grid_check_room(grid, field->name, field->entry_size);
-    field->spare = mtn_alloc(grid->ctx, field->layout->slots, field->entry_size);
+    field->spare = mtn_field_new_array(field);
 }
 
 static const mtn_grid_layout *layout_of(const mtn_use *use) {
@@ -76,7 +76,7 @@ static const mtn_loop_kind boxes = {.region = "loop",
                                     .sweep = mtn_box_loop_sweep,
                                     .plan = plan_of,
                                     .find_diagonal = mtn_grid_find_diagonal,
-                                    .check = mtn_check_loop};
+                                    .watch = &mtn_box_watch};
 
 mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user) {
     mtn_loop *loop = grid ? mtn_loop_create(grid->ctx, sizeof(mtn_box_loop), &boxes, NULL,

@@ -28,11 +28,9 @@ void mtn_box_loop_sweep(mtn_loop *base, int steps);
 void mtn_loop_fill_sides(const mtn_box_loop *loop, mtn_extent points, int step);
 void mtn_loop_run_tile(const mtn_box_loop *loop, mtn_extent points, int step);
 
-/* Rehearses the next step if that is due, at ever wider gaps, and returns the steps until it next
- * is. Collective. */
-int64_t mtn_check_loop(mtn_loop *base);
-
 /* Overwrites x and y, whose sides have values of zero. Collective. */
 void mtn_grid_find_diagonal(mtn_operator *stencil, mtn_field *x, mtn_field *y, double *diagonal);
+
+extern const struct mtn_watch mtn_box_watch;
 
 #endif

@@ -43,7 +43,7 @@ void mtn_grid_update_ghosts(mtn_field *field) {
     mtn_boundary_pin(field, field->data, owned);
     mtn_exchange_begin(halo, &field->data);
     mtn_exchange_end(halo);
-    field->fresh_halo = MTN_HALO_FOR_A_STEP;
+    mtn_field_ghosts_updated(field, mtn_halo_plan(grid, periodic, MTN_HALO_FOR_A_STEP));
     if (mtn_ok(grid->ctx) && grid->mine.slots > 0)
         mtn_boundary_fill(field, field->data, owned, grid->diagonals, grid->ctx->step);
 }
@@ -82,6 +82,9 @@ static mtn_grid_layout *layout_for(mtn_grid *grid, unsigned staggered, unsigned 
         brick->stride[axis] = grid->mine.stride[axis];
         made.layout.total *= brick->whole[axis];
     }
+    for (int axis = 0; axis < grid->dimension && grid->mine.slots > 0; axis++)
+        made.layout.margin += MTN_STRAY_REACH * grid->mine.stride[axis];
+    made.layout.margin += -made.layout.margin & 63; /* rows keep their alignment */
     made.layout.id_end = made.layout.total;
     return *place = mtn_duplicate(grid->ctx, &made, 1, sizeof made);
 }

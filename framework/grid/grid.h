@@ -45,6 +45,9 @@ typedef struct {
 /* Sets of axes are bit masks, as in mtn_location. */
 enum { MTN_AXIS_SETS = 8, MTN_MOST_BLOCKED_STEPS = 64 };
 
+/* How far past the halo a stray read or write may go, and still be named. */
+enum { MTN_STRAY_REACH = 3 };
+
 static inline bool mtn_has_axis(unsigned axes, int axis) {
     return axes >> axis & 1;
 }

@@ -159,7 +159,7 @@ void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points) {
     layout->plan = mtn_plan_create(ctx, ghosts, slots, owners, owner_slots);
     if (layout->plan)
         layout->plan->short_lived = true; /* it lasts a few steps */
-    particles->positions->fresh_halo = MTN_HALO_FOR_A_STEP;
+    mtn_field_ghosts_updated(particles->positions, particles->layout->plan);
     mtn_free(ctx, owners);
     mtn_free(ctx, owner_slots);
     mtn_free(ctx, slots);
@@ -170,5 +170,5 @@ void mtn_ghosts_update(mtn_field *field) {
     mtn_exchange *exchange = mtn_plan_exchange(field->layout->plan, 1, &field->entry);
     mtn_exchange_begin(exchange, &field->data);
     mtn_exchange_end(exchange);
-    field->fresh_halo = MTN_HALO_FOR_A_STEP;
+    mtn_field_ghosts_updated(field, field->layout->plan);
 }

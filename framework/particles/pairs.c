@@ -2,6 +2,7 @@
  * that the kernel cannot tell when or where the lists were made. */
 #include "neighbours.h"
 
+#include "check/watch.h"
 #include <math.h>
 
 /* Few enough for their pairs to stay in the first-level cache. */
@@ -159,10 +160,26 @@ static void release(mtn_loop *loop) {
         set_room(loop->ctx, &((pair_loop *)loop)->arrays[thread], 0);
 }
 
+static void surround(const mtn_loop *loop, int64_t slot, const mtn_layout *layout,
+                     mtn_surroundings *slots) {
+    (void)layout;
+    const mtn_neighbour_lists *lists = &((const pair_loop *)loop)->particles->lists;
+    for (int64_t k = lists->start[slot]; k < lists->start[slot + 1]; k++)
+        if (lists->others[k] != slot) {
+            mtn_add_slots(loop->ctx, &slots->around, lists->others[k], lists->others[k] + 1);
+            mtn_add_slots(loop->ctx, &slots->near, lists->others[k], lists->others[k] + 1);
+        }
+}
+
+static const struct mtn_watch watch = {
+    .item = "particle",
+    .beyond = "which is no neighbour; read only the particles that `other` gives",
+    .surround = surround};
+
 static mtn_loop *create(mtn_particles *particles, mtn_pair_kernel *kernel, void *user,
                         const char *call) {
     static const mtn_loop_kind pairs = {.region = "pairs",
-                                        .item = "particle",
+                                        .watch = &watch,
                                         .prepare = prepare,
                                         .study = study,
                                         .run = run,
@@ -178,13 +195,15 @@ static mtn_loop *create(mtn_particles *particles, mtn_pair_kernel *kernel, void 
     if (!loop)
         return NULL;
     loop->particles = particles;
+    loop->loop.tally_of_work = particles->work;
     loop->images = 1;
     for (int axis = 0; axis < 3; axis++) {
         const double period = particles->period[axis];
         loop->beyond[axis] = period > 0 ? (int)floor(particles->desc.cutoff / period + 0.5) : 0;
         loop->images *= 2 * loop->beyond[axis] + 1;
     }
-    mtn_loop_declare(&loop->loop, (mtn_use){particles->positions, .with_halo = true}, call);
+    mtn_loop_declare(&loop->loop,
+                     (mtn_use){particles->positions, .with_halo = true, .vouched = true}, call);
     return &loop->loop;
 }
 

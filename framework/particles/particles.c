@@ -126,9 +126,11 @@ static void call_on_range(const mtn_range *range, void *user) {
 
 void mtn_particles_for_each(mtn_particles *particles, mtn_range_kernel *kernel, void *user) {
     plain_call call = {kernel, user};
-    mtn_loop_run_undeclared(
-        mtn_layout_loop(mtn_particles_layout(particles), kernel ? call_on_range : NULL, &call), 0,
-        NULL);
+    mtn_loop *loop =
+        mtn_layout_loop(mtn_particles_layout(particles), kernel ? call_on_range : NULL, &call);
+    if (loop)
+        loop->checked = false; /* it declares nothing to be held to */
+    mtn_loop_run_undeclared(loop, 0, NULL);
 }
 
 static int64_t work_here(const mtn_particles *particles) {

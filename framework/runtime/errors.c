@@ -54,9 +54,23 @@ static void announce_if_failed(mtn_job *job) {
         mtn_teams_veto(job);
 }
 
+void mtn_errors_muffle(mtn_context *ctx) {
+    ctx->job->errors.muffled = true;
+    ctx->job->errors.muffled_failure = false;
+}
+
+bool mtn_errors_unmuffle(mtn_context *ctx) {
+    ctx->job->errors.muffled = false;
+    return ctx->job->errors.muffled_failure;
+}
+
 void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) {
     if (!mtn_ok(ctx))
         return;
+    if (ctx->job->errors.muffled) {
+        ctx->job->errors.muffled_failure = true;
+        return;
+    }
     mtn_notice notice = {.status = status == MTN_DONE ? MTN_FAILED : (int)status,
                          .agreements = ctx->job->errors.agreements};
     va_list arguments;

@@ -18,8 +18,9 @@ typedef struct {
     atomic_bool latched;
     mtn_notice notice, heard; /* the latched one, and the earliest from other ranks */
     mtn_notice sent;
-    _Atomic int64_t agreements; /* of the whole job; a team's are not counted */
-    bool voting;                /* in a team's agreement, which no news may cut short */
+    _Atomic int64_t agreements;    /* of the whole job; a team's are not counted */
+    bool voting;                   /* in a team's agreement, which no news may cut short */
+    bool muffled, muffled_failure; /* see mtn_errors_muffle */
     bool raised_here, announced;
     bool ever_announced; /* so requests may have been abandoned, and are still in MPI's hands */
     bool lasting;        /* the command itself is at fault, so another input cannot mend it */

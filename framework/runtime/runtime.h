@@ -181,6 +181,11 @@ const char *const *mtn_option_texts(mtn_context *ctx, const char *name, const ch
 /* Declares --process-grid if it is available, and says whether it was given. */
 bool mtn_option_process_grid(mtn_context *ctx, int size[3]);
 
+/* Between these, while a kernel is on trial, mtn_fail has no effect. The second says whether it was
+ * called. */
+void mtn_errors_muffle(mtn_context *ctx);
+bool mtn_errors_unmuffle(mtn_context *ctx);
+
 /* The program. */
 char *mtn_shell_quote(mtn_context *ctx, int count, char *const *words);
 const char *mtn_program_name(const mtn_context *ctx);

@@ -1,8 +1,14 @@
-/* --check names each way in which a kernel can break its declarations, and passes the rest. */
+/* The checks name each way in which a kernel can break its declarations, and pass the rest. */
 #include "containers.h"
 
+#include "loop/loop.h"
 #include "process.h"
+#include <fenv.h>
+#include <limits.h>
+#include <math.h>
 #include <sched.h>
+
+enum { ODD_ITEMS = 90 };
 
 typedef enum {
     NONE,
@@ -87,7 +93,7 @@ static void a_grid_loop_is_held_to_its_declarations(void **state) {
         {WRITES_OUTSIDE, "writes field \"v\" at point (4, 3), in step 0, outside its box"},
         {WRITES_UNDECLARED, "writes field \"other\" at point (5, 3)"},
         {KEEPS_STATE, "gives other values at point (5, 3)"},
-        {SKIPS_THE_UPDATE, "gets a stale ghost of field \"u\""}};
+        {SKIPS_THE_UPDATE, "get a stale ghost of field \"u\""}};
     for (size_t k = 0; k < trials_for(state, sizeof trials / sizeof *trials); k++) {
         mtn_grid *grid = mtn_grid_create(
             checking(state), &(mtn_grid_desc)MTN_GRID(.size = {12, 7}, .boundary = MTN_PERIODIC));
@@ -142,14 +148,12 @@ static void gather_pairs(const mtn_pairs *pairs, void *user) {
 static void try_ranges(void **state, bool cells) {
     enum { COUNT = 40 };
     static const trial trials[] = {{NONE, NULL},
-                                   {READS_UNDECLARED, "reads field \"other\" at a stale ghost"},
+                                   {READS_UNDECLARED, "list the field among the call's `reads`"},
                                    {WRITES_INPUT, "writes field \"u\" at"},
-                                   {WRITES_OUTSIDE, "writes field \"v\" outside its range"},
-                                   {READS_TOO_FAR, "field \"u\" beyond the layers of ghosts"}};
+                                   {WRITES_OUTSIDE, "outside its range"},
+                                   {READS_TOO_FAR, "beyond the layers of ghosts"}};
     for (size_t k = 0; k < trials_for(state, 4 + cells); k++) {
         const fault kind = trials[k].fault;
-        if (mtn_ranks(*state) == 1 && (kind == READS_UNDECLARED || kind == READS_TOO_FAR))
-            continue; /* one rank has no ghosts */
         mtn_mesh *mesh = cells ? line_of_cells(checking(state), COUNT) : NULL;
         mtn_particles *particles = cells ? NULL : line_of_particles(checking(state), COUNT, 1.5);
         mtn_layout *layout = cells ? mtn_mesh_elements(mesh, 1) : mtn_particles_layout(particles);
@@ -170,6 +174,90 @@ static void a_cell_loop_is_held_to_its_declarations(void **state) {
 
 static void a_pair_loop_is_held_to_its_declarations(void **state) {
     try_ranges(state, false);
+}
+
+typedef struct {
+    mtn_context *ctx;
+    mtn_field *u, *constant, *v;
+    int visits[ODD_ITEMS];
+    bool fails;
+} oddity;
+
+/* It counts its visits, makes a NaN of its own, and reads an unlisted field at neighbours. */
+static void odd_but_legal(const mtn_cells *cells, void *user) {
+    oddity *job = user;
+    const double *u = mtn_field_data(job->u), *constant = mtn_field_data(job->constant);
+    double *v = mtn_field_data(job->v);
+    for (int64_t cell = cells->first; cell < cells->end; cell++) {
+        job->visits[cell]++;
+        v[cell] += isnan(sqrt(-u[cell]));
+        MTN_FOR_FACES(cells, cell, face)
+            v[cell] += face->neighbor >= 0 ? constant[face->neighbor] : 0;
+        if (job->fails)
+            mtn_fail(job->ctx, MTN_FAILED, "the kernel's own words");
+    }
+}
+
+static void a_legal_kernel_runs_once_and_speaks_for_itself(void **state) {
+    mtn_mesh *mesh = line_of_cells(*state, ODD_ITEMS);
+    mtn_layout *cells = mtn_mesh_elements(mesh, 1);
+    oddity job = {*state, numbered_field(cells, "u"), numbered_field(cells, "constant"),
+                  .v = mtn_field_create(cells, "v", MTN_DOUBLE, 1)};
+    mtn_field_update_ghosts(job.constant);
+    for (int step = 0; step < 7; step++)
+        mtn_mesh_for_cells(mesh, odd_but_legal, &job, 0, NULL);
+    assert_true(mtn_field_sum(job.v) == 7 * (ODD_ITEMS + (ODD_ITEMS + 1) * (ODD_ITEMS - 1)));
+    MTN_FOR_OWNED(cells, cell)
+        assert_int_equal(job.visits[cell], 7);
+    job.fails = true;
+    mtn_mesh_for_cells(mesh, odd_but_legal, &job, 1, &job.u);
+    assert_refused(state, "the kernel's own words");
+}
+
+/* It is right until a front arrives, and raises no exception of its own. */
+static void reaches_far_at_a_front(const mtn_box *box, void *user) {
+    (void)user;
+    const double *u = box->in[0];
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = u[c] + 1 + (u[c] > 3 ? u[c + 2] - u[c] : 0);
+}
+
+static void a_read_that_depends_on_the_data_is_found_later_with_traps_on(void **state) {
+    mtn_grid *grid = mtn_grid_create(
+        *state, &(mtn_grid_desc)MTN_GRID(.size = {60, 50}, .boundary = MTN_PERIODIC));
+    mtn_loop *loop = mtn_grid_loop(grid, reaches_far_at_a_front, NULL);
+    mtn_loop_updates(loop, mtn_grid_field(grid, "u"));
+    feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_INVALID);
+    for (int step = 0; step < 6; step++)
+        mtn_loop_iterate(loop, 1);
+    assert_false(fetestexcept(FE_INVALID));
+    fedisableexcept(FE_INVALID);
+    assert_refused(state, "in step 5, beyond the halo");
+}
+
+static void copy_from_the_left(const mtn_cells *cells, void *user) {
+    (void)user;
+    for (int64_t cell = cells->first; cell < cells->end; cell++)
+        cells->out[0][cell] = cells->in[0][mtn_max(cells->faces[cells->start[cell]].neighbor, 0)];
+}
+
+static void a_write_through_one_ranks_pointer_is_noticed(void **state) {
+    mtn_context *ctx = *state;
+    mtn_mesh *mesh = line_of_cells(ctx, ODD_ITEMS);
+    mtn_layout *cells = mtn_mesh_elements(mesh, 1);
+    mtn_field *u = mtn_field_create(cells, "u", MTN_DOUBLE, 1);
+    mtn_loop *loop = mtn_mesh_cell_loop(mesh, copy_from_the_left, NULL);
+    loop->checked = false;
+    mtn_loop_reads(loop, u);
+    mtn_loop_writes(loop, mtn_field_create(cells, "v", MTN_DOUBLE, 1));
+    mtn_loop_iterate(loop, 1);
+    const bool shared = mtn_all_max(ctx, cells->slots > cells->owned);
+    const bool writes = mtn_all_min(ctx, cells->owned ? ctx->rank : INT_MAX) == ctx->rank;
+    for (int64_t cell = 0; writes && cell < cells->owned; cell++)
+        ((double *)mtn_field_data(u))[cell] = 1;
+    mtn_loop_iterate(loop, 1);
+    assert_outcome(state, (trial){shared ? SKIPS_THE_UPDATE : NONE, "stale ghost of field \"u\""});
 }
 
 static void an_exchange_under_way_is_left_alone(void **state) {
@@ -202,9 +290,13 @@ static void an_exchange_under_way_is_left_alone(void **state) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {PARALLEL_TEST(a_grid_loop_is_held_to_its_declarations),
-                                       PARALLEL_TEST(a_cell_loop_is_held_to_its_declarations),
-                                       PARALLEL_TEST(a_pair_loop_is_held_to_its_declarations),
-                                       PARALLEL_TEST(an_exchange_under_way_is_left_alone)};
+    const struct CMUnitTest tests[] = {
+        PARALLEL_TEST(a_grid_loop_is_held_to_its_declarations),
+        PARALLEL_TEST(a_cell_loop_is_held_to_its_declarations),
+        PARALLEL_TEST(a_pair_loop_is_held_to_its_declarations),
+        PARALLEL_TEST(a_legal_kernel_runs_once_and_speaks_for_itself),
+        PARALLEL_TEST(a_read_that_depends_on_the_data_is_found_later_with_traps_on),
+        PARALLEL_TEST(a_write_through_one_ranks_pointer_is_noticed),
+        PARALLEL_TEST(an_exchange_under_way_is_left_alone)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

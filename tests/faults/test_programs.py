@@ -1,4 +1,6 @@
 """Every example and app passes --check, and meets the faults that all programs have in common."""
+import re
+
 import pytest
 from fem_cases import CASES, solve, temperatures, write_mesh
 from launch import refusal, summary
@@ -49,3 +51,21 @@ def test_fem_is_exact_on_an_untidy_mesh(grouped):
     result = solve(mesh, ranks=2, boundaries={"*": {"temperature": "x + 2*y"}},
                    probes={"inside": [0.4, 0.3]})
     assert temperatures(result)["inside"] == pytest.approx(1, abs=1e-12)
+
+
+SQUARE = CASES.parents[2] / "examples" / "square.msh"
+
+
+@pytest.mark.parametrize("line, words", [
+    (["euler", "--halo", 1], 'reads field "q" at point .* a wider `halo`'),
+    (["euler", "--halo", 1, "--sedov"], 'reads field "q" at point .* a wider `halo`'),
+    (["mistakes", "--do", "corner"], 'reads field "u" at point .* `diagonals`'),
+    (["mistakes", "--do", "undeclared"], 'reads field "k" at point .* use mtn_loop_reads'),
+    (["mistakes", "--do", "pointwise"], 'reads field "k" at point .* with mtn_loop_reads'),
+    (["mistakes", "--do", "extra-in"], 'the loop for "u" .* at point .* declares 1 `in`'),
+    (["cavity", "--star", "--size", 16, "--steps", 40], 'field "[uv]" at point .* `diagonals`'),
+    (["bratu", SQUARE, "--refine", 2, "--forget"], 'reads field "u" at node .* `reads`')])
+def test_an_ordinary_mistake_is_named_under_default_settings(line, words):
+    for ranks in (1, 2, 4):
+        message = refusal(f"program_1_{line[0]}", *line[1:], status=1, ranks=ranks, threads=1)
+        assert re.search(words, message), message

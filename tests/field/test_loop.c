@@ -1,8 +1,8 @@
 /* One loop serves every container: it gives a serial model's values, sends only what is stale, in
  * one message, and works while that travels. */
 #include "containers.h"
-#include "runtime.h"
 
+#include "loop/loop.h"
 #include <stdatomic.h>
 
 enum { ITEMS = 2500 };
@@ -199,6 +199,7 @@ static void only_stale_fields_travel_in_one_message_while_the_interior_is_worked
     mtn_context *ctx = *state;
     for (kind which = 0; which < KINDS; which++) {
         line *of = line_of(ctx, which);
+        of->loop->checked = false; /* a check waits for the halos */
         iterate_both(ctx, of, 1, false);
         assert_int_equal(messages, 1);
         if (which != RANGE)

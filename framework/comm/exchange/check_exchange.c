@@ -12,16 +12,16 @@
 enum { SIGNATURE = 0x5A7 * MTN_SPOIL_MARKS, FLOAT_NAN = 0x7F800000, QUIET = 1 << 22, WIDER = 29 };
 static const uint64_t DOUBLE_NAN = UINT64_C(0x7FF) << 52;
 
-void mtn_spoil(mtn_entry entry, void *values, int mark) {
+void mtn_spoil(mtn_type type, int64_t count, void *values, int mark) {
     const uint32_t payload = SIGNATURE + (uint32_t)mark % MTN_SPOIL_MARKS;
-    for (int k = 0; k < entry.components; k++)
-        if (entry.type == MTN_DOUBLE)
+    for (int64_t k = 0; k < count; k++)
+        if (type == MTN_DOUBLE)
             memcpy((double *)values + k, &(uint64_t){DOUBLE_NAN | (uint64_t)payload << WIDER}, 8);
-        else if (entry.type == MTN_FLOAT)
+        else if (type == MTN_FLOAT)
             memcpy((float *)values + k, &(uint32_t){FLOAT_NAN | payload}, 4);
-        else if (entry.type == MTN_INT64)
+        else if (type == MTN_INT64)
             ((int64_t *)values)[k] = !((int64_t *)values)[k];
-        else if (entry.type == MTN_INT32)
+        else if (type == MTN_INT32)
             ((int32_t *)values)[k] = !((int32_t *)values)[k];
         else
             ((uint8_t *)values)[k] = !((uint8_t *)values)[k];
@@ -77,7 +77,8 @@ static char *visit(const mtn_exchange *exchange, bool sent, task what, char *kep
                 const int64_t slot = mtn_slots_at(channel->slots, k);
                 char *entry = (char *)exchange->arrays[array] + (size_t)slot * size;
                 if (what == SPOIL)
-                    mtn_spoil(exchange->entries[array], entry, array);
+                    mtn_spoil(exchange->entries[array].type, exchange->entries[array].components,
+                              entry, array);
                 else if (what == KEEP)
                     memcpy(kept, entry, size);
                 else if (memcmp(kept, entry, size) != 0)

@@ -7,10 +7,10 @@
 
 enum { MTN_SPOIL_MARKS = 1024 };
 
-/* Spoils an entry that must not be read. Reals become signalling NaNs with a mark, which survives
+/* Spoils values that must not be read. Reals become signalling NaNs with a mark, which survives
  * arithmetic and conversion on most processors. Integers become 0 or 1, which are safe as indices,
  * and differ from what they were. */
-void mtn_spoil(mtn_entry entry, void *values, int mark);
+void mtn_spoil(mtn_type type, int64_t count, void *values, int mark);
 
 /* The mark of a spoilt value that went into the entry, or -1. */
 int mtn_spoilt_by(mtn_entry entry, const void *values);

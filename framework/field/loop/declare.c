@@ -1,6 +1,7 @@
 /* Makes a loop, and takes its declarations. */
 #include "loop.h"
 
+#include "check/watch.h"
 #include <math.h>
 
 mtn_loop *mtn_loop_create(mtn_context *ctx, size_t size, const mtn_loop_kind *kind,
@@ -15,7 +16,7 @@ mtn_loop *mtn_loop_create(mtn_context *ctx, size_t size, const mtn_loop_kind *ki
                            .kernel = kernel,
                            .user = user,
                            .call = call,
-                           .checked = mtn_checking(ctx),
+                           .checked = true,
                            .run_round = -1};
     return loop;
 }
@@ -55,7 +56,7 @@ static bool admits(mtn_loop *loop, mtn_use *use, const char *call) {
         loop->kind->admit(loop, use, call);
     else if (use->field->layout != loop->layout)
         mtn_fail(loop->ctx, MTN_FAILED, "%s: field \"%s\" is not on the %ss of this loop", call,
-                 use->field->name, loop->kind->item);
+                 use->field->name, loop->kind->watch->item);
     return mtn_ok(loop->ctx);
 }
 
@@ -72,6 +73,7 @@ void mtn_loop_declare(mtn_loop *loop, mtn_use use, const char *call) {
                      "%s: the loop has field \"%s\" already; to read and write it, declare it "
                      "once, with mtn_loop_updates",
                      call, use.field->name);
+    use.name = use.field->name;
     use.two_arrays = use.read && use.written && (use.with_halo || loop->kind->repeats);
     mtn_loop_changed(loop);
     if ((loop->uses = mtn_resize(ctx, loop->uses, loop->use_count + 1, sizeof use)))

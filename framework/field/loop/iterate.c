@@ -2,19 +2,23 @@
  * travel, marks what it wrote, and reduces its terms. */
 #include "loop.h"
 
+#include "check/watch.h"
 #include "plan.h"
 #include <string.h>
+
+/* Each list of arrays ends in nulls, so that a kernel which takes one too many gets no other's. */
+enum { SPARE_PLACES = 8 };
 
 /* A worker's terms and its lists of arrays are one block. */
 static void make_workers(mtn_loop *loop) {
     mtn_context *ctx = loop->ctx;
-    const int64_t reductions = loop->reduction_count, uses = loop->use_count;
+    const int64_t reductions = loop->reduction_count, uses = loop->use_count + SPARE_PLACES;
     const int64_t terms = reductions * MTN_TERMS_AT_ONCE;
     loop->workers = mtn_alloc(ctx, ctx->threads, sizeof *loop->workers);
     loop->exchanges = mtn_alloc(ctx, uses, sizeof(mtn_exchange *));
     loop->tallies = reductions ? mtn_tallies_create(ctx, (int)reductions, MTN_SUM) : NULL;
     for (int thread = 0; thread < ctx->threads; thread++) {
-        double *room = mtn_alloc(ctx, terms + reductions + 2 * uses, sizeof(double));
+        double *room = mtn_alloc(ctx, terms + reductions + SPARE_PLACES + 2 * uses, sizeof(double));
         if (!room)
             return;
         double **lists = (double **)(room + terms);
@@ -46,16 +50,19 @@ static void give_second_arrays(const mtn_loop *loop) {
     for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
         mtn_field *field = use->field;
         if (use->two_arrays && !field->spare)
-            field->spare = mtn_alloc(loop->ctx, field->layout->slots, field->entry_size);
+            field->spare = mtn_field_new_array(field);
         if (use->two_arrays && loop->mask && field->spare)
             memcpy(field->spare, field->data, (size_t)field->layout->slots * field->entry_size);
     }
 }
 
+static bool wants_halo(const mtn_use *use, mtn_halo_depth depth) {
+    return use->with_halo || (use->read && depth == MTN_HALO_FOR_A_BLOCK);
+}
+
 /* The plan by which a field's halo is to come, or NULL if that is fresh or not wanted. */
 static mtn_plan *stale_plan(const mtn_loop *loop, const mtn_use *use, mtn_halo_depth depth) {
-    const bool wanted = use->with_halo || (use->read && depth == MTN_HALO_FOR_A_BLOCK);
-    if (!wanted || use->field->fresh_halo >= depth)
+    if (!wants_halo(use, depth) || use->field->fresh_halo >= depth)
         return NULL;
     return loop->kind->plan ? loop->kind->plan(use->field, depth)
                             : mtn_layout_plan(use->field->layout);
@@ -66,13 +73,18 @@ static void begin_exchanges(mtn_loop *loop, mtn_halo_depth depth) {
     const int uses = loop->use_count;
     mtn_entry entries[uses + 1];
     void *arrays[uses + 1];
+    for (const mtn_use *use = loop->uses; use < loop->uses + uses && !loop->undeclared; use++)
+        if (!use->vouched && wants_halo(use, depth))
+            mtn_field_rely_on_halo(use->field, loop->step);
     for (int leader = 0; leader < uses; leader++) {
         mtn_plan *plan = stale_plan(loop, &loop->uses[leader], depth);
         int count = 0;
         for (const mtn_use *use = loop->uses + leader; plan && use < loop->uses + uses; use++) {
             if (stale_plan(loop, use, depth) != plan)
                 continue;
-            use->field->fresh_halo = depth;
+            mtn_field_fetched(use->field, plan, depth);
+            if (use->field->touched && !use->written && !loop->undeclared)
+                mtn_field_seal(use->field);
             entries[count] = use->field->entry;
             arrays[count++] = use->field->data;
         }
@@ -113,15 +125,23 @@ static int take_steps(mtn_loop *loop, int64_t left) {
     const int64_t blocked = mtn_max(left - (loop->reduction_count > 0), 1);
     const int64_t sweeps = (blocked - 1) / loop->time_block + 1;
     int steps = (int)((blocked - 1) / sweeps + 1);
-    if (loop->checked && kind->check)
-        steps = (int)mtn_min(steps, kind->check(loop));
+    const bool check = mtn_loop_check_due(loop);
+    if (mtn_checking(loop->ctx) && loop->checked)
+        steps = (int)mtn_min(steps, loop->next_check - loop->runs);
     begin_exchanges(loop, steps > 1 ? MTN_HALO_FOR_A_BLOCK : MTN_HALO_FOR_A_STEP);
+    loop->chosen = loop->mask ? loop->mask->data : NULL;
+    if (check) {
+        mtn_loop_end_exchanges(loop);
+        mtn_loop_check(loop);
+    }
+    if (!mtn_ok(loop->ctx))
+        return 0;
     if (kind->sweep)
         kind->sweep(loop, steps);
-    else if (loop->checked && kind->item)
-        mtn_check_ranges(loop);
     else
         mtn_loop_sweep_batches(loop, mtn_loop_run_batch);
+    mtn_free(loop->ctx, loop->left_by_check);
+    loop->left_by_check = NULL;
     if (mtn_ok(loop->ctx))
         note_writes(loop, steps);
     loop->step += steps;
@@ -153,10 +173,11 @@ void mtn_loop_run_undeclared(mtn_loop *loop, int count, mtn_field *const *reads)
     if (count < 0 || (count > 0 && !reads))
         mtn_fail(loop->ctx, MTN_FAILED, "%s needs a list of as many fields as its count says",
                  loop->call);
-    for (int k = 0; k < count && mtn_ok(loop->ctx); k++) {
+    for (int k = 0; k < count && reads; k++)
         mtn_loop_declare(loop, (mtn_use){reads[k], .read = true, .with_halo = true}, loop->call);
-        mtn_field_changed(reads[k]);
-    }
+    for (int k = 0; k < loop->use_count && mtn_ok(loop->ctx); k++)
+        if (!loop->uses[k].vouched)
+            mtn_field_changed(loop->uses[k].field);
     mtn_loop_iterate(loop, 1);
     for (mtn_field *field = loop->layout->fields; field; field = field->next)
         mtn_field_changed(field);

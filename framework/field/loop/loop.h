@@ -10,7 +10,9 @@ enum { MTN_TERMS_AT_ONCE = 2048 };
 /* A field that is neither read nor written is the container's own, and needs only its halo. */
 typedef struct {
     mtn_field *field;
+    const char *name; /* of the field that was declared, though a solver puts others in its place */
     bool read, with_halo, written;
+    bool vouched;        /* the container finds out by itself when its ghosts are stale */
     bool two_arrays;     /* its new values go to the spare array */
     bool lasting_ghosts; /* those beyond the sides never change, and no kernel writes over them */
 } mtn_use;
@@ -39,9 +41,9 @@ typedef struct {
 
 /* A container's part of a loop. Only `run` or `sweep` is needed. */
 typedef struct {
-    const char *region; /* for --timing */
-    const char *item;   /* what a slot holds; with it, --check watches the batches */
-    bool repeats;       /* the kernel may run twice on a point, so nothing is updated in place */
+    const char *region;            /* for --timing */
+    const struct mtn_watch *watch; /* what the checks need to know; see check/watch.h */
+    bool repeats; /* the kernel may run twice on a point, so nothing is updated in place */
     /* Refuses a field that the loop cannot use so, and may widen the use to a halo. By default the
      * field must be on the loop's layout. */
     void (*admit)(mtn_loop *loop, mtn_use *use, const char *call);
@@ -56,8 +58,6 @@ typedef struct {
     void (*sweep)(mtn_loop *loop, int steps);
     /* The plan of a halo of some depth; by default the layout's. Collective on first use. */
     mtn_plan *(*plan)(const mtn_field *field, mtn_halo_depth depth);
-    /* With `sweep`: checks the next step if that is due, and returns the steps until it next is. */
-    int64_t (*check)(mtn_loop *loop);
     /* Where the loop keeps a vector that it adds to, or NULL if that is not its only result. */
     mtn_field **(*sum)(mtn_loop *loop);
     /* For a container that knows a kernel's reach: finds the diagonal of the loop's operator by a
@@ -77,16 +77,17 @@ struct mtn_loop {
     const char *call; /* that made it */
     bool undeclared;  /* the kernel takes raw pointers, and may write any field of the layout */
     bool in_product;  /* for an operator, so the container moves only if it must */
-    bool checked;     /* by --check, which leaves Muntin's own kernels alone */
+    bool checked;     /* Muntin's own kernels are not */
 
     int use_count, reduction_count;
     mtn_use *uses;
     mtn_op *ops;
     double *results;
-    mtn_field *mask; /* or NULL */
+    mtn_field *mask;                /* or NULL */
+    const mtn_field *tally_of_work; /* which the container writes as the kernel runs; or NULL */
 
     int64_t step, run_round;  /* the next step, and the context's round that it counts from */
-    int64_t runs, next_check; /* steps ever taken, and how many when --check next looks */
+    int64_t runs, next_check; /* steps ever taken, and how many when it is next checked */
 
     /* These follow from the declarations and the layout, and are made again when those change. */
     int64_t generation;
@@ -96,7 +97,9 @@ struct mtn_loop {
     mtn_batch *own_batches; /* or NULL; freed with the loop */
     int time_block;
 
-    bool reducing; /* the terms of the step under way count */
+    const uint8_t *chosen;  /* by slot, the items that the sweep under way covers; NULL for all */
+    uint8_t *left_by_check; /* which is that, if a check has done some of them */
+    bool reducing;          /* the terms of the step under way count */
     int exchange_count;
     mtn_exchange **exchanges; /* under way */
 };
@@ -147,8 +150,5 @@ void mtn_loop_sweep_batches(mtn_loop *loop, mtn_batch_runner *run);
 /* The owned slots in batches of at most `longest`. `rim` is by slot, or NULL if no slot needs a
  * ghost. The items are from mtn_alloc. */
 mtn_batches mtn_batches_create(const mtn_layout *layout, const uint8_t *rim, int64_t longest);
-
-/* check_ranges.c. Sweeps once, and fails if the kernel breaks its declarations. Collective. */
-void mtn_check_ranges(mtn_loop *loop);
 
 #endif

@@ -1,6 +1,8 @@
 /* Loops over plain ranges of the owned slots of any layout. */
 #include "loop.h"
 
+#include "check/watch.h"
+
 enum { LONGEST_RANGE = 1024 };
 
 /* Only a layout that lists its ghosts gives a kernel a way to find them. */
@@ -30,8 +32,9 @@ static void run(const mtn_loop *loop, const mtn_worker *worker, mtn_batch slots)
 }
 
 mtn_loop *mtn_layout_loop(mtn_layout *layout, mtn_slot_kernel *kernel, void *user) {
+    static const struct mtn_watch slots = {.item = "id", .any_slot = true};
     static const mtn_loop_kind ranges = {
-        .region = "loop", .admit = admit, .study = study, .run = run};
+        .region = "loop", .watch = &slots, .admit = admit, .study = study, .run = run};
     return layout ? mtn_loop_create(layout->ctx, sizeof(mtn_loop), &ranges, layout,
                                     (void (*)(void))kernel, user, __func__)
                   : NULL;

@@ -28,7 +28,7 @@ void mtn_worker_count_terms(const mtn_loop *loop, const mtn_worker *worker, int6
 }
 
 bool mtn_loop_take_chosen(const mtn_loop *loop, mtn_batch *left, mtn_batch *part) {
-    const uint8_t *chosen = loop->mask ? loop->mask->data : NULL;
+    const uint8_t *chosen = loop->chosen;
     *part = *left;
     while (chosen && part->first < left->end && !chosen[part->first])
         part->first++;

@@ -2,6 +2,8 @@
  * for each block of owned rows, the elements that touch it, in ascending id. */
 #include "element_loop.h"
 
+#include "check/watch.h"
+#include <stdio.h>
 #include <string.h>
 
 /* A batch has as many elements as fit these limits, so that it stays in cache, and at least one. */
@@ -36,10 +38,9 @@ static void start_workspace(const mtn_loop *loop, const mtn_worker *worker, work
 
 /* Takes chosen elements from the head of a queue for as long as they have one shape and fit. The
  * queue counts positions in `slots`, or else the slots themselves. */
-static void gather_batch(const mtn_element_loop *job, const int32_t *slots, mtn_batch *queue,
-                         workspace *work) {
+static void gather_batch(const mtn_element_loop *job, const int32_t *slots, const uint8_t *chosen,
+                         mtn_batch *queue, workspace *work) {
     const mtn_elements *elements = elements_of(job);
-    const uint8_t *chosen = job->loop.mask ? job->loop.mask->data : NULL;
     const mtn_shape shape = elements->shapes[slots ? slots[queue->first] : queue->first];
     const int64_t n = mtn_shape_nodes(shape);
     const int64_t room = mtn_min(mtn_min(BATCH_ELEMENTS, MTN_BATCH_NODES / n),
@@ -72,7 +73,7 @@ static void visit_range(const mtn_loop *loop, const mtn_worker *worker, mtn_batc
     start_workspace(loop, worker, &work);
     mtn_worker_place_terms(loop, worker, 0);
     while (slots.first < slots.end) {
-        gather_batch((const mtn_element_loop *)loop, NULL, &slots, &work);
+        gather_batch((const mtn_element_loop *)loop, NULL, loop->chosen, &slots, &work);
         if (work.batch.count > 0)
             ((mtn_element_kernel *)loop->kernel)(&work.batch, loop->user);
         mtn_worker_count_terms(loop, worker, 0, work.batch.count);
@@ -108,7 +109,7 @@ static void assemble_rows(const mtn_loop *loop, const mtn_worker *worker, mtn_ba
     batch->vectors = job->vector ? mtn_alloc(loop->ctx, MTN_BATCH_NODES, node_size) : NULL;
     for (mtn_batch queue = {offsets[0], offsets[1]};
          queue.first < queue.end && mtn_ok(loop->ctx);) {
-        gather_batch(job, blocks->elements, &queue, &work);
+        gather_batch(job, blocks->elements, loop->chosen, &queue, &work);
         if (batch->count == 0)
             continue;
         if (batch->matrices)
@@ -198,9 +199,67 @@ static mtn_field **assembled_vector(mtn_loop *loop) {
     return job->matrix ? NULL : &job->vector;
 }
 
-static const mtn_loop_kind visits = {
-    .region = "loop", .admit = admit, .study = study_visits, .sweep = sweep_visits};
+static uint64_t run_alone(const mtn_loop *loop, const mtn_worker *worker, int64_t slot) {
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    workspace work;
+    start_workspace(loop, worker, &work);
+    gather_batch(job, NULL, NULL, &(mtn_batch){slot, slot + 1}, &work);
+    double **terms = worker->terms;
+    for (int k = 0; k < loop->reduction_count; k++)
+        terms[k] += slot;
+    const int64_t unknowns = (int64_t)mtn_shape_nodes(work.batch.shape) * job->components;
+    const int64_t values = unknowns + matrix_size(job, work.batch.shape);
+    double *results = mtn_alloc(loop->ctx, values, sizeof *results);
+    work.batch.vectors = job->vector ? results : NULL;
+    work.batch.matrices = job->matrix ? results + unknowns : NULL;
+    if (results)
+        ((mtn_element_kernel *)loop->kernel)(&work.batch, loop->user);
+    for (int k = 0; k < loop->reduction_count; k++)
+        terms[k] -= slot;
+    const uint64_t hash = results ? mtn_hash(results, (size_t)values * sizeof *results, 0) : 0;
+    mtn_free(loop->ctx, results);
+    return hash;
+}
+
+static void surround(const mtn_loop *loop, int64_t slot, const mtn_layout *layout,
+                     mtn_surroundings *slots) {
+    const mtn_elements *elements = elements_of((const mtn_element_loop *)loop);
+    for (int64_t at = elements->offsets[slot];
+         layout != loop->layout && at < elements->offsets[slot + 1]; at++) {
+        const int64_t node = elements->nodes[at];
+        mtn_add_slots(loop->ctx, &slots->around, mtn_max(node - 1, 0),
+                      mtn_min(node + 2, layout->slots));
+        mtn_add_slots(loop->ctx, &slots->near, node, node + 1);
+    }
+}
+
+static const mtn_layout *layout_at(const mtn_loop *loop, int position) {
+    return position == 0   ? loop->layout
+           : position == 1 ? ((const mtn_element_loop *)loop)->mesh->nodes
+                           : NULL;
+}
+
+static mtn_phrase place(const mtn_loop *loop, const mtn_layout *layout, int64_t slot) {
+    mtn_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s %lld",
+             layout == loop->layout ? "element" : "node", (long long)mtn_layout_id(layout, slot));
+    return phrase;
+}
+
+#define ELEMENT_WATCH                                                                              \
+    .item = "element", .surround = surround, .run = run_alone, .layout = layout_at,                \
+    .place = place,                                                                                \
+    .beyond = "which is not the element's; read only at the batch's `elements` and `nodes`"
+static const struct mtn_watch watch_visits = {ELEMENT_WATCH};
+static const struct mtn_watch watch_assembly = {ELEMENT_WATCH, .repeatable = true};
+
+static const mtn_loop_kind visits = {.region = "loop",
+                                     .watch = &watch_visits,
+                                     .admit = admit,
+                                     .study = study_visits,
+                                     .sweep = sweep_visits};
 static const mtn_loop_kind assembly = {.region = "assemble",
+                                       .watch = &watch_assembly,
                                        .admit = admit,
                                        .prepare = fetch_mask,
                                        .study = study_assembly,

@@ -1,6 +1,8 @@
 /* Loops over a mesh's cells with their faces. */
 #include "faces.h"
 
+#include "check/watch.h"
+
 enum { LONGEST_BATCH = 256 };
 
 /* For each slot, whether a ghost is within as many faces as there are layers. */
@@ -51,10 +53,34 @@ static void run(const mtn_loop *loop, const mtn_worker *worker, mtn_batch slots)
     ((mtn_cell_kernel *)loop->kernel)(&cells, loop->user);
 }
 
+/* Lists the cells that are up to `steps` faces away. The faces of the last layer lead nowhere. */
+static void add_cells(const mtn_loop *loop, mtn_array *list, int64_t cell, int64_t from,
+                      int steps) {
+    MTN_FOR_FACES(table_of(loop), cell, face)
+        if (face->neighbor >= 0 && face->neighbor != from) {
+            mtn_add_slots(loop->ctx, list, face->neighbor, face->neighbor + 1);
+            if (steps > 1)
+                add_cells(loop, list, face->neighbor, cell, steps - 1);
+        }
+}
+
+static void surround(const mtn_loop *loop, int64_t cell, const mtn_layout *layout,
+                     mtn_surroundings *slots) {
+    const int layers = ((const mtn_mesh *)layout->container)->layers;
+    add_cells(loop, &slots->around, cell, -1, layers + 1);
+    add_cells(loop, &slots->near, cell, -1, layers);
+}
+
+static const struct mtn_watch watch = {
+    .item = "cell",
+    .beyond =
+        "beyond the layers of ghosts; ask mtn_mesh_add_faces for more layers, or take two loops",
+    .surround = surround};
+
 /* The table is made anew by calls that move no cell too, so it is looked up for each sweep. */
 static mtn_loop *create(mtn_mesh *mesh, mtn_cell_kernel *kernel, void *user, const char *call) {
     static const mtn_loop_kind cells = {
-        .region = "loop", .item = "cell", .prepare = study, .study = study, .run = run};
+        .region = "loop", .watch = &watch, .prepare = study, .study = study, .run = run};
     if (!mesh)
         return NULL;
     if (!mesh->faces)
