@@ -94,7 +94,8 @@ void simulate_multigrid(mtn_context *ctx) {
     mtn_solver *solver = mtn_solver_create(matrix, &settings);
     solve_in_stretches(solver, b, x);
     int levels = 0;
-    for (const mtn_level *level = solver->multigrid; level; level = level->coarser)
+    for (const mtn_level *level = mtn_multigrid_levels(solver->preconditioner); level;
+         level = level->coarser)
         levels++;
     mtn_report_int(ctx, "levels", levels);
 }

@@ -210,3 +210,7 @@ mtn_operator *mtn_multigrid_create(const mtn_solver *solver) {
     build_levels(&made, solver);
     return mtn_operator_adopt(&made.base, sizeof made);
 }
+
+const mtn_level *mtn_multigrid_levels(const mtn_operator *op) {
+    return op ? ((const multigrid *)op)->finest : NULL;
+}

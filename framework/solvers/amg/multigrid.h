@@ -37,6 +37,9 @@ struct mtn_level {
 /* The levels of a solver's matrix, whose diagonal is positive, as an operator. Collective. */
 mtn_operator *mtn_multigrid_create(const mtn_solver *solver);
 
+/* The finest level of such an operator. */
+const mtn_level *mtn_multigrid_levels(const mtn_operator *op);
+
 /* One cycle from zero for the load scale * r. Only owned values are read and set. Collective. */
 void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z);
 
