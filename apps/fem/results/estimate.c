@@ -187,9 +187,13 @@ void fem_estimate_error(const fem_model *model, const fem_recovery *flux, mtn_fi
     estimation work = {model, flux, means != NULL,
                        !model->rate && !has_formulas(&model->study->materials)};
     double totals[SUMS];
-    fem_for_elements(
-        model->domain, model->domain->dimension, estimate_cells, &work,
-        (fem_uses){{model->solution, model->rate}, {means}, .reductions = SUMS, MTN_SUM, totals});
+    fem_for_elements(model->domain, model->domain->dimension, estimate_cells, &work,
+                     (fem_uses){{model->solution, model->rate, fem_recovered_means(flux),
+                                 fem_recovered_regions(flux)},
+                                {means},
+                                .reductions = SUMS,
+                                MTN_SUM,
+                                totals});
     const bool still = sqrt(totals[SLOPE] / totals[VOLUME]) <= noise_in_slope(model);
     const double error = fmax(totals[MISFIT], totals[IMBALANCE]);
     const double estimate = still ? 0 : sqrt(error / (error + totals[ENERGY]));

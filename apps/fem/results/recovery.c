@@ -20,7 +20,8 @@ static const double LEAST_JACOBIAN = 1e-2;
  * twin's key is the node's slot and then the region, so those of owned nodes come first. */
 struct fem_recovery {
     fem_cell_field field;
-    const int32_t *least; /* region, by node slot; NULL if the mesh has only one */
+    mtn_field *means, *regions; /* which hold `at_nodes` and `least` */
+    const int32_t *least;       /* region, by node slot; NULL if the mesh has only one */
     int64_t twin_count, owned_twins, *twins;
     double *at_nodes, *at_twins; /* the components, and then their weight */
     fem_patches patches;
@@ -61,7 +62,7 @@ static int nodes_of(const fem_domain *domain, int64_t cell, int64_t *nodes) {
     return mtn_shape_nodes(mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes));
 }
 
-static const int32_t *find_least_regions(const fem_cell_field *field) {
+static mtn_field *find_least_regions(const fem_cell_field *field) {
     const fem_domain *domain = field->domain;
     mtn_field *regions = mtn_field_create(mtn_mesh_nodes(domain->mesh), "region", MTN_INT32, 1);
     int32_t *least = mtn_field_edit(regions);
@@ -72,7 +73,7 @@ static const int32_t *find_least_regions(const fem_cell_field *field) {
                 least[nodes[n]] = fem_region(field, cell, n);
     }
     mtn_field_update_ghosts(regions);
-    return least;
+    return regions;
 }
 
 /* Counts the twins of a cell's nodes, and lists their keys unless `keys` is NULL. */
@@ -219,7 +220,8 @@ static double *divide_by_weights(mtn_field *sums) {
 static void recover_twins(fem_recovery *work, int64_t regions) {
     const fem_domain *domain = work->field.domain;
     const int components = work->field.components;
-    work->least = find_least_regions(&work->field);
+    work->regions = find_least_regions(&work->field);
+    work->least = mtn_field_view(work->regions);
     const fem_cell_list cells = fem_cells_by_id(domain, has_twins, work);
     mtn_field *sums =
         mtn_field_create(lay_out_twins(work, cells, regions), "twins", MTN_DOUBLE, components + 1);
@@ -238,14 +240,22 @@ const fem_recovery *fem_recover(const fem_cell_field *field) {
     mtn_field *sums = mtn_field_create(mtn_mesh_nodes(domain->mesh), "recovered", MTN_DOUBLE,
                                        field->components + 1);
     mtn_field_update_ghosts(field->source);
-    *work = (fem_recovery){*field, .patches = fem_fit_patches(field)};
+    *work = (fem_recovery){*field, sums, .patches = fem_fit_patches(field)};
     if (field->region_count > 1)
         recover_twins(work, field->region_count);
     fem_for_elements(domain, domain->dimension, add_to_nodes, work,
-                     (fem_uses){{field->source}, .vector = sums});
+                     (fem_uses){{field->source, work->regions}, .vector = sums});
     work->at_nodes = divide_by_weights(sums);
     fem_patches_destroy(domain->ctx, &work->patches);
     return mtn_ok(domain->ctx) ? work : NULL;
+}
+
+mtn_field *fem_recovered_means(const fem_recovery *recovery) {
+    return recovery ? recovery->means : NULL;
+}
+
+mtn_field *fem_recovered_regions(const fem_recovery *recovery) {
+    return recovery ? recovery->regions : NULL;
 }
 
 void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, double *values) {

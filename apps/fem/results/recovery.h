@@ -11,6 +11,10 @@ typedef struct fem_recovery fem_recovery;
 /* The context owns the result, which is NULL after an error. Collective. */
 const fem_recovery *fem_recover(const fem_cell_field *field);
 
+/* What a loop that uses the next two calls must read. The second is NULL for a single region. */
+mtn_field *fem_recovered_means(const fem_recovery *recovery);
+mtn_field *fem_recovered_regions(const fem_recovery *recovery);
+
 /* Gives the values at each node of a cell in turn, as the cell's region has them. */
 void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, double *values);
 

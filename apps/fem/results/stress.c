@@ -112,7 +112,7 @@ static void add_elastic_fields(const fem_model *model, fem_results *results) {
     fields[FEM_CELL_STRESS] = mtn_field_create(cells, "cell_stress", MTN_DOUBLE, FEM_STRESSES);
     fem_for_nodes(
         domain, derive_at_nodes, &(derivation){results->flux, model->study->physics->components},
-        (fem_uses){{model->solution},
+        (fem_uses){{model->solution, fem_recovered_means(results->flux)},
                    .updates = {fields[FEM_PRIMARY], fields[FEM_STRESS], fields[FEM_VON_MISES]}});
     int32_t *materials = mtn_field_edit(fields[FEM_MATERIAL]);
     if (mtn_ok(domain->ctx))
