@@ -9,11 +9,11 @@
 
 static mtn_trial parse(mtn_context *ctx, const char *text) {
     mtn_trial trial = {.on = true};
-    char *unit = NULL;
-    const double amount = strtod(text, &unit);
-    if (amount >= 1 && amount <= 1e15 && strcmp(unit, " steps") == 0)
+    double amount = 0;
+    const char *unit = mtn_scan_real(text + strspn(text, " \t"), MTN_TYPED, &amount);
+    if (unit && amount >= 1 && amount <= 1e15 && strcmp(unit, " steps") == 0)
         trial.steps = (int64_t)amount;
-    else if (amount > 0 && amount <= 1e15 && !*unit)
+    else if (unit && amount > 0 && amount <= 1e15 && !*unit)
         trial.seconds = amount;
     else if (!mtn_same_word(text, "whole"))
         mtn_fail(ctx, MTN_BAD_INPUT,
