@@ -36,11 +36,6 @@ struct mtn_particles {
 
 extern const mtn_container_type mtn_particles_type;
 
-/* The particles that a layout is of, or NULL. */
-static inline mtn_particles *mtn_particles_of(const mtn_layout *layout) {
-    return layout && layout->type == &mtn_particles_type ? layout->container : NULL;
-}
-
 /* Wraps positions into the periodic box, and fails on every rank, naming the least id, if one is
  * not finite. Returns mtn_ok. Collective. */
 bool mtn_particles_check_positions(mtn_particles *particles);

@@ -216,7 +216,7 @@ static void skip_unknown(mtn_source *source) {
     }
 }
 
-void mtn_gmsh_parse(mtn_gmsh_parser *parser) {
+static void read_sections(mtn_gmsh_parser *parser) {
     mtn_source *source = parser->source;
     mtn_source_skip_space(source);
     if (!strcasestr(source->next, "$MeshFormat"))
@@ -273,7 +273,7 @@ mtn_mesh *mtn_mesh_read(mtn_context *ctx, const char *path) {
     if (ctx->rank == 0 && mtn_ok(ctx))
         parser.source = mtn_source_open(ctx, path);
     if (parser.source)
-        mtn_gmsh_parse(&parser);
+        read_sections(&parser);
     mtn_gmsh_finish_dealing(&dealer);
     const mtn_gmsh_groups groups = mtn_gmsh_share_groups(&parser, path);
     free_parser(&parser);

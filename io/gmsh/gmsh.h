@@ -85,9 +85,6 @@ typedef struct {
     mtn_gmsh_list used_groups;   /* the keys of groups with elements, with repeats */
 } mtn_gmsh_parser;
 
-/* Reads every section of the file. */
-void mtn_gmsh_parse(mtn_gmsh_parser *parser);
-
 /* Each reads what lies between a section's first and last line. */
 void mtn_gmsh_read_names(mtn_gmsh_parser *parser);
 void mtn_gmsh_read_entities(mtn_gmsh_parser *parser);
