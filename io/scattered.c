@@ -60,13 +60,12 @@ static mtn_delivery pack(mtn_context *ctx, const mtn_scattered *held, const mtn_
 }
 
 void mtn_scattered_fetch(mtn_context *ctx, mtn_scattered held, mtn_stretch wanted, void *into) {
-    mtn_stretch *all_wanted = mtn_alloc(ctx, ctx->ranks, sizeof wanted);
+    MTN_SCRATCH mtn_stretch *all_wanted = mtn_alloc(ctx, ctx->ranks, sizeof wanted);
     if (!mtn_all_gather(ctx, &wanted, sizeof wanted, all_wanted))
         return;
     mtn_delivery packed = pack(ctx, &held, all_wanted);
     mtn_delivery arrived = mtn_deliver(ctx, packed.parcel_count, packed.parcels, 1, packed.records);
     mtn_delivery_free(ctx, &packed);
-    mtn_free(ctx, all_wanted);
     if (!mtn_ok(ctx))
         return;
     visit(&held, wanted, PLACE, into);
@@ -82,7 +81,7 @@ void mtn_scattered_fetch(mtn_context *ctx, mtn_scattered held, mtn_stretch wante
 
 void mtn_scattered_write_in_place(mtn_staged *file, mtn_stretch place, mtn_scattered held,
                                   int64_t first, int64_t end) {
-    char *joined = mtn_alloc(file->ctx, PORTION, 1);
+    MTN_SCRATCH char *joined = mtn_alloc(file->ctx, PORTION, 1);
     mtn_stretch run = {0};
     for (int64_t k = first; joined && k < end; k++) {
         const mtn_stretch stretch = held.stretch(held.subject, k);
@@ -98,7 +97,6 @@ void mtn_scattered_write_in_place(mtn_staged *file, mtn_stretch place, mtn_scatt
         }
     }
     mtn_staged_write(file, place.at + run.at, joined, run.size);
-    mtn_free(file->ctx, joined);
 }
 
 /* Whether the stretches join up into long runs, on the mean over all ranks. */
@@ -118,7 +116,7 @@ static void write_in_pieces(mtn_staged *file, mtn_stretch place, mtn_scattered h
     const int gap = (ctx->ranks - 1) / MOST_WRITERS + 1, writers = (ctx->ranks - 1) / gap + 1;
     const int64_t own_size = ctx->rank % gap == 0 ? MTN_PIECE : 0;
     const int64_t own_start = (int64_t)(ctx->rank / gap) * MTN_PIECE;
-    char *piece = mtn_alloc(ctx, mtn_min(own_size, place.size), 1);
+    MTN_SCRATCH char *piece = mtn_alloc(ctx, mtn_min(own_size, place.size), 1);
     for (int64_t round = place.at - place.at % MTN_PIECE;
          round < place.at + place.size && mtn_ok(ctx); round += (int64_t)writers * MTN_PIECE) {
         const mtn_stretch own = mtn_overlap((mtn_stretch){round + own_start, own_size}, place);
@@ -129,7 +127,6 @@ static void write_in_pieces(mtn_staged *file, mtn_stretch place, mtn_scattered h
         }
         mtn_staged_put(file, mtn_max(round, place.at), piece, own.size);
     }
-    mtn_free(ctx, piece);
 }
 
 void mtn_scattered_write(mtn_staged *file, mtn_stretch place, mtn_scattered held) {

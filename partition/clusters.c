@@ -58,7 +58,7 @@ static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction
     const int64_t most_clusters = mtn_min(cells->owned, MOST_CLUSTERS_IN_RUN * (3 * wanted + 2));
     graph->clusters = mtn_alloc(ctx, most_clusters, sizeof(mtn_cluster));
     graph->cell_clusters = mtn_alloc(ctx, cells->owned, sizeof(int32_t));
-    int32_t *users = mtn_alloc(ctx, mesh->nodes->slots, sizeof *users);
+    MTN_SCRATCH int32_t *users = mtn_alloc(ctx, mesh->nodes->slots, sizeof *users);
     for (int32_t first = 0, end = 0; users && first < cells->owned; first = end) {
         const int64_t stop = mtn_min(first + most_cells, cells->owned);
         for (double sum = 0; end < stop; end++) {
@@ -69,7 +69,6 @@ static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction
         connect_run(&mesh->elements[mesh->dimension], first, end, users, graph->cell_clusters);
         split_run(ctx->rank, weights, first, end, graph);
     }
-    mtn_free(ctx, users);
 }
 
 /* For each node, a linked list of the clusters that touch it. Link 0 ends a list. */
@@ -107,8 +106,8 @@ static inline void add_touch(touch_lists *lists, int32_t node, int32_t cluster) 
 static mtn_keyed *send_ghost_touches(const mtn_mesh *mesh, const touch_lists *lists,
                                      int64_t *arrived_count) {
     mtn_context *ctx = mesh->ctx;
-    mtn_keyed *touches = mtn_alloc(ctx, lists->used, sizeof *touches);
-    int *owners = mtn_alloc(ctx, lists->used, sizeof *owners);
+    MTN_SCRATCH mtn_keyed *touches = mtn_alloc(ctx, lists->used, sizeof *touches);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, lists->used, sizeof *owners);
     int64_t count = 0;
     for (int64_t node = mesh->nodes->owned; owners && node < mesh->nodes->slots; node++)
         for (int32_t link = lists->first[node]; link; link = lists->links[link].next) {
@@ -116,16 +115,13 @@ static mtn_keyed *send_ghost_touches(const mtn_mesh *mesh, const touch_lists *li
             touches[count++] =
                 (mtn_keyed){(uint64_t)mesh->nodes->ids[node], lists->links[link].cluster};
         }
-    mtn_keyed *arrived = mtn_route(ctx, count, sizeof *touches, touches, owners, arrived_count);
-    mtn_free(ctx, owners);
-    mtn_free(ctx, touches);
-    return arrived;
+    return mtn_route(ctx, count, sizeof *touches, touches, owners, arrived_count);
 }
 
 static void complete_owned_nodes(const mtn_mesh *mesh, touch_lists *lists) {
     mtn_context *ctx = mesh->ctx;
     int64_t count = 0;
-    mtn_keyed *arrived = send_ghost_touches(mesh, lists, &count);
+    MTN_SCRATCH mtn_keyed *arrived = send_ghost_touches(mesh, lists, &count);
     mtn_sort_keyed(ctx, count, arrived);
     mtn_id_map starts = mtn_id_map_create(ctx, count);
     if (!mtn_ok(ctx))
@@ -139,7 +135,6 @@ static void complete_owned_nodes(const mtn_mesh *mesh, touch_lists *lists) {
             add_touch(lists, node, (int32_t)arrived[i].value);
     }
     mtn_free(ctx, starts.table);
-    mtn_free(ctx, arrived);
 }
 
 static touch_lists list_touches(const mtn_mesh *mesh, const mtn_contraction *graph) {

@@ -30,10 +30,9 @@ int *mtn_homes_of(mtn_context *ctx, int64_t count, size_t size, const void *reco
 }
 
 void *mtn_send_home(mtn_context *ctx, int64_t *count, size_t size, void *records) {
-    int *homes = mtn_homes_of(ctx, *count, size, records);
+    MTN_SCRATCH int *homes = mtn_homes_of(ctx, *count, size, records);
     void *arrived = mtn_route(ctx, *count, size, records, homes, count);
     *count = arrived ? *count : 0;
-    mtn_free(ctx, homes);
     mtn_free(ctx, records);
     return arrived;
 }
@@ -54,7 +53,7 @@ static mtn_keyed *order_by_two_ids(mtn_context *ctx, int64_t count, size_t size,
 }
 
 void mtn_order_vertices(mtn_context *ctx, mtn_spread_graph *graph) {
-    mtn_keyed *order = mtn_alloc(ctx, graph->vertex_count, sizeof *order);
+    MTN_SCRATCH mtn_keyed *order = mtn_alloc(ctx, graph->vertex_count, sizeof *order);
     graph->positions = mtn_id_map_create(ctx, graph->vertex_count);
     if (!mtn_ok(ctx))
         return;
@@ -67,11 +66,11 @@ void mtn_order_vertices(mtn_context *ctx, mtn_spread_graph *graph) {
             mtn_fail(ctx, MTN_BAD_INPUT, "the graph lists vertex %lld twice",
                      (long long)graph->vertices[v].id);
     }
-    mtn_free(ctx, order);
 }
 
 void mtn_order_arcs(mtn_context *ctx, mtn_spread_graph *graph, mtn_op op) {
-    mtn_keyed *order = order_by_two_ids(ctx, graph->arc_count, sizeof(mtn_graph_arc), graph->arcs);
+    MTN_SCRATCH mtn_keyed *order =
+        order_by_two_ids(ctx, graph->arc_count, sizeof(mtn_graph_arc), graph->arcs);
     mtn_graph_arc *arcs = mtn_alloc(ctx, graph->arc_count, sizeof *arcs);
     int64_t count = 0;
     for (int64_t i = 0; arcs && i < graph->arc_count; i++) {
@@ -83,7 +82,6 @@ void mtn_order_arcs(mtn_context *ctx, mtn_spread_graph *graph, mtn_op op) {
         else if (arc.from != arc.to)
             arcs[count++] = arc;
     }
-    mtn_free(ctx, order);
     mtn_free(ctx, graph->arcs);
     graph->arcs = arcs;
     graph->arc_count = count;
@@ -106,7 +104,7 @@ static bool beats(offer next, offer best) {
 /* Returns each vertex's best offer, which is its own club if it gets none, and has a pull of 0 if
  * it has no neighbour. Light hubs pull harder, which keeps the weights even. */
 static offer *choose_hubs(mtn_context *ctx, const mtn_spread_graph *graph, int round) {
-    offer *offers = mtn_alloc(ctx, graph->arc_count, sizeof *offers);
+    MTN_SCRATCH offer *offers = mtn_alloc(ctx, graph->arc_count, sizeof *offers);
     offer *best = mtn_alloc(ctx, graph->vertex_count, sizeof *best);
     int64_t count = 0;
     for (int64_t i = 0, v = 0; best && i < graph->arc_count; i++) {
@@ -123,7 +121,6 @@ static offer *choose_hubs(mtn_context *ctx, const mtn_spread_graph *graph, int r
         offer *held = &best[mtn_id_map_find(&graph->positions, offers[i].spoke)];
         *held = beats(offers[i], *held) ? offers[i] : *held;
     }
-    mtn_free(ctx, offers);
     return best;
 }
 
@@ -146,7 +143,7 @@ static void put_hub_first(const member *members, int64_t left, mtn_keyed *club) 
 static void pack_clubs(int64_t count, const void *questions, void *answers, void *user) {
     packing *job = user;
     const member *members = questions;
-    mtn_keyed *order = order_by_two_ids(job->ctx, count, sizeof *members, members);
+    MTN_SCRATCH mtn_keyed *order = order_by_two_ids(job->ctx, count, sizeof *members, members);
     mtn_vertex *packs = job->coarse.vertices = mtn_alloc(job->ctx, count, sizeof *packs),
                *open = NULL;
     for (int64_t i = 0; packs && i < count; i++) {
@@ -159,7 +156,6 @@ static void pack_clubs(int64_t count, const void *questions, void *answers, void
         open->weight += next.weight;
         ((int64_t *)answers)[order[i].value] = open->id;
     }
-    mtn_free(job->ctx, order);
 }
 
 /* Renames the arcs' starts, which are here, turns them round and sends them to their new starts. */

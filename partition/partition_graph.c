@@ -149,11 +149,11 @@ static void answer_with_cut(int64_t count, const void *questions, void *answers,
     mtn_order_vertices(ctx, &graph);
     mtn_order_arcs(ctx, &graph, MTN_MAX);
     mtn_whole_graph whole = number_graph(ctx, &graph);
-    int *parts = all->nodes ? mtn_cut_among_ranks(ctx, &whole, all->nodes, false)
-                            : mtn_scotch_cut(ctx, &whole, (mtn_cut_goal){.parts = all->parts});
+    MTN_SCRATCH int *parts = all->nodes
+                                 ? mtn_cut_among_ranks(ctx, &whole, all->nodes, false)
+                                 : mtn_scotch_cut(ctx, &whole, (mtn_cut_goal){.parts = all->parts});
     for (int64_t v = 0; parts && v < count; v++)
         ((int *)answers)[v] = parts[mtn_id_map_find(&graph.positions, vertices[v].id)];
-    mtn_free(ctx, parts);
     mtn_whole_graph_free(ctx, &whole);
     free_graph(ctx, &graph);
 }
@@ -163,10 +163,9 @@ static int *cut_on_rank_0(gathered *all, const mtn_spread_graph *graph) {
     mtn_context *ctx = all->ctx;
     all->arcs =
         mtn_deliver(ctx, 1, &(mtn_parcel){0, graph->arc_count}, sizeof(mtn_graph_arc), graph->arcs);
-    int *to_rank_0 = mtn_alloc(ctx, graph->vertex_count, sizeof *to_rank_0);
+    MTN_SCRATCH int *to_rank_0 = mtn_alloc(ctx, graph->vertex_count, sizeof *to_rank_0);
     int *parts = mtn_ask(ctx, graph->vertex_count, to_rank_0, sizeof(mtn_vertex), graph->vertices,
                          sizeof *parts, answer_with_cut, all);
-    mtn_free(ctx, to_rank_0);
     mtn_delivery_free(ctx, &all->arcs);
     return parts;
 }
@@ -217,14 +216,14 @@ static int *cut_by_levels(gathered *all, const mtn_graph_desc *listed) {
         parts = cut_on_rank_0(all, &here->graph);
     for (level *finer; here; here = finer) {
         here->parts = parts;
-        int *homes = mtn_homes_of(ctx, here->finer_count, sizeof(int64_t), here->finer_ids);
+        MTN_SCRATCH int *homes =
+            mtn_homes_of(ctx, here->finer_count, sizeof(int64_t), here->finer_ids);
         parts = mtn_ask(ctx, here->finer_count, homes, sizeof(int64_t), here->finer_ids,
                         sizeof *parts, answer_with_parts, here);
         if ((finer = here->finer))
             mtn_free(ctx, (void *)here->finer_ids);
         free_graph(ctx, &here->graph);
         mtn_free(ctx, here->parts);
-        mtn_free(ctx, homes);
         mtn_free(ctx, here);
     }
     return parts;
@@ -244,10 +243,9 @@ void mtn_graph_partition(mtn_context *ctx, const mtn_graph_desc *desc, int *owne
                  "mtn_graph_partition: some ranks ask for %" PRId64 " parts and some for %" PRId64,
                  fewest, most);
     all.nodes = mtn_all_max(ctx, graph.parts) == 0 ? mtn_nodes_of_ranks(ctx) : NULL;
-    int *parts = cut_by_levels(&all, &graph);
+    MTN_SCRATCH int *parts = cut_by_levels(&all, &graph);
     if (mtn_agree(ctx) && parts)
         for (int64_t v = 0; v < graph.vertex_count; v++)
             owners[v] = parts[v];
-    mtn_free(ctx, parts);
     mtn_free(ctx, all.nodes);
 }

@@ -75,13 +75,12 @@ static void answer_with_owners(int64_t count, const void *questions, void *answe
     if (count == 0)
         return;
     mtn_whole_graph graph = join_graph(ctx, count, clusters, &all->ties);
-    int *parts = mtn_cut_among_ranks(ctx, &graph, all->nodes, all->stay_close);
+    MTN_SCRATCH int *parts = mtn_cut_among_ranks(ctx, &graph, all->nodes, all->stay_close);
     if (parts && !present_is_as_good(all, &graph, parts))
         for (int64_t v = 0; v < count; v++) {
             owners[v] = parts[v];
             all->moved += parts[v] != clusters[v].rank ? clusters[v].cells : 0;
         }
-    mtn_free(ctx, parts);
     mtn_whole_graph_free(ctx, &graph);
 }
 
@@ -89,23 +88,20 @@ static void answer_with_owners(int64_t count, const void *questions, void *answe
 static int *choose_owners(mtn_mesh *mesh, const double *weights, bool stay_close, int64_t *moved) {
     mtn_context *ctx = mesh->ctx;
     const mtn_contraction mine = mtn_contract_mesh(mesh, weights);
-    int *nodes = mtn_nodes_of_ranks(ctx);
+    MTN_SCRATCH int *nodes = mtn_nodes_of_ranks(ctx);
     gathered all = {.ctx = ctx, .nodes = nodes, .stay_close = stay_close};
     all.ties = mtn_deliver(ctx, 1, &(mtn_parcel){0, mine.tie_count}, sizeof(mtn_keyed), mine.ties);
-    int *to_rank_0 = mtn_alloc(ctx, mine.count, sizeof *to_rank_0);
-    int *answers = mtn_ask(ctx, mine.count, to_rank_0, sizeof(mtn_cluster), mine.clusters,
-                           sizeof *answers, answer_with_owners, &all);
+    MTN_SCRATCH int *to_rank_0 = mtn_alloc(ctx, mine.count, sizeof *to_rank_0);
+    MTN_SCRATCH int *answers = mtn_ask(ctx, mine.count, to_rank_0, sizeof(mtn_cluster),
+                                       mine.clusters, sizeof *answers, answer_with_owners, &all);
     const int64_t owned = mesh->elements[mesh->dimension].layout->owned;
     *moved = mtn_all_max(ctx, all.moved);
     int *owners = *moved > 0 ? mtn_alloc(ctx, owned, sizeof *owners) : NULL;
     for (int64_t cell = 0; owners && cell < owned; cell++)
         owners[cell] = answers[mine.cell_clusters[cell]];
     mtn_free(ctx, mine.cell_clusters);
-    mtn_free(ctx, answers);
-    mtn_free(ctx, to_rank_0);
     mtn_free(ctx, mine.clusters);
     mtn_free(ctx, mine.ties);
-    mtn_free(ctx, nodes);
     mtn_delivery_free(ctx, &all.ties);
     return owners;
 }
@@ -134,11 +130,10 @@ static int64_t partition(mtn_mesh *mesh, const double *weights, bool stay_close)
         return 0;
     int64_t moved = 0;
     mtn_region_begin(ctx, "partition");
-    int *owners = choose_owners(mesh, weights, stay_close, &moved);
+    MTN_SCRATCH int *owners = choose_owners(mesh, weights, stay_close, &moved);
     mtn_region_end(ctx);
     if (owners)
         mtn_mesh_move(mesh, owners);
-    mtn_free(ctx, owners);
     return mtn_ok(ctx) ? moved : 0;
 }
 

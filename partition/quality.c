@@ -26,9 +26,9 @@ static mtn_keyed *tell_node_owners(const mtn_mesh *mesh, int64_t *arrived_count)
     mtn_context *ctx = mesh->ctx;
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
     const int64_t owned = mesh->nodes->owned, ghosts = mesh->nodes->slots - owned;
-    bool *told = mtn_alloc(ctx, ghosts, sizeof *told);
-    mtn_keyed *uses = mtn_alloc(ctx, ghosts, sizeof *uses);
-    int *owners = mtn_alloc(ctx, ghosts, sizeof *owners);
+    MTN_SCRATCH bool *told = mtn_alloc(ctx, ghosts, sizeof *told);
+    MTN_SCRATCH mtn_keyed *uses = mtn_alloc(ctx, ghosts, sizeof *uses);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, ghosts, sizeof *owners);
     int64_t count = 0;
     for (int64_t at = 0; owners && ghosts && at < cells->offsets[cells->layout->owned]; at++) {
         const int32_t node = cells->nodes[at];
@@ -38,11 +38,7 @@ static mtn_keyed *tell_node_owners(const mtn_mesh *mesh, int64_t *arrived_count)
         owners[count] = mesh->node_facts[node].owner;
         uses[count++] = (mtn_keyed){(uint64_t)mesh->nodes->ids[node], ctx->node_members[0]};
     }
-    mtn_keyed *arrived = mtn_route(ctx, count, sizeof *uses, uses, owners, arrived_count);
-    mtn_free(ctx, owners);
-    mtn_free(ctx, uses);
-    mtn_free(ctx, told);
-    return arrived;
+    return mtn_route(ctx, count, sizeof *uses, uses, owners, arrived_count);
 }
 
 void mtn_mesh_cut(mtn_mesh *mesh, int64_t *between_nodes, int64_t *within_nodes) {
@@ -52,16 +48,15 @@ void mtn_mesh_cut(mtn_mesh *mesh, int64_t *between_nodes, int64_t *within_nodes)
     mtn_context *ctx = mesh->ctx;
     MTN_COLLECTIVE(ctx);
     int64_t count = 0, between = 0;
-    mtn_keyed *uses = tell_node_owners(mesh, &count);
+    MTN_SCRATCH mtn_keyed *uses = tell_node_owners(mesh, &count);
     mtn_sort_keyed(ctx, count, uses);
-    uint64_t *last_id = mtn_alloc(ctx, ctx->ranks, sizeof *last_id); /* plus one, by machine */
+    MTN_SCRATCH uint64_t *last_id =
+        mtn_alloc(ctx, ctx->ranks, sizeof *last_id); /* plus one, by machine */
     for (int64_t i = 0; last_id && i < count; i++) {
         between +=
             uses[i].value != ctx->node_members[0] && last_id[uses[i].value] != uses[i].key + 1;
         last_id[uses[i].value] = uses[i].key + 1;
     }
-    mtn_free(ctx, last_id);
-    mtn_free(ctx, uses);
     *between_nodes = mtn_all_sum(ctx, between);
     *within_nodes = mtn_all_sum(ctx, count - between);
 }

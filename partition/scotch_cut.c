@@ -69,7 +69,7 @@ static adjacency list_neighbors(mtn_context *ctx, const mtn_whole_graph *graph) 
                              .loads = to_loads(ctx, graph->vertex_count, graph->weights, 1),
                              .edge_loads =
                                  mtn_alloc(ctx, 2 * graph->edge_count, sizeof(SCOTCH_Num))};
-    SCOTCH_Num *loads = to_loads(ctx, graph->edge_count, graph->edge_weights, 1);
+    MTN_SCRATCH SCOTCH_Num *loads = to_loads(ctx, graph->edge_count, graph->edge_weights, 1);
     if (!mtn_ok(ctx))
         return lists;
     /* Counted two places up, an offset is one place up while it is filled, and ends in place. */
@@ -84,7 +84,6 @@ static adjacency list_neighbors(mtn_context *ctx, const mtn_whole_graph *graph) 
             lists.neighbors[at] = graph->edges[e].ends[1 - end];
             lists.edge_loads[at] = loads[e];
         }
-    mtn_free(ctx, loads);
     return lists;
 }
 
@@ -157,7 +156,7 @@ static bool run_scotch(const adjacency *lists, SCOTCH_Num vertices, const target
 
 /* SCOTCH reports success with empty parts. Each takes vertices from parts with some to spare. */
 static void fill_small_parts(mtn_context *ctx, int64_t vertices, mtn_cut_goal goal, int *owners) {
-    int64_t *sizes = mtn_alloc(ctx, goal.parts, sizeof *sizes);
+    MTN_SCRATCH int64_t *sizes = mtn_alloc(ctx, goal.parts, sizeof *sizes);
     if (!sizes)
         return;
     for (int64_t v = 0; v < vertices; v++)
@@ -171,7 +170,6 @@ static void fill_small_parts(mtn_context *ctx, int64_t vertices, mtn_cut_goal go
         sizes[owners[v]]--;
         sizes[owners[v] = part]++;
     }
-    mtn_free(ctx, sizes);
 }
 
 static void cut(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goal, int *owners) {

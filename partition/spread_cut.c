@@ -50,14 +50,13 @@ static void answer_with_parts(int64_t count, const void *questions, void *answer
 /* Returns the number of each rank's first row. */
 static int64_t *number_rows(mtn_context *ctx, const int *groups, int64_t count) {
     int64_t *firsts = mtn_alloc(ctx, ctx->ranks, sizeof *firsts);
-    int64_t *totals = mtn_alloc(ctx, ctx->ranks, sizeof *totals);
+    MTN_SCRATCH int64_t *totals = mtn_alloc(ctx, ctx->ranks, sizeof *totals);
     if (!mtn_all_gather(ctx, &count, sizeof count, firsts))
         return NULL;
     for (int rank = 0; rank < ctx->ranks; rank++) {
         totals[groups[rank]] += firsts[rank];
         firsts[rank] = totals[groups[rank]] - firsts[rank];
     }
-    mtn_free(ctx, totals);
     return firsts;
 }
 
@@ -74,8 +73,8 @@ static entry *collect_entries(mtn_context *ctx, const mtn_spread_graph *graph, c
         arcs[i] = (mtn_graph_arc){arc.to, (int64_t)plan->holders[v] << 32 | places[v], arc.weight};
     }
     arcs = mtn_send_home(ctx, &told, sizeof *arcs, arcs);
-    entry *entries = mtn_alloc(ctx, told, sizeof *entries);
-    int *holders = mtn_alloc(ctx, told, sizeof *holders);
+    MTN_SCRATCH entry *entries = mtn_alloc(ctx, told, sizeof *entries);
+    MTN_SCRATCH int *holders = mtn_alloc(ctx, told, sizeof *holders);
     for (int64_t i = 0; holders && i < told; i++) {
         const int64_t v = mtn_id_map_find(&graph->positions, arcs[i].from), far = arcs[i].to >> 32;
         if (plan->groups[far] != plan->groups[plan->holders[v]])
@@ -87,8 +86,6 @@ static entry *collect_entries(mtn_context *ctx, const mtn_spread_graph *graph, c
     mtn_free(ctx, arcs);
     entry *arrived = mtn_route(ctx, kept, sizeof *entries, entries, holders, count);
     *count = arrived ? *count : 0;
-    mtn_free(ctx, holders);
-    mtn_free(ctx, entries);
     mtn_free(ctx, firsts);
     return arrived;
 }
@@ -204,13 +201,12 @@ static int *cut_in_groups(mtn_context *ctx, const mtn_spread_graph *graph, const
 
 /* Whether each rank is named for some vertex. SCOTCH reports success with empty parts. */
 static bool uses_all_ranks(mtn_context *ctx, int64_t count, const int *ranks) {
-    unsigned char *used = mtn_alloc(ctx, ctx->ranks, sizeof *used);
+    MTN_SCRATCH unsigned char *used = mtn_alloc(ctx, ctx->ranks, sizeof *used);
     for (int64_t v = 0; used && v < count; v++)
         used[ranks[v]] = 1;
     bool all = used && mtn_all_reduce(ctx, used, ctx->ranks, MPI_UNSIGNED_CHAR, MPI_BOR);
     for (int rank = 0; all && rank < ctx->ranks; rank++)
         all = used[rank];
-    mtn_free(ctx, used);
     return all;
 }
 
@@ -219,17 +215,14 @@ static int *cut_among_nodes(mtn_context *ctx, const mtn_spread_graph *graph,
                             const mtn_node_map *all) {
     if (all->count == 1)
         return mtn_alloc(ctx, graph->vertex_count, sizeof(int));
-    int *groups = mtn_alloc(ctx, ctx->ranks, sizeof *groups);
-    int *holders = mtn_homes_of(ctx, graph->vertex_count, sizeof(mtn_vertex), graph->vertices);
-    SCOTCH_Num *shares = mtn_alloc(ctx, all->count, sizeof *shares);
+    MTN_SCRATCH int *groups = mtn_alloc(ctx, ctx->ranks, sizeof *groups);
+    MTN_SCRATCH int *holders =
+        mtn_homes_of(ctx, graph->vertex_count, sizeof(mtn_vertex), graph->vertices);
+    MTN_SCRATCH SCOTCH_Num *shares = mtn_alloc(ctx, all->count, sizeof *shares);
     for (int node = 0; shares && node < all->count; node++)
         shares[node] = all->sizes[node];
     const stage plan = {groups, holders, all->count, shares};
-    int *nodes = holders ? cut_in_groups(ctx, graph, &plan) : NULL;
-    mtn_free(ctx, shares);
-    mtn_free(ctx, holders);
-    mtn_free(ctx, groups);
-    return nodes;
+    return holders ? cut_in_groups(ctx, graph, &plan) : NULL;
 }
 
 int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const int *nodes) {
@@ -238,7 +231,7 @@ int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const int *
     if (!all.sizes)
         return NULL;
     int *homes = cut_among_nodes(ctx, graph, &all), *owners = NULL;
-    int *holders = mtn_alloc(ctx, count, sizeof *holders);
+    MTN_SCRATCH int *holders = mtn_alloc(ctx, count, sizeof *holders);
     for (int64_t v = 0; holders && v < count; v++) {
         const uint64_t lot = mtn_hash_word((uint64_t)graph->vertices[v].id);
         holders[v] = all.members[all.starts[homes[v]] + lot % (uint64_t)all.sizes[homes[v]]];
@@ -250,7 +243,6 @@ int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const int *
         owners[v] = all.members[all.starts[homes[v]] + owners[v]];
     const bool filled = owners && uses_all_ranks(ctx, count, owners);
     mtn_free(ctx, filled ? NULL : owners);
-    mtn_free(ctx, holders);
     mtn_free(ctx, homes);
     mtn_free(ctx, all.sizes);
     return filled ? owners : NULL;

@@ -65,9 +65,9 @@ static mtn_keyed *rank_overlaps(mtn_context *ctx, const mtn_whole_graph *graph, 
 static void rename_parts(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goal,
                          int *parts) {
     int64_t pair_count;
-    mtn_keyed *pairs = rank_overlaps(ctx, graph, parts, &pair_count);
-    int *names = mtn_alloc(ctx, goal.parts, sizeof *names); /* plus one */
-    bool *taken = mtn_alloc(ctx, goal.parts, sizeof *taken);
+    MTN_SCRATCH mtn_keyed *pairs = rank_overlaps(ctx, graph, parts, &pair_count);
+    MTN_SCRATCH int *names = mtn_alloc(ctx, goal.parts, sizeof *names); /* plus one */
+    MTN_SCRATCH bool *taken = mtn_alloc(ctx, goal.parts, sizeof *taken);
     if (!mtn_ok(ctx))
         return;
     for (int64_t i = 0; i < pair_count; i++) {
@@ -85,9 +85,6 @@ static void rename_parts(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut
             }
     for (int64_t v = 0; v < graph->vertex_count; v++)
         parts[v] = names[parts[v]] - 1;
-    mtn_free(ctx, pairs);
-    mtn_free(ctx, names);
-    mtn_free(ctx, taken);
 }
 
 static double fraction_moved(const mtn_whole_graph *graph, const int *parts) {
@@ -211,10 +208,10 @@ int *mtn_cut_among_ranks(mtn_context *ctx, const mtn_whole_graph *graph, const i
     const mtn_node_map all = mtn_map_nodes(ctx, nodes);
     if (!all.sizes)
         return NULL;
-    int *homes = cut_among_nodes(ctx, graph, &all, stay_close);
+    MTN_SCRATCH int *homes = cut_among_nodes(ctx, graph, &all, stay_close);
     int *owners = mtn_alloc(ctx, graph->vertex_count, sizeof *owners); /* at first, positions */
-    int **places = mtn_alloc(ctx, all.count, sizeof *places);
-    mtn_whole_graph *parts = split_graph(ctx, graph, &all, homes, owners);
+    MTN_SCRATCH int **places = mtn_alloc(ctx, all.count, sizeof *places);
+    MTN_SCRATCH mtn_whole_graph *parts = split_graph(ctx, graph, &all, homes, owners);
     for (int node = 0; parts && node < all.count; node++)
         places[node] =
             cut_one_level(ctx, &parts[node], (mtn_cut_goal){all.sizes[node], NULL, 0}, stay_close);
@@ -226,9 +223,6 @@ int *mtn_cut_among_ranks(mtn_context *ctx, const mtn_whole_graph *graph, const i
         mtn_whole_graph_free(ctx, &parts[node]);
         mtn_free(ctx, places[node]);
     }
-    mtn_free(ctx, parts);
-    mtn_free(ctx, (void *)places);
-    mtn_free(ctx, homes);
     mtn_free(ctx, all.sizes);
     return owners;
 }

@@ -19,7 +19,7 @@ static void add_parcel(mtn_context *ctx, mtn_delivery *delivery, int rank, int64
 }
 
 static void count_all_to_all(mtn_context *ctx, const mtn_delivery *out, mtn_delivery *in) {
-    int64_t *counts = mtn_alloc(ctx, 2 * (int64_t)ctx->ranks, sizeof *counts);
+    MTN_SCRATCH int64_t *counts = mtn_alloc(ctx, 2 * (int64_t)ctx->ranks, sizeof *counts);
     if (!counts)
         return;
     for (int p = 0; p < out->parcel_count; p++)
@@ -30,7 +30,6 @@ static void count_all_to_all(mtn_context *ctx, const mtn_delivery *out, mtn_deli
     mtn_wait_requests(ctx, 1, &request);
     for (int rank = 0; rank < ctx->ranks && mtn_ok(ctx); rank++)
         add_parcel(ctx, in, rank, incoming[rank]);
-    mtn_free(ctx, counts);
 }
 
 typedef struct {

@@ -108,10 +108,9 @@ mtn_dense *mtn_dense_create(mtn_context *ctx, const mtn_dense_desc *desc) {
         return NULL;
     const char *name = wanted.name ? wanted.name : "matrix";
     const double bytes = sizeof(double) * (double)axes[0].held * (double)axes[1].held;
-    char *what = mtn_format(ctx, "%s, of %lld x %lld,", name, (long long)wanted.rows,
-                            (long long)wanted.columns);
+    MTN_SCRATCH char *what = mtn_format(ctx, "%s, of %lld x %lld,", name, (long long)wanted.rows,
+                                        (long long)wanted.columns);
     mtn_check_node_memory(ctx, mtn_node_sum(ctx, bytes), what, "smaller matrices");
-    mtn_free(ctx, what);
     for (int k = 0; k < 2; k++)
         if (wanted.block && axes[k].parts > 1 && axes[k].block > wanted.block)
             mtn_note(ctx, "%s's %s are dealt %lld at a time, since %lld would cut a compute tile",

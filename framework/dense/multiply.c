@@ -56,13 +56,12 @@ static double check_room(mtn_context *ctx, const mtn_cyclic c[2], int64_t depth,
         sizeof(double) *
         (entries(&c[MTN_ROWS], &inner[MTN_COLUMNS]) + entries(c, c + 1) +
          entries(&inner[MTN_ROWS], &c[MTN_COLUMNS]) + work_room(ctx, c, inner, product));
-    char *what =
+    MTN_SCRATCH char *what =
         mtn_format(ctx, "the product of %lld x %lld and %lld x %lld", (long long)c[MTN_ROWS].size,
                    (long long)depth, (long long)depth, (long long)c[MTN_COLUMNS].size);
     const bool copies_b = product->algorithm == MTN_DENSE_SCATTER;
     mtn_check_node_memory(ctx, mtn_node_sum(ctx, bytes), what,
                           copies_b ? "summa, smaller matrices" : "smaller matrices");
-    mtn_free(ctx, what);
     return mtn_ok(ctx) ? bytes : 0;
 }
 

@@ -157,8 +157,8 @@ static void fail_for_tasks(const mtn_farm *farm, int64_t failures) {
 /* Each rank's value, as a list. */
 static void report_by_rank(mtn_context *ctx, const char *key, int64_t mine, const char *suffix) {
     enum { WIDEST = 32 };
-    int64_t *all = mtn_alloc(ctx, ctx->ranks, sizeof *all);
-    char *json = mtn_alloc(ctx, ctx->rank == 0 ? ctx->ranks : 0, WIDEST);
+    MTN_SCRATCH int64_t *all = mtn_alloc(ctx, ctx->ranks, sizeof *all);
+    MTN_SCRATCH char *json = mtn_alloc(ctx, ctx->rank == 0 ? ctx->ranks : 0, WIDEST);
     if (mtn_all_gather(ctx, &mine, sizeof mine, all) && ctx->rank == 0) {
         char *end = json;
         for (int rank = 0; rank < ctx->ranks; rank++)
@@ -166,8 +166,6 @@ static void report_by_rank(mtn_context *ctx, const char *key, int64_t mine, cons
                             suffix, rank + 1 < ctx->ranks ? "" : "]");
         mtn_report_json(ctx, key, json);
     }
-    mtn_free(ctx, all);
-    mtn_free(ctx, json);
 }
 
 static void report_work(const mtn_farm *farm) {

@@ -100,10 +100,9 @@ static void weigh_blocks_together(mtn_pool *pool) {
     const double mine =
         cost_between(pool, all.first + mtn_block_start(count, ctx->ranks, ctx->rank),
                      all.first + mtn_block_start(count, ctx->ranks, ctx->rank + 1));
-    double *costs = mtn_alloc(ctx, ctx->ranks, sizeof *costs);
+    MTN_SCRATCH double *costs = mtn_alloc(ctx, ctx->ranks, sizeof *costs);
     if (mtn_all_gather(ctx, &mine, sizeof mine, costs) && pool->place >= 0)
         hold_block(pool, all, ctx->ranks, costs);
-    mtn_free(ctx, costs);
     pool->no_more = true;
 }
 

@@ -31,12 +31,11 @@ static char *send_to_owners(const mtn_layout *layout, int64_t tasks_per_id, mtn_
                             int64_t row_size, int64_t *received) {
     mtn_context *ctx = layout->ctx;
     const int64_t count = rows.size / row_size;
-    int *owners = mtn_alloc(ctx, count, sizeof *owners);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, count, sizeof *owners);
     for (int64_t k = 0; owners && k < count; k++)
         owners[k] = mtn_block_of(layout->total, ctx->ranks,
                                  *(int64_t *)(rows.bytes + k * row_size) / tasks_per_id);
     char *arrived = mtn_route(ctx, count, (size_t)row_size, rows.bytes, owners, received);
-    mtn_free(ctx, owners);
     mtn_free(ctx, rows.bytes);
     return arrived;
 }
@@ -50,7 +49,7 @@ static void settle_entries(mtn_farm *farm) {
         worker->rows = (mtn_array){0};
     }
     int64_t count = 0;
-    char *rows = send_to_owners(farm->layout, 1, mine, farm->row_size, &count);
+    MTN_SCRATCH char *rows = send_to_owners(farm->layout, 1, mine, farm->row_size, &count);
     for (mtn_field *field = farm->layout->fields; rows && field; field = field->next)
         for (int64_t k = 0; field->details && k < count; k++) {
             const char *row = rows + k * farm->row_size;
@@ -58,7 +57,6 @@ static void settle_entries(mtn_farm *farm) {
             memcpy((char *)field->data + (size_t)slot * field->entry_size,
                    row + *(int64_t *)field->details, field->entry_size);
         }
-    mtn_free(ctx, rows);
 }
 
 static void settle_failures(mtn_farm *farm) {
@@ -72,11 +70,11 @@ static void settle_failures(mtn_farm *farm) {
         worker->failures_noted = worker->failures.size;
     }
     int64_t count = 0;
-    int64_t *numbers = (int64_t *)send_to_owners(layout, WORD_BITS, mine, sizeof count, &count);
+    MTN_SCRATCH int64_t *numbers =
+        (int64_t *)send_to_owners(layout, WORD_BITS, mine, sizeof count, &count);
     uint64_t *words = farm->failed_bits->data;
     for (int64_t k = 0; numbers && k < count; k++)
         words[numbers[k] / WORD_BITS - layout->ids[0]] |= UINT64_C(1) << numbers[k] % WORD_BITS;
-    mtn_free(ctx, numbers);
 }
 
 /* Rank 0 owns `sum_states`. */
@@ -88,11 +86,10 @@ static void settle_sums(mtn_farm *farm) {
     if (mine)
         mtn_tallies_merge(farm->sums, mine);
     int64_t count = 0;
-    mtn_tally *all = mtn_route(ctx, 1, size, mine, &(int){0}, &count);
+    MTN_SCRATCH mtn_tally *all = mtn_route(ctx, 1, size, mine, &(int){0}, &count);
     for (int64_t k = 0; all && k < count * sums; k++)
         mtn_tally_merge(&totals[k % sums], &all[k]);
     mtn_free(ctx, mine);
-    mtn_free(ctx, all);
 }
 
 void mtn_farm_settle(mtn_farm *farm) {

@@ -72,7 +72,7 @@ enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
 static void refine_cuts(mtn_context *ctx, int64_t count, const mtn_keyed *sorted,
                         const int64_t *weight_before, int64_t total, int shift, uint64_t *cuts) {
     const int digits = 1 << mtn_min(DIGIT_BITS, 64 - shift);
-    int64_t(*below)[DIGITS] = mtn_alloc(ctx, ctx->ranks, sizeof *below);
+    MTN_SCRATCH int64_t(*below)[DIGITS] = mtn_alloc(ctx, ctx->ranks, sizeof *below);
     if (!below)
         return;
     for (int rank = 1; rank < ctx->ranks; rank++)
@@ -86,12 +86,11 @@ static void refine_cuts(mtn_context *ctx, int64_t count, const mtn_keyed *sorted
             digit--;
         cuts[rank] |= (uint64_t)digit << shift;
     }
-    mtn_free(ctx, below);
 }
 
 uint64_t *mtn_cut_keys(mtn_context *ctx, int64_t count, mtn_keyed *items) {
     uint64_t *cuts = mtn_alloc(ctx, ctx->ranks, sizeof *cuts);
-    int64_t *weight_before = mtn_alloc(ctx, count + 1, sizeof *weight_before);
+    MTN_SCRATCH int64_t *weight_before = mtn_alloc(ctx, count + 1, sizeof *weight_before);
     if (!mtn_ok(ctx))
         return NULL;
     mtn_sort_keyed(ctx, count, items);
@@ -103,6 +102,5 @@ uint64_t *mtn_cut_keys(mtn_context *ctx, int64_t count, mtn_keyed *items) {
     for (int shift = top_bit - top_bit % DIGIT_BITS; shift >= 0 && ctx->ranks > 1;
          shift -= DIGIT_BITS)
         refine_cuts(ctx, count, items, weight_before, total, shift, cuts);
-    mtn_free(ctx, weight_before);
     return mtn_ok(ctx) ? cuts : NULL;
 }

@@ -45,12 +45,10 @@ mtn_layout *mtn_layout_of_distinct(mtn_context *ctx, int64_t owned, const int64_
 
 mtn_layout *mtn_layout_of_range(mtn_context *ctx, int64_t first, int64_t owned) {
     const int64_t listed = owned <= INT32_MAX ? owned : 0; /* more are refused unread */
-    int64_t *ids = mtn_alloc(ctx, listed, sizeof *ids);
+    MTN_SCRATCH int64_t *ids = mtn_alloc(ctx, listed, sizeof *ids);
     for (int64_t slot = 0; ids && slot < listed; slot++)
         ids[slot] = first + slot;
-    mtn_layout *layout = ids ? mtn_layout_of_distinct(ctx, owned, ids, 0, NULL) : NULL;
-    mtn_free(ctx, ids);
-    return layout;
+    return ids ? mtn_layout_of_distinct(ctx, owned, ids, 0, NULL) : NULL;
 }
 
 mtn_layout *mtn_layout_of_blocks(mtn_context *ctx, int64_t total) {

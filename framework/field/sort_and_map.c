@@ -88,12 +88,11 @@ static void sort_threaded(mtn_context *ctx, mtn_keyed *items, mtn_keyed *spare, 
 }
 
 void mtn_sort_keyed(mtn_context *ctx, int64_t count, mtn_keyed *items) {
-    mtn_keyed *spare = mtn_alloc(ctx, count, sizeof *spare);
+    MTN_SCRATCH mtn_keyed *spare = mtn_alloc(ctx, count, sizeof *spare);
     if (spare && count > IN_CACHE)
         sort_threaded(ctx, items, spare, count);
     else if (spare)
         sort_part(items, spare, count);
-    mtn_free(ctx, spare);
 }
 
 mtn_id_map mtn_id_map_create(mtn_context *ctx, int64_t capacity) {

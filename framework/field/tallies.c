@@ -42,7 +42,7 @@ static const mtn_merger *merger_of(mtn_context *ctx) {
 void mtn_tally_reduce(mtn_context *ctx, int count, const mtn_tally *tallies, double *values) {
     MTN_COLLECTIVE(ctx);
     MTN_PHASE(ctx, "reduction");
-    mtn_tally *merged = NULL;
+    MTN_SCRATCH mtn_tally *merged = NULL;
     if (mtn_ok(ctx) && (ctx->ranks > 1 || count < 0)) {
         for (int k = 0; k < count; k++)
             mtn_step_mark(ctx, (uint64_t)tallies[k].op);
@@ -54,7 +54,6 @@ void mtn_tally_reduce(mtn_context *ctx, int count, const mtn_tally *tallies, dou
     const bool done = mtn_ok(ctx);
     for (int k = 0; k < count; k++)
         values[k] = done ? mtn_tally_value(&tallies[k]) : NAN;
-    mtn_free(ctx, merged);
 }
 
 mtn_tallies *mtn_tallies_create(mtn_context *ctx, int count, mtn_op op) {

@@ -125,9 +125,8 @@ void mtn_grid_check_room(const mtn_grid *grid, const char *name, size_t entry_si
                 bytes_per_slot += field->entry_size * (field->spare ? 2 : 1);
         }
     const double needed = (double)bytes_per_slot * (double)grid->node_slots;
-    char *what = mtn_format(grid->ctx, "with field \"%s\" the grid", name);
+    MTN_SCRATCH char *what = mtn_format(grid->ctx, "with field \"%s\" the grid", name);
     mtn_check_node_memory(grid->ctx, needed, what, "a smaller grid");
-    mtn_free(grid->ctx, what);
 }
 
 mtn_field *mtn_grid_field_create(mtn_grid *grid, const mtn_grid_field_desc *desc) {

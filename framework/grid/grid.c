@@ -127,11 +127,10 @@ static void check_agreement(const mtn_grid *grid, const mtn_grid_desc *desc, uns
 
 static void count_node_slots(mtn_grid *grid) {
     mtn_context *ctx = grid->ctx;
-    int64_t *slots = mtn_alloc(ctx, ctx->ranks, sizeof *slots);
+    MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, ctx->ranks, sizeof *slots);
     if (mtn_all_gather(ctx, &grid->mine.slots, sizeof *slots, slots))
         for (int member = 0; member < ctx->node_ranks; member++)
             grid->node_slots += slots[ctx->node_members[member]];
-    mtn_free(ctx, slots);
 }
 
 /* Rows have whole multiples of the alignment, so any slots that are left over lie before them. */

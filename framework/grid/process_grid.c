@@ -92,7 +92,7 @@ void mtn_process_grid_start(mtn_grid *grid, const int size[3], unsigned periodic
         take_given_size(grid, size);
     else
         cheapest_cut(&(cutting){grid, periodic, NULL}, ctx->ranks, processes->size);
-    int *positions = mtn_alloc(ctx, ctx->ranks, sizeof *positions);
+    MTN_SCRATCH int *positions = mtn_alloc(ctx, ctx->ranks, sizeof *positions);
     if (!(processes->ranks = mtn_alloc(ctx, ctx->ranks, sizeof(int))))
         return;
     const int position = find_place(grid, periodic);
@@ -100,7 +100,6 @@ void mtn_process_grid_start(mtn_grid *grid, const int size[3], unsigned periodic
     if (mtn_all_gather(ctx, &position, sizeof position, positions))
         for (int rank = 0; rank < ctx->ranks; rank++)
             processes->ranks[positions[rank]] = rank;
-    mtn_free(ctx, positions);
 }
 
 MPI_Comm mtn_grid_comm(mtn_grid *grid) {

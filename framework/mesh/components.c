@@ -64,7 +64,8 @@ static void join_through_recent_sides(const mtn_mesh *mesh, int32_t *parents) {
 static mtn_side_list list_sides_between_sets(const mtn_mesh *mesh, const int32_t *roots) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
     mtn_side_list list = {0};
-    int32_t *sets = mtn_alloc(mesh->ctx, mesh->nodes->slots, sizeof *sets); /* counting from 1 */
+    MTN_SCRATCH int32_t *sets =
+        mtn_alloc(mesh->ctx, mesh->nodes->slots, sizeof *sets); /* counting from 1 */
     for (int32_t cell = 0; sets && cell < cells->layout->slots; cell++)
         for (int64_t at = cells->offsets[cell]; at < cells->offsets[cell + 1]; at++) {
             int32_t *set = &sets[cells->nodes[at]];
@@ -83,7 +84,6 @@ static mtn_side_list list_sides_between_sets(const mtn_mesh *mesh, const int32_t
                 mtn_list_side(mesh, &list, cell, s);
         }
     }
-    mtn_free(mesh->ctx, sets);
     return list;
 }
 
@@ -92,14 +92,13 @@ static void join_cells(const mtn_mesh *mesh, int32_t *parents) {
     if (flatten_sets(mesh->elements[mesh->dimension].layout, parents) < 2)
         return;
     const mtn_side_list list = list_sides_between_sets(mesh, parents);
-    mtn_keyed *sorted = mtn_sort_sides(mesh->ctx, &list);
+    MTN_SCRATCH mtn_keyed *sorted = mtn_sort_sides(mesh->ctx, &list);
     for (int64_t first = 0, end; sorted && first < list.count; first = end) {
         end = mtn_same_sides_end(&list, sorted, first);
         for (int64_t at = first + 1; at < end; at++)
             mtn_join_sets(parents, list.sides[sorted[first].value].slot,
                           list.sides[sorted[at].value].slot);
     }
-    mtn_free(mesh->ctx, sorted);
     mtn_free(mesh->ctx, list.sides);
 }
 
@@ -126,7 +125,7 @@ static int64_t label_components(mtn_mesh *mesh, mtn_layout *layout, mtn_field *f
                  of_nodes ? "nodes" : "cells");
         return 0;
     }
-    int32_t *roots = create_sets(layout);
+    MTN_SCRATCH int32_t *roots = create_sets(layout);
     if (!roots)
         return 0;
     (of_nodes ? join_nodes : join_cells)(mesh, roots);
@@ -147,7 +146,6 @@ static int64_t label_components(mtn_mesh *mesh, mtn_layout *layout, mtn_field *f
     mtn_exchange_destroy(to_owners);
     for (int64_t item = 0; item < layout->owned; item++)
         count += labels[item] == layout->ids[item];
-    mtn_free(ctx, roots);
     count = mtn_all_sum(ctx, count);
     return mtn_ok(ctx) ? count : 0;
 }

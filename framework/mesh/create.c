@@ -10,14 +10,12 @@ static void fetch_coordinates(mtn_mesh *mesh, mtn_directory *directory) {
     if (!mtn_ok(ctx))
         return;
     const int64_t slots = mesh->nodes->slots;
-    int64_t *tags = mtn_alloc(ctx, slots, sizeof *tags);
+    MTN_SCRATCH int64_t *tags = mtn_alloc(ctx, slots, sizeof *tags);
     for (int64_t slot = 0; tags && slot < slots; slot++)
         tags[slot] = mesh->node_facts[slot].tag;
-    double *points = mtn_directory_points(directory, slots, tags);
+    MTN_SCRATCH double *points = mtn_directory_points(directory, slots, tags);
     if (mtn_ok(ctx))
         memcpy(mesh->coordinates->data, points, mesh->coordinates->entry_size * (size_t)slots);
-    mtn_free(ctx, points);
-    mtn_free(ctx, tags);
 }
 
 static void build(mtn_mesh *mesh, const mtn_mesh_desc *desc, const mtn_survey surveys[4],

@@ -94,7 +94,7 @@ mtn_side_list mtn_outer_sides(const mtn_mesh *mesh, bool as_elements) {
     mtn_side_list list = list_candidates(mesh);
     if (as_elements)
         mtn_list_side_elements(mesh, &list, mesh->elements[mesh->dimension - 1].layout->owned);
-    mtn_keyed *sorted = mtn_sort_sides(ctx, &list);
+    MTN_SCRATCH mtn_keyed *sorted = mtn_sort_sides(ctx, &list);
     mtn_side_list outer = {.sides = mtn_alloc(ctx, list.count, sizeof(mtn_listed_side))};
     for (int64_t first = 0, end = 0; outer.sides && first < list.count; first = end) {
         const mtn_listed_side *side = &list.sides[sorted[first].value], *chosen = side;
@@ -110,7 +110,6 @@ mtn_side_list mtn_outer_sides(const mtn_mesh *mesh, bool as_elements) {
         if (cells == 1)
             outer.sides[outer.count++] = *chosen;
     }
-    mtn_free(ctx, sorted);
     mtn_free(ctx, list.sides);
     return outer;
 }
@@ -119,14 +118,12 @@ mtn_side_list mtn_outer_sides(const mtn_mesh *mesh, bool as_elements) {
 static int64_t *number_added_sides(const mtn_mesh *mesh, const mtn_side_list *outer,
                                    int64_t *added) {
     const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
-    uint64_t *keys = mtn_alloc(mesh->ctx, outer->count, sizeof *keys);
+    MTN_SCRATCH uint64_t *keys = mtn_alloc(mesh->ctx, outer->count, sizeof *keys);
     for (int64_t i = 0; keys && i < outer->count; i++)
         if (outer->sides[i].side != MTN_AN_ELEMENT)
             keys[(*added)++] = (uint64_t)(cells->ids[outer->sides[i].slot] * MTN_MOST_SIDES +
                                           outer->sides[i].side);
-    int64_t *places = mtn_places_of_keys(mesh->ctx, *added, keys);
-    mtn_free(mesh->ctx, keys);
-    return places;
+    return mtn_places_of_keys(mesh->ctx, *added, keys);
 }
 
 static void fill_side(const mtn_elements *cells, const mtn_listed_side *side, int64_t id,
@@ -144,7 +141,7 @@ static void put_in_group(mtn_mesh *mesh, const mtn_side_list *outer, int group) 
     const mtn_elements *cells = &mesh->elements[mesh->dimension], *elements = cells - 1;
     const mtn_layout *layout = elements->layout;
     int64_t added = 0, node_room = mtn_max(elements->node_room, 1);
-    int64_t *places = number_added_sides(mesh, outer, &added);
+    MTN_SCRATCH int64_t *places = number_added_sides(mesh, outer, &added);
     if (mtn_all_max(ctx, added) > 0 && layout->fields)
         mtn_fail(ctx, MTN_FAILED,
                  "mtn_mesh_outer_boundary must add elements of dimension %d; call it before "
@@ -167,7 +164,6 @@ static void put_in_group(mtn_mesh *mesh, const mtn_side_list *outer, int group) 
             groups++;
         *groups = group + 1;
     }
-    mtn_free(ctx, places);
     mtn_mesh_settle_sides(mesh, &sides);
 }
 

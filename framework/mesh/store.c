@@ -120,7 +120,7 @@ static void store_elements(mtn_mesh *mesh, int dimension, int64_t owned, mtn_pie
     elements->tags = mtn_alloc(ctx, slots, sizeof *elements->tags);
     elements->groups = mtn_alloc(ctx, slots * piece->group_room, sizeof *elements->groups);
     elements->offsets = mtn_alloc(ctx, slots + 1, sizeof *elements->offsets);
-    int64_t *ids = mtn_alloc(ctx, slots, sizeof *ids);
+    MTN_SCRATCH int64_t *ids = mtn_alloc(ctx, slots, sizeof *ids);
     if (!mtn_ok(ctx))
         return;
     copy_records(ctx, piece, node_slots, 0, elements, ids);
@@ -129,11 +129,10 @@ static void store_elements(mtn_mesh *mesh, int dimension, int64_t owned, mtn_pie
     mtn_piece_free(ctx, ghosts);
     close_gaps(elements, slots);
     set_ids(mesh, &elements->layout, owned, slots, ids);
-    mtn_free(ctx, ids);
 }
 
 void mtn_mesh_store(mtn_mesh *mesh, mtn_holding *holding) {
-    int32_t *slots = store_nodes(mesh, holding);
+    MTN_SCRATCH int32_t *slots = store_nodes(mesh, holding);
     if (!slots)
         return;
     const int32_t *node_slots[MTN_HELD_PIECES] = {slots};
@@ -143,13 +142,12 @@ void mtn_mesh_store(mtn_mesh *mesh, mtn_holding *holding) {
         store_elements(mesh, d, holding->owned[d], &holding->pieces[d], node_slots[d],
                        d == mesh->dimension ? &holding->pieces[MTN_GHOST_CELLS] : &(mtn_piece){0},
                        node_slots[MTN_GHOST_CELLS]);
-    mtn_free(mesh->ctx, slots);
 }
 
 void mtn_mesh_store_sides(mtn_mesh *mesh, mtn_piece *sides, int64_t owned) {
     mtn_context *ctx = mesh->ctx;
     mtn_id_map positions = mtn_id_map_create(ctx, sides->node_count);
-    int32_t *slots = mtn_alloc(ctx, sides->node_count, sizeof *slots);
+    MTN_SCRATCH int32_t *slots = mtn_alloc(ctx, sides->node_count, sizeof *slots);
     if (!mtn_ok(ctx))
         return;
     for (int64_t n = 0; n < sides->node_count; n++)
@@ -160,6 +158,5 @@ void mtn_mesh_store_sides(mtn_mesh *mesh, mtn_piece *sides, int64_t owned) {
             slots[position] = slot;
     }
     store_elements(mesh, mesh->dimension - 1, owned, sides, slots, &(mtn_piece){0}, NULL);
-    mtn_free(ctx, slots);
     mtn_free(ctx, positions.table);
 }

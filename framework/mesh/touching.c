@@ -185,11 +185,11 @@ static mtn_bounds *gather_boxes(const search *job) {
 
 static void share_sides(search *job) {
     mtn_context *ctx = job->mesh->ctx;
-    mtn_bounds *boxes = gather_boxes(job);
+    MTN_SCRATCH mtn_bounds *boxes = gather_boxes(job);
     const mtn_side_list outer = mtn_outer_sides(job->mesh, false);
     int64_t count = 0;
-    lifted_side *copies = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *copies);
-    int *destinations = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *destinations);
+    MTN_SCRATCH lifted_side *copies = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *copies);
+    MTN_SCRATCH int *destinations = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *destinations);
     for (int64_t i = 0; i < outer.count; i++) {
         copies = mtn_grow(ctx, copies, count + ctx->ranks, sizeof *copies);
         destinations = mtn_grow(ctx, destinations, count + ctx->ranks, sizeof *destinations);
@@ -203,10 +203,7 @@ static void share_sides(search *job) {
             }
     }
     job->sides = mtn_route(ctx, count, sizeof *copies, copies, destinations, &job->side_count);
-    mtn_free(ctx, destinations);
-    mtn_free(ctx, copies);
     mtn_free(ctx, outer.sides);
-    mtn_free(ctx, boxes);
 }
 
 static bool has_node(const node_set *set, int64_t id) {

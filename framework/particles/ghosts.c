@@ -2,6 +2,7 @@
  * those, and keep the offers that turn out to be neighbours. */
 #include "neighbours.h"
 
+#include "array.h"
 #include "plan.h"
 #include <math.h>
 #include <string.h>
@@ -53,7 +54,7 @@ static mtn_point point_at(const mtn_particles *particles, int64_t slot) {
 
 /* Adds the particles that are near one rank's boxes to the offers. */
 static void offer(const mtn_particles *particles, const mtn_bounds *mine, const mtn_bounds *theirs,
-                  mtn_points *offers, int64_t *room) {
+                  mtn_points *offers) {
     const int64_t owned = particles->layout->owned;
     const double *x = particles->positions->data;
     for (int b = 0; b < BOXES; b++) {
@@ -64,10 +65,8 @@ static void offer(const mtn_particles *particles, const mtn_bounds *mine, const 
                 near[near_count++] = &theirs[other];
         const int64_t first = mtn_block_start(owned, BOXES, b);
         const int64_t end = near_count ? mtn_block_start(owned, BOXES, b + 1) : first;
-        if (offers->count + end - first > *room) {
-            *room = 2 * (offers->count + end - first);
-            offers->items = mtn_resize(particles->ctx, offers->items, *room, sizeof(mtn_point));
-        }
+        offers->items =
+            mtn_grow(particles->ctx, offers->items, offers->count + end - first, sizeof(mtn_point));
         for (int64_t slot = first; offers->items && slot < end; slot++)
             for (int k = 0; k < near_count; k++)
                 if (within_reach(particles, x + 3 * slot, x + 3 * slot, near[k])) {
@@ -79,23 +78,21 @@ static void offer(const mtn_particles *particles, const mtn_bounds *mine, const 
 
 static mtn_delivery swap_offers(const mtn_particles *particles) {
     mtn_context *ctx = particles->ctx;
-    mtn_bounds mine[BOXES], (*all)[BOXES] = mtn_alloc(ctx, ctx->ranks, sizeof *all);
-    mtn_parcel *parcels = mtn_alloc(ctx, ctx->ranks, sizeof *parcels);
+    mtn_bounds mine[BOXES];
+    MTN_SCRATCH mtn_bounds(*all)[BOXES] = mtn_alloc(ctx, ctx->ranks, sizeof *all);
+    MTN_SCRATCH mtn_parcel *parcels = mtn_alloc(ctx, ctx->ranks, sizeof *parcels);
     draw_boxes(particles, mine);
     mtn_all_gather(ctx, mine, sizeof mine, all);
     mtn_points offers = {0};
-    int64_t room = 0;
     for (int rank = 0; rank < ctx->ranks && mtn_ok(ctx); rank++) {
         const int64_t before = offers.count;
         if (rank != ctx->rank)
-            offer(particles, mine, all[rank], &offers, &room);
+            offer(particles, mine, all[rank], &offers);
         parcels[rank] = (mtn_parcel){rank, offers.count - before};
     }
     const mtn_delivery offered =
         mtn_deliver(ctx, ctx->ranks, parcels, sizeof(mtn_point), offers.items);
     mtn_free(ctx, offers.items);
-    mtn_free(ctx, parcels);
-    mtn_free(ctx, all);
     return offered;
 }
 
@@ -136,15 +133,15 @@ void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points) {
     mtn_context *ctx = particles->ctx;
     mtn_layout *layout = particles->layout;
     const int64_t owned = layout->owned;
-    int32_t *slot_of = mtn_alloc(ctx, points->count, sizeof *slot_of);
+    MTN_SCRATCH int32_t *slot_of = mtn_alloc(ctx, points->count, sizeof *slot_of);
     if (!slot_of)
         return;
     const int64_t ghosts = number_slots(&particles->lists, owned, points->count, slot_of) - owned;
     if (ghosts > 0)
         mtn_layout_resize(particles->layout, owned, ghosts);
-    int64_t *slots = mtn_alloc(ctx, ghosts, sizeof *slots);
-    int64_t *owner_slots = mtn_alloc(ctx, ghosts, sizeof *owner_slots);
-    int *owners = mtn_alloc(ctx, ghosts, sizeof *owners);
+    MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, ghosts, sizeof *slots);
+    MTN_SCRATCH int64_t *owner_slots = mtn_alloc(ctx, ghosts, sizeof *owner_slots);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, ghosts, sizeof *owners);
     for (int64_t k = owned; owners && k < points->count; k++) {
         const mtn_point *point = &points->items[k];
         const int64_t slot = slot_of[k];
@@ -160,10 +157,6 @@ void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points) {
     if (layout->plan)
         layout->plan->short_lived = true; /* it lasts a few steps */
     mtn_field_ghosts_updated(particles->positions, particles->layout->plan);
-    mtn_free(ctx, owners);
-    mtn_free(ctx, owner_slots);
-    mtn_free(ctx, slots);
-    mtn_free(ctx, slot_of);
 }
 
 void mtn_ghosts_update(mtn_field *field) {

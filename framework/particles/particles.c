@@ -182,13 +182,11 @@ void mtn_particles_gather(mtn_particles *particles, const mtn_field *field, void
             memcpy((char *)all + layout->ids[slot] * size, (char *)field->data + slot * size, size);
         return;
     }
-    int64_t *bytes = mtn_alloc(ctx, ctx->ranks, sizeof *bytes);
+    MTN_SCRATCH int64_t *bytes = mtn_alloc(ctx, ctx->ranks, sizeof *bytes);
     if (!bytes)
         return;
     for (int rank = 0; rank < ctx->ranks; rank++)
         bytes[rank] = mtn_block_size(layout->total, ctx->ranks, rank) * (int64_t)field->entry_size;
-    void *block = mtn_layout_to_id_order(layout, field->entry_size, field->data);
+    MTN_SCRATCH void *block = mtn_layout_to_id_order(layout, field->entry_size, field->data);
     mtn_team_allgather(ctx, block, bytes[ctx->rank], all, bytes, MTN_BYTE);
-    mtn_free(ctx, block);
-    mtn_free(ctx, bytes);
 }

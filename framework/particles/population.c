@@ -87,7 +87,7 @@ void mtn_particles_remove(mtn_particles *particles, const bool *gone) {
         return;
     mtn_context *ctx = particles->ctx;
     MTN_COLLECTIVE(ctx);
-    int *owners = mtn_alloc(ctx, particles->layout->owned, sizeof *owners);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, particles->layout->owned, sizeof *owners);
     if (!owners)
         return;
     int64_t count = 0;
@@ -99,7 +99,6 @@ void mtn_particles_remove(mtn_particles *particles, const bool *gone) {
         mtn_layout_send(particles->layout, owners);
         recount(particles->layout);
     }
-    mtn_free(ctx, owners);
 }
 
 void mtn_particles_move(mtn_particles *particles, const int *owners) {
@@ -112,13 +111,12 @@ void mtn_particles_move(mtn_particles *particles, const int *owners) {
     if (!owners && layout->owned > 0)
         mtn_fail(ctx, MTN_FAILED, "mtn_particles_move needs an owner for each owned particle");
     /* The owners may be a field's, which is about to move. */
-    int *ranks = mtn_duplicate(ctx, owners, layout->owned, sizeof *ranks);
+    MTN_SCRATCH int *ranks = mtn_duplicate(ctx, owners, layout->owned, sizeof *ranks);
     for (int64_t slot = 0; ranks && slot < layout->owned; slot++)
         if (ranks[slot] < 0 || ranks[slot] >= ctx->ranks)
             mtn_fail(ctx, MTN_FAILED, "cannot move particle %lld to rank %d: the ranks are 0 to %d",
                      (long long)layout->ids[slot], ranks[slot], ctx->ranks - 1);
     mtn_layout_send(layout, ranks);
-    mtn_free(ctx, ranks);
 }
 
 void mtn_particles_set_ids(mtn_particles *particles, int64_t count, const int64_t *ids,

@@ -52,24 +52,22 @@ static void cut_curve(mtn_particles *particles) {
     mtn_context *ctx = particles->ctx;
     const int64_t owned = particles->layout->owned, *work = particles->work->data;
     particles->bounds = mtn_bounds_of(ctx, owned, particles->positions->data);
-    mtn_keyed *items = keys_of(particles);
+    MTN_SCRATCH mtn_keyed *items = keys_of(particles);
     for (int64_t slot = 0; items && slot < owned; slot++)
         items[slot].value = mtn_max(work[slot], 1);
     mtn_free(ctx, particles->cuts);
     particles->cuts = mtn_cut_keys(ctx, owned, items);
-    mtn_free(ctx, items);
 }
 
 static void migrate(mtn_particles *particles) {
     mtn_context *ctx = particles->ctx;
     const int64_t owned = particles->layout->owned;
     mtn_keyed *items = keys_of(particles);
-    int *owners = mtn_alloc(ctx, owned, sizeof *owners);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, owned, sizeof *owners);
     for (int64_t slot = 0; owners && slot < owned; slot++)
         owners[slot] = mtn_cut_owner(ctx, particles->cuts, items[slot].key);
     mtn_free(ctx, items);
     mtn_layout_send(particles->layout, owners);
-    mtn_free(ctx, owners);
 }
 
 /* Takes the items over. */

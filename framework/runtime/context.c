@@ -132,19 +132,17 @@ static void reconcile_programs(mtn_context *ctx, bool traced) {
 static void check_same_command(mtn_job *job, bool traced) {
     const mtn_options *options = &job->options;
     mtn_context *ctx = job->program;
-    char **words = mtn_alloc(ctx, options->count, sizeof *words);
+    MTN_SCRATCH char **words = mtn_alloc(ctx, options->count, sizeof *words);
     int count = 0;
     for (int at = 0; words && at < options->count; at++)
         if (!options->used[at])
             words[count++] = options->words[at];
-    char *line = mtn_shell_quote(ctx, count, words);
+    MTN_SCRATCH char *line = mtn_shell_quote(ctx, count, words);
     if (line)
         mtn_check_same(ctx, "the options \"%s%s%s%s%s --output %s\"", line,
                        options->help ? " --help" : "", options->timing ? " --timing" : "",
                        traced ? " --trace" : "", options->check ? " --check" : "",
                        options->output ? options->output : "none");
-    mtn_free(ctx, line);
-    mtn_free(ctx, words);
 }
 
 static void read_standard_options(mtn_context *ctx, const mtn_program_desc *program) {

@@ -13,6 +13,7 @@ enum { ALIGNMENT = 64, LARGE = 2 << 20 };
 /* Lies just before the memory that it describes. */
 typedef struct mtn_block {
     struct mtn_block *newer, *older;
+    mtn_job *job;
     char *base;
     size_t size, mapped;
     void (*release)(void *resource);
@@ -60,7 +61,7 @@ void *mtn_alloc_always(mtn_job *job, size_t size) {
     memory += -(uintptr_t)memory % ALIGNMENT;
     mtn_block *block = block_of(memory);
     pthread_mutex_lock(&job->lock);
-    *block = (mtn_block){NULL, job->blocks, base, size, large ? padded : 0, NULL};
+    *block = (mtn_block){NULL, job->blocks, job, base, size, large ? padded : 0, NULL};
     if (job->blocks)
         job->blocks->newer = block;
     job->blocks = block;
@@ -113,6 +114,11 @@ void mtn_free(mtn_context *ctx, void *memory) {
     run_release(block_of(memory));
     if (mtn_ok(ctx))
         discard(ctx->job, block_of(memory));
+}
+
+void mtn_scratch_free(void *memory) {
+    if (memory)
+        mtn_free(&block_of(memory)->job->world, memory);
 }
 
 void *mtn_resize(mtn_context *ctx, void *memory, int64_t count, size_t size) {

@@ -81,6 +81,16 @@ void *mtn_resize(mtn_context *ctx, void *memory, int64_t count, size_t size);
 void *mtn_duplicate(mtn_context *ctx, const void *items, int64_t count, size_t size);
 char *mtn_format(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
 
+/* Marks a local pointer whose memory, if it has any, is freed as by mtn_free at the end of the
+ * enclosing block. The cleanup is inline so that the pointer can stay in a register. */
+#define MTN_SCRATCH __attribute__((cleanup(mtn_scratch_leave)))
+void mtn_scratch_free(void *memory);
+static inline void mtn_scratch_leave(const void *variable) {
+    void *memory;
+    __builtin_memcpy(&memory, variable, sizeof memory);
+    mtn_scratch_free(memory);
+}
+
 /* A block that holds something other than memory. `release` runs once: from mtn_free, or from
  * mtn_finish (newest first, while MPI is up). It must not wait for other ranks. */
 void *mtn_alloc_resource(mtn_context *ctx, size_t size, void (*release)(void *resource));

@@ -96,14 +96,14 @@ void mtn_field_read(const char *name, mtn_field *field) {
         return;
     if (!name || !*name)
         mtn_fail(ctx, MTN_BAD_INPUT, "field \"%s\" needs a file to be read from", field->name);
-    char *path = mtn_format(ctx, "%s", name ? name : "");
+    MTN_SCRATCH char *path = mtn_format(ctx, "%s", name ? name : "");
     if (!path)
         return;
     mtn_file_region_begin(ctx, "read");
     const char *dataset = mtn_h5_split_name(path);
     mtn_protect_input(ctx, path);
     mtn_h5_source *source = mtn_h5_open(ctx, path);
-    char *names = dataset ? NULL : mtn_h5_datasets(source);
+    MTN_SCRATCH char *names = dataset ? NULL : mtn_h5_datasets(source);
     if (names)
         dataset = choose_dataset(source, path, field, names);
     const mtn_h5_description found = mtn_h5_describe(source, dataset);
@@ -112,7 +112,5 @@ void mtn_field_read(const char *name, mtn_field *field) {
     mtn_h5_read_field(source, dataset, field);
     check_finite(path, dataset, field);
     mtn_h5_close(source);
-    mtn_free(ctx, names);
-    mtn_free(ctx, path);
     mtn_region_end(ctx);
 }

@@ -25,10 +25,9 @@ static void write_values(mtn_h5 *file, const char *group, const mtn_field *field
     const int64_t size = (int64_t)field->entry_size;
     const int64_t offset =
         mtn_h5_dataset(file, group, field->name, field->entry.type, shape_in_image(field));
-    void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
+    MTN_SCRATCH void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
     mtn_staged_put(mtn_h5_staged(file), offset, ordered,
                    mtn_block_size(layout->total, ctx->ranks, ctx->rank) * size);
-    mtn_free(ctx, ordered);
 }
 
 /* VTK has values only in cells and at all corners. So it is shown periodic corners with the first
@@ -40,12 +39,10 @@ static void write_staggered(mtn_h5 *file, const mtn_image_form *image, const mtn
     int64_t points[3];
     for (int axis = 0; axis < 3; axis++)
         points[axis] = image->cells[axis] + corners;
-    char *original = mtn_format(ctx, MTN_STAGGERED_GROUP "/%s", field->name);
-    char *name = mtn_format(ctx, "%s%s", field->name, corners ? "" : " (low side)");
+    MTN_SCRATCH char *original = mtn_format(ctx, MTN_STAGGERED_GROUP "/%s", field->name);
+    MTN_SCRATCH char *name = mtn_format(ctx, "%s%s", field->name, corners ? "" : " (low side)");
     mtn_h5_view(file, corners ? "/VTKHDF/PointData" : "/VTKHDF/CellData", name,
                 shape_of(field, points), original);
-    mtn_free(ctx, original);
-    mtn_free(ctx, name);
 }
 
 static void write_image(mtn_h5 *file, int count, mtn_field *const *fields) {

@@ -15,7 +15,7 @@ static void write_by_type(mtn_h5 *file, mtn_context *ctx, const mtn_carried *car
                           const char *name, mtn_entry entry, const char *rows) {
     const int64_t count = mtn_block_size(carried->count, ctx->ranks, ctx->rank);
     const size_t size = mtn_type_size(entry.type) * (size_t)entry.components;
-    char *chosen = mtn_alloc(ctx, count, size);
+    MTN_SCRATCH char *chosen = mtn_alloc(ctx, count, size);
     for (int type = 0; type < MTN_PARTICLE_TYPES && mtn_ok(ctx); type++) {
         if (!carried->types[type].placed)
             continue;
@@ -26,7 +26,6 @@ static void write_by_type(mtn_h5 *file, mtn_context *ctx, const mtn_carried *car
         mtn_h5_rows(file, mtn_gadget_group(type).text, name, entry.type, entry.components, taken,
                     chosen);
     }
-    mtn_free(ctx, chosen);
 }
 
 /* The group that has all the particles, or an empty name if they are of several types. */
@@ -40,25 +39,24 @@ static mtn_phrase only_group(const mtn_carried *carried) {
 static void show_to_vtk(mtn_h5 *file, const mtn_layout *layout, const char *name, const char *group,
                         const char *shown) {
     const mtn_phrase only = only_group(carried_by(layout));
-    char *dataset = mtn_format(layout->ctx, "%s/%s", only.text, name);
+    MTN_SCRATCH char *dataset = mtn_format(layout->ctx, "%s/%s", only.text, name);
     if (*only.text)
         mtn_h5_link(file, group, shown, dataset);
     else
         mtn_carried_join(file, carried_by(layout), name, group, shown);
-    mtn_free(layout->ctx, dataset);
 }
 
 static void write_values(mtn_h5 *file, const mtn_layout *layout, const char *name, mtn_type type,
                          int components, const void *values) {
     mtn_context *ctx = layout->ctx;
-    void *rows = mtn_layout_to_id_order(layout, mtn_type_size(type) * (size_t)components, values);
+    MTN_SCRATCH void *rows =
+        mtn_layout_to_id_order(layout, mtn_type_size(type) * (size_t)components, values);
     const int64_t count = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
     const mtn_phrase only = only_group(carried_by(layout));
     if (*only.text)
         mtn_h5_rows(file, only.text, name, type, components, count, rows);
     else
         write_by_type(file, ctx, carried_by(layout), name, (mtn_entry){type, components}, rows);
-    mtn_free(ctx, rows);
     show_to_vtk(file, layout, name, "/VTKHDF/PointData", name);
 }
 
@@ -125,8 +123,8 @@ static void write_vertices(mtn_h5 *file, const mtn_layout *layout) {
     const int64_t total = layout->total;
     const int64_t first = mtn_block_start(total, ctx->ranks, ctx->rank);
     const int64_t count = mtn_block_size(total, ctx->ranks, ctx->rank);
-    int64_t *numbers = mtn_alloc(ctx, count + 1, sizeof *numbers);
-    uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
+    MTN_SCRATCH int64_t *numbers = mtn_alloc(ctx, count + 1, sizeof *numbers);
+    MTN_SCRATCH uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
     if (!mtn_ok(ctx))
         return;
     for (int64_t k = 0; k <= count; k++)
@@ -143,8 +141,6 @@ static void write_vertices(mtn_h5 *file, const mtn_layout *layout) {
     mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", total);
     if (!*only_group(carried_by(layout)).text)
         write_types(file, ctx, carried_by(layout), types);
-    mtn_free(ctx, types);
-    mtn_free(ctx, numbers);
 }
 
 static void write_points(mtn_h5 *file, int count, mtn_field *const *fields) {

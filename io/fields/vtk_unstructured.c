@@ -77,7 +77,7 @@ static void write_cells(mtn_h5 *file, const mtn_geometry *geometry) {
     const int64_t count = mtn_block_size(form->cells->total, ctx->ranks, ctx->rank);
     const integers nodes = list_cells(geometry, width);
     const integers offsets = {nodes.type, mtn_alloc(ctx, count + 1, mtn_type_size(nodes.type))};
-    uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
+    MTN_SCRATCH uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
     if (!mtn_ok(ctx))
         return;
     int64_t used = 0;
@@ -98,7 +98,6 @@ static void write_cells(mtn_h5 *file, const mtn_geometry *geometry) {
     mtn_vtk_count(file, ctx, "NumberOfCells", form->cells->total);
     mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", mtn_all_sum(ctx, used));
     mtn_free(ctx, nodes.values);
-    mtn_free(ctx, types);
     mtn_free(ctx, offsets.values);
 }
 

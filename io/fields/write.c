@@ -19,10 +19,9 @@ void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,
                            const mtn_field *field) {
     const mtn_layout *layout = field->layout;
     mtn_context *ctx = layout->ctx;
-    void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
+    MTN_SCRATCH void *ordered = mtn_layout_to_id_order(layout, field->entry_size, field->data);
     mtn_h5_rows(file, group, name, field->entry.type, field->entry.components,
                 mtn_block_size(layout->total, ctx->ranks, ctx->rank), ordered);
-    mtn_free(ctx, ordered);
 }
 
 static void write_plain(mtn_h5 *file, int count, mtn_field *const *fields) {

@@ -26,9 +26,8 @@ static void *search_list(const mtn_gmsh_list *list, size_t size, int64_t key) {
 
 /* Summaries and case files hold only UTF-8, so other names get their high bytes written as \xNN. */
 static char *copy_as_utf8(mtn_context *ctx, const char *name) {
-    json_t *valid = json_string(name);
+    json_auto_t *valid = json_string(name);
     const bool escape = !valid;
-    json_decref(valid);
     char *copy = mtn_alloc(ctx, 4 * (int64_t)strlen(name) + 1, 1);
     for (char *end = copy; copy && *name; name++) {
         const unsigned char byte = (unsigned char)*name;

@@ -93,12 +93,11 @@ static void read_block(mtn_gmsh_parser *parser, int64_t *tags) {
 static void read_version_4(mtn_gmsh_parser *parser) {
     const mtn_gmsh_blocks blocks = mtn_gmsh_begin_blocks(parser, 4, "nodes");
     const int64_t before = parser->nodes;
-    int64_t *tags = mtn_alloc(parser->ctx, TAGS_AT_A_TIME, sizeof *tags);
+    MTN_SCRATCH int64_t *tags = mtn_alloc(parser->ctx, TAGS_AT_A_TIME, sizeof *tags);
     mtn_gmsh_start_run(parser->dealer, MTN_GMSH_NODES, 0, NULL);
     for (int64_t i = 0; i < blocks.count && mtn_ok(parser->ctx); i++)
         read_block(parser, tags);
     mtn_gmsh_end_blocks(parser, &blocks, parser->nodes - before);
-    mtn_free(parser->ctx, tags);
 }
 
 void mtn_gmsh_read_nodes(mtn_gmsh_parser *parser) {

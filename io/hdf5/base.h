@@ -7,7 +7,7 @@
 
 hid_t mtn_h5_type(mtn_type type);
 
-/* File access without locks, which parallel file systems often lack. Close it with H5Pclose. */
+/* File access without locks, which parallel file systems often lack. The caller closes it. */
 hid_t mtn_h5_access(void);
 
 /* The step that a checkpoint holds, or -1 for any other file and for none. */
@@ -15,6 +15,14 @@ int64_t mtn_checkpoint_step(const char *path);
 
 /* Why the last HDF5 call failed, in the words of its innermost function. */
 mtn_phrase mtn_h5_cause(void);
+
+/* Marks local handles that are closed, unless they are negative, at the end of the enclosing block.
+ * It is not for files, or for a dataset that was written, where closing can fail. */
+#define MTN_H5_SCOPED __attribute__((cleanup(mtn_h5_scope_leave)))
+static inline void mtn_h5_scope_leave(const hid_t *id) {
+    if (*id >= 0)
+        H5Idec_ref(*id);
+}
 
 /* Keeps HDF5 from printing its error stack until the end of the enclosing block. */
 typedef struct {

@@ -39,10 +39,9 @@ static void open_source(mtn_h5_source *source) {
         return;
     }
     MTN_H5_QUIET;
-    const hid_t list = mtn_h5_access();
+    MTN_H5_SCOPED const hid_t list = mtn_h5_access();
     source->id = H5Fopen(source->path, H5F_ACC_RDONLY, list);
     const mtn_phrase cause = mtn_h5_cause();
-    H5Pclose(list);
     if (source->id >= 0)
         return;
     const bool foreign = strstr(cause.text, "signature not found");
@@ -63,13 +62,12 @@ static void refuse_later_format(mtn_h5_source *source) {
         mtn_h5_read_attribute(source, "/", "format_version", MTN_INT64, 0, &version);
     if (version <= MTN_FORMAT_VERSION)
         return;
-    char *release = mtn_h5_read_text(source, "/", "muntin_version");
+    MTN_SCRATCH char *release = mtn_h5_read_text(source, "/", "muntin_version");
     if (release)
         mtn_fail(source->ctx, MTN_BAD_INPUT,
                  "%s has format version %lld, and this release reads up to %d; use Muntin %.32s, "
                  "which wrote it, or a later one",
                  source->path, (long long)version, MTN_FORMAT_VERSION, release);
-    mtn_free(source->ctx, release);
 }
 
 bool mtn_is_h5(const char *path) {
@@ -122,11 +120,10 @@ bool mtn_h5_has(mtn_h5_source *source, const char *object, const char *attribute
     if (!mtn_h5_readable(source))
         return false;
     MTN_H5_QUIET;
-    const hid_t id = mtn_h5_follow(source, source->id, object);
-    const bool found = id >= 0 && (!attribute || H5Aexists(id, attribute) > 0);
-    H5Oclose(id);
-    return found ||
-           (id < 0 && !attribute && H5Oexists_by_name(source->id, object, H5P_DEFAULT) > 0);
+    MTN_H5_SCOPED const hid_t id = mtn_h5_follow(source, source->id, object);
+    if (id < 0)
+        return !attribute && H5Oexists_by_name(source->id, object, H5P_DEFAULT) > 0;
+    return !attribute || H5Aexists(id, attribute) > 0;
 }
 
 static hid_t open_attribute(mtn_h5_source *source, const char *group, const char *name) {
@@ -138,20 +135,16 @@ static hid_t open_attribute(mtn_h5_source *source, const char *group, const char
 }
 
 static int64_t values_in(hid_t attribute) {
-    const hid_t space = H5Aget_space(attribute);
-    const int64_t count = H5Sget_simple_extent_npoints(space);
-    H5Sclose(space);
-    return count;
+    MTN_H5_SCOPED const hid_t space = H5Aget_space(attribute);
+    return H5Sget_simple_extent_npoints(space);
 }
 
 int64_t mtn_h5_attribute_size(mtn_h5_source *source, const char *group, const char *name) {
     if (!mtn_h5_has(source, group, name))
         return 0;
     MTN_H5_QUIET;
-    const hid_t attribute = open_attribute(source, group, name);
-    const int64_t count = values_in(attribute);
-    H5Aclose(attribute);
-    return count;
+    MTN_H5_SCOPED const hid_t attribute = open_attribute(source, group, name);
+    return values_in(attribute);
 }
 
 bool mtn_h5_read_attribute(mtn_h5_source *source, const char *group, const char *name,
@@ -159,12 +152,11 @@ bool mtn_h5_read_attribute(mtn_h5_source *source, const char *group, const char 
     if (!mtn_h5_readable(source))
         return false;
     MTN_H5_QUIET;
-    const hid_t attribute = open_attribute(source, group, name);
+    MTN_H5_SCOPED const hid_t attribute = open_attribute(source, group, name);
     if (values_in(attribute) != mtn_max(count, 1) ||
         H5Aread(attribute, mtn_h5_type(type), values) < 0)
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s: attribute \"%s\" on %s must be %d number%s",
                  source->path, name, group, count > 1 ? count : 1, count > 1 ? "s" : "");
-    H5Aclose(attribute);
     return mtn_ok(source->ctx);
 }
 
@@ -185,15 +177,13 @@ char *mtn_h5_read_text(mtn_h5_source *source, const char *group, const char *nam
     if (!mtn_h5_readable(source))
         return NULL;
     MTN_H5_QUIET;
-    const hid_t attribute = open_attribute(source, group, name);
-    const hid_t type = H5Aget_type(attribute);
+    MTN_H5_SCOPED const hid_t attribute = open_attribute(source, group, name);
+    MTN_H5_SCOPED const hid_t type = H5Aget_type(attribute);
     const bool is_text = H5Tget_class(type) == H5T_STRING && values_in(attribute) == 1;
     char *text = is_text ? text_of(source->ctx, attribute, type) : NULL;
     if (!text)
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s: attribute \"%s\" on %s must be text",
                  source->path, name, group);
-    H5Tclose(type);
-    H5Aclose(attribute);
     return text;
 }
 
@@ -205,13 +195,11 @@ typedef struct {
 
 static herr_t list_if_dataset(hid_t root, const char *name, const H5L_info_t *link, void *user) {
     listing *list = user;
-    const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    MTN_H5_SCOPED const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
     if (object < 0 && link->type == H5L_TYPE_HARD)
         return -1;
     /* A link that leads nowhere may stand for the very dataset that is meant. */
-    const bool is_dataset = object < 0 || H5Iget_type(object) == H5I_DATASET;
-    H5Oclose(object);
-    if (!is_dataset)
+    if (object >= 0 && H5Iget_type(object) != H5I_DATASET)
         return 0;
     list->names = mtn_grow(list->ctx, list->names, list->used + (int64_t)strlen(name) + 3, 1);
     if (!list->names)
@@ -233,7 +221,7 @@ char *mtn_h5_datasets(mtn_h5_source *source) {
 
 mtn_phrase mtn_h5_contents(mtn_h5_source *source) {
     mtn_phrase contents = {"no datasets"};
-    char *names = mtn_h5_datasets(source);
+    MTN_SCRATCH char *names = mtn_h5_datasets(source);
     size_t used = 0;
     int listed = 0, left = 0;
     for (const char *name = names; name && *name; name = strchr(name, '\n') + 1) {
@@ -246,8 +234,6 @@ mtn_phrase mtn_h5_contents(mtn_h5_source *source) {
     }
     if (left)
         sprintf(contents.text + used, " and %d more", left);
-    if (names)
-        mtn_free(source->ctx, names);
     return contents;
 }
 

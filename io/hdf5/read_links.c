@@ -51,10 +51,9 @@ static void refuse_broken_link(const mtn_h5_source *source, hid_t file, const ch
 }
 
 hid_t mtn_h5_follow(mtn_h5_source *source, hid_t file, const char *name) {
-    const hid_t access = H5Pcreate(H5P_LINK_ACCESS);
+    MTN_H5_SCOPED const hid_t access = H5Pcreate(H5P_LINK_ACCESS);
     H5Pset_elink_cb(access, protect_parent, source);
     const hid_t object = H5Oopen(file, name, access);
-    H5Pclose(access);
     char home[PATH_MAX];
     if (object < 0)
         refuse_broken_link(source, file, name);
@@ -64,7 +63,8 @@ hid_t mtn_h5_follow(mtn_h5_source *source, hid_t file, const char *name) {
 }
 
 static void check_raw_files(mtn_h5_source *source, const char *name, hid_t id, hid_t creation) {
-    const hid_t access = H5Dget_access_plist(id), space = H5Dget_space(id), type = H5Dget_type(id);
+    MTN_H5_SCOPED const hid_t access = H5Dget_access_plist(id), space = H5Dget_space(id),
+                              type = H5Dget_type(id);
     hsize_t left = (hsize_t)H5Sget_simple_extent_npoints(space) * H5Tget_size(type), size = 0;
     char folder[PATH_MAX] = "", raw[PATH_MAX] = "", path[2 * PATH_MAX];
     H5Pget_efile_prefix(access, folder, sizeof folder);
@@ -82,9 +82,6 @@ static void check_raw_files(mtn_h5_source *source, const char *name, hid_t id, h
                      name, path);
         protect(source, path);
     }
-    H5Tclose(type);
-    H5Sclose(space);
-    H5Pclose(access);
 }
 
 /* Looks where HDF5 does: under an absolute name itself, then in the folders of HDF5_VDS_PREFIX,
@@ -95,9 +92,9 @@ static hid_t open_source_file(const mtn_h5_source *source, hid_t dataset, const 
     char home[PATH_MAX] = "", real[PATH_MAX] = "", prefix[PATH_MAX] = "", path[2 * PATH_MAX];
     H5Fget_name(dataset, home, sizeof home);
     mtn_resolve_path(home, real);
-    const hid_t access = H5Dget_access_plist(dataset), list = mtn_h5_access();
+    MTN_H5_SCOPED const hid_t access = H5Dget_access_plist(dataset), list = mtn_h5_access();
     H5Pget_virtual_prefix(access, prefix, sizeof prefix);
-    char *folders =
+    MTN_SCRATCH char *folders =
         mtn_format(source->ctx, "%s:%.*s.:.:%.*s.", prefix, (int)(basename(home) - home), home,
                    (int)(basename(real) - real), real);
     hid_t file = *name == '/' ? H5Fopen(name, H5F_ACC_RDONLY, list) : H5I_INVALID_HID;
@@ -106,9 +103,6 @@ static hid_t open_source_file(const mtn_h5_source *source, hid_t dataset, const 
         if (*folder && !mtn_h5_obstacle(path))
             file = H5Fopen(path, H5F_ACC_RDONLY, list);
     }
-    mtn_free(source->ctx, folders);
-    H5Pclose(list);
-    H5Pclose(access);
     return file;
 }
 
@@ -132,11 +126,9 @@ static void check_dataset(mtn_h5_source *source, const char *name, hid_t id, int
 /* Whether the source has all that a mapping takes from it. One without an end takes what is there.
  */
 static bool is_large_enough(hid_t part, hid_t creation, size_t mapping) {
-    const hid_t wanted = H5Pget_virtual_vspace(creation, mapping), held = H5Dget_space(part);
-    const bool enough = H5Sget_select_npoints(wanted) <= H5Sget_simple_extent_npoints(held);
-    H5Sclose(held);
-    H5Sclose(wanted);
-    return enough;
+    MTN_H5_SCOPED const hid_t wanted = H5Pget_virtual_vspace(creation, mapping),
+                              held = H5Dget_space(part);
+    return H5Sget_select_npoints(wanted) <= H5Sget_simple_extent_npoints(held);
 }
 
 static void check_mapping(mtn_h5_source *source, const char *name, hid_t id, hid_t creation,
@@ -165,7 +157,7 @@ static void check_mapping(mtn_h5_source *source, const char *name, hid_t id, hid
 }
 
 static void check_dataset(mtn_h5_source *source, const char *name, hid_t id, int depth) {
-    const hid_t creation = H5Dget_create_plist(id);
+    MTN_H5_SCOPED const hid_t creation = H5Dget_create_plist(id);
     size_t mappings = 0;
     if (depth > DEEPEST)
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s:%s is virtual, and its sources lead in a circle",
@@ -176,7 +168,6 @@ static void check_dataset(mtn_h5_source *source, const char *name, hid_t id, int
         check_raw_files(source, name, id, creation);
     for (size_t k = 0; k < mappings && mtn_ok(source->ctx); k++)
         check_mapping(source, name, id, creation, k, depth);
-    H5Pclose(creation);
 }
 
 void mtn_h5_check_sources(mtn_h5_source *source, const char *name, hid_t id) {

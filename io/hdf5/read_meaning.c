@@ -15,9 +15,9 @@ static mtn_phrase parent_of(const char *dataset) {
 
 static mtn_phrase text_or_nothing(mtn_h5_source *source, const char *dataset, const char *name) {
     mtn_phrase phrase;
-    char *text = mtn_h5_has(source, dataset, name) ? mtn_h5_read_text(source, dataset, name) : NULL;
+    MTN_SCRATCH char *text =
+        mtn_h5_has(source, dataset, name) ? mtn_h5_read_text(source, dataset, name) : NULL;
     snprintf(phrase.text, sizeof phrase.text, "%s", text ? text : "");
-    mtn_free(source->ctx, text);
     return phrase;
 }
 
@@ -48,12 +48,11 @@ static void add_marks(mtn_h5_source *source, const char *dataset, const char *na
 
 /* netCDF leaves a mark of its own in what was never written, unless the values are bytes. */
 static void add_default_mark(hid_t id, mtn_h5_meaning *meaning) {
-    const hid_t creation = H5Dget_create_plist(id);
+    MTN_H5_SCOPED const hid_t creation = H5Dget_create_plist(id);
     H5D_fill_value_t state;
     if (H5Pfill_value_defined(creation, &state) >= 0 && state == H5D_FILL_VALUE_USER_DEFINED &&
         H5Pget_fill_value(creation, H5T_NATIVE_DOUBLE, meaning->missing + meaning->marks) >= 0)
         meaning->marks++;
-    H5Pclose(creation);
 }
 
 static double with_sign(const mtn_h5_meaning *meaning, double stored) {
@@ -69,11 +68,10 @@ mtn_h5_meaning mtn_h5_meaning_of(mtn_h5_source *source, const char *dataset, hid
         mtn_h5_read_attribute(source, dataset, "scale_factor", MTN_DOUBLE, 0, &meaning.scale);
     if (mtn_h5_has(source, dataset, "add_offset"))
         mtn_h5_read_attribute(source, dataset, "add_offset", MTN_DOUBLE, 0, &meaning.offset);
-    const hid_t type = H5Dget_type(id);
+    MTN_H5_SCOPED const hid_t type = H5Dget_type(id);
     const int bits = 8 * (int)H5Tget_size(type);
     const bool is_real = H5Tget_class(type) == H5T_FLOAT,
                is_signed = H5Tget_sign(type) == H5T_SGN_2;
-    H5Tclose(type);
     const mtn_phrase is_unsigned = text_or_nothing(source, dataset, "_Unsigned");
     if (!is_real && mtn_same_word(is_unsigned.text, is_signed ? "true" : "false"))
         meaning.wrap = ldexp(is_signed ? 1 : -1, bits);

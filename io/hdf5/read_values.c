@@ -21,9 +21,8 @@ static void check_stored(mtn_h5_source *source, const char *dataset, hid_t id, m
         claimed *= (double)(uint64_t)shape.size[axis];
     if (claimed <= most_unwritten)
         return;
-    const hid_t creation = H5Dget_create_plist(id);
+    MTN_H5_SCOPED const hid_t creation = H5Dget_create_plist(id);
     const bool elsewhere = H5Pget_layout(creation) == H5D_VIRTUAL;
-    H5Pclose(creation);
     const double stored = (double)H5Dget_storage_size(id);
     if (!elsewhere && claimed > most_a_byte * stored)
         mtn_fail(source->ctx, MTN_BAD_INPUT,
@@ -37,8 +36,8 @@ mtn_h5_description mtn_h5_describe(mtn_h5_source *source, const char *dataset) {
     if (!mtn_h5_readable(source))
         return found;
     MTN_H5_QUIET;
-    const hid_t id = mtn_h5_open_dataset(source, dataset);
-    const hid_t space = H5Dget_space(id), stored = H5Dget_type(id);
+    MTN_H5_SCOPED const hid_t id = mtn_h5_open_dataset(source, dataset);
+    MTN_H5_SCOPED const hid_t space = H5Dget_space(id), stored = H5Dget_type(id);
     const H5T_class_t kind = H5Tget_class(stored);
     hsize_t size[H5S_MAX_RANK];
     const int axes = H5Sget_simple_extent_dims(space, size, NULL);
@@ -59,9 +58,6 @@ mtn_h5_description mtn_h5_describe(mtn_h5_source *source, const char *dataset) {
         found.type = meaning.changes ? MTN_DOUBLE : type_that_holds(stored);
         check_stored(source, dataset, id, found.shape);
     }
-    H5Tclose(stored);
-    H5Sclose(space);
-    H5Dclose(id);
     return found;
 }
 
@@ -161,14 +157,13 @@ static int64_t read_box(reading *read, int64_t first, int64_t count, void *value
     }
     if (read->shape.axes > 0)
         H5Sselect_hyperslab(read->space, H5S_SELECT_SET, start, NULL, size, NULL);
-    const hid_t memory = H5Screate_simple(read->shape.axes, size, NULL);
+    MTN_H5_SCOPED const hid_t memory = H5Screate_simple(read->shape.axes, size, NULL);
     if (!read_selection(read, memory, (size_t)taken, values)) {
         read->cause = mtn_h5_cause();
         taken = 0;
     } else if (read->meaning.reversed) {
         reverse_axes(read, size, (size_t)taken, values);
     }
-    H5Sclose(memory);
     return taken;
 }
 
@@ -218,7 +213,8 @@ bool mtn_h5_read_flat(mtn_h5_source *source, const char *dataset, mtn_type type,
     if (!mtn_h5_readable(source))
         return false;
     MTN_H5_QUIET;
-    const hid_t id = mtn_h5_open_dataset(source, dataset), transfer = H5Pcreate(H5P_DATASET_XFER);
+    MTN_H5_SCOPED const hid_t id = mtn_h5_open_dataset(source, dataset),
+                              transfer = H5Pcreate(H5P_DATASET_XFER);
     reading read = {id,       H5Dget_space(id),
                     transfer, found.shape,
                     type,     .meaning = mtn_h5_meaning_of(source, dataset, id)};
@@ -233,9 +229,7 @@ bool mtn_h5_read_flat(mtn_h5_source *source, const char *dataset, mtn_type type,
         mtn_fail(source->ctx, MTN_BAD_INPUT,
                  "cannot read %s:%s, which is damaged or needs a filter other than gzip: %s",
                  source->path, dataset, read.cause.text);
-    H5Pclose(transfer);
     H5Sclose(read.space);
-    H5Dclose(id);
     mtn_free(source->ctx, read.reals);
     return mtn_ok(source->ctx);
 }
@@ -253,12 +247,11 @@ void mtn_h5_read_field(mtn_h5_source *source, const char *dataset, mtn_field *fi
                  (long long)layout->total * components);
     const int64_t first = mtn_block_start(layout->total, ctx->ranks, ctx->rank);
     const int64_t count = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
-    void *ordered = mtn_alloc(ctx, count, field->entry_size);
+    MTN_SCRATCH void *ordered = mtn_alloc(ctx, count, field->entry_size);
     mtn_h5_read_flat(source, dataset, field->entry.type, first * components, count * components,
                      ordered);
     if (!mtn_agree(ctx))
         return;
     mtn_layout_from_id_order(layout, field->entry_size, ordered, field->data);
-    mtn_free(ctx, ordered);
     mtn_field_update_ghosts(field);
 }

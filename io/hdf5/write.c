@@ -76,12 +76,11 @@ static void open_file(mtn_h5 *file) {
     if (!mtn_ok(file->ctx))
         return;
     MTN_H5_QUIET;
-    const hid_t access = mtn_h5_access();
+    MTN_H5_SCOPED const hid_t access = mtn_h5_access();
     /* From this version of the format on, all metadata has checksums. */
     mtn_h5_written(file, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
     file->id =
         mtn_h5_written(file, H5Fcreate(file->staged->aside, H5F_ACC_TRUNC, H5P_DEFAULT, access));
-    H5Pclose(access);
 }
 
 mtn_h5 *mtn_h5_create(mtn_context *ctx, const char *path) {
@@ -112,27 +111,23 @@ bool mtn_h5_commit(mtn_h5 *file, uint64_t digest) {
 }
 
 static hid_t open_group(const mtn_h5 *file, const char *name) {
-    hid_t group = H5Gopen2(file->id, name, H5P_DEFAULT);
+    const hid_t group = H5Gopen2(file->id, name, H5P_DEFAULT);
     if (group >= 0)
         return group;
-    const hid_t link = H5Pcreate(H5P_LINK_CREATE);
+    MTN_H5_SCOPED const hid_t link = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(link, true);
-    group = mtn_h5_written(file, H5Gcreate2(file->id, name, link, H5P_DEFAULT, H5P_DEFAULT));
-    H5Pclose(link);
-    return group;
+    return mtn_h5_written(file, H5Gcreate2(file->id, name, link, H5P_DEFAULT, H5P_DEFAULT));
 }
 
 static void attach(mtn_h5 *file, const char *group_name, const char *name, hid_t type, int count,
                    const void *values) {
     MTN_H5_QUIET;
-    const hid_t group = open_group(file, group_name);
-    const hid_t space = H5Screate_simple(count > 0, &(hsize_t){(hsize_t)count}, NULL);
+    MTN_H5_SCOPED const hid_t group = open_group(file, group_name);
+    MTN_H5_SCOPED const hid_t space = H5Screate_simple(count > 0, &(hsize_t){(hsize_t)count}, NULL);
     const hid_t attribute =
         mtn_h5_written(file, H5Acreate2(group, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
     mtn_h5_written(file, H5Awrite(attribute, type, values));
     mtn_h5_written(file, H5Aclose(attribute));
-    H5Sclose(space);
-    H5Gclose(group);
 }
 
 void mtn_h5_attribute(mtn_h5 *file, const char *group, const char *name, mtn_type type, int count,
@@ -145,11 +140,10 @@ void mtn_h5_attribute(mtn_h5 *file, const char *group, const char *name, mtn_typ
 void mtn_h5_text(mtn_h5 *file, const char *group, const char *name, const char *text) {
     if (!lays_out(file))
         return;
-    const hid_t type = H5Tcopy(H5T_C_S1);
+    MTN_H5_SCOPED const hid_t type = H5Tcopy(H5T_C_S1);
     H5Tset_size(type, *text ? strlen(text) : 1);
     H5Tset_strpad(type, H5T_STR_NULLPAD);
     attach(file, group, name, type, 0, text);
-    H5Tclose(type);
 }
 
 static hid_t space_of(mtn_h5_shape shape) {
@@ -180,8 +174,8 @@ static bool has_room(const mtn_h5 *file, hid_t type, mtn_h5_shape shape) {
 static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char *name, hid_t type,
                                mtn_h5_shape shape) {
     MTN_H5_QUIET;
-    const hid_t group = open_group(file, group_name), space = space_of(shape);
-    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    MTN_H5_SCOPED const hid_t group = open_group(file, group_name), space = space_of(shape);
+    MTN_H5_SCOPED const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     /* Only such a dataset has an offset at once, and is never written by HDF5 itself. */
     mtn_h5_written(file, H5Pset_layout(creation, H5D_CONTIGUOUS));
     mtn_h5_written(file, H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
@@ -193,9 +187,6 @@ static int64_t lay_out_dataset(mtn_h5 *file, const char *group_name, const char 
         mtn_fail(file->ctx, MTN_FAILED, "cannot write %s: HDF5 gave \"%s\" no place in it",
                  file->staged->path, name);
     mtn_h5_written(file, H5Dclose(dataset));
-    H5Pclose(creation);
-    H5Sclose(space);
-    H5Gclose(group);
     return offset == HADDR_UNDEF ? 0 : (int64_t)offset; /* an empty dataset has no place */
 }
 
@@ -235,7 +226,7 @@ static void map_box(const mtn_h5 *file, hid_t creation, hid_t view, hid_t origin
 
 void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
                  const char *original) {
-    char *pattern =
+    MTN_SCRATCH char *pattern =
         lays_out(file) ? mtn_alloc(file->ctx, 2 * (int64_t)strlen(original) + 1, 1) : NULL;
     if (!pattern)
         return;
@@ -244,30 +235,23 @@ void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_
         if ((pattern[to++] = original[from]) == '%')
             pattern[to++] = '%';
     MTN_H5_QUIET;
-    const hid_t shown = mtn_h5_written(file, H5Dopen2(file->id, original, H5P_DEFAULT));
-    const hid_t type = H5Dget_type(shown), whole = H5Dget_space(shown);
-    const hid_t group = open_group(file, group_name), space = space_of(shape);
-    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    MTN_H5_SCOPED const hid_t shown =
+        mtn_h5_written(file, H5Dopen2(file->id, original, H5P_DEFAULT));
+    MTN_H5_SCOPED const hid_t type = H5Dget_type(shown), whole = H5Dget_space(shown);
+    MTN_H5_SCOPED const hid_t group = open_group(file, group_name), space = space_of(shape);
+    MTN_H5_SCOPED const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     for (unsigned wrapped = 0; wrapped < 1U << shape.axes; wrapped++)
         map_box(file, creation, space, whole, pattern, wrapped);
     H5Dclose(mtn_h5_written(
         file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT)));
-    H5Pclose(creation);
-    H5Sclose(space);
-    H5Gclose(group);
-    H5Sclose(whole);
-    H5Tclose(type);
-    H5Dclose(shown);
-    mtn_free(file->ctx, pattern);
 }
 
 void mtn_h5_link(mtn_h5 *file, const char *group_name, const char *name, const char *original) {
     if (!lays_out(file))
         return;
     MTN_H5_QUIET;
-    const hid_t group = open_group(file, group_name);
+    MTN_H5_SCOPED const hid_t group = open_group(file, group_name);
     mtn_h5_written(file, H5Lcreate_hard(file->id, original, group, name, H5P_DEFAULT, H5P_DEFAULT));
-    H5Gclose(group);
 }
 
 bool mtn_h5_has_written(const mtn_h5 *file, const char *group, const char *attribute) {

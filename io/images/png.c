@@ -113,19 +113,18 @@ static void encode_band(int64_t index, int64_t next, int thread, void *subject) 
     const int64_t end = mtn_min(first + job->band_rows, job->height);
     const int64_t line_size = job->row_size + 1, size = (end - first) * line_size;
     const uint8_t *rows = job->rows + index * job->band_rows * job->row_size;
-    uint8_t *lines = mtn_alloc(ctx, size, 1);
-    if (lines) {
-        for (int64_t row = 0; row < end - first; row++)
-            filter_row(rows + row * job->row_size, job->row_size, lines + row * line_size);
-        band *out = &job->bands[index];
-        deflate_band(job, lines, size, out);
-        /* Adler-32 adds up the bytes, and then the running sum at every byte, later ones too. */
-        const int64_t sums = (int64_t)adler32(0, lines, (uInt)size);
-        const int64_t later = (job->height - end) * line_size % ADLER_MODULUS;
-        out->adler[0] = sums & 0xffff;
-        out->adler[1] = ((sums >> 16) + out->adler[0] * later) % ADLER_MODULUS;
-    }
-    mtn_free(ctx, lines);
+    MTN_SCRATCH uint8_t *lines = mtn_alloc(ctx, size, 1);
+    if (!lines)
+        return;
+    for (int64_t row = 0; row < end - first; row++)
+        filter_row(rows + row * job->row_size, job->row_size, lines + row * line_size);
+    band *out = &job->bands[index];
+    deflate_band(job, lines, size, out);
+    /* Adler-32 adds up the bytes, and then the running sum at every byte, later ones too. */
+    const int64_t sums = (int64_t)adler32(0, lines, (uInt)size);
+    const int64_t later = (job->height - end) * line_size % ADLER_MODULUS;
+    out->adler[0] = sums & 0xffff;
+    out->adler[1] = ((sums >> 16) + out->adler[0] * later) % ADLER_MODULUS;
 }
 
 static void append_bands(const encoder *job, int64_t count, int64_t adler[2]) {

@@ -24,13 +24,13 @@ static void read_box(mtn_dense_file *file, mtn_stored_box box, double *values) {
     const hid_t dataset = stored->dataset, space = H5Dget_space(dataset);
     const hsize_t start[] = {(hsize_t)box.row, (hsize_t)box.column};
     const hsize_t size[] = {(hsize_t)box.rows, (hsize_t)box.columns};
-    const hid_t memory = H5Screate_simple(H5Sget_simple_extent_ndims(space), size, NULL);
+    MTN_H5_SCOPED const hid_t memory =
+        H5Screate_simple(H5Sget_simple_extent_ndims(space), size, NULL);
     H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL);
     if (H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values) < 0)
         mtn_fail(file->ctx, MTN_BAD_INPUT,
                  "cannot read %s, which is damaged or needs a filter other than gzip: %s",
                  file->name, mtn_h5_cause().text);
-    H5Sclose(memory);
     H5Sclose(space);
     const int64_t missing = mtn_h5_decode(&stored->meaning, box.rows * box.columns, values);
     const long long index[] = {box.row + missing / box.columns, box.column + missing % box.columns};
@@ -49,13 +49,11 @@ static int64_t chunks_touched(const mtn_dense_file *file, int axis, int64_t chun
 /* Room for the chunks of one box, which the next box may share; more would only raise every rank's
  * peak memory. A chunk that does not fit the cache would be unpacked again for every box. */
 static size_t cache_size(const mtn_dense_file *file, hid_t dataset) {
-    const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
+    MTN_H5_SCOPED const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
     hsize_t chunk[2] = {1, 1};
     if (H5Pget_layout(creation) == H5D_CHUNKED)
         H5Pget_chunk(creation, 2, chunk);
     const int64_t bytes = (int64_t)(chunk[0] * chunk[1] * H5Tget_size(type));
-    H5Tclose(type);
-    H5Pclose(creation);
     const int64_t chunks = chunks_touched(file, MTN_ROWS, (int64_t)chunk[0]) *
                            chunks_touched(file, MTN_COLUMNS, (int64_t)chunk[1]);
     return (size_t)mtn_max(bytes, mtn_min(chunks * bytes, LARGEST_CACHE));
@@ -64,8 +62,8 @@ static size_t cache_size(const mtn_dense_file *file, hid_t dataset) {
 /* A link may have led to another file, so the descriptor is the dataset's own. Only a contiguous
  * dataset that has been written, and not to an external file, has an offset. */
 static void find_native_values(mtn_dense_file *file, hid_t dataset) {
-    const hid_t home = H5Iget_file_id(dataset), type = H5Dget_type(dataset);
-    const hid_t creation = H5Dget_create_plist(dataset);
+    const hid_t home = H5Iget_file_id(dataset);
+    MTN_H5_SCOPED const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
     void *descriptor = NULL;
     file->native = H5Tequal(type, H5T_NATIVE_DOUBLE) > 0 &&
                    H5Pget_layout(creation) == H5D_CONTIGUOUS &&
@@ -77,8 +75,6 @@ static void find_native_values(mtn_dense_file *file, hid_t dataset) {
         file->descriptor = *(int *)descriptor;
         file->offset = (int64_t)H5Dget_offset(dataset);
     }
-    H5Pclose(creation);
-    H5Tclose(type);
     H5Fclose(home);
 }
 
@@ -109,7 +105,7 @@ static void open_dataset(mtn_dense_file *file, const char *name) {
 
 void mtn_dense_h5_open(mtn_dense_file *file, const char *dataset) {
     file->h5 = mtn_h5_open(file->ctx, file->path);
-    char *names = dataset ? NULL : mtn_h5_datasets(file->h5);
+    MTN_SCRATCH char *names = dataset ? NULL : mtn_h5_datasets(file->h5);
     char *end = names ? strchr(names, '\n') : NULL;
     if (end && !end[1])
         *end = '\0';
@@ -118,5 +114,4 @@ void mtn_dense_h5_open(mtn_dense_file *file, const char *dataset) {
                  file->path, mtn_h5_contents(file->h5).text);
     if (mtn_ok(file->ctx))
         open_dataset(file, dataset ? dataset : names);
-    mtn_free(file->ctx, names);
 }

@@ -6,6 +6,7 @@
 #include "text/formats.h"
 #include <errno.h>
 #include <math.h>
+#include <muntin/algebra.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -172,13 +173,12 @@ static void convert_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
     const int64_t width = mtn_dense_tile_side(MTN_COLUMNS, mtn_dense_columns(matrix));
     const int64_t tiles = mtn_dense_tile_count(matrix);
     const int64_t down = (mtn_dense_axis(matrix, MTN_ROWS)->held + height - 1) / height;
-    double *stored = mtn_alloc(file->ctx, height * width, sizeof *stored);
+    MTN_SCRATCH double *stored = mtn_alloc(file->ctx, height * width, sizeof *stored);
     for (int64_t k = 0; k < tiles && mtn_ok(file->ctx); k++) {
         const int64_t index = is_flipped(file) ? k % down * (tiles / down) + k / down : k;
         convert_tile(file, mtn_dense_tile_at(matrix, index), mtn_layout_threads(&matrix->layout),
                      stored);
     }
-    mtn_free(file->ctx, stored);
 }
 
 static void read_own_tiles(mtn_dense_file *file, mtn_dense *matrix) {
@@ -221,20 +221,15 @@ static void add_entry(const mtn_dense_file *file, const mtn_dense *matrix, mtn_m
                  file->name, line, row, column);
 }
 
-static void clear_tile(const mtn_dense_tile *tile, void *user) {
-    (void)user;
-    for (int64_t i = 0; i < tile->rows; i++)
-        memset(tile->values + i * tile->stride, 0, (size_t)tile->columns * sizeof(double));
-}
-
 /* Rank 0 parses. The router keeps its order, so duplicates add up alike on any layout. */
 static void deal_entries(mtn_dense_file *file, mtn_dense *matrix) {
     mtn_context *ctx = file->ctx;
     const int64_t room = ctx->rank == 0 ? BATCH : 0;
-    mtn_market_entry *entries = mtn_alloc(ctx, room, sizeof *entries);
-    int *owners = mtn_alloc(ctx, room, sizeof *owners);
-    uint8_t *mirrored = file->mirrored ? mtn_alloc(ctx, matrix->layout.slots / 8 + 1, 1) : NULL;
-    mtn_dense_for_tiles(matrix, clear_tile, NULL);
+    MTN_SCRATCH mtn_market_entry *entries = mtn_alloc(ctx, room, sizeof *entries);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, room, sizeof *owners);
+    MTN_SCRATCH uint8_t *mirrored =
+        file->mirrored ? mtn_alloc(ctx, matrix->layout.slots / 8 + 1, 1) : NULL;
+    mtn_field_fill(matrix->field, 0);
     while (mtn_ok(ctx)) {
         const int64_t count = room ? file->read_entries(file, room, entries) : 0;
         if (mtn_all_max(ctx, count) == 0)
@@ -244,14 +239,11 @@ static void deal_entries(mtn_dense_file *file, mtn_dense *matrix) {
                             ? mtn_dense_owner(matrix, entries[k].column, entries[k].row)
                             : mtn_dense_owner(matrix, entries[k].row, entries[k].column);
         int64_t received = 0;
-        mtn_market_entry *mine = mtn_route(ctx, count, sizeof *entries, entries, owners, &received);
+        MTN_SCRATCH mtn_market_entry *mine =
+            mtn_route(ctx, count, sizeof *entries, entries, owners, &received);
         for (int64_t k = 0; k < received && mtn_ok(ctx); k++)
             add_entry(file, matrix, mine[k], mirrored);
-        mtn_free(ctx, mine);
     }
-    mtn_free(ctx, mirrored);
-    mtn_free(ctx, owners);
-    mtn_free(ctx, entries);
 }
 
 void mtn_dense_file_read(mtn_dense_file *file, mtn_dense *matrix) {

@@ -76,7 +76,7 @@ static void print_lines(int64_t first, int64_t end, int thread, void *user) {
 /* A row's terms come from one rank, already in order, so a stable sort by row is enough. */
 static void append_terms(mtn_staged *file, int64_t count, const term *terms) {
     mtn_context *ctx = file->ctx;
-    mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
+    MTN_SCRATCH mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
     printing job = {terms, order, mtn_alloc(ctx, count, LINE_ROOM)};
     if (!mtn_ok(ctx))
         return;
@@ -92,7 +92,6 @@ static void append_terms(mtn_staged *file, int64_t count, const term *terms) {
     }
     mtn_staged_append(file, job.text, (int64_t)size);
     mtn_free(ctx, job.text);
-    mtn_free(ctx, order);
 }
 
 /* Sends the terms of some owned slots, whose ids are among the `span` from `first`, to the ranks
@@ -112,17 +111,16 @@ static void write_round(mtn_staged *file, const contents *what, int64_t first, i
         for (int64_t left = what->list(what->source, slots[i].value, terms + at); left > 0; left--)
             printers[at++] = printer;
     }
-    term *mine = mtn_route(ctx, count, sizeof *terms, terms, printers, &received);
+    MTN_SCRATCH term *mine = mtn_route(ctx, count, sizeof *terms, terms, printers, &received);
     mtn_free(ctx, printers);
     mtn_free(ctx, terms);
     append_terms(file, received, mine);
-    mtn_free(ctx, mine);
 }
 
 static void write_terms(mtn_staged *file, const contents *what) {
     const mtn_layout *layout = what->layout;
     mtn_context *ctx = layout->ctx;
-    mtn_keyed *slots = mtn_alloc(ctx, layout->owned, sizeof *slots);
+    MTN_SCRATCH mtn_keyed *slots = mtn_alloc(ctx, layout->owned, sizeof *slots);
     if (!slots)
         return;
     mtn_keyed *next = slots;
@@ -136,11 +134,10 @@ static void write_terms(mtn_staged *file, const contents *what) {
             done++;
         write_round(file, what, first, span, done - start, slots + start);
     }
-    mtn_free(ctx, slots);
 }
 
-/* Frees the header. */
-static void write_file(const char *call, const char *path, char *header, const contents *what) {
+static void write_file(const char *call, const char *path, const char *header,
+                       const contents *what) {
     mtn_context *ctx = what->layout->ctx;
     if (!mtn_check_file_name(ctx, call, path))
         return;
@@ -157,7 +154,6 @@ static void write_file(const char *call, const char *path, char *header, const c
         mtn_staged_commit(file);
     }
     mtn_region_end(ctx);
-    mtn_free(ctx, header);
 }
 
 void mtn_matrix_write(const char *path, mtn_matrix *matrix) {
@@ -170,10 +166,10 @@ void mtn_matrix_write(const char *path, mtn_matrix *matrix) {
     int64_t count = 0;
     for (int64_t slot = 0; slot < what.layout->owned; slot++)
         count += list_matrix_terms(matrix, slot, NULL);
-    char *header = mtn_format(ctx,
-                              "%%%%MatrixMarket matrix coordinate real general\n%" PRId64
-                              " %" PRId64 " %" PRId64 "\n",
-                              size, size, mtn_all_sum(ctx, count));
+    MTN_SCRATCH char *header = mtn_format(
+        ctx,
+        "%%%%MatrixMarket matrix coordinate real general\n%" PRId64 " %" PRId64 " %" PRId64 "\n",
+        size, size, mtn_all_sum(ctx, count));
     write_file(__func__, path, header, &what);
 }
 
@@ -186,7 +182,8 @@ void mtn_field_write_column(const char *path, const mtn_field *vector) {
     const mtn_entry entry = {MTN_DOUBLE, what.components};
     if (!mtn_vector_fits(what.layout, entry, vector, __func__, "the vector"))
         return;
-    char *header = mtn_format(ctx, "%%%%MatrixMarket matrix array real general\n%" PRId64 " 1\n",
-                              what.layout->total * what.components);
+    MTN_SCRATCH char *header =
+        mtn_format(ctx, "%%%%MatrixMarket matrix array real general\n%" PRId64 " 1\n",
+                   what.layout->total * what.components);
     write_file(__func__, path, header, &what);
 }

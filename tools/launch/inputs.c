@@ -14,7 +14,7 @@ static void protect(const tool_job *job, const char *path) {
 
 /* A name may follow "--option=", and come before ":/dataset". */
 static void protect_in_word(const tool_job *job, const char *word) {
-    char *text = mtn_format(job->ctx, "%s", word);
+    MTN_SCRATCH char *text = mtn_format(job->ctx, "%s", word);
     if (!text)
         return;
     const char *equals = strchr(text, '=');
@@ -24,7 +24,6 @@ static void protect_in_word(const tool_job *job, const char *word) {
         if (equals && equals < end)
             protect(job, equals + 1);
     }
-    mtn_free(job->ctx, text);
 }
 
 static void protect_in_values(const tool_job *job, const mtn_yaml *node) {

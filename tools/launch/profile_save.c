@@ -142,7 +142,7 @@ static json_t *hosts_with_this_one(const mtn_yaml *file) {
 }
 
 static json_t *new_profile(const mtn_yaml *in_force, const mtn_yaml *existing) {
-    json_t *programs = json_object();
+    json_auto_t *programs = json_object();
     json_t *profile = json_pack("{si so}", "format", MTN_PROFILE_FORMAT, "hosts",
                                 hosts_with_this_one(existing ? existing : in_force));
     put_settings(profile, in_force);
@@ -151,7 +151,6 @@ static json_t *new_profile(const mtn_yaml *in_force, const mtn_yaml *existing) {
     put_sections(programs, existing);
     tool_profile_put(profile, "programs",
                      json_object_size(programs) ? json_incref(programs) : NULL);
-    json_decref(programs);
     return profile;
 }
 

@@ -48,8 +48,8 @@ probe_curve probe_collective(mtn_context *team, mtn_pattern pattern, int64_t lar
         (int64_t)sizeof(double) * (pattern > MTN_ALLREDUCE ? team->ranks : 1);
     const int forms = pattern == MTN_ALLTOALL ? MTN_TWO_LEVEL : MTN_ALGORITHM_COUNT;
     largest = mtn_max(largest, item_bytes);
-    void *in = touched_memory(team, largest), *out = touched_memory(team, largest);
-    int64_t *counts = mtn_alloc(team, team->ranks, sizeof *counts);
+    MTN_SCRATCH void *in = touched_memory(team, largest), *out = touched_memory(team, largest);
+    MTN_SCRATCH int64_t *counts = mtn_alloc(team, team->ranks, sizeof *counts);
     mtn_collective_call call = {pattern, .in = in, .out = out, .type = MTN_DOUBLE, .op = MTN_SUM};
     if (pattern == MTN_ALLTOALL)
         call.counts = call.out_counts = counts;
@@ -61,9 +61,6 @@ probe_curve probe_collective(mtn_context *team, mtn_pattern pattern, int64_t lar
             curve.seconds[curve.count][call.algorithm] = time_of(team, run_call, &call);
         curve.bytes[curve.count++] = call.count * item_bytes;
     }
-    mtn_free(team, in);
-    mtn_free(team, out);
-    mtn_free(team, counts);
     return curve;
 }
 
@@ -92,10 +89,9 @@ json_t *probe_link(mtn_context *ctx, int peer, int64_t largest) {
     mtn_context *pair = mtn_team_by_color(ctx, ctx->rank == 0 || ctx->rank == peer ? 0 : -1);
     if (!pair)
         return NULL;
-    void *data = touched_memory(pair, largest);
+    MTN_SCRATCH void *data = touched_memory(pair, largest);
     const double latency = one_way(pair, (rally){data, sizeof(double), 50});
     const double transfer = one_way(pair, (rally){data, (int)largest, 1});
-    mtn_free(pair, data);
     mtn_team_destroy(pair);
     return json_pack("{sf sf}", "latency", latency, "bandwidth", (double)largest / transfer);
 }

@@ -92,7 +92,7 @@ static json_t *describe_laws(const survey *found, mtn_pattern pattern, int form)
 static json_t *describe_growth(const survey *found) {
     json_t *growth = json_object();
     for (mtn_pattern pattern = 0; pattern < MTN_PATTERN_COUNT; pattern++) {
-        json_t *forms = json_object();
+        json_auto_t *forms = json_object();
         for (int form = MTN_NATIVE; form < MTN_ALGORITHM_COUNT; form++) {
             json_t *laws = describe_laws(found, pattern, form);
             if (laws)
@@ -100,7 +100,6 @@ static json_t *describe_growth(const survey *found) {
         }
         if (json_object_size(forms))
             json_object_set(growth, name_of(pattern).text, forms);
-        json_decref(forms);
     }
     return growth;
 }
@@ -165,7 +164,7 @@ static void probe(mtn_context *ctx, const mtn_profile *in_force, int64_t largest
         return;
     if (ctx->ranks == 1)
         mtn_warn(ctx, "one rank has nothing to measure; use muntin run --ranks N -- muntin probe");
-    json_t *report = json_object();
+    json_auto_t *report = json_object();
     measure_link(ctx, true, largest, report);
     measure_link(ctx, false, largest, report);
     measure_teams(ctx, found, largest);
@@ -177,7 +176,6 @@ static void probe(mtn_context *ctx, const mtn_profile *in_force, int64_t largest
         if (path && found->count > 0)
             tool_profile_save(writer, in_force, path, put_crossovers, report);
     }
-    json_decref(report);
     mtn_team_destroy(writer);
 }
 

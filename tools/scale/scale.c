@@ -111,7 +111,7 @@ static void time_once(scaling *work, int position, int repeat) {
     if (work->grown)
         work->job.words[work->grown_word] = mtn_format(ctx, "--%s=%s", work->grown, point->value);
     mtn_note(ctx, "round %d of %d: %s", repeat + 1, work->repeats, study_name(ctx, layout));
-    json_t *summary = study_run(&work->job, layout, "");
+    json_auto_t *summary = study_run(&work->job, layout, "");
     work->seconds[position][repeat] =
         fmax(json_number_value(json_object_get(summary, "seconds")), 1e-9);
     const char *digest = json_string_value(json_object_get(summary, "digest"));
@@ -121,7 +121,6 @@ static void time_once(scaling *work, int position, int repeat) {
         work->digests_differ |= strcmp(digest, work->digest) != 0;
     if (summary && work->grown && position == 0 && repeat == 0)
         grow_points(work, summary);
-    json_decref(summary);
 }
 
 /* Each round visits every layout, so that a slow spell of the machine touches them all alike. */

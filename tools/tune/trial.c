@@ -19,7 +19,7 @@ static const char *value_of(const tune_study *study, const tune_setting *setting
 }
 
 json_t *tune_describe(const tune_study *study, const tune_setting *setting) {
-    json_t *options = json_object();
+    json_auto_t *options = json_object();
     if (setting->grid[0])
         json_object_set_new(options, "process-grid", json_string(tune_spell_grid(setting).text));
     for (int k = TUNE_TRANSPORT + 1; k < study->option_count; k++)
@@ -30,7 +30,6 @@ json_t *tune_describe(const tune_study *study, const tune_setting *setting) {
                   value_of(study, setting, TUNE_TRANSPORT));
     if (json_object_size(options) > 0)
         json_object_set(described, "options", options);
-    json_decref(options);
     return described;
 }
 

@@ -16,9 +16,8 @@ static const double SHORTEST_TRIAL = 0.05, LONGEST_TRIAL = 10;
 static const char RESERVED[] = "threads|platform|config|output|json|help|version|process-grid";
 
 static bool is_utf8(const char *text) {
-    json_t *string = json_string(text);
+    json_auto_t *string = json_string(text);
     const bool valid = string != NULL;
-    json_decref(string);
     return valid;
 }
 

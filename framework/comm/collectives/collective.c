@@ -147,7 +147,7 @@ static bool run(mtn_context *ctx, mtn_collective_call call, bool compared) {
     const bool copy_in = size.in <= MOST_COPIED, copy_out = size.out <= MOST_COPIED;
     const bool source = call.pattern == MTN_BROADCAST && ctx->rank == call.root;
     const int64_t out_at = copy_in ? size.in + 64 - size.in % 64 : 0;
-    char *copies = mtn_alloc(ctx, out_at + (copy_out ? size.out : 0), 1);
+    MTN_SCRATCH char *copies = mtn_alloc(ctx, out_at + (copy_out ? size.out : 0), 1);
     if (!copies)
         return false;
     if (copy_in)
@@ -166,7 +166,6 @@ static bool run(mtn_context *ctx, mtn_collective_call call, bool compared) {
     mtn_count_open_messages(ctx, -lent);
     if (copy_out && !source && size.out)
         memcpy(call.out, copies + out_at, (size_t)size.out);
-    mtn_free(ctx, copies);
     return true;
 }
 

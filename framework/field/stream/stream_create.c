@@ -26,22 +26,19 @@ static member *meet_peers(mtn_context *ctx, const mtn_stream_desc *desc, int64_t
         }
     }
     int64_t present = 0, senders = 0, pairs = 0;
-    member *met = mtn_route(ctx, ends, sizeof *mine, mine, places, &present);
+    MTN_SCRATCH member *met = mtn_route(ctx, ends, sizeof *mine, mine, places, &present);
     for (int64_t k = 0; k < present; k++)
         senders += met[k].sends;
-    member *news = mtn_alloc(ctx, 2 * senders * (present - senders), sizeof *news);
-    int *listeners = mtn_alloc(ctx, 2 * senders * (present - senders), sizeof *listeners);
+    MTN_SCRATCH member *news = mtn_alloc(ctx, 2 * senders * (present - senders), sizeof *news);
+    MTN_SCRATCH int *listeners =
+        mtn_alloc(ctx, 2 * senders * (present - senders), sizeof *listeners);
     for (int64_t a = 0; listeners && a < present; a++)
         for (int64_t b = 0; b < present; b++)
             if (met[a].sends != met[b].sends) {
                 news[pairs] = met[a];
                 listeners[pairs++] = met[b].rank;
             }
-    member *peers = mtn_route(ctx, pairs, sizeof *news, news, listeners, count);
-    mtn_free(ctx, met);
-    mtn_free(ctx, news);
-    mtn_free(ctx, listeners);
-    return peers;
+    return mtn_route(ctx, pairs, sizeof *news, news, listeners, count);
 }
 
 static mtn_stream_side open_side(mtn_context *team, bool sends, int64_t others, int64_t count,

@@ -87,11 +87,10 @@ bool mtn_stream_receive_field(mtn_stream *stream, mtn_field *field) {
     if (!mtn_stream_take(stream, &wanted))
         return false;
     renew_plan(stream, field);
-    char *packed = mtn_alloc(ctx, field->layout->owned, field->entry_size);
+    MTN_SCRATCH char *packed = mtn_alloc(ctx, field->layout->owned, field->entry_size);
     mtn_plan_copy(stream->plan, field->entry_size, stream->arrived.records, packed);
     if (mtn_ok(ctx))
         copy_owned(field, packed, true);
     mtn_field_changed(field);
-    mtn_free(ctx, packed);
     return mtn_ok(ctx);
 }

@@ -79,7 +79,8 @@ mtn_owners mtn_owners_open(const mtn_layout *layout, const char *whose) {
         homes_of(layout, layout->owned, listed ? listed : layout->ids, is_sparse(layout), whose);
     mtn_free(ctx, listed);
     int64_t count;
-    registration *entries = mtn_route(ctx, layout->owned, sizeof *mine, mine, homes, &count);
+    MTN_SCRATCH registration *entries =
+        mtn_route(ctx, layout->owned, sizeof *mine, mine, homes, &count);
     mtn_free(ctx, mine);
     mtn_free(ctx, homes);
 
@@ -94,7 +95,6 @@ mtn_owners mtn_owners_open(const mtn_layout *layout, const char *whose) {
         count = 0;
     for (int64_t k = 0; k < count; k++)
         enter(&book, entries[k]);
-    mtn_free(ctx, entries);
     return book;
 }
 
@@ -134,15 +134,13 @@ mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int6
     mtn_context *ctx = layout->ctx;
     mtn_owners book = mtn_owners_open(layout, "");
     int *ranks;
-    int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
+    MTN_SCRATCH int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
     mtn_owners_close(&book);
-    int64_t *slots = mtn_alloc(ctx, count, sizeof *slots);
+    MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, count, sizeof *slots);
     for (int64_t k = 0; slots && k < count; k++)
         slots[k] = first_slot + k;
     mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
-    mtn_free(ctx, slots);
     mtn_free(ctx, ranks);
-    mtn_free(ctx, found);
     return plan;
 }
 
@@ -155,7 +153,7 @@ typedef struct {
 static void sum_in_block(int64_t count, const void *questions, void *answers, void *user) {
     running_sum *block = user;
     const mtn_keyed *weighted = questions;
-    mtn_keyed *order = mtn_alloc(block->ctx, count, sizeof *order);
+    MTN_SCRATCH mtn_keyed *order = mtn_alloc(block->ctx, count, sizeof *order);
     if (!order)
         return;
     for (int64_t k = 0; k < count; k++)
@@ -165,25 +163,21 @@ static void sum_in_block(int64_t count, const void *questions, void *answers, vo
         ((int64_t *)answers)[order[k].value] = block->sum;
         block->sum += weighted[order[k].value].value;
     }
-    mtn_free(block->ctx, order);
 }
 
 int64_t *mtn_layout_sum_below(const mtn_layout *layout, const int64_t *weights) {
     mtn_context *ctx = layout->ctx;
-    int *homes = homes_of(layout, layout->owned, layout->ids, false, "");
-    mtn_keyed *weighted = mtn_alloc(ctx, layout->owned, sizeof *weighted);
+    MTN_SCRATCH int *homes = homes_of(layout, layout->owned, layout->ids, false, "");
+    MTN_SCRATCH mtn_keyed *weighted = mtn_alloc(ctx, layout->owned, sizeof *weighted);
     for (int64_t slot = 0; weighted && slot < layout->owned; slot++)
         weighted[slot] = (mtn_keyed){(uint64_t)layout->ids[slot], weights ? weights[slot] : 1};
     running_sum block = {ctx, 0};
     int64_t *sums = mtn_ask(ctx, layout->owned, homes, sizeof *weighted, weighted, sizeof *sums,
                             sum_in_block, &block);
     const int64_t before = mtn_sum_before(ctx, block.sum);
-    int64_t *before_home = mtn_alloc(ctx, ctx->ranks, sizeof *before_home);
+    MTN_SCRATCH int64_t *before_home = mtn_alloc(ctx, ctx->ranks, sizeof *before_home);
     if (mtn_all_gather(ctx, &before, sizeof before, before_home))
         for (int64_t slot = 0; slot < layout->owned; slot++)
             sums[slot] += before_home[homes[slot]];
-    mtn_free(ctx, before_home);
-    mtn_free(ctx, weighted);
-    mtn_free(ctx, homes);
     return mtn_ok(ctx) ? sums : NULL;
 }

@@ -54,15 +54,12 @@ static mtn_delivery runs_by_home(const mtn_layout *layout) {
     if (layout->total != layout->id_end)
         refuse_ids(ctx);
     const int64_t count = mtn_ok(ctx) ? find_runs(layout, NULL, NULL) : 0;
-    id_run *runs = mtn_alloc(ctx, count, sizeof *runs);
-    int *homes = mtn_alloc(ctx, count, sizeof *homes);
+    MTN_SCRATCH id_run *runs = mtn_alloc(ctx, count, sizeof *runs);
+    MTN_SCRATCH int *homes = mtn_alloc(ctx, count, sizeof *homes);
     if (!homes)
         return (mtn_delivery){0};
     find_runs(layout, runs, homes);
-    const mtn_delivery grouped = mtn_group_records(ctx, count, sizeof *runs, runs, homes, NULL);
-    mtn_free(ctx, homes);
-    mtn_free(ctx, runs);
-    return grouped;
+    return mtn_group_records(ctx, count, sizeof *runs, runs, homes, NULL);
 }
 
 typedef struct {
@@ -164,13 +161,12 @@ static void rearrange(const mtn_layout *layout, transfer job) {
 /* Where ids were removed, the place of an id among those that are left stands in for it. */
 static void rearrange_closing_gaps(const mtn_layout *layout, transfer job) {
     mtn_layout closed = *layout;
-    int64_t *places = NULL;
+    MTN_SCRATCH int64_t *places = NULL;
     if (layout->type->population && layout->total != layout->id_end) {
         closed.ids = places = mtn_layout_sum_below(layout, NULL);
         closed.id_end = layout->total;
     }
     rearrange(&closed, job);
-    mtn_free(layout->ctx, places);
 }
 
 void *mtn_layout_to_id_order(const mtn_layout *layout, size_t entry_size, const void *values) {

@@ -147,18 +147,15 @@ static void free_migration(mtn_context *ctx, migration *plan) {
 
 static mtn_delivery list_leavers(const mtn_layout *layout, const int *owners) {
     mtn_context *ctx = layout->ctx;
-    int32_t *slots = mtn_alloc(ctx, layout->owned, sizeof *slots);
-    int *ranks = mtn_alloc(ctx, layout->owned, sizeof *ranks);
+    MTN_SCRATCH int32_t *slots = mtn_alloc(ctx, layout->owned, sizeof *slots);
+    MTN_SCRATCH int *ranks = mtn_alloc(ctx, layout->owned, sizeof *ranks);
     int64_t count = 0;
     for (int64_t slot = 0; ranks && slot < layout->owned; slot++)
         if (owners[slot] != ctx->rank && owners[slot] != -1) {
             slots[count] = (int32_t)slot;
             ranks[count++] = owners[slot];
         }
-    const mtn_delivery leavers = mtn_group_records(ctx, count, sizeof *slots, slots, ranks, NULL);
-    mtn_free(ctx, ranks);
-    mtn_free(ctx, slots);
-    return leavers;
+    return mtn_group_records(ctx, count, sizeof *slots, slots, ranks, NULL);
 }
 
 /* The stayers in the last slots take the places of those that leave the first. */
@@ -206,8 +203,8 @@ static migration plan_fetch(const mtn_layout *old, const mtn_layout *next) {
     int64_t *found = mtn_owners_find(&book, next->slots, next->ids, &ranks), asked = 0;
     mtn_owners_close(&book);
     migration plan = {.shifts = mtn_alloc(ctx, next->slots, sizeof *plan.shifts)};
-    int32_t *from = mtn_alloc(ctx, next->slots, sizeof *from);
-    int32_t *to = mtn_alloc(ctx, next->slots, sizeof *to);
+    MTN_SCRATCH int32_t *from = mtn_alloc(ctx, next->slots, sizeof *from);
+    MTN_SCRATCH int32_t *to = mtn_alloc(ctx, next->slots, sizeof *to);
     for (int32_t slot = 0; to && slot < next->slots; slot++)
         if (ranks[slot] == ctx->rank) {
             plan.shifts[plan.shifted][0] = (int32_t)found[slot];
@@ -223,8 +220,6 @@ static migration plan_fetch(const mtn_layout *old, const mtn_layout *next) {
         mtn_deliver(ctx, wanted.parcel_count, wanted.parcels, sizeof *from, wanted.records);
     mtn_delivery_free(ctx, &wanted);
     plan.landing = mtn_group_records(ctx, asked, sizeof *to, to, ranks, NULL);
-    mtn_free(ctx, from);
-    mtn_free(ctx, to);
     mtn_free(ctx, ranks);
     return plan;
 }

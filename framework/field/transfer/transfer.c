@@ -24,7 +24,7 @@ static mtn_plan *plan_of(const mtn_transfer *transfer, const int64_t *source_ids
     const mtn_layout *target = transfer->ends[TARGET];
     mtn_owners book = mtn_owners_open(transfer->ends[SOURCE], " in the source of a transfer");
     int64_t *ids = mtn_alloc(ctx, target->owned, sizeof *ids), count = 0;
-    int64_t *slots = mtn_alloc(ctx, target->owned, sizeof *slots);
+    MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, target->owned, sizeof *slots);
     for (int64_t index = 0; slots && index < mtn_layout_span_count(target); index++) {
         const mtn_span span = mtn_layout_span(target, index);
         for (int64_t k = 0; k < span.count; k++) {
@@ -34,18 +34,16 @@ static mtn_plan *plan_of(const mtn_transfer *transfer, const int64_t *source_ids
         }
     }
     int *ranks;
-    int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
+    MTN_SCRATCH int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
     mtn_owners_close(&book);
     mtn_free(ctx, ids);
     mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
-    mtn_free(ctx, slots);
     mtn_free(ctx, ranks);
-    mtn_free(ctx, found);
     return plan;
 }
 
 static int64_t id_sent_twice(const mtn_plan *plan, const mtn_layout *source) {
-    bool *sent = mtn_alloc(plan->ctx, source->slots, sizeof *sent);
+    MTN_SCRATCH bool *sent = mtn_alloc(plan->ctx, source->slots, sizeof *sent);
     int64_t id = -1;
     for (int k = 0; sent && k < plan->link_count; k++)
         for (int64_t at = 0; at < plan->links[k].owned.count; at++) {
@@ -54,7 +52,6 @@ static int64_t id_sent_twice(const mtn_plan *plan, const mtn_layout *source) {
                 id = mtn_max(id, mtn_layout_id(source, slot));
             sent[slot] = true;
         }
-    mtn_free(plan->ctx, sent);
     return mtn_all_max(plan->ctx, id);
 }
 

@@ -19,7 +19,7 @@ static void answer_bids(int64_t count, const void *questions, void *answers, voi
     const bid *bids = questions;
     int *owners = answers;
     const int64_t first = mtn_block_start(mesh->node_total, ctx->ranks, ctx->rank);
-    uint64_t *best = mtn_alloc(ctx, mesh->node_total / ctx->ranks + 1, sizeof *best);
+    MTN_SCRATCH uint64_t *best = mtn_alloc(ctx, mesh->node_total / ctx->ranks + 1, sizeof *best);
     if (!best)
         return;
     for (int64_t i = 0; i < count; i++) {
@@ -29,7 +29,6 @@ static void answer_bids(int64_t count, const void *questions, void *answers, voi
     }
     for (int64_t i = 0; i < count; i++)
         owners[i] = (int)(best[bids[i].id - first] & UINT32_MAX);
-    mtn_free(ctx, best);
 }
 
 /* Bids are random, so neighbours split their border evenly. They are the same over short stretches
@@ -42,8 +41,8 @@ static void choose_node_owners(mtn_mesh *mesh, mtn_piece pieces[4]) {
     int64_t count = 0;
     for (int d = 0; d <= mesh->dimension; d++)
         count += pieces[d].node_count;
-    bid *bids = mtn_alloc(ctx, count, sizeof *bids);
-    int *homes = mtn_alloc(ctx, count, sizeof *homes);
+    MTN_SCRATCH bid *bids = mtn_alloc(ctx, count, sizeof *bids);
+    MTN_SCRATCH int *homes = mtn_alloc(ctx, count, sizeof *homes);
     if (!mtn_ok(ctx))
         return;
     int64_t at = 0;
@@ -54,14 +53,12 @@ static void choose_node_owners(mtn_mesh *mesh, mtn_piece pieces[4]) {
             bids[at] = (bid){node->id, d == mesh->dimension ? amount : 0, ctx->rank};
             homes[at] = mtn_block_of(mesh->node_total, ctx->ranks, node->id);
         }
-    int *owners = mtn_ask(ctx, count, homes, sizeof *bids, bids, sizeof *owners, answer_bids, mesh);
+    MTN_SCRATCH int *owners =
+        mtn_ask(ctx, count, homes, sizeof *bids, bids, sizeof *owners, answer_bids, mesh);
     at = 0;
     for (int d = 0; owners && d <= mesh->dimension; d++)
         for (int64_t n = 0; n < pieces[d].node_count; n++)
             pieces[d].nodes[n].owner = owners[at++];
-    mtn_free(ctx, owners);
-    mtn_free(ctx, homes);
-    mtn_free(ctx, bids);
 }
 
 /* Lists the distinct owners of a record's nodes, apart from `except`, and returns their number. */
@@ -96,8 +93,8 @@ static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, i
         wanted[e] = count > 0;
         copies += count;
     }
-    int32_t *chosen = mtn_alloc(ctx, copies, sizeof *chosen);
-    int *destinations = mtn_alloc(ctx, copies, sizeof *destinations);
+    MTN_SCRATCH int32_t *chosen = mtn_alloc(ctx, copies, sizeof *chosen);
+    MTN_SCRATCH int *destinations = mtn_alloc(ctx, copies, sizeof *destinations);
     for (int64_t e = 0, at = 0; destinations && at < copies; e++) {
         if (!wanted[e])
             continue;
@@ -108,8 +105,6 @@ static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, i
     mtn_free(ctx, wanted);
     mtn_piece arrived = mtn_piece_send(ctx, piece, copies, chosen, destinations);
     mtn_piece_sort(ctx, &arrived);
-    mtn_free(ctx, destinations);
-    mtn_free(ctx, chosen);
     mtn_free(ctx, node_owners);
     return arrived;
 }
@@ -139,7 +134,7 @@ static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece, mtn_ghost_ranks 
     mtn_piece held = send_to_holders(ctx, piece, ghost_ranks, -1);
     mtn_piece_free(ctx, piece);
     *piece = held;
-    int32_t *ghosts = mtn_alloc(ctx, held.count, sizeof *ghosts);
+    MTN_SCRATCH int32_t *ghosts = mtn_alloc(ctx, held.count, sizeof *ghosts);
     if (!ghosts)
         return 0;
     int64_t owned = 0, ghost_count = 0;
@@ -149,7 +144,6 @@ static int64_t follow_nodes(mtn_context *ctx, mtn_piece *piece, mtn_ghost_ranks 
         else
             ghosts[ghost_count++] = held.order[place];
     memcpy(held.order + owned, ghosts, sizeof *ghosts * (size_t)ghost_count);
-    mtn_free(ctx, ghosts);
     return owned;
 }
 

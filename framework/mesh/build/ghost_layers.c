@@ -34,7 +34,8 @@ static void free_ghost_ranks(mtn_context *ctx, mtn_ghost_ranks ghost_ranks) {
 static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghost_ranks ghost_ranks,
                               int except) {
     pair_list holders = {0};
-    int64_t *last_record = mtn_alloc(ctx, ctx->ranks, sizeof *last_record); /* plus one */
+    MTN_SCRATCH int64_t *last_record =
+        mtn_alloc(ctx, ctx->ranks, sizeof *last_record); /* plus one */
     for (int64_t e = 0; last_record && ghost_ranks.offsets && e < piece->count; e++) {
         const mtn_record *record = mtn_record_at(piece, e);
         for (int k = 0; k < mtn_shapes[record->shape].nodes; k++) {
@@ -47,7 +48,6 @@ static pair_list list_holders(mtn_context *ctx, const mtn_piece *piece, mtn_ghos
             }
         }
     }
-    mtn_free(ctx, last_record);
     return holders;
 }
 
@@ -76,8 +76,8 @@ static pair_list list_claims(mtn_context *ctx, const mtn_piece *cells,
 static note *send_notes(mtn_context *ctx, const mtn_piece *cells, const pair_list *claims,
                         const mtn_piece *asking, int64_t *arrived_count) {
     const int64_t count = claims->count + asking->node_count;
-    note *notes = mtn_alloc(ctx, count, sizeof *notes);
-    int *owners = mtn_alloc(ctx, count, sizeof *owners);
+    MTN_SCRATCH note *notes = mtn_alloc(ctx, count, sizeof *notes);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, count, sizeof *owners);
     for (int64_t i = 0; owners && i < count; i++) {
         const bool asks = i >= claims->count;
         const mtn_node *node =
@@ -86,17 +86,14 @@ static note *send_notes(mtn_context *ctx, const mtn_piece *cells, const pair_lis
                         : (note){node->id, (int32_t)claims->items[i].key, -1};
         owners[i] = node->owner;
     }
-    note *arrived = mtn_route(ctx, count, sizeof *notes, notes, owners, arrived_count);
-    mtn_free(ctx, owners);
-    mtn_free(ctx, notes);
-    return arrived;
+    return mtn_route(ctx, count, sizeof *notes, notes, owners, arrived_count);
 }
 
 /* Pairs each asker's position with each rank that claimed the node. The value is the asker. */
 static pair_list answer_notes(mtn_context *ctx, int64_t count, const note *notes) {
     pair_list answers = {0};
-    mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
-    int64_t *last_node = mtn_alloc(ctx, ctx->ranks, sizeof *last_node); /* plus one */
+    MTN_SCRATCH mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
+    MTN_SCRATCH int64_t *last_node = mtn_alloc(ctx, ctx->ranks, sizeof *last_node); /* plus one */
     if (!mtn_ok(ctx))
         return answers;
     for (int64_t i = 0; i < count; i++)
@@ -112,8 +109,6 @@ static pair_list answer_notes(mtn_context *ctx, int64_t count, const note *notes
             add_pair(ctx, &answers, notes[asker->value].position, claim.rank,
                      notes[asker->value].rank);
     }
-    mtn_free(ctx, last_node);
-    mtn_free(ctx, order);
     return answers;
 }
 
@@ -121,12 +116,13 @@ static pair_list answer_notes(mtn_context *ctx, int64_t count, const note *notes
 static mtn_ghost_ranks unite_claims(mtn_context *ctx, const mtn_piece *cells,
                                     const pair_list *claims, const mtn_piece *asking) {
     int64_t count = 0;
-    note *notes = send_notes(ctx, cells, claims, asking, &count);
+    MTN_SCRATCH note *notes = send_notes(ctx, cells, claims, asking, &count);
     const pair_list answers = answer_notes(ctx, count, notes);
-    int *askers = mtn_alloc(ctx, answers.count, sizeof *askers);
+    MTN_SCRATCH int *askers = mtn_alloc(ctx, answers.count, sizeof *askers);
     for (int64_t i = 0; askers && i < answers.count; i++)
         askers[i] = (int)answers.items[i].value;
-    mtn_keyed *pairs = mtn_route(ctx, answers.count, sizeof *pairs, answers.items, askers, &count);
+    MTN_SCRATCH mtn_keyed *pairs =
+        mtn_route(ctx, answers.count, sizeof *pairs, answers.items, askers, &count);
     mtn_sort_keyed(ctx, count, pairs);
     const mtn_ghost_ranks ghost_ranks = {mtn_alloc(ctx, asking->node_count + 1, sizeof(int64_t)),
                                          mtn_alloc(ctx, count, sizeof(int))};
@@ -136,10 +132,7 @@ static mtn_ghost_ranks unite_claims(mtn_context *ctx, const mtn_piece *cells,
             ghost_ranks.ranks[at] = (int32_t)pairs[at].key;
         ghost_ranks.offsets[n + 1] = at;
     }
-    mtn_free(ctx, pairs);
-    mtn_free(ctx, askers);
     mtn_free(ctx, answers.items);
-    mtn_free(ctx, notes);
     return ghost_ranks;
 }
 
@@ -162,16 +155,14 @@ mtn_piece mtn_send_to_ghost_ranks(mtn_context *ctx, const mtn_piece *piece,
                                   mtn_ghost_ranks ghost_ranks, int except) {
     const pair_list holders = list_holders(ctx, piece, ghost_ranks, except);
     free_ghost_ranks(ctx, ghost_ranks);
-    int32_t *chosen = mtn_alloc(ctx, holders.count, sizeof *chosen);
-    int *destinations = mtn_alloc(ctx, holders.count, sizeof *destinations);
+    MTN_SCRATCH int32_t *chosen = mtn_alloc(ctx, holders.count, sizeof *chosen);
+    MTN_SCRATCH int *destinations = mtn_alloc(ctx, holders.count, sizeof *destinations);
     for (int64_t i = 0; destinations && i < holders.count; i++) {
         chosen[i] = (int32_t)(holders.items[i].key >> 32);
         destinations[i] = (int32_t)holders.items[i].key;
     }
     mtn_piece arrived = mtn_piece_send(ctx, piece, holders.count, chosen, destinations);
     mtn_piece_sort(ctx, &arrived);
-    mtn_free(ctx, destinations);
-    mtn_free(ctx, chosen);
     mtn_free(ctx, holders.items);
     return arrived;
 }

@@ -116,13 +116,12 @@ static void order_nodes(mtn_context *ctx, tag_list *list, mtn_piece *piece) {
     for (int64_t n = 0; n < piece->node_count; n++)
         if (piece->nodes[n].id < 0) /* keeps strays apart */
             piece->nodes[n].key = (uint64_t)piece->nodes[n].tag;
-    int32_t *positions = mtn_nodes_unite(ctx, &piece->nodes, &piece->node_count);
+    MTN_SCRATCH int32_t *positions = mtn_nodes_unite(ctx, &piece->nodes, &piece->node_count);
     if (!positions)
         return;
     for (int64_t at = 0; at < list->range; at++)
         list->in_use[at] = positions[list->in_use[at]];
     mtn_piece_renumber(ctx, piece, 0, piece->count, list->range ? list->in_use : positions);
-    mtn_free(ctx, positions);
 }
 
 mtn_piece mtn_input_piece(mtn_mesh *mesh, const mtn_mesh_desc *desc, mtn_directory *directory,

@@ -86,7 +86,7 @@ static int64_t mark_repeats(mtn_context *ctx, mtn_piece *piece, const uint64_t *
     mtn_piece mine = *piece;
     mine.count = end; /* so that fetching ahead stops short of another thread's runs */
     int64_t room = SHORT_RUN, marked = 0;
-    candidate *run = mtn_alloc(ctx, room, sizeof *run);
+    MTN_SCRATCH candidate *run = mtn_alloc(ctx, room, sizeof *run);
     while (run && place < end) {
         const int32_t first = mtn_record_first_on_curve(mtn_record_at(piece, piece->order[place]));
         int64_t count = 0;
@@ -111,7 +111,6 @@ static int64_t mark_repeats(mtn_context *ctx, mtn_piece *piece, const uint64_t *
             }
         }
     }
-    mtn_free(ctx, run);
     return marked;
 }
 
@@ -139,10 +138,9 @@ static int most_groups(mtn_context *ctx, const mtn_piece *piece, const bool *rep
         length = repeats[place] ? length + 1 : 1;
         longest = mtn_max(longest, length);
     }
-    int32_t *groups = mtn_alloc(ctx, longest * piece->group_room, sizeof *groups);
+    MTN_SCRATCH int32_t *groups = mtn_alloc(ctx, longest * piece->group_room, sizeof *groups);
     for (int64_t place = 0; groups && place < piece->count;)
         most = mtn_max(most, collect_groups(piece, repeats, &place, groups));
-    mtn_free(ctx, groups);
     return (int)mtn_all_max(ctx, most);
 }
 

@@ -19,8 +19,8 @@ static int *homes_of(const mtn_directory *directory, int64_t count, const int64_
 
 static given_node *send_home(mtn_directory *directory, const mtn_mesh_desc *desc, int64_t *count) {
     mtn_context *ctx = directory->ctx;
-    mtn_keyed *weighted = mtn_alloc(ctx, desc->node_count, sizeof *weighted);
-    given_node *given = mtn_alloc(ctx, desc->node_count, sizeof *given);
+    MTN_SCRATCH mtn_keyed *weighted = mtn_alloc(ctx, desc->node_count, sizeof *weighted);
+    MTN_SCRATCH given_node *given = mtn_alloc(ctx, desc->node_count, sizeof *given);
     if (!mtn_ok(ctx))
         return NULL;
     for (int64_t n = 0; n < desc->node_count; n++) {
@@ -30,12 +30,8 @@ static given_node *send_home(mtn_directory *directory, const mtn_mesh_desc *desc
             given[n].point[axis] = desc->coordinates[3 * n + axis] + 0.0;
     }
     directory->cuts = mtn_cut_keys(ctx, desc->node_count, weighted);
-    int *homes = homes_of(directory, desc->node_count, desc->node_tags);
-    given_node *arrived = mtn_route(ctx, desc->node_count, sizeof *given, given, homes, count);
-    mtn_free(ctx, homes);
-    mtn_free(ctx, given);
-    mtn_free(ctx, weighted);
-    return arrived;
+    MTN_SCRATCH int *homes = homes_of(directory, desc->node_count, desc->node_tags);
+    return mtn_route(ctx, desc->node_count, sizeof *given, given, homes, count);
 }
 
 static bool same_point(const double a[3], const double b[3]) {
@@ -45,8 +41,8 @@ static bool same_point(const double a[3], const double b[3]) {
 mtn_directory mtn_directory_create(mtn_context *ctx, const mtn_mesh_desc *desc) {
     mtn_directory directory = {.ctx = ctx};
     int64_t count = 0, ambiguous = INT64_MAX;
-    given_node *given = send_home(&directory, desc, &count);
-    mtn_keyed *sorted = mtn_alloc(ctx, count, sizeof *sorted);
+    MTN_SCRATCH given_node *given = send_home(&directory, desc, &count);
+    MTN_SCRATCH mtn_keyed *sorted = mtn_alloc(ctx, count, sizeof *sorted);
     directory.nodes = mtn_alloc(ctx, count, sizeof *directory.nodes);
     directory.points = mtn_alloc(ctx, count, sizeof *directory.points);
     directory.positions = mtn_id_map_create(ctx, count);
@@ -71,8 +67,6 @@ mtn_directory mtn_directory_create(mtn_context *ctx, const mtn_mesh_desc *desc) 
                  "%s: node %lld is given twice, with different coordinates; give each node a tag "
                  "of its own",
                  desc->name, (long long)ambiguous);
-    mtn_free(ctx, sorted);
-    mtn_free(ctx, given);
     return directory;
 }
 
@@ -147,11 +141,9 @@ static void answer_points(int64_t count, const void *questions, void *answers, v
 
 static void *look_up(mtn_directory *directory, int64_t count, const int64_t *tags,
                      size_t answer_size, mtn_answerer *answerer) {
-    int *homes = homes_of(directory, count, tags);
-    void *answers =
-        mtn_ask(directory->ctx, count, homes, sizeof *tags, tags, answer_size, answerer, directory);
-    mtn_free(directory->ctx, homes);
-    return answers;
+    MTN_SCRATCH int *homes = homes_of(directory, count, tags);
+    return mtn_ask(directory->ctx, count, homes, sizeof *tags, tags, answer_size, answerer,
+                   directory);
 }
 
 mtn_node *mtn_directory_nodes(mtn_directory *directory, int64_t count, const int64_t *tags) {

@@ -20,9 +20,9 @@ static int32_t *count_by_first_node(mtn_context *ctx, const mtn_piece *piece, in
 }
 
 void mtn_piece_sort(mtn_context *ctx, mtn_piece *piece) {
-    int32_t *firsts = mtn_alloc(ctx, piece->count, sizeof *firsts);
+    MTN_SCRATCH int32_t *firsts = mtn_alloc(ctx, piece->count, sizeof *firsts);
     piece->order = mtn_alloc(ctx, piece->count, sizeof *piece->order);
-    int32_t *next = count_by_first_node(ctx, piece, firsts);
+    MTN_SCRATCH int32_t *next = count_by_first_node(ctx, piece, firsts);
     if (!next) {
         mtn_piece_free(ctx, piece);
         return;
@@ -31,8 +31,6 @@ void mtn_piece_sort(mtn_context *ctx, mtn_piece *piece) {
         next[n + 1] += next[n];
     for (int64_t e = 0; e < piece->count; e++)
         piece->order[next[firsts[e]]++] = (int32_t)e;
-    mtn_free(ctx, next);
-    mtn_free(ctx, firsts);
 }
 
 static void share_along_curve(mtn_context *ctx, mtn_piece *piece) {
@@ -71,7 +69,7 @@ static void answer_places(int64_t count, const void *questions, void *answers, v
     const placing *home = user;
     const uint64_t *keys = questions;
     int64_t *places = answers;
-    mtn_keyed *sorted = mtn_alloc(home->ctx, count, sizeof *sorted);
+    MTN_SCRATCH mtn_keyed *sorted = mtn_alloc(home->ctx, count, sizeof *sorted);
     if (!sorted)
         return;
     for (int64_t i = 0; i < count; i++)
@@ -79,18 +77,17 @@ static void answer_places(int64_t count, const void *questions, void *answers, v
     mtn_sort_keyed(home->ctx, count, sorted);
     for (int64_t i = 0; i < count; i++)
         places[sorted[i].value] = home->first_place + i;
-    mtn_free(home->ctx, sorted);
 }
 
 int64_t *mtn_places_of_keys(mtn_context *ctx, int64_t count, const uint64_t *keys) {
     mtn_keyed *weighted = mtn_alloc(ctx, count, sizeof *weighted);
-    int *homes = mtn_alloc(ctx, count, sizeof *homes);
-    int64_t *counts = mtn_alloc(ctx, ctx->ranks, sizeof *counts);
+    MTN_SCRATCH int *homes = mtn_alloc(ctx, count, sizeof *homes);
+    MTN_SCRATCH int64_t *counts = mtn_alloc(ctx, ctx->ranks, sizeof *counts);
     if (!mtn_ok(ctx))
         return NULL;
     for (int64_t i = 0; i < count; i++)
         weighted[i] = (mtn_keyed){keys[i], 1};
-    uint64_t *cuts = mtn_cut_keys(ctx, ctx->ranks > 1 ? count : 0, weighted);
+    MTN_SCRATCH uint64_t *cuts = mtn_cut_keys(ctx, ctx->ranks > 1 ? count : 0, weighted);
     mtn_free(ctx, weighted);
     if (!cuts)
         return NULL;
@@ -102,12 +99,7 @@ int64_t *mtn_places_of_keys(mtn_context *ctx, int64_t count, const uint64_t *key
     placing home = {ctx, 0};
     for (int rank = 0; rank < ctx->rank; rank++)
         home.first_place += counts[rank];
-    int64_t *places =
-        mtn_ask(ctx, count, homes, sizeof *keys, keys, sizeof *places, answer_places, &home);
-    mtn_free(ctx, cuts);
-    mtn_free(ctx, counts);
-    mtn_free(ctx, homes);
-    return places;
+    return mtn_ask(ctx, count, homes, sizeof *keys, keys, sizeof(int64_t), answer_places, &home);
 }
 
 /* Mesh generators give consecutive tags, which need no sorting. They are known by the sum of their
@@ -132,16 +124,14 @@ static bool number_consecutive_tags(mtn_context *ctx, mtn_piece *piece) {
 
 /* Elements with one tag are numbered along the curve. */
 static void number_any_tags(mtn_context *ctx, mtn_piece *piece) {
-    uint64_t *tags = mtn_alloc(ctx, piece->count, sizeof *tags);
+    MTN_SCRATCH uint64_t *tags = mtn_alloc(ctx, piece->count, sizeof *tags);
     if (!tags)
         return;
     for (int64_t place = 0; place < piece->count; place++)
         tags[place] = (uint64_t)mtn_record_in_order(piece, place)->tag;
-    int64_t *ids = mtn_places_of_keys(ctx, piece->count, tags);
+    MTN_SCRATCH int64_t *ids = mtn_places_of_keys(ctx, piece->count, tags);
     for (int64_t place = 0; ids && place < piece->count; place++)
         mtn_record_in_order(piece, place)->id = ids[place];
-    mtn_free(ctx, ids);
-    mtn_free(ctx, tags);
 }
 
 void mtn_piece_number(mtn_context *ctx, mtn_piece *piece) {
@@ -162,10 +152,9 @@ void mtn_piece_balance(mtn_context *ctx, mtn_piece *piece) {
     const int64_t share = total / ctx->ranks, slack = share / SHARE_TOLERANCE;
     if (!mtn_all_max(ctx, piece->count < share - slack || piece->count > share + 1 + slack))
         return;
-    int *destinations = mtn_alloc(ctx, piece->count, sizeof *destinations);
+    MTN_SCRATCH int *destinations = mtn_alloc(ctx, piece->count, sizeof *destinations);
     for (int64_t place = 0; destinations && place < piece->count; place++)
         destinations[piece->order[place]] = mtn_block_of(total, ctx->ranks, before + place);
     mtn_piece_move(ctx, piece, destinations);
     mtn_piece_sort(ctx, piece);
-    mtn_free(ctx, destinations);
 }

@@ -89,7 +89,7 @@ void mtn_piece_renumber(mtn_context *ctx, mtn_piece *piece, int64_t first, int64
 static mtn_piece pack_records(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
                               const int32_t *chosen, const int *destinations, mtn_parcel *parcels) {
     mtn_piece packed = mtn_piece_create(ctx, copies, piece->node_room, piece->group_room);
-    int64_t *next = mtn_alloc(ctx, ctx->ranks, sizeof *next);
+    MTN_SCRATCH int64_t *next = mtn_alloc(ctx, ctx->ranks, sizeof *next);
     if (!mtn_ok(ctx))
         return (mtn_piece){0};
     for (int64_t i = 0; i < copies; i++)
@@ -101,7 +101,6 @@ static mtn_piece pack_records(mtn_context *ctx, const mtn_piece *piece, int64_t 
     for (int64_t i = 0; i < copies; i++)
         memcpy(mtn_record_at(&packed, next[destinations[i]]++), mtn_record_at(piece, chosen[i]),
                piece->record_size);
-    mtn_free(ctx, next);
     return packed;
 }
 
@@ -135,7 +134,7 @@ static void unpack(mtn_context *ctx, mtn_delivery *records, mtn_delivery *nodes,
     piece->nodes = nodes->records;
     piece->node_count = nodes->count;
     records->records = nodes->records = NULL;
-    int32_t *positions = mtn_nodes_unite(ctx, &piece->nodes, &piece->node_count);
+    MTN_SCRATCH int32_t *positions = mtn_nodes_unite(ctx, &piece->nodes, &piece->node_count);
     if (!mtn_fits_a_rank(ctx, records->count))
         return;
     int64_t first_node = 0;
@@ -145,15 +144,14 @@ static void unpack(mtn_context *ctx, mtn_delivery *records, mtn_delivery *nodes,
         mtn_piece_renumber(ctx, piece, first, piece->count, positions + first_node);
         first_node += nodes->parcels[p].count;
     }
-    mtn_free(ctx, positions);
 }
 
 mtn_piece mtn_piece_send(mtn_context *ctx, const mtn_piece *piece, int64_t copies,
                          const int32_t *chosen, const int *destinations) {
-    mtn_parcel *record_parcels = mtn_alloc(ctx, ctx->ranks, sizeof *record_parcels);
-    mtn_parcel *node_parcels = mtn_alloc(ctx, ctx->ranks, sizeof *node_parcels);
-    int32_t *numbers = mtn_alloc(ctx, piece->node_count, sizeof *numbers);
-    int32_t *used = mtn_alloc(ctx, piece->node_count, sizeof *used);
+    MTN_SCRATCH mtn_parcel *record_parcels = mtn_alloc(ctx, ctx->ranks, sizeof *record_parcels);
+    MTN_SCRATCH mtn_parcel *node_parcels = mtn_alloc(ctx, ctx->ranks, sizeof *node_parcels);
+    MTN_SCRATCH int32_t *numbers = mtn_alloc(ctx, piece->node_count, sizeof *numbers);
+    MTN_SCRATCH int32_t *used = mtn_alloc(ctx, piece->node_count, sizeof *used);
     mtn_piece packed = pack_records(ctx, piece, copies, chosen, destinations, record_parcels);
     int64_t node_room = 0; /* generous, but pages that are never touched cost nothing */
     for (int rank = 0; rank < ctx->ranks && mtn_ok(ctx); rank++)
@@ -178,10 +176,6 @@ mtn_piece mtn_piece_send(mtn_context *ctx, const mtn_piece *piece, int64_t copie
     unpack(ctx, &records, &nodes, &arrived);
     mtn_delivery_free(ctx, &records);
     mtn_delivery_free(ctx, &nodes);
-    mtn_free(ctx, used);
-    mtn_free(ctx, numbers);
-    mtn_free(ctx, node_parcels);
-    mtn_free(ctx, record_parcels);
     return mtn_ok(ctx) ? arrived : (mtn_piece){0};
 }
 
@@ -208,15 +202,13 @@ static int32_t *drop_unused_nodes(mtn_context *ctx, mtn_piece *piece) {
 
 void mtn_piece_tidy_nodes(mtn_context *ctx, mtn_piece *piece) {
     const int64_t listed = piece->node_count;
-    int32_t *positions = drop_unused_nodes(ctx, piece);
-    int32_t *united = mtn_nodes_unite(ctx, &piece->nodes, &piece->node_count);
+    MTN_SCRATCH int32_t *positions = drop_unused_nodes(ctx, piece);
+    MTN_SCRATCH int32_t *united = mtn_nodes_unite(ctx, &piece->nodes, &piece->node_count);
     if (!united)
         return;
     for (int64_t n = 0; n < listed && piece->count > 0; n++)
         positions[n] = united[positions[n]];
     mtn_piece_renumber(ctx, piece, 0, piece->count, positions);
-    mtn_free(ctx, united);
-    mtn_free(ctx, positions);
 }
 
 /* Puts the records that came into the ascending `holes`, then after the end, and closes the holes

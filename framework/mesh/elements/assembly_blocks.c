@@ -64,7 +64,7 @@ static void sort_blocks(int64_t first, int64_t end, int thread, void *user) {
     for (int64_t block = first; block < end; block++) {
         int32_t *slots = job->blocks.elements + job->blocks.offsets[block];
         const int64_t count = job->blocks.offsets[block + 1] - job->blocks.offsets[block];
-        mtn_keyed *items = mtn_alloc(job->mesh->ctx, count, sizeof *items);
+        MTN_SCRATCH mtn_keyed *items = mtn_alloc(job->mesh->ctx, count, sizeof *items);
         if (!items)
             return;
         for (int64_t i = 0; i < count; i++)
@@ -72,7 +72,6 @@ static void sort_blocks(int64_t first, int64_t end, int thread, void *user) {
         mtn_sort_row(job->mesh->ctx, count, items);
         for (int64_t i = 0; i < count; i++)
             slots[i] = (int32_t)items[i].value;
-        mtn_free(job->mesh->ctx, items);
     }
 }
 

@@ -104,12 +104,11 @@ static void find_block_columns(const pattern *job, int64_t block) {
         most = mtn_max(most, count);
     }
     found.nodes = mtn_alloc(ctx, total, sizeof(int32_t));
-    mtn_keyed *items = mtn_alloc(ctx, most, sizeof *items);
+    MTN_SCRATCH mtn_keyed *items = mtn_alloc(ctx, most, sizeof *items);
     if (mtn_ok(ctx)) {
         walk_elements(job, block, &found);
         keep_distinct(job, block, &found, items);
     }
-    mtn_free(ctx, items);
     mtn_free(ctx, found.nodes);
     mtn_free(ctx, found.ends);
 }

@@ -225,14 +225,13 @@ static void number_new_nodes(refinement *job) {
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "cannot %s: node %lld leaves no tags for new nodes; renumber the nodes",
                  job->action, (long long)last_tag);
-    mtn_id_request *claims = mtn_alloc(ctx, job->claim_count, sizeof *claims);
+    MTN_SCRATCH mtn_id_request *claims = mtn_alloc(ctx, job->claim_count, sizeof *claims);
     if (!mtn_ok(ctx))
         return;
     job->first_new_tag = last_tag + 1;
     for (int64_t l = 0; l < job->parent_group_count; l++)
         claim_nodes(job, &job->parent_groups[l], claims);
     job->grants = mtn_grant_claims(job->coarse, job->claim_count, claims);
-    mtn_free(ctx, claims);
 }
 
 static void describe_fine_mesh(refinement *job) {

@@ -28,7 +28,7 @@ static void answer_claims(int64_t count, const void *questions, void *answers, v
     office *home = user;
     const mtn_id_request *claims = questions;
     mtn_id_reply *grants = answers;
-    mtn_keyed *sorted = sort_claims(home->ctx, count, claims);
+    MTN_SCRATCH mtn_keyed *sorted = sort_claims(home->ctx, count, claims);
     for (int64_t first = 0, i = 0; sorted && first < count; first = i) {
         int64_t maker = sorted[i].value;
         for (; i < count; i++) {
@@ -42,7 +42,6 @@ static void answer_claims(int64_t count, const void *questions, void *answers, v
         for (int64_t k = first; k < i; k++)
             grants[sorted[k].value].number = number;
     }
-    mtn_free(home->ctx, sorted);
 }
 
 mtn_id_reply *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_id_request *claims) {

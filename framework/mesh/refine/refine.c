@@ -37,15 +37,15 @@ static bool result_fits(const mtn_mesh *mesh, const int64_t *counts, int64_t tim
     }
     const long long cells = mesh->elements[mesh->dimension].layout->total;
     const char *cure = times ? "fewer refinements" : "fewer cells";
-    char *what = times ? mtn_format(ctx, "refining %lld cells %lld times", cells, (long long)times)
-                       : mtn_format(ctx, "raising %lld cells to second order", cells);
+    MTN_SCRATCH char *what =
+        times ? mtn_format(ctx, "refining %lld cells %lld times", cells, (long long)times)
+              : mtn_format(ctx, "raising %lld cells to second order", cells);
     if (what && fmax(total, nodes) / ctx->ranks > INT32_MAX)
         mtn_fail(ctx, MTN_FAILED,
                  "%s would give one rank over 2^31 nodes or elements; use %s or more ranks", what,
                  cure);
     mtn_check_node_memory(ctx, (bytes + BYTES_PER_NODE * nodes) / ctx->ranks * ctx->node_ranks,
                           what, cure);
-    mtn_free(ctx, what);
     return mtn_agree(ctx);
 }
 
@@ -62,12 +62,11 @@ mtn_mesh *mtn_mesh_refine(mtn_mesh *mesh, int64_t times) {
     count_shapes(mesh, mesh->dimension, counts);
     if (!result_fits(mesh, counts, times))
         return NULL;
-    mtn_refine_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
+    MTN_SCRATCH mtn_refine_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
     for (int shape = 0; patterns && shape < MTN_SHAPE_COUNT; shape++)
         mtn_pattern_derive((mtn_shape)shape, &patterns[shape]);
     for (int64_t level = 0; level < times && mtn_ok(ctx); level++)
         mesh = mtn_mesh_refine_once(mesh, patterns, "refine");
-    mtn_free(ctx, patterns);
     return mtn_ok(ctx) ? mesh : NULL;
 }
 
@@ -97,13 +96,12 @@ mtn_mesh *mtn_mesh_raise_order(mtn_mesh *mesh) {
         raised[raised_shape((mtn_shape)shape, with_centres)] += counts[shape];
     if (memcmp(counts, raised, sizeof counts) == 0 || !result_fits(mesh, raised, 0))
         return mtn_ok(ctx) ? mesh : NULL;
-    mtn_refine_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
+    MTN_SCRATCH mtn_refine_pattern *patterns = mtn_alloc(ctx, MTN_SHAPE_COUNT, sizeof *patterns);
     if (!patterns)
         return NULL;
     for (int shape = 0; shape < MTN_SHAPE_COUNT; shape++)
         mtn_pattern_raise((mtn_shape)shape, raised_shape((mtn_shape)shape, with_centres),
                           &patterns[shape]);
     mesh = mtn_mesh_refine_once(mesh, patterns, "raise the mesh to second order");
-    mtn_free(ctx, patterns);
     return mtn_ok(ctx) ? mesh : NULL;
 }

@@ -22,11 +22,10 @@ static uint8_t *find_rim(const mtn_mesh *mesh) {
 }
 
 void mtn_mesh_batch_cells(const mtn_mesh *mesh) {
-    uint8_t *rim = find_rim(mesh);
+    MTN_SCRATCH uint8_t *rim = find_rim(mesh);
     if (rim)
         mesh->faces->batches =
             mtn_batches_create(mesh->elements[mesh->dimension].layout, rim, LONGEST_BATCH);
-    mtn_free(mesh->ctx, rim);
 }
 
 static const mtn_face_table *table_of(const mtn_loop *loop) {

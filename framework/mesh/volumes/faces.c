@@ -81,12 +81,11 @@ static void join_cells(const mtn_mesh *mesh, int64_t culprits[FAULT_COUNT]) {
         for (int side = 0; side < mtn_shapes[cells->shapes[cell]].side_count; side++)
             mtn_list_side(mesh, &list, cell, side);
     mtn_list_side_elements(mesh, &list, elements->layout->slots);
-    mtn_keyed *sorted = mtn_sort_sides(mesh->ctx, &list);
+    MTN_SCRATCH mtn_keyed *sorted = mtn_sort_sides(mesh->ctx, &list);
     for (int64_t first = 0, end; sorted && first < list.count; first = end) {
         end = mtn_same_sides_end(&list, sorted, first);
         join(mesh, &list, sorted + first, end - first, culprits);
     }
-    mtn_free(mesh->ctx, sorted);
     mtn_free(mesh->ctx, list.sides);
 }
 
@@ -154,9 +153,8 @@ void mtn_mesh_add_faces(mtn_mesh *mesh, int layers) {
         return;
     }
     const int64_t owned = mesh->elements[mesh->dimension].layout->owned;
-    int *owners = mtn_alloc(ctx, owned, sizeof *owners);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, owned, sizeof *owners);
     for (int64_t cell = 0; owners && cell < owned; cell++)
         owners[cell] = ctx->rank;
     mtn_mesh_move(mesh, owners);
-    mtn_free(ctx, owners);
 }

@@ -117,10 +117,10 @@ static void grow_branches(int64_t first, int64_t end, int thread, void *subject)
 static void gather_branch_roots(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     const size_t size = (size_t)tree->node_size;
-    int64_t *sizes = mtn_alloc(ctx, ctx->ranks, sizeof *sizes);
-    int64_t *places = mtn_alloc(ctx, tree->top_count, sizeof *places);
-    int64_t *starts = mtn_alloc(ctx, ctx->ranks, sizeof *starts);
-    char *roots = mtn_alloc(ctx, tree->top_count, size);
+    MTN_SCRATCH int64_t *sizes = mtn_alloc(ctx, ctx->ranks, sizeof *sizes);
+    MTN_SCRATCH int64_t *places = mtn_alloc(ctx, tree->top_count, sizeof *places);
+    MTN_SCRATCH int64_t *starts = mtn_alloc(ctx, ctx->ranks, sizeof *starts);
+    MTN_SCRATCH char *roots = mtn_alloc(ctx, tree->top_count, size);
     if (!mtn_ok(ctx))
         return;
     for (int k = 0; k < tree->top_count; k++)
@@ -141,10 +141,6 @@ static void gather_branch_roots(mtn_tree *tree) {
             memcpy(root, roots + starts[tree->top[k].owner] + places[k], size);
             root->away = true;
         }
-    mtn_free(ctx, sizes);
-    mtn_free(ctx, places);
-    mtn_free(ctx, starts);
-    mtn_free(ctx, roots);
 }
 
 void mtn_tree_build(mtn_tree *tree) {

@@ -35,7 +35,7 @@ static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
  * leaves the work too uneven. Says whether the branches were dealt out anew. */
 static bool choose_owners(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
-    int64_t *bids = mtn_alloc(ctx, 2 * (int64_t)tree->top_count, sizeof *bids);
+    MTN_SCRATCH int64_t *bids = mtn_alloc(ctx, 2 * (int64_t)tree->top_count, sizeof *bids);
     if (!bids)
         return false;
     int64_t *work = bids + tree->top_count, mine = 0;
@@ -50,7 +50,6 @@ static bool choose_owners(mtn_tree *tree) {
     const bool rebalance = mtn_particles_rebalance_due_at(tree->particles, mine) && mtn_ok(ctx);
     if (rebalance)
         deal(tree, 0, work, 0, total);
-    mtn_free(ctx, bids);
     return rebalance;
 }
 

@@ -64,7 +64,7 @@ void mtn_tree_send_essential(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree lending");
     mtn_array found = {0}, out = {0};
-    mtn_parcel *parcels = mtn_alloc(ctx, ctx->ranks, sizeof *parcels);
+    MTN_SCRATCH mtn_parcel *parcels = mtn_alloc(ctx, ctx->ranks, sizeof *parcels);
     for (int k = 0; k < tree->top_count && mtn_ok(ctx); k++)
         if (!tree->top[k].children && tree->top[k].owner == ctx->rank)
             find_openers(tree, k, 0, &found);
@@ -85,7 +85,6 @@ void mtn_tree_send_essential(mtn_tree *tree) {
     tree->outgoing = out.bytes;
     tree->incoming = mtn_deliver_begin(ctx, ctx->ranks, parcels, 1, tree->outgoing);
     mtn_free(ctx, found.bytes);
-    mtn_free(ctx, parcels);
 }
 
 void mtn_tree_receive_essential(mtn_tree *tree) {

@@ -38,8 +38,8 @@ static mtn_bounds load_points(mtn_tree *tree, int64_t first_slot) {
 
 /* Gives subtrees of this rank's points the boxes and counts of all ranks'. */
 static void combine(mtn_context *ctx, int count, mtn_subtree *subtrees) {
-    double(*least)[6] = mtn_alloc(ctx, count, sizeof *least);
-    int64_t *counts = mtn_alloc(ctx, count, sizeof *counts);
+    MTN_SCRATCH double(*least)[6] = mtn_alloc(ctx, count, sizeof *least);
+    MTN_SCRATCH int64_t *counts = mtn_alloc(ctx, count, sizeof *counts);
     if (!mtn_ok(ctx))
         return;
     for (int k = 0; k < count; k++) {
@@ -56,8 +56,6 @@ static void combine(mtn_context *ctx, int count, mtn_subtree *subtrees) {
         subtrees[k].box = (mtn_bounds){{x[0], x[1], x[2]}, {-x[3], -x[4], -x[5]}};
         subtrees[k].count = counts[k];
     }
-    mtn_free(ctx, least);
-    mtn_free(ctx, counts);
 }
 
 /* The cells of one level that divide, and their octants. */

@@ -91,8 +91,8 @@ static void open_on_writers(const blocks *all) {
 static void gather_and_write(const blocks *all, mtn_stretch piece) {
     mtn_context *ctx = all->file->ctx;
     const int first = holder_of(all, piece.at), last = holder_of(all, piece.at + piece.size - 1);
-    char *gathered = mtn_alloc(ctx, piece.size, 1);
-    MPI_Request *receives = mtn_alloc(ctx, last - first + 1, sizeof(MPI_Request));
+    MTN_SCRATCH char *gathered = mtn_alloc(ctx, piece.size, 1);
+    MTN_SCRATCH MPI_Request *receives = mtn_alloc(ctx, last - first + 1, sizeof(MPI_Request));
     int count = 0;
     for (int rank = first; receives && rank <= last; rank++) {
         const mtn_stretch part = mtn_overlap(piece, block_of(all, rank));
@@ -104,16 +104,14 @@ static void gather_and_write(const blocks *all, mtn_stretch piece) {
     }
     if (mtn_wait_requests(ctx, count, receives))
         mtn_staged_write(all->file, piece.at, gathered, piece.size);
-    mtn_free(ctx, receives);
-    mtn_free(ctx, gathered);
 }
 
 /* Sends this rank's part of others' pieces, and writes those of its own that others add to. */
 static void write_shared_pieces(const blocks *all) {
     mtn_context *ctx = all->file->ctx;
     const mtn_stretch own = block_of(all, ctx->rank);
-    MPI_Request *sends = mtn_alloc(ctx, own.size / MTN_PIECE + 2, sizeof(MPI_Request));
-    void **copies = mtn_alloc(ctx, own.size / MTN_PIECE + 2, sizeof(void *));
+    MTN_SCRATCH MPI_Request *sends = mtn_alloc(ctx, own.size / MTN_PIECE + 2, sizeof(MPI_Request));
+    MTN_SCRATCH void **copies = mtn_alloc(ctx, own.size / MTN_PIECE + 2, sizeof(void *));
     int count = 0;
     FOR_PIECES(all, piece) {
         const mtn_stretch part = mtn_overlap(piece, own);
@@ -132,8 +130,6 @@ static void write_shared_pieces(const blocks *all) {
     mtn_wait_requests(ctx, count, sends);
     while (count > 0)
         mtn_free(ctx, copies[--count]);
-    mtn_free(ctx, (void *)copies);
-    mtn_free(ctx, sends);
 }
 
 static void write_own_pieces(const blocks *all) {
@@ -146,7 +142,7 @@ static void write_own_pieces(const blocks *all) {
 
 int64_t mtn_staged_put(mtn_staged *staged, int64_t at, const void *bytes, int64_t size) {
     mtn_context *ctx = staged ? staged->ctx : NULL;
-    int64_t *starts = staged ? mtn_alloc(ctx, ctx->ranks + 1, sizeof *starts) : NULL;
+    MTN_SCRATCH int64_t *starts = staged ? mtn_alloc(ctx, ctx->ranks + 1, sizeof *starts) : NULL;
     if (!starts)
         return at;
     starts[0] = at;
@@ -159,9 +155,7 @@ int64_t mtn_staged_put(mtn_staged *staged, int64_t at, const void *bytes, int64_
     open_on_writers(&all);
     write_shared_pieces(&all);
     write_own_pieces(&all);
-    const int64_t end = starts[ctx->ranks];
-    mtn_free(ctx, starts);
-    return end;
+    return starts[ctx->ranks];
 }
 
 void mtn_staged_append(mtn_staged *staged, const void *bytes, int64_t size) {

@@ -180,7 +180,7 @@ static void read_items(reader *in, mtn_yaml *node, int depth) {
     if (depth > DEEPEST)
         mtn_yaml_refuse(in->ctx, node, "nested deeper than the %d levels allowed", DEEPEST);
     const mtn_yaml **items = NULL;
-    json_t *key_lines = node->kind == MTN_YAML_MAP ? json_object() : NULL;
+    json_auto_t *key_lines = node->kind == MTN_YAML_MAP ? json_object() : NULL;
     commas seen = {0};
     while (next_event(in) && in->event.type != YAML_MAPPING_END_EVENT &&
            in->event.type != YAML_SEQUENCE_END_EVENT) {
@@ -193,7 +193,6 @@ static void read_items(reader *in, mtn_yaml *node, int depth) {
         if (items)
             items[node->count++] = item;
     }
-    json_decref(key_lines);
 }
 
 /* Reads the node that begins with the current event. */
@@ -250,7 +249,7 @@ const mtn_yaml *mtn_yaml_load(mtn_context *ctx, const char *path) {
     if (!mtn_ok(ctx))
         return NULL;
     size_t size;
-    char *text = read_and_share(ctx, path, &size);
+    MTN_SCRATCH char *text = read_and_share(ctx, path, &size);
     reader in = {.ctx = ctx, .file = mtn_format(ctx, "%s", path), .text = text};
     const mtn_yaml *root = NULL;
     if (in.file && yaml_parser_initialize(&in.parser)) {
@@ -263,7 +262,6 @@ const mtn_yaml *mtn_yaml_load(mtn_context *ctx, const char *path) {
     } else {
         mtn_fail(ctx, MTN_FAILED, "out of memory reading %s", path);
     }
-    mtn_free(ctx, text);
     return mtn_agree(ctx) ? root : NULL;
 }
 

@@ -80,7 +80,7 @@ static void mind_default_binding(mtn_context *ctx, mtn_placement *placement,
 
 static void claim_cpus(mtn_context *ctx, mtn_placement *placement, int threads) {
     const int from_slurm = count_in_variable(ctx, "SLURM_CPUS_PER_TASK");
-    mtn_cpu_claim *claims = mtn_alloc(ctx, ctx->node_ranks, sizeof *claims);
+    MTN_SCRATCH mtn_cpu_claim *claims = mtn_alloc(ctx, ctx->node_ranks, sizeof *claims);
     if (!claims)
         return;
     placement->mask = mtn_machine_mask(&placement->machine);
@@ -93,7 +93,6 @@ static void claim_cpus(mtn_context *ctx, mtn_placement *placement, int threads) 
             mtn_share_cpus(&placement->machine, ctx->node_ranks, claims, ctx->node_rank);
         mind_default_binding(ctx, placement, claims);
     }
-    mtn_free(ctx, claims);
 }
 
 static mtn_binding choose_binding(const mtn_job *job, mtn_placement *placement) {

@@ -108,11 +108,10 @@ static void list_region(mtn_context *ctx, mtn_region *region, const char *name, 
 void mtn_timing_print(mtn_job *job) {
     if (!job->options.timing || !mtn_ok(&job->world))
         return;
-    json_t *rows = json_array();
+    json_auto_t *rows = json_array();
     if (job->world.rank == 0)
         print_heading();
     list_region(&job->world, &job->whole, job->whole.name, 0, rows);
     if (job->options.json)
         mtn_summary_put(job, "timing", json_incref(rows));
-    json_decref(rows);
 }

@@ -119,7 +119,7 @@ mtn_context *mtn_team_from_roster(mtn_context *ctx, const mtn_roster *roster) {
         return NULL;
     check_roster(ctx, roster);
     const int count = mtn_roster_position(roster, ctx->rank) < 0 ? 0 : mtn_roster_run_count(roster);
-    int(*ranges)[3] = mtn_alloc(ctx, count, sizeof *ranges);
+    MTN_SCRATCH int(*ranges)[3] = mtn_alloc(ctx, count, sizeof *ranges);
     mtn_team *team = begin_team(ctx);
     if (!team)
         return NULL;
@@ -138,7 +138,6 @@ mtn_context *mtn_team_from_roster(mtn_context *ctx, const mtn_roster *roster) {
     if (count > 0)
         MPI_Group_free(&members);
     MPI_Group_free(&all);
-    mtn_free(ctx, ranges);
     return enrol(team, ctx, comm, false);
 }
 

@@ -30,18 +30,15 @@ static json_t *share_news(mtn_job *job, int root) {
     char *mine = NULL;
     if (ctx->rank == root) {
         json_t *output = job->team_wrote_output ? mtn_json_name(job->options.output) : NULL;
-        json_t *news = json_pack("{sO* so*}", "reports", job->team_reports, "output", output);
+        json_auto_t *news = json_pack("{sO* so*}", "reports", job->team_reports, "output", output);
         if (!(mine = json_dumps(news, 0)))
             mtn_fail(ctx, MTN_FAILED, "out of memory for a team's summary");
-        json_decref(news);
     }
     const int64_t size = mtn_all_max(ctx, mine ? (int64_t)strlen(mine) + 1 : 0);
-    char *text = mine ? mtn_duplicate(ctx, mine, size, 1) : mtn_alloc(ctx, size, 1);
+    MTN_SCRATCH char *text = mine ? mtn_duplicate(ctx, mine, size, 1) : mtn_alloc(ctx, size, 1);
     free(mine);
     const bool wanted = mtn_broadcast_small(ctx, text, (size_t)size, root) && ctx->rank == 0;
-    json_t *news = wanted ? json_loads(text, JSON_ALLOW_NUL, NULL) : NULL;
-    mtn_free(ctx, text);
-    return news;
+    return wanted ? json_loads(text, JSON_ALLOW_NUL, NULL) : NULL;
 }
 
 void mtn_teams_gather_reports(mtn_job *job) {
@@ -53,9 +50,8 @@ void mtn_teams_gather_reports(mtn_job *job) {
         const int root = (int)mtn_all_min(ctx, pending ? ctx->rank : ctx->ranks);
         if (!mtn_ok(ctx) || root == ctx->ranks)
             break;
-        json_t *news = share_news(job, root);
+        json_auto_t *news = share_news(job, root);
         merge(job, news, outputs);
-        json_decref(news);
         pending &= root != ctx->rank;
     }
     json_decref(outputs);

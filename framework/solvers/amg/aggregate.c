@@ -184,8 +184,8 @@ static void found_aggregates(const grouping *job, mtn_level *coarser) {
     /* Links that point one way can make nearly every node a root, and such a level is no help. */
     if (total > level->nodes->total * 3 / 4)
         count = total = 0;
-    root *roots = mtn_alloc(ctx, count, sizeof *roots);
-    int *owners = mtn_alloc(ctx, count, sizeof *owners);
+    MTN_SCRATCH root *roots = mtn_alloc(ctx, count, sizeof *roots);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, count, sizeof *owners);
     const int owner = coarse_owner(ctx, total * coarser->sweeper.components);
     for (int64_t k = 0; owners && k < count; k++) {
         owners[k] = owner;
@@ -194,7 +194,7 @@ static void found_aggregates(const grouping *job, mtn_level *coarser) {
             memcpy(roots[k].position, level->positions[job->waiting[k]], sizeof roots->position);
     }
     arrivals here = {.coarser = coarser};
-    int64_t *addresses =
+    MTN_SCRATCH int64_t *addresses =
         mtn_ask(ctx, count, owners, sizeof *roots, roots, sizeof *addresses, settle_roots, &here);
     for (int64_t slot = 0; slot < level->matrix.columns.slots; slot++)
         job->aggregates[slot] = MTN_NOWHERE;
@@ -202,9 +202,6 @@ static void found_aggregates(const grouping *job, mtn_level *coarser) {
         job->aggregates[job->waiting[k]] = addresses[k];
     coarser->nodes = mtn_layout_of_distinct(ctx, here.count, here.ids, 0, NULL);
     mtn_free(ctx, here.ids);
-    mtn_free(ctx, roots);
-    mtn_free(ctx, owners);
-    mtn_free(ctx, addresses);
 }
 
 /* A node without an aggregate takes that of its strongest neighbour with one. */

@@ -50,7 +50,7 @@ static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
     mtn_context *ctx = level->ctx;
     mtn_layout *layout = level->nodes = matrix->nodes;
     mtn_packed *packed = mtn_matrix_packed(matrix);
-    int64_t *addresses = mtn_alloc(ctx, layout->slots, sizeof *addresses);
+    MTN_SCRATCH int64_t *addresses = mtn_alloc(ctx, layout->slots, sizeof *addresses);
     if (!addresses)
         return;
     for (int64_t slot = 0; slot < layout->owned; slot++)
@@ -59,7 +59,6 @@ static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
     level->matrix = (mtn_row_block){.rows = matrix->rows, .packed = packed, .borrowed = true};
     mtn_row_block_open(&level->matrix, &(mtn_columns){ctx, layout->owned, layout->slots,
                                                       .ghosts = addresses + layout->owned});
-    mtn_free(ctx, addresses);
 }
 
 static void copy_positions(mtn_level *level, const mtn_matrix *matrix,

@@ -40,9 +40,10 @@ void mtn_columns_free(mtn_columns *columns) {
 mtn_plan *mtn_columns_plan(const mtn_columns *columns) {
     mtn_context *ctx = columns->ctx;
     const int64_t most = columns->slots - columns->owned;
-    int64_t *slots = mtn_alloc(ctx, most, sizeof *slots), count = 0;
-    int64_t *owner_slots = mtn_alloc(ctx, most, sizeof *owner_slots);
-    int *owners = mtn_alloc(ctx, most, sizeof *owners);
+    int64_t count = 0;
+    MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, most, sizeof *slots);
+    MTN_SCRATCH int64_t *owner_slots = mtn_alloc(ctx, most, sizeof *owner_slots);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, most, sizeof *owners);
     for (int64_t ghost = 0; owners && ghost < most; ghost++) {
         if (columns->ghosts[ghost] == MTN_NOWHERE)
             continue;
@@ -50,11 +51,7 @@ mtn_plan *mtn_columns_plan(const mtn_columns *columns) {
         owners[count] = mtn_address_rank(columns->ghosts[ghost]);
         owner_slots[count++] = mtn_address_slot(columns->ghosts[ghost]);
     }
-    mtn_plan *plan = mtn_plan_create(ctx, count, slots, owners, owner_slots);
-    mtn_free(ctx, slots);
-    mtn_free(ctx, owner_slots);
-    mtn_free(ctx, owners);
-    return plan;
+    return mtn_plan_create(ctx, count, slots, owners, owner_slots);
 }
 
 /* Only the rim's rows have ghosts. */

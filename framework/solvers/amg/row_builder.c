@@ -79,8 +79,8 @@ typedef struct {
 
 static request *ask_for_rows(const mtn_columns *wanted, int64_t *received) {
     mtn_context *ctx = wanted->ctx;
-    request *requests = mtn_alloc(ctx, wanted->slots - wanted->owned, sizeof *requests);
-    int *owners = mtn_alloc(ctx, wanted->slots - wanted->owned, sizeof *owners);
+    MTN_SCRATCH request *requests = mtn_alloc(ctx, wanted->slots - wanted->owned, sizeof *requests);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, wanted->slots - wanted->owned, sizeof *owners);
     int64_t count = 0;
     for (int64_t slot = wanted->owned; owners && slot < wanted->slots; slot++) {
         const int64_t address = mtn_columns_address(wanted, slot);
@@ -89,10 +89,7 @@ static request *ask_for_rows(const mtn_columns *wanted, int64_t *received) {
         requests[count] = (request){mtn_address_slot(address), mtn_address(ctx->rank, slot)};
         owners[count++] = mtn_address_rank(address);
     }
-    request *asked = mtn_route(ctx, count, sizeof *requests, requests, owners, received);
-    mtn_free(ctx, requests);
-    mtn_free(ctx, owners);
-    return asked;
+    return mtn_route(ctx, count, sizeof *requests, requests, owners, received);
 }
 
 /* Each row's entries arrive together and in order, with its length as their key. */
@@ -104,8 +101,8 @@ static char *send_rows(const mtn_row_block *strip, int64_t count, const request 
     int64_t entries = 0;
     for (int64_t i = 0; i < count && mtn_ok(ctx); i++)
         entries += mtn_row_length(rows, asked[i].row);
-    char *records = mtn_alloc(ctx, entries, size);
-    int *askers = mtn_alloc(ctx, entries, sizeof *askers);
+    MTN_SCRATCH char *records = mtn_alloc(ctx, entries, size);
+    MTN_SCRATCH int *askers = mtn_alloc(ctx, entries, sizeof *askers);
     for (int64_t i = 0, at = 0; askers && i < count; i++) {
         const int64_t *span = rows->offsets + asked[i].row;
         for (int64_t entry = span[0]; entry < span[1]; entry++, at++) {
@@ -117,10 +114,7 @@ static char *send_rows(const mtn_row_block *strip, int64_t count, const request 
             askers[at] = mtn_address_rank(asked[i].asker);
         }
     }
-    char *arrived = mtn_route(ctx, entries, size, records, askers, received);
-    mtn_free(ctx, records);
-    mtn_free(ctx, askers);
-    return arrived;
+    return mtn_route(ctx, entries, size, records, askers, received);
 }
 
 mtn_row_builder mtn_row_block_fetch(const mtn_row_block *strip, const mtn_columns *wanted,
@@ -131,8 +125,8 @@ mtn_row_builder mtn_row_block_fetch(const mtn_row_block *strip, const mtn_column
     const int64_t block = (int64_t)draft.height * draft.width;
     const size_t size = mtn_entry_record_size(block);
     int64_t count = 0, entries = 0;
-    request *asked = ask_for_rows(wanted, &count);
-    char *records = send_rows(strip, count, asked, &entries);
+    MTN_SCRATCH request *asked = ask_for_rows(wanted, &count);
+    MTN_SCRATCH char *records = send_rows(strip, count, asked, &entries);
     for (int64_t at = 0; at < entries && mtn_ok(ctx);) {
         const mtn_entry_record *first = (void *)(records + at * size);
         const mtn_built_row row = draft.rows[first->row - wanted->owned] =
@@ -143,8 +137,6 @@ mtn_row_builder mtn_row_block_fetch(const mtn_row_block *strip, const mtn_column
             memcpy(row.blocks + k * block, record->block, block * sizeof(double));
         }
     }
-    mtn_free(ctx, asked);
-    mtn_free(ctx, records);
     return draft;
 }
 

@@ -27,8 +27,8 @@ static void trade_ghost_entries(transposition *job) {
     int64_t count = 0;
     for (int64_t entry = 0; entry < rows->offsets[rows->count]; entry++)
         count += rows->columns[entry] >= columns->owned;
-    char *records = mtn_alloc(ctx, count, job->record_size);
-    int *owners = mtn_alloc(ctx, count, sizeof *owners);
+    MTN_SCRATCH char *records = mtn_alloc(ctx, count, job->record_size);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, count, sizeof *owners);
     for (int64_t entry = 0, row = 0, at = 0; owners && at < count; entry++) {
         if (rows->columns[entry] < columns->owned)
             continue;
@@ -43,8 +43,6 @@ static void trade_ghost_entries(transposition *job) {
         owners[at++] = mtn_address_rank(address);
     }
     job->records = mtn_route(ctx, count, job->record_size, records, owners, &job->record_count);
-    mtn_free(ctx, records);
-    mtn_free(ctx, owners);
 }
 
 static void deal_entries(const transposition *job, mtn_columns *columns) {
@@ -56,7 +54,8 @@ static void deal_entries(const transposition *job, mtn_columns *columns) {
     for (int64_t index = 0; index < job->record_count; index++)
         result->offsets[record_at(job, index)->row + 1]++;
     mtn_rows_allocate(job->ctx, result);
-    int64_t *next = mtn_duplicate(job->ctx, result->offsets, result->count, sizeof *next);
+    MTN_SCRATCH int64_t *next =
+        mtn_duplicate(job->ctx, result->offsets, result->count, sizeof *next);
     if (!next)
         return;
     const int64_t block = (int64_t)rows->height * rows->width;
@@ -71,7 +70,6 @@ static void deal_entries(const transposition *job, mtn_columns *columns) {
         result->columns[next[record_at(job, index)->row]++] = (int32_t)(-1 - index);
         job->record_columns[index] = mtn_columns_slot(columns, record_at(job, index)->column);
     }
-    mtn_free(job->ctx, next);
 }
 
 /* Finds the place of each of some distinct keys. Counting the lesser ones takes no branch. */
@@ -85,13 +83,12 @@ MTN_KERNEL static void rank_keys(mtn_context *ctx, int64_t count, const int64_t 
                 places[i] += keys[j] < keys[i];
         return;
     }
-    mtn_keyed *items = mtn_alloc(ctx, count, sizeof *items);
+    MTN_SCRATCH mtn_keyed *items = mtn_alloc(ctx, count, sizeof *items);
     for (int64_t i = 0; items && i < count; i++)
         items[i] = (mtn_keyed){(uint64_t)keys[i], i};
     mtn_sort_keyed(ctx, count, items);
     for (int64_t i = 0; items && i < count; i++)
         places[items[i].value] = i;
-    mtn_free(ctx, items);
 }
 
 typedef struct {
@@ -132,14 +129,11 @@ static void fill_rows(int64_t first, int64_t end, int thread, void *user) {
     int64_t room = 0;
     for (int64_t row = first; row < end; row++)
         room = mtn_max(room, mtn_row_length(job->result, row) + MTN_LANES);
-    int64_t *keys = mtn_alloc(job->ctx, room, sizeof *keys);
-    int64_t *places = mtn_alloc(job->ctx, room, sizeof *places);
-    source *sources = mtn_alloc(job->ctx, room, sizeof *sources);
+    MTN_SCRATCH int64_t *keys = mtn_alloc(job->ctx, room, sizeof *keys);
+    MTN_SCRATCH int64_t *places = mtn_alloc(job->ctx, room, sizeof *places);
+    MTN_SCRATCH source *sources = mtn_alloc(job->ctx, room, sizeof *sources);
     for (int64_t row = first; row < end && mtn_ok(job->ctx); row++)
         fill_row(job, row, keys, places, sources);
-    mtn_free(job->ctx, keys);
-    mtn_free(job->ctx, places);
-    mtn_free(job->ctx, sources);
 }
 
 void mtn_row_block_transpose(const mtn_row_block *strip, const int64_t *ids,

@@ -39,9 +39,9 @@ void mtn_solver_options(mtn_context *ctx, const char *name, mtn_solver_desc *des
         mtn_fail(ctx, MTN_FAILED, "mtn_solver_options needs a name, and settings from MTN_SOLVER");
         return;
     }
-    char *tolerance = mtn_format(ctx, "%s-tolerance", name);
-    char *method = mtn_format(ctx, "%s-method", name),
-         *monitor = mtn_format(ctx, "%s-monitor", name);
+    MTN_SCRATCH char *tolerance = mtn_format(ctx, "%s-tolerance", name);
+    MTN_SCRATCH char *method = mtn_format(ctx, "%s-method", name);
+    MTN_SCRATCH char *monitor = mtn_format(ctx, "%s-monitor", name);
     if (!monitor)
         return;
     const double usual_tolerance = desc->tolerance != 0 ? desc->tolerance : DEFAULT_TOLERANCE;
@@ -61,9 +61,6 @@ void mtn_solver_options(mtn_context *ctx, const char *name, mtn_solver_desc *des
     if (desc->unsymmetric == usual_method)
         mtn_option_mark_control(ctx, method);
     mtn_option_mark_control(ctx, monitor);
-    mtn_free(ctx, tolerance);
-    mtn_free(ctx, method);
-    mtn_free(ctx, monitor);
 }
 
 static double checked_tolerance(mtn_context *ctx, double tolerance) {

@@ -55,7 +55,8 @@ double mtn_solver_typical_gain(mtn_solver *solver) {
 
 bool mtn_solver_finds_asymmetry(mtn_solver *solver) {
     const int64_t values = solver->system->layout->slots * solver->system->components;
-    double *kept = mtn_duplicate(solver->ctx, solver->direction->data, values, sizeof *kept);
+    MTN_SCRATCH double *kept =
+        mtn_duplicate(solver->ctx, solver->direction->data, values, sizeof *kept);
     if (!kept)
         return false;
     double sums[2][2];
@@ -65,6 +66,5 @@ bool mtn_solver_finds_asymmetry(mtn_solver *solver) {
         mtn_sweep(&solver->sweeper, tally_against_other, &job, MTN_SUM, 2, sums[job.stream]);
     }
     memcpy(solver->direction->data, kept, (size_t)values * sizeof *kept);
-    mtn_free(solver->ctx, kept);
     return fabs(sums[0][0] - sums[1][0]) > ASYMMETRY * sqrt(sums[0][1] + sums[1][1]);
 }

@@ -198,7 +198,7 @@ void mtn_matrix_add_by_id(mtn_matrix *matrix, int64_t count, const int64_t *rows
     if (!begin_entries(matrix, count, rows && columns && values, __func__))
         return;
     size_t size = sizeof(term) + sizeof(double) * matrix->rows.height * matrix->rows.width;
-    char *terms = route_terms(matrix, &count, size, rows, columns, values);
+    MTN_SCRATCH char *terms = route_terms(matrix, &count, size, rows, columns, values);
     if (!terms || !mtn_ok(ctx))
         return;
     qsort_r(terms, (size_t)count, size, compare_bytes, &size);
@@ -206,6 +206,5 @@ void mtn_matrix_add_by_id(mtn_matrix *matrix, int64_t count, const int64_t *rows
         const term *next = (const term *)(terms + k * size);
         add_block(matrix, next->row, next->column, 1, next->block, __func__);
     }
-    mtn_free(ctx, terms);
     mtn_agree(ctx);
 }

@@ -121,10 +121,9 @@ static void import_row(const row_import *job, int64_t row, mtn_keyed *items) {
 static void import_rows(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
     const row_import *job = user;
-    mtn_keyed *items = mtn_alloc(job->layout->ctx, job->longest, sizeof *items);
+    MTN_SCRATCH mtn_keyed *items = mtn_alloc(job->layout->ctx, job->longest, sizeof *items);
     for (int64_t row = first; items && row < end; row++)
         import_row(job, row, items);
-    mtn_free(job->layout->ctx, items);
 }
 
 mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {

@@ -148,20 +148,18 @@ static void show_header(binary *file) {
         return;
     }
     const hid_t natives[] = {H5T_NATIVE_INT32, H5T_NATIVE_UINT32, H5T_NATIVE_DOUBLE};
-    const hid_t group =
+    MTN_H5_SCOPED const hid_t group =
         H5Gcreate2(file->shown->id, "Header", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
     for (size_t k = 0; k < sizeof FIELDS / sizeof *FIELDS; k++) {
         const hsize_t count = (hsize_t)FIELDS[k].count;
         const hid_t native = natives[FIELDS[k].kind], stored = stored_type(file, native);
-        const hid_t space = H5Screate_simple(count > 1, &count, NULL);
-        const hid_t id = H5Acreate2(group, FIELDS[k].name, native, space, H5P_DEFAULT, H5P_DEFAULT);
+        MTN_H5_SCOPED const hid_t space = H5Screate_simple(count > 1, &count, NULL);
+        MTN_H5_SCOPED const hid_t id =
+            H5Acreate2(group, FIELDS[k].name, native, space, H5P_DEFAULT, H5P_DEFAULT);
         mtn_h5_copied(file->shown, "/Header", H5Awrite(id, stored, next));
         next += count * H5Tget_size(stored);
-        H5Aclose(id);
-        H5Sclose(space);
         H5Tclose(stored);
     }
-    H5Gclose(group);
     mtn_h5_numbers(file->shown, "/Header", "NumPart_ThisFile", TYPES, file->counts);
     mtn_h5_numbers(file->shown, "/Header", "MassTable", TYPES, file->masses);
     mtn_h5_numbers(file->shown, "/Header", "Flag_Cooling", 1, &file->cooling);
@@ -181,16 +179,14 @@ static int64_t all_rows(const binary *file, const block *what) {
 
 static void show_dataset(const binary *file, const char *name, hid_t type, const hsize_t size[2],
                          int64_t at) {
-    const hid_t space = H5Screate_simple(size[1] > 1 ? 2 : 1, size, NULL);
-    const hid_t link = H5Pcreate(H5P_LINK_CREATE), creation = H5Pcreate(H5P_DATASET_CREATE);
+    MTN_H5_SCOPED const hid_t space = H5Screate_simple(size[1] > 1 ? 2 : 1, size, NULL);
+    MTN_H5_SCOPED const hid_t link = H5Pcreate(H5P_LINK_CREATE),
+                              creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_create_intermediate_group(link, true);
     H5Pset_external(creation, file->whole_path, at, size[0] * size[1] * H5Tget_size(type));
     H5Dclose(
         mtn_h5_copied(file->shown, name,
                       H5Dcreate2(file->shown->id, name, type, space, link, creation, H5P_DEFAULT)));
-    H5Pclose(creation);
-    H5Pclose(link);
-    H5Sclose(space);
 }
 
 /* Says whether the record has the size of such a block. `width` is that of a number, or 0 for
@@ -206,7 +202,7 @@ static bool show_block(binary *file, const block *what, mtn_stretch record, int6
         file->real_size = width;
     const hid_t natives[2][2] = {{H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE},
                                  {H5T_NATIVE_UINT32, H5T_NATIVE_UINT64}};
-    const hid_t stored = stored_type(file, natives[what == &BLOCKS[ID]][width == 8]);
+    MTN_H5_SCOPED const hid_t stored = stored_type(file, natives[what == &BLOCKS[ID]][width == 8]);
     for (int type = 0; type < TYPES; type++) {
         const hsize_t size[] = {(hsize_t)rows_of(file, what, type), (hsize_t)columns};
         mtn_phrase name;
@@ -215,7 +211,6 @@ static bool show_block(binary *file, const block *what, mtn_stretch record, int6
             show_dataset(file, name.text, stored, size, record.at);
         record.at += (int64_t)size[0] * row_size;
     }
-    H5Tclose(stored);
     return true;
 }
 

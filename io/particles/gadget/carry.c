@@ -36,10 +36,9 @@ void mtn_particle_file_read_types(mtn_particle_file *file, mtn_field *types) {
         mtn_fail(ctx, MTN_FAILED,
                  "cannot read %s into field \"%s\", which must have %lld entries of 1 MTN_BYTE",
                  file->path, types->name, (long long)file->count);
-    uint8_t *ordered = row_types(file);
+    MTN_SCRATCH uint8_t *ordered = row_types(file);
     if (mtn_agree(ctx))
         mtn_layout_from_id_order(types->layout, 1, ordered, types->data);
-    mtn_free(ctx, ordered);
 }
 
 static bool has_particles(const mtn_gadget_files *files, int type) {
@@ -52,7 +51,7 @@ static bool has_particles(const mtn_gadget_files *files, int type) {
 /* All but the types that have particles, and what Muntin adds to any file. */
 static void model_header(const mtn_particle_file *file, mtn_h5_source *model) {
     mtn_h5_source *source = mtn_gadget_open_piece(file, 0);
-    char *names = mtn_h5_members(source, "/", false);
+    MTN_SCRATCH char *names = mtn_h5_members(source, "/", false);
     MTN_FOR_NAMES(name, names) {
         if (!has_particles(files_of(file), mtn_gadget_type_of(name)) && strcmp(name, "VTKHDF") != 0)
             mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
@@ -61,7 +60,6 @@ static void model_header(const mtn_particle_file *file, mtn_h5_source *model) {
         mtn_h5_copied(source, "/",
                       mtn_h5_copy_attributes(file->ctx, source->id, "/", model->id, "/",
                                              "format_version|muntin_version|command_line|digest"));
-    mtn_free(file->ctx, names);
     mtn_h5_close(source);
 }
 
@@ -72,13 +70,13 @@ static bool has_fixed_size(hid_t type) {
 /* Says whether the dataset has a row of fixed size for each particle, and if so models it. */
 static bool model_rows(mtn_h5_source *source, hid_t dataset, const char *name, int64_t particles,
                        const mtn_h5_source *model) {
-    const hid_t stored = H5Dget_type(dataset), type = H5Tcopy(stored);
-    const hid_t space = H5Dget_space(dataset), link = H5Pcreate(H5P_LINK_CREATE);
+    MTN_H5_SCOPED const hid_t stored = H5Dget_type(dataset), type = H5Tcopy(stored);
+    MTN_H5_SCOPED const hid_t space = H5Dget_space(dataset), link = H5Pcreate(H5P_LINK_CREATE);
     hsize_t size[H5S_MAX_RANK] = {0};
     const int axes = H5Sget_simple_extent_dims(space, size, NULL);
     const bool by_row =
         size[0] == (hsize_t)particles && axes <= MTN_H5_MOST_AXES && has_fixed_size(type);
-    char *place = by_row ? mtn_format(source->ctx, MTN_MODEL_ROWS "%s", name) : NULL;
+    MTN_SCRATCH char *place = by_row ? mtn_format(source->ctx, MTN_MODEL_ROWS "%s", name) : NULL;
     if (place) {
         size[0] = 0;
         H5Sset_extent_simple(space, axes, size, NULL);
@@ -87,11 +85,6 @@ static bool model_rows(mtn_h5_source *source, hid_t dataset, const char *name, i
         mtn_h5_copied(source, name,
                       mtn_h5_copy_attributes(source->ctx, source->id, name, model->id, place, ""));
     }
-    mtn_free(source->ctx, place);
-    H5Pclose(link);
-    H5Sclose(space);
-    H5Tclose(type);
-    H5Tclose(stored);
     return by_row;
 }
 
@@ -106,7 +99,8 @@ static bool is_second_name(const mtn_h5_source *source, const char *name) {
 
 static void model_member(const mtn_particle_file *file, mtn_h5_source *source, const char *name,
                          int64_t particles, const mtn_h5_source *model) {
-    const hid_t member = mtn_h5_copied(source, name, mtn_h5_follow(source, source->id, name));
+    MTN_H5_SCOPED const hid_t member =
+        mtn_h5_copied(source, name, mtn_h5_follow(source, source->id, name));
     const H5I_type_t kind = H5Iget_type(member);
     if (kind == H5I_DATASET)
         mtn_h5_check_sources(source, name, member);
@@ -118,23 +112,20 @@ static void model_member(const mtn_particle_file *file, mtn_h5_source *source, c
                !model_rows(source, member, name, particles, model)) {
         mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
     }
-    H5Oclose(member);
 }
 
 static void model_type(const mtn_particle_file *file, int piece, int type, mtn_h5_source *model) {
     mtn_h5_source *source = mtn_gadget_open_piece(file, piece);
     const int64_t particles = files_of(file)->pieces[piece].particles[type];
     const mtn_phrase group = mtn_gadget_group(type);
-    char *names = mtn_h5_members(source, group.text, true);
+    MTN_SCRATCH char *names = mtn_h5_members(source, group.text, true);
     if (names)
         model_member(file, source, group.text, particles, model);
     MTN_FOR_NAMES(name, names) {
-        char *whole = mtn_format(file->ctx, "%s/%s", group.text, name);
+        MTN_SCRATCH char *whole = mtn_format(file->ctx, "%s/%s", group.text, name);
         if (whole)
             model_member(file, source, whole, particles, model);
-        mtn_free(file->ctx, whole);
     }
-    mtn_free(file->ctx, names);
     mtn_h5_close(source);
 }
 
@@ -160,15 +151,13 @@ static bool has_field(const mtn_particles *particles, const char *name) {
 static void add_dataset(const mtn_particles *particles, mtn_carried_type *kept, hid_t group,
                         hid_t id, const char *name, int64_t rows) {
     mtn_context *ctx = particles->ctx;
-    const hid_t type = H5Dget_type(id), space = H5Dget_space(id);
+    MTN_H5_SCOPED const hid_t type = H5Dget_type(id), space = H5Dget_space(id);
     hsize_t size[MTN_H5_MOST_AXES];
     mtn_carried_dataset dataset = {.name = mtn_format(ctx, "%s", name),
                                    .shape = {H5Sget_simple_extent_dims(space, size, NULL), {rows}},
                                    .row_size = (int64_t)H5Tget_size(type)};
     for (int axis = 1; axis < dataset.shape.axes; axis++)
         dataset.row_size *= dataset.shape.size[axis] = (int64_t)size[axis];
-    H5Sclose(space);
-    H5Tclose(type);
     const char *usual = mtn_gadget_usual_name(name);
     dataset.field =
         H5Lexists(group, usual, H5P_DEFAULT) > 0 || usual == name ? dataset.name : usual;
@@ -185,60 +174,50 @@ static void add_dataset(const mtn_particles *particles, mtn_carried_type *kept, 
 static void list_datasets(const mtn_particles *particles, mtn_carried_type *kept, int type,
                           int64_t rows) {
     mtn_context *ctx = particles->ctx;
-    char *place = mtn_format(ctx, MTN_MODEL_ROWS "%s", mtn_gadget_group(type).text);
+    MTN_SCRATCH char *place = mtn_format(ctx, MTN_MODEL_ROWS "%s", mtn_gadget_group(type).text);
     if (mtn_h5_has(kept->model, place, NULL)) {
-        char *names = mtn_h5_members(kept->model, place, true);
-        const hid_t group = H5Gopen2(kept->model->id, place, H5P_DEFAULT);
+        MTN_SCRATCH char *names = mtn_h5_members(kept->model, place, true);
+        MTN_H5_SCOPED const hid_t group = H5Gopen2(kept->model->id, place, H5P_DEFAULT);
         MTN_FOR_NAMES(name, names) {
-            const hid_t id = H5Dopen2(group, name, H5P_DEFAULT);
+            MTN_H5_SCOPED const hid_t id = H5Dopen2(group, name, H5P_DEFAULT);
             if (id >= 0)
                 add_dataset(particles, kept, group, id, name, rows);
-            H5Dclose(id);
         }
-        H5Gclose(group);
-        mtn_free(ctx, names);
     }
-    mtn_free(ctx, place);
 }
 
 /* `share.slot` counts this rank's rows of the type. */
 static void read_dataset(mtn_h5_source *source, const mtn_carried_type *kept, int type,
                          const mtn_carried_dataset *dataset, mtn_gadget_share share) {
-    char *place =
+    MTN_SCRATCH char *place =
         mtn_format(source->ctx, MTN_MODEL_ROWS "%s/%s", mtn_gadget_group(type).text, dataset->name);
     if (!place)
         return;
     const char *name = place + strlen(MTN_MODEL_ROWS);
-    const hid_t model = H5Dopen2(kept->model->id, place, H5P_DEFAULT), stored = H5Dget_type(model);
-    const hid_t id = mtn_h5_open_dataset(source, name), space = H5Dget_space(id);
+    MTN_H5_SCOPED const hid_t model = H5Dopen2(kept->model->id, place, H5P_DEFAULT),
+                              stored = H5Dget_type(model);
+    MTN_H5_SCOPED const hid_t id = mtn_h5_open_dataset(source, name), space = H5Dget_space(id);
     if (id >= 0)
         mtn_h5_check_sources(source, name, id);
     hsize_t start[H5S_MAX_RANK] = {(hsize_t)share.first}, size[H5S_MAX_RANK] = {0};
     for (int axis = 0; axis < dataset->shape.axes; axis++)
         size[axis] = (hsize_t)(axis ? dataset->shape.size[axis] : share.count);
-    const hid_t memory = H5Screate_simple(dataset->shape.axes, size, NULL);
+    MTN_H5_SCOPED const hid_t memory = H5Screate_simple(dataset->shape.axes, size, NULL);
     H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL);
     mtn_h5_copied(source, name,
                   H5Dread(id, stored, memory, space, H5P_DEFAULT,
                           dataset->values + share.slot * dataset->row_size));
-    H5Sclose(memory);
-    H5Sclose(space);
-    H5Dclose(id);
-    H5Tclose(stored);
-    H5Dclose(model);
-    mtn_free(source->ctx, place);
 }
 
 /* What has no row of fixed size for each particle cannot be joined from several files. */
 static void warn_of_unjoined(const mtn_particle_file *file, mtn_h5_source *model, int piece) {
-    char *names = mtn_h5_datasets(model);
+    MTN_SCRATCH char *names = mtn_h5_datasets(model);
     for (const char *name = names; name && *name; name = strchr(name, '\n') + 1)
         if (name == strstr(name, "/PartType"))
             mtn_warn(file->ctx,
                      "%s:%.*s has no row of fixed size for each particle, so only that of file %d "
                      "is kept",
                      file->path, (int)strcspn(name, "\n"), name, piece);
-    mtn_free(file->ctx, names);
 }
 
 /* The model comes from the first file that has the type, through the rank that counted that file.

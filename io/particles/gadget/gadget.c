@@ -66,7 +66,7 @@ static void refuse_unknown_velocities(const family *kind, const char *names) {
 static family find_family(mtn_h5_source *source, int type) {
     family kind = {.source = source, .type = type};
     const mtn_phrase group = mtn_gadget_group(type);
-    char *names =
+    MTN_SCRATCH char *names =
         mtn_h5_has(source, group.text, NULL) ? mtn_h5_members(source, group.text, false) : NULL;
     for (int quantity = 0; quantity < QUANTITIES; quantity++)
         for (const char *const *known = NAMES[quantity]; *known; known++)
@@ -76,7 +76,6 @@ static family find_family(mtn_h5_source *source, int type) {
             }
     if (!*kind.datasets[VELOCITIES].text)
         refuse_unknown_velocities(&kind, names);
-    mtn_free(source->ctx, names);
     return kind;
 }
 
@@ -185,7 +184,7 @@ static void count_family(mtn_h5_source *source, int type, double claimed, mtn_ga
 
 static mtn_gadget_piece count_piece(mtn_h5_source *source) {
     mtn_gadget_piece found = {0};
-    char *names = mtn_h5_members(source, "/", false);
+    MTN_SCRATCH char *names = mtn_h5_members(source, "/", false);
     if (!source || !names)
         return found;
     MTN_FOR_NAMES(name, names) {
@@ -195,7 +194,6 @@ static mtn_gadget_piece count_piece(mtn_h5_source *source) {
                      "%s has /%s; name the types from PartType0 to PartType%d", source->path, name,
                      TYPES - 1);
     }
-    mtn_free(source->ctx, names);
     double claimed[TYPES] = {0};
     const bool listed = mtn_h5_numbers(source, "/Header", "NumPart_ThisFile", TYPES, claimed);
     for (int type = 0; type < TYPES; type++)
@@ -228,9 +226,8 @@ static mtn_h5_source *open_either(mtn_context *ctx, const char *path, bool warn)
 }
 
 mtn_h5_source *mtn_gadget_open_piece(const mtn_particle_file *file, int piece) {
-    char *path = path_of_piece(file, piece);
+    MTN_SCRATCH char *path = path_of_piece(file, piece);
     mtn_h5_source *source = path ? open_either(file->ctx, path, false) : NULL;
-    mtn_free(file->ctx, path);
     return mtn_ok(file->ctx) ? source : NULL;
 }
 
@@ -250,10 +247,9 @@ static void count_pieces(mtn_particle_file *file, int pieces) {
         mtn_h5_close(source);
         mtn_all_gather(ctx, &mine, sizeof mine, files->pieces + first);
         for (int64_t piece = first; piece < end; piece++) {
-            char *path = path_of_piece(file, (int)piece);
+            MTN_SCRATCH char *path = path_of_piece(file, (int)piece);
             if (path)
                 mtn_protect_input(ctx, path);
-            mtn_free(ctx, path);
             files->pieces[piece].first = file->count;
             file->count += files->pieces[piece].count;
         }

@@ -16,21 +16,19 @@ static void revise(mtn_h5_source *header, const char *name, const double values[
     const int count = mtn_h5_numbers(header, "/Header", name, TYPES, before);
     if (count == 0 || count != mtn_h5_attribute_size(header, "/Header", name))
         return;
-    const hid_t group = H5Gopen2(header->id, "/Header", H5P_DEFAULT);
+    MTN_H5_SCOPED const hid_t group = H5Gopen2(header->id, "/Header", H5P_DEFAULT);
     hid_t attribute = H5Aopen(group, name, H5P_DEFAULT);
     H5Awrite(attribute, H5T_NATIVE_DOUBLE, values);
     if (H5Aread(attribute, H5T_NATIVE_DOUBLE, after) < 0 ||
         memcmp(after, values, (size_t)count * sizeof *values) != 0) {
-        const hid_t space = H5Aget_space(attribute);
+        MTN_H5_SCOPED const hid_t space = H5Aget_space(attribute);
         const hid_t wide = strcmp(name, "Time") == 0 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64;
         H5Aclose(attribute);
         H5Adelete(group, name);
         attribute = H5Acreate2(group, name, wide, space, H5P_DEFAULT, H5P_DEFAULT);
         mtn_h5_copied(header, name, H5Awrite(attribute, H5T_NATIVE_DOUBLE, values));
-        H5Sclose(space);
     }
     H5Aclose(attribute);
-    H5Gclose(group);
 }
 
 void mtn_carried_write_groups(mtn_h5 *file, mtn_context *ctx, const mtn_carried *carried) {
@@ -50,11 +48,10 @@ void mtn_carried_write_groups(mtn_h5 *file, mtn_context *ctx, const mtn_carried 
     revise(header, "NumPart_ThisFile", totals);
     revise(header, "NumFilesPerSnapshot", (double[TYPES]){1});
     revise(header, "Time", (double[TYPES]){carried->time + ctx->time});
-    char *names = mtn_h5_members(header, "/", false);
+    MTN_SCRATCH char *names = mtn_h5_members(header, "/", false);
     MTN_FOR_NAMES(name, names) {
         mtn_h5_written(file, mtn_h5_copy_member(header->id, to, name));
     }
-    mtn_free(ctx, names);
     mtn_h5_written(file, mtn_h5_copy_attributes(ctx, header->id, "/", to, "/", ""));
 }
 
@@ -66,8 +63,8 @@ static bool has(hid_t file, const char *name) {
 static void write_dataset(mtn_h5 *file, mtn_context *ctx, const mtn_carried_type *kept, int type,
                           const mtn_carried_dataset *dataset) {
     const mtn_phrase group = mtn_gadget_group(type);
-    char *place = mtn_format(ctx, MTN_MODEL_ROWS "%s/%s", group.text, dataset->name);
-    char *field = mtn_format(ctx, "%s/%s", group.text, dataset->field);
+    MTN_SCRATCH char *place = mtn_format(ctx, MTN_MODEL_ROWS "%s/%s", group.text, dataset->name);
+    MTN_SCRATCH char *field = mtn_format(ctx, "%s/%s", group.text, dataset->field);
     if (!place || !field)
         return;
     const char *name = place + strlen(MTN_MODEL_ROWS);
@@ -75,15 +72,13 @@ static void write_dataset(mtn_h5 *file, mtn_context *ctx, const mtn_carried_type
     bool replaced = to >= 0 && has(to, field);
     mtn_broadcast_small(ctx, &replaced, sizeof replaced, 0);
     if (!replaced && dataset->values) {
-        const hid_t model = H5Dopen2(kept->model->id, place, H5P_DEFAULT);
-        const hid_t stored = H5Dget_type(model);
+        MTN_H5_SCOPED const hid_t model = H5Dopen2(kept->model->id, place, H5P_DEFAULT);
+        MTN_H5_SCOPED const hid_t stored = H5Dget_type(model);
         mtn_h5_shape shape = dataset->shape;
         shape.size[0] = kept->total;
         const int64_t offset = mtn_h5_dataset_of(file, group.text, dataset->name, stored, shape);
         mtn_staged_put(mtn_h5_staged(file), offset, dataset->values,
                        dataset->shape.size[0] * dataset->row_size);
-        H5Tclose(stored);
-        H5Dclose(model);
     } else if (to >= 0 && replaced && !has(to, name)) {
         mtn_h5_written(file, H5Lcreate_soft(dataset->field, to, name, H5P_DEFAULT, H5P_DEFAULT));
     }
@@ -92,8 +87,6 @@ static void write_dataset(mtn_h5 *file, mtn_context *ctx, const mtn_carried_type
     if (mtn_h5_id(file) >= 0 && has(to, name))
         mtn_h5_written(file,
                        mtn_h5_copy_attributes(ctx, kept->model->id, place, to, name, packing));
-    mtn_free(ctx, field);
-    mtn_free(ctx, place);
 }
 
 void mtn_carried_write_datasets(mtn_h5 *file, mtn_context *ctx, const mtn_carried *carried) {
@@ -120,7 +113,7 @@ typedef struct {
 } joined;
 
 static void add_part(joined *whole, hid_t part, const char *name, int64_t first) {
-    const hid_t type = H5Dget_type(part), space = H5Dget_space(part);
+    MTN_H5_SCOPED const hid_t type = H5Dget_type(part), space = H5Dget_space(part);
     hsize_t size[H5S_MAX_RANK] = {0};
     const int axes = H5Sget_simple_extent_dims(space, size, NULL);
     if (whole->space < 0) {
@@ -134,8 +127,6 @@ static void add_part(joined *whole, hid_t part, const char *name, int64_t first)
                    H5Sselect_hyperslab(whole->space, H5S_SELECT_SET, (hsize_t[]){(hsize_t)first, 0},
                                        NULL, size, NULL) >= 0 &&
                    H5Pset_virtual(whole->creation, whole->space, ".", name, space) >= 0;
-    H5Sclose(space);
-    H5Tclose(type);
 }
 
 void mtn_carried_join(mtn_h5 *file, const mtn_carried *carried, const char *name, const char *group,
@@ -153,22 +144,20 @@ void mtn_carried_join(mtn_h5 *file, const mtn_carried *carried, const char *name
         if (!carried->types[type].placed)
             continue;
         snprintf(dataset.text, sizeof dataset.text, "/PartType%d/%s", type, name);
-        const hid_t part = H5Dopen2(to, dataset.text, H5P_DEFAULT);
+        MTN_H5_SCOPED const hid_t part = H5Dopen2(to, dataset.text, H5P_DEFAULT);
         if (part >= 0)
             add_part(&whole, part, dataset.text, first);
-        H5Dclose(part);
         whole.uniform &= part >= 0;
         first += carried->types[type].total;
     }
     if (!whole.uniform)
         H5Pset_fill_value(whole.creation, H5T_NATIVE_DOUBLE, &(double){NAN});
-    const hid_t link = H5Pcreate(H5P_LINK_CREATE);
+    MTN_H5_SCOPED const hid_t link = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(link, true);
     if (whole.fits && whole.space >= 0)
         H5Dclose(mtn_h5_written(file, H5Dcreate2(to, target.text,
                                                  whole.uniform ? whole.type : H5T_NATIVE_DOUBLE,
                                                  whole.space, link, whole.creation, H5P_DEFAULT)));
-    H5Pclose(link);
     H5Sclose(whole.space);
     H5Tclose(whole.type);
     H5Pclose(whole.creation);

@@ -80,9 +80,9 @@ static void make_parsers(batch *part) {
 static mtn_delivery deal_lines(const batch *part, int64_t count, mtn_place *start) {
     mtn_context *ctx = part->ctx;
     const int takers = part->table ? ctx->ranks : 0;
-    mtn_parcel *parcels = mtn_alloc(ctx, takers, sizeof *parcels);
+    MTN_SCRATCH mtn_parcel *parcels = mtn_alloc(ctx, takers, sizeof *parcels);
     int64_t size = 0;
-    char *text = NULL;
+    MTN_SCRATCH char *text = NULL;
     for (int64_t k = 0; takers && k < count && mtn_ok(ctx); k++) {
         read_line(part->table);
         *start = k == 0 ? part->table->line_place : *start;
@@ -96,10 +96,7 @@ static mtn_delivery deal_lines(const batch *part, int64_t count, mtn_place *star
     }
     for (int rank = 0; parcels && rank < takers; rank++)
         parcels[rank].rank = rank;
-    const mtn_delivery mine = mtn_deliver(ctx, takers, parcels, 1, text);
-    mtn_free(ctx, text);
-    mtn_free(ctx, parcels);
-    return mine;
+    return mtn_deliver(ctx, takers, parcels, 1, text);
 }
 
 static void parse_lines(int64_t first, int64_t end, int thread, void *subject) {
@@ -140,7 +137,7 @@ static void deal_rows(const mtn_particle_file *file, int width, const target *ta
     mtn_table *table = file->format;
     batch part = {ctx, table, .lines = mtn_alloc(ctx, BATCH, sizeof(char *)), .width = width,
                   .rows = mtn_alloc(ctx, (int64_t)BATCH * width, sizeof(mtn_table_value))};
-    int *owners = mtn_alloc(ctx, BATCH, sizeof *owners);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, BATCH, sizeof *owners);
     for (int64_t first = 0, stored = 0; first < file->count && mtn_ok(ctx); first += BATCH) {
         if (!part.parsers && mtn_all_max(ctx, part.seen.marks_decimals))
             make_parsers(&part);
@@ -149,14 +146,13 @@ static void deal_rows(const mtn_particle_file *file, int width, const target *ta
         for (int64_t k = 0; k < part.count; k++)
             owners[k] = mtn_block_of(file->count, ctx->ranks, part.first + k);
         int64_t received = 0;
-        mtn_table_value *mine =
+        MTN_SCRATCH mtn_table_value *mine =
             mtn_route(ctx, part.count, (size_t)width * sizeof *mine, part.rows, owners, &received);
         for (int64_t row = 0; row < received; row++, stored++)
             for (int k = 0; k < width; k++)
                 if (targets[k].first)
                     memcpy((char *)targets[k].first + (size_t)stored * targets[k].stride,
                            &mine[row * width + k], targets[k].size);
-        mtn_free(ctx, mine);
     }
     if (table) {
         mtn_table_check_mark(table->source, &part.seen);
@@ -167,7 +163,6 @@ static void deal_rows(const mtn_particle_file *file, int width, const target *ta
     mtn_free(ctx, part.parsers);
     mtn_free(ctx, (void *)part.lines);
     mtn_free(ctx, part.rows);
-    mtn_free(ctx, owners);
 }
 
 static void read_bodies(mtn_particle_file *file, const mtn_particle_block *block) {
@@ -189,7 +184,7 @@ static void read_columns(const mtn_particle_file *file, const mtn_table_cells *n
     mtn_context *ctx = file->ctx;
     const size_t size = mtn_type_size(field->entry.type);
     const int64_t count = mtn_block_size(file->count, ctx->ranks, ctx->rank);
-    char *ordered = mtn_alloc(ctx, count, field->entry_size);
+    MTN_SCRATCH char *ordered = mtn_alloc(ctx, count, field->entry_size);
     target targets[MTN_MOST_CELLS];
     for (int k = 0; k < names->count; k++)
         targets[k] = (target){ordered ? ordered + (size_t)k * size : NULL, size, field->entry_size};
@@ -198,7 +193,6 @@ static void read_columns(const mtn_particle_file *file, const mtn_table_cells *n
     deal_rows(file, names->count, targets);
     if (mtn_agree(ctx))
         mtn_layout_from_id_order(field->layout, field->entry_size, ordered, field->data);
-    mtn_free(ctx, ordered);
 }
 
 void mtn_particle_file_columns(mtn_particle_file *file, const char *names, mtn_field *field) {

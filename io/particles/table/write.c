@@ -60,12 +60,12 @@ static void print_names(mtn_context *ctx, FILE *stream, const quantity *what) {
         return;
     }
     for (int k = 0; k < what->entry.components; k++) {
-        char *name = what->entry.components == 1 ? mtn_format(ctx, "%s", what->name)
-                                                 : mtn_format(ctx, "%s:%d", what->name, k);
+        MTN_SCRATCH char *name = what->entry.components == 1
+                                     ? mtn_format(ctx, "%s", what->name)
+                                     : mtn_format(ctx, "%s:%d", what->name, k);
         fputs(k ? "," : "", stream);
         if (name)
             csv_fwrite(stream, name, strlen(name));
-        mtn_free(ctx, name);
     }
 }
 
@@ -104,7 +104,7 @@ static char *print_rows(const mtn_layout *layout, int count, const quantity *lis
     MTN_PLAIN_NUMBERS;
     mtn_context *ctx = layout->ctx;
     const int64_t rows = mtn_block_size(layout->total, ctx->ranks, ctx->rank);
-    void **ordered = mtn_alloc(ctx, count, sizeof(void *));
+    MTN_SCRATCH void **ordered = mtn_alloc(ctx, count, sizeof(void *));
     int64_t columns = 0;
     for (int k = 0; ordered && k < count; k++) {
         const mtn_entry entry = listed[k].entry;
@@ -124,7 +124,6 @@ static char *print_rows(const mtn_layout *layout, int count, const quantity *lis
     }
     for (int k = 0; k < count; k++)
         mtn_free(ctx, ordered[k]);
-    mtn_free(ctx, (void *)ordered);
     *size = end - text;
     return text;
 }
@@ -142,20 +141,17 @@ static uint8_t *carried_types(const mtn_layout *layout) {
 void mtn_particle_table_write(const char *path, int count, mtn_field *const *fields) {
     mtn_context *ctx = fields[0]->layout->ctx;
     mtn_staged *file = mtn_stage(ctx, path);
-    quantity *listed = file ? mtn_alloc(ctx, count + 3, sizeof *listed) : NULL;
+    MTN_SCRATCH quantity *listed = file ? mtn_alloc(ctx, count + 3, sizeof *listed) : NULL;
     if (!listed)
         return;
     int quantities = list_quantities(count, fields, listed);
-    uint8_t *types = carried_types(fields[0]->layout);
+    MTN_SCRATCH uint8_t *types = carried_types(fields[0]->layout);
     if (types)
         listed[quantities++] = (quantity){"type", {MTN_BYTE, 1}, types};
     append_header(file, quantities, listed);
     int64_t size = 0;
-    char *text = print_rows(fields[0]->layout, quantities, listed, &size);
+    MTN_SCRATCH char *text = print_rows(fields[0]->layout, quantities, listed, &size);
     mtn_staged_reserve(file, file->size + mtn_all_sum(ctx, size));
     mtn_staged_append(file, text, size);
-    mtn_free(ctx, text);
-    mtn_free(ctx, types);
-    mtn_free(ctx, listed);
     mtn_staged_commit(file);
 }
