@@ -27,6 +27,8 @@ JOBS = {
                  "--softening", 0],
     "hermite": ["muntin-nbody", "--plummer", 20, "--integrator", "hermite", "--force", "direct"],
 }
+# The tree works in floats, and a time step is solved to 1e-6 of its correction.
+TOLERANCES = {"leapfrog": 1e-5, "nodes": 1e-7}
 FARM = ["example-sweep", "--points", 40, "--paths", 400000]
 
 
@@ -58,7 +60,7 @@ def test_a_checkpoint_continues_to_the_result_of_an_unbroken_run(name):
     job = [*JOBS[name], "--steps", 2 * STEPS, "--output"]
     summary(*job, "resumed", "--restart", f"{name}.h5", ranks=2, threads=1)
     summary(*job, "unbroken", threads=1)
-    assert_close("resumed", "unbroken", 1e-5 if name == "leapfrog" else 1e-9)
+    assert_close("resumed", "unbroken", TOLERANCES.get(name, 1e-9))
 
 
 def test_a_checkpoint_keeps_its_G_whatever_the_units_of_its_snapshot_give():
