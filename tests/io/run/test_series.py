@@ -155,7 +155,7 @@ def test_a_checkpoint_of_release_1_0_knows_no_files_and_loses_none():
 
 @pytest.mark.parametrize("kind, name", [(SNAPSHOTS, "s_"), (FRAMES, "f/frame_"), (LOG, "e.csv")])
 def test_two_jobs_at_once_cannot_share_a_series_or_a_log(kind, name):
-    endless = job(10**12, every=10**11, kinds=[kind])
+    endless = [*job(10**12, every=10**11, kinds=[kind]), "--max-energy-error", 1e9]
     with subprocess.Popen(command(*endless, threads=1)) as first:
         try:
             wait_until(lambda: [path for path in Path().glob(f"{name}*")
