@@ -81,8 +81,4 @@ typedef struct {
 /* The type of a layout that no container owns. */
 extern const mtn_container_type mtn_no_container;
 
-/* The container's answers, or those for plain rows. */
-mtn_geometry mtn_layout_geometry(const mtn_layout *layout);
-mtn_phrase mtn_layout_place(const mtn_layout *layout, int64_t id);
-
 #endif

@@ -111,6 +111,10 @@ static inline int64_t mtn_span_id(mtn_span span, int64_t k) {
     return span.ids ? span.ids[k] : span.first_id + k;
 }
 
+/* The container's answers, or those for plain rows. */
+mtn_geometry mtn_layout_geometry(const mtn_layout *layout);
+mtn_phrase mtn_layout_place(const mtn_layout *layout, int64_t id);
+
 /* The threads that one pass over the layout is worth. */
 int mtn_layout_threads(const mtn_layout *layout);
 
