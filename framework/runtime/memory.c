@@ -17,6 +17,8 @@ typedef struct mtn_block {
     char *base;
     size_t size, mapped;
     void (*release)(void *resource);
+    struct mtn_block *team; /* that it was made on, or NULL */
+    int64_t dependants;     /* of a team: the blocks that were made on it, and may point to it */
 } mtn_block;
 
 static mtn_block *block_of(void *memory) {
@@ -39,7 +41,7 @@ static char *map_pages(size_t size) {
     return wide + before;
 }
 
-void *mtn_alloc_always(mtn_job *job, size_t size) {
+static void *allocate(mtn_job *job, size_t size, mtn_block *team) {
     if (!mtn_budget_take(job, size))
         return NULL;
     const bool large = size >= LARGE;
@@ -61,7 +63,9 @@ void *mtn_alloc_always(mtn_job *job, size_t size) {
     memory += -(uintptr_t)memory % ALIGNMENT;
     mtn_block *block = block_of(memory);
     pthread_mutex_lock(&job->lock);
-    *block = (mtn_block){NULL, job->blocks, job, base, size, large ? padded : 0, NULL};
+    *block = (mtn_block){NULL, job->blocks, job, base, size, large ? padded : 0, NULL, team, 0};
+    if (team)
+        team->dependants++;
     if (job->blocks)
         job->blocks->newer = block;
     job->blocks = block;
@@ -69,11 +73,17 @@ void *mtn_alloc_always(mtn_job *job, size_t size) {
     return memory;
 }
 
+void *mtn_alloc_always(mtn_job *job, size_t size) {
+    return allocate(job, size, NULL);
+}
+
 static void discard(mtn_job *job, mtn_block *block) {
     pthread_mutex_lock(&job->lock);
     *(block->newer ? &block->newer->older : &job->blocks) = block->older;
     if (block->older)
         block->older->newer = block->newer;
+    if (block->team)
+        block->team->dependants--;
     pthread_mutex_unlock(&job->lock);
     mtn_budget_return(job, block->size);
     if (block->mapped)
@@ -94,7 +104,9 @@ void *mtn_alloc(mtn_context *ctx, int64_t count, size_t size) {
     if (count < 0 || __builtin_mul_overflow(count, size, &bytes))
         mtn_fail(ctx, MTN_FAILED, "cannot allocate %lld items of %zu bytes", (long long)count,
                  size);
-    return mtn_ok(ctx) ? mtn_alloc_always(ctx->job, (size_t)bytes) : NULL;
+    if (!mtn_ok(ctx))
+        return NULL;
+    return allocate(ctx->job, (size_t)bytes, mtn_is_team(ctx) ? block_of(ctx) : NULL);
 }
 
 void *mtn_alloc_resource(mtn_context *ctx, size_t size, void (*release)(void *resource)) {
@@ -112,7 +124,7 @@ void mtn_free(mtn_context *ctx, void *memory) {
     if (!ctx || !memory)
         return;
     run_release(block_of(memory));
-    if (mtn_ok(ctx))
+    if (mtn_ok(ctx) && block_of(memory)->dependants == 0)
         discard(ctx->job, block_of(memory));
 }
 

@@ -16,6 +16,9 @@ mtn_mesh *line_of_cells(mtn_context *ctx, int64_t count) {
     mtn_mesh *mesh = mtn_mesh_create(
         ctx, &(mtn_mesh_desc)MTN_MESH("line", first ? count + 1 : 0, tags, *points, first, &block));
     mtn_mesh_add_faces(mesh, 1);
+    mtn_free(ctx, tags);
+    mtn_free(ctx, nodes);
+    mtn_free(ctx, points);
     assert_ok(ctx);
     return mesh;
 }

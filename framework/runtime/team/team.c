@@ -21,8 +21,10 @@ static void release_team(void *resource) {
     MPI_Comm_free(&team->context.node);
 }
 
+/* A team may outlive its parent, so the whole job owns its memory. */
 static mtn_team *begin_team(mtn_context *parent) {
-    mtn_team *team = mtn_alloc_resource(parent, sizeof *team, release_team);
+    mtn_team *team =
+        parent ? mtn_alloc_resource(&parent->job->world, sizeof *team, release_team) : NULL;
     return mtn_agree(parent) ? team : NULL;
 }
 
@@ -30,7 +32,7 @@ static mtn_roster *ranks_in_parent(const mtn_context *team, mtn_context *parent)
     MPI_Group inner, outer;
     MPI_Comm_group(team->comm, &inner);
     MPI_Comm_group(parent->comm, &outer);
-    mtn_roster_builder builder = {.ctx = parent};
+    mtn_roster_builder builder = {.ctx = &parent->job->world};
     for (int member = 0, rank; member < team->ranks; member++) {
         MPI_Group_translate_ranks(inner, 1, &member, outer, &rank);
         mtn_roster_append(&builder, rank);
@@ -186,5 +188,5 @@ void mtn_team_destroy(mtn_context *ctx) {
     ctx->envelopes = NULL;
     mtn_free(ctx, ctx->node_members);
     team->roster = NULL;
-    release_team(team); /* its memory stays, since a run cannot be destroyed and points to it */
+    mtn_free(&ctx->job->world, team); /* which stays if something made on it does, such as a run */
 }
