@@ -5,6 +5,7 @@ import pytest
 from launch import BUILD, ROOT, run, summary
 
 OWN_SUM = BUILD / "tests" / "program_own_sum"
+UNSEEN = BUILD / "tests" / "program_unseen"
 HEAT = BUILD / "bin" / "example-heat"
 
 
@@ -30,6 +31,7 @@ def test_grid_examples_pass(example):
 @pytest.mark.parametrize("job", [
     ("muntin-fem", "solve", ROOT / "apps/fem/cases/t4.yaml"),
     ("muntin-matmul", "--size", 600, "--algorithm", "scatter"),
+    ("muntin-nbody", "--plummer", 20, "--dt", 0.001, "--steps", 4),
     ("example-lennard-jones", "--cells", 4, "--steps", 20, "--rebalance", "always"),
     ("example-advection", ROOT / "apps/fem/cases/t4.msh", "--steps", 20, "--rebalance", "always")],
     ids=lambda job: job[0])
@@ -42,14 +44,16 @@ def test_one_step_for_a_whole_batch_is_found():
 
 
 def test_the_usual_layouts_leave_files_alone(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     names = ["example-heat.vtkhdf", "state.h5"]
     for name in names:
         (tmp_path / name).write_text("mine")
     done = verify(HEAT, "--size", 16, "--steps", 4, "--every", 2, "--checkpoint", "state.h5",
                   options=())
     assert done.returncode == 0, done.stderr
-    assert {(1, 3), (3, 2)} <= {(r["ranks"], r["threads"]) for r in json.loads(done.stdout)["runs"]}
+    found = json.loads(done.stdout)
+    assert {(1, 3), (3, 2), (4, 1)} <= {(r["ranks"], r["threads"]) for r in found["runs"]}
+    assert found["restart_step"] == 2
     assert {p.name: p.read_text() for p in tmp_path.iterdir()} == dict.fromkeys(names, "mine")
 
 
@@ -61,6 +65,23 @@ def test_the_usual_layouts_leave_files_alone(tmp_path, monkeypatch):
     ("--fault report", "total", None)])
 def test_a_sum_of_one_rank_is_named_with_its_step(arguments, field, step):
     assert verdict(OWN_SUM, *arguments.split()) == (False, field, step)
+
+
+def test_a_fault_that_needs_every_axis_cut_is_found():
+    done = verify(UNSEEN, "--depth", 24, "--steps", 1, "--fault", "whole-rows", options=())
+    digests = {(r["ranks"], r["threads"]): r["digest"] for r in json.loads(done.stdout)["runs"]}
+    assert done.returncode == 1 and digests[1, 1] == digests[3, 2] != digests[8, 1]
+
+
+@pytest.mark.parametrize("fault, field, step", [("variable", "u", 6),
+                                                ("reported-variable", "updates", None)])
+def test_a_variable_that_was_not_kept_is_found_by_a_restart(fault, field, step):
+    assert verdict(UNSEEN, "--fault", fault) == (False, field, step)
+
+
+def test_a_check_that_fails_gives_its_message():
+    done = verify(BUILD / "tests" / "program_1_cavity", "--star", "--size", 16, "--steps", 40)
+    assert (done.returncode, done.stdout) == (1, "") and "diagonals" in done.stderr
 
 
 def test_a_person_is_told_the_field_step_and_layouts():

@@ -21,7 +21,8 @@ study_layouts study_option_layouts(mtn_context *ctx, const char *help) {
         else if (layouts.count == STUDY_MOST_LAYOUTS)
             mtn_option_refuse(ctx, "layouts", "list at most %d", STUDY_MOST_LAYOUTS);
         else
-            layouts.items[layouts.count++] = (study_layout){(int)sizes[0], (int)sizes[1]};
+            layouts.items[layouts.count++] =
+                (study_layout){.ranks = (int)sizes[0], .threads = (int)sizes[1]};
     }
     if (given && layouts.count < 2)
         mtn_option_refuse(ctx, "layouts", "list two or more to compare, such as 1x1,2x4");
@@ -42,16 +43,21 @@ const char *study_name(mtn_context *ctx, study_layout layout) {
     const char *name =
         mtn_format(ctx, "%d rank%s × %d thread%s", layout.ranks, layout.ranks == 1 ? "" : "s",
                    layout.threads, layout.threads == 1 ? "" : "s");
+    if (name && layout.option)
+        name = mtn_format(ctx, "%s with %s%s%s", name, layout.option, layout.value ? " " : "",
+                          layout.value ? layout.value : "");
     return name ? name : "";
 }
 
 static tool_outcome launch(const tool_job *job, study_layout layout, const char *audit) {
     const char *const environment[] = {"MUNTIN_TRIAL=whole",
                                        mtn_format(job->ctx, "MUNTIN_AUDIT=%s", audit), NULL};
+    const char *const arguments[] = {layout.option, layout.value, NULL};
     if (!mtn_ok(job->ctx))
         return (tool_outcome){0};
     tool_outcome outcome = tool_capture(job, (tool_launch){.ranks = layout.ranks,
                                                            .threads = layout.threads,
+                                                           .arguments = arguments,
                                                            .environment = environment});
     if (outcome.status != 0 || !json_is_number(json_object_get(outcome.summary, "seconds"))) {
         json_decref(outcome.summary);
@@ -68,8 +74,8 @@ json_t *study_run(const tool_job *job, study_layout layout, const char *audit) {
     mtn_context *ctx = job->ctx;
     const tool_outcome outcome = launch(job, layout, audit);
     const study_layout used = {
-        (int)json_integer_value(json_object_get(outcome.summary, "ranks")),
-        (int)json_integer_value(json_object_get(outcome.summary, "threads"))};
+        .ranks = (int)json_integer_value(json_object_get(outcome.summary, "ranks")),
+        .threads = (int)json_integer_value(json_object_get(outcome.summary, "threads"))};
     if (!mtn_ok(ctx))
         return NULL;
     if (!outcome.summary)

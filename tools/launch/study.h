@@ -8,6 +8,7 @@ enum { STUDY_MOST_LAYOUTS = 64 };
 
 typedef struct {
     int ranks, threads;
+    const char *option, *value; /* one more for the program, or NULL; a flag has no value */
 } study_layout;
 
 typedef struct {
@@ -29,5 +30,9 @@ const char *study_name(mtn_context *ctx, study_layout layout);
  * both then return NULL. */
 json_t *study_run(const tool_job *job, study_layout layout, const char *audit);
 json_t *study_try(const tool_job *job, study_layout layout, const char *audit);
+
+/* study_restart.c. Stops the job after about `steps`, and returns the audited summary of the rest.
+ * If the program cannot write a checkpoint, it warns and returns NULL. */
+json_t *study_restart(const tool_job *job, study_layout from, int64_t steps, study_layout to);
 
 #endif

@@ -42,8 +42,8 @@ static void place_points(scaling *work, study_layouts layouts) {
     const int cores = tool_room(&work->job, 1);
     if (layouts.count == 0) {
         for (int ranks = 1; ranks < cores; ranks *= 2)
-            layouts.items[layouts.count++] = (study_layout){ranks, 1};
-        layouts.items[layouts.count++] = (study_layout){cores, 1};
+            layouts.items[layouts.count++] = (study_layout){ranks, .threads = 1};
+        layouts.items[layouts.count++] = (study_layout){cores, .threads = 1};
     }
     qsort(layouts.items, (size_t)layouts.count, sizeof *layouts.items, by_cores);
     const double fewest = layouts.items[0].ranks * layouts.items[0].threads;
@@ -107,7 +107,7 @@ static void grow_points(scaling *work, const json_t *first_summary) {
 static void time_once(scaling *work, int position, int repeat) {
     mtn_context *ctx = work->job.ctx;
     const scale_point *point = &work->points[position];
-    const study_layout layout = {point->ranks, point->threads};
+    const study_layout layout = {point->ranks, .threads = point->threads};
     if (work->grown)
         work->job.words[work->grown_word] = mtn_format(ctx, "--%s=%s", work->grown, point->value);
     mtn_note(ctx, "round %d of %d: %s", repeat + 1, work->repeats, study_name(ctx, layout));

@@ -84,7 +84,7 @@ static void list_options(tune_study *study, const char *const *tried) {
 static const char *name_of(const tune_study *study, int trial) {
     mtn_context *ctx = study->job.ctx;
     const tune_setting *setting = &study->result.trials[trial].setting;
-    const char *name = study_name(ctx, (study_layout){setting->ranks, setting->threads});
+    const char *name = study_name(ctx, (study_layout){setting->ranks, .threads = setting->threads});
     for (int k = setting->ranks == 1; name && k < study->option_count; k++)
         name = mtn_format(ctx, "%s, %s %s", name, study->options[k].name,
                           study->options[k].values[setting->choice[k]]);

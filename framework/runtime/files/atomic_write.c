@@ -77,8 +77,16 @@ static void find_target(mtn_staged *staged) {
         staged->target = mtn_format(staged->ctx, "%s", target);
 }
 
+/* A trial writes only the checkpoint that muntin verify restarts from. Rank 0's variable counts. */
+static bool is_withheld(mtn_context *ctx, const char *path) {
+    if (!mtn_trial_of(ctx).on)
+        return false;
+    const char *allowed = getenv("MUNTIN_TRIAL_FILE");
+    return !mtn_all_max(ctx, ctx->rank == 0 && allowed && path && strcmp(allowed, path) == 0);
+}
+
 static mtn_staged *begin_staging(mtn_context *ctx, const char *path) {
-    if (mtn_trial_of(ctx).on)
+    if (is_withheld(ctx, path))
         return NULL;
     const mtn_staged made = {.ctx = ctx,
                              .path = mtn_format(ctx, "%s", path),
