@@ -1,6 +1,7 @@
 /* Has SCOTCH partition a graph, the same way on every run. */
 #include "scotch_cut.h"
 
+#include "floating_point.h"
 #include "scotch_context.h"
 
 #include <math.h>
@@ -130,6 +131,7 @@ static bool map_graph(SCOTCH_Graph *graph, const target *to, SCOTCH_Strat *strat
 
 static bool run_scotch(const adjacency *lists, SCOTCH_Num vertices, const target *to,
                        SCOTCH_Num *result) {
+    MTN_NO_EXCEPTIONS;
     SCOTCH_Context context;
     SCOTCH_Graph graph, bound;
     SCOTCH_Strat strategy;

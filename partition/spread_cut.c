@@ -3,6 +3,7 @@
 
 #ifdef MTN_PTSCOTCH
 
+#include "floating_point.h"
 #include "scotch_context.h"
 #include "two_levels.h"
 
@@ -135,6 +136,7 @@ static bool holds_everywhere(MPI_Comm comm, int fact) {
 
 /* Blocks. The local steps come first, so that the ranks give up together if one of them fails. */
 static bool run_ptscotch(MPI_Comm comm, const stage *plan, rows *mine) {
+    MTN_NO_EXCEPTIONS;
     const SCOTCH_Num count = (SCOTCH_Num)mine->count, arcs = mine->offsets[count];
     SCOTCH_Context context;
     SCOTCH_Dgraph graph, bound;

@@ -94,6 +94,11 @@ target_compile_definitions(preload_disk PRIVATE _GNU_SOURCE)
 set_target_properties(preload_disk PROPERTIES C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+add_library(preload_traps MODULE faults/preload_traps.c)
+target_compile_definitions(preload_traps PRIVATE _GNU_SOURCE)
+target_link_libraries(preload_traps PRIVATE m)
+set_target_properties(preload_traps PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 # The apps again, linked so that a test can take memory from Muntin, and from no other library.
 foreach(app fem fractal matmul nbody)
   get_target_property(uses muntin-${app} LINK_LIBRARIES)

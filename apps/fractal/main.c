@@ -1,6 +1,7 @@
 /* muntin-fractal: escape counts of z <- z^power + c, with each row a task of a farm. */
 #include "colour.h"
 #include "settings.h"
+#include <fenv.h>
 #include <string.h>
 
 /* One thread's own. */
@@ -68,6 +69,7 @@ int main(int argc, char **argv) {
         MTN_PROGRAM(.purpose =
                         "Draws Mandelbrot and Julia sets of z^power + c, for any real power.",
                     .output_suffix = ".h5");
+    fesetenv(FE_DFL_ENV); /* no traps: an orbit that has escaped may overflow */
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     drawing job = {.chosen = settings_read(ctx)};
     const settings *chosen = &job.chosen;

@@ -2,6 +2,7 @@
 #include "initial.h"
 #include "render/render.h"
 #include "settings.h"
+#include <fenv.h>
 
 typedef struct {
     ledger *book;
@@ -64,6 +65,7 @@ int main(int argc, char **argv) {
     const mtn_program_desc program =
         MTN_PROGRAM(.purpose = "Moves bodies under their own gravity, by direct sums or a tree.",
                     .other_suffix = ".csv");
+    fesetenv(FE_DFL_ENV); /* no traps: kernels find each body's pull on itself, and discard it */
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     const initial_settings initial = initial_options(ctx);
     settings chosen = settings_read(ctx);

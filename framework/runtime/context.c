@@ -1,6 +1,7 @@
 /* Starts and finishes a context. */
 #include "process.h"
 
+#include "floating_point.h"
 #include "options/parse.h"
 #include "platform/shared_memory.h"
 #include "signals/signals.h"
@@ -184,6 +185,14 @@ static bool handles_signals(const mtn_job *job) {
     return job->owns_mpi && !job->alone;
 }
 
+/* Threads that exist already may round, flush or trap otherwise than the one that starts Muntin. */
+static void share_floating_point_modes(const mtn_context *ctx) {
+    fenv_t modes;
+    fegetenv(&modes);
+#pragma omp parallel num_threads(ctx->threads)
+    fesetenv(&modes);
+}
+
 static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
                           const mtn_program_desc *desc) {
     const bool alone = comm == MPI_COMM_NULL;
@@ -223,6 +232,7 @@ static mtn_context *start(MPI_Comm comm, bool owns_mpi, int argc, char **argv,
     job->errors.lasting |= !mtn_agree(ctx);
     if (handles_signals(job))
         mtn_signals_choose(ctx);
+    share_floating_point_modes(ctx);
     mtn_call_leave(&starting);
     mtn_timers_start(job); /* again, since start-up is not computation */
     return ctx;
@@ -235,8 +245,10 @@ mtn_context *mtn_start_on(MPI_Comm comm, int argc, char **argv, const mtn_progra
 mtn_context *mtn_start_program(int *argc, char ***argv, const mtn_program_desc *program) {
     int running;
     MPI_Initialized(&running);
-    if (!running)
+    if (!running) {
+        MTN_NO_EXCEPTIONS;
         mtn_signals_start_with_mpi();
+    }
     return start(MPI_COMM_WORLD, !running, argc ? *argc : 0, argv ? *argv : NULL, program);
 }
 
@@ -264,6 +276,7 @@ static void finalize_silently(void) {
 }
 
 static void leave_mpi(mtn_job *job) {
+    MTN_NO_EXCEPTIONS;
     mtn_context *ctx = &job->world;
     const bool requests_left = job->errors.ever_announced && ctx->ranks > 1;
     mtn_hang_probe_stop(job);

@@ -44,4 +44,15 @@ typedef enum { MTN_DOUBLE, MTN_FLOAT, MTN_INT32, MTN_INT64, MTN_BYTE } mtn_type;
 
 typedef enum { MTN_SUM, MTN_MIN, MTN_MAX } mtn_op;
 
+/* A loop's vector body and its remainder would round differently, and where the remainder falls
+ * depends on the layout. */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#error "Muntin refuses -ffast-math, -Ofast and -funsafe-math-optimizations, with their parts \
+-fassociative-math and -freciprocal-math: they make results depend on the ranks and threads. \
+Use -O3 -fno-math-errno instead."
+#elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "Muntin refuses -ffinite-math-only, a part of -ffast-math: errors and checks use NaN, and \
+minima and maxima would depend on the ranks and threads. Use -O3 -fno-math-errno instead."
+#endif
+
 #endif

@@ -2,6 +2,7 @@
 #include "base.h"
 
 #include "files/overwrite_guard.h"
+#include "floating_point.h"
 #include <sys/stat.h>
 
 #include <stdio.h>
@@ -43,6 +44,7 @@ mtn_phrase mtn_h5_cause(void) {
 }
 
 mtn_h5_printer mtn_h5_silence(void) {
+    MTN_NO_EXCEPTIONS; /* the first call starts HDF5, which probes the types of reals */
     mtn_h5_printer printer = {0};
     H5Eget_auto2(H5E_DEFAULT, &printer.printer, &printer.stream);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);

@@ -3,6 +3,7 @@
 #include "run.h"
 
 #include "files/atomic_write.h"
+#include "floating_point.h"
 #include "report/verify_digests.h"
 #include <math.h>
 #include <unistd.h>
@@ -163,6 +164,7 @@ double mtn_run_seconds_left(const mtn_run *run) {
 }
 
 static void plan_batch(mtn_run *run, double step_seconds) {
+    MTN_NO_EXCEPTIONS; /* a step not yet timed, and no limit on the time, are both infinite */
     const double wanted = fmax(BATCH_SECONDS / step_seconds,
                                fmin(BLOCKING_STEPS, LONGEST_BATCH_SECONDS / step_seconds));
     const double allowed =

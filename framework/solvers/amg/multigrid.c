@@ -35,8 +35,8 @@ static void invert_diagonal(int64_t first, int64_t count, mtn_tally *tallies, co
         const int i = (int)(at % rows->height);
         for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++)
             if (rows->columns[entry] == row) {
-                const double inverse = 1 / mtn_block_line(rows, entry, i)[i];
-                level->weights[at] = inverse > 0 && isfinite(inverse) ? inverse : 0;
+                const double diagonal = mtn_block_line(rows, entry, i)[i];
+                level->weights[at] = isgreater(diagonal, 0x1p-1024) ? 1 / diagonal : 0;
                 break;
             }
     }

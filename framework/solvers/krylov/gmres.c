@@ -243,7 +243,7 @@ static double cycle(gmres *run, mtn_norms *norms, mtn_norms goal, double *x) {
     const double step = size / solver->system->magnification;
     add(solver, (update){solver->spare->data, residual->data, -step, solver->image->data});
     const mtn_norms after = mtn_solver_norms(solver, solver->spare->data);
-    const double gain = norms->balanced / after.balanced;
+    const double gain = after.balanced == 0 ? INFINITY : norms->balanced / after.balanced;
     if (!(gain > 1))
         return 1;
     add(solver, (update){x, x, step, solver->direction->data});

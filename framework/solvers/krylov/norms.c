@@ -52,7 +52,10 @@ mtn_norms mtn_solver_norms(const mtn_solver *solver, const double *vector) {
     return (mtn_norms){sqrt(squares[0]) / job.scales[0], sqrt(squares[1]) / job.scales[1]};
 }
 
+static double excess(double norm, double bound) {
+    return !(norm > 0) ? 0 : bound == 0 ? INFINITY : norm / bound;
+}
+
 double mtn_norms_excess(mtn_norms norms, mtn_norms bound) {
-    return fmax(norms.plain > 0 ? norms.plain / bound.plain : 0,
-                norms.balanced > 0 ? norms.balanced / bound.balanced : 0);
+    return fmax(excess(norms.plain, bound.plain), excess(norms.balanced, bound.balanced));
 }

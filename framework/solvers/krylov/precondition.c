@@ -111,7 +111,7 @@ bool mtn_solver_prepare(mtn_solver *solver) {
     solver->fault = least > 0 || settings->unsymmetric ? MTN_SOLVE_UNFINISHED
                     : largest < 0                      ? MTN_SOLVE_NEGATIVE
                                                        : MTN_SOLVE_BAD_DIAGONAL;
-    solver->weight_scale = 1 / mtn_unit_scale(sqrt(largest));
+    solver->weight_scale = 1 / mtn_unit_scale(sqrt(fmax(largest, 0)));
     mtn_sweep(&solver->sweeper, set_weights, solver, MTN_SUM, 0, NULL);
     if (least > 0 && settings->constant_null_space && !mtn_solver_annuls_constants(solver))
         solver->fault = MTN_SOLVE_NO_NULL_SPACE;

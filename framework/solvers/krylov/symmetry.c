@@ -49,7 +49,7 @@ double mtn_solver_typical_gain(mtn_solver *solver) {
     mtn_sweep(&solver->sweeper, set_direction, &(probe){solver, 0, false}, MTN_SUM, 0, NULL);
     solver->system->apply(solver->system, solver->direction, solver->image, NULL);
     const double output = mtn_field_norm(solver->image, MTN_NORM_2);
-    const double gain = output / mtn_field_norm(solver->direction, MTN_NORM_2);
+    const double gain = output == 0 ? 1 : output / mtn_field_norm(solver->direction, MTN_NORM_2);
     return isnormal(gain) ? gain : 1;
 }
 
