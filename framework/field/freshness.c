@@ -11,21 +11,39 @@ static uint64_t hash_slots(const mtn_field *field, int64_t slot, int64_t count, 
                     (size_t)count * field->entry_size, seed);
 }
 
-/* Of all the owned values that have ghosts, here or on other ranks. */
-static uint64_t hash_of_sent(const mtn_field *field) {
+static bool holds_a_value(const mtn_layout *layout, int64_t slot) {
+    return layout->ids || mtn_layout_id(layout, slot) >= 0 ||
+           (layout->type->ghost_id && layout->type->ghost_id(layout, slot) >= 0);
+}
+
+/* A grid's plan also serves fields with one more point on a high side. In other fields that slot is
+ * beyond the side, and is set anew in every step. */
+static uint64_t hash_row(const mtn_field *field, int64_t slot, int64_t count, uint64_t hash) {
+    if (!holds_a_value(field->layout, slot))
+        return hash;
+    count -= count > 1 && !holds_a_value(field->layout, slot + count - 1);
+    return hash_slots(field, slot, count, hash);
+}
+
+static uint64_t hash_list(const mtn_field *field, const mtn_slots *list, uint64_t hash) {
+    for (int64_t at = 0; list->scattered && at < list->count; at++)
+        hash = hash_row(field, list->scattered[at], 1, hash);
+    for (int64_t r = 0; !list->scattered && r < list->run_count; r++) {
+        const mtn_slot_run *run = &list->runs[r];
+        for (int64_t at = run->first, slot = run->slot; at < run[1].first;
+             at += run->length, slot += run->stride)
+            hash = hash_row(field, slot, mtn_min(run->length, run[1].first - at), hash);
+    }
+    return hash;
+}
+
+/* Of this rank's ghosts, and of its owned values that are ghosts anywhere. */
+static uint64_t hash_of_halo(const mtn_field *field) {
     const mtn_plan *plan = field->halo_plan;
     uint64_t hash = 0;
-    for (int k = 0; plan && k < plan->link_count; k++) {
-        const mtn_slots *sent = &plan->links[k].owned;
-        for (int64_t at = 0; sent->scattered && at < sent->count; at++)
-            hash = hash_slots(field, sent->scattered[at], 1, hash);
-        for (int64_t r = 0; !sent->scattered && r < sent->run_count; r++) {
-            const mtn_slot_run *run = &sent->runs[r];
-            for (int64_t at = run->first, slot = run->slot; at < run[1].first;
-                 at += run->length, slot += run->stride)
-                hash = hash_slots(field, slot, mtn_min(run->length, run[1].first - at), hash);
-        }
-    }
+    for (int k = 0; plan && k < plan->link_count; k++)
+        hash =
+            hash_list(field, &plan->links[k].ghosts, hash_list(field, &plan->links[k].owned, hash));
     return hash;
 }
 
@@ -40,7 +58,7 @@ static uint64_t glance(const mtn_field *field) {
 void mtn_field_seal(mtn_field *field) {
     field->sealed = field->relied_on && field->fresh_halo != MTN_HALO_STALE;
     if (field->sealed)
-        field->seal = hash_of_sent(field);
+        field->seal = hash_of_halo(field);
 }
 
 void mtn_field_fetched(mtn_field *field, const mtn_plan *plan, mtn_halo_depth depth) {
@@ -64,7 +82,7 @@ void mtn_field_rely_on_halo(mtn_field *field, int64_t step) {
     if (!field->relied_on)
         mtn_field_changed(field); /* its ghosts came without a seal */
     field->relied_on = true;
-    if (field->fresh_halo != MTN_HALO_STALE && field->sealed && field->seal != hash_of_sent(field))
+    if (field->fresh_halo != MTN_HALO_STALE && field->sealed && field->seal != hash_of_halo(field))
         mtn_fail(field->layout->ctx, MTN_FAILED,
                  "a loop would get a stale ghost of field \"%s\" in step %lld, as rank %d has "
                  "changed it through a pointer; after such a change call mtn_field_update_ghosts, "

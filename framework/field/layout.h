@@ -79,7 +79,8 @@ void mtn_field_free_array(const mtn_field *field, void *array);
 void mtn_field_fetched(mtn_field *field, const mtn_plan *plan, mtn_halo_depth depth);
 void mtn_field_ghosts_updated(mtn_field *field, const mtn_plan *plan);
 
-/* The first notes the owned values behind a fresh halo. The second fails if they have changed. */
+/* The first notes the values of a fresh halo that has come. The second fails if they have changed.
+ */
 void mtn_field_seal(mtn_field *field);
 void mtn_field_rely_on_halo(mtn_field *field, int64_t step);
 

@@ -236,6 +236,35 @@ static void a_read_that_depends_on_the_data_is_found_later_with_traps_on(void **
     assert_refused(state, "in step 5, beyond the halo");
 }
 
+static void add_sides(const mtn_box *box, void *user) {
+    (void)user;
+    const double *k = box->in[0];
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = k[c - 1] + k[c + 1] + k[c - box->stride[1]] + k[c + box->stride[1]];
+}
+
+static void count_steps(const mtn_box *box, void *user) {
+    (void)user;
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = 1 + (double)box->step;
+}
+
+static void sides_that_change_are_not_taken_for_a_write(void **state) {
+    const mtn_boundary side = {.kind = MTN_CALLBACK, .kernel = count_steps};
+    mtn_grid *grid = mtn_grid_create(
+        *state, &(mtn_grid_desc)MTN_GRID(.size = {12, 10}, .diagonals = true,
+                                         .sides = (mtn_boundary[]){side, side, side, side}));
+    mtn_field *k = mtn_grid_field(grid, "k"), *v = mtn_grid_field(grid, "v");
+    mtn_field_data(k);
+    mtn_loop *loop = mtn_grid_loop(grid, add_sides, NULL);
+    mtn_loop_reads(loop, k);
+    mtn_loop_writes(loop, v);
+    mtn_loop_iterate(loop, 3);
+    mtn_field_update_ghosts(k);
+    mtn_loop_iterate(loop, 2);
+    assert_true(mtn_field_sum(v) == 5 * 2 * (12 + 10));
+}
+
 static void copy_from_the_left(const mtn_cells *cells, void *user) {
     (void)user;
     for (int64_t cell = cells->first; cell < cells->end; cell++)
@@ -296,6 +325,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(a_pair_loop_is_held_to_its_declarations),
         PARALLEL_TEST(a_legal_kernel_runs_once_and_speaks_for_itself),
         PARALLEL_TEST(a_read_that_depends_on_the_data_is_found_later_with_traps_on),
+        PARALLEL_TEST(sides_that_change_are_not_taken_for_a_write),
         PARALLEL_TEST(a_write_through_one_ranks_pointer_is_noticed),
         PARALLEL_TEST(an_exchange_under_way_is_left_alone)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { KERNELS = 240, FIELDS = 3, TERMS = 4, ITEMS_A_RANK = 40 };
+enum { KERNELS = 240, FIELDS = 3, TERMS = 4, ITEMS_A_RANK = 80 };
 
 typedef enum { GRID, CELLS, SHORT_CELLS, PAIRS, SHORT_PAIRS, ELEMENTS, ASSEMBLY, FORMS } form;
 typedef enum { UNDECLARED, WRITES_INPUT, TOO_FAR, POINTWISE, UNSET, OFF_STAR, NO_SLIP } slip;

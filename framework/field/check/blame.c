@@ -42,7 +42,8 @@ void mtn_blame_write(const mtn_stage *stage, const mtn_prop *prop, int64_t slot)
                                 "and let each gather what its neighbours give it"
         : prop->undeclared    ? "but has not declared it; use mtn_loop_writes and `out`"
         : stage->loop->undeclared
-            ? "but also reads it at neighbours; write the new values to another field"
+            ? "which is among the call's `reads`; if it is not read at neighbours, take it off "
+              "that list, and else write to another field"
             : "which is an input; write to `out`, and declare a field that is both read and "
               "written with mtn_loop_updates");
 }
@@ -50,16 +51,17 @@ void mtn_blame_write(const mtn_stage *stage, const mtn_prop *prop, int64_t slot)
 void mtn_blame_fault(const mtn_stage *stage) {
     const mtn_loop *loop = stage->loop;
     int in = 0, out = 0;
-    for (int k = 0; k < loop->use_count && !loop->undeclared; k++) {
+    for (int k = 0; k < loop->use_count; k++) {
         in += loop->uses[k].read;
         out += loop->uses[k].written;
     }
-    mtn_stage_refuse(
-        stage, "follows a bad pointer or index to its", NULL, stage->item,
-        mtn_format(stage->ctx,
-                   "and would crash; the loop declares %d `in`, %d `out` and %d `terms`, so add "
-                   "any that is missing with mtn_loop_reads, mtn_loop_writes or mtn_loop_reduces",
-                   in, out, loop->reduction_count));
+    mtn_stage_refuse(stage, "follows a bad pointer or index to its", NULL, stage->item,
+                     loop->undeclared
+                         ? "and would crash; look at its `user` and its indices"
+                         : mtn_format(stage->ctx,
+                                      "and would crash; the loop declares %d `in`, %d `out` and %d "
+                                      "`terms`; declare any that is missing, or look at its `user`",
+                                      in, out, loop->reduction_count));
 }
 
 static void name_read(const mtn_stage *stage, const mtn_prop *prop, int64_t slot) {

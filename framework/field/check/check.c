@@ -13,7 +13,8 @@
 enum { FEW_ITEMS = 1024, SAMPLE = 64, LEAST_SAMPLE = 16, SMALL_ARRAY = 1 << 14 };
 static const double SECONDS_FOR_FEW = 2e-3, SECONDS_FOR_SAMPLE = 3e-4, LONGEST_CHECK = 1e-2;
 
-enum { NOISY_TRIALS = 16, MOST_FALSE_ALARMS = 4, ALARMS_FOR_PROOF = 12, MOST_CONTROLS = 4096 };
+enum { NOISY_TRIALS = 16, MOST_FALSE_ALARMS = 4 };
+enum { FIRST_CONTROLS = 6, ALARMS_FOR_PROOF = 20, MOST_CONTROLS = 4096 };
 
 static const mtn_disguise PLAIN = {MTN_HIDE_NONE, MTN_NO_SLOT, 0};
 static const mtn_disguise HIDDEN = {MTN_HIDE_ALL, MTN_NO_SLOT, 0};
@@ -91,37 +92,43 @@ static void judge_repeatable(examination *job) {
     }
 }
 
-/* A short form's kernel may raise the invalid flag itself, and cannot be asked again. So from the
- * first alarm on, every other item is a control, with nothing hidden. */
-static bool alarms_prove_a_read(examination *job, bool control) {
-    if (control) {
-        job->record->raises_invalid = true;
-        job->alarms = 0;
+/* The first items are controls, with nothing hidden, and show whether the kernel raises the invalid
+ * flag by itself. From the first alarm on, so is every other item, by lot. */
+static bool is_control(const examination *job, int64_t turn) {
+    if (job->record->raises_invalid)
         return false;
-    }
-    job->alarming_item = job->stage.item;
-    return ++job->alarms >= ALARMS_FOR_PROOF;
+    return job->alarms > 0 ? mtn_hash_word((uint64_t)turn) % 2
+                           : turn < mtn_min(FIRST_CONTROLS, job->stage.loop->layout->owned / 8);
 }
 
 /* This is the item's real run. A hidden value that is only compared leaves no mark, but raises the
- * invalid flag. A kernel that has failed can run again, since the job ends either way. */
+ * invalid flag. Where that tells nothing, only ghosts are hidden, so that no result is spoilt
+ * unseen. A kernel can be asked again if it has failed, as the job then ends either way, or if it
+ * is declared, and so pure. */
 static void judge_once(examination *job, int64_t turn) {
     mtn_stage *stage = &job->stage;
-    const bool control = job->alarms > 0 && turn % 2 == 1;
+    mtn_kernel_record *record = job->record;
+    const bool control = (!stage->thorough || job->alarms > 0) && is_control(job, turn);
+    stage->ghosts_only = record->raises_invalid && !stage->thorough;
     const mtn_kernel_run trial = mtn_stage_run(stage, control ? PLAIN : HIDDEN);
-    const bool alarm = trial.invalid && !job->record->raises_invalid;
+    if (trial.invalid && (control || mtn_stage_shows_nan(stage))) {
+        record->raises_invalid = true;
+        job->alarms = 0;
+    }
+    const bool alarm = trial.invalid && !record->raises_invalid;
     bool guilty = trial.mark >= 0;
     if (!guilty && (trial.failed || (alarm && !stage->loop->undeclared))) {
         mtn_stage_undo(stage);
         const mtn_kernel_run plain = mtn_stage_run(stage, PLAIN);
-        job->record->raises_invalid |= plain.invalid;
+        record->raises_invalid |= plain.invalid;
         guilty = plain.failed != trial.failed || plain.invalid != trial.invalid;
         if (plain.failed) {
             mtn_stage_undo(stage);
             return; /* the sweep lets it say why */
         }
     } else if (!guilty && alarm) {
-        guilty = alarms_prove_a_read(job, control);
+        job->alarming_item = stage->item;
+        guilty = ++job->alarms >= ALARMS_FOR_PROOF;
     }
     if (guilty)
         mtn_blame_read(stage, 0);
@@ -156,7 +163,7 @@ static bool has_had_enough(const examination *job, int64_t count, int64_t done, 
 
 /* For reads that land far away, a few items have whole arrays hidden. */
 static bool sees_whole(const mtn_stage *stage, int64_t count, int64_t done) {
-    return stage->thorough ? done < LEAST_SAMPLE : done == 1 && count <= SMALL_ARRAY;
+    return stage->thorough ? done < LEAST_SAMPLE : done == FIRST_CONTROLS && count <= SMALL_ARRAY;
 }
 
 static void examine(examination *job) {

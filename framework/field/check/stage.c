@@ -104,14 +104,28 @@ static void scramble(const mtn_prop *prop, uint64_t seed, bool slightly) {
     }
 }
 
-static void fill_buffer(const mtn_prop *prop, int mark, uint64_t noise, bool hidden) {
+/* A sign can be read without raising a flag. A kernel that runs once must therefore get the true
+ * one, and any other gets the opposite. */
+static void set_signs(const mtn_prop *prop, bool opposite) {
+    const int64_t size = (int64_t)mtn_type_size(prop->entry.type);
+    const int64_t top = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? size - 1 : 0;
+    for (int64_t at = top; at < prop->shown.size; at += size)
+        prop->shown.bytes[at] |=
+            (char)((opposite ? ~prop->truth.bytes[at] : prop->truth.bytes[at]) & 0x80);
+}
+
+static void fill_buffer(const mtn_stage *stage, const mtn_prop *prop, int mark, uint64_t noise,
+                        bool hidden) {
     const uint64_t seed = mtn_hash_word(noise * MTN_SPOIL_MARKS + (uint64_t)mark);
     const int64_t values = prop->shown.size / (int64_t)mtn_type_size(prop->entry.type);
     memcpy(prop->shown.bytes, prop->truth.bytes, (size_t)prop->truth.size);
-    if (noise && is_real(prop) && (hidden || (noise % 2 == 0 && prop->hidden > 0)))
+    if (noise && is_real(prop) && (hidden || (noise % 2 == 0 && prop->hidden > 0))) {
         scramble(prop, seed, !hidden);
-    else if (hidden)
+    } else if (hidden) {
         mtn_spoil(prop->entry.type, values, prop->shown.bytes, mark);
+        if (is_real(prop))
+            set_signs(prop, stage->watch->repeatable);
+    }
 }
 
 /* A kernel that runs only once could use a changed integer unseen, and so spoil its result. */
@@ -123,23 +137,28 @@ static void disguise_prop(const mtn_stage *stage, int mark, mtn_disguise disguis
     const mtn_prop *prop = &stage->props[mark];
     const int64_t all = batch_count(prop);
     if (disguise.noise) {
-        fill_buffer(prop, mark, disguise.noise, false);
+        fill_buffer(stage, prop, mark, disguise.noise, false);
         copy(prop, prop->shown.bytes, 0, all, true);
     }
     if ((disguise.prop == MTN_HIDE_ALL || disguise.prop == mark) && can_hide(stage, prop)) {
-        fill_buffer(prop, mark, disguise.noise, true);
+        fill_buffer(stage, prop, mark, disguise.noise, true);
+        const bool single = disguise.slot != MTN_NO_SLOT;
+        const bool output = prop->writes && !prop->reads && !prop->undeclared;
+        const int64_t least = single                          ? disguise.slot
+                              : stage->ghosts_only && !output ? prop->layout->owned
+                                                              : INT64_MIN;
         const char *from = prop->shown.bytes;
-        for (const mtn_batch *slots = batches_of(prop);
-             disguise.slot != MTN_NO_SLOT && slots < batches_of(prop) + prop->hidden; slots++) {
-            const int64_t slot = disguise.slot;
-            if (slots->first <= slot && slot < slots->end)
-                memcpy(entry_at(prop, slot), from + (slot - slots->first) * prop->size, prop->size);
+        for (const mtn_batch *slots = batches_of(prop); slots < batches_of(prop) + prop->hidden;
+             slots++) {
+            const int64_t first = mtn_max(slots->first, least);
+            const int64_t end = single ? mtn_min(slots->end, least + 1) : slots->end;
+            if (first < end)
+                memcpy(entry_at(prop, first), from + (first - slots->first) * prop->size,
+                       (end - first) * prop->size);
             from += (slots->end - slots->first) * prop->size;
         }
-        if (disguise.slot == MTN_NO_SLOT)
-            copy(prop, prop->shown.bytes, 0, prop->hidden, true);
         if (disguise.noise)
-            fill_buffer(prop, mark, disguise.noise, false);
+            fill_buffer(stage, prop, mark, disguise.noise, false);
         copy(prop, disguise.noise ? prop->shown.bytes : prop->truth.bytes, prop->hidden, all, true);
     }
     copy(prop, prop->shown.bytes, 0, all, false);
@@ -193,6 +212,22 @@ mtn_kernel_run mtn_stage_run(mtn_stage *stage, mtn_disguise disguise) {
         settle(stage, prop);
     }
     return trial;
+}
+
+bool mtn_stage_shows_nan(const mtn_stage *stage) {
+    for (const mtn_prop *prop = stage->props; prop < stage->props + stage->count; prop++) {
+        const char *at = prop->truth.bytes;
+        for (int64_t k = 0; is_real(prop) && k < batch_count(prop); k++) {
+            const mtn_batch slots = batches_of(prop)[k];
+            for (int64_t v = 0;
+                 k >= prop->hidden && v < (slots.end - slots.first) * prop->entry.components; v++)
+                if (prop->entry.type == MTN_DOUBLE ? isnan(((const double *)(const void *)at)[v])
+                                                   : isnan(((const float *)(const void *)at)[v]))
+                    return true;
+            at += (slots.end - slots.first) * prop->size;
+        }
+    }
+    return false;
 }
 
 void mtn_stage_undo(mtn_stage *stage) {

@@ -28,7 +28,7 @@ typedef struct {
     mtn_loop *loop;
     mtn_context *ctx;
     const struct mtn_watch *watch;
-    bool thorough;
+    bool thorough, ghosts_only; /* the second leaves owned values alone, but for outputs */
     int count;
     mtn_prop *props; /* the terms come first */
     mtn_worker worker;
@@ -64,7 +64,10 @@ void mtn_stage_aim(mtn_stage *stage, int64_t item, bool whole);
 /* Runs the kernel once, refuses a stray write, and puts back all but the item's own results. */
 mtn_kernel_run mtn_stage_run(mtn_stage *stage, mtn_disguise disguise);
 
-/* Puts those back too. */
+/* Whether a value that the item may read is a NaN. */
+bool mtn_stage_shows_nan(const mtn_stage *stage);
+
+/* Puts the item's own results back too. */
 void mtn_stage_undo(mtn_stage *stage);
 
 /* blame.c. The first fails with the loop, the deed, the prop, the place, the step and the cure. */

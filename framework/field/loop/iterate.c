@@ -83,8 +83,6 @@ static void begin_exchanges(mtn_loop *loop, mtn_halo_depth depth) {
             if (stale_plan(loop, use, depth) != plan)
                 continue;
             mtn_field_fetched(use->field, plan, depth);
-            if (use->field->touched && !use->written && !loop->undeclared)
-                mtn_field_seal(use->field);
             entries[count] = use->field->entry;
             arrays[count++] = use->field->data;
         }
@@ -103,6 +101,8 @@ static void note_writes(const mtn_loop *loop, int steps) {
         mtn_field *field = use->field;
         if (use->written)
             mtn_field_changed(field);
+        else if (field->touched && !field->sealed && !loop->undeclared)
+            mtn_field_seal(field);
         if (use->two_arrays && steps % 2 == 1) {
             void *newest = field->spare;
             field->spare = field->data;
@@ -134,11 +134,9 @@ static int take_steps(mtn_loop *loop, int64_t left) {
         mtn_loop_end_exchanges(loop);
         mtn_loop_check(loop);
     }
-    if (!mtn_ok(loop->ctx))
-        return 0;
-    if (kind->sweep)
+    if (mtn_ok(loop->ctx) && kind->sweep)
         kind->sweep(loop, steps);
-    else
+    else if (mtn_ok(loop->ctx))
         mtn_loop_sweep_batches(loop, mtn_loop_run_batch);
     mtn_free(loop->ctx, loop->left_by_check);
     loop->left_by_check = NULL;

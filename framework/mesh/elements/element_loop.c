@@ -190,8 +190,7 @@ static void sweep_assembly(mtn_loop *loop, int steps) {
 }
 
 static void fetch_mask(mtn_loop *loop) {
-    if (loop->mask && loop->mask->fresh_halo == MTN_HALO_STALE)
-        mtn_field_update_ghosts(loop->mask);
+    mtn_field_update_ghosts(loop->mask);
 }
 
 static mtn_field **assembled_vector(mtn_loop *loop) {
