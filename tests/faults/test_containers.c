@@ -165,15 +165,26 @@ static mtn_matrix *diagonal_matrix(mtn_layout *layout) {
         layout, &(mtn_matrix_desc)MTN_MATRIX(.offsets = counting, .columns = counting));
 }
 
-static void a_sparse_matrix_refuses_the_layouts_of_grids_and_dense_matrices(void **state) {
+static void a_sparse_matrix_lies_inside_a_grid_or_on_a_dense_matrix(void **state) {
     skip_on_many_ranks(state);
     mtn_grid *grid = mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {COUNT}));
     assert_null(diagonal_matrix(mtn_field_layout(mtn_grid_field(grid, "u"))));
-    assert_refused(state, "mtn_loop_solver");
+    assert_refused(state, "beyond a side"); /* its first slot is a ghost */
     mtn_dense *dense =
         mtn_dense_create(*state, &(mtn_dense_desc)MTN_DENSE(.rows = COUNT, .columns = 1));
-    assert_null(diagonal_matrix(mtn_field_layout(mtn_dense_field(dense))));
-    assert_refused(state, "mtn_layout_create");
+    mtn_layout *layout = mtn_field_layout(mtn_dense_field(dense));
+    mtn_field *x = numbered_field(layout, "x"), *y = numbered_field(layout, "y");
+    int64_t offsets[COUNT + 1] = {0}, columns[COUNT], row = 0;
+    double twos[COUNT];
+    MTN_FOR_OWNED(layout, slot) {
+        columns[row] = slot;
+        twos[row++] = 2;
+        offsets[row] = row;
+    }
+    const mtn_matrix_desc desc = MTN_MATRIX(.offsets = offsets, .columns = columns, .values = twos);
+    mtn_matrix_apply(mtn_matrix_create(layout, &desc), x, y);
+    assert_ok(*state);
+    assert_true(mtn_field_sum(x) > 0 && mtn_field_sum(y) == 2 * mtn_field_sum(x));
 }
 
 static void a_matrix_on_cells_is_stale_after_a_move_on_any_ranks(void **state) {
@@ -228,7 +239,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(an_error_on_one_rank_stops_the_work_of_all),
         PARALLEL_TEST(a_value_that_is_not_finite_is_named_and_not_written),
         PARALLEL_TEST(counts_past_32_bits_are_refused),
-        PARALLEL_TEST(a_sparse_matrix_refuses_the_layouts_of_grids_and_dense_matrices),
+        PARALLEL_TEST(a_sparse_matrix_lies_inside_a_grid_or_on_a_dense_matrix),
         PARALLEL_TEST(a_matrix_on_cells_is_stale_after_a_move_on_any_ranks),
         PARALLEL_TEST(faces_that_were_refused_are_gone_once_the_error_is_cleared),
         PARALLEL_TEST(a_loop_survives_a_declaration_behind_a_cleared_error),
