@@ -158,6 +158,7 @@ static int64_t count_work(const mtn_mesh *mesh, const mtn_field *work) {
 }
 
 int64_t mtn_mesh_rebalance(mtn_mesh *mesh, const mtn_field *work) {
+    mtn_field_note(work, MTN_READ);
     if (!mesh || !mtn_ok(mesh->ctx))
         return 0;
     mtn_context *ctx = mesh->ctx;

@@ -93,6 +93,7 @@ mtn_dense *mtn_dense_on_axes(mtn_context *ctx, const char *name, mtn_cyclic rows
                                   .sheet = {{rows, columns}, stride},
                                   .type = &dense_type};
     matrix->field = mtn_field_create(&matrix->layout, name, MTN_DOUBLE, 1);
+    mtn_field_note(matrix->field, MTN_LENT);
     return mtn_ok(ctx) ? matrix : NULL;
 }
 

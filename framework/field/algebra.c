@@ -98,6 +98,11 @@ static void combine(combination job, const char *call) {
         job.what = SCALE;
     if (job.what == SCALE && job.a == 0)
         job = (combination){FILL, z, z, z, 0, 0};
+    if (job.what != FILL)
+        mtn_field_note(job.x, MTN_READ);
+    if (job.what > SCALE)
+        mtn_field_note(job.y, MTN_READ);
+    mtn_field_note(z, MTN_OVERWRITTEN);
     mtn_span_kernel *kernel = job.what == COPY              ? copy_values
                               : z->entry.type == MTN_DOUBLE ? combine_doubles
                               : z->entry.type == MTN_FLOAT  ? combine_floats

@@ -47,8 +47,16 @@ uint64_t mtn_field_digest(int count, mtn_field *const *fields) {
     uint64_t digest = 0;
     for (int k = 0; k < count && mtn_ok(ctx); k++) {
         mtn_field_mark(fields[k], NULL);
+        mtn_field_note(fields[k], MTN_READ);
         digest += fields[k] ? hash_owned(fields[k]) : 0;
     }
+    return mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM) ? digest : 0;
+}
+
+uint64_t mtn_field_checksum(const mtn_field *field) {
+    mtn_context *ctx = field->layout->ctx;
+    mtn_field_mark(field, NULL);
+    uint64_t digest = mtn_ok(ctx) ? hash_owned(field) : 0;
     return mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM) ? digest : 0;
 }
 

@@ -29,13 +29,17 @@ mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_type type,
     mtn_field **link = &layout->fields;
     while (*link)
         link = &(*link)->next;
-    return *link = mtn_duplicate(ctx, &made, 1, sizeof made);
+    *link = mtn_duplicate(ctx, &made, 1, sizeof made);
+    mtn_field_enlist(*link);
+    return *link;
 }
 
 void mtn_field_destroy(mtn_field *field) {
     if (!field)
         return;
     mtn_context *ctx = field->layout->ctx;
+    mtn_before_loss(ctx, NULL, field);
+    mtn_field_delist(field);
     mtn_field **link = &field->layout->fields;
     while (*link != field)
         link = &(*link)->next;
@@ -62,11 +66,13 @@ int mtn_field_components(const mtn_field *field) {
 const void *mtn_field_view(const mtn_field *field) {
     if (field && !field->lent)
         ((mtn_field *)field)->lent = true;
+    mtn_field_note(field, MTN_LENT);
     return field ? field->data : NULL;
 }
 
 /* No thread gets the pointer before the values are sealed. */
 static void *hand_out(mtn_field *field) {
+    mtn_field_note(field, MTN_LENT);
     if (field && !field->touched) {
         mtn_layout_touch(field->layout, field->data, field->entry_size);
 #pragma omp critical(mtn_hand_out)

@@ -78,6 +78,7 @@ void mtn_layout_forget_plan(mtn_layout *layout) {
 void mtn_layout_destroy(mtn_layout *layout) {
     if (!layout)
         return;
+    mtn_before_loss(layout->ctx, layout, NULL);
     mtn_layout_forget_plan(layout);
     while (layout->fields)
         mtn_field_destroy(layout->fields);

@@ -5,6 +5,7 @@
 #include "array.h"
 #include "block_cyclic.h"
 #include "container.h"
+#include "lifetime.h"
 #include "router.h"
 #include <muntin/field.h>
 
@@ -51,6 +52,7 @@ struct mtn_field {
     uint64_t id; /* the same on all ranks */
     mtn_layout *layout;
     mtn_field *next;
+    mtn_lifetime life;
     char *name;
     mtn_entry entry;
     size_t entry_size;
@@ -167,6 +169,9 @@ void mtn_layout_from_id_order(const mtn_layout *layout, size_t entry_size, const
 /* What entries with the ids from `first_id` on add to the digest of a field of that name. */
 uint64_t mtn_hash_entries(const char *name, const void *entries, size_t size, int64_t first_id,
                           int64_t count);
+
+/* The digest of one field, for the library, which does not count as a read. Collective. */
+uint64_t mtn_field_checksum(const mtn_field *field);
 
 /* The first position from `first` on whose value is not finite, or else `end`. */
 int64_t mtn_first_non_finite(mtn_type type, const void *values, int64_t first, int64_t end);

@@ -73,6 +73,8 @@ static double reduce_terms(terms job, mtn_op op, const char *call) {
     mtn_job *outermost = mtn_call_enter(mtn_field_context(job.x), call);
     mtn_field_mark(job.x, outermost);
     mtn_field_mark(job.y, NULL);
+    mtn_field_note(job.x, MTN_READ);
+    mtn_field_note(job.y, MTN_READ);
     mtn_tally tally = MTN_TALLY(op);
     double value;
     add_terms(job, &tally, call);
@@ -135,6 +137,7 @@ static void bound_slots(int64_t first, int64_t count, mtn_tally *tallies, const 
 }
 
 void mtn_field_bounds(const mtn_field *x, double *low, double *high) {
+    mtn_field_note(x, MTN_READ);
     MTN_COLLECTIVE(mtn_field_context(x));
     if (x && (!low || !high)) {
         mtn_fail(x->layout->ctx, MTN_FAILED, "mtn_field_bounds needs two arrays");

@@ -7,6 +7,7 @@
 static void fetch_coordinates(mtn_mesh *mesh, mtn_directory *directory) {
     mtn_context *ctx = mesh->ctx;
     mesh->coordinates = mtn_field_create(mesh->nodes, "coordinates", MTN_DOUBLE, 3);
+    mtn_field_note(mesh->coordinates, MTN_LENT);
     if (!mtn_ok(ctx))
         return;
     const int64_t slots = mesh->nodes->slots;

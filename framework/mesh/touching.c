@@ -336,6 +336,7 @@ static mtn_contact *list_contacts(const search *job, int64_t owned, int64_t *cou
 }
 
 mtn_contact *mtn_mesh_touching(mtn_mesh *mesh, const mtn_field *labels, int64_t *count) {
+    mtn_field_note(labels, MTN_READ);
     *count = 0;
     if (!mesh || !mtn_ok(mesh->ctx))
         return NULL;

@@ -72,7 +72,8 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
     made.next_id = made.desc.count;
     made.layout = mtn_layout_of_blocks(ctx, made.desc.count);
     made.positions = mtn_field_create(made.layout, "Coordinates", MTN_DOUBLE, 3);
-    made.work = mtn_field_create(made.layout, "Work", MTN_INT64, 1);
+    made.work = mtn_field_delist(mtn_field_create(made.layout, "Work", MTN_INT64, 1));
+    mtn_field_note(made.positions, MTN_LENT);
     mtn_particles *particles = mtn_duplicate(ctx, &made, 1, sizeof made);
     if (!particles)
         return NULL;
@@ -94,6 +95,7 @@ void mtn_lists_free(mtn_particles *particles) {
 void mtn_particles_destroy(mtn_particles *particles) {
     if (!particles)
         return;
+    mtn_before_loss(particles->ctx, particles->layout, NULL);
     if (particles->carried)
         particles->release_carried(particles);
     mtn_layout_destroy(particles->layout);
@@ -167,6 +169,7 @@ void mtn_particles_rebalanced(mtn_particles *particles) {
 }
 
 void mtn_particles_gather(mtn_particles *particles, const mtn_field *field, void *all) {
+    mtn_field_note(field, MTN_READ);
     if (!particles || !field)
         return;
     mtn_context *ctx = particles->ctx;

@@ -309,6 +309,9 @@ int mtn_finish(mtn_context *ctx) {
         mtn_fail(ctx, MTN_FAILED, "mtn_finish needs the context from mtn_start, not a team");
     job->call = NULL;
     mtn_call_enter(ctx, __func__);
+    for (mtn_team *team = job->teams; team; team = team->next)
+        mtn_before_loss(&team->context, NULL, NULL);
+    mtn_before_loss(ctx, NULL, NULL);
     mtn_errors_delist(job);
     mtn_options_finish(ctx);
     if (job->open_streams > 0)

@@ -15,6 +15,9 @@ typedef struct mtn_progress_counter {
     struct mtn_progress_counter *next;
 } mtn_progress_counter;
 
+struct mtn_layout;
+struct mtn_field;
+
 struct mtn_context {
     mtn_job *job; /* errors, memory, options and timers, which all of a process's contexts share */
     MPI_Comm comm, node;
@@ -31,7 +34,35 @@ struct mtn_context {
     uint64_t marks;                 /* for the next step */
     uint64_t shared_folder;         /* a hash of the last that all ranks were found to share */
     struct mtn_envelope *envelopes; /* made by the first step */
+
+    /* For runs, which the layers below cannot see. */
+    struct mtn_field *fields; /* see lifetime.h */
+    struct mtn_kept_number *numbers;
+    struct mtn_run *runs;
+    int64_t result_round; /* in which a result was last written */
+    void (*before_loss)(mtn_context *ctx, const struct mtn_layout *layout,
+                        const struct mtn_field *field);
 };
+
+/* Comes before a field is destroyed, or a layout with its container, or with neither the context. A
+ * run that the program has left then writes its result, and that is collective. */
+static inline void mtn_before_loss(mtn_context *ctx, const struct mtn_layout *layout,
+                                   const struct mtn_field *field) {
+    if (ctx->before_loss)
+        ctx->before_loss(ctx, layout, field);
+}
+
+/* A number that checkpoints hold, and that is the same on all ranks. A claim takes the first free
+ * place, whose value is 0 unless a restart has set it. NULL on an error. */
+typedef struct mtn_kept_number {
+    struct mtn_kept_number *next;
+    double value;
+    bool claimed;
+} mtn_kept_number;
+mtn_kept_number *mtn_kept_number_claim(mtn_context *ctx);
+mtn_kept_number *mtn_kept_number_at(mtn_context *ctx, int64_t place);
+void mtn_kept_number_release(mtn_kept_number *number);
+void mtn_kept_numbers_free(mtn_context *ctx);
 
 /* For a function that is fast only once its constant arguments are folded in. */
 #define MTN_INLINED static inline __attribute__((always_inline))

@@ -35,9 +35,9 @@ MTN_API double mtn_run_default_real(mtn_run *run, const char *option, double val
  * is tracked has the name of --output, and the next have STEM.container2, STEM.container3, ... */
 MTN_API void mtn_run_track(mtn_run *run, mtn_field *field);
 
-/* Make a field or a variable part of checkpoints only. Whatever a step hands on to the next must be
- * tracked or kept, and must last until the run ends. Only fields on different containers may share
- * a name, and a restart must then keep them in the same order. */
+/* Make a field or a variable part of checkpoints only. A variable that a step hands on to the next
+ * must be kept; such a field is found unasked. Both must last until the run ends. Only fields on
+ * different containers may share a name, and a restart must then keep them in the same order. */
 MTN_API void mtn_run_keep(mtn_run *run, mtn_field *field);
 MTN_API void mtn_run_keep_real(mtn_run *run, const char *name, double *value);
 MTN_API void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value);
@@ -77,8 +77,8 @@ MTN_API int64_t mtn_run_next(mtn_run *run);
 MTN_API bool mtn_run_step(mtn_run *run);
 
 /* Ends the run with the step or batch just taken, as when it has converged. Leaving the loop
- * without this call writes no result. A restart from its last checkpoint takes no step, unless it
- * changes a control that is the program's own. Collective. */
+ * without this call writes only the result, at mtn_finish. A restart from the last checkpoint takes
+ * no step, unless it changes a control that is the program's own. Collective. */
 MTN_API void mtn_run_end(mtn_run *run);
 
 /* Whether the state comes from --restart or --resume, so that the program can skip making its own.

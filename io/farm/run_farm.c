@@ -31,16 +31,9 @@ void mtn_farm_run(mtn_farm *farm) {
     mtn_farm_conclude(farm);
 }
 
-static bool is_kept(const mtn_run *run, const mtn_field *field) {
-    for (int k = 0; k < run->kept_count; k++)
-        if (run->kept[k].field == field)
-            return true;
-    return false;
-}
-
 static void keep_state(mtn_run *run, mtn_farm *farm) {
     for (mtn_field *field = farm->layout ? farm->layout->fields : NULL; field; field = field->next)
-        if (!is_kept(run, field))
+        if (!mtn_run_keeps(run, field))
             mtn_run_keep(run, field);
     mtn_run_keep_int(run, "task results", &farm->digest);
     if (!run->controls.checkpoint && !run->controls.restart)

@@ -174,6 +174,7 @@ void mtn_matrix_write(const char *path, mtn_matrix *matrix) {
 }
 
 void mtn_field_write_column(const char *path, const mtn_field *vector) {
+    mtn_field_note(vector, MTN_READ);
     if (!vector)
         return;
     mtn_context *ctx = vector->layout->ctx;

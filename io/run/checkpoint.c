@@ -15,7 +15,7 @@ typedef struct {
     char *program, *options, *contents, *inputs;
 } identity;
 
-static mtn_phrase describe_field(const mtn_field *field) {
+mtn_phrase mtn_describe_field(const mtn_field *field) {
     static const char *const types[] = {[MTN_DOUBLE] = "double",
                                         [MTN_FLOAT] = "float",
                                         [MTN_INT32] = "int32",
@@ -47,7 +47,7 @@ static identity identity_of(const mtn_run *run) {
             continue;
         char *shorter = contents;
         contents = item->field ? mtn_format(ctx, "%sfield \"%s\"=%s\n", shorter, item->name,
-                                            describe_field(item->field).text)
+                                            mtn_describe_field(item->field).text)
                                : mtn_format(ctx, "%sscalar \"%s\"=%s\n", shorter, item->name,
                                             item->type == MTN_DOUBLE ? "double" : "int64");
         mtn_free(ctx, shorter);
@@ -74,8 +74,8 @@ static uint64_t header_checksum(identity of, int64_t step) {
 
 /* Collective. */
 static uint64_t checksum_of(const mtn_kept *item) {
-    return item->field ? mtn_field_digest(1, &item->field)
-                       : XXH64(item->scalar, sizeof(int64_t), hash_text(item->name, 0));
+    return item->scalar ? XXH64(item->scalar, sizeof(int64_t), hash_text(item->name, 0))
+                        : mtn_field_checksum(item->field);
 }
 
 static void restore_field(mtn_h5_source *source, const char *name, mtn_field *field) {
@@ -85,9 +85,26 @@ static void restore_field(mtn_h5_source *source, const char *name, mtn_field *fi
     mtn_free(field->layout->ctx, dataset);
 }
 
+/* What a checkpoint holds: the kept items, and then the fields that were found. */
+typedef struct {
+    mtn_kept *first, *end;
+} items;
+
+static items items_of(const mtn_run *run) {
+    mtn_kept *first = mtn_alloc(run->ctx, run->kept_count + run->found_count, sizeof *first);
+    items all = {first, first};
+    for (int k = 0; first && k < run->kept_count; k++)
+        if (!run->kept[k].absent)
+            *all.end++ = run->kept[k];
+    for (int k = 0; first && k < run->found_count; k++)
+        if (run->found[k].fate >= MTN_SAVED)
+            *all.end++ = run->found[k].item;
+    return all;
+}
+
 /* Ids that come and go are stored once, under the name of the first field kept on them. */
-static bool brings_ids(const mtn_run *run, const mtn_kept *item) {
-    for (const mtn_kept *earlier = run->kept; item->field && earlier < item; earlier++)
+static bool brings_ids(items all, const mtn_kept *item) {
+    for (const mtn_kept *earlier = all.first; item->field && earlier < item; earlier++)
         if (earlier->field && earlier->field->layout == item->field->layout)
             return false;
     return item->field && item->field->layout->type->population;
@@ -153,8 +170,31 @@ static void save_history(const mtn_run *run, mtn_h5 *file) {
     mtn_h5_attribute(file, "/", "history", MTN_INT64, history_words(bookmarks), &past);
 }
 
-void mtn_checkpoint_save(const mtn_run *run, const char *path) {
+/* The list of the fields that were found, and the library's own numbers. */
+static void save_found(const mtn_run *run, mtn_h5 *file) {
     mtn_context *ctx = run->ctx;
+    int count = 0;
+    for (const mtn_kept_number *number = ctx->numbers; number; number = number->next)
+        count++;
+    char *list = mtn_found_list(run);
+    double *values = mtn_alloc(ctx, count, sizeof *values);
+    if (!values)
+        return;
+    for (int k = 0; k < count; k++)
+        values[k] = mtn_kept_number_at(ctx, k)->value;
+    const uint64_t checksum = XXH64(values, (size_t)count * sizeof *values, hash_text(list, 0));
+    mtn_h5_text(file, "/", "found", list);
+    if (count > 0)
+        mtn_h5_attribute(file, "/", "numbers", MTN_DOUBLE, count, values);
+    mtn_h5_attribute(file, "/", "found_checksum", MTN_INT64, 0, &checksum);
+    mtn_free(ctx, values);
+    mtn_free(ctx, list);
+}
+
+void mtn_checkpoint_save(mtn_run *run, const char *path) {
+    mtn_context *ctx = run->ctx;
+    mtn_found_judge(run);
+    const items all = items_of(run);
     const identity mine = identity_of(run);
     mtn_h5 *file = mtn_h5_create(ctx, path);
     uint64_t digest = header_checksum(mine, run->step);
@@ -165,8 +205,9 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
     mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
     mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
     save_history(run, file);
-    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
-        if (brings_ids(run, item))
+    save_found(run, file);
+    for (const mtn_kept *item = all.first; item < all.end; item++) {
+        if (brings_ids(all, item))
             save_ids(file, item->name, item->field->layout);
         if (item->field)
             mtn_write_in_id_order(file, "/fields", item->name, item->field);
@@ -174,9 +215,10 @@ void mtn_checkpoint_save(const mtn_run *run, const char *path) {
             save_scalar(ctx, file, item);
         const uint64_t checksum = checksum_of(item);
         mtn_h5_attribute(file, "/checksums", item->name, MTN_INT64, 0, &checksum);
-        digest += checksum;
+        digest += item < all.first + run->kept_count ? checksum : 0;
     }
     mtn_h5_commit(file, digest);
+    mtn_free(ctx, all.first);
     free_identity(ctx, mine);
 }
 
@@ -309,25 +351,59 @@ static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *sour
     verify(ctx, path, quoted.text, checksum, checksum_of(item));
 }
 
+/* Returns the list, or NULL for a checkpoint of release 1.0, which has none. */
+static char *restore_found(mtn_context *ctx, const char *path, mtn_h5_source *source) {
+    if (!mtn_h5_has(source, "/", "found") && !mtn_h5_has(source, "/", "found_checksum"))
+        return NULL;
+    char *list = mtn_h5_read_text(source, "/", "found");
+    const int count = (int)mtn_h5_attribute_size(source, "/", "numbers");
+    double *values = mtn_alloc(ctx, count, sizeof *values);
+    uint64_t checksum = 0;
+    if (count > 0 && values)
+        mtn_h5_read_attribute(source, "/", "numbers", MTN_DOUBLE, count, values);
+    if (!mtn_h5_read_attribute(source, "/", "found_checksum", MTN_INT64, 0, &checksum) || !values)
+        return NULL;
+    verify(ctx, path, "its list of found fields", checksum,
+           XXH64(values, (size_t)count * sizeof *values, hash_text(list, 0)));
+    for (int k = 0; k < count; k++) {
+        mtn_kept_number *number = mtn_kept_number_at(ctx, k);
+        if (number)
+            number->value = values[k];
+    }
+    mtn_free(ctx, values);
+    return list;
+}
+
 void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     mtn_h5_source *source = mtn_h5_open(ctx, path);
+    char *found = restore_found(ctx, path, source);
+    /* An optional field may be there as one that was found, which the contents do not list. */
     for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        item->absent = item->optional && !mtn_h5_has(source, "/checksums", item->name);
+        item->absent = item->optional && (!mtn_h5_has(source, "/checksums", item->name) ||
+                                          (found && find_value(found, item->name)));
     restore_header(run, path, source);
     restore_history(run, path, source);
+    for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
+        item->absent = item->absent && !mtn_h5_has(source, "/checksums", item->name);
+    if (found)
+        mtn_found_match(run, path, found);
+    const items all = items_of(run);
     /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar.
      */
     ctx->step = run->step;
-    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        if (!item->absent && brings_ids(run, item))
+    for (const mtn_kept *item = all.first; item < all.end; item++)
+        if (brings_ids(all, item) &&
+            (item < all.first + run->kept_count || mtn_h5_has(source, "/ids", item->name)))
             restore_ids(path, source, item->name, item->field->layout);
-    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
-        if (run->kept[k].scalar)
-            restore_item(ctx, path, source, &run->kept[k]);
-    for (int k = 0; k < run->kept_count && mtn_ok(ctx); k++)
-        if (run->kept[k].field && !run->kept[k].absent)
-            restore_item(ctx, path, source, &run->kept[k]);
+    for (const mtn_kept *item = all.first; item < all.end && mtn_ok(ctx); item++)
+        if (item->scalar)
+            restore_item(ctx, path, source, item);
+    for (const mtn_kept *item = all.first; item < all.end && mtn_ok(ctx); item++)
+        if (item->field)
+            restore_item(ctx, path, source, item);
+    mtn_free(ctx, all.first);
+    mtn_free(ctx, found);
     for (int k = 0; k < run->kept_count; k++)
         run->kept[k].absent = false;
     mtn_h5_close(source);

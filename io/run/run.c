@@ -22,13 +22,11 @@ static const double SLOW_DISK = 50e6;
 /* Steps without a change in the time, after which a run counts as stuck. */
 enum { STALLED_STEPS = 10000 };
 
-static void warn_if_abandoned(void *resource) {
-    mtn_run *run = resource;
+static void hide_progress(void *run) {
     mtn_progress_hide(run);
-    if (run->phase == MTN_RUN_GOING)
-        mtn_warn(run->ctx, "the program left its run unfinished, so there is no result; to end a "
-                           "run early, call mtn_run_end");
 }
+
+static void before_loss(mtn_context *ctx, const mtn_layout *layout, const mtn_field *field);
 
 mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     MTN_COLLECTIVE(ctx);
@@ -45,10 +43,12 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
                  "--every");
     mtn_run_take_default_checkpoint(ctx, &controls);
     mtn_run_choose_restart(ctx, &controls);
-    mtn_run *run = mtn_alloc_resource(ctx, sizeof *run, warn_if_abandoned);
+    mtn_run *run = mtn_alloc_resource(ctx, sizeof *run, hide_progress);
     if (!run)
         return NULL;
-    *run = (mtn_run){.ctx = ctx, .controls = controls, .steps = steps};
+    *run = (mtn_run){.ctx = ctx, .older = ctx->runs, .controls = controls, .steps = steps};
+    ctx->runs = run;
+    ctx->before_loss = before_loss;
     mtn_run_claim_paths(run);
     return run;
 }
@@ -61,7 +61,7 @@ static bool clock_has_ended(const mtn_run *run) {
     return run->clock && !(*run->clock < run->clock_end);
 }
 
-static bool at_the_end(const mtn_run *run) {
+bool mtn_run_at_the_end(const mtn_run *run) {
     return run->ended || run->step >= run->steps || clock_has_ended(run) ||
            mtn_digest_log_is_over(run->ctx, run->step);
 }
@@ -127,10 +127,7 @@ static void audit_if_due(const mtn_run *run) {
         mtn_run_audit(run);
 }
 
-static void finish(mtn_run *run) {
-    mtn_run_audit(run);
-    mtn_progress_hide(run);
-    write_state(run, snapshot_is_due(run), run->controls.checkpoint && !run->controls.by_default);
+static void conclude(mtn_run *run) {
     mtn_series_end(run);
     mtn_logs_end(run);
     if (run->tasks.owner)
@@ -141,6 +138,13 @@ static void finish(mtn_run *run) {
     if (run->controls.checkpoint && !mtn_trial_of(run->ctx).on)
         mtn_signals_set_mode(MTN_SIGNALS_GRACE);
     run->phase = MTN_RUN_OVER;
+}
+
+static void finish(mtn_run *run) {
+    mtn_run_audit(run);
+    mtn_progress_hide(run);
+    write_state(run, snapshot_is_due(run), run->controls.checkpoint && !run->controls.by_default);
+    conclude(run);
 }
 
 static void stop(mtn_run *run, int signal_number) {
@@ -188,7 +192,7 @@ static void restart(mtn_run *run) {
                  "start, so give more",
                  path, (long long)run->step, (long long)run->steps);
     mtn_note(ctx, "%s %s %lld of %s",
-             at_the_end(run) ? "the run had reached its end at" : "continuing from",
+             mtn_run_at_the_end(run) ? "the run had reached its end at" : "continuing from",
              mtn_run_unit(run), (long long)run->step, path);
     if (run->clock && *run->clock > run->clock_end)
         mtn_warn(ctx, "%s is at %s %g, already beyond the end at %g", path, run->clock_name,
@@ -210,8 +214,10 @@ static void begin(mtn_run *run) {
     if (run->controls.checkpoint)
         mtn_hold_file(run->ctx, run->controls.checkpoint);
     mtn_run_spare_checkpoint(run->ctx, &run->controls);
-    if (run->controls.checkpoint || run->controls.restart)
+    if (run->controls.checkpoint || run->controls.restart) {
         run->inputs = mtn_inputs_list(run->ctx);
+        mtn_found_begin(run);
+    }
     if (run->controls.restart)
         restart(run);
     run->snapshot_period = snapshot_period(run) - (run->controls.every_time > 0 && run->step == 0);
@@ -220,20 +226,20 @@ static void begin(mtn_run *run) {
     if (run->controls.restart && run->tasks.owner)
         run->tasks.after_restart(run->tasks.owner);
     mtn_digest_log_of(run->ctx)->runs_begun++;
-    if (!at_the_end(run))
+    if (!mtn_run_at_the_end(run))
         mtn_run_audit(run);
     const int signal_number = (int)mtn_all_max(run->ctx, mtn_run_signal(run));
-    if (signal_number && !at_the_end(run)) {
+    if (signal_number && !mtn_run_at_the_end(run)) {
         stop(run, signal_number);
         return;
     }
-    if (snapshot_is_due(run) && !at_the_end(run))
+    if (snapshot_is_due(run) && !mtn_run_at_the_end(run))
         write_state(run, true, false);
     else
         mtn_run_inspect(run);
     run->phase = MTN_RUN_GOING;
     mtn_progress_start(run);
-    if (at_the_end(run))
+    if (mtn_run_at_the_end(run))
         finish(run);
     else
         plan_batch(run, INFINITY);
@@ -250,7 +256,7 @@ static int compare_notes(mtn_run *run) {
 }
 
 static void end_batch(mtn_run *run) {
-    if (at_the_end(run)) {
+    if (mtn_run_at_the_end(run)) {
         finish(run);
         return;
     }
@@ -284,6 +290,47 @@ static void count_steps_taken(mtn_run *run) {
     run->under_way = 0;
 }
 
+/* The program has left the loop, perhaps in the middle of a step, so there is no checkpoint. Its
+ * variables, and whatever its hook uses, may be gone. */
+static void finish_left(mtn_run *run) {
+    mtn_context *ctx = run->ctx;
+    MTN_COLLECTIVE(ctx);
+    run->left = true;
+    mtn_progress_hide(run);
+    if (mtn_agree(ctx)) {
+        count_steps_taken(run);
+        ctx->step = run->step;
+        ctx->time = run->clock ? ctx->time : (double)run->step;
+        if (run->hook || (run->controls.checkpoint && !run->controls.by_default))
+            mtn_warn(ctx, "the program left its run, which ends without %s; call mtn_run_end first",
+                     run->hook ? "the hook of mtn_run_before_write" : "a last checkpoint");
+        mtn_run_inspect(run);
+        if (ctx->result_round >= run->step_round) /* a later run's, or the program's own */
+            run->output_count = 0;
+        conclude(run);
+    }
+    run->phase = MTN_RUN_OVER;
+}
+
+static bool keeps_part_of(const mtn_run *run, const mtn_layout *layout) {
+    for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++) {
+        const mtn_layout *own = item->field ? item->field->layout : NULL;
+        if (own && (own == layout || (own->container && own->container == layout->container)))
+            return true;
+    }
+    return false;
+}
+
+static void before_loss(mtn_context *ctx, const mtn_layout *layout, const mtn_field *field) {
+    for (mtn_run *run = ctx->runs; run; run = run->older) {
+        if (field)
+            mtn_found_forget(run, field);
+        if (run->phase == MTN_RUN_GOING && !run->left &&
+            (field ? mtn_run_keeps(run, field) : !layout || keeps_part_of(run, layout)))
+            finish_left(run);
+    }
+}
+
 static void watch_the_clock(mtn_run *run) {
     if (*run->clock > run->clock_most) {
         run->clock_most = *run->clock;
@@ -298,6 +345,10 @@ static void watch_the_clock(mtn_run *run) {
 }
 
 static int64_t hand_out(mtn_run *run, int64_t most) {
+    if (run->left)
+        mtn_fail(
+            run->ctx, MTN_FAILED,
+            "a field that the run tracks or keeps was destroyed; destroy it after the last step");
     if (run->phase == MTN_RUN_OVER)
         return 0;
     count_steps_taken(run);
@@ -314,6 +365,7 @@ static int64_t hand_out(mtn_run *run, int64_t most) {
         return 0;
     }
     tell_loops_the_step(run);
+    run->step_round = run->ctx->run_round;
     return run->under_way = mtn_min(run->clock ? 1 : most, run->batch_end - run->step);
 }
 
@@ -344,6 +396,8 @@ void mtn_run_end(mtn_run *run) {
 }
 
 bool mtn_run_restarted(const mtn_run *run) {
+    if (run && !run->has_begun)
+        ((mtn_run *)run)->may_skip_set_up = true;
     return run && run->controls.restart;
 }
 

@@ -25,6 +25,17 @@ typedef struct {
     bool optional, absent; /* the checkpoint of a restart may lack it; and does */
 } mtn_kept;
 
+/* What a checkpoint does with a field that is not kept. The last is for a constant, which a restart
+ * takes only if the program has left it all zeros. */
+typedef enum { MTN_AS_SET_UP, MTN_LEFT_OUT, MTN_SAVED, MTN_SAVED_FOR_BLANK } mtn_fate;
+
+typedef struct {
+    mtn_kept item; /* whose field is NULL once it is destroyed */
+    uint64_t name_hash, set_up_digest;
+    bool from_set_up;
+    mtn_fate fate; /* in the checkpoint that is being saved or restored */
+} mtn_found;
+
 /* Seconds. Decisions rest on their largest values over the ranks, so that all decide alike. */
 typedef struct {
     double now;        /* since the program started */
@@ -70,6 +81,7 @@ typedef struct {
 
 struct mtn_run {
     mtn_context *ctx;
+    mtn_run *older; /* of the same context */
     mtn_run_controls controls;
     enum { MTN_RUN_OPEN, MTN_RUN_GOING, MTN_RUN_OVER } phase;
     bool has_begun; /* its step is known, and its files are ready */
@@ -77,6 +89,11 @@ struct mtn_run {
     int kept_count, output_count;
     mtn_kept *kept;
     mtn_run_output *outputs; /* in the order of their first fields */
+    int found_count;
+    mtn_found *found;     /* only with a checkpoint or a restart */
+    bool may_skip_set_up; /* the program has asked whether it restarts */
+    int64_t step_round;   /* the context's, when steps were last handed out */
+    bool left;            /* by the program, without mtn_run_end */
     mtn_run_hook *hook;
     void *user;
     const char *inputs; /* as they were at the start; NULL without checkpoints */
@@ -139,6 +156,7 @@ static inline bool mtn_same_line(const char *a, const char *b) {
 }
 
 /* run.c */
+bool mtn_run_at_the_end(const mtn_run *run);
 double mtn_run_seconds_left(const mtn_run *run);     /* until the checkpoint must begin */
 int64_t mtn_run_steps_until_due(const mtn_run *run); /* a write, an audit or the end */
 
@@ -194,6 +212,15 @@ bool mtn_run_still_open(const mtn_run *run, const char *call);
 void mtn_run_inspect(mtn_run *run);     /* fails if a kept value is not finite. Collective */
 void mtn_run_audit(const mtn_run *run); /* notes the digests, under an audit. Collective */
 double mtn_run_state_bytes(const mtn_run *run);
+bool mtn_run_keeps(const mtn_run *run, const mtn_field *field);
+
+/* found.c. Beginning, judging and matching are collective, and the last two set the fates: from the
+ * steps so far, or from the list of a checkpoint, which has lines of "name=fate, size". */
+void mtn_found_begin(mtn_run *run);
+void mtn_found_judge(mtn_run *run);
+void mtn_found_match(mtn_run *run, const char *path, const char *list);
+char *mtn_found_list(const mtn_run *run);
+void mtn_found_forget(mtn_run *run, const mtn_field *field);
 
 /* progress.c */
 void mtn_progress_start(mtn_run *run);
@@ -204,8 +231,9 @@ void mtn_progress_hide(mtn_run *run);
 int64_t mtn_trial_steps_allowed(const mtn_run *run, double step_seconds);
 bool mtn_trial_is_over(mtn_run *run);
 
-/* checkpoint.c. Both are collective. */
-void mtn_checkpoint_save(const mtn_run *run, const char *path);
+/* checkpoint.c. The last two are collective. */
+mtn_phrase mtn_describe_field(const mtn_field *field);
+void mtn_checkpoint_save(mtn_run *run, const char *path);
 void mtn_checkpoint_restore(mtn_run *run, const char *path);
 
 #endif

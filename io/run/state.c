@@ -35,6 +35,13 @@ static bool keep(mtn_run *run, const char *call, mtn_kept item) {
     return true;
 }
 
+bool mtn_run_keeps(const mtn_run *run, const mtn_field *field) {
+    for (int k = 0; k < run->kept_count; k++)
+        if (run->kept[k].field == field)
+            return true;
+    return false;
+}
+
 static bool on_one_container(const mtn_field *a, const mtn_field *b) {
     return a->layout->container == b->layout->container;
 }
@@ -155,7 +162,8 @@ void mtn_run_inspect(mtn_run *run) {
                      item->name, place.text, suspect_steps(run).text);
     }
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        if (item->scalar && item->type == MTN_DOUBLE && !isfinite(*(double *)item->scalar))
+        if (item->scalar && !run->left && item->type == MTN_DOUBLE &&
+            !isfinite(*(double *)item->scalar))
             mtn_fail(ctx, MTN_FAILED, "\"%s\" is not finite; it went wrong %s", item->name,
                      suspect_steps(run).text);
     run->finite_step = run->step;
@@ -168,6 +176,9 @@ double mtn_run_state_bytes(const mtn_run *run) {
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
         if (item->field)
             bytes += (double)item->field->layout->total * (double)item->field->entry_size;
+    for (const mtn_found *one = run->found; one < run->found + run->found_count; one++)
+        if (one->item.field)
+            bytes += (double)one->item.field->layout->total * (double)one->item.field->entry_size;
     return bytes;
 }
 

@@ -113,6 +113,14 @@ static void note_writes(const mtn_loop *loop, int steps) {
     }
 }
 
+static void note_accesses(const mtn_loop *loop) {
+    mtn_field_note(loop->mask, MTN_READ);
+    for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++)
+        mtn_field_note(use->field, use->read                     ? MTN_READ
+                                   : use->written && !loop->mask ? MTN_OVERWRITTEN
+                                                                 : MTN_PERHAPS_READ);
+}
+
 /* Takes some of the steps that are left, and returns how many. Only the last step is reduced, and
  * it goes alone, so that no point is counted twice. */
 static int take_steps(mtn_loop *loop, int64_t left) {
@@ -160,6 +168,8 @@ void mtn_loop_iterate(mtn_loop *loop, int64_t steps) {
     if (loop->run_round != ctx->run_round)
         loop->step = ctx->step;
     loop->run_round = ctx->run_round;
+    if (steps > 0)
+        note_accesses(loop);
     while (steps > 0 && mtn_ok(ctx))
         steps -= take_steps(loop, steps);
 }

@@ -35,6 +35,7 @@ static bool check_field(mtn_stream *stream, const mtn_stream_side *side, const m
 }
 
 void mtn_stream_send_field(mtn_stream *stream, const mtn_field *field) {
+    mtn_field_note(field, MTN_READ);
     if (!stream || !check_field(stream, &stream->from, field))
         return;
     MTN_COLLECTIVE(stream->ctx);

@@ -213,6 +213,7 @@ static void round_into(const mtn_accumulator *accumulator, double *values) {
 }
 
 void mtn_accumulator_flush(mtn_accumulator *accumulator, mtn_field *field) {
+    mtn_field_note(field, MTN_PERHAPS_READ);
     mtn_context *ctx = accumulator ? accumulator->ctx : NULL;
     MTN_COLLECTIVE(ctx);
     if (!accumulator || !mtn_ok(ctx))

@@ -142,6 +142,7 @@ static void check_fields(const mtn_transfer *transfer, int end, mtn_field *const
                      "field \"%s\" differs in type or components from the transfer's `entries[%d]`",
                      field->name, k);
         mtn_field_mark(field, NULL);
+        mtn_field_note(field, MTN_PERHAPS_READ);
     }
 }
 

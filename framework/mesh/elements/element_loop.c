@@ -186,6 +186,7 @@ static void sweep_assembly(mtn_loop *loop, int steps) {
     if (job->matrix && mtn_matrix_usable(job->matrix, loop->call))
         mtn_matrix_unconstrain(job->matrix);
     mtn_loop_sweep_batches(loop, assemble_rows);
+    mtn_field_note(job->vector, MTN_READ);
     mtn_field_changed(job->vector);
 }
 

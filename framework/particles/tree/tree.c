@@ -116,6 +116,8 @@ void mtn_tree_evaluate(mtn_tree *tree) {
     tree->interactions = 0;
     if (!mtn_particles_check_positions(tree->particles) || tree->layout->total == 0)
         return;
+    for (int k = 0; k < tree->desc.source_count; k++)
+        mtn_field_note(tree->desc.sources[k], MTN_READ);
     mtn_tree_make_top(tree);
     mtn_tree_build(tree);
     mtn_tree_send_essential(tree);

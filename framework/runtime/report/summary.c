@@ -63,6 +63,7 @@ void mtn_report_digest(mtn_context *ctx, uint64_t digest) {
 }
 
 void mtn_report_result(mtn_context *ctx, uint64_t digest) {
+    ctx->result_round = ctx->run_round;
     mtn_report_digest(ctx, digest);
     if (mtn_ok(ctx) && mtn_is_team(ctx) && ctx->rank == 0 && mtn_output_path(ctx))
         ctx->job->team_wrote_output = true;

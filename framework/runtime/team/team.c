@@ -177,11 +177,14 @@ void mtn_team_destroy(mtn_context *ctx) {
     MTN_COLLECTIVE(ctx);
     if (ctx && !mtn_is_team(ctx))
         mtn_fail(ctx, MTN_FAILED, "mtn_team_destroy needs a team; mtn_finish ends the program");
+    if (ctx)
+        mtn_before_loss(ctx, NULL, NULL);
     if (!ctx || !mtn_agree(ctx))
         return;
     mtn_team *team = (mtn_team *)ctx;
     team->idle = true;
     mtn_roster_destroy(team->roster);
+    mtn_kept_numbers_free(ctx);
     mtn_free(ctx, ctx->merger);
     mtn_free(ctx, ctx->network);
     mtn_free(ctx, ctx->envelopes);

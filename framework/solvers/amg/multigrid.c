@@ -64,6 +64,7 @@ static void borrow_matrix(mtn_level *level, mtn_matrix *matrix) {
 static void copy_positions(mtn_level *level, const mtn_matrix *matrix,
                            const mtn_field *coordinates) {
     level->positions = mtn_alloc(level->ctx, level->nodes->owned, sizeof *level->positions);
+    mtn_field_note(coordinates, MTN_READ);
     const double *given = coordinates->data;
     if (!level->positions)
         return;

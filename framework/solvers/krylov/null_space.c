@@ -5,6 +5,14 @@
 /* A sum that should be zero may keep this part of its terms, from their rounding. */
 static const double CANCELLED = 1e-12;
 
+/* A load is often a small difference of terms that the solver never sees, such as a net charge, so
+ * it may keep more. One that dies away keeps the rounding that it had when it was largest. */
+static const double OF_LARGEST_LOAD = 1e-10;
+
+/* The tolerance says how many digits of a load are trusted. Its sum may lose two more, and so up to
+ * half of all. */
+static const double HALF_THE_DIGITS = 1e-8;
+
 typedef struct {
     double *vector, mean;
 } shift;
@@ -33,7 +41,13 @@ void mtn_solver_remove_mean(const mtn_solver *solver, double *vector) {
 
 bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size) {
     const double unknowns = (double)solver->system->layout->total;
-    return fabs(mean_of(solver, load)) * sqrt(unknowns) <= CANCELLED * size;
+    double *largest = &solver->largest_load->value;
+    const double allowed = fmax(OF_LARGEST_LOAD * fmax(size, *largest),
+                                fmin(100 * solver->settings.tolerance, HALF_THE_DIGITS) * size);
+    const bool balances = fabs(mean_of(solver, load)) * sqrt(unknowns) <= allowed;
+    if (balances && isfinite(size))
+        *largest = fmax(*largest, size);
+    return balances;
 }
 
 static void set_constant(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {

@@ -195,6 +195,8 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     MTN_PHASE(solver->ctx, "solve");
     if (!mtn_vectors_fit(solver->system->layout, solver->system->components, x, b, __func__, "b"))
         return false;
+    mtn_field_note(b, MTN_READ);
+    mtn_field_note(x, MTN_PERHAPS_READ);
     solver->iterations = 0;
     solver->outcome = solve(solver, b, x);
     const bool converged =

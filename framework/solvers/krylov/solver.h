@@ -23,6 +23,8 @@ struct mtn_solver {
     mtn_field *residual, *direction, *image; /* r, p and A p */
     mtn_field *spare;                        /* for GMRES, or NULL */
 
+    mtn_kept_number *largest_load; /* that has balanced; NULL without a constant null space */
+
     int64_t iterations;
     double load_size, relative_residual;
     mtn_outcome outcome;

@@ -59,11 +59,14 @@ void mtn_matrix_gather(const mtn_matrix *matrix, size_t size, const void *by_slo
 }
 
 mtn_field *mtn_matrix_twin(mtn_matrix *matrix, mtn_twin_role role, mtn_field *field, bool read) {
+    if (read)
+        mtn_field_note(field, MTN_READ);
     if (!matrix->node_of)
         return field;
     mtn_field **twin = &matrix->twins[role];
     if (!*twin)
-        *twin = mtn_field_create(matrix->nodes, "copy", field->entry.type, field->entry.components);
+        *twin = mtn_field_delist(
+            mtn_field_create(matrix->nodes, "copy", field->entry.type, field->entry.components));
     if (!*twin)
         return field; /* on which nothing works after the error */
     if (read)

@@ -27,6 +27,7 @@ static void call_back(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *d
 
 static void copy_diagonal(mtn_solver *solver) {
     const mtn_field *diagonal = ((callback_operator *)solver->system)->given.diagonal;
+    mtn_field_note(diagonal, MTN_READ);
     memcpy(solver->diagonal, diagonal->data,
            (size_t)diagonal->layout->slots * diagonal->entry_size);
 }

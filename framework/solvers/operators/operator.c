@@ -21,6 +21,7 @@ bool mtn_operator_usable(const mtn_operator *op, const char *call) {
 }
 
 void mtn_operator_apply(mtn_operator *op, mtn_field *x, mtn_field *y) {
+    mtn_field_note(x, MTN_READ);
     if (!mtn_operator_usable(op, __func__))
         return;
     MTN_COLLECTIVE(op->ctx);

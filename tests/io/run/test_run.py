@@ -61,9 +61,9 @@ def test_a_run_ends_on_its_time_and_derives_fields_before_every_write():
             np.testing.assert_array_equal(file[wave.replace("wave", "twice")], 2 * file[wave][...])
 
 
-def test_ending_early_gives_the_result_of_that_step_and_leaving_gives_a_warning():
+def test_ending_early_gives_the_result_of_that_step_and_leaving_warns_of_the_hook():
     assert "mtn_run_end" in run(TIMED, "--event", "leave").stderr
-    assert not files()
+    assert files() == ["program_run.vtkhdf"]
     assert summary(TIMED, "--event", "end")["digest"] == summary(TIMED, "--time", 1.25)["digest"]
 
 
