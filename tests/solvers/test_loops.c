@@ -90,6 +90,7 @@ static void assembled_vector_is_a_product(void **state) {
         load[slot] = at[3 * slot] == 0 || at[3 * slot] == COUNT ? 1.75 : 3.5;
     assert_true(mtn_solver_solve(mtn_loop_solver(loop, NULL), b, x));
     assert_true(mtn_field_min(x) > 7 - 1e-8 && mtn_field_max(x) < 7 + 1e-8);
+    assert_ok(*state);
 
     mtn_loop_assembles(loop, mtn_mesh_matrix(mesh, 1), b);
     assert_null(mtn_loop_operator(loop));
