@@ -16,9 +16,9 @@ STATUSES = {0: "Done.", 1: "The run failed.", 2: "Bad usage or input.",
 # The headers in reading order. A header that is missing here is an error.
 TOPICS = {
     "Programs": "base context options yaml report run",
-    "Values": "field tally random files raster",
+    "Values": "field algebra tally transfer random files raster",
     "Grids": "grid loop",
-    "Meshes and solvers": "mesh cells assembly partition sparse",
+    "Meshes and solvers": "mesh cells assembly partition sparse operator lu",
     "Particles": "particles tree lanes",
     "Matrices and farms": "dense farm",
     "Communication": "exchange team roster collectives stream interop"}
