@@ -10,7 +10,7 @@
 #include <time.h>
 
 /* A rank with few items has them all checked, as far as the time allows. */
-enum { FEW_ITEMS = 1024, SAMPLE = 64, LEAST_SAMPLE = 16, SMALL_ARRAY = 1 << 14 };
+enum { FEW_ITEMS = 1024, SAMPLE = 64, LEAST_SAMPLE = 16, SMALL_ARRAY = 1 << 12 };
 static const double SECONDS_FOR_FEW = 2e-3, SECONDS_FOR_SAMPLE = 3e-4, LONGEST_CHECK = 1e-2;
 
 enum { NOISY_TRIALS = 16, MOST_FALSE_ALARMS = 4 };
@@ -252,6 +252,10 @@ static uint8_t *list_chosen(const mtn_loop *loop) {
 }
 
 void mtn_loop_check(mtn_loop *loop) {
+    /* The check may be the first to write an output, and has only one thread. */
+    for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++)
+        if (use->written && loop->runs == 0)
+            mtn_layout_touch(use->field->layout, mtn_use_array(use, 1), use->field->entry_size);
     MTN_PHASE(loop->ctx, "check");
     examination job = {mtn_stage_open(loop), .record = record_of(loop)};
     if (!job.stage.watch->repeatable)

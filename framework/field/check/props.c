@@ -40,8 +40,6 @@ static void add_use(mtn_stage *stage, const mtn_use *use) {
         add_prop(stage, in);
     if (use->written)
         add_prop(stage, out);
-    if (use->written && stage->loop->runs == 0)
-        mtn_layout_touch(out.layout, out.array, out.size);
 }
 
 /* Whether the ghosts are as their owners, because they were fetched and nothing has changed since.
