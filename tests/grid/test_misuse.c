@@ -129,6 +129,8 @@ static void calls_after_an_error_do_nothing(void **state) {
 }
 
 static void give_up_at_one_point(const mtn_box *box, void *ctx) {
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = 0;
     if (box->step == 20 && box->first[0] == 0 && box->first[1] == 0)
         mtn_fail(ctx, MTN_FAILED, "negative depth");
 }

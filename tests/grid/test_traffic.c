@@ -1,5 +1,6 @@
 /* A loop exchanges only the halos that it needs, and in as few messages as it can. */
 #include "exchange/channel.h"
+#include "loop/loop.h"
 #include "parallel.h"
 
 enum { WIDTH = 64, ROWS_A_RANK = 16 };
@@ -32,6 +33,7 @@ static mtn_grid *strips(mtn_context *ctx) {
 static void expect_traffic(mtn_context *ctx, mtn_loop *loop, int steps, int wanted_exchanges,
                            int rows_each_way) {
     exchanges = bytes_sent = 0;
+    loop->checked = false; /* the kernel sets nothing */
     mtn_loop_iterate(loop, steps);
     assert_ok(ctx);
     assert_int_equal(exchanges, wanted_exchanges);

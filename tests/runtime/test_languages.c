@@ -69,7 +69,9 @@ static void fail_in_a_corner(const mtn_box *box, void *user) {
     (void)user;
     MTN_FOR_CELLS_AT(box, c, i, j, k)
         if (i == 299 && j == 299)
-            mtn_kernel_fail(PERCENTS);
+            mtn_kernel_fail(PERCENTS); /* and its output is left unset */
+        else
+            box->out[0][c] = 0;
 }
 
 static void fail_range(int64_t first, int64_t end, int thread, void *user) {

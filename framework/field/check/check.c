@@ -78,7 +78,10 @@ static mtn_kernel_run rehearse(mtn_stage *stage, mtn_disguise disguise) {
  * it uses one to no effect, as a limiter does on uniform data, other data are tried. */
 static void judge_repeatable(examination *job) {
     mtn_stage *stage = &job->stage;
-    const mtn_kernel_run plain = rehearse(stage, PLAIN), hidden = rehearse(stage, HIDDEN);
+    const mtn_kernel_run plain = rehearse(stage, PLAIN);
+    if (plain.failed)
+        return; /* the sweep lets it say why */
+    const mtn_kernel_run hidden = rehearse(stage, HIDDEN);
     if (hidden.hash != plain.hash)
         mtn_blame_read(stage, 0);
     if (!hidden.invalid || (job->false_alarms >= MOST_FALSE_ALARMS && plain.invalid))
@@ -117,7 +120,7 @@ static void judge_once(examination *job, int64_t turn) {
     }
     const bool alarm = trial.invalid && !record->raises_invalid;
     bool guilty = trial.mark >= 0;
-    if (!guilty && (trial.failed || (alarm && !stage->loop->undeclared))) {
+    if (trial.failed || (!guilty && alarm && !stage->loop->undeclared)) {
         mtn_stage_undo(stage);
         const mtn_kernel_run plain = mtn_stage_run(stage, PLAIN);
         record->raises_invalid |= plain.invalid;
