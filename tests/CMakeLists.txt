@@ -45,6 +45,7 @@ foreach(source ${sources})
     set(settings ${environment} MUNTIN_THREADS=${CMAKE_MATCH_2})
     if(layout STREQUAL 7x1)
       list(APPEND settings MPIR_CVAR_NUM_CLIQUES=2) # MPICH then sees two nodes
+      set_tests_properties(${name}.${layout} PROPERTIES LABELS slow)
     endif()
     set_tests_properties(${name}.${layout} PROPERTIES ENVIRONMENT "${settings}" TIMEOUT 180)
   endforeach()
@@ -120,3 +121,9 @@ foreach(source ${sources})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 500
                                           SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+
+# Like the C tests on seven ranks, these are left to `.ci/run slow`, unless they are asked for.
+set_tests_properties(
+  apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_snapshots apps.nbody_tree
+  install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
+  tools.verify PROPERTIES LABELS slow)

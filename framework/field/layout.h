@@ -5,7 +5,6 @@
 #include "array.h"
 #include "block_cyclic.h"
 #include "container.h"
-#include "lifetime.h"
 #include "router.h"
 #include <muntin/field.h>
 
@@ -48,6 +47,23 @@ struct mtn_layout {
     mtn_field *fields;  /* linked by `next`, oldest first */
 };
 
+typedef enum {
+    MTN_READ,
+    MTN_OVERWRITTEN, /* every owned value, whatever it was */
+    MTN_PERHAPS_READ,
+    MTN_LENT /* it may be read at any later time; the only kind that any thread may note */
+} mtn_access;
+
+/* What a run must know of a field: whether a step reads what an earlier one wrote. */
+typedef struct {
+    mtn_field *newer;       /* in the context's list */
+    int64_t written_round;  /* the last of the run's rounds in which it was overwritten */
+    int64_t overwrites;     /* such rounds so far */
+    bool handed_on;         /* a round has read it before it overwrote it */
+    _Atomic bool unwatched; /* it has been lent on this rank */
+    _Atomic bool not_saved; /* by the checkpoint of a restart, nor overwritten since */
+} mtn_lifetime;
+
 struct mtn_field {
     uint64_t id; /* the same on all ranks */
     mtn_layout *layout;
@@ -75,6 +91,14 @@ struct mtn_field {
 /* An array for the field's values, with its layout's margins. */
 void *mtn_field_new_array(const mtn_field *field);
 void mtn_field_free_array(const mtn_field *field, void *array);
+
+/* lifetime.c. The context lists the fields that may hold the program's state, oldest first. The
+ * second takes one of the library's work fields off that list, and returns it. */
+void mtn_field_enlist(mtn_field *field);
+mtn_field *mtn_field_delist(mtn_field *field);
+
+/* Whatever reads a program's field must say so, or a checkpoint may take it for scratch. */
+void mtn_field_note(const mtn_field *field, mtn_access access);
 
 /* freshness.c. Every rank calls the first when a loop fetches a halo, and the second when anything
  * else has. */

@@ -36,7 +36,7 @@ struct mtn_context {
     struct mtn_envelope *envelopes; /* made by the first step */
 
     /* For runs, which the layers below cannot see. */
-    struct mtn_field *fields; /* see lifetime.h */
+    struct mtn_field *fields; /* see lifetime.c */
     struct mtn_kept_number *numbers;
     struct mtn_run *runs;
     int64_t result_round; /* in which a result was last written */
