@@ -3,7 +3,7 @@
 #ifndef MTN_COARSEN_H
 #define MTN_COARSEN_H
 
-#include "build/piece.h"
+#include "construct/piece.h"
 #include "scotch_cut.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Creates and destroys meshes. */
-#include "build/input.h"
+#include "construct/input.h"
 #include "volumes/faces.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef MTN_STORE_H
 #define MTN_STORE_H
 
-#include "build/piece.h"
+#include "construct/piece.h"
 
 enum { MTN_GHOST_CELLS = 4, MTN_HELD_PIECES };
 

@@ -1,7 +1,7 @@
 /* Uniform refinement, against the geometry of Gmsh's reference cells. */
 #include "shared_model.h"
 
-#include "build/piece.h"
+#include "construct/piece.h"
 #include <math.h>
 #include <string.h>
 

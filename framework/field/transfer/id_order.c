@@ -161,9 +161,10 @@ static void rearrange(const mtn_layout *layout, transfer job) {
 /* Where ids were removed, the place of an id among those that are left stands in for it. */
 static void rearrange_closing_gaps(const mtn_layout *layout, transfer job) {
     mtn_layout closed = *layout;
-    MTN_SCRATCH int64_t *places = NULL;
-    if (layout->type->population && layout->total != layout->id_end) {
-        closed.ids = places = mtn_layout_sum_below(layout, NULL);
+    const bool gaps = layout->type->population && layout->total != layout->id_end;
+    MTN_SCRATCH int64_t *places = gaps ? mtn_layout_sum_below(layout, NULL) : NULL;
+    if (gaps) {
+        closed.ids = places;
         closed.id_end = layout->total;
     }
     rearrange(&closed, job);

@@ -2,7 +2,7 @@
  * new mesh, whose creation shares them out evenly. */
 #include "refine.h"
 
-#include "build/node_lookup.h"
+#include "construct/node_lookup.h"
 #include <string.h>
 
 /* Elements of one shape and the same groups, which are cut alike. */

@@ -3,7 +3,7 @@
 #ifndef MTN_REFINE_H
 #define MTN_REFINE_H
 
-#include "build/piece.h"
+#include "construct/piece.h"
 
 /* A hex27 has the most: 5^3 points, and 8 children of 27 nodes. */
 enum { MTN_MOST_POINTS = 125, MTN_MOST_CHILD_NODES = 8 * MTN_MOST_ELEMENT_NODES };

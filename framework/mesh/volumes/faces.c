@@ -1,8 +1,8 @@
 /* Gives a mesh faces: measures its cells, and joins those that share a side. */
 #include "faces.h"
 
-#include "build/node_lookup.h"
-#include "build/piece.h"
+#include "construct/node_lookup.h"
+#include "construct/piece.h"
 #include "sides.h"
 
 enum { FLAT, CROWDED, FOLDED, FAULT_COUNT };
