@@ -3,7 +3,7 @@
 #include "process.h"
 #include <malloc.h>
 
-enum { ITEMS = 8, ROUNDS = 16, ATTEMPTS = 4 };
+enum { ITEMS = 8, ROUNDS = 16, ATTEMPTS = 24 };
 static const mtn_entry REAL = {MTN_DOUBLE, 1};
 
 /* One id on each rank, and the next rank's as a ghost. */
