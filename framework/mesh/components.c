@@ -21,6 +21,15 @@ static int64_t flatten_sets(const mtn_layout *layout, int32_t *parents) {
     return count;
 }
 
+void mtn_connected_components(int32_t count, int64_t edges, const int32_t *ends, int32_t *labels) {
+    for (int32_t item = 0; item < count; item++)
+        labels[item] = item;
+    for (int64_t edge = 0; edge < edges; edge++)
+        mtn_join_sets(labels, ends[2 * edge], ends[2 * edge + 1]);
+    for (int32_t item = 0; item < count; item++)
+        labels[item] = labels[labels[item]];
+}
+
 static void join_nodes(const mtn_mesh *mesh, int32_t *parents) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
 #pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))

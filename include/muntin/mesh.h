@@ -132,6 +132,12 @@ MTN_API int64_t mtn_mesh_bodies(mtn_mesh *mesh, mtn_field *body);
  * the cells to each part's least cell id. Parts may still share nodes or edges. Collective. */
 MTN_API int64_t mtn_mesh_parts(mtn_mesh *mesh, mtn_field *part);
 
+/* The same for a graph that this rank alone holds, such as that of the parts and their joints: sets
+ * labels[i] to the least of the `count` items that edges join item i to. `ends` has two items for
+ * each edge. */
+MTN_API void mtn_connected_components(int32_t count, int64_t edges, const int32_t *ends,
+                                      int32_t *labels);
+
 /* A cell that an outer side of another part lies on or in. */
 typedef struct {
     int64_t cell;     /* the slot of an owned cell */

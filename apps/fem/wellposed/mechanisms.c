@@ -15,8 +15,7 @@ enum { MOST_LINKED_PARTS = 64 };
 typedef struct {
     int64_t label;
     fem_span held;
-    int64_t cluster; /* the least of the loose parts that it is joined to */
-    int column;      /* of its motion among those of its cluster */
+    int column; /* of its motion among those of its cluster */
 } part;
 
 typedef struct {
@@ -24,6 +23,7 @@ typedef struct {
     int64_t part_count, joint_count;
     part *parts;
     fem_restraint *joints; /* between positions in `parts` */
+    int32_t *clusters;     /* by part: the least of the loose parts that it is joined to */
 } linkage;
 
 /* Twice, as once leaves rounding errors that later rows would build on. Returns the length left. */
@@ -70,9 +70,9 @@ static int by_label(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static part new_part(int64_t label, int64_t position, int dimension) {
+static part new_part(int64_t label, int dimension) {
     static const double out_of_plane[][FEM_MOTIONS] = {{0, 0, 1}, {0, 0, 0, 1}, {0, 0, 0, 0, 1}};
-    part made = {.label = label, .cluster = position};
+    part made = {.label = label};
     for (int i = 0; dimension == 2 && i < 3; i++)
         fem_span_add(&made.held, out_of_plane[i]);
     return made;
@@ -84,13 +84,11 @@ static linkage link_parts(mtn_context *ctx, int dimension, int64_t count,
     int64_t part_count = 0;
     for (int64_t i = 0; i < count; i++)
         part_count += i == 0 || restraints[i].part != restraints[i - 1].part;
-    linkage all = {ctx, 0, 0, mtn_alloc(ctx, part_count, sizeof(part)), restraints};
+    linkage all = {ctx, 0, 0, mtn_alloc(ctx, part_count, sizeof(part)), restraints, NULL};
     for (int64_t i = 0; all.parts && i < count; i++) {
         fem_restraint next = restraints[i];
-        if (i == 0 || next.part != all.parts[all.part_count - 1].label) {
-            all.parts[all.part_count] = new_part(next.part, all.part_count, dimension);
-            all.part_count++;
-        }
+        if (i == 0 || next.part != all.parts[all.part_count - 1].label)
+            all.parts[all.part_count++] = new_part(next.part, dimension);
         next.part = all.part_count - 1;
         if (next.other < 0)
             fem_span_add(&all.parts[next.part].held, next.row);
@@ -117,18 +115,18 @@ static void spread_ground(const linkage *all) {
     }
 }
 
-static void find_clusters(const linkage *all) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (const fem_restraint *joint = all->joints; joint < all->joints + all->joint_count;
-             joint++) {
-            part *a = &all->parts[joint->part], *b = &all->parts[joint->other];
-            if (is_grounded(a) || is_grounded(b) || a->cluster == b->cluster)
-                continue;
-            a->cluster = b->cluster = a->cluster < b->cluster ? a->cluster : b->cluster;
-            changed = true;
+static void find_clusters(linkage *all) {
+    int32_t *ends = mtn_alloc(all->ctx, 2 * all->joint_count, sizeof *ends), *end = ends;
+    all->clusters = mtn_alloc(all->ctx, all->part_count, sizeof *all->clusters);
+    if (!ends || !all->clusters)
+        return;
+    for (const fem_restraint *joint = all->joints; joint < all->joints + all->joint_count; joint++)
+        if (!is_grounded(&all->parts[joint->part]) && !is_grounded(&all->parts[joint->other])) {
+            *end++ = (int32_t)joint->part;
+            *end++ = (int32_t)joint->other;
         }
-    }
+    mtn_connected_components((int32_t)all->part_count, (end - ends) / 2, ends, all->clusters);
+    mtn_free(all->ctx, ends);
 }
 
 /* All the restraints on one cluster, over the motions of all its parts. */
@@ -156,24 +154,23 @@ static void restrain(restraint_basis *basis, const double *row, const part *a, c
 static restraint_basis restrain_cluster(const linkage *all, int64_t cluster) {
     int64_t members = 0;
     for (int64_t p = cluster; p < all->part_count; p++)
-        members += all->parts[p].cluster == cluster;
+        members += all->clusters[p] == cluster;
     const bool apart = members <= MOST_LINKED_PARTS;
     restraint_basis basis = {.size = FEM_MOTIONS * (apart ? (int)members : 1)};
     basis.rows = mtn_alloc(all->ctx, (int64_t)(basis.size + 1) * basis.size, sizeof(double));
     int column = 0;
     for (part *next = &all->parts[cluster]; basis.rows && next < all->parts + all->part_count;
          next++)
-        if (next->cluster == cluster) {
+        if (all->clusters[next - all->parts] == cluster) {
             next->column = column;
             column += apart ? FEM_MOTIONS : 0;
             for (ptrdiff_t r = 0; r < next->held.rank; r++)
                 restrain(&basis, &next->held.rows[r * FEM_MOTIONS], next, NULL);
         }
-    for (int64_t j = 0; basis.rows && j < all->joint_count; j++) {
-        const part *a = &all->parts[all->joints[j].part], *b = &all->parts[all->joints[j].other];
-        if (a->cluster == cluster && b->cluster == cluster)
-            restrain(&basis, all->joints[j].row, a, b);
-    }
+    for (const fem_restraint *joint = all->joints;
+         basis.rows && joint < all->joints + all->joint_count; joint++)
+        if (all->clusters[joint->part] == cluster && all->clusters[joint->other] == cluster)
+            restrain(&basis, joint->row, &all->parts[joint->part], &all->parts[joint->other]);
     return basis;
 }
 
@@ -195,7 +192,7 @@ static void describe_freedom(const linkage *all, int64_t cluster, const restrain
             break;
     }
     int64_t mover = cluster;
-    while (all->parts[mover].cluster != cluster || all->parts[mover].column + FEM_MOTIONS <= unit)
+    while (all->clusters[mover] != cluster || all->parts[mover].column + FEM_MOTIONS <= unit)
         mover++;
     found->part = all->parts[mover].label;
     memcpy(found->motion, &motion[all->parts[mover].column], sizeof found->motion);
@@ -205,18 +202,19 @@ static void describe_freedom(const linkage *all, int64_t cluster, const restrain
 
 fem_freedom fem_find_freedom(mtn_context *ctx, int dimension, int64_t count,
                              fem_restraint *restraints) {
-    const linkage all = link_parts(ctx, dimension, count, restraints);
+    linkage all = link_parts(ctx, dimension, count, restraints);
     fem_freedom found = {.part = -1, .part_count = all.part_count};
     spread_ground(&all);
     find_clusters(&all);
-    for (int64_t p = 0; p < all.part_count && found.part < 0; p++) {
-        if (is_grounded(&all.parts[p]) || all.parts[p].cluster != p)
+    for (int64_t p = 0; p < all.part_count && found.part < 0 && mtn_ok(ctx); p++) {
+        if (is_grounded(&all.parts[p]) || all.clusters[p] != p)
             continue;
         const restraint_basis basis = restrain_cluster(&all, p);
         if (basis.rows && basis.rank < basis.size)
             describe_freedom(&all, p, &basis, &found);
         mtn_free(ctx, basis.rows);
     }
+    mtn_free(ctx, all.clusters);
     mtn_free(ctx, all.parts);
     return found;
 }
