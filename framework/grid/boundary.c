@@ -1,6 +1,8 @@
 /* Sets the ghosts beyond a grid's sides, just before a kernel reads them, while the points beside
  * them are in cache. */
-#include "grid.h"
+#include "boundary.h"
+
+#include <string.h>
 
 /* Values `step` apart, each set from the one `source` further on. */
 typedef struct {
@@ -29,35 +31,92 @@ LINE_SETTER(set_int32s, int32_t)
 LINE_SETTER(set_int64s, int64_t)
 LINE_SETTER(set_bytes, uint8_t)
 
-/* Sets the layer `to` of the points along a side's axis from the layer `from`, or to the side's
- * value if that is the same layer. */
-static void set_layer(const mtn_field *field, void *array, int side, mtn_extent points, int64_t to,
-                      int64_t from) {
+static const mtn_boundary *side_of(const mtn_patch *patch, int component, int side) {
+    return &patch->sides[MTN_SIDES * component + side];
+}
+
+static int64_t points_along(const mtn_patch *patch, int axis) {
+    return patch->blank->cells[axis] + mtn_has_axis(patch->staggered & ~patch->periodic, axis);
+}
+
+/* How many components, from `first` on, a side treats alike, so that they are set together. */
+static int count_alike(const mtn_patch *patch, int side, int first) {
+    const mtn_boundary *rule = side_of(patch, first, side);
+    int end = first + 1;
+    while (end < patch->entry.components && side_of(patch, end, side)->kind == rule->kind &&
+           !memcmp(&side_of(patch, end, side)->value, &rule->value, sizeof rule->value))
+        end++;
+    return end - first;
+}
+
+/* Some components of the points in one layer along a side's axis. */
+typedef struct {
+    int side, first, count;
+    int64_t index;
+} layer;
+
+/* Sets a layer from the one `distance` further on, or to the side's value if that is 0. */
+static void set_layer(const mtn_patch *patch, void *array, mtn_extent points, layer to,
+                      int64_t distance) {
     static line_setter *const setters[] = {[MTN_DOUBLE] = set_doubles,
                                            [MTN_FLOAT] = set_floats,
                                            [MTN_INT32] = set_int32s,
                                            [MTN_INT64] = set_int64s,
                                            [MTN_BYTE] = set_bytes};
-    const mtn_grid_details *details = field->details;
-    const mtn_subdomain *mine = &details->grid->mine;
-    const int axis = side / 2, inner = axis == 0 ? 1 : 0, outer = axis == 2 ? 1 : 2;
-    const int64_t width = field->entry.components, length = points.high[inner] - points.low[inner];
-    points.low[axis] = to;
-    line at = {mtn_slot_at(mine, points.low) * width, inner == 0 ? length * width : length,
-               inner == 0 ? 1 : mine->stride[1] * width, (from - to) * mine->stride[axis] * width};
+    const int64_t *stride = patch->subdomain->stride;
+    const int axis = to.side / 2, inner = axis == 0 ? 1 : 0, outer = axis == 2 ? 1 : 2;
+    const int64_t width = patch->entry.components, length = points.high[inner] - points.low[inner];
+    const bool contiguous = inner == 0 && to.count == width;
+    const mtn_boundary *rule = side_of(patch, to.first, to.side);
+    points.low[axis] = to.index;
+    line at = {mtn_slot_at(patch->subdomain, points.low) * width + to.first,
+               contiguous ? length * width : length, contiguous ? 1 : stride[inner] * width,
+               distance * stride[axis] * width};
     for (int64_t k = points.low[outer]; k < points.high[outer]; k++) {
-        for (int component = 0; component < (inner == 0 ? 1 : width); component++)
-            setters[field->entry.type](array,
-                                       (line){at.first + component, at.count, at.step, at.source},
-                                       &details->sides[side]);
-        at.first += mine->stride[outer] * width;
+        for (int component = 0; component < (contiguous ? 1 : to.count); component++)
+            setters[patch->entry.type](
+                array, (line){at.first + component, at.count, at.step, at.source}, rule);
+        at.first += stride[outer] * width;
     }
 }
 
-static void call_back(const mtn_field *field, void *array, int side, mtn_extent ghosts,
+void mtn_subdomain_run_kernel(const mtn_subdomain *subdomain, mtn_extent points, unsigned periodic,
+                              mtn_box *box, mtn_box_kernel *kernel, void *user) {
+    int64_t first[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t period = box->cells[axis], size = points.high[axis] - points.low[axis];
+        first[axis] = points.low[axis];
+        if (!mtn_has_axis(periodic, axis) || (first[axis] >= 0 && points.high[axis] <= period))
+            continue;
+        first[axis] = (first[axis] % period + period) % period;
+        if (first[axis] + size > period) {
+            mtn_extent rest = points;
+            rest.low[axis] = points.high[axis] = points.low[axis] + period - first[axis];
+            mtn_subdomain_run_kernel(subdomain, rest, periodic, box, kernel, user);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        box->first[axis] = first[axis];
+        box->size[axis] = points.high[axis] - points.low[axis];
+    }
+    box->slot = mtn_slot_at(subdomain, points.low);
+    kernel(box, user);
+}
+
+/* The components that have a callback on a side share one, which sets all its layers at once. */
+static void call_back(const mtn_patch *patch, void *array, int side, mtn_extent ghosts,
                       int64_t step) {
-    const mtn_grid_details *details = field->details;
-    mtn_box box = details->grid->blank;
+    const mtn_boundary *rule = NULL;
+    for (int component = 0; component < patch->entry.components; component++)
+        if (side_of(patch, component, side)->kind == MTN_CALLBACK)
+            rule = side_of(patch, component, side);
+    if (!rule)
+        return;
+    if (side % 2)
+        ghosts.low[side / 2] = points_along(patch, side / 2);
+    else
+        ghosts.high[side / 2] = 0;
+    mtn_box box = *patch->blank;
     double *values = array;
     box.in = (const double *const *)&values;
     box.out = &values;
@@ -65,74 +124,76 @@ static void call_back(const mtn_field *field, void *array, int side, mtn_extent 
     box.side = side;
     box.thread = mtn_thread_index();
     if (mtn_extent_points(ghosts) > 0)
-        mtn_grid_run_kernel(details->grid, ghosts, details->layout->periodic, &box,
-                            details->sides[side].kernel, details->sides[side].user);
+        mtn_subdomain_run_kernel(patch->subdomain, ghosts, patch->periodic, &box, rule->kernel,
+                                 rule->user);
+}
+
+/* Sets the ghosts that lie `depth` points beyond a side, in the components without a callback. */
+static void fill_layer(const mtn_patch *patch, void *array, int side, mtn_extent ghosts,
+                       int64_t depth) {
+    const int64_t end = points_along(patch, side / 2), inward = side % 2 ? -1 : 1;
+    const int64_t mirrored = 2 * depth - !mtn_has_axis(patch->staggered, side / 2);
+    layer to = {side, .index = side % 2 ? end - 1 + depth : -depth};
+    for (; to.first < patch->entry.components; to.first += to.count) {
+        const mtn_boundary_kind kind = side_of(patch, to.first, side)->kind;
+        const int64_t distance = kind == MTN_PERIODIC ? end : kind == MTN_FIXED ? 0 : mirrored;
+        to.count = count_alike(patch, side, to.first);
+        if (kind != MTN_CALLBACK)
+            set_layer(patch, array, ghosts, to, inward * distance);
+    }
 }
 
 /* Layers go outward on both sides in turn, since in a grid thinner than the halo one side's ghosts
  * mirror the other's. `ghosts` spans what is wanted along the axis, the grid's own points too. */
-static void fill_axis(const mtn_field *field, void *array, int axis, mtn_extent ghosts,
+static void fill_axis(const mtn_patch *patch, void *array, int axis, mtn_extent ghosts,
                       int64_t step) {
-    const mtn_grid_details *details = field->details;
-    const int64_t end = field->layout->brick.whole[axis];
-    const int64_t wanted[] = {-ghosts.low[axis], ghosts.high[axis] - end};
-    const int64_t mirror = mtn_has_axis(details->layout->staggered, axis) ? 0 : 1;
+    const int64_t wanted[] = {-ghosts.low[axis], ghosts.high[axis] - points_along(patch, axis)};
     for (int64_t depth = 1; depth <= wanted[0] || depth <= wanted[1]; depth++)
         for (int high = 0; high < 2; high++) {
-            const int side = 2 * axis + high;
-            const mtn_boundary_kind kind = details->sides[side].kind;
-            const int64_t to = high ? end - 1 + depth : -depth, inward = high ? -1 : 1;
-            const int64_t distance = kind == MTN_PERIODIC ? end
-                                     : kind == MTN_FIXED  ? 0
-                                                          : 2 * depth - mirror;
             if (depth > wanted[high])
                 continue;
-            if (kind != MTN_CALLBACK) {
-                set_layer(field, array, side, ghosts, to, to + inward * distance);
-            } else if (depth == 1) {
-                mtn_extent beyond = ghosts;
-                *(high ? &beyond.low[axis] : &beyond.high[axis]) = high ? end : 0;
-                call_back(field, array, side, beyond, step);
-            }
+            if (depth == 1)
+                call_back(patch, array, 2 * axis + high, ghosts, step);
+            fill_layer(patch, array, 2 * axis + high, ghosts, depth);
         }
 }
 
 /* With diagonals, each axis also extends the ghosts that the axes before it have set. */
-void mtn_boundary_fill(const mtn_field *field, void *array, mtn_extent points, bool diagonals,
-                       int64_t step) {
-    const mtn_grid_details *details = field->details;
-    const mtn_grid *grid = details->grid;
-    const unsigned bounded = ~mtn_grid_wrapped_axes(grid, details->layout->periodic);
-    const int64_t *end = field->layout->brick.whole;
+void mtn_patch_fill_sides(const mtn_patch *patch, void *array, mtn_extent points, bool diagonals,
+                          int64_t step) {
     mtn_extent across = points;
-    for (int axis = 0; diagonals && axis < grid->dimension; axis++) {
-        const bool clipped = mtn_has_axis(bounded, axis);
-        across.low[axis] = mtn_max(points.low[axis] - grid->halo, clipped ? 0 : INT64_MIN);
-        across.high[axis] =
-            mtn_min(points.high[axis] + grid->halo, clipped ? end[axis] : INT64_MAX);
+    for (int axis = 0; diagonals && axis < patch->dimension; axis++) {
+        const bool clipped = !mtn_has_axis(patch->wrapped, axis);
+        across.low[axis] = mtn_max(points.low[axis] - patch->halo, clipped ? 0 : INT64_MIN);
+        across.high[axis] = mtn_min(points.high[axis] + patch->halo,
+                                    clipped ? points_along(patch, axis) : INT64_MAX);
     }
-    for (int axis = 0; axis < grid->dimension; axis++) {
-        if (!mtn_has_axis(bounded, axis))
+    for (int axis = 0; axis < patch->dimension; axis++) {
+        if (mtn_has_axis(patch->wrapped, axis))
             continue;
+        const int64_t end = points_along(patch, axis);
         mtn_extent ghosts = across;
-        ghosts.low[axis] = points.low[axis] - grid->halo;
-        ghosts.high[axis] = mtn_min(points.high[axis], end[axis]) + grid->halo;
-        if (ghosts.low[axis] < 0 || ghosts.high[axis] > end[axis])
-            fill_axis(field, array, axis, ghosts, step);
+        ghosts.low[axis] = points.low[axis] - patch->halo;
+        ghosts.high[axis] = mtn_min(points.high[axis], end) + patch->halo;
+        if (ghosts.low[axis] < 0 || ghosts.high[axis] > end)
+            fill_axis(patch, array, axis, ghosts, step);
         if (diagonals)
             across = ghosts;
     }
 }
 
-void mtn_boundary_pin(const mtn_field *field, void *array, mtn_extent points) {
-    const mtn_grid_details *details = field->details;
-    const unsigned staggered = details->layout->staggered;
-    for (int side = 0; staggered && side < 2 * details->grid->dimension; side++) {
+void mtn_patch_pin_sides(const mtn_patch *patch, void *array, mtn_extent points) {
+    for (int side = 0; patch->staggered && side < 2 * patch->dimension; side++) {
         const int axis = side / 2;
-        const mtn_boundary_kind kind = details->sides[side].kind;
-        const int64_t layer = side % 2 ? details->grid->blank.cells[axis] : 0;
-        if (mtn_has_axis(staggered, axis) && (kind == MTN_FIXED || kind == MTN_ODD) &&
-            points.low[axis] <= layer && layer < points.high[axis] && mtn_extent_points(points) > 0)
-            set_layer(field, array, side, points, layer, layer);
+        layer to = {side, .index = side % 2 ? patch->blank->cells[axis] : 0};
+        if (!mtn_has_axis(patch->staggered, axis) || to.index < points.low[axis] ||
+            to.index >= points.high[axis] || mtn_extent_points(points) == 0)
+            continue;
+        for (; to.first < patch->entry.components; to.first += to.count) {
+            const mtn_boundary_kind kind = side_of(patch, to.first, side)->kind;
+            to.count = count_alike(patch, side, to.first);
+            if (kind == MTN_FIXED || kind == MTN_ODD)
+                set_layer(patch, array, points, to, 0);
+        }
     }
 }

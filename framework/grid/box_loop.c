@@ -25,12 +25,10 @@ static int choose_time_block(const mtn_box_loop *loop) {
     return feeds && alike && loop->halo > 0 && !loop->base.mask ? grid->time_block : 1;
 }
 
-static bool sides_are_fixed(const mtn_grid *grid, const mtn_use *use) {
-    const mtn_grid_details *details = use->field->details;
-    bool fixed = true;
-    for (int side = 0; side < 2 * grid->dimension; side++)
-        fixed &= details->sides[side].kind == MTN_FIXED;
-    return fixed;
+static bool sides_are_fixed(const mtn_field *field) {
+    const mtn_patch *patch = mtn_patch_of(field);
+    return mtn_patch_count_sides(patch, MTN_FIXED) ==
+           2 * (int64_t)patch->dimension * patch->entry.components;
 }
 
 static void study(mtn_loop *base) {
@@ -55,7 +53,14 @@ static void study(mtn_loop *base) {
             use->with_halo = loop->diagonals = true;
         if (!use->with_halo)
             continue;
-        use->lasting_ghosts = !loop->closed && sides_are_fixed(grid, use);
+        if (mtn_patch_count_sides(mtn_patch_of(use->field), MTN_SLIP) > 0)
+            mtn_fail(
+                grid->ctx, MTN_FAILED,
+                "MTN_SLIP cannot tell which of the %d components of field \"%s\" cross a wall; "
+                "give the field `.boundary = MTN_EVEN`, and MTN_ODD for those in "
+                "`component_sides`",
+                use->field->entry.components, use->field->name);
+        use->lasting_ghosts = !loop->closed && sides_are_fixed(use->field);
         loop->halo = grid->halo;
         loop->wrapped |= mtn_grid_wrapped_axes(grid, layout_of(use)->periodic);
     }

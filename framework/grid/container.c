@@ -70,9 +70,12 @@ static void copy_sides(mtn_field *to, mtn_field *from, bool with_values) {
     if (!mtn_grid_details_of(grid, from, __func__) || !mtn_grid_details_of(grid, to, __func__))
         return;
     mtn_grid_details *details = to->details;
-    *details = *(const mtn_grid_details *)from->details;
-    for (int side = 0; side < 6 && !with_values; side++)
-        details->sides[side].value = 0;
+    const mtn_boundary *sides = mtn_patch_of(from)->sides;
+    for (int at = 0; at < MTN_SIDES * to->entry.components; at++) {
+        details->sides[at] = sides[at % (MTN_SIDES * from->entry.components)];
+        if (!with_values)
+            details->sides[at].value = 0;
+    }
 }
 
 const mtn_container_type mtn_grid_type = {

@@ -1,37 +1,6 @@
 /* A grid's fields, their layouts and their sides. */
 #include "grid.h"
 
-#include <math.h>
-
-static const char *const SIDE_NAMES[] = {"low x", "high x", "low y", "high y", "low z", "high z"};
-
-unsigned mtn_grid_choose_sides(const mtn_grid *grid, mtn_boundary_kind all,
-                               const mtn_boundary *given, const mtn_boundary *fallback,
-                               mtn_boundary sides[6]) {
-    unsigned periodic = 0;
-    for (int at = 0; at < 2 * grid->dimension; at++) {
-        mtn_boundary *side = &sides[at];
-        *side = given && given[at].kind ? given[at]
-                : all                   ? (mtn_boundary){.kind = all}
-                : fallback              ? fallback[at]
-                                        : (mtn_boundary){.kind = MTN_FIXED};
-        const bool wraps = side->kind == MTN_PERIODIC;
-        const char *fault = given && !given[at].kind && (given[at].kernel || given[at].value != 0)
-                                ? "has a value or a kernel, but no kind"
-                            : (unsigned)side->kind > MTN_CALLBACK ? "has an unknown kind"
-                            : side->kind == MTN_CALLBACK && !side->kernel
-                                ? "is MTN_CALLBACK, but has no kernel"
-                            : !isfinite(side->value) ? "has a value that is not finite"
-                            : at % 2 && wraps != mtn_has_axis(periodic, at / 2)
-                                ? "and the one opposite must both be periodic, or neither"
-                                : NULL;
-        if (fault)
-            mtn_fail(grid->ctx, MTN_BAD_INPUT, "the %s side %s", SIDE_NAMES[at], fault);
-        periodic |= (unsigned)wraps << at / 2;
-    }
-    return periodic;
-}
-
 void mtn_grid_update_ghosts(mtn_field *field) {
     mtn_grid *grid = field->layout->container;
     const mtn_grid_details *details = mtn_grid_details_of(grid, field, __func__);
@@ -89,16 +58,46 @@ static mtn_grid_layout *layout_for(mtn_grid *grid, unsigned staggered, unsigned 
     return *place = mtn_duplicate(grid->ctx, &made, 1, sizeof made);
 }
 
+/* `desc` has a name and its components. Sides that it leaves open are those of `fallback`. */
+static mtn_grid_details *make_details(mtn_grid *grid, const mtn_grid_field_desc *desc,
+                                      const mtn_boundary *fallback) {
+    const size_t sides = MTN_SIDES * (size_t)mtn_max(desc->components, 0);
+    mtn_grid_details *details =
+        mtn_alloc(grid->ctx, 1, sizeof *details + sides * sizeof *details->sides);
+    if (!details)
+        return NULL;
+    const unsigned staggered = desc->location & ((1U << grid->dimension) - 1);
+    const unsigned periodic =
+        mtn_sides_of_field(grid->ctx, grid->dimension, desc, fallback, details->sides);
+    details->grid = grid;
+    details->layout = layout_for(grid, staggered, periodic);
+    details->patch = (mtn_patch){.subdomain = &grid->mine,
+                                 .blank = &grid->blank,
+                                 .dimension = grid->dimension,
+                                 .halo = grid->halo,
+                                 .staggered = staggered,
+                                 .periodic = periodic,
+                                 .wrapped = mtn_grid_wrapped_axes(grid, periodic),
+                                 .entry = {.type = desc->type, .components = desc->components},
+                                 .sides = details->sides};
+    return details;
+}
+
 /* A field that was made on a grid's layout, and not by the grid, has the grid's sides. */
-static mtn_grid_details default_details(mtn_grid *grid, const mtn_grid_layout *layout) {
-    mtn_grid_details details = {.grid = grid, .layout = layout};
+static mtn_grid_details *default_details(mtn_grid *grid, const mtn_field *field) {
+    const mtn_grid_layout *layout = (const mtn_grid_layout *)field->layout;
+    mtn_boundary sides[MTN_SIDES];
     for (int at = 0; at < 2 * grid->dimension; at++) {
         const bool wraps = mtn_has_axis(layout->periodic, at / 2);
-        details.sides[at] = wraps == (grid->sides[at].kind == MTN_PERIODIC)
-                                ? grid->sides[at]
-                                : (mtn_boundary){.kind = wraps ? MTN_PERIODIC : MTN_FIXED};
+        sides[at] = wraps == (grid->sides[at].kind == MTN_PERIODIC)
+                        ? grid->sides[at]
+                        : (mtn_boundary){.kind = wraps ? MTN_PERIODIC : MTN_FIXED};
     }
-    return details;
+    const mtn_grid_field_desc desc = {.name = field->name,
+                                      .type = field->entry.type,
+                                      .components = field->entry.components,
+                                      .location = (mtn_location)layout->staggered};
+    return make_details(grid, &desc, sides);
 }
 
 const mtn_grid_details *mtn_grid_details_of(mtn_grid *grid, mtn_field *field, const char *call) {
@@ -109,10 +108,8 @@ const mtn_grid_details *mtn_grid_details_of(mtn_grid *grid, mtn_field *field, co
                  field ? field->name : "NULL");
         return NULL;
     }
-    if (!field->details) {
-        const mtn_grid_details details = default_details(grid, (mtn_grid_layout *)field->layout);
-        field->details = mtn_duplicate(grid->ctx, &details, 1, sizeof details);
-    }
+    if (!field->details)
+        field->details = default_details(grid, field);
     return mtn_ok(grid->ctx) ? field->details : NULL;
 }
 
@@ -133,27 +130,34 @@ mtn_field *mtn_grid_field_create(mtn_grid *grid, const mtn_grid_field_desc *desc
     mtn_grid_field_desc wanted;
     if (!grid || !mtn_desc_copy(grid->ctx, &wanted, sizeof wanted, desc))
         return NULL;
-    mtn_grid_details details = {.grid = grid};
-    const unsigned periodic =
-        mtn_grid_choose_sides(grid, wanted.boundary, wanted.sides, grid->sides, details.sides);
-    const unsigned staggered = wanted.location & ((1U << grid->dimension) - 1);
-    const char *name = wanted.name ? wanted.name : "";
-    const int components = wanted.components ? wanted.components : 1;
-    if (wanted.location != staggered && wanted.location != MTN_CORNERS)
+    wanted.name = wanted.name ? wanted.name : "";
+    wanted.components = wanted.components ? wanted.components : 1;
+    if (wanted.location >> grid->dimension && wanted.location != MTN_CORNERS)
         mtn_fail(grid->ctx, MTN_FAILED, "field \"%s\" lies on faces of an axis that the grid lacks",
-                 name);
-    mtn_grid_check_room(grid, name, mtn_type_size(wanted.type) * (size_t)mtn_max(components, 0));
-    mtn_grid_layout *layout = layout_for(grid, staggered, periodic);
-    details.layout = layout;
-    mtn_field *field = mtn_field_create((mtn_layout *)layout, name, wanted.type, components);
-    if (!field || !(field->details = mtn_duplicate(grid->ctx, &details, 1, sizeof details)))
+                 wanted.name);
+    mtn_grid_check_room(grid, wanted.name,
+                        mtn_type_size(wanted.type) * (size_t)mtn_max(wanted.components, 0));
+    mtn_grid_details *details = make_details(grid, &wanted, grid->sides);
+    mtn_field *field = mtn_field_create(details ? (mtn_layout *)details->layout : NULL, wanted.name,
+                                        wanted.type, wanted.components);
+    if (!field) {
+        mtn_free(grid->ctx, details);
         return NULL;
-    mtn_boundary_pin(field, field->data, mtn_grid_owned_points(grid, staggered & ~periodic));
+    }
+    field->details = details;
+    mtn_grid_hold_sides(field);
     return field;
 }
 
+mtn_field *mtn_grid_field_at(mtn_grid *grid, const char *name, mtn_location location,
+                             const mtn_boundary *sides) {
+    const mtn_grid_field_desc desc =
+        MTN_GRID_FIELD(.name = name, .location = location, .sides = sides);
+    return mtn_grid_field_create(grid, &desc);
+}
+
 mtn_field *mtn_grid_field(mtn_grid *grid, const char *name) {
-    return mtn_grid_field_create(grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = name));
+    return mtn_grid_field_at(grid, name, MTN_CENTERS, NULL);
 }
 
 const mtn_box *mtn_grid_owned(const mtn_field *field) {

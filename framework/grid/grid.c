@@ -197,7 +197,7 @@ mtn_grid *mtn_grid_create(mtn_context *ctx, const mtn_grid_desc *desc) {
                      .processes.cartesian = MPI_COMM_NULL};
     read_geometry(&made, &wanted);
     split(&made, &wanted,
-          mtn_grid_choose_sides(&made, wanted.boundary, wanted.sides, NULL, made.sides));
+          mtn_sides_choose(ctx, made.dimension, wanted.boundary, wanted.sides, NULL, made.sides));
     mtn_grid *grid = mtn_alloc_resource(ctx, sizeof made, release_grid);
     if (grid)
         *grid = made;
@@ -213,27 +213,4 @@ void mtn_grid_destroy(mtn_grid *grid) {
     mtn_halos_destroy(grid);
     mtn_free(grid->ctx, grid->processes.ranks);
     mtn_free(grid->ctx, grid);
-}
-
-void mtn_grid_run_kernel(const mtn_grid *grid, mtn_extent points, unsigned periodic, mtn_box *box,
-                         mtn_box_kernel *kernel, void *user) {
-    int64_t first[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const int64_t period = grid->blank.cells[axis], size = points.high[axis] - points.low[axis];
-        first[axis] = points.low[axis];
-        if (!mtn_has_axis(periodic, axis) || (first[axis] >= 0 && points.high[axis] <= period))
-            continue;
-        first[axis] = (first[axis] % period + period) % period;
-        if (first[axis] + size > period) {
-            mtn_extent rest = points;
-            rest.low[axis] = points.high[axis] = points.low[axis] + period - first[axis];
-            mtn_grid_run_kernel(grid, rest, periodic, box, kernel, user);
-        }
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        box->first[axis] = first[axis];
-        box->size[axis] = points.high[axis] - points.low[axis];
-    }
-    box->slot = mtn_slot_at(&grid->mine, points.low);
-    kernel(box, user);
 }

@@ -58,18 +58,21 @@ typedef void mtn_box_kernel(const mtn_box *box, void *user);
 /* clang-format on */
 
 /* What the ghosts beyond a side hold. MTN_FIXED and MTN_ODD also hold any points that lie on the
- * side itself at the value. */
+ * side itself at the value. For MTN_SLIP, a field on the faces of an axis points along that axis;
+ * any other is a scalar if it has one component, and a vector if it has one for each axis. */
 typedef enum {
     MTN_DEFAULT_BOUNDARY, /* for a field, the grid's; for a grid, MTN_FIXED at 0 */
     MTN_FIXED,            /* the value */
     MTN_PERIODIC,         /* the far side's points; both sides of the axis must say so */
     MTN_EVEN,             /* their mirror images, so that the slope at the side is zero */
     MTN_ODD,              /* twice the value less their mirror images, so that the side has it */
-    MTN_CALLBACK          /* what the kernel sets */
+    MTN_CALLBACK,         /* what the kernel sets */
+    MTN_SLIP              /* MTN_ODD for a vector's component across the side, else MTN_EVEN */
 } mtn_boundary_kind;
 
 /* The kernel's box is ghosts of one side, and the field is in[0] and out[0]. It may read the points
- * that lie straight inside, as deep as the halo. */
+ * that lie straight inside, as deep as the halo. Components with a callback on one side share its
+ * kernel, and the other components are set after it has run. */
 typedef struct {
     mtn_boundary_kind kind;
     double value;
@@ -114,18 +117,28 @@ typedef struct {
     mtn_location location;
     mtn_boundary_kind boundary; /* these two are as for a grid */
     const mtn_boundary *sides;
+    /* NULL, or two sides for each axis, for each component in turn. Those with a kind beat `sides`.
+     * An axis is periodic for all components or for none. */
+    const mtn_boundary *component_sides;
 } mtn_grid_field_desc;
 #define MTN_GRID_FIELD(...)                                                                        \
     { .struct_size = sizeof(mtn_grid_field_desc), __VA_ARGS__ }
 
-/* A field of zeros. The first has one double at each centre, and the grid's boundaries.
- * Collective. */
+/* A field of zeros. The first has one double at each centre, and the grid's boundaries. The second
+ * has one at each point of a location, and `sides` as in a descriptor. Collective. */
 MTN_API mtn_field *mtn_grid_field(mtn_grid *grid, const char *name);
+MTN_API mtn_field *mtn_grid_field_at(mtn_grid *grid, const char *name, mtn_location location,
+                                     const mtn_boundary *sides);
 MTN_API mtn_field *mtn_grid_field_create(mtn_grid *grid, const mtn_grid_field_desc *desc);
 
 /* Sets every component to a function of the position, which several threads call. Collective. */
 MTN_API void mtn_grid_fill(mtn_grid *grid, mtn_field *field,
                            double (*value)(const double x[3], void *user), void *user);
+
+/* The same with a function that sets each component in `values`, which start at 0. Collective. */
+MTN_API void mtn_grid_fill_components(mtn_grid *grid, mtn_field *field,
+                                      void (*values)(const double x[3], double *values, void *user),
+                                      void *user);
 
 /* This rank's points of a grid's field, without arrays, for walking mtn_field_data. The grid owns
  * the box. A data pointer lasts until a loop updates the field. After writing through it, call

@@ -50,6 +50,43 @@ MTN_API void mtn_loop_writes(mtn_loop *loop, mtn_field *field);
 MTN_API void mtn_loop_updates(mtn_loop *loop, mtn_field *field);
 MTN_API void mtn_loop_updates_pointwise(mtn_loop *loop, mtn_field *field);
 
+/* The five calls above, in their order. */
+typedef enum {
+    MTN_READ_ACCESS,
+    MTN_POINTWISE_READ_ACCESS,
+    MTN_WRITE_ACCESS,
+    MTN_UPDATE_ACCESS,
+    MTN_POINTWISE_UPDATE_ACCESS
+} mtn_access_mode;
+
+/* Fields that a kernel uses in one way. The macros make one from a list of fields. */
+typedef struct {
+    mtn_access_mode access;
+    int count;
+    mtn_field *const *fields;
+} mtn_declaration;
+/* clang-format off */
+#define MTN_LIST(type, ...) (int)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)), (type[]){__VA_ARGS__}
+/* clang-format on */
+#define MTN_READS(...)                                                                             \
+    { MTN_READ_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
+#define MTN_READS_POINTWISE(...)                                                                   \
+    { MTN_POINTWISE_READ_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
+#define MTN_WRITES(...)                                                                            \
+    { MTN_WRITE_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
+#define MTN_UPDATES(...)                                                                           \
+    { MTN_UPDATE_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
+#define MTN_UPDATES_POINTWISE(...)                                                                 \
+    { MTN_POINTWISE_UPDATE_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
+
+/* Declares several fields in the order given, as those calls would, and returns the loop. */
+MTN_API mtn_loop *mtn_loop_uses(mtn_loop *loop, int count, const mtn_declaration *declarations);
+
+/* mtn_grid_loop and mtn_loop_uses in one, as in
+ * MTN_GRID_LOOP(grid, kernel, NULL, MTN_READS(u, v), MTN_WRITES(w)). */
+#define MTN_GRID_LOOP(grid, kernel, user, ...)                                                     \
+    mtn_loop_uses(mtn_grid_loop(grid, kernel, user), MTN_LIST(mtn_declaration, __VA_ARGS__))
+
 /* Adds the kernel's next `terms`, which it sets at every item, and returns their position. */
 MTN_API int mtn_loop_reduces(mtn_loop *loop, mtn_op op);
 

@@ -84,7 +84,7 @@ double model_value(const model_field *field, const int64_t point[3], int compone
         const int64_t points = field->points[axis];
         if (at[axis] >= 0 && at[axis] < points)
             continue;
-        if (field->sides[2 * axis].kind == MTN_PERIODIC)
+        if (field->sides[component][2 * axis].kind == MTN_PERIODIC)
             at[axis] = (at[axis] % points + points) % points;
         else
             beyond = axis;
@@ -92,8 +92,8 @@ double model_value(const model_field *field, const int64_t point[3], int compone
     if (beyond < 0)
         return field->values[position_of(field, at, component)];
     const int high = at[beyond] > 0, side = 2 * beyond + high;
-    const mtn_boundary_kind kind = field->sides[side].kind;
-    const double value = field->sides[side].value;
+    const mtn_boundary_kind kind = field->sides[component][side].kind;
+    const double value = field->sides[component][side].value;
     if (kind == MTN_FIXED)
         return value;
     int64_t from[3] = {at[0], at[1], at[2]};
@@ -112,12 +112,12 @@ void model_store(const model_field *field, double *values, const int64_t point[3
                  double value) {
     for (int side = 0; side < 2 * field->grid->dimension; side++) {
         const int axis = side / 2;
-        const mtn_boundary_kind kind = field->sides[side].kind;
+        const mtn_boundary_kind kind = field->sides[component][side].kind;
         if (point[axis] >= field->points[axis])
             return;
         if (field->staggered >> axis & 1 && (kind == MTN_FIXED || kind == MTN_ODD) &&
             point[axis] == side % 2 * field->grid->cells[axis])
-            value = field->sides[side].value;
+            value = field->sides[component][side].value;
     }
     values[position_of(field, point, component)] = rounded(field->type, value);
 }

@@ -4,7 +4,7 @@
 
 #include <muntin.h>
 
-enum { FIELDS = 4, REDUCTIONS = 3 };
+enum { FIELDS = 4, REDUCTIONS = 3, MOST_COMPONENTS = 3 };
 
 typedef enum { UNUSED, READ, POINTWISE, WRITTEN, UPDATED } role;
 
@@ -19,7 +19,7 @@ typedef struct {
     mtn_type type;
     int components;
     unsigned staggered;
-    mtn_boundary sides[6];
+    mtn_boundary sides[MOST_COMPONENTS][6];
     int64_t points[3];
     double *values; /* by id, and then by component */
 } model_field;

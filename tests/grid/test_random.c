@@ -168,12 +168,21 @@ static void make_field(trial *t, int f, unsigned periodic, bool centred) {
     model->components = 1 + below(t, 2) * below(t, 3);
     model->staggered = centred ? 0 : (unsigned)below(t, 1 << t->model.dimension);
     const int choices = below(t, 4) ? 4 : 1; /* sides that are all fixed are set less often */
+    const bool differ = below(t, 3);
+    mtn_boundary shared[6], own[MOST_COMPONENTS * 6] = {0};
     size_t count = (size_t)model->components;
     for (int axis = 0; axis < t->model.dimension; axis++) {
         for (int side = 2 * axis; side < 2 * axis + 2; side++) {
             const mtn_boundary_kind kind =
                 periodic >> axis & 1 ? MTN_PERIODIC : kinds[below(t, choices)];
-            model->sides[side] = (mtn_boundary){kind, below(t, 100), boundary_kernel, model};
+            shared[side] = (mtn_boundary){kind, below(t, 100), boundary_kernel, model};
+            for (int n = 0; n < model->components; n++) {
+                mtn_boundary *mine = &own[2 * t->model.dimension * n + side];
+                if (differ && below(t, 3))
+                    *mine = (mtn_boundary){kind == MTN_PERIODIC ? kind : kinds[below(t, choices)],
+                                           below(t, 3), boundary_kernel, model};
+                model->sides[n][side] = mine->kind ? *mine : shared[side];
+            }
         }
         model->points[axis] = t->model.cells[axis] + ((model->staggered & ~periodic) >> axis & 1);
         count *= (size_t)model->points[axis];
@@ -181,7 +190,8 @@ static void make_field(trial *t, int f, unsigned periodic, bool centred) {
     model->values = calloc(count, sizeof(double));
     const mtn_grid_field_desc desc =
         MTN_GRID_FIELD(.name = "f", .type = model->type, .components = model->components,
-                       .location = (mtn_location)model->staggered, .sides = model->sides);
+                       .location = (mtn_location)model->staggered, .sides = shared,
+                       .component_sides = differ ? own : NULL);
     t->fields[f] = mtn_grid_field_create(t->grid, &desc);
     scribble(t, f);
 }
@@ -191,7 +201,7 @@ static bool reads_periodic_field_on_a_side(const model_loop *loop) {
     for (int f = 0; f < FIELDS; f++)
         for (int axis = 0; axis < 3; axis++)
             found |= is_read(loop->roles[f]) && model_closed_axes(loop) >> axis & 1 &&
-                     loop->fields[f].sides[2 * axis].kind == MTN_PERIODIC;
+                     loop->fields[f].sides[0][2 * axis].kind == MTN_PERIODIC;
     return found;
 }
 

@@ -101,6 +101,27 @@ void mtn_loop_updates_pointwise(mtn_loop *loop, mtn_field *field) {
     mtn_loop_declare(loop, (mtn_use){field, .read = true, .written = true}, __func__);
 }
 
+mtn_loop *mtn_loop_uses(mtn_loop *loop, int count, const mtn_declaration *declarations) {
+    static void (*const calls[])(mtn_loop *, mtn_field *) = {
+        [MTN_READ_ACCESS] = mtn_loop_reads,
+        [MTN_POINTWISE_READ_ACCESS] = mtn_loop_reads_pointwise,
+        [MTN_WRITE_ACCESS] = mtn_loop_writes,
+        [MTN_UPDATE_ACCESS] = mtn_loop_updates,
+        [MTN_POINTWISE_UPDATE_ACCESS] = mtn_loop_updates_pointwise};
+    if (loop && (count < 0 || (count > 0 && !declarations)))
+        mtn_fail(loop->ctx, MTN_FAILED, "mtn_loop_uses needs a list and its length");
+    for (int k = 0; loop && k < count && mtn_ok(loop->ctx); k++) {
+        const mtn_declaration *list = &declarations[k];
+        if ((unsigned)list->access > MTN_POINTWISE_UPDATE_ACCESS || list->count < 1 ||
+            !list->fields)
+            mtn_fail(loop->ctx, MTN_FAILED,
+                     "mtn_loop_uses: declaration %d needs an access and at least one field", k);
+        for (int at = 0; at < list->count && mtn_ok(loop->ctx); at++)
+            calls[list->access](loop, list->fields[at]);
+    }
+    return loop;
+}
+
 int mtn_loop_reduces(mtn_loop *loop, mtn_op op) {
     if (!loop || !mtn_ok(loop->ctx))
         return 0;
