@@ -17,7 +17,7 @@ static const double FULL_WEIGHT = 0x1p24;
 typedef struct {
     mtn_context *ctx;
     int parts;
-    int *nodes; /* of the ranks, if those are the parts */
+    const mtn_network *nodes; /* of the ranks, if those are the parts */
     mtn_delivery arcs;
 } gathered;
 
@@ -242,10 +242,9 @@ void mtn_graph_partition(mtn_context *ctx, const mtn_graph_desc *desc, int *owne
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "mtn_graph_partition: some ranks ask for %" PRId64 " parts and some for %" PRId64,
                  fewest, most);
-    all.nodes = mtn_all_max(ctx, graph.parts) == 0 ? mtn_nodes_of_ranks(ctx) : NULL;
+    all.nodes = mtn_all_max(ctx, graph.parts) == 0 ? mtn_network_of(ctx) : NULL;
     MTN_SCRATCH int *parts = cut_by_levels(&all, &graph);
     if (mtn_agree(ctx) && parts)
         for (int64_t v = 0; v < graph.vertex_count; v++)
             owners[v] = parts[v];
-    mtn_free(ctx, all.nodes);
 }

@@ -18,7 +18,7 @@ static const double MOVE_COST = 400;
 typedef struct {
     mtn_context *ctx;
     mtn_delivery ties;
-    const int *nodes; /* of the ranks */
+    const mtn_network *nodes;
     bool stay_close;
     int64_t moved; /* cells, in the answer */
 } gathered;
@@ -63,8 +63,8 @@ static bool present_is_as_good(const gathered *all, const mtn_whole_graph *graph
     const double present = mtn_cut_imbalance(all->ctx, graph, ranks, graph->present);
     return isfinite(present) &&
            present <= fmax(FAIR_SHARE, mtn_cut_imbalance(all->ctx, graph, ranks, parts)) &&
-           (all->stay_close || cut_of(graph, all->nodes, graph->present) <=
-                                   FAIR_CUT * cut_of(graph, all->nodes, parts));
+           (all->stay_close || cut_of(graph, all->nodes->node_of, graph->present) <=
+                                   FAIR_CUT * cut_of(graph, all->nodes->node_of, parts));
 }
 
 static void answer_with_owners(int64_t count, const void *questions, void *answers, void *user) {
@@ -88,8 +88,7 @@ static void answer_with_owners(int64_t count, const void *questions, void *answe
 static int *choose_owners(mtn_mesh *mesh, const double *weights, bool stay_close, int64_t *moved) {
     mtn_context *ctx = mesh->ctx;
     const mtn_contraction mine = mtn_contract_mesh(mesh, weights);
-    MTN_SCRATCH int *nodes = mtn_nodes_of_ranks(ctx);
-    gathered all = {.ctx = ctx, .nodes = nodes, .stay_close = stay_close};
+    gathered all = {.ctx = ctx, .nodes = mtn_network_of(ctx), .stay_close = stay_close};
     all.ties = mtn_deliver(ctx, 1, &(mtn_parcel){0, mine.tie_count}, sizeof(mtn_keyed), mine.ties);
     MTN_SCRATCH int *to_rank_0 = mtn_alloc(ctx, mine.count, sizeof *to_rank_0);
     MTN_SCRATCH int *answers = mtn_ask(ctx, mine.count, to_rank_0, sizeof(mtn_cluster),

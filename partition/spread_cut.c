@@ -214,39 +214,35 @@ static bool uses_all_ranks(mtn_context *ctx, int64_t count, const int *ranks) {
 
 /* Returns the node for each vertex here. */
 static int *cut_among_nodes(mtn_context *ctx, const mtn_spread_graph *graph,
-                            const mtn_node_map *all) {
-    if (all->count == 1)
+                            const mtn_network *all) {
+    if (all->nodes == 1)
         return mtn_alloc(ctx, graph->vertex_count, sizeof(int));
     MTN_SCRATCH int *groups = mtn_alloc(ctx, ctx->ranks, sizeof *groups);
     MTN_SCRATCH int *holders =
         mtn_homes_of(ctx, graph->vertex_count, sizeof(mtn_vertex), graph->vertices);
-    MTN_SCRATCH SCOTCH_Num *shares = mtn_alloc(ctx, all->count, sizeof *shares);
-    for (int node = 0; shares && node < all->count; node++)
+    MTN_SCRATCH SCOTCH_Num *shares = mtn_alloc(ctx, all->nodes, sizeof *shares);
+    for (int node = 0; shares && node < all->nodes; node++)
         shares[node] = all->sizes[node];
-    const stage plan = {groups, holders, all->count, shares};
+    const stage plan = {groups, holders, all->nodes, shares};
     return holders ? cut_in_groups(ctx, graph, &plan) : NULL;
 }
 
-int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const int *nodes) {
+int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const mtn_network *all) {
     const int64_t count = graph->vertex_count;
-    const mtn_node_map all = mtn_map_nodes(ctx, nodes);
-    if (!all.sizes)
-        return NULL;
-    int *homes = cut_among_nodes(ctx, graph, &all), *owners = NULL;
+    MTN_SCRATCH int *homes = cut_among_nodes(ctx, graph, all);
+    int *owners = NULL;
     MTN_SCRATCH int *holders = mtn_alloc(ctx, count, sizeof *holders);
     for (int64_t v = 0; holders && v < count; v++) {
         const uint64_t lot = mtn_hash_word((uint64_t)graph->vertices[v].id);
-        holders[v] = all.members[all.starts[homes[v]] + lot % (uint64_t)all.sizes[homes[v]]];
+        holders[v] = all->order[all->first[homes[v]] + lot % (uint64_t)all->sizes[homes[v]]];
     }
     if (holders && uses_all_ranks(ctx, count, holders))
-        owners =
-            cut_in_groups(ctx, graph, &(stage){nodes, holders, all.sizes[nodes[ctx->rank]], NULL});
+        owners = cut_in_groups(
+            ctx, graph, &(stage){all->node_of, holders, all->sizes[all->node_of[ctx->rank]], NULL});
     for (int64_t v = 0; owners && v < count; v++)
-        owners[v] = all.members[all.starts[homes[v]] + owners[v]];
+        owners[v] = all->order[all->first[homes[v]] + owners[v]];
     const bool filled = owners && uses_all_ranks(ctx, count, owners);
     mtn_free(ctx, filled ? NULL : owners);
-    mtn_free(ctx, homes);
-    mtn_free(ctx, all.sizes);
     return filled ? owners : NULL;
 }
 
@@ -263,8 +259,8 @@ bool mtn_can_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph) {
     return false;
 }
 
-int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const int *nodes) {
-    (void)ctx, (void)graph, (void)nodes;
+int *mtn_cut_spread(mtn_context *ctx, const mtn_spread_graph *graph, const mtn_network *all) {
+    (void)ctx, (void)graph, (void)all;
     return NULL;
 }
 

@@ -10,18 +10,9 @@ static const double CLOSE_ENOUGH = 1.04;
 static const double LITTLE = 0.15;
 static const double MIGRATION_COSTS[] = {0.25, 1, 4, 16};
 
-int *mtn_nodes_of_ranks(mtn_context *ctx) {
-    int *nodes = mtn_alloc(ctx, ctx->ranks, sizeof *nodes);
-    if (!mtn_all_gather(ctx, &ctx->node_members[0], sizeof *nodes, nodes))
-        return NULL;
-    for (int rank = 0, count = 0; rank < ctx->ranks; rank++)
-        nodes[rank] = nodes[rank] == rank ? count++ : nodes[nodes[rank]];
-    return nodes;
-}
-
 double mtn_cut_imbalance(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goal,
                          const int *parts) {
-    struct {
+    MTN_SCRATCH struct {
         double weight;
         bool used;
     } *loads = mtn_alloc(ctx, goal.parts, sizeof *loads);
@@ -36,7 +27,6 @@ double mtn_cut_imbalance(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut
             fmax(most, loads[part].used ? loads[part].weight / mtn_share_of(goal, part) : INFINITY);
         shares += mtn_share_of(goal, part);
     }
-    mtn_free(ctx, loads);
     return total > 0 ? most / total * shares : INFINITY;
 }
 
@@ -137,48 +127,29 @@ static int *cut_one_level(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cu
     return best.parts;
 }
 
-mtn_node_map mtn_map_nodes(mtn_context *ctx, const int *nodes) {
-    mtn_node_map all = {.nodes = nodes,
-                        .sizes = mtn_alloc(ctx, 4 * (int64_t)ctx->ranks, sizeof(int))};
-    if (!all.sizes)
-        return all;
-    all.starts = all.sizes + ctx->ranks;
-    all.members = all.starts + ctx->ranks;
-    all.places = all.members + ctx->ranks;
-    for (int rank = 0; rank < ctx->ranks; rank++) {
-        all.places[rank] = all.sizes[nodes[rank]]++;
-        all.count = (int)mtn_max(all.count, nodes[rank] + 1);
-    }
-    for (int node = 1; node < all.count; node++)
-        all.starts[node] = all.starts[node - 1] + all.sizes[node - 1];
-    for (int rank = 0; rank < ctx->ranks; rank++)
-        all.members[all.starts[nodes[rank]] + all.places[rank]] = rank;
-    return all;
-}
-
-static int *cut_among_nodes(mtn_context *ctx, const mtn_whole_graph *graph, const mtn_node_map *all,
+static int *cut_among_nodes(mtn_context *ctx, const mtn_whole_graph *graph, const mtn_network *all,
                             bool stay_close) {
     mtn_whole_graph by_node = *graph;
     by_node.present = graph->present ? mtn_alloc(ctx, graph->vertex_count, sizeof(int)) : NULL;
     for (int64_t v = 0; by_node.present && v < graph->vertex_count; v++)
-        by_node.present[v] = all->nodes[graph->present[v]];
+        by_node.present[v] = all->node_of[graph->present[v]];
     int *homes =
-        cut_one_level(ctx, &by_node, (mtn_cut_goal){all->count, all->sizes, 0}, stay_close);
+        cut_one_level(ctx, &by_node, (mtn_cut_goal){all->nodes, all->sizes, 0}, stay_close);
     mtn_free(ctx, by_node.present);
     return homes;
 }
 
 /* Returns each node's part of the graph, and sets each vertex's position in its node's. */
 static mtn_whole_graph *split_graph(mtn_context *ctx, const mtn_whole_graph *graph,
-                                    const mtn_node_map *all, const int *homes, int *positions) {
-    mtn_whole_graph *parts = mtn_alloc(ctx, all->count, sizeof *parts);
+                                    const mtn_network *all, const int *homes, int *positions) {
+    mtn_whole_graph *parts = mtn_alloc(ctx, all->nodes, sizeof *parts);
     if (!parts)
         return NULL;
     for (int64_t v = 0; v < graph->vertex_count; v++)
         positions[v] = (int)parts[homes[v]].vertex_count++;
     for (int64_t e = 0; e < graph->edge_count; e++)
         parts[homes[graph->edges[e].ends[0]]].edge_count++;
-    for (mtn_whole_graph *part = parts; part < parts + all->count; part++)
+    for (mtn_whole_graph *part = parts; part < parts + all->nodes; part++)
         *part = mtn_whole_graph_create(ctx, part->vertex_count, part->edge_count, graph->present);
     if (!mtn_ok(ctx))
         return NULL;
@@ -187,9 +158,9 @@ static mtn_whole_graph *split_graph(mtn_context *ctx, const mtn_whole_graph *gra
         part->weights[positions[v]] = graph->weights[v];
         /* A newcomer has moved already, so any place is free for it. SCOTCH 7.0 crashes on the
          * part -1, which its manual offers for that. */
-        if (!graph->present || all->nodes[graph->present[v]] != homes[v])
+        if (!graph->present || all->node_of[graph->present[v]] != homes[v])
             continue;
-        part->present[positions[v]] = all->places[graph->present[v]];
+        part->present[positions[v]] = all->place_of[graph->present[v]] - all->first[homes[v]];
         part->sizes[positions[v]] = graph->sizes[v];
     }
     for (int64_t e = 0; e < graph->edge_count; e++) {
@@ -203,26 +174,24 @@ static mtn_whole_graph *split_graph(mtn_context *ctx, const mtn_whole_graph *gra
     return parts;
 }
 
-int *mtn_cut_among_ranks(mtn_context *ctx, const mtn_whole_graph *graph, const int *nodes,
+int *mtn_cut_among_ranks(mtn_context *ctx, const mtn_whole_graph *graph, const mtn_network *all,
                          bool stay_close) {
-    const mtn_node_map all = mtn_map_nodes(ctx, nodes);
-    if (!all.sizes)
+    if (!mtn_ok(ctx))
         return NULL;
-    MTN_SCRATCH int *homes = cut_among_nodes(ctx, graph, &all, stay_close);
+    MTN_SCRATCH int *homes = cut_among_nodes(ctx, graph, all, stay_close);
     int *owners = mtn_alloc(ctx, graph->vertex_count, sizeof *owners); /* at first, positions */
-    MTN_SCRATCH int **places = mtn_alloc(ctx, all.count, sizeof *places);
-    MTN_SCRATCH mtn_whole_graph *parts = split_graph(ctx, graph, &all, homes, owners);
-    for (int node = 0; parts && node < all.count; node++)
+    MTN_SCRATCH int **places = mtn_alloc(ctx, all->nodes, sizeof *places);
+    MTN_SCRATCH mtn_whole_graph *parts = split_graph(ctx, graph, all, homes, owners);
+    for (int node = 0; parts && node < all->nodes; node++)
         places[node] =
-            cut_one_level(ctx, &parts[node], (mtn_cut_goal){all.sizes[node], NULL, 0}, stay_close);
+            cut_one_level(ctx, &parts[node], (mtn_cut_goal){all->sizes[node], NULL, 0}, stay_close);
     if (!parts || !mtn_ok(ctx))
         return NULL;
     for (int64_t v = 0; v < graph->vertex_count; v++)
-        owners[v] = all.members[all.starts[homes[v]] + places[homes[v]][owners[v]]];
-    for (int node = 0; node < all.count; node++) {
+        owners[v] = all->order[all->first[homes[v]] + places[homes[v]][owners[v]]];
+    for (int node = 0; node < all->nodes; node++) {
         mtn_whole_graph_free(ctx, &parts[node]);
         mtn_free(ctx, places[node]);
     }
-    mtn_free(ctx, all.sizes);
     return owners;
 }

@@ -110,7 +110,7 @@ static void a_small_imbalance_moves_few_cells(void **state) {
     mtn_context *ctx = *state;
     mtn_mesh *mesh = make_spiral(ctx, CELLS / 4, 4);
     int owners[CELLS];
-    node_of = mtn_nodes_of_ranks(ctx);
+    node_of = mtn_network_of(ctx)->node_of;
     for (int64_t c = 0; c < owned_cells(mesh); c++)
         owners[c] = uneven_owner(ctx, mesh, c);
     mtn_mesh_move(mesh, owners);

@@ -13,6 +13,7 @@ typedef struct mtn_network {
     int nodes, widest;       /* the latter is the most ranks on a node */
     int *order;              /* the ranks, node by node */
     int *first;              /* where each node starts in `order`, and then the rank count */
+    int *sizes;              /* by node */
     int *node_of, *place_of; /* by rank; a place is in `order` */
     bool in_rank_order, over_tcp;
     mtn_crossovers crossovers[MTN_PATTERN_COUNT];

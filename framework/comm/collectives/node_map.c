@@ -15,6 +15,7 @@ static void sort_by_node(mtn_network *network, int ranks) {
         network->place_of[rank] = first[node_of[rank] + 1]++;
     }
     for (int node = 0; node < network->nodes; node++) {
+        network->sizes[node] = first[node + 1];
         network->widest = (int)mtn_max(network->widest, first[node + 1]);
         first[node + 1] += first[node];
     }
@@ -32,14 +33,15 @@ mtn_network *mtn_network_of(mtn_context *ctx) {
     if (!mtn_ok(ctx) || (ctx->network && ctx->network->comm == ctx->comm))
         return mtn_ok(ctx) ? ctx->network : NULL;
     const size_t ranks = (size_t)ctx->ranks;
-    mtn_network *network = mtn_alloc(ctx, 1, sizeof *network + (4 * ranks + 1) * sizeof(int));
+    mtn_network *network = mtn_alloc(ctx, 1, sizeof *network + (5 * ranks + 1) * sizeof(int));
     if (!network)
         return NULL;
     network->comm = ctx->comm;
     network->order = (int *)(network + 1);
     network->node_of = network->order + ranks;
     network->place_of = network->node_of + ranks;
-    network->first = network->place_of + ranks;
+    network->sizes = network->place_of + ranks;
+    network->first = network->sizes + ranks;
     if (ctx->node_ranks < ctx->ranks &&
         !mtn_all_gather(ctx, ctx->node_members, sizeof(int), network->node_of))
         return NULL;
