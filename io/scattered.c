@@ -63,9 +63,8 @@ void mtn_scattered_fetch(mtn_context *ctx, mtn_scattered held, mtn_stretch wante
     MTN_SCRATCH mtn_stretch *all_wanted = mtn_alloc(ctx, ctx->ranks, sizeof wanted);
     if (!mtn_all_gather(ctx, &wanted, sizeof wanted, all_wanted))
         return;
-    mtn_delivery packed = pack(ctx, &held, all_wanted);
-    mtn_delivery arrived = mtn_deliver(ctx, packed.parcel_count, packed.parcels, 1, packed.records);
-    mtn_delivery_free(ctx, &packed);
+    MTN_SCRATCH_DELIVERY mtn_delivery arrived =
+        mtn_deliver_packed(ctx, pack(ctx, &held, all_wanted), 1);
     if (!mtn_ok(ctx))
         return;
     visit(&held, wanted, PLACE, into);
@@ -76,7 +75,6 @@ void mtn_scattered_fetch(mtn_context *ctx, mtn_scattered held, mtn_stretch wante
         memcpy((char *)into + (part.at - wanted.at), next + sizeof part, (size_t)part.size);
         done += (int64_t)sizeof part + part.size;
     }
-    mtn_delivery_free(ctx, &arrived);
 }
 
 void mtn_scattered_write_in_place(mtn_staged *file, mtn_stretch place, mtn_scattered held,

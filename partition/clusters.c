@@ -123,7 +123,7 @@ static void complete_owned_nodes(const mtn_mesh *mesh, touch_lists *lists) {
     int64_t count = 0;
     MTN_SCRATCH mtn_keyed *arrived = send_ghost_touches(mesh, lists, &count);
     mtn_sort_keyed(ctx, count, arrived);
-    mtn_id_map starts = mtn_id_map_create(ctx, count);
+    MTN_SCRATCH mtn_id_map starts = mtn_id_map_create(ctx, count);
     if (!mtn_ok(ctx))
         return;
     for (int64_t i = 0; i < count; i++)
@@ -134,7 +134,6 @@ static void complete_owned_nodes(const mtn_mesh *mesh, touch_lists *lists) {
              i >= 0 && i < count && arrived[i].key == (uint64_t)id; i++)
             add_touch(lists, node, (int32_t)arrived[i].value);
     }
-    mtn_free(ctx, starts.table);
 }
 
 static touch_lists list_touches(const mtn_mesh *mesh, const mtn_contraction *graph) {
@@ -164,7 +163,7 @@ static int64_t places_of(const mtn_id_map *map) {
 }
 
 static bool grow(mtn_context *ctx, tie_table *ties) {
-    const mtn_id_map old = ties->strengths;
+    MTN_SCRATCH const mtn_id_map old = ties->strengths;
     ties->capacity = mtn_max(4 * ties->capacity, 1024);
     ties->strengths = mtn_id_map_create(ctx, ties->capacity);
     if (!ties->strengths.table)
@@ -172,7 +171,6 @@ static bool grow(mtn_context *ctx, tie_table *ties) {
     for (int64_t i = 0; i < places_of(&old); i++)
         if (old.table[i].key)
             mtn_id_map_add(&ties->strengths, (int64_t)old.table[i].key - 1, old.table[i].value);
-    mtn_free(ctx, old.table);
     return true;
 }
 

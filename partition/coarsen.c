@@ -40,12 +40,9 @@ void *mtn_send_home(mtn_context *ctx, int64_t *count, size_t size, void *records
 /* Returns the positions, as values, of records that start with two ids, in the order of these. */
 static mtn_keyed *order_by_two_ids(mtn_context *ctx, int64_t count, size_t size,
                                    const void *records) {
-    mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
+    mtn_keyed *order = mtn_order_by(ctx, count, size, records, sizeof(int64_t));
     if (!order)
         return NULL;
-    for (int64_t i = 0; i < count; i++)
-        order[i] = (mtn_keyed){leading_id((const int64_t *)records + 1, i, size), i};
-    mtn_sort_keyed(ctx, count, order);
     for (int64_t i = 0; i < count; i++)
         order[i].key = leading_id(records, order[i].value, size);
     mtn_sort_keyed(ctx, count, order);

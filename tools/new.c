@@ -41,7 +41,7 @@ static void append_escaped(mtn_staged *file, const char *text) {
 }
 
 static void copy_file(mtn_context *ctx, const char *from, const char *to, const char *prefix) {
-    FILE *source = to ? fopen(from, "r") : NULL;
+    MTN_SCOPED_FILE FILE *source = to ? fopen(from, "r") : NULL;
     char *text = NULL;
     if (!source || getdelim(&text, &(size_t){0}, '\0', source) < 0) {
         mtn_fail(ctx, MTN_FAILED, "cannot read %s: %s", from, strerror(errno));
@@ -57,8 +57,6 @@ static void copy_file(mtn_context *ctx, const char *from, const char *to, const 
         mtn_staged_commit(file);
     }
     free(text);
-    if (source)
-        fclose(source);
 }
 
 static void copy_project(mtn_context *ctx, const char *kind, const char *folder) {

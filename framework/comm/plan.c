@@ -19,10 +19,6 @@ static void release_plan(void *resource) {
         MPI_Comm_free(&plan->neighbourhood);
 }
 
-static int compare_ints(const void *a, const void *b) {
-    return *(const int *)a - *(const int *)b;
-}
-
 /* Walks a delivery of slots, parcel by parcel. */
 typedef struct {
     const mtn_parcel *parcel;
@@ -52,8 +48,8 @@ static void link_up(mtn_plan *plan, const mtn_delivery *owned, const mtn_deliver
         mtn_link *link = &plan->links[plan->link_count++];
         link->rank = rank;
         link->on_node =
-            rank != ctx->rank &&
-            bsearch(&rank, ctx->node_members, (size_t)ctx->node_ranks, sizeof rank, compare_ints);
+            rank != ctx->rank && bsearch(&rank, ctx->node_members, (size_t)ctx->node_ranks,
+                                         sizeof rank, mtn_compare_ranks);
         link->owned = take_slots(ctx, &given, rank);
         link->ghosts = take_slots(ctx, &taken, rank);
         plan->any_on_node |= link->on_node;
@@ -78,14 +74,10 @@ mtn_plan *mtn_plan_create(mtn_context *ctx, int64_t ghosts, const int64_t *slots
     if (!plan)
         return NULL;
     *plan = (mtn_plan){.ctx = ctx, .neighbourhood = MPI_COMM_NULL};
-    mtn_delivery wanted = group_by_owner(ctx, ghosts, owner_slots, owners);
-    mtn_delivery owned =
-        mtn_deliver(ctx, wanted.parcel_count, wanted.parcels, sizeof(int64_t), wanted.records);
-    mtn_delivery_free(ctx, &wanted);
-    mtn_delivery held = group_by_owner(ctx, ghosts, slots, owners);
+    MTN_SCRATCH_DELIVERY mtn_delivery owned =
+        mtn_deliver_packed(ctx, group_by_owner(ctx, ghosts, owner_slots, owners), sizeof(int64_t));
+    MTN_SCRATCH_DELIVERY mtn_delivery held = group_by_owner(ctx, ghosts, slots, owners);
     link_up(plan, &owned, &held);
-    mtn_delivery_free(ctx, &owned);
-    mtn_delivery_free(ctx, &held);
     return mtn_ok(ctx) ? plan : NULL;
 }
 
@@ -132,7 +124,8 @@ void mtn_plan_copy(const mtn_plan *plan, size_t entry_size, const void *from, vo
     mtn_context *ctx = plan->ctx;
     mtn_delivery out = {.parcels = mtn_alloc(ctx, plan->link_count, sizeof(mtn_parcel))};
     for (int k = 0; out.parcels && k < plan->link_count; k++) {
-        out.parcels[k] = (mtn_parcel){plan->links[k].rank, plan->links[k].owned.count};
+        out.parcels[out.parcel_count++] =
+            (mtn_parcel){plan->links[k].rank, plan->links[k].owned.count};
         out.count += out.parcels[k].count;
     }
     char *next = out.records = mtn_alloc(ctx, out.count, entry_size);
@@ -140,12 +133,10 @@ void mtn_plan_copy(const mtn_plan *plan, size_t entry_size, const void *from, vo
         mtn_slots_pack(&plan->links[k].owned, entry_size, from, next, ctx->threads);
         next += (size_t)plan->links[k].owned.count * entry_size;
     }
-    mtn_delivery in = mtn_deliver(ctx, plan->link_count, out.parcels, entry_size, out.records);
-    mtn_delivery_free(ctx, &out);
+    MTN_SCRATCH_DELIVERY mtn_delivery in = mtn_deliver_packed(ctx, out, entry_size);
     next = in.records;
     for (int k = 0; next && k < plan->link_count; k++) {
         mtn_slots_unpack(&plan->links[k].ghosts, entry_size, next, to, ctx->threads);
         next += (size_t)plan->links[k].ghosts.count * entry_size;
     }
-    mtn_delivery_free(ctx, &in);
 }

@@ -64,17 +64,13 @@ static bool counts_all_arrived(void *subject) {
     return false;
 }
 
-static int by_rank(const void *a, const void *b) {
-    return ((const mtn_parcel *)a)->rank - ((const mtn_parcel *)b)->rank;
-}
-
 static void count_by_consensus(mtn_context *ctx, const mtn_delivery *out, mtn_delivery *in) {
     consensus state = {ctx, in, .sends = mtn_alloc(ctx, out->parcel_count, sizeof(MPI_Request))};
     for (int p = 0; state.sends && p < out->parcel_count; p++)
         MPI_Issend(&out->parcels[p].count, 1, MPI_INT64_T, out->parcels[p].rank, MTN_TAG_COUNT,
                    ctx->comm, &state.sends[state.unmatched++]);
     if (mtn_wait_until(ctx, counts_all_arrived, &state) && in->parcels)
-        qsort(in->parcels, (size_t)in->parcel_count, sizeof(mtn_parcel), by_rank);
+        qsort(in->parcels, (size_t)in->parcel_count, sizeof(mtn_parcel), mtn_compare_ranks);
     mtn_free(ctx, state.sends);
 }
 
@@ -157,6 +153,11 @@ void mtn_delivery_free(mtn_context *ctx, mtn_delivery *delivery) {
     *delivery = (mtn_delivery){0};
 }
 
+mtn_delivery mtn_deliver_packed(mtn_context *ctx, mtn_delivery packed, size_t record_size) {
+    MTN_SCRATCH_DELIVERY mtn_delivery out = packed;
+    return mtn_deliver(ctx, out.parcel_count, out.parcels, record_size, out.records);
+}
+
 static inline void copy_record(char *to, const char *from, size_t size) {
     if (size == 8)
         memcpy(to, from, 8);
@@ -168,7 +169,7 @@ static inline void copy_record(char *to, const char *from, size_t size) {
 
 mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_size,
                                const void *records, const int *destinations, int64_t **positions) {
-    int64_t *next = mtn_alloc(ctx, mtn_ranks(ctx), sizeof *next);
+    MTN_SCRATCH int64_t *next = mtn_alloc(ctx, mtn_ranks(ctx), sizeof *next);
     int64_t *places = mtn_alloc(ctx, count, sizeof *places);
     if (positions)
         *positions = places;
@@ -195,7 +196,6 @@ mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_si
         copy_record((char *)grouped.records + (size_t)places[k] * record_size,
                     (const char *)records + (size_t)k * record_size, record_size);
     }
-    mtn_free(ctx, next);
     if (!positions)
         mtn_free(ctx, places);
     return mtn_ok(ctx) ? grouped : (mtn_delivery){0};
@@ -204,12 +204,10 @@ mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_si
 void *mtn_route(mtn_context *ctx, int64_t count, size_t record_size, const void *records,
                 const int *destinations, int64_t *received) {
     MTN_COLLECTIVE(ctx);
-    mtn_delivery out = mtn_group_records(ctx, count, record_size, records, destinations, NULL);
-    mtn_delivery in = out;
+    mtn_delivery in = mtn_group_records(ctx, count, record_size, records, destinations, NULL);
     if (mtn_ranks(ctx) > 1) {
         mtn_step_mark(ctx, record_size);
-        in = mtn_deliver(ctx, out.parcel_count, out.parcels, record_size, out.records);
-        mtn_delivery_free(ctx, &out);
+        in = mtn_deliver_packed(ctx, in, record_size);
     }
     mtn_free(ctx, in.parcels);
     *received = in.count;
@@ -224,7 +222,7 @@ void *mtn_ask(mtn_context *ctx, int64_t count, const int *destinations, size_t q
             answerer(count, questions, answers, user);
         return mtn_ok(ctx) ? answers : NULL;
     }
-    int64_t *positions;
+    MTN_SCRATCH int64_t *positions = NULL;
     mtn_delivery mine =
         mtn_group_records(ctx, count, question_size, questions, destinations, &positions);
     mtn_delivery theirs =
@@ -247,6 +245,5 @@ void *mtn_ask(mtn_context *ctx, int64_t count, const int *destinations, size_t q
         copy_record(answers + (size_t)k * answer_size,
                     (const char *)mine.records + (size_t)positions[k] * answer_size, answer_size);
     mtn_delivery_free(ctx, &mine);
-    mtn_free(ctx, positions);
     return answers;
 }

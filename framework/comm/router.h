@@ -13,6 +13,11 @@ enum {
     MTN_TAG_FIRST_EXCHANGE = 64
 };
 
+/* For qsort and bsearch, on ranks or on parcels. */
+static inline int mtn_compare_ranks(const void *a, const void *b) {
+    return *(const int *)a - *(const int *)b;
+}
+
 /* A stretch of consecutive records that go to, or came from, one rank. */
 typedef struct {
     int rank;
@@ -31,6 +36,16 @@ typedef struct {
 mtn_delivery mtn_deliver(mtn_context *ctx, int parcel_count, const mtn_parcel *parcels,
                          size_t record_size, const void *records);
 void mtn_delivery_free(mtn_context *ctx, mtn_delivery *delivery);
+
+/* MTN_SCRATCH for a delivery. */
+#define MTN_SCRATCH_DELIVERY __attribute__((cleanup(mtn_delivery_leave)))
+static inline void mtn_delivery_leave(const mtn_delivery *delivery) {
+    mtn_scratch_free(delivery->records);
+    mtn_scratch_free(delivery->parcels);
+}
+
+/* mtn_deliver for parcels that were packed only to be sent, and that it frees. */
+mtn_delivery mtn_deliver_packed(mtn_context *ctx, mtn_delivery packed, size_t record_size);
 
 /* mtn_deliver in two halves, with work that sends nothing between them. The records must last until
  * the end. MPI moves large messages only in mtn_deliver_test, which is local. */

@@ -30,23 +30,21 @@ void mtn_dense_apply(const mtn_dense *matrix, bool transpose, const double *x, d
     MTN_COLLECTIVE(ctx);
     const int out = transpose ? MTN_COLUMNS : MTN_ROWS;
     const mtn_cyclic *results = mtn_dense_axis(matrix, out), *summed = mtn_dense_axis(matrix, !out);
-    double *factors = mtn_alloc(ctx, summed->held, sizeof *factors);
+    MTN_SCRATCH double *factors = mtn_alloc(ctx, summed->held, sizeof *factors);
     for (int64_t at = 0; factors && at < summed->held; at++)
         factors[at] = x[mtn_cyclic_index(summed, summed->part, at)];
     for (int64_t first = 0; first < results->size && mtn_ok(ctx); first += BATCH) {
         const int64_t count = mtn_min(BATCH, results->size - first);
         const int64_t begin = mtn_cyclic_before(results, results->part, first);
         const int64_t end = mtn_cyclic_before(results, results->part, first + count);
-        mtn_tally *batch = mtn_alloc(ctx, count, sizeof *batch);
+        MTN_SCRATCH mtn_tally *batch = mtn_alloc(ctx, count, sizeof *batch);
         if (!batch)
             break;
 #pragma omp parallel for schedule(static) num_threads(mtn_layout_threads(&matrix->layout))
         for (int64_t at = begin; at < end; at += LINES)
             add_lines(matrix, out, at, mtn_min(LINES, end - at), factors, batch);
         mtn_tally_reduce(ctx, (int)count, batch, y + first);
-        mtn_free(ctx, batch);
     }
     for (int64_t k = 0; y && !mtn_ok(ctx) && k < results->size; k++)
         y[k] = NAN;
-    mtn_free(ctx, factors);
 }

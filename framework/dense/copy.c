@@ -92,12 +92,10 @@ void mtn_dense_copy(mtn_dense *to, const mtn_dense *from, bool transpose) {
         out.parcels[out.parcel_count++] = (mtn_parcel){rank, count};
         out.count += count;
     }
-    mtn_delivery in = mtn_deliver(ctx, out.parcel_count, out.parcels, sizeof(double), out.records);
-    mtn_delivery_free(ctx, &out);
+    MTN_SCRATCH_DELIVERY mtn_delivery in = mtn_deliver_packed(ctx, out, sizeof(double));
     double *next = in.records;
     for (int p = 0; p < in.parcel_count && mtn_ok(ctx); p++)
         next += move(&target, in.parcels[p].rank, next);
-    mtn_delivery_free(ctx, &in);
     release(ctx, &source);
     release(ctx, &target);
 }

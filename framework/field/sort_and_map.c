@@ -95,6 +95,16 @@ void mtn_sort_keyed(mtn_context *ctx, int64_t count, mtn_keyed *items) {
         sort_part(items, spare, count);
 }
 
+mtn_keyed *mtn_order_by(mtn_context *ctx, int64_t count, size_t size, const void *records,
+                        size_t key) {
+    mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
+    for (int64_t i = 0; order && i < count; i++)
+        order[i] =
+            (mtn_keyed){*(const uint64_t *)((const char *)records + (size_t)i * size + key), i};
+    mtn_sort_keyed(ctx, order ? count : 0, order);
+    return order;
+}
+
 mtn_id_map mtn_id_map_create(mtn_context *ctx, int64_t capacity) {
     int bits = 2;
     while (bits < 62 && (INT64_C(1) << bits) * 2 < capacity * 3)

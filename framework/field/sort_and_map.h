@@ -12,7 +12,12 @@ typedef struct {
 /* Sorts by ascending key, keeping the order of equal keys. Threaded for large counts. */
 void mtn_sort_keyed(mtn_context *ctx, int64_t count, mtn_keyed *items);
 
-/* The same by insertion, which needs no memory. */
+/* Returns the positions of records, as values, in stable order of the 64-bit key that is `key`
+ * bytes into each, or NULL on an error. */
+mtn_keyed *mtn_order_by(mtn_context *ctx, int64_t count, size_t size, const void *records,
+                        size_t key);
+
+/* mtn_sort_keyed by insertion, which needs no memory. */
 static inline void mtn_sort_few_keyed(int64_t count, mtn_keyed *items) {
     for (int64_t k = 1; k < count; k++) {
         const mtn_keyed item = items[k];

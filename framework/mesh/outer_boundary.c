@@ -65,8 +65,9 @@ static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
 static mtn_side_list list_candidates(const mtn_mesh *mesh) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
     mtn_side_list list = {0};
-    uint64_t *unpaired = unpaired_hashes(mesh);
-    uint8_t *suspects = mtn_alloc(mesh->ctx, cells->layout->slots, 1); /* a bit for each side */
+    MTN_SCRATCH uint64_t *unpaired = unpaired_hashes(mesh);
+    MTN_SCRATCH uint8_t *suspects =
+        mtn_alloc(mesh->ctx, cells->layout->slots, 1); /* a bit for each side */
     if (!suspects)
         return list;
 #pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
@@ -84,8 +85,6 @@ static mtn_side_list list_candidates(const mtn_mesh *mesh) {
         for (int s = 0; suspects[cell] >> s; s++)
             if (suspects[cell] >> s & 1)
                 mtn_list_side(mesh, &list, cell, s);
-    mtn_free(mesh->ctx, suspects);
-    mtn_free(mesh->ctx, unpaired);
     return list;
 }
 

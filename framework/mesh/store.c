@@ -53,7 +53,7 @@ static int32_t *store_nodes(mtn_mesh *mesh, const mtn_holding *holding) {
             nodes[count++] = holding->pieces[p].nodes[n];
     int32_t *positions = mtn_nodes_unite(ctx, &nodes, &count);
     int32_t *slots = mtn_alloc(ctx, count, sizeof *slots);
-    int64_t *ids = mtn_alloc(ctx, count, sizeof *ids);
+    MTN_SCRATCH int64_t *ids = mtn_alloc(ctx, count, sizeof *ids);
     mtn_node *facts = mtn_alloc(ctx, count, sizeof *facts);
     if (!mtn_ok(ctx))
         return NULL;
@@ -70,7 +70,6 @@ static int32_t *store_nodes(mtn_mesh *mesh, const mtn_holding *holding) {
     mtn_free(ctx, nodes);
     mtn_free(ctx, slots);
     set_ids(mesh, &mesh->nodes, owned, count, ids);
-    mtn_free(ctx, ids);
     mtn_free(ctx, mesh->node_facts);
     mesh->node_facts = facts;
     return positions;
@@ -146,7 +145,7 @@ void mtn_mesh_store(mtn_mesh *mesh, mtn_holding *holding) {
 
 void mtn_mesh_store_sides(mtn_mesh *mesh, mtn_piece *sides, int64_t owned) {
     mtn_context *ctx = mesh->ctx;
-    mtn_id_map positions = mtn_id_map_create(ctx, sides->node_count);
+    MTN_SCRATCH mtn_id_map positions = mtn_id_map_create(ctx, sides->node_count);
     MTN_SCRATCH int32_t *slots = mtn_alloc(ctx, sides->node_count, sizeof *slots);
     if (!mtn_ok(ctx))
         return;
@@ -158,5 +157,4 @@ void mtn_mesh_store_sides(mtn_mesh *mesh, mtn_piece *sides, int64_t owned) {
             slots[position] = slot;
     }
     store_elements(mesh, mesh->dimension - 1, owned, sides, slots, &(mtn_piece){0}, NULL);
-    mtn_free(ctx, positions.table);
 }

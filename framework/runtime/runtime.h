@@ -5,6 +5,7 @@
 #include <muntin/interop.h>
 #include <muntin/options.h>
 #include <muntin/report.h>
+#include <stdio.h>
 
 typedef struct mtn_job mtn_job;
 
@@ -113,13 +114,21 @@ void *mtn_duplicate(mtn_context *ctx, const void *items, int64_t count, size_t s
 char *mtn_format(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
 
 /* Marks a local pointer whose memory, if it has any, is freed as by mtn_free at the end of the
- * enclosing block. The cleanup is inline so that the pointer can stay in a register. */
+ * enclosing block. A struct that starts with its only block, as an mtn_array or mtn_id_map does,
+ * may be marked too. The cleanup is inline so that the pointer can stay in a register. */
 #define MTN_SCRATCH __attribute__((cleanup(mtn_scratch_leave)))
 void mtn_scratch_free(void *memory);
 static inline void mtn_scratch_leave(const void *variable) {
     void *memory;
     __builtin_memcpy(&memory, variable, sizeof memory);
     mtn_scratch_free(memory);
+}
+
+/* Marks a local stream, which may be NULL and needs no check on closing, to be closed likewise. */
+#define MTN_SCOPED_FILE __attribute__((cleanup(mtn_file_leave)))
+static inline void mtn_file_leave(FILE *const *stream) {
+    if (*stream)
+        fclose(*stream);
 }
 
 /* A block that holds something other than memory. `release` runs once: from mtn_free, or from

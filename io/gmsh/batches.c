@@ -36,12 +36,12 @@ static bool pass_batch(mtn_gmsh_dealer *dealer, int64_t size) {
     if (!mtn_broadcast_small(ctx, &size, sizeof size, 0) || size == 0)
         return false;
     const mtn_parcel parcel = {dealer->turn, size};
-    mtn_delivery got = mtn_deliver(ctx, ctx->rank == 0, &parcel, sizeof(int64_t), dealer->words);
+    MTN_SCRATCH_DELIVERY mtn_delivery got =
+        mtn_deliver(ctx, ctx->rank == 0, &parcel, sizeof(int64_t), dealer->words);
     if (got.count > 0) {
         keep(dealer, got.records, got.count);
         got.records = NULL;
     }
-    mtn_delivery_free(ctx, &got);
     return mtn_ok(ctx);
 }
 

@@ -76,13 +76,10 @@ static void print_lines(int64_t first, int64_t end, int thread, void *user) {
 /* A row's terms come from one rank, already in order, so a stable sort by row is enough. */
 static void append_terms(mtn_staged *file, int64_t count, const term *terms) {
     mtn_context *ctx = file->ctx;
-    MTN_SCRATCH mtn_keyed *order = mtn_alloc(ctx, count, sizeof *order);
+    MTN_SCRATCH mtn_keyed *order = mtn_order_by(ctx, count, sizeof *terms, terms, 0);
     printing job = {terms, order, mtn_alloc(ctx, count, LINE_ROOM)};
     if (!mtn_ok(ctx))
         return;
-    for (int64_t i = 0; i < count; i++)
-        order[i] = (mtn_keyed){terms[i].row, i};
-    mtn_sort_keyed(ctx, count, order);
     mtn_parallel_for(ctx, count, LINE_GRAIN, print_lines, &job);
     size_t size = 0;
     for (int64_t line = 0; line < count; line++) {

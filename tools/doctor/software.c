@@ -1,5 +1,6 @@
 /* Describes the MPI library and the BLAS kernel that rank 0 has. */
 #include "doctor.h"
+#include "launch/launch.h"
 
 #include <cblas.h>
 #include <fnmatch.h>
@@ -81,19 +82,14 @@ static json_t *transport_variables(mtn_context *ctx) {
 }
 
 static void examine_launcher(mtn_context *ctx, json_t *report) {
-    char *folders = mtn_format(ctx, "%s", getenv("PATH") ? getenv("PATH") : ""), target[PATH_MAX];
-    for (const char *folder; (folder = strsep(&folders, ":"));) {
-        const char *path = mtn_format(ctx, "%s/mpiexec", *folder ? folder : ".");
-        if (!path || access(path, X_OK) != 0 || !realpath(path, target))
-            continue;
-        if (fnmatch(FOREIGN_LAUNCHER, target, FNM_EXTMATCH) == 0)
-            doctor_add(report, "advice",
-                       mtn_format(ctx,
-                                  "%s belongs to another MPI, and cannot start Muntin's "
-                                  "programs; use muntin run or " OWN_LAUNCHER,
-                                  path));
-        return;
-    }
+    const char *path = tool_find_program(ctx, "mpiexec");
+    char target[PATH_MAX];
+    if (path && realpath(path, target) && fnmatch(FOREIGN_LAUNCHER, target, FNM_EXTMATCH) == 0)
+        doctor_add(report, "advice",
+                   mtn_format(ctx,
+                              "%s belongs to another MPI, and cannot start Muntin's "
+                              "programs; use muntin run or " OWN_LAUNCHER,
+                              path));
 }
 
 static json_t *examine_mpi(mtn_context *ctx, json_t *report) {

@@ -155,7 +155,7 @@ tool_outcome tool_capture(const tool_job *job, tool_launch launch) {
     const tool_command command = tool_command_for(job, launch, false);
     if (!mtn_ok(ctx))
         return outcome;
-    FILE *output = tmpfile(), *errors = tmpfile();
+    MTN_SCOPED_FILE FILE *output = tmpfile(), *errors = tmpfile();
     const pid_t child = output && errors ? start(&command, output, errors) : -1;
     if (child < 0) {
         mtn_fail(ctx, MTN_FAILED, "cannot start %s: %s", command.words[0], strerror(errno));
@@ -165,10 +165,6 @@ tool_outcome tool_capture(const tool_job *job, tool_launch launch) {
         outcome.errors = read_end(ctx, errors);
         tool_protect_reported_files(job, outcome.summary);
     }
-    if (output)
-        fclose(output);
-    if (errors)
-        fclose(errors);
     return outcome;
 }
 
@@ -176,16 +172,12 @@ char *tool_ask(mtn_context *ctx, char **words) {
     if (!tool_find_program(ctx, words[0]))
         return NULL;
     tool_outcome outcome = {.status = -1};
-    FILE *output = tmpfile(), *errors = fopen("/dev/null", "w");
+    MTN_SCOPED_FILE FILE *output = tmpfile(), *errors = fopen("/dev/null", "w");
     const pid_t child =
         output && errors ? start(&(tool_command){.words = words}, output, errors) : -1;
     if (child > 0)
         await(child, ANSWER_SECONDS, &outcome);
     char *answer = outcome.status == 0 ? read_end(ctx, output) : NULL;
-    if (output)
-        fclose(output);
-    if (errors)
-        fclose(errors);
     return answer;
 }
 

@@ -89,7 +89,7 @@ static void spare_other_work(mtn_context *ctx, const char *path) {
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return;
     char start[sizeof HEADING] = "", *text = NULL;
-    FILE *file = fopen(path, "r");
+    MTN_SCOPED_FILE FILE *file = fopen(path, "r");
     const bool ours = file && fread(start, sizeof start - 1, 1, file) && !strcmp(start, HEADING);
     const bool whole = ours && fseek(file, 0, SEEK_SET) == 0 && status.st_size > HEADING_SIZE &&
                        getdelim(&text, &(size_t){0}, '\0', file) == status.st_size;
@@ -99,8 +99,6 @@ static void spare_other_work(mtn_context *ctx, const char *path) {
                           ours ? "this script has been edited"
                                : "muntin did not write this file, or it may have been edited");
     free(text);
-    if (file)
-        fclose(file);
 }
 
 static void save(mtn_context *ctx, const char *path, const char *script) {

@@ -41,8 +41,9 @@ static void attach(mtn_channel *channel, char *place) {
 static mtn_delivery swap_addresses(const mtn_exchange *exchange, mtn_segment_name *name) {
     mtn_context *ctx = exchange->ctx;
     address next = {.name = *name};
-    mtn_delivery out = {.records = mtn_alloc(ctx, exchange->out_count, sizeof next),
-                        .parcels = mtn_alloc(ctx, exchange->out_count, sizeof(mtn_parcel))};
+    MTN_SCRATCH_DELIVERY mtn_delivery out = {
+        .records = mtn_alloc(ctx, exchange->out_count, sizeof next),
+        .parcels = mtn_alloc(ctx, exchange->out_count, sizeof(mtn_parcel))};
     for (int k = 0; mtn_ok(ctx) && k < exchange->out_count; k++)
         if (exchange->out[k].on_node) {
             next.offer = mtn_direct_copy_offer(exchange, &exchange->out[k], name);
@@ -52,7 +53,6 @@ static mtn_delivery swap_addresses(const mtn_exchange *exchange, mtn_segment_nam
         }
     const mtn_delivery in =
         mtn_deliver(ctx, out.parcel_count, out.parcels, sizeof next, out.records);
-    mtn_delivery_free(ctx, &out);
     return in;
 }
 
@@ -102,9 +102,8 @@ void mtn_mailboxes_open(mtn_exchange *exchange) {
     if (exchange->segment_size > 0)
         error = mtn_segment_map(&name, true, 0, exchange->segment_size, &exchange->segment);
     if (!(error = (int)mtn_all_max(ctx, error))) {
-        mtn_delivery theirs = swap_addresses(exchange, &name);
+        MTN_SCRATCH_DELIVERY mtn_delivery theirs = swap_addresses(exchange, &name);
         error = (int)mtn_all_max(ctx, map_incoming(exchange, theirs.records));
-        mtn_delivery_free(ctx, &theirs);
     }
     mtn_segment_unlink(&name);
     if (!error && mtn_ok(ctx)) {

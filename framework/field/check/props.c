@@ -48,7 +48,7 @@ static bool is_settled(mtn_field *field) {
     mtn_layout *layout = field->layout;
     if (!field->fetched)
         return false;
-    char *now =
+    MTN_SCRATCH char *now =
         layout->ctx->ranks > 1 ? mtn_alloc(layout->ctx, layout->slots, field->entry_size) : NULL;
     const mtn_plan *plan = now ? mtn_layout_plan(layout) : NULL;
     if (plan)
@@ -56,7 +56,6 @@ static bool is_settled(mtn_field *field) {
     const size_t owned = (size_t)layout->owned * field->entry_size;
     const bool same = !plan || !memcmp(now + owned, (char *)field->data + owned,
                                        (size_t)layout->slots * field->entry_size - owned);
-    mtn_free(layout->ctx, now);
     return same && mtn_field_seems_as_fetched(field);
 }
 

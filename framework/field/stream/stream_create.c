@@ -102,14 +102,13 @@ mtn_stream *mtn_stream_create(mtn_context *ctx, const mtn_stream_desc *given) {
     stream->ctx = ctx;
 
     int64_t count = 0;
-    member *peers = meet_peers(ctx, &desc, mtn_min(senders, receivers), &count);
+    MTN_SCRATCH member *peers = meet_peers(ctx, &desc, mtn_min(senders, receivers), &count);
     stream->from = open_side(desc.from, true, receivers, count, peers);
     stream->to = open_side(desc.to, false, senders, count, peers);
     mtn_progress_counter_track(ctx, &stream->from.headers);
     mtn_progress_counter_track(ctx, &stream->to.headers);
     stream->to.headers.id = ~stream->from.headers.id;
     stream->ring = desc.from ? mtn_alloc(ctx, stream->depth + 1, sizeof *stream->ring) : NULL;
-    mtn_free(ctx, peers);
     if (mtn_ok(ctx) && (desc.from || desc.to))
         return stream;
     mtn_free(ctx, stream);

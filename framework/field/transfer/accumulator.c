@@ -168,8 +168,9 @@ static int64_t merge_own(const mtn_accumulator *accumulator, const thread_sums *
 static void merge_foreign(mtn_accumulator *accumulator, int64_t count) {
     mtn_context *ctx = accumulator->ctx;
     const int components = accumulator->components;
-    foreign_sum *sent = mtn_alloc(ctx, count, sizeof *sent);
-    int64_t *ids = mtn_alloc(ctx, count, sizeof *ids), listed = 0;
+    MTN_SCRATCH foreign_sum *sent = mtn_alloc(ctx, count, sizeof *sent);
+    MTN_SCRATCH int64_t *ids = mtn_alloc(ctx, count, sizeof *ids);
+    int64_t listed = 0;
     for (int thread = 0; ids && thread < accumulator->threads; thread++) {
         thread_sums *from = &accumulator->by_thread[thread];
         for (int64_t k = 0; listed < count && k < from->count * PAGE * components; k++)
@@ -182,16 +183,13 @@ static void merge_foreign(mtn_accumulator *accumulator, int64_t count) {
             memset(from->pages.table, 0, mtn_allocated_size(from->pages.table));
         from->count = 0;
     }
-    int *ranks;
-    int64_t *slots = mtn_owners_find(&accumulator->book, count, ids, &ranks);
+    MTN_SCRATCH int *ranks = NULL;
+    MTN_SCRATCH int64_t *slots = mtn_owners_find(&accumulator->book, count, ids, &ranks);
     for (int64_t k = 0; slots && k < count; k++)
         sent[k].position += slots[k] * components;
-    foreign_sum *arrived = mtn_route(ctx, count, sizeof *sent, sent, ranks, &count);
+    MTN_SCRATCH foreign_sum *arrived = mtn_route(ctx, count, sizeof *sent, sent, ranks, &count);
     for (int64_t k = 0; arrived && k < count; k++)
         mtn_small_sum_merge(&accumulator->owned[arrived[k].position], arrived[k].sum);
-    void *const blocks[] = {sent, ids, ranks, slots, arrived};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
 }
 
 static void round_into(const mtn_accumulator *accumulator, double *values) {

@@ -133,14 +133,13 @@ mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int6
                              int64_t first_slot) {
     mtn_context *ctx = layout->ctx;
     mtn_owners book = mtn_owners_open(layout, "");
-    int *ranks;
+    MTN_SCRATCH int *ranks = NULL;
     MTN_SCRATCH int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
     mtn_owners_close(&book);
     MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, count, sizeof *slots);
     for (int64_t k = 0; slots && k < count; k++)
         slots[k] = first_slot + k;
     mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
-    mtn_free(ctx, ranks);
     return plan;
 }
 
@@ -153,13 +152,8 @@ typedef struct {
 static void sum_in_block(int64_t count, const void *questions, void *answers, void *user) {
     running_sum *block = user;
     const mtn_keyed *weighted = questions;
-    MTN_SCRATCH mtn_keyed *order = mtn_alloc(block->ctx, count, sizeof *order);
-    if (!order)
-        return;
-    for (int64_t k = 0; k < count; k++)
-        order[k] = (mtn_keyed){weighted[k].key, k};
-    mtn_sort_keyed(block->ctx, count, order);
-    for (int64_t k = 0; k < count; k++) {
+    MTN_SCRATCH mtn_keyed *order = mtn_order_by(block->ctx, count, sizeof *weighted, weighted, 0);
+    for (int64_t k = 0; order && k < count; k++) {
         ((int64_t *)answers)[order[k].value] = block->sum;
         block->sum += weighted[order[k].value].value;
     }

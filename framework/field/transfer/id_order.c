@@ -134,10 +134,8 @@ static void rearrange(const mtn_layout *layout, transfer job) {
     mtn_delivery runs[2] = {[IN_SLOTS] = runs_by_home(layout)};
     runs[IN_BLOCK] = mtn_deliver(ctx, runs[IN_SLOTS].parcel_count, runs[IN_SLOTS].parcels,
                                  sizeof(id_run), runs[IN_SLOTS].records);
-    mtn_delivery packed = pack(ctx, &runs[job.from], &job);
-    mtn_delivery arrived =
-        mtn_deliver(ctx, packed.parcel_count, packed.parcels, job.size, packed.records);
-    mtn_delivery_free(ctx, &packed);
+    MTN_SCRATCH_DELIVERY mtn_delivery arrived =
+        mtn_deliver_packed(ctx, pack(ctx, &runs[job.from], &job), job.size);
 
     job.seen = layout->ids ? mtn_alloc(ctx, block_size, sizeof *job.seen) : NULL;
     int64_t covered = copy_own(layout, &job);
@@ -153,7 +151,6 @@ static void rearrange(const mtn_layout *layout, transfer job) {
     if (covered != block_size || (job.seen && memchr(job.seen, false, (size_t)block_size)))
         refuse_ids(ctx);
     mtn_free(ctx, job.seen);
-    mtn_delivery_free(ctx, &arrived);
     mtn_delivery_free(ctx, &runs[IN_SLOTS]);
     mtn_delivery_free(ctx, &runs[IN_BLOCK]);
 }

@@ -76,7 +76,7 @@ void mtn_layout_resize(mtn_layout *layout, int64_t owned, int64_t ghosts) {
 
 void mtn_layout_reorder(mtn_layout *layout, const mtn_keyed *order) {
     const int64_t owned = layout->owned;
-    int32_t *slots = mtn_alloc(layout->ctx, owned, sizeof *slots);
+    MTN_SCRATCH int32_t *slots = mtn_alloc(layout->ctx, owned, sizeof *slots);
     if (!slots)
         return;
 #pragma omp parallel for num_threads(mtn_layout_threads(layout))
@@ -85,7 +85,6 @@ void mtn_layout_reorder(mtn_layout *layout, const mtn_keyed *order) {
     for (column of = first_column(layout); of.data; of = next_column(of))
         replace(layout->ctx, of, pick(layout, of, owned, slots, mtn_room_for(owned)));
     set_counts(layout, owned, 0);
-    mtn_free(layout->ctx, slots);
 }
 
 /* What happens to each array on this rank. */
@@ -106,7 +105,8 @@ static int64_t move_column(mtn_layout *layout, column of, const migration *plan)
     mtn_context *ctx = layout->ctx;
     const mtn_delivery *leavers = &plan->leavers;
     char *sent = pick(layout, of, leavers->count, leavers->records, leavers->count);
-    mtn_delivery arrived = mtn_deliver(ctx, leavers->parcel_count, leavers->parcels, of.size, sent);
+    MTN_SCRATCH_DELIVERY mtn_delivery arrived =
+        mtn_deliver(ctx, leavers->parcel_count, leavers->parcels, of.size, sent);
     mtn_free(ctx, sent);
     const int64_t count = (plan->in_place ? plan->staying : plan->shifted) + arrived.count;
     const int64_t room = (int64_t)(mtn_allocated_size(*of.data) / of.size);
@@ -135,7 +135,6 @@ static int64_t move_column(mtn_layout *layout, column of, const migration *plan)
         memcpy(data + (size_t)plan->staying * of.size, arrived.records,
                (size_t)arrived.count * of.size);
     }
-    mtn_delivery_free(ctx, &arrived);
     return count;
 }
 
@@ -199,7 +198,7 @@ int64_t mtn_layout_send(mtn_layout *layout, int *owners) {
 static migration plan_fetch(const mtn_layout *old, const mtn_layout *next) {
     mtn_context *ctx = old->ctx;
     mtn_owners book = mtn_owners_open(old, "");
-    int *ranks;
+    MTN_SCRATCH int *ranks = NULL;
     int64_t *found = mtn_owners_find(&book, next->slots, next->ids, &ranks), asked = 0;
     mtn_owners_close(&book);
     migration plan = {.shifts = mtn_alloc(ctx, next->slots, sizeof *plan.shifts)};
@@ -215,12 +214,9 @@ static migration plan_fetch(const mtn_layout *old, const mtn_layout *next) {
             ranks[asked++] = ranks[slot];
         }
     mtn_free(ctx, found);
-    mtn_delivery wanted = mtn_group_records(ctx, asked, sizeof *from, from, ranks, NULL);
-    plan.leavers =
-        mtn_deliver(ctx, wanted.parcel_count, wanted.parcels, sizeof *from, wanted.records);
-    mtn_delivery_free(ctx, &wanted);
+    plan.leavers = mtn_deliver_packed(
+        ctx, mtn_group_records(ctx, asked, sizeof *from, from, ranks, NULL), sizeof *from);
     plan.landing = mtn_group_records(ctx, asked, sizeof *to, to, ranks, NULL);
-    mtn_free(ctx, ranks);
     return plan;
 }
 

@@ -33,12 +33,11 @@ static mtn_plan *plan_of(const mtn_transfer *transfer, const int64_t *source_ids
             count += ids[count] != -1;
         }
     }
-    int *ranks;
+    MTN_SCRATCH int *ranks = NULL;
     MTN_SCRATCH int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
     mtn_owners_close(&book);
     mtn_free(ctx, ids);
     mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
-    mtn_free(ctx, ranks);
     return plan;
 }
 

@@ -79,7 +79,7 @@ static int list_owners(const mtn_record *record, const int *node_owners, int exc
 
 /* Sends each element to the owners of its nodes, apart from `except`. The result is sorted. */
 static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, int except) {
-    int *node_owners = mtn_alloc(ctx, piece->node_count, sizeof *node_owners);
+    MTN_SCRATCH int *node_owners = mtn_alloc(ctx, piece->node_count, sizeof *node_owners);
     bool *wanted = mtn_alloc(ctx, piece->count, sizeof *wanted);
     if (!mtn_ok(ctx))
         return (mtn_piece){0};
@@ -105,7 +105,6 @@ static mtn_piece send_to_node_owners(mtn_context *ctx, const mtn_piece *piece, i
     mtn_free(ctx, wanted);
     mtn_piece arrived = mtn_piece_send(ctx, piece, copies, chosen, destinations);
     mtn_piece_sort(ctx, &arrived);
-    mtn_free(ctx, node_owners);
     return arrived;
 }
 

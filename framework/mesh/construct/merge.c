@@ -166,9 +166,9 @@ static void drop_repeats(mtn_context *ctx, mtn_piece *piece, const bool *repeats
 
 void mtn_piece_merge(mtn_context *ctx, mtn_piece *piece) {
     const int parts = piece->count > MTN_THREADED_COUNT ? ctx->threads : 1;
-    int64_t *starts = mtn_alloc(ctx, parts + 1, sizeof *starts);
-    uint64_t *node_hashes = mtn_alloc(ctx, piece->node_count, sizeof *node_hashes);
-    bool *repeats = mtn_alloc(ctx, piece->count, sizeof *repeats);
+    MTN_SCRATCH int64_t *starts = mtn_alloc(ctx, parts + 1, sizeof *starts);
+    MTN_SCRATCH uint64_t *node_hashes = mtn_alloc(ctx, piece->node_count, sizeof *node_hashes);
+    MTN_SCRATCH bool *repeats = mtn_alloc(ctx, piece->count, sizeof *repeats);
     if (!mtn_ok(ctx))
         return;
     for (int64_t n = 0; n < piece->node_count; n++)
@@ -181,7 +181,4 @@ void mtn_piece_merge(mtn_context *ctx, mtn_piece *piece) {
         marked += mark_repeats(ctx, piece, node_hashes, starts[part], starts[part + 1], repeats);
     if (mtn_all_max(ctx, marked) > 0)
         drop_repeats(ctx, piece, repeats, marked);
-    mtn_free(ctx, repeats);
-    mtn_free(ctx, node_hashes);
-    mtn_free(ctx, starts);
 }

@@ -42,15 +42,12 @@ mtn_directory mtn_directory_create(mtn_context *ctx, const mtn_mesh_desc *desc) 
     mtn_directory directory = {.ctx = ctx};
     int64_t count = 0, ambiguous = INT64_MAX;
     MTN_SCRATCH given_node *given = send_home(&directory, desc, &count);
-    MTN_SCRATCH mtn_keyed *sorted = mtn_alloc(ctx, count, sizeof *sorted);
+    MTN_SCRATCH mtn_keyed *sorted = mtn_order_by(ctx, count, sizeof *given, given, 0);
     directory.nodes = mtn_alloc(ctx, count, sizeof *directory.nodes);
     directory.points = mtn_alloc(ctx, count, sizeof *directory.points);
     directory.positions = mtn_id_map_create(ctx, count);
     if (!mtn_ok(ctx))
         return directory;
-    for (int64_t i = 0; i < count; i++)
-        sorted[i] = (mtn_keyed){(uint64_t)given[i].tag, i};
-    mtn_sort_keyed(ctx, count, sorted);
     for (int64_t i = 0; i < count; i++) {
         const given_node *node = &given[sorted[i].value];
         if (i == 0 || sorted[i].key != sorted[i - 1].key) {

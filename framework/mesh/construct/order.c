@@ -34,7 +34,7 @@ void mtn_piece_sort(mtn_context *ctx, mtn_piece *piece) {
 }
 
 static void share_along_curve(mtn_context *ctx, mtn_piece *piece) {
-    int32_t *firsts = mtn_alloc(ctx, piece->count, sizeof *firsts);
+    MTN_SCRATCH int32_t *firsts = mtn_alloc(ctx, piece->count, sizeof *firsts);
     mtn_keyed *weighted = mtn_alloc(ctx, piece->node_count, sizeof *weighted);
     int *node_ranks = mtn_alloc(ctx, piece->node_count, sizeof *node_ranks);
     int32_t *counts = count_by_first_node(ctx, piece, firsts);
@@ -44,7 +44,7 @@ static void share_along_curve(mtn_context *ctx, mtn_piece *piece) {
     for (int64_t n = 0; n < piece->node_count; n++)
         if (counts[n + 1])
             weighted[leading++] = (mtn_keyed){piece->nodes[n].key, counts[n + 1]};
-    uint64_t *cuts = mtn_cut_keys(ctx, leading, weighted);
+    MTN_SCRATCH uint64_t *cuts = mtn_cut_keys(ctx, leading, weighted);
     if (!cuts)
         return;
     for (int64_t n = 0; n < piece->node_count; n++)
@@ -52,12 +52,10 @@ static void share_along_curve(mtn_context *ctx, mtn_piece *piece) {
     int *destinations = firsts;
     for (int64_t e = 0; e < piece->count; e++)
         destinations[e] = node_ranks[firsts[e]];
-    mtn_free(ctx, cuts);
     mtn_free(ctx, counts);
     mtn_free(ctx, node_ranks);
     mtn_free(ctx, weighted);
     mtn_piece_move(ctx, piece, destinations);
-    mtn_free(ctx, destinations);
 }
 
 typedef struct {
@@ -67,15 +65,9 @@ typedef struct {
 
 static void answer_places(int64_t count, const void *questions, void *answers, void *user) {
     const placing *home = user;
-    const uint64_t *keys = questions;
     int64_t *places = answers;
-    MTN_SCRATCH mtn_keyed *sorted = mtn_alloc(home->ctx, count, sizeof *sorted);
-    if (!sorted)
-        return;
-    for (int64_t i = 0; i < count; i++)
-        sorted[i] = (mtn_keyed){keys[i], i};
-    mtn_sort_keyed(home->ctx, count, sorted);
-    for (int64_t i = 0; i < count; i++)
+    MTN_SCRATCH mtn_keyed *sorted = mtn_order_by(home->ctx, count, sizeof(uint64_t), questions, 0);
+    for (int64_t i = 0; sorted && i < count; i++)
         places[sorted[i].value] = home->first_place + i;
 }
 

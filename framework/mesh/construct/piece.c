@@ -46,7 +46,7 @@ int32_t *mtn_nodes_unite(mtn_context *ctx, mtn_node **nodes, int64_t *count) {
     const int64_t given_count = *count;
     *count = 0;
     mtn_fits_a_rank(ctx, given_count);
-    mtn_keyed *sorted = mtn_alloc(ctx, given_count, sizeof *sorted);
+    MTN_SCRATCH mtn_keyed *sorted = mtn_alloc(ctx, given_count, sizeof *sorted);
     int32_t *positions = mtn_alloc(ctx, given_count, sizeof *positions);
     mtn_node *united = mtn_alloc(ctx, given_count, sizeof *united);
     if (!mtn_ok(ctx))
@@ -68,7 +68,6 @@ int32_t *mtn_nodes_unite(mtn_context *ctx, mtn_node **nodes, int64_t *count) {
             positions[sorted[i].value] = (int32_t)(distinct - 1);
         }
     }
-    mtn_free(ctx, sorted);
     mtn_free(ctx, *nodes);
     *nodes = united;
     *count = distinct;
@@ -169,13 +168,12 @@ mtn_piece mtn_piece_send(mtn_context *ctx, const mtn_piece *piece, int64_t copie
     mtn_piece arrived = {.node_room = piece->node_room,
                          .group_room = piece->group_room,
                          .record_size = piece->record_size};
-    mtn_delivery records =
+    MTN_SCRATCH_DELIVERY mtn_delivery records =
         mtn_deliver(ctx, ctx->ranks, record_parcels, packed.record_size, packed.records);
-    mtn_delivery nodes = mtn_deliver(ctx, ctx->ranks, node_parcels, sizeof(mtn_node), packed.nodes);
+    MTN_SCRATCH_DELIVERY mtn_delivery nodes =
+        mtn_deliver(ctx, ctx->ranks, node_parcels, sizeof(mtn_node), packed.nodes);
     mtn_piece_free(ctx, &packed);
     unpack(ctx, &records, &nodes, &arrived);
-    mtn_delivery_free(ctx, &records);
-    mtn_delivery_free(ctx, &nodes);
     return mtn_ok(ctx) ? arrived : (mtn_piece){0};
 }
 

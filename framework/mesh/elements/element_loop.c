@@ -141,7 +141,7 @@ static void study_visits(mtn_loop *loop) {
     const mtn_element_loop *job = (const mtn_element_loop *)loop;
     const mtn_elements *elements = elements_of(job);
     const mtn_layout *nodes = job->mesh->nodes;
-    uint8_t *rim =
+    MTN_SCRATCH uint8_t *rim =
         nodes->slots > nodes->owned ? mtn_alloc(loop->ctx, loop->layout->owned, 1) : NULL;
     const int64_t owned = rim ? loop->layout->owned : 0;
 #pragma omp parallel for num_threads(mtn_layout_threads(loop->layout))
@@ -151,7 +151,6 @@ static void study_visits(mtn_loop *loop) {
     mtn_free(loop->ctx, loop->own_batches);
     loop->batches = mtn_batches_create(loop->layout, rim, LONGEST_RANGE);
     loop->own_batches = loop->batches.items;
-    mtn_free(loop->ctx, rim);
 }
 
 static void sweep_visits(mtn_loop *loop, int steps) {
@@ -209,7 +208,7 @@ static uint64_t run_alone(const mtn_loop *loop, const mtn_worker *worker, int64_
         terms[k] += slot;
     const int64_t unknowns = (int64_t)mtn_shape_nodes(work.batch.shape) * job->components;
     const int64_t values = unknowns + matrix_size(job, work.batch.shape);
-    double *results = mtn_alloc(loop->ctx, values, sizeof *results);
+    MTN_SCRATCH double *results = mtn_alloc(loop->ctx, values, sizeof *results);
     work.batch.vectors = job->vector ? results : NULL;
     work.batch.matrices = job->matrix ? results + unknowns : NULL;
     if (results)
@@ -217,7 +216,6 @@ static uint64_t run_alone(const mtn_loop *loop, const mtn_worker *worker, int64_
     for (int k = 0; k < loop->reduction_count; k++)
         terms[k] -= slot;
     const uint64_t hash = results ? mtn_hash(results, (size_t)values * sizeof *results, 0) : 0;
-    mtn_free(loop->ctx, results);
     return hash;
 }
 

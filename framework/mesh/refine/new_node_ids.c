@@ -11,12 +11,10 @@ typedef struct {
 } office;
 
 static mtn_keyed *sort_claims(mtn_context *ctx, int64_t count, const mtn_id_request *claims) {
-    mtn_keyed *sorted = mtn_alloc(ctx, count, sizeof *sorted);
+    mtn_keyed *sorted =
+        mtn_order_by(ctx, count, sizeof *claims, claims, offsetof(mtn_id_request, hash));
     if (!sorted)
         return NULL;
-    for (int64_t i = 0; i < count; i++)
-        sorted[i] = (mtn_keyed){claims[i].hash, i};
-    mtn_sort_keyed(ctx, count, sorted);
 #pragma omp parallel for num_threads(ctx->threads) if (count > MTN_THREADED_COUNT)
     for (int64_t i = 0; i < count; i++)
         sorted[i].key = (uint64_t)claims[sorted[i].value].leader;
@@ -46,8 +44,8 @@ static void answer_claims(int64_t count, const void *questions, void *answers, v
 
 mtn_id_reply *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_id_request *claims) {
     mtn_context *ctx = mesh->ctx;
-    int *homes = mtn_alloc(ctx, count, sizeof *homes);
-    int64_t *firsts = mtn_alloc(ctx, ctx->ranks, sizeof *firsts);
+    MTN_SCRATCH int *homes = mtn_alloc(ctx, count, sizeof *homes);
+    MTN_SCRATCH int64_t *firsts = mtn_alloc(ctx, ctx->ranks, sizeof *firsts);
     if (!mtn_ok(ctx))
         return NULL;
 #pragma omp parallel for num_threads(ctx->threads) if (count > MTN_THREADED_COUNT)
@@ -60,7 +58,5 @@ mtn_id_reply *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_id
     if (mtn_all_gather(ctx, &first, sizeof first, firsts))
         for (int64_t i = 0; i < count; i++)
             grants[i].number += grants[i].number < 0 ? 0 : firsts[homes[i]];
-    mtn_free(ctx, firsts);
-    mtn_free(ctx, homes);
     return grants;
 }

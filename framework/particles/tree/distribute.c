@@ -131,7 +131,7 @@ static void admit_arrivals(mtn_tree *tree, int64_t staying, const int *new_slots
 void mtn_tree_distribute(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     const bool rebalance = choose_owners(tree);
-    int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
+    MTN_SCRATCH int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
     if (!owners)
         return;
 #pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
@@ -142,5 +142,4 @@ void mtn_tree_distribute(mtn_tree *tree) {
     if (rebalance)
         mtn_particles_rebalanced(tree->particles);
     admit_arrivals(tree, staying, owners);
-    mtn_free(ctx, owners);
 }

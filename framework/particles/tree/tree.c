@@ -84,14 +84,13 @@ static void tidy_slots(const mtn_tree *tree) {
         strays += llabs(tree->points[k].slot - tree->points[k - 1].slot) > SLOTS_IN_CACHE;
     if (strays <= owned / 4)
         return;
-    mtn_keyed *order = mtn_alloc(tree->ctx, owned, sizeof *order);
+    MTN_SCRATCH mtn_keyed *order = mtn_alloc(tree->ctx, owned, sizeof *order);
     if (!order)
         return;
 #pragma omp parallel for num_threads(mtn_layout_threads(tree->layout))
     for (int64_t k = 0; k < owned; k++)
         order[k].value = tree->points[k].slot;
     mtn_layout_reorder(tree->particles->layout, order);
-    mtn_free(tree->ctx, order);
 }
 
 static void clear(mtn_tree *tree) {

@@ -124,7 +124,7 @@ static void serve_groups(int64_t first, int64_t end, int thread, void *subject) 
 void mtn_tree_walk(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     MTN_PHASE(ctx, "tree walk");
-    mtn_array groups = {0};
+    MTN_SCRATCH mtn_array groups = {0};
     for (int thread = 0; thread < ctx->threads; thread++) {
         const mtn_array *own = &tree->workers[thread].groups;
         mtn_array_append(ctx, &groups, own->bytes, own->size);
@@ -135,5 +135,4 @@ void mtn_tree_walk(mtn_tree *tree) {
     mtn_tree_receive_essential(tree);
     state.receiving = false;
     mtn_parallel_for(ctx, count, 2, serve_groups, &state);
-    mtn_free(ctx, groups.bytes);
 }

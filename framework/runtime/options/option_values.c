@@ -9,16 +9,8 @@
 #include <string.h>
 
 /* Noted even behind another error, whose clearing would leave the fallback in force unseen. */
-static void refuse_value(mtn_context *ctx, const char *name, const char *reason) {
-    ctx->job->errors.lasting = true;
-    mtn_option_refuse(ctx, name, "%s", reason);
-}
-
-static void refuse_number(mtn_context *ctx, const char *name, const char *text,
-                          const char *reason) {
-    ctx->job->errors.lasting = true;
-    mtn_option_refuse(ctx, name, "%s%s", reason, mtn_comma_advice(text));
-}
+#define REFUSE_VALUE(ctx, ...)                                                                     \
+    ((ctx)->job->errors.lasting = true, mtn_option_refuse(ctx, __VA_ARGS__))
 
 static void note_meaning(mtn_context *ctx, const char *name, const char *meaning) {
     mtn_option *option = ctx ? mtn_option_find(&ctx->job->options, name) : NULL;
@@ -32,7 +24,8 @@ int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, con
     const char *text =
         mtn_option_declare(ctx, name, "N", fallback == INT64_MAX ? "unlimited" : shown, help);
     if (text && !mtn_parse_int(text, &fallback))
-        refuse_number(ctx, name, text, "not a whole number, such as 1000 or 1e3");
+        REFUSE_VALUE(ctx, name, "not a whole number, such as 1000 or 1e3%s",
+                     mtn_comma_advice(text));
     snprintf(shown, sizeof shown, "%lld", (long long)fallback);
     note_meaning(ctx, name, shown);
     return fallback;
@@ -41,7 +34,7 @@ int64_t mtn_option_int(mtn_context *ctx, const char *name, int64_t fallback, con
 /* Each in the fewest digits that read back as the same number, whatever the locale. */
 static mtn_phrase spell_reals(int count, const double *values) {
     mtn_phrase shown = {""};
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), users = uselocale(plain);
+    MTN_PLAIN_NUMBERS;
     for (int k = 0, length = 0; k < count; k++) {
         char number[32];
         for (int digits = 15; digits <= 17; digits++) {
@@ -52,8 +45,6 @@ static mtn_phrase spell_reals(int count, const double *values) {
         length += snprintf(shown.text + length, sizeof shown.text - (size_t)length, "%s%s",
                            k ? "," : "", number);
     }
-    uselocale(users);
-    freelocale(plain);
     return shown;
 }
 
@@ -62,7 +53,8 @@ double mtn_option_real(mtn_context *ctx, const char *name, double fallback, cons
     snprintf(shown, sizeof shown, "%.15g", fallback);
     const char *text = mtn_option_declare(ctx, name, "X", shown, help);
     if (text && !mtn_parse_real(text, &fallback))
-        refuse_number(ctx, name, text, "not a finite number, such as 0.25 or 1e-3");
+        REFUSE_VALUE(ctx, name, "not a finite number, such as 0.25 or 1e-3%s",
+                     mtn_comma_advice(text));
     note_meaning(ctx, name, spell_reals(1, &fallback).text);
     return fallback;
 }
@@ -98,8 +90,7 @@ void mtn_option_reals(mtn_context *ctx, const char *name, int count, double *val
     if (text && parse_reals(text, count, given)) {
         memcpy(values, given, (size_t)count * sizeof *values);
     } else if (text) {
-        ctx->job->errors.lasting = true;
-        mtn_option_refuse(ctx, name, "write it as %s, in finite numbers such as -0.25", form);
+        REFUSE_VALUE(ctx, name, "write it as %s, in finite numbers such as -0.25", form);
     }
     note_meaning(ctx, name, spell_reals(count, values).text);
 }
@@ -132,11 +123,10 @@ void mtn_option_reals_by_kind(mtn_context *ctx, const char *name, double fallbac
         for (int k = 0; k < count; k++)
             values[k] = all;
     } else if (!parse_kinds(text, count, values)) {
-        ctx->job->errors.lasting = true;
-        mtn_option_refuse(ctx, name,
-                          "write one number, or a list such as 0=0.1,1=2 that has each of 0 to %d "
-                          "at most once",
-                          count - 1);
+        REFUSE_VALUE(ctx, name,
+                     "write one number, or a list such as 0=0.1,1=2 that has each of 0 to %d "
+                     "at most once",
+                     count - 1);
     }
 }
 
@@ -172,9 +162,7 @@ void mtn_option_sizes(mtn_context *ctx, const char *name, int count, int64_t *si
         for (int k = 0; k < count; k++)
             sizes[k] = given[k % found];
     } else if (text) {
-        ctx->job->errors.lasting = true;
-        mtn_option_refuse(ctx, name, "write it as %s, in whole numbers from 1 up",
-                          forms[count - 1]);
+        REFUSE_VALUE(ctx, name, "write it as %s, in whole numbers from 1 up", forms[count - 1]);
     }
     note_meaning(ctx, name, spell_sizes(count, sizes).text);
 }
@@ -183,7 +171,7 @@ bool mtn_option_flag(mtn_context *ctx, const char *name, const char *help) {
     const char *text = mtn_option_declare(ctx, name, NULL, NULL, help);
     const int position = text ? mtn_find_word(text, "false|true|no|yes|off|on|0|1") : 0;
     if (position < 0)
-        refuse_value(ctx, name, "use true or false");
+        REFUSE_VALUE(ctx, name, "use true or false");
     note_meaning(ctx, name, position % 2 == 1 ? "true" : "false");
     return position % 2 == 1;
 }
@@ -199,7 +187,7 @@ const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fall
                             const char *help) {
     const char *path = mtn_option_declare(ctx, name, "FILE", fallback, help);
     if (path && !*path)
-        refuse_value(ctx, name, "the file name is empty");
+        REFUSE_VALUE(ctx, name, "the file name is empty");
     return mtn_option_text(ctx, name, fallback, help);
 }
 
@@ -209,7 +197,7 @@ int mtn_option_choice(mtn_context *ctx, const char *name, const char *choices, i
         mtn_option_declare(ctx, name, choices, mtn_word_at(choices, fallback).text, help);
     const int position = text ? mtn_find_word(text, choices) : fallback;
     if (text && position < 0)
-        refuse_value(ctx, name, mtn_suggest_word(text, choices).text);
+        REFUSE_VALUE(ctx, name, "%s", mtn_suggest_word(text, choices).text);
     note_meaning(ctx, name, mtn_word_at(choices, position < 0 ? fallback : position).text);
     return position < 0 ? fallback : position;
 }

@@ -41,15 +41,13 @@ static char *read_and_share(mtn_context *ctx, const char *path, size_t *size) {
     *size = 0;
     if (ctx->rank == 0 && (text = mtn_alloc(ctx, LARGEST_FILE + 1, 1))) {
         mtn_refresh_folder(path);
-        FILE *file = fopen(path, "rb");
+        MTN_SCOPED_FILE FILE *file = fopen(path, "rb");
         if (file)
             *size = fread(text, 1, LARGEST_FILE + 1, file);
         if (!file || ferror(file))
             mtn_fail(ctx, MTN_BAD_INPUT, "%s: cannot read it: %s", path, strerror(errno));
         if (*size > LARGEST_FILE)
             mtn_fail(ctx, MTN_BAD_INPUT, "%s: larger than the 16 MB allowed for YAML", path);
-        if (file)
-            fclose(file);
     }
     mtn_broadcast_small(ctx, size, sizeof *size, 0);
     if (ctx->rank > 0)

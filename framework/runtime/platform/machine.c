@@ -1,5 +1,6 @@
 /* Finds a node's processors and the limits on their use. */
 #include "machine.h"
+#include "runtime.h"
 
 #include <hwloc.h>
 #include <limits.h>
@@ -47,13 +48,11 @@ bool mtn_machine_read(mtn_machine *machine) {
 static double number_in(const char *folder, const char *name, int word) {
     char path[2 * PATH_MAX], words[2][32] = {"", ""};
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
+    MTN_SCOPED_FILE FILE *file = fopen(path, "re");
     double number = 0;
     if (file && fscanf(file, "%31s %31s", words[0], words[1]) > word &&
         !mtn_parse_real(words[word], &number))
         number = 0;
-    if (file)
-        fclose(file);
     return number;
 }
 
@@ -97,12 +96,10 @@ static double limit_of_line(const char *root, char *line, double (*limit_in)(con
 static double cgroup_limit(const char *root, double (*limit_in)(const char *folder)) {
     char line[PATH_MAX];
     snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
-    FILE *groups = fopen(line, "re");
+    MTN_SCOPED_FILE FILE *groups = fopen(line, "re");
     double limit = 0;
     while (groups && fgets(line, sizeof line, groups))
         limit = tighter(limit, limit_of_line(root, line, limit_in));
-    if (groups)
-        fclose(groups);
     return limit;
 }
 

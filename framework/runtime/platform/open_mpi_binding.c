@@ -1,5 +1,6 @@
 /* Tells whether Open MPI's launcher has bound this rank although the user did not ask for that. */
 #include "placement.h"
+#include "runtime.h"
 
 #include <fnmatch.h>
 #include <sched.h>
@@ -19,14 +20,12 @@ static const char OPTIONS[] =
 static bool process_has(pid_t process, const char *name, int separator, const char *pattern) {
     char path[64], *piece = NULL;
     snprintf(path, sizeof path, "/proc/%d/%s", (int)process, name);
-    FILE *file = fopen(path, "r");
+    MTN_SCOPED_FILE FILE *file = fopen(path, "r");
     size_t size = 0;
     bool found = false;
     while (file && !found && getdelim(&piece, &size, separator, file) > 0)
         found = fnmatch(pattern, piece, FNM_EXTMATCH) == 0;
     free(piece);
-    if (file)
-        fclose(file);
     return found;
 }
 
@@ -34,10 +33,8 @@ static bool process_has(pid_t process, const char *name, int separator, const ch
 static pid_t parent_of(pid_t process) {
     char text[256];
     snprintf(text, sizeof text, "/proc/%d/stat", (int)process);
-    FILE *file = fopen(text, "r");
+    MTN_SCOPED_FILE FILE *file = fopen(text, "r");
     const char *end = file && fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
-    if (file)
-        fclose(file);
     return end ? (pid_t)strtol(end + strlen(") S"), NULL, 10) : 0;
 }
 

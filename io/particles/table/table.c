@@ -81,22 +81,17 @@ static mtn_delivery deal_lines(const batch *part, int64_t count, mtn_place *star
     mtn_context *ctx = part->ctx;
     const int takers = part->table ? ctx->ranks : 0;
     MTN_SCRATCH mtn_parcel *parcels = mtn_alloc(ctx, takers, sizeof *parcels);
-    int64_t size = 0;
-    MTN_SCRATCH char *text = NULL;
+    MTN_SCRATCH mtn_array text = {0};
     for (int64_t k = 0; takers && k < count && mtn_ok(ctx); k++) {
         read_line(part->table);
         *start = k == 0 ? part->table->line_place : *start;
         const int64_t length = (int64_t)strlen(part->table->line) + 1;
-        text = mtn_grow(ctx, text, size + length, 1);
-        if (!text)
-            break;
-        memcpy(text + size, part->table->line, (size_t)length);
-        size += length;
+        mtn_array_append(ctx, &text, part->table->line, length);
         parcels[mtn_block_of(count, takers, k)].count += length;
     }
     for (int rank = 0; parcels && rank < takers; rank++)
         parcels[rank].rank = rank;
-    return mtn_deliver(ctx, takers, parcels, 1, text);
+    return mtn_deliver(ctx, takers, parcels, 1, text.bytes);
 }
 
 static void parse_lines(int64_t first, int64_t end, int thread, void *subject) {
