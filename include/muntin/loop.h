@@ -103,6 +103,10 @@ MTN_API void mtn_loop_iterate(mtn_loop *loop, int64_t steps);
  * the loop has run. */
 MTN_API double mtn_loop_result(const mtn_loop *loop, int reduction);
 
+/* Runs a loop with one reduction once, and returns the result. It declares the reduction if the
+ * loop has none yet. Collective. */
+MTN_API double mtn_loop_evaluate(mtn_loop *loop, mtn_op op);
+
 /* A loop on any container as an operator, which the loop outlives. The loop's first `in` is x, any
  * others are coefficients, and its one `out`, or the vector that it assembles, is A x. The x and y
  * of each product take those two fields' places, and the declared ones are left alone, so the

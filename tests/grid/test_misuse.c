@@ -98,6 +98,13 @@ static void a_bad_loop_is_refused(void **state) {
     assert_refused(state, "takes MTN_SUM");
     assert_true(isnan(mtn_loop_result(mtn_grid_loop(square(*state), forbidden, NULL), 0)));
     assert_refused(state, "has no reduction 0");
+
+    loop = mtn_grid_loop(square(*state), forbidden, NULL);
+    mtn_loop_reduces(loop, MTN_SUM);
+    assert_true(isnan(mtn_loop_evaluate(loop, MTN_MAX)));
+    assert_refused(state, "has another reduction");
+    mtn_loop_uses(mtn_grid_loop(square(*state), forbidden, NULL), 1, &(mtn_declaration){0});
+    assert_refused(state, "needs an access and at least one field");
 }
 
 static void use_after_an_error(mtn_grid *grid, mtn_field *field, mtn_loop *loop) {

@@ -60,10 +60,7 @@ static void slip_walls_continue_the_modes_of_a_box(void **state) {
         mtn_field *field = mtn_grid_field_create(grid, &desc);
         mtn_grid_fill_components(grid, field, waves, shape);
         mtn_loop *loop = MTN_GRID_LOOP(grid, error_in_the_halo, shape, MTN_READS(field));
-        mtn_loop_reduces(loop, MTN_MAX);
-        mtn_loop_iterate(loop, 1);
-        assert_ok(*state);
-        assert_true(mtn_loop_result(loop, 0) < 1e-12);
+        assert_true(mtn_loop_evaluate(loop, MTN_MAX) < 1e-12);
     }
 }
 

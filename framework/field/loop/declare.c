@@ -148,6 +148,17 @@ void mtn_loop_only(mtn_loop *loop, mtn_field *mask) {
     mtn_loop_changed(loop);
 }
 
+double mtn_loop_evaluate(mtn_loop *loop, mtn_op op) {
+    if (loop && loop->reduction_count == 0)
+        mtn_loop_reduces(loop, op);
+    if (loop && mtn_ok(loop->ctx) && (loop->reduction_count > 1 || loop->ops[0] != op))
+        mtn_fail(loop->ctx, MTN_FAILED,
+                 "mtn_loop_evaluate: the loop has another reduction; use mtn_loop_iterate and "
+                 "mtn_loop_result");
+    mtn_loop_iterate(loop, 1);
+    return mtn_loop_result(loop, 0);
+}
+
 double mtn_loop_result(const mtn_loop *loop, int reduction) {
     if (loop && (reduction < 0 || reduction >= loop->reduction_count))
         mtn_fail(loop->ctx, MTN_FAILED, "mtn_loop_result: the loop has no reduction %d", reduction);
