@@ -152,16 +152,16 @@ static void adapt(hermite_stepper *stepper, request mine) {
     }
 }
 
-void hermite_step(hermite_stepper *stepper, step_clock *clock) {
+void hermite_step(hermite_stepper *stepper, mtn_run *run) {
     if (stepper->next_dt == 0)
         start(stepper);
     const bool adaptive = stepper->rule.dt == 0;
     const double wanted = adaptive ? stepper->next_dt : stepper->rule.dt;
-    const double dt = step_clock_advance(clock, wanted);
+    const double dt = mtn_run_advance(run, wanted);
     predict(stepper, dt);
     gravity_evaluate(stepper->gravity, stepper->rates);
     const request mine = correct(stepper, dt);
-    /* A step cut short by the end may be too short to show the higher derivatives. */
+    /* A step cut short by a snapshot or the end may be too short to show the higher derivatives. */
     if (adaptive && dt == wanted)
         adapt(stepper, mine);
 }

@@ -3,7 +3,7 @@
 #define NBODY_HERMITE_H
 
 #include "gravity/gravity.h"
-#include "step_clock.h"
+#include "step_rule.h"
 
 typedef struct {
     gravity_field *gravity;
@@ -17,6 +17,6 @@ typedef struct {
 
 /* Fills in `stepper`, and puts it in the run's checkpoints. */
 void hermite_open(hermite_stepper *stepper, gravity_field *gravity, step_rule rule, mtn_run *run);
-void hermite_step(hermite_stepper *stepper, step_clock *clock);
+void hermite_step(hermite_stepper *stepper, mtn_run *run);
 
 #endif

@@ -7,7 +7,7 @@
 typedef struct {
     gravity_field *gravity;
     step_rule rule;
-    step_clock clock;
+    mtn_run *run;
     hermite_stepper hermite;
 } integrator;
 

@@ -2,6 +2,7 @@
 #include "layout.h"
 
 #include "plan.h"
+#include <string.h>
 
 void *mtn_field_new_array(const mtn_field *field) {
     const mtn_layout *layout = field->layout;
@@ -45,10 +46,57 @@ void mtn_field_destroy(mtn_field *field) {
         link = &(*link)->next;
     *link = field->next;
     mtn_free(ctx, field->name);
+    mtn_free(ctx, field->component_names);
     mtn_field_free_array(field, field->data);
     mtn_field_free_array(field, field->spare);
     mtn_free(ctx, field->details);
     mtn_free(ctx, field);
+}
+
+/* Without the spaces round each name, from mtn_alloc. NULL if one is empty or comes twice. */
+static char *tidy_names(mtn_context *ctx, const char *names, int *count) {
+    char *tidy = mtn_alloc(ctx, (int64_t)strlen(names) + 2, 1), *end = tidy;
+    for (const char *name = names; tidy; name += strcspn(name, ",") + 1) {
+        name += strspn(name, " ");
+        size_t length = strcspn(name, ",");
+        while (length > 0 && name[length - 1] == ' ')
+            length--;
+        memcpy(end, name, length);
+        end[length] = ',';
+        const char *same = tidy;
+        while (strncmp(same, end, length + 1) != 0)
+            same = strchr(same, ',') + 1;
+        if (length == 0 || same < end)
+            break;
+        end += length + 1;
+        ++*count;
+        if (!strchr(name, ',')) {
+            end[-1] = '\0';
+            return tidy;
+        }
+    }
+    mtn_free(ctx, tidy);
+    return NULL;
+}
+
+void mtn_field_name_components(mtn_field *field, const char *names) {
+    if (!field)
+        return;
+    mtn_context *ctx = field->layout->ctx;
+    int count = 0;
+    char *tidy = names ? tidy_names(ctx, names, &count) : NULL;
+    if (!tidy || count != field->entry.components) {
+        mtn_fail(ctx, MTN_FAILED,
+                 "field \"%s\" needs %d different names between commas, not \"%s\"", field->name,
+                 field->entry.components, names ? names : "");
+        return;
+    }
+    mtn_free(ctx, field->component_names);
+    field->component_names = tidy;
+}
+
+const char *mtn_field_component_names(const mtn_field *field) {
+    return field ? field->component_names : NULL;
 }
 
 const char *mtn_field_name(const mtn_field *field) {

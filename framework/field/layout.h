@@ -70,6 +70,7 @@ struct mtn_field {
     mtn_field *next;
     mtn_lifetime life;
     char *name;
+    char *component_names; /* between commas; or NULL */
     mtn_entry entry;
     size_t entry_size;
     void *data;

@@ -29,6 +29,7 @@ struct mtn_context {
     int64_t channels;            /* exchanges made so far; each has a tag of its own */
     int64_t step, run_round;     /* that the run loop last began, and how often it has begun one */
     double time;                 /* of the state that the run loop writes */
+    bool has_time;               /* or else that is only the step */
     struct mtn_merger *merger;   /* made by the first reduction of tallies */
     struct mtn_network *network; /* one block, made by the first collective on arrays */
     mtn_progress_counter progress;  /* through its steps */

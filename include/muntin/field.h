@@ -57,11 +57,15 @@ MTN_API mtn_field *mtn_field_create(mtn_layout *layout, const char *name, mtn_ty
                                     int components);
 MTN_API void mtn_field_destroy(mtn_field *field);
 
-/* These four may come from any thread. */
+/* Names a field's components in files, as in "xx,yy,xy": one name for each, and no two alike. */
+MTN_API void mtn_field_name_components(mtn_field *field, const char *names);
+
+/* These five may come from any thread. */
 MTN_API mtn_layout *mtn_field_layout(const mtn_field *field);
 MTN_API const char *mtn_field_name(const mtn_field *field);
 MTN_API mtn_type mtn_field_type(const mtn_field *field);
 MTN_API int mtn_field_components(const mtn_field *field);
+MTN_API const char *mtn_field_component_names(const mtn_field *field); /* or NULL */
 
 /* The values, for reading: component k of a slot is at slot * components + k. The pointer lasts
  * until the container moves, or a loop updates the field. Any thread may call it. */

@@ -16,6 +16,10 @@ MTN_API void mtn_option_run_controls(mtn_context *ctx);
 /* Declares those and --steps, and returns the steps. */
 MTN_API int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback);
 
+/* Declares those, --time and --steps, and returns the time at which to end; for
+ * mtn_run_open_timed. */
+MTN_API double mtn_option_time(mtn_context *ctx, double fallback);
+
 /* The steps of a run that only mtn_run_until or mtn_run_end ends. */
 #define MTN_ENDLESS INT64_MAX
 
@@ -25,6 +29,10 @@ MTN_API mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
 
 /* The same with MTN_ENDLESS. */
 MTN_API mtn_run *mtn_run_open_endless(mtn_context *ctx);
+
+/* A run with a time, from 0 to `end`, which each step moves on by mtn_run_advance. It ends sooner
+ * if --steps is given and reached. The summary gets the key "time". Collective. */
+MTN_API mtn_run *mtn_run_open_timed(mtn_context *ctx, double end);
 
 /* Chooses the value of a real option that the user left out, where the default depends on the
  * input. The result is `value`, or in a restart what the first run used. Collective. */
@@ -46,10 +54,14 @@ MTN_API void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value);
  * the program has set it. */
 MTN_API void mtn_run_keep_optional(mtn_run *run, mtn_field *field);
 
-/* Keeps a variable, such as the time, and ends the run once it has reached `end`. Batches then have
- * one step, and --every-time follows the variable. An option of the same name becomes a run
- * control, which a restart may change. */
+/* Makes a variable the run's time, keeps it, and ends the run once it has reached `end`. Steps move
+ * it on by mtn_run_advance, or by themselves. Batches then have one step. An option of the same
+ * name becomes a run control, which a restart may change. */
 MTN_API void mtn_run_until(mtn_run *run, const char *name, double *value, double end);
+
+/* Gives a run of counted steps the time step * dt, or none for 0. Its batches stay long and no step
+ * is shortened, so --every-time takes the first step that reaches each multiple. */
+MTN_API void mtn_run_equal_steps(mtn_run *run, double dt);
 
 /* Has every rank call `hook` before each snapshot, checkpoint and result, to bring derived fields
  * up to date. It may make collective calls, and must change nothing that a later step reads. */
@@ -62,9 +74,9 @@ MTN_API void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user);
  */
 MTN_API mtn_series *mtn_run_series(mtn_run *run, const char *stem, const char *suffix);
 
-/* A CSV file with the column "step" and then `columns`, such as "time,energy". An earlier run's log
- * is moved aside like a series. A restart continues its own, and refuses any other. NULL for a NULL
- * path. */
+/* A CSV file with the column "step", the run's time unless `columns` names it, and then `columns`,
+ * such as "mass,energy". An earlier run's log is moved aside like a series. A restart continues its
+ * own, and refuses any other. NULL for a NULL path. */
 MTN_API mtn_log *mtn_run_log(mtn_run *run, const char *path, const char *columns);
 
 /* Returns how many steps to take now, or 0 when the run is over. The first call restores the state
@@ -75,6 +87,18 @@ MTN_API int64_t mtn_run_next(mtn_run *run);
 
 /* The same, for one step at a time and at no more cost: says whether to take one. Collective. */
 MTN_API bool mtn_run_step(mtn_run *run);
+
+/* Moves the time on by the step to take, and returns that: dt, shortened to land on the next
+ * snapshot of --every-time or on the end, or up to a millionth longer to leave no sliver. It must
+ * be above 0, and may be infinite if the run has an end. All ranks give the same dt. */
+MTN_API double mtn_run_advance(mtn_run *run, double dt);
+
+/* What mtn_run_advance would return, without moving the time. A method that may reject a step tries
+ * this one, and advances by it if it is accepted. */
+MTN_API double mtn_run_fit_step(mtn_run *run, double dt);
+
+/* The run's time, or else its step. It is that of the step's start until mtn_run_advance. */
+MTN_API double mtn_run_time(const mtn_run *run);
 
 /* Ends the run with the step or batch just taken, as when it has converged. Leaving the loop
  * without this call writes only the result, at mtn_finish. A restart from the last checkpoint takes

@@ -82,6 +82,11 @@ static void write_file(const char *path, int count, mtn_field *const *fields, ui
         return;
     }
     mtn_h5 *file = mtn_h5_create(fields[0]->layout->ctx, path);
+    if (fields[0]->layout->ctx->has_time)
+        mtn_h5_attribute(file, "/", "time", MTN_DOUBLE, 0, &fields[0]->layout->ctx->time);
+    for (int k = 0; k < count; k++)
+        if (fields[k]->component_names)
+            mtn_h5_text(file, "/ComponentNames", fields[k]->name, fields[k]->component_names);
     if (file)
         presenter->write(file, count, fields);
     mtn_h5_commit(file, digest);

@@ -87,15 +87,16 @@ static void restore_field(mtn_h5_source *source, const char *name, mtn_field *fi
 
 /* What a checkpoint holds: the kept items, and then the fields that were found. */
 typedef struct {
-    mtn_kept *first, *end;
+    mtn_kept *first, *found, *end;
 } items;
 
 static items items_of(const mtn_run *run) {
     mtn_kept *first = mtn_alloc(run->ctx, run->kept_count + run->found_count, sizeof *first);
-    items all = {first, first};
+    items all = {first, first, first};
     for (int k = 0; first && k < run->kept_count; k++)
         if (!run->kept[k].absent)
             *all.end++ = run->kept[k];
+    all.found = all.end;
     for (int k = 0; first && k < run->found_count; k++)
         if (run->found[k].fate >= MTN_SAVED)
             *all.end++ = run->found[k].item;
@@ -204,6 +205,8 @@ void mtn_checkpoint_save(mtn_run *run, const char *path) {
     mtn_h5_text(file, "/", "inputs", mine.inputs);
     mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
     mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
+    if (run->clock)
+        mtn_h5_attribute(file, "/", "time", MTN_DOUBLE, 0, run->clock);
     save_history(run, file);
     save_found(run, file);
     for (const mtn_kept *item = all.first; item < all.end; item++) {
@@ -215,7 +218,7 @@ void mtn_checkpoint_save(mtn_run *run, const char *path) {
             save_scalar(ctx, file, item);
         const uint64_t checksum = checksum_of(item);
         mtn_h5_attribute(file, "/checksums", item->name, MTN_INT64, 0, &checksum);
-        digest += item < all.first + run->kept_count ? checksum : 0;
+        digest += item < all.found ? checksum : 0;
     }
     mtn_h5_commit(file, digest);
     mtn_free(ctx, all.first);
@@ -392,9 +395,9 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     /* Fields come last, since the boundaries that fill their ghosts may use the step or a scalar.
      */
     ctx->step = run->step;
+    mtn_clock_follow_steps(run);
     for (const mtn_kept *item = all.first; item < all.end; item++)
-        if (brings_ids(all, item) &&
-            (item < all.first + run->kept_count || mtn_h5_has(source, "/ids", item->name)))
+        if (brings_ids(all, item) && (item < all.found || mtn_h5_has(source, "/ids", item->name)))
             restore_ids(path, source, item->name, item->field->layout);
     for (const mtn_kept *item = all.first; item < all.end && mtn_ok(ctx); item++)
         if (item->scalar)
@@ -405,7 +408,7 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_free(ctx, all.first);
     mtn_free(ctx, found);
     for (int k = 0; k < run->kept_count; k++)
-        run->kept[k].absent = false;
+        run->kept[k].absent &= !run->kept[k].field;
     mtn_h5_close(source);
 }
 

@@ -165,6 +165,24 @@ void mtn_option_run_controls(mtn_context *ctx) {
         mtn_run_spare_checkpoint(ctx, &controls); /* before the set-up, which may be long */
 }
 
+int64_t mtn_run_read_step_limit(mtn_context *ctx) {
+    if (!mtn_option_available(ctx, "steps"))
+        return MTN_ENDLESS;
+    const int64_t steps =
+        declare_count(ctx, "steps", 0, "if given, end after this many steps in all at the latest");
+    return mtn_option_given(ctx, "steps") ? steps : MTN_ENDLESS;
+}
+
+double mtn_option_time(mtn_context *ctx, double fallback) {
+    const double end = mtn_option_real(ctx, "time", fallback, "the time at which to end");
+    mtn_option_mark_control(ctx, "time");
+    if (end < 0)
+        mtn_option_refuse(ctx, "time", "must not be negative");
+    mtn_run_read_step_limit(ctx);
+    mtn_option_run_controls(ctx);
+    return end;
+}
+
 int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback) {
     const int64_t steps =
         declare_count(ctx, "steps", fallback, "steps in all, counting those before a restart");

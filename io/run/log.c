@@ -17,7 +17,8 @@ struct mtn_log {
     mtn_log *next;
     mtn_run *run;
     const char *path, *header;
-    int columns;
+    int columns;   /* the program's */
+    bool has_time; /* before those */
     char *row;
     /* On rank 0, outside trial runs: */
     FILE *file;
@@ -52,7 +53,7 @@ mtn_log *mtn_run_log(mtn_run *run, const char *path, const char *columns) {
                     .columns = 1};
     for (; *columns; columns++)
         made.columns += *columns == ',';
-    made.row = mtn_alloc(ctx, made.columns + 1, NUMBER_BYTES);
+    made.row = mtn_alloc(ctx, made.columns + 2, NUMBER_BYTES);
     mtn_log *log = mtn_alloc_resource(ctx, sizeof made, close_log);
     if (!log)
         return NULL;
@@ -121,9 +122,22 @@ static void recognise(mtn_log *log) {
         refuse_foreign(log);
 }
 
+static void add_time_column(mtn_log *log) {
+    const mtn_run *run = log->run;
+    const char *columns = strchr(log->header, ',');
+    const size_t length = strlen(run->clock_name);
+    for (const char *at = columns; at; at = strchr(at + 1, ','))
+        if (strncmp(at + 1, run->clock_name, length) == 0 && strchr(",\n", at[1 + length]))
+            return;
+    log->header = mtn_format(run->ctx, "step,%s%s", run->clock_name, columns);
+    log->has_time = true;
+}
+
 void mtn_logs_check(mtn_run *run) {
     mtn_context *ctx = run->ctx;
     for (mtn_log *log = run->logs; log && mtn_ok(ctx); log = log->next) {
+        if (run->clock)
+            add_time_column(log);
         mtn_try_output(ctx, log->path, "a file of this run", 0);
         mtn_hold_file(ctx, log->path);
         log->first_step = run->step;
@@ -213,6 +227,8 @@ void mtn_logs_end(mtn_run *run) {
 static void spell_row(mtn_log *log, const double *values) {
     MTN_PLAIN_NUMBERS;
     char *end = log->row + sprintf(log->row, "%lld", (long long)log->run->step);
+    if (log->has_time)
+        end += sprintf(end, ",%.17g", log->run->step_time);
     for (int k = 0; k < log->columns; k++)
         end += sprintf(end, ",%.17g", values[k]);
     sprintf(end, "\n");

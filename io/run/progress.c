@@ -32,6 +32,8 @@ static mtn_phrase describe(const mtn_run *run, double share) {
     if (run->clock && isfinite(run->clock_end))
         snprintf(clock, sizeof clock, ", %.32s %.4g of %.4g", run->clock_name, *run->clock,
                  run->clock_end);
+    else if (run->clock)
+        snprintf(clock, sizeof clock, ", %.32s %.4g", run->clock_name, *run->clock);
     if (has_an_end(run) && share > progress->first_share) {
         const double rate = (share - progress->first_share) / (run->times.now - progress->began);
         const long long seconds = llround(fmin((1 - share) / rate, 1e12));

@@ -19,9 +19,6 @@ static const double INSPECTION_SHARE = 0.005;
 /* Bytes a second, assumed until a checkpoint has been timed. */
 static const double SLOW_DISK = 50e6;
 
-/* Steps without a change in the time, after which a run counts as stuck. */
-enum { STALLED_STEPS = 10000 };
-
 static void hide_progress(void *run) {
     mtn_progress_hide(run);
 }
@@ -70,16 +67,8 @@ static bool is_due(const mtn_run *run, int64_t period) {
     return period > 0 && run->step % period == 0;
 }
 
-/* A time that misses a multiple only by the rounding of its sum counts as having reached it. */
-static double snapshot_period(const mtn_run *run) {
-    if (!run->clock || run->controls.every_time == 0)
-        return 0;
-    const double periods = *run->clock / run->controls.every_time;
-    return floor(periods + 1e-9 * fmax(1, fabs(periods)));
-}
-
 static bool snapshot_time_has_come(const mtn_run *run) {
-    return snapshot_period(run) > run->snapshot_period;
+    return mtn_clock_period(run) > run->snapshot_period;
 }
 
 static bool snapshot_is_due(const mtn_run *run) {
@@ -94,12 +83,13 @@ int64_t mtn_run_steps_until_due(const mtn_run *run) {
     const int64_t until_write = mtn_min(steps_until_due(run, run->controls.every),
                                         steps_until_due(run, run->controls.checkpoint_every));
     const int64_t end = mtn_min(run->steps, mtn_digest_log_next_step(run->ctx, run->step + 1));
-    return mtn_min(until_write, end - run->step);
+    return mtn_min(mtn_min(until_write, mtn_clock_steps_until_snapshot(run)), end - run->step);
 }
 
-static void tell_loops_the_step(const mtn_run *run) {
+static void tell_loops_the_step(mtn_run *run) {
     run->ctx->step = run->step;
-    run->ctx->time = run->clock ? *run->clock : (double)run->step;
+    run->ctx->time = run->step_time = run->clock ? *run->clock : (double)run->step;
+    run->ctx->has_time = run->clock;
     run->ctx->run_round++;
 }
 
@@ -114,7 +104,7 @@ static void write_state(mtn_run *run, bool snapshot, bool checkpoint) {
     mtn_run_inspect(run);
     if (snapshot)
         mtn_outputs_write_snapshots(run);
-    run->snapshot_period = snapshot_period(run);
+    run->snapshot_period = mtn_clock_period(run);
     if (checkpoint && mtn_ok(ctx)) {
         mtn_checkpoint_save(run, run->controls.checkpoint);
         run->times.saving = fmax(run->times.saving, mtn_clock() - began);
@@ -132,6 +122,8 @@ static void conclude(mtn_run *run) {
     mtn_logs_end(run);
     if (run->tasks.owner)
         run->tasks.before_result(run->tasks.owner);
+    if (run->clock == &run->own_time && run->equal_dt == 0)
+        mtn_report(run->ctx, "time", run->step_time);
     mtn_outputs_write_results(run);
     if (run->controls.by_default && mtn_agree(run->ctx) && run->ctx->rank == 0)
         unlink(run->controls.checkpoint);
@@ -211,6 +203,7 @@ static void refuse_impossible_snapshots(const mtn_run *run) {
 
 static void begin(mtn_run *run) {
     refuse_impossible_snapshots(run);
+    mtn_clock_keep_error(run);
     if (run->controls.checkpoint)
         mtn_hold_file(run->ctx, run->controls.checkpoint);
     mtn_run_spare_checkpoint(run->ctx, &run->controls);
@@ -220,7 +213,7 @@ static void begin(mtn_run *run) {
     }
     if (run->controls.restart)
         restart(run);
-    run->snapshot_period = snapshot_period(run) - (run->controls.every_time > 0 && run->step == 0);
+    run->snapshot_period = mtn_clock_period(run) - (run->controls.every_time > 0 && run->step == 0);
     mtn_run_prepare_files(run);
     run->has_begun = true;
     if (run->controls.restart && run->tasks.owner)
@@ -288,6 +281,7 @@ static void end_batch(mtn_run *run) {
 static void count_steps_taken(mtn_run *run) {
     run->step += run->under_way;
     run->under_way = 0;
+    mtn_clock_follow_steps(run);
 }
 
 /* The program has left the loop, perhaps in the middle of a step, so there is no checkpoint. Its
@@ -300,7 +294,10 @@ static void finish_left(mtn_run *run) {
     if (mtn_agree(ctx)) {
         count_steps_taken(run);
         ctx->step = run->step;
-        ctx->time = run->clock ? ctx->time : (double)run->step;
+        if (!run->clock || run->equal_dt > 0)
+            run->step_time = run->clock ? run->own_time : (double)run->step;
+        ctx->time = run->step_time;
+        ctx->has_time = run->clock;
         if (run->hook || (run->controls.checkpoint && !run->controls.by_default))
             mtn_warn(ctx, "the program left its run, which ends without %s; call mtn_run_end first",
                      run->hook ? "the hook of mtn_run_before_write" : "a last checkpoint");
@@ -331,19 +328,6 @@ static void before_loss(mtn_context *ctx, const mtn_layout *layout, const mtn_fi
     }
 }
 
-static void watch_the_clock(mtn_run *run) {
-    if (*run->clock > run->clock_most) {
-        run->clock_most = *run->clock;
-        run->clock_step = run->step;
-    } else if (run->step - run->clock_step >= STALLED_STEPS) {
-        mtn_run_inspect(run);
-        mtn_fail(run->ctx, MTN_FAILED,
-                 "\"%s\" has not got beyond %g since step %lld, so the run would never end; the "
-                 "time step may have shrunk to nothing",
-                 run->clock_name, run->clock_most, (long long)run->clock_step);
-    }
-}
-
 static int64_t hand_out(mtn_run *run, int64_t most) {
     if (run->left)
         mtn_fail(
@@ -358,7 +342,7 @@ static int64_t hand_out(mtn_run *run, int64_t most) {
              mtn_ok(run->ctx))
         end_batch(run);
     if (run->clock && run->phase == MTN_RUN_GOING)
-        watch_the_clock(run);
+        mtn_clock_watch(run);
     if (!mtn_ok(run->ctx) || run->phase == MTN_RUN_OVER) {
         mtn_progress_hide(run);
         run->phase = MTN_RUN_OVER;
@@ -366,7 +350,7 @@ static int64_t hand_out(mtn_run *run, int64_t most) {
     }
     tell_loops_the_step(run);
     run->step_round = run->ctx->run_round;
-    return run->under_way = mtn_min(run->clock ? 1 : most, run->batch_end - run->step);
+    return run->under_way = mtn_min(run->clock_error_item ? 1 : most, run->batch_end - run->step);
 }
 
 int64_t mtn_run_next(mtn_run *run) {

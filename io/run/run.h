@@ -108,9 +108,13 @@ struct mtn_run {
     bool has_history; /* that checkpoint is not of release 1.0 */
 
     int64_t steps, step, under_way; /* in all, taken, and handed out but not yet counted */
-    const char *clock_name;         /* with the three below, from mtn_run_until */
-    const double *clock;
-    double clock_start, clock_end;
+    const char *clock_name;
+    double *clock; /* the time: the program's variable, `own_time`, or NULL for none */
+    double own_time, clock_start, clock_end;
+    double equal_dt;    /* from mtn_run_equal_steps, or 0 */
+    double step_time;   /* the time at `step`, or else the step */
+    double clock_error; /* what rounding has added to the time */
+    mtn_kept *clock_error_item;
     double clock_most; /* the furthest it has got, which was at `clock_step` */
     int64_t clock_step;
     double snapshot_period; /* of --every-time, that the clock was in when the last was written */
@@ -163,7 +167,15 @@ int64_t mtn_run_steps_until_due(const mtn_run *run); /* a write, an audit or the
 /* controls.c. The hash, never 0, is of the controls that are the program's own. */
 mtn_run_controls mtn_run_read_controls(mtn_context *ctx);
 void mtn_run_take_default_checkpoint(mtn_context *ctx, mtn_run_controls *controls); /* collective */
+int64_t mtn_run_read_step_limit(mtn_context *ctx); /* --steps if given, or MTN_ENDLESS */
 uint64_t mtn_run_hash_own_controls(const mtn_run *run);
+
+/* clock.c. The first is for the run's beginning, and the second for whenever its step changes. */
+void mtn_clock_keep_error(mtn_run *run);
+void mtn_clock_follow_steps(mtn_run *run);
+double mtn_clock_period(const mtn_run *run);                /* whole multiples of --every-time */
+int64_t mtn_clock_steps_until_snapshot(const mtn_run *run); /* where the steps are equal */
+void mtn_clock_watch(mtn_run *run);                         /* fails if the time stands still */
 
 /* resume.c. Choosing sets the restart that --resume stands for, and is collective. */
 void mtn_run_choose_restart(mtn_context *ctx, mtn_run_controls *controls);
@@ -209,6 +221,7 @@ void mtn_inputs_refuse_changes(mtn_context *ctx, const char *checkpoint, const c
 
 /* state.c */
 bool mtn_run_still_open(const mtn_run *run, const char *call);
+bool mtn_run_keep_item(mtn_run *run, const char *call, mtn_kept item);
 void mtn_run_inspect(mtn_run *run);     /* fails if a kept value is not finite. Collective */
 void mtn_run_audit(const mtn_run *run); /* notes the digests, under an audit. Collective */
 double mtn_run_state_bytes(const mtn_run *run);

@@ -12,7 +12,7 @@ bool mtn_run_still_open(const mtn_run *run, const char *call) {
     return run && mtn_ok(run->ctx);
 }
 
-static bool keep(mtn_run *run, const char *call, mtn_kept item) {
+bool mtn_run_keep_item(mtn_run *run, const char *call, mtn_kept item) {
     if (!mtn_run_still_open(run, call))
         return false;
     mtn_context *ctx = run->ctx;
@@ -63,11 +63,11 @@ static int namesakes_of(const mtn_run *run, const mtn_field *field) {
 
 static bool keep_field(mtn_run *run, const char *call, mtn_field *field) {
     if (!run || !field)
-        return keep(run, call, (mtn_kept){0}) && field;
+        return mtn_run_keep_item(run, call, (mtn_kept){0}) && field;
     const int namesakes = namesakes_of(run, field);
     char *numbered = namesakes ? mtn_format(run->ctx, "%s (%d)", field->name, namesakes + 1) : NULL;
-    const bool kept =
-        keep(run, call, (mtn_kept){.name = numbered ? numbered : field->name, .field = field});
+    const bool kept = mtn_run_keep_item(
+        run, call, (mtn_kept){.name = numbered ? numbered : field->name, .field = field});
     mtn_free(run->ctx, numbered);
     return kept;
 }
@@ -105,25 +105,11 @@ void mtn_run_track(mtn_run *run, mtn_field *field) {
 }
 
 void mtn_run_keep_real(mtn_run *run, const char *name, double *value) {
-    keep(run, __func__, (mtn_kept){.name = name, .type = MTN_DOUBLE, .scalar = value});
+    mtn_run_keep_item(run, __func__, (mtn_kept){.name = name, .type = MTN_DOUBLE, .scalar = value});
 }
 
 void mtn_run_keep_int(mtn_run *run, const char *name, int64_t *value) {
-    keep(run, __func__, (mtn_kept){.name = name, .type = MTN_INT64, .scalar = value});
-}
-
-void mtn_run_until(mtn_run *run, const char *name, double *value, double end) {
-    if (!keep(run, __func__, (mtn_kept){.name = name, .type = MTN_DOUBLE, .scalar = value}))
-        return;
-    if (run->clock || isnan(end))
-        mtn_fail(run->ctx, MTN_FAILED, "call mtn_run_until once, with an end that is a number");
-    if (mtn_option_available(run->ctx, name))
-        mtn_option_mark_control(run->ctx, name);
-    run->clock_name = run->kept[run->kept_count - 1].name;
-    run->clock = value;
-    run->clock_start = *value;
-    run->clock_end = end;
-    run->clock_most = -INFINITY;
+    mtn_run_keep_item(run, __func__, (mtn_kept){.name = name, .type = MTN_INT64, .scalar = value});
 }
 
 void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user) {
@@ -195,7 +181,8 @@ void mtn_run_audit(const mtn_run *run) {
     if (!mtn_digest_log_of(run->ctx)->on)
         return;
     for (const mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        mtn_digest_log_note(run->ctx, run->step, item->name,
-                            item->field ? mtn_field_digest(1, &item->field)
-                                        : scalar_digest(run->ctx, item->scalar));
+        if (!item->absent)
+            mtn_digest_log_note(run->ctx, run->step, item->name,
+                                item->field ? mtn_field_digest(1, &item->field)
+                                            : scalar_digest(run->ctx, item->scalar));
 }

@@ -107,18 +107,19 @@ static void take_later_step(stepper *march, double from, double to, double span)
 }
 
 /* Times are whole multiples of the step, so that a run which is continued past its first end has
- * the bits of an unbroken one. Only an end between two of them shortens a step. */
-static void take_step(stepper *march) {
-    const double step = march->model->study->step, end = march->model->study->end;
-    const double slack = SAME_TIME * step, whole = floor(march->time / step + SAME_TIME);
-    const bool late = march->time - whole * step > slack, early = (whole + 1) * step - end > slack;
-    const double from = late ? march->time : whole * step, to = early ? end : (whole + 1) * step;
+ * the bits of an unbroken one. Only a snapshot or an end between two of them shortens a step. */
+static void take_step(stepper *march, mtn_run *run) {
+    const double step = march->model->study->step, start = march->time;
+    const double slack = SAME_TIME * step, whole = floor(start / step + SAME_TIME);
+    const bool late = start - whole * step > slack;
+    mtn_run_advance(run, late ? (whole + 1) * step - start : step);
+    const bool early = (whole + 1) * step - march->time > slack;
+    const double from = late ? start : whole * step, to = early ? march->time : (whole + 1) * step;
     const double span = late || early ? to - from : step;
-    if (march->time == 0)
+    if (start == 0)
         take_first_step(march, span);
     else if (span > 0)
         take_later_step(march, from, to, span);
-    march->time = end - to > slack ? to : end;
 }
 
 static void set_initial(const mtn_range *nodes, void *initial) {
@@ -172,7 +173,7 @@ double fem_march(fem_model *model, int64_t steps) {
     mtn_run *run = open_run(&march, steps);
     while (mtn_run_step(run)) {
         refuse_other_problem(&march);
-        take_step(&march);
+        take_step(&march, run);
     }
     fem_case_set_time(model->study, march.time);
     mtn_report_int(ctx, "iterations", march.iterations);
