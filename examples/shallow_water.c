@@ -62,63 +62,35 @@ static double mound(const double x[3], void *user) {
     return 1 + 0.5 * exp(-((x[0] - 3) * (x[0] - 3) + (x[1] - 4) * (x[1] - 4)));
 }
 
-/* Water slides along the walls, as the grid's even sides say, but does not pass through them. */
-static mtn_field *velocity(mtn_grid *grid, const char *name, mtn_location faces) {
-    const mtn_boundary x_walls[4] = {[0].kind = MTN_ODD, [1].kind = MTN_ODD};
-    const mtn_boundary y_walls[4] = {[2].kind = MTN_ODD, [3].kind = MTN_ODD};
-    const mtn_grid_field_desc desc =
-        MTN_GRID_FIELD(.name = name, .location = faces,
-                       .sides = faces == MTN_X_FACES ? x_walls : y_walls);
-    return mtn_grid_field_create(grid, &desc);
-}
-
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
+    /* Water slides along the walls, but does not pass through them. */
     mtn_grid_desc basin =
-        MTN_GRID(.size = {256, 256}, .upper = {10, 10}, .diagonals = true, .boundary = MTN_EVEN);
+        MTN_GRID(.size = {256, 256}, .upper = {10, 10}, .diagonals = true, .boundary = MTN_SLIP);
     mtn_option_sizes(ctx, "size", 2, basin.size, "cells along each side");
-    double end = mtn_option_real(ctx, "time", 1.5, "when to stop, in seconds"), time = 0, dt = 0;
-    int64_t steps = mtn_option_steps(ctx, MTN_ENDLESS);
+    double end = mtn_option_time(ctx, 1.5), dt = 0;
 
     mtn_grid *grid = mtn_grid_create(ctx, &basin);
     mtn_field *h = mtn_grid_field(grid, "depth");
-    mtn_field *u = velocity(grid, "u", MTN_X_FACES), *v = velocity(grid, "v", MTN_Y_FACES);
+    mtn_field *u = mtn_grid_field_at(grid, "u", MTN_X_FACES, NULL);
+    mtn_field *v = mtn_grid_field_at(grid, "v", MTN_Y_FACES, NULL);
     mtn_grid_fill(grid, h, mound, NULL);
     const double first_mass = mtn_field_sum(h);
 
-    mtn_loop *waves = mtn_grid_loop(grid, crossing_rate, NULL);
-    mtn_loop_reads_pointwise(waves, h);
-    mtn_loop_reads_pointwise(waves, u);
-    mtn_loop_reads_pointwise(waves, v);
-    const int fastest = mtn_loop_reduces(waves, MTN_MAX);
+    mtn_loop *waves = MTN_GRID_LOOP(grid, crossing_rate, NULL, MTN_READS_POINTWISE(h, u, v));
+    mtn_loop *momentum = MTN_GRID_LOOP(grid, accelerate, &dt, MTN_READS(h), MTN_UPDATES(u, v));
+    mtn_loop *continuity = MTN_GRID_LOOP(grid, move_water, &dt, MTN_UPDATES(h), MTN_READS(u, v));
 
-    mtn_loop *momentum = mtn_grid_loop(grid, accelerate, &dt);
-    mtn_loop_reads(momentum, h);
-    mtn_loop_updates(momentum, u);
-    mtn_loop_updates(momentum, v);
-
-    mtn_loop *continuity = mtn_grid_loop(grid, move_water, &dt);
-    mtn_loop_updates(continuity, h);
-    mtn_loop_reads(continuity, u);
-    mtn_loop_reads(continuity, v);
-
-    mtn_run *run = mtn_run_open(ctx, steps);
+    mtn_run *run = mtn_run_open_timed(ctx, end);
     mtn_run_track(run, h);
     mtn_run_keep(run, u);
     mtn_run_keep(run, v);
-    mtn_run_until(run, "time", &time, end);
     while (mtn_run_step(run)) {
-        mtn_loop_iterate(waves, 1);
-        double next = time + COURANT / mtn_loop_result(waves, fastest);
-        if (next > end)
-            next = end;
-        dt = next - time;
+        dt = mtn_run_advance(run, COURANT / mtn_loop_evaluate(waves, MTN_MAX));
         mtn_loop_iterate(momentum, 1);
         mtn_loop_iterate(continuity, 1);
-        time = next;
     }
 
-    mtn_report(ctx, "time", time);
     mtn_report(ctx, "mass_change", mtn_field_sum(h) / first_mass - 1);
     return mtn_finish(ctx);
 }

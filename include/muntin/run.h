@@ -43,6 +43,9 @@ MTN_API double mtn_run_default_real(mtn_run *run, const char *option, double val
  * is tracked has the name of --output, and the next have STEM.container2, STEM.container3, ... */
 MTN_API void mtn_run_track(mtn_run *run, mtn_field *field);
 
+/* The same for each of several fields. */
+MTN_API void mtn_run_track_fields(mtn_run *run, int count, mtn_field *const *fields);
+
 /* Make a field or a variable part of checkpoints only. A variable that a step hands on to the next
  * must be kept; such a field is found unasked. Both must last until the run ends. Only fields on
  * different containers may share a name, and a restart must then keep them in the same order. */

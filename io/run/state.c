@@ -104,6 +104,13 @@ void mtn_run_track(mtn_run *run, mtn_field *field) {
     output->fields[output->count++] = field;
 }
 
+void mtn_run_track_fields(mtn_run *run, int count, mtn_field *const *fields) {
+    if (run && (count < 0 || (count > 0 && !fields)))
+        mtn_fail(run->ctx, MTN_FAILED, "mtn_run_track_fields needs a list and its length");
+    for (int k = 0; fields && k < count; k++)
+        mtn_run_track(run, fields[k]);
+}
+
 void mtn_run_keep_real(mtn_run *run, const char *name, double *value) {
     mtn_run_keep_item(run, __func__, (mtn_kept){.name = name, .type = MTN_DOUBLE, .scalar = value});
 }

@@ -5,11 +5,10 @@ import h5py
 import numpy as np
 import pytest
 
+from example_runs import EXAMPLES, assert_same_on
 from launch import ROOT, refusal, summary
 
 HEAT = (ROOT / "examples" / "heat.c").read_text()
-LENGTHS = {"example-heat": ["--steps", 21], "example-shallow-water": ["--steps", 21, "--time", 99],
-           "example-poisson": []}
 
 
 def result(program, field, *arguments, **layout):
@@ -45,6 +44,34 @@ def test_shallow_water_keeps_its_mass_through_many_reflections():
     assert abs(depth.sum() / start.sum() - 1) < 1e-14 and abs(report["mass_change"]) < 1e-14
 
 
+def test_a_low_wave_travels_at_the_root_of_g_times_the_depth():
+    """In one row of cells, half of the mound runs to the right. By Riemann's invariant, the point
+    of it that has the depth d moves at 3 sqrt(g d) - 2 sqrt(g h), into water of the depth h = 1."""
+    x, levels = 10 * centres(1000, 1)[0].ravel(), np.array([1.001, 1.04])
+    places = []
+    for time in 0.7, 1.2:
+        _, depth = result("example-shallow-water", "depth", "--size", "1000x1", "--time", time)
+        front = slice(None, 400 + depth[400:].argmax(), -1)
+        places.append(np.interp(levels, depth[front], x[front]))
+    foot, flank = (places[1] - places[0]) / 0.5 / np.sqrt(9.81)
+    assert foot == pytest.approx(1, abs=0.005)
+    assert flank == pytest.approx(3 * np.sqrt(levels[1]) - 2, abs=0.005)
+
+
+def test_cavity_has_the_reference_backflow_and_no_divergence():
+    report = summary("example-cavity", "--size", 32, "--output", "out.vtkhdf", threads=1)
+    assert report["time"] == 20 and report["u_min"] == pytest.approx(-0.2089, abs=1e-4)
+    u, v = (h5py.File("out.vtkhdf")["Staggered"][name][...] for name in "uv")
+    assert u[:, 16].min() == report["u_min"]
+    assert abs(np.diff(u, axis=1) + np.diff(v, axis=0)).max() < 1e-9
+    assert len((ROOT / "examples" / "cavity.c").read_text().splitlines()) <= 90
+
+
+def test_cavity_of_an_odd_size_has_its_centre_line_between_two_faces():
+    report = summary("example-cavity", "--size", 9, "--steps", 20, "--output", "out.vtkhdf")
+    assert h5py.File("out.vtkhdf")["Staggered/u"][:, 4:6].mean(axis=1).min() == report["u_min"]
+
+
 def test_poisson_converges_at_second_order():
     errors = []
     for size in 16, 32, 64:
@@ -77,17 +104,9 @@ def test_an_mpi_code_with_its_own_arrays_gets_the_bits_of_a_serial_loop(side, ra
     assert report["energy"] == pytest.approx((u * u).sum(), rel=1e-14)
 
 
-# On 5 x 3, some of 7 ranks own nothing, and a block of 4 steps has a halo wider than any subdomain.
-@pytest.mark.parametrize("size", ["5x3", "160x112"])
-@pytest.mark.parametrize("program", LENGTHS)
-def test_digest_is_the_same_on_any_layout(program, size):
-    layouts = [(1, 1, 1), (1, 2, 4), (2, 2, 1), (3, 1, 4), (7, 1, 4)]
-    if program == "example-poisson" and size != "5x3":
-        layouts[-1] = (2, 1, 0)  # its many reductions are slow on ranks that share cores
-    digests = {summary(program, "--size", size, *LENGTHS[program], "--time-block", block,
-                       "--output", "none", ranks=ranks, threads=threads)["digest"]
-               for ranks, threads, block in layouts}
-    assert len(digests) == 1
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_digest_is_the_same_on_three_ranks(name):
+    assert_same_on(EXAMPLES[name], [3])
 
 
 def test_shallow_water_restarts_with_its_time():

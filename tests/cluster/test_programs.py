@@ -17,6 +17,7 @@ PROBLEMS = {
     "heat p2p": [*HEAT, "--transport", "p2p"],
     "heat neighbor": [*HEAT, "--transport", "neighbor"],
     "advection": ["example-advection", CASES / "t4.msh", "--steps", 10],
+    "cavity": ["example-cavity", "--size", 24, "--steps", 3],
     "lennard-jones": ["example-lennard-jones", "--cells", 6, "--steps", 20],
     "membrane": ["example-membrane", ROOT / "examples" / "square.msh", "--refine", 5],
     "own-mpi": ["example-own-mpi", "--size", 40],
