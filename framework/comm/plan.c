@@ -38,23 +38,33 @@ static mtn_slots take_slots(mtn_context *ctx, cursor *at, int rank) {
     return list;
 }
 
-static void link_up(mtn_plan *plan, const mtn_delivery *owned, const mtn_delivery *ghosts) {
-    mtn_context *ctx = plan->ctx;
-    cursor given = {owned->parcels, owned->parcel_count, owned->records};
-    cursor taken = {ghosts->parcels, ghosts->parcel_count, ghosts->records};
-    plan->links = mtn_alloc(ctx, given.parcels_left + taken.parcels_left, sizeof(mtn_link));
-    while (mtn_ok(ctx) && given.parcels_left + taken.parcels_left > 0) {
-        const int rank = (int)mtn_min(next_rank(&given), next_rank(&taken));
-        mtn_link *link = &plan->links[plan->link_count++];
-        link->rank = rank;
-        link->on_node =
-            rank != ctx->rank && bsearch(&rank, ctx->node_members, (size_t)ctx->node_ranks,
-                                         sizeof rank, mtn_compare_ranks);
-        link->owned = take_slots(ctx, &given, rank);
-        link->ghosts = take_slots(ctx, &taken, rank);
+mtn_plan *mtn_plan_of_links(mtn_context *ctx, int count, mtn_link *links) {
+    mtn_plan *plan = mtn_alloc_resource(ctx, sizeof *plan, release_plan);
+    if (!plan)
+        return NULL;
+    *plan = (mtn_plan){ctx, count, links, .neighbourhood = MPI_COMM_NULL};
+    for (mtn_link *link = links; link < links + count; link++) {
+        link->on_node = link->rank != ctx->rank &&
+                        bsearch(&link->rank, ctx->node_members, (size_t)ctx->node_ranks,
+                                sizeof link->rank, mtn_compare_ranks);
         plan->any_on_node |= link->on_node;
     }
     plan->any_on_node = mtn_all_max(ctx, plan->any_on_node);
+    return mtn_ok(ctx) ? plan : NULL;
+}
+
+static mtn_plan *link_up(mtn_context *ctx, const mtn_delivery *owned, const mtn_delivery *ghosts) {
+    cursor given = {owned->parcels, owned->parcel_count, owned->records};
+    cursor taken = {ghosts->parcels, ghosts->parcel_count, ghosts->records};
+    mtn_link *links = mtn_alloc(ctx, given.parcels_left + taken.parcels_left, sizeof *links);
+    int count = 0;
+    while (mtn_ok(ctx) && given.parcels_left + taken.parcels_left > 0) {
+        mtn_link *link = &links[count++];
+        link->rank = (int)mtn_min(next_rank(&given), next_rank(&taken));
+        link->owned = take_slots(ctx, &given, link->rank);
+        link->ghosts = take_slots(ctx, &taken, link->rank);
+    }
+    return mtn_plan_of_links(ctx, count, links);
 }
 
 static mtn_delivery group_by_owner(mtn_context *ctx, int64_t count, const int64_t *slots,
@@ -70,15 +80,12 @@ mtn_plan *mtn_plan_create(mtn_context *ctx, int64_t ghosts, const int64_t *slots
                           const int64_t *owner_slots) {
     MTN_COLLECTIVE(ctx);
     mtn_options_close(ctx);
-    mtn_plan *plan = mtn_alloc_resource(ctx, sizeof *plan, release_plan);
-    if (!plan)
+    if (!mtn_ok(ctx))
         return NULL;
-    *plan = (mtn_plan){.ctx = ctx, .neighbourhood = MPI_COMM_NULL};
     MTN_SCRATCH_DELIVERY mtn_delivery owned =
         mtn_deliver_packed(ctx, group_by_owner(ctx, ghosts, owner_slots, owners), sizeof(int64_t));
     MTN_SCRATCH_DELIVERY mtn_delivery held = group_by_owner(ctx, ghosts, slots, owners);
-    link_up(plan, &owned, &held);
-    return mtn_ok(ctx) ? plan : NULL;
+    return link_up(ctx, &owned, &held);
 }
 
 mtn_exchange *mtn_plan_exchange(mtn_plan *plan, int count, const mtn_entry *entries) {

@@ -26,6 +26,9 @@ struct mtn_plan {
     const mtn_layout *layout;
 };
 
+/* A plan that takes over links from mtn_alloc, and sets their `on_node`. Collective. */
+mtn_plan *mtn_plan_of_links(mtn_context *ctx, int count, mtn_link *links);
+
 /* An exchange of such arrays, which the plan keeps for the next time. Collective on first use. */
 mtn_exchange *mtn_plan_exchange(mtn_plan *plan, int count, const mtn_entry *entries);
 

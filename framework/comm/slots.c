@@ -38,6 +38,22 @@ mtn_slots mtn_slots_create(mtn_context *ctx, int64_t count, const int64_t *slots
     return list;
 }
 
+mtn_slots mtn_slots_of_box(mtn_context *ctx, int64_t slot, const int64_t size[3],
+                           const int64_t stride[3]) {
+    const int64_t plane = size[0] * size[1], count = plane * size[2];
+    const bool whole_rows = size[1] == 1 || size[0] == stride[1];
+    const int64_t runs = count == 0 ? 0 : whole_rows ? 1 : size[2];
+    mtn_slots list = {count, .runs = mtn_alloc(ctx, runs + 1, sizeof *list.runs)};
+    if (!list.runs)
+        return list;
+    for (int64_t z = 0; z < runs; z++)
+        list.runs[list.run_count++] =
+            whole_rows ? (mtn_slot_run){0, slot, plane == stride[2] ? count : plane, stride[2]}
+                       : (mtn_slot_run){z * plane, slot + z * stride[2], size[0], stride[1]};
+    list.runs[runs].first = count;
+    return list;
+}
+
 void mtn_slots_free(mtn_context *ctx, mtn_slots *list) {
     mtn_free(ctx, list->scattered);
     mtn_free(ctx, list->runs);
@@ -53,6 +69,7 @@ static const mtn_slot_run *run_holding(const mtn_slots *list, int64_t position) 
 }
 
 int64_t mtn_slots_at(const mtn_slots *list, int64_t position) {
+    position += list->skipped;
     if (list->scattered)
         return list->scattered[position];
     const mtn_slot_run *run = run_holding(list, position);
@@ -120,6 +137,9 @@ MTN_INLINED void copy_sized(const mtn_slots *list, int64_t first, int64_t end, s
 
 static void copy_part(const mtn_slots *list, int64_t first, int64_t end, size_t size, char *array,
                       char *message, bool packing) {
+    first += list->skipped;
+    end += list->skipped;
+    message -= (size_t)list->skipped * size;
     if (packing)
         copy_sized(list, first, end, size, array, message, true);
     else

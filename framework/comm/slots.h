@@ -11,9 +11,10 @@ typedef struct {
     int64_t first, slot, length, stride;
 } mtn_slot_run;
 
-/* Kept as runs where those are long, as on a grid's face, and otherwise one by one. */
+/* Kept as runs where those are long, as on a grid's face, and otherwise one by one. A copy of
+ * a list may be narrowed to `count` positions after those `skipped`, except for combining. */
 typedef struct {
-    int64_t count;
+    int64_t count, skipped;
     int32_t *scattered;
     int64_t run_count;
     mtn_slot_run *runs; /* followed by one whose `first` is the count */
@@ -23,6 +24,10 @@ typedef struct {
 size_t mtn_entry_size(mtn_context *ctx, mtn_entry entry);
 
 mtn_slots mtn_slots_create(mtn_context *ctx, int64_t count, const int64_t *slots);
+
+/* A box of slots from `slot` on, row by row, in at most one run a plane. stride[0] is 1. */
+mtn_slots mtn_slots_of_box(mtn_context *ctx, int64_t slot, const int64_t size[3],
+                           const int64_t stride[3]);
 void mtn_slots_free(mtn_context *ctx, mtn_slots *list);
 
 int64_t mtn_slots_at(const mtn_slots *list, int64_t position);

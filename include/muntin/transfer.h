@@ -18,8 +18,9 @@ typedef struct {
     { .struct_size = sizeof(mtn_transfer_desc), __VA_ARGS__ }
 
 /* Pairs each owned slot of the target with the source's entry of the same id, or of the id that the
- * map gives. An id that the source lacks is refused by name. A rank's memory is in proportion to
- * what it sends and receives. Destroy the transfer before its layouts. Both are collective. */
+ * map gives. An id that the source lacks is refused by name. A rank's memory is at most in
+ * proportion to what it sends and receives. Destroy the transfer before its layouts. Both are
+ * collective. */
 MTN_API mtn_transfer *mtn_transfer_create(mtn_context *ctx, const mtn_transfer_desc *desc);
 MTN_API void mtn_transfer_destroy(mtn_transfer *transfer);
 

@@ -35,6 +35,7 @@ struct mtn_exchange {
     mtn_entry *entries;
     size_t *entry_sizes;
     void **arrays;
+    void **targets; /* that receive: `arrays`, unless a transfer has put its own here */
     bool reverse, active;
     mtn_op op;
     mtn_progress_counter rounds; /* exchanges begun */

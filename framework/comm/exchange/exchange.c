@@ -111,6 +111,7 @@ mtn_exchange *mtn_exchange_create(mtn_plan *plan, const mtn_exchange_desc *desc)
         .reverse = wanted.reverse,
         .checked = mtn_checking(ctx) && outermost_call,
         .op = wanted.op};
+    exchange->targets = exchange->arrays;
     mtn_progress_counter_track(ctx, &exchange->rounds);
     for (int array = 0; mtn_ok(ctx) && array < wanted.arrays; array++)
         exchange->entry_sizes[array] = mtn_entry_size(ctx, wanted.entries[array]);
@@ -169,7 +170,7 @@ static void try_to_send(mtn_exchange *exchange, mtn_channel *out, int threads) {
 static void unpack(const mtn_exchange *exchange, const mtn_channel *in, int threads) {
     const char *part = this_rounds_message(exchange, in);
     for (int array = 0; array < exchange->array_count; array++) {
-        void *values = exchange->arrays[array];
+        void *values = exchange->targets[array];
         if (exchange->reverse)
             mtn_slots_combine(in->slots, exchange->entries[array], exchange->op, part, values);
         else

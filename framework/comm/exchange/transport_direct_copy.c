@@ -16,7 +16,7 @@ static bool is_worth_a_direct_copy(const mtn_exchange *exchange, const mtn_chann
     const mtn_slots *slots = channel->slots;
     return !mtn_consumes_at_end(exchange) &&
            channel->size >= (size_t)exchange->array_count * SHORTEST_PART &&
-           slots->run_count == 1 && slots->runs->length == slots->count;
+           slots->run_count == 1 && slots->runs->length == slots->runs[1].first;
 }
 
 static bool read_from(pid_t sender, char *from, char *to, size_t size) {
@@ -45,16 +45,17 @@ bool mtn_direct_copy_accept(const mtn_exchange *exchange, const mtn_channel *in,
            memcmp(seen.text, name->text, sizeof seen.text) == 0;
 }
 
-static char *first_entry(const mtn_exchange *exchange, const mtn_channel *channel, int array) {
-    return (char *)exchange->arrays[array] +
-           (size_t)channel->slots->runs->slot * exchange->entry_sizes[array];
+static char *first_entry(const mtn_exchange *exchange, const mtn_channel *channel,
+                         void *const *arrays, int array) {
+    return (char *)arrays[array] +
+           (size_t)mtn_slots_at(channel->slots, 0) * exchange->entry_sizes[array];
 }
 
 bool mtn_direct_copy_send(const mtn_exchange *exchange, const mtn_channel *out) {
     const int64_t round = exchange->rounds.count;
     if (atomic_load_explicit(&out->mailbox->posted, memory_order_relaxed) < round) {
         for (int array = 0; array < exchange->array_count; array++)
-            ((char **)out->buffer)[array] = first_entry(exchange, out, array);
+            ((char **)out->buffer)[array] = first_entry(exchange, out, exchange->arrays, array);
         atomic_store_explicit(&out->mailbox->posted, round, memory_order_release);
     }
     return atomic_load_explicit(&out->mailbox->consumed, memory_order_acquire) == round;
@@ -62,7 +63,8 @@ bool mtn_direct_copy_send(const mtn_exchange *exchange, const mtn_channel *out) 
 
 void mtn_direct_copy_receive(const mtn_exchange *exchange, const mtn_channel *in) {
     for (int array = 0; array < exchange->array_count; array++)
-        if (!read_from(in->sender, ((char **)in->buffer)[array], first_entry(exchange, in, array),
+        if (!read_from(in->sender, ((char **)in->buffer)[array],
+                       first_entry(exchange, in, exchange->targets, array),
                        (size_t)in->slots->count * exchange->entry_sizes[array]))
             mtn_fail(exchange->ctx, MTN_FAILED,
                      "cannot read a halo from rank %d (%s); has it ended, or freed the array?",

@@ -1,7 +1,14 @@
-/* Copies fields between two layouts, by a plan whose "ghosts" are the target's owned slots. */
+/* Copies fields between two layouts, by a plan whose "ghosts" are the target's owned slots.
+ *
+ * Long messages go in rounds, each with the next part of every list of slots. The buffers then stay
+ * small, and in cache between packing and unpacking. */
+#include "transfer.h"
+
 #include "directory.h"
 #include "exchange/channel.h"
-#include <muntin/transfer.h>
+#include "overlaps.h"
+
+enum { LONGEST_MESSAGE = 1 << 18, WORTH_SHARED_MEMORY = 1 << 14 }; /* in bytes */
 
 enum { SOURCE, TARGET };
 static const char *const END_NAMES[] = {"source", "target"};
@@ -12,16 +19,19 @@ struct mtn_transfer {
     int64_t generations[2];
     int fields;
     mtn_entry *entries;
-    void **arrays;
+    void **from, **to;
     bool mapped;
-    int64_t repeated;       /* an id that the map names twice, or -1 */
-    mtn_plan *plan, mirror; /* the mirror shares the plan's lists of slots */
+    int64_t repeated; /* an id that the map names twice, or -1 */
+    int64_t rounds;
+    mtn_plan *plan, toward[2]; /* the latter have one round's part of the plan's lists */
     mtn_exchange *into[2];
 };
 
 static mtn_plan *plan_of(const mtn_transfer *transfer, const int64_t *source_ids) {
     mtn_context *ctx = transfer->ctx;
     const mtn_layout *target = transfer->ends[TARGET];
+    if (!transfer->mapped && mtn_layouts_share_lattice(transfer->ends[SOURCE], target))
+        return mtn_plan_of_overlaps(transfer->ends[SOURCE], target);
     mtn_owners book = mtn_owners_open(transfer->ends[SOURCE], " in the source of a transfer");
     int64_t *ids = mtn_alloc(ctx, target->owned, sizeof *ids), count = 0;
     MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, target->owned, sizeof *slots);
@@ -54,33 +64,69 @@ static int64_t id_sent_twice(const mtn_plan *plan, const mtn_layout *source) {
     return mtn_all_max(plan->ctx, id);
 }
 
+static mtn_slots part_of(mtn_slots list, int64_t rounds, int64_t round) {
+    list.skipped = mtn_block_start(list.count, rounds, round);
+    list.count = mtn_block_size(list.count, rounds, round);
+    return list;
+}
+
+/* No round has longer parts than the first. */
+static void select_round(mtn_transfer *transfer, int end, int64_t round) {
+    for (int k = 0; k < transfer->plan->link_count; k++) {
+        const mtn_link *whole = &transfer->plan->links[k];
+        mtn_link *link = &transfer->toward[end].links[k];
+        link->owned =
+            part_of(end == TARGET ? whole->owned : whole->ghosts, transfer->rounds, round);
+        link->ghosts =
+            part_of(end == TARGET ? whole->ghosts : whole->owned, transfer->rounds, round);
+    }
+}
+
+/* In bytes, on any rank. */
+static int64_t longest_message(const mtn_transfer *transfer) {
+    int64_t count = 0, size = 0;
+    for (int k = 0; k < transfer->plan->link_count; k++)
+        count = mtn_max(count, transfer->plan->links[k].owned.count);
+    for (int k = 0; k < transfer->fields; k++)
+        size += (int64_t)mtn_entry_size(transfer->ctx, transfer->entries[k]);
+    return mtn_all_max(transfer->ctx, count * size);
+}
+
+/* Within one layout a field may be its own target, so all is packed before any is unpacked: in one
+ * round, by MPI's transport. */
 static void connect_ends(mtn_transfer *transfer, const int64_t *source_ids) {
+    mtn_context *ctx = transfer->ctx;
     mtn_plan *plan = transfer->plan = plan_of(transfer, source_ids);
     if (!plan)
         return;
     transfer->repeated = transfer->mapped ? id_sent_twice(plan, transfer->ends[SOURCE]) : -1;
-    transfer->mirror = *plan;
-    mtn_link *links = transfer->mirror.links =
-        mtn_duplicate(plan->ctx, plan->links, plan->link_count, sizeof *links);
-    for (int k = 0; links && k < plan->link_count; k++) {
-        links[k].owned = plan->links[k].ghosts;
-        links[k].ghosts = plan->links[k].owned;
-    }
+    const int64_t longest =
+        transfer->ends[SOURCE] != transfer->ends[TARGET] ? longest_message(transfer) : 0;
+    const bool shared = longest >= WORTH_SHARED_MEMORY && ctx->transport != MTN_TRANSPORT_NEIGHBOR;
+    transfer->rounds = 1 + longest / LONGEST_MESSAGE;
     const mtn_exchange_desc together =
         MTN_EXCHANGE(.arrays = transfer->fields, .entries = transfer->entries,
-                     .transport = MTN_TRANSPORT_P2P);
-    transfer->into[TARGET] = mtn_exchange_create(plan, &together);
-    transfer->into[SOURCE] =
-        transfer->repeated < 0 ? mtn_exchange_create(&transfer->mirror, &together) : NULL;
+                     .transport = shared ? MTN_TRANSPORT_AUTO : MTN_TRANSPORT_P2P);
+    for (int end = transfer->repeated < 0 ? SOURCE : TARGET; end <= TARGET; end++) {
+        mtn_plan *toward = &transfer->toward[end];
+        *toward = *plan;
+        if (!(toward->links = mtn_duplicate(ctx, plan->links, plan->link_count, sizeof(mtn_link))))
+            return;
+        select_round(transfer, end, 0);
+        if ((transfer->into[end] = mtn_exchange_create(toward, &together)))
+            transfer->into[end]->targets = transfer->to;
+    }
     for (int end = SOURCE; end <= TARGET; end++)
         transfer->generations[end] = transfer->ends[end]->generation;
 }
 
 static void disconnect_ends(mtn_transfer *transfer) {
-    mtn_exchange_destroy(transfer->into[SOURCE]);
-    mtn_exchange_destroy(transfer->into[TARGET]);
-    transfer->into[SOURCE] = transfer->into[TARGET] = NULL;
-    mtn_free(transfer->ctx, transfer->mirror.links);
+    for (int end = SOURCE; end <= TARGET; end++) {
+        mtn_exchange_destroy(transfer->into[end]);
+        mtn_free(transfer->ctx, transfer->toward[end].links);
+        transfer->into[end] = NULL;
+        transfer->toward[end].links = NULL;
+    }
     mtn_plan_destroy(transfer->plan);
 }
 
@@ -112,7 +158,8 @@ mtn_transfer *mtn_transfer_create(mtn_context *ctx, const mtn_transfer_desc *des
                                .fields = fields,
                                .entries = entries,
                                .mapped = mapped,
-                               .arrays = mtn_alloc(ctx, fields, sizeof(void *))};
+                               .from = mtn_alloc(ctx, fields, sizeof(void *)),
+                               .to = mtn_alloc(ctx, fields, sizeof(void *))};
     connect_ends(transfer, wanted.source_ids);
     return mtn_agree(ctx) ? transfer : NULL;
 }
@@ -122,7 +169,8 @@ void mtn_transfer_destroy(mtn_transfer *transfer) {
         return;
     disconnect_ends(transfer);
     mtn_free(transfer->ctx, transfer->entries);
-    mtn_free(transfer->ctx, transfer->arrays);
+    mtn_free(transfer->ctx, transfer->from);
+    mtn_free(transfer->ctx, transfer->to);
     mtn_free(transfer->ctx, transfer);
 }
 
@@ -143,6 +191,20 @@ static void check_fields(const mtn_transfer *transfer, int end, mtn_field *const
         mtn_field_mark(field, NULL);
         mtn_field_note(field, MTN_PERHAPS_READ);
     }
+}
+
+static void take_rounds(mtn_transfer *transfer, int end) {
+    for (int64_t round = 0; round < transfer->rounds && mtn_ok(transfer->ctx); round++) {
+        select_round(transfer, end, round);
+        mtn_exchange_begin(transfer->into[end], transfer->from);
+        mtn_exchange_end(transfer->into[end]);
+    }
+}
+
+void mtn_transfer_arrays(mtn_transfer *transfer, bool forward, void *to, void *from) {
+    transfer->from[0] = from;
+    transfer->to[0] = to;
+    take_rounds(transfer, forward ? TARGET : SOURCE);
 }
 
 static void copy_into(mtn_transfer *transfer, int end, mtn_field *const *to,
@@ -169,16 +231,12 @@ static void copy_into(mtn_transfer *transfer, int end, mtn_field *const *to,
     }
     if (!mtn_ok(ctx))
         return;
-    mtn_exchange *exchange = transfer->into[end];
-    for (int k = 0; k < transfer->fields; k++)
-        transfer->arrays[k] = from[k]->data;
-    /* By MPI's transport, an exchange packs all as it begins, and unpacks nothing until later. */
-    mtn_exchange_begin(exchange, transfer->arrays);
     for (int k = 0; k < transfer->fields; k++) {
-        exchange->arrays[k] = to[k]->data;
+        transfer->from[k] = from[k]->data;
+        transfer->to[k] = to[k]->data;
         mtn_field_changed(to[k]);
     }
-    mtn_exchange_end(exchange);
+    take_rounds(transfer, end);
 }
 
 void mtn_transfer_forward(mtn_transfer *transfer, mtn_field *const *to, mtn_field *const *from) {
