@@ -128,3 +128,14 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 add_library(Muntin::blas INTERFACE IMPORTED)
 target_link_libraries(Muntin::blas INTERFACE PkgConfig::OPENBLAS)
+
+add_library(Muntin::fftw INTERFACE IMPORTED)
+if(MUNTIN_FFTW)
+  pkg_check_modules(FFTW IMPORTED_TARGET fftw3>=3.3.9) # for fftw_planner_nthreads
+  if(NOT FFTW_FOUND)
+    message(FATAL_ERROR "Muntin's transforms need FFTW 3.3.9 or later. Install it, or set "
+                        "MUNTIN_FFTW=OFF to go without them.")
+  endif()
+  target_link_libraries(Muntin::fftw INTERFACE PkgConfig::FFTW)
+  target_compile_definitions(Muntin::fftw INTERFACE MTN_FFTW)
+endif()

@@ -23,6 +23,7 @@
 #include <muntin/dense.h>
 #include <muntin/exchange.h>
 #include <muntin/farm.h>
+#include <muntin/fft.h>
 #include <muntin/field.h>
 #include <muntin/files.h>
 #include <muntin/grid.h>

@@ -17,7 +17,7 @@ STATUSES = {0: "Done.", 1: "The run failed.", 2: "Bad usage or input.",
 TOPICS = {
     "Programs": "base context options yaml report run",
     "Values": "field algebra tally transfer random files raster",
-    "Grids": "grid loop",
+    "Grids": "grid loop fft",
     "Meshes and solvers": "mesh cells assembly partition sparse operator lu",
     "Particles": "particles tree lanes",
     "Matrices and farms": "dense farm",

@@ -24,6 +24,9 @@ if(MUNTIN_OPEN_MPI)
        OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_orte_execute_quiet=1
        PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe PRTE_MCA_prte_execute_quiet=1)
 endif()
+if(NOT MUNTIN_FFTW)
+  list(APPEND environment MUNTIN_NO_FFTW=1)
+endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(test_support STATIC support/parallel.c support/containers.c)
@@ -31,6 +34,9 @@ target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC muntin_inside PkgConfig::CMOCKA)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+if(NOT MUNTIN_FFTW)
+  list(FILTER sources EXCLUDE REGEX ^fft/)
+endif()
 foreach(source ${sources})
   string(REGEX REPLACE "([^/]*).*/test_(.*)\\.c" "\\1.\\2" name ${source})
   # Helpers that the tests of one folder share.
@@ -61,6 +67,10 @@ target_link_options(comm.exchange PRIVATE LINKER:--wrap=calloc) # to count alloc
 target_link_options(field.transfer PRIVATE LINKER:--wrap=calloc)
 target_link_options(field.loop PRIVATE LINKER:--wrap=mtn_exchange_begin,--wrap=mtn_exchange_end)
 target_link_options(grid.traffic PRIVATE LINKER:--wrap=mtn_exchange_begin) # to count exchanges
+if(MUNTIN_FFTW)
+  find_library(FFTW_THREADS_LIBRARY fftw3_omp HINTS ${FFTW_LIBDIR} REQUIRED)
+  target_link_libraries(fft.transform PRIVATE ${FFTW_THREADS_LIBRARY})
+endif()
 
 # scripts/fuzz builds the fuzz targets; this tells clang-tidy how to read them.
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)

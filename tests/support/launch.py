@@ -14,6 +14,7 @@ TWO_NODES = {"MPIR_CVAR_NUM_CLIQUES": "2"}
 OPEN_MPI = "MUNTIN_OPEN_MPI" in os.environ
 
 needs_two_nodes = pytest.mark.skipif(OPEN_MPI, reason="only MPICH can be told to see two nodes")
+needs_fftw = pytest.mark.skipif("MUNTIN_NO_FFTW" in os.environ, reason="built without FFTW")
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"no test data in {DATA}")
 
 

@@ -39,15 +39,18 @@ void mtn_solver_remove_mean(const mtn_solver *solver, double *vector) {
     mtn_sweep(&solver->sweeper, subtract_mean, &job, MTN_SUM, 0, NULL);
 }
 
-bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size) {
-    const double unknowns = (double)solver->system->layout->total;
-    double *largest = &solver->largest_load->value;
-    const double allowed = fmax(OF_LARGEST_LOAD * fmax(size, *largest),
-                                fmin(100 * solver->settings.tolerance, HALF_THE_DIGITS) * size);
-    const bool balances = fabs(mean_of(solver, load)) * sqrt(unknowns) <= allowed;
+bool mtn_load_balances(double constant_part, double size, double tolerance, double *largest) {
+    const bool balances = constant_part <= fmax(OF_LARGEST_LOAD * fmax(size, *largest),
+                                                fmin(100 * tolerance, HALF_THE_DIGITS) * size);
     if (balances && isfinite(size))
         *largest = fmax(*largest, size);
     return balances;
+}
+
+bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size) {
+    const double unknowns = (double)solver->system->layout->total;
+    return mtn_load_balances(fabs(mean_of(solver, load)) * sqrt(unknowns), size,
+                             solver->settings.tolerance, &solver->largest_load->value);
 }
 
 static void set_constant(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {

@@ -84,6 +84,9 @@ double mtn_solver_typical_gain(mtn_solver *solver);
  * the load, whose norm with b's is `size`, adds up to zero but for rounding. */
 bool mtn_solver_annuls_constants(mtn_solver *solver);
 bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size);
+
+/* Its rule, from the norms of a load's constant part and of the whole. It raises `largest`. */
+bool mtn_load_balances(double constant_part, double size, double tolerance, double *largest);
 void mtn_solver_remove_mean(const mtn_solver *solver, double *vector);
 
 /* A power of two near 1 / size, or 1 if there is none. Multiplying by it rounds nothing. */
