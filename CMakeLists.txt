@@ -36,6 +36,7 @@ muntin_layer(mesh framework/mesh ON solvers)
 muntin_layer(particles framework/particles ON solvers)
 muntin_layer(dense framework/dense ON solvers USES Muntin::blas)
 muntin_layer(farm framework/farm ON solvers)
+muntin_layer(pic framework/pic ON grid particles)
 muntin_layer(partition partition ON mesh USES Muntin::scotch)
 muntin_layer(io io ON partition grid particles dense farm
              USES Muntin::hdf5 Muntin::csv PkgConfig::JANSSON PkgConfig::ZLIB)

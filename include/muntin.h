@@ -34,6 +34,7 @@
 #include <muntin/options.h>
 #include <muntin/particles.h>
 #include <muntin/partition.h>
+#include <muntin/pic.h>
 #include <muntin/random.h>
 #include <muntin/raster.h>
 #include <muntin/report.h>

@@ -19,7 +19,7 @@ TOPICS = {
     "Values": "field algebra tally transfer random files raster",
     "Grids": "grid loop fft",
     "Meshes and solvers": "mesh cells assembly partition sparse operator lu",
-    "Particles": "particles tree lanes",
+    "Particles": "particles pic tree lanes",
     "Matrices and farms": "dense farm",
     "Communication": "exchange team roster collectives stream interop"}
 

@@ -68,39 +68,56 @@ static int64_t count_below(int64_t count, const mtn_keyed *sorted, uint64_t key)
 
 enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
 
-/* Gives each cut the greatest digit at `shift` that leaves no more than its share below it. */
+/* Gives each cut the greatest digit at `shift` that leaves no more than its weight below it. */
 static void refine_cuts(mtn_context *ctx, int64_t count, const mtn_keyed *sorted,
-                        const int64_t *weight_before, int64_t total, int shift, uint64_t *cuts) {
+                        const int64_t *weight_before, int shift, int cut_count,
+                        const int64_t *weights, uint64_t *cuts) {
     const int digits = 1 << mtn_min(DIGIT_BITS, 64 - shift);
-    MTN_SCRATCH int64_t(*below)[DIGITS] = mtn_alloc(ctx, ctx->ranks, sizeof *below);
+    MTN_SCRATCH int64_t(*below)[DIGITS] = mtn_alloc(ctx, cut_count, sizeof *below);
     if (!below)
         return;
-    for (int rank = 1; rank < ctx->ranks; rank++)
+    for (int k = 0; k < cut_count; k++)
         for (int digit = 0; digit < digits; digit++)
-            below[rank][digit] =
-                weight_before[count_below(count, sorted, cuts[rank] | (uint64_t)digit << shift)];
-    mtn_all_reduce(ctx, below, ctx->ranks * DIGITS, MPI_INT64_T, MPI_SUM);
-    for (int rank = 1; rank < ctx->ranks; rank++) {
+            below[k][digit] =
+                weight_before[count_below(count, sorted, cuts[k] | (uint64_t)digit << shift)];
+    mtn_all_reduce(ctx, below, cut_count * DIGITS, MPI_INT64_T, MPI_SUM);
+    for (int k = 0; k < cut_count; k++) {
         int digit = digits - 1;
-        while (digit > 0 && below[rank][digit] > mtn_block_start(total, ctx->ranks, rank))
+        while (digit > 0 && below[k][digit] > weights[k])
             digit--;
-        cuts[rank] |= (uint64_t)digit << shift;
+        cuts[k] |= (uint64_t)digit << shift;
     }
 }
 
-uint64_t *mtn_cut_keys(mtn_context *ctx, int64_t count, mtn_keyed *items) {
-    uint64_t *cuts = mtn_alloc(ctx, ctx->ranks, sizeof *cuts);
+uint64_t *mtn_cut_keys_at(mtn_context *ctx, int64_t count, mtn_keyed *items, int cut_count,
+                          const int64_t *weights) {
+    uint64_t *cuts = mtn_alloc(ctx, cut_count, sizeof *cuts);
     MTN_SCRATCH int64_t *weight_before = mtn_alloc(ctx, count + 1, sizeof *weight_before);
     if (!mtn_ok(ctx))
         return NULL;
     mtn_sort_keyed(ctx, count, items);
     for (int64_t i = 0; i < count; i++)
         weight_before[i + 1] = weight_before[i] + items[i].value;
-    const int64_t total = mtn_all_sum(ctx, weight_before[count]);
     const int top_bit =
         (int)mtn_all_max(ctx, count ? 63 - __builtin_clzll(items[count - 1].key | 1) : 0);
     for (int shift = top_bit - top_bit % DIGIT_BITS; shift >= 0 && ctx->ranks > 1;
          shift -= DIGIT_BITS)
-        refine_cuts(ctx, count, items, weight_before, total, shift, cuts);
+        refine_cuts(ctx, count, items, weight_before, shift, cut_count, weights, cuts);
     return mtn_ok(ctx) ? cuts : NULL;
+}
+
+uint64_t *mtn_cut_keys(mtn_context *ctx, int64_t count, mtn_keyed *items) {
+    MTN_SCRATCH int64_t *weights = mtn_alloc(ctx, ctx->ranks, sizeof *weights);
+    if (!weights)
+        return NULL;
+    int64_t total = 0;
+    for (int64_t i = 0; i < count; i++)
+        total += items[i].value;
+    total = mtn_all_sum(ctx, total);
+    for (int rank = 0; rank < ctx->ranks; rank++)
+        weights[rank] = mtn_block_start(total, ctx->ranks, rank);
+    uint64_t *cuts = mtn_cut_keys_at(ctx, count, items, ctx->ranks, weights);
+    if (cuts)
+        cuts[0] = 0;
+    return cuts;
 }

@@ -23,6 +23,11 @@ uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]);
  * which each rank's stretch starts, from mtn_alloc. Collective. */
 uint64_t *mtn_cut_keys(mtn_context *ctx, int64_t count, mtn_keyed *items);
 
+/* The same for any cuts: cut k is the greatest key that has no more than weights[k] below it. It
+ * needs several ranks. */
+uint64_t *mtn_cut_keys_at(mtn_context *ctx, int64_t count, mtn_keyed *items, int cut_count,
+                          const int64_t *weights);
+
 /* The rank whose stretch holds a key. */
 static inline int mtn_cut_owner(const mtn_context *ctx, const uint64_t *cuts, uint64_t key) {
     int owner = 0;

@@ -26,6 +26,7 @@ static void read_geometry(mtn_grid *grid, const mtn_grid_desc *desc) {
         cells *= (double)size + 2 * (double)grid->halo * (axis < grid->dimension);
         grid->blank.cells[axis] = size;
         grid->blank.lower[axis] = desc->lower[axis];
+        grid->upper[axis] = width > 0 ? desc->upper[axis] : desc->lower[axis] + (double)size;
         grid->blank.spacing[axis] = width > 0 ? width / (double)size : 1;
     }
     if (cells > 0x1p52)

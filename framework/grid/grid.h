@@ -27,6 +27,7 @@ struct mtn_grid {
     mtn_context *ctx;
     int dimension;
     mtn_box blank; /* with what all of this rank's boxes have in common */
+    double upper[3]; /* as given, since cells * spacing is rounded */
     int64_t halo;
     bool diagonals;
     mtn_boundary sides[MTN_SIDES];

@@ -98,6 +98,8 @@ void mtn_particles_destroy(mtn_particles *particles) {
     mtn_before_loss(particles->ctx, particles->layout, NULL);
     if (particles->carried)
         particles->release_carried(particles);
+    if (particles->placement)
+        particles->placement->release(particles);
     mtn_layout_destroy(particles->layout);
     mtn_free(particles->ctx, particles->cuts);
     mtn_lists_free(particles);

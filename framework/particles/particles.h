@@ -16,6 +16,12 @@ typedef struct {
     mtn_batches batches; /* for pair loops; made on first use */
 } mtn_neighbour_lists;
 
+/* The rule of a layer above for which rank owns a particle, in place of the decomposition. */
+typedef struct {
+    void (*settle)(mtn_particles *particles); /* gets finite, wrapped positions; collective */
+    void (*release)(mtn_particles *particles);
+} mtn_placement;
+
 struct mtn_particles {
     mtn_context *ctx;
     mtn_particles_desc desc; /* with its defaults filled in */
@@ -24,6 +30,7 @@ struct mtn_particles {
     mtn_field *positions, *work;
     int64_t next_id; /* ids are never used twice */
     mtn_balance balance;
+    mtn_placement *placement; /* or NULL */
 
     mtn_bounds bounds; /* of the curve, and where each rank's stretch starts; see update.c */
     uint64_t *cuts;

@@ -137,7 +137,9 @@ void mtn_particles_settle(mtn_particles *particles) {
     MTN_PHASE(particles->ctx, "migrate");
     if (!mtn_particles_check_positions(particles))
         return;
-    if (particles->desc.decomposition == MTN_BY_ID)
+    if (particles->placement)
+        particles->placement->settle(particles);
+    else if (particles->desc.decomposition == MTN_BY_ID)
         settle_by_id(particles);
     else
         settle_by_place(particles);

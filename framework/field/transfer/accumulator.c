@@ -151,15 +151,14 @@ static int64_t merge_own(const mtn_accumulator *accumulator, const thread_sums *
 #pragma omp parallel for num_threads(mtn_layout_threads(accumulator->layout)) reduction(+ : others)
     for (int64_t at = 0; at < from->count * PAGE; at++) {
         mtn_small_sum *sums = from->sums + at * components;
-        if (!sums->terms && !sums->flags)
+        if (mtn_small_sum_is_empty(sums))
             continue;
         const int64_t slot =
             mtn_id_map_find(&accumulator->own_slots, from->first_ids[at / PAGE] + at % PAGE);
         others += slot < 0 ? components : 0;
-        for (int c = 0; slot >= 0 && c < components; c++) {
-            mtn_small_sum_merge(&accumulator->owned[slot * components + c], sums[c]);
-            sums[c] = (mtn_small_sum){0};
-        }
+        for (int c = 0; slot >= 0 && c < components; c++)
+            mtn_small_sum_merge(&accumulator->owned[slot * components + c],
+                                mtn_small_sum_take(&sums[c]));
     }
     return others;
 }
@@ -174,10 +173,9 @@ static void merge_foreign(mtn_accumulator *accumulator, int64_t count) {
     for (int thread = 0; ids && thread < accumulator->threads; thread++) {
         thread_sums *from = &accumulator->by_thread[thread];
         for (int64_t k = 0; listed < count && k < from->count * PAGE * components; k++)
-            if (from->sums[k].terms || from->sums[k].flags) {
+            if (!mtn_small_sum_is_empty(&from->sums[k])) {
                 ids[listed] = from->first_ids[k / components / PAGE] + k / components % PAGE;
-                sent[listed++] = (foreign_sum){k % components, from->sums[k]};
-                from->sums[k] = (mtn_small_sum){0};
+                sent[listed++] = (foreign_sum){k % components, mtn_small_sum_take(&from->sums[k])};
             }
         if (from->count > 0)
             memset(from->pages.table, 0, mtn_allocated_size(from->pages.table));
@@ -196,18 +194,10 @@ static void round_into(const mtn_accumulator *accumulator, double *values) {
     const mtn_layout *layout = accumulator->layout;
     const int64_t count = mtn_layout_slots(layout) * accumulator->components;
 #pragma omp parallel for num_threads(mtn_layout_threads(layout))
-    for (int64_t k = 0; k < count; k++) {
-        mtn_small_sum *sum = &accumulator->owned[k];
-        if (!sum->terms && !sum->flags)
-            continue;
-        mtn_small_sum_add(sum, values[k]);
-        if (sum->flags & MTN_SUM_OVERFULL)
+    for (int64_t k = 0; k < count; k++)
+        if (!mtn_small_sum_flush(&accumulator->owned[k], &values[k]))
             mtn_fail(layout->ctx, MTN_FAILED, "id %lld got 2^31 terms or more; flush them sooner",
                      (long long)mtn_layout_id(layout, k / accumulator->components));
-        else
-            values[k] = mtn_small_sum_value(sum);
-        *sum = (mtn_small_sum){0};
-    }
 }
 
 void mtn_accumulator_flush(mtn_accumulator *accumulator, mtn_field *field) {

@@ -30,13 +30,13 @@ static inline void mtn_small_sum_raise(mtn_small_sum *sum, int top) {
     sum->top = (uint16_t)top;
 }
 
-static inline void mtn_small_sum_add(mtn_small_sum *sum, double term) {
+MTN_INLINED void mtn_small_sum_add(mtn_small_sum *sum, double term) {
     uint64_t bits;
     memcpy(&bits, &term, sizeof bits);
-    if (++sum->terms >> 31)
+    if (__builtin_expect(++sum->terms >> 31, 0))
         sum->flags |= MTN_SUM_OVERFULL;
     const unsigned exponent = bits >> 52 & 0x7ff;
-    if (exponent == 0x7ff) {
+    if (__builtin_expect(exponent == 0x7ff, 0)) {
         sum->flags |= isnan(term) ? MTN_SUM_NAN
                       : term > 0  ? MTN_SUM_PLUS_INFINITY
                                   : MTN_SUM_MINUS_INFINITY;
@@ -45,18 +45,33 @@ static inline void mtn_small_sum_add(mtn_small_sum *sum, double term) {
     /* A subnormal number is scaled up, so that its leading bit too is in its top bin. */
     unsigned leading = exponent + 64;
     uint64_t digits = bits << 11 | UINT64_C(1) << 63;
-    if (exponent == 0) {
+    if (__builtin_expect(exponent == 0, 0)) {
         if (!(bits << 12))
             return;
         leading -= (unsigned)__builtin_clzll(bits << 12);
         digits = bits << 12 << __builtin_clzll(bits << 12);
     }
-    mtn_small_sum_raise(sum, (int)(leading / 32));
-    const uint64_t below = digits << (leading % 32 + 1), sign = -(bits >> 63);
-    const uint64_t slices[3] = {digits >> (63 - leading % 32), below >> 32, (uint32_t)below};
-    const unsigned lower = sum->top - leading / 32;
-    for (unsigned k = 0; k + lower < 3; k++)
-        sum->units[k + lower] += (slices[k] ^ sign) - sign;
+    if (__builtin_expect(leading / 32 > sum->top, 0))
+        mtn_small_sum_raise(sum, (int)(leading / 32));
+    /* One shift lines the digits up with the bins, since a branch on the term's bin would often be
+     * mispredicted. */
+    const int64_t shift = mtn_min(32 * sum->top + 31 - (int64_t)leading, 127);
+    __extension__ const unsigned __int128 wide = (unsigned __int128)digits << 64 >> shift;
+    const uint64_t high = (uint64_t)(wide >> 64), sign = -(bits >> 63) | 1;
+    sum->units[0] += sign * (high >> 32);
+    sum->units[1] += sign * (uint32_t)high;
+    sum->units[2] += sign * ((uint64_t)wide >> 32);
+}
+
+static inline bool mtn_small_sum_is_empty(const mtn_small_sum *sum) {
+    return !sum->terms && !sum->flags;
+}
+
+/* Returns the sum, and leaves it empty. */
+static inline mtn_small_sum mtn_small_sum_take(mtn_small_sum *sum) {
+    const mtn_small_sum taken = *sum;
+    *sum = (mtn_small_sum){0};
+    return taken;
 }
 
 static inline void mtn_small_sum_merge(mtn_small_sum *sum, mtn_small_sum other) {
@@ -79,6 +94,19 @@ static inline double mtn_small_sum_value(const mtn_small_sum *sum) {
     for (int k = 0; k < 3; k++)
         total = total * (INT64_C(1) << 32) + (int64_t)sum->units[k];
     return ldexp((double)total, 32 * (sum->top - 2) - 64 - 1023);
+}
+
+/* Empties the sum into a value, which counts as one more term. Returns false, and leaves the value,
+ * if the terms were too many. */
+static inline bool mtn_small_sum_flush(mtn_small_sum *sum, double *value) {
+    if (mtn_small_sum_is_empty(sum))
+        return true;
+    mtn_small_sum total = mtn_small_sum_take(sum);
+    mtn_small_sum_add(&total, *value);
+    if (total.flags & MTN_SUM_OVERFULL)
+        return false;
+    *value = mtn_small_sum_value(&total);
+    return true;
 }
 
 #endif
