@@ -35,10 +35,6 @@ static const mtn_boundary *side_of(const mtn_patch *patch, int component, int si
     return &patch->sides[MTN_SIDES * component + side];
 }
 
-static int64_t points_along(const mtn_patch *patch, int axis) {
-    return patch->blank->cells[axis] + mtn_has_axis(patch->staggered & ~patch->periodic, axis);
-}
-
 /* How many components, from `first` on, a side treats alike, so that they are set together. */
 static int count_alike(const mtn_patch *patch, int side, int first) {
     const mtn_boundary *rule = side_of(patch, first, side);
@@ -56,7 +52,7 @@ typedef struct {
 } layer;
 
 /* Sets a layer from the one `distance` further on, or to the side's value if that is 0. */
-static void set_layer(const mtn_patch *patch, void *array, mtn_extent points, layer to,
+static void set_layer(const mtn_patch *patch, void *array, const mtn_extent *points, layer to,
                       int64_t distance) {
     static line_setter *const setters[] = {[MTN_DOUBLE] = set_doubles,
                                            [MTN_FLOAT] = set_floats,
@@ -65,14 +61,16 @@ static void set_layer(const mtn_patch *patch, void *array, mtn_extent points, la
                                            [MTN_BYTE] = set_bytes};
     const int64_t *stride = patch->subdomain->stride;
     const int axis = to.side / 2, inner = axis == 0 ? 1 : 0, outer = axis == 2 ? 1 : 2;
-    const int64_t width = patch->entry.components, length = points.high[inner] - points.low[inner];
+    const int64_t width = patch->entry.components,
+                  length = points->high[inner] - points->low[inner];
     const bool contiguous = inner == 0 && to.count == width;
     const mtn_boundary *rule = side_of(patch, to.first, to.side);
-    points.low[axis] = to.index;
-    line at = {mtn_slot_at(patch->subdomain, points.low) * width + to.first,
+    int64_t start[] = {points->low[0], points->low[1], points->low[2]};
+    start[axis] = to.index;
+    line at = {mtn_slot_at(patch->subdomain, start) * width + to.first,
                contiguous ? length * width : length, contiguous ? 1 : stride[inner] * width,
                distance * stride[axis] * width};
-    for (int64_t k = points.low[outer]; k < points.high[outer]; k++) {
+    for (int64_t k = points->low[outer]; k < points->high[outer]; k++) {
         for (int component = 0; component < (contiguous ? 1 : to.count); component++)
             setters[patch->entry.type](
                 array, (line){at.first + component, at.count, at.step, at.source}, rule);
@@ -103,17 +101,25 @@ void mtn_subdomain_run_kernel(const mtn_subdomain *subdomain, mtn_extent points,
     kernel(box, user);
 }
 
+void mtn_patch_prepare(mtn_patch *patch) {
+    for (int axis = 0; axis < 3; axis++)
+        patch->points[axis] =
+            patch->blank->cells[axis] + mtn_has_axis(patch->staggered & ~patch->periodic, axis);
+    patch->called = 0;
+    for (int component = 0; component < patch->entry.components; component++)
+        for (int side = 0; side < 2 * patch->dimension; side++)
+            patch->called |= (unsigned)(side_of(patch, component, side)->kind == MTN_CALLBACK)
+                             << side;
+}
+
 /* The components that have a callback on a side share one, which sets all its layers at once. */
 static void call_back(const mtn_patch *patch, void *array, int side, mtn_extent ghosts,
                       int64_t step) {
-    const mtn_boundary *rule = NULL;
-    for (int component = 0; component < patch->entry.components; component++)
-        if (side_of(patch, component, side)->kind == MTN_CALLBACK)
-            rule = side_of(patch, component, side);
-    if (!rule)
-        return;
+    const mtn_boundary *rule = side_of(patch, 0, side);
+    while (rule->kind != MTN_CALLBACK)
+        rule += MTN_SIDES;
     if (side % 2)
-        ghosts.low[side / 2] = points_along(patch, side / 2);
+        ghosts.low[side / 2] = patch->points[side / 2];
     else
         ghosts.high[side / 2] = 0;
     mtn_box box = *patch->blank;
@@ -129,32 +135,32 @@ static void call_back(const mtn_patch *patch, void *array, int side, mtn_extent 
 }
 
 /* Sets the ghosts that lie `depth` points beyond a side, in the components without a callback. */
-static void fill_layer(const mtn_patch *patch, void *array, int side, mtn_extent ghosts,
+static void fill_layer(const mtn_patch *patch, void *array, int side, const mtn_extent *ghosts,
                        int64_t depth) {
-    const int64_t end = points_along(patch, side / 2), inward = side % 2 ? -1 : 1;
+    const int64_t end = patch->points[side / 2], inward = side % 2 ? -1 : 1;
     const int64_t mirrored = 2 * depth - !mtn_has_axis(patch->staggered, side / 2);
     layer to = {side, .index = side % 2 ? end - 1 + depth : -depth};
-    for (; to.first < patch->entry.components; to.first += to.count) {
+    do {
         const mtn_boundary_kind kind = side_of(patch, to.first, side)->kind;
         const int64_t distance = kind == MTN_PERIODIC ? end : kind == MTN_FIXED ? 0 : mirrored;
         to.count = count_alike(patch, side, to.first);
         if (kind != MTN_CALLBACK)
             set_layer(patch, array, ghosts, to, inward * distance);
-    }
+    } while ((to.first += to.count) < patch->entry.components);
 }
 
 /* Layers go outward on both sides in turn, since in a grid thinner than the halo one side's ghosts
  * mirror the other's. `ghosts` spans what is wanted along the axis, the grid's own points too. */
 static void fill_axis(const mtn_patch *patch, void *array, int axis, mtn_extent ghosts,
                       int64_t step) {
-    const int64_t wanted[] = {-ghosts.low[axis], ghosts.high[axis] - points_along(patch, axis)};
+    const int64_t wanted[] = {-ghosts.low[axis], ghosts.high[axis] - patch->points[axis]};
     for (int64_t depth = 1; depth <= wanted[0] || depth <= wanted[1]; depth++)
         for (int high = 0; high < 2; high++) {
             if (depth > wanted[high])
                 continue;
-            if (depth == 1)
+            if (depth == 1 && patch->called >> (2 * axis + high) & 1)
                 call_back(patch, array, 2 * axis + high, ghosts, step);
-            fill_layer(patch, array, 2 * axis + high, ghosts, depth);
+            fill_layer(patch, array, 2 * axis + high, &ghosts, depth);
         }
 }
 
@@ -165,13 +171,13 @@ void mtn_patch_fill_sides(const mtn_patch *patch, void *array, mtn_extent points
     for (int axis = 0; diagonals && axis < patch->dimension; axis++) {
         const bool clipped = !mtn_has_axis(patch->wrapped, axis);
         across.low[axis] = mtn_max(points.low[axis] - patch->halo, clipped ? 0 : INT64_MIN);
-        across.high[axis] = mtn_min(points.high[axis] + patch->halo,
-                                    clipped ? points_along(patch, axis) : INT64_MAX);
+        across.high[axis] =
+            mtn_min(points.high[axis] + patch->halo, clipped ? patch->points[axis] : INT64_MAX);
     }
     for (int axis = 0; axis < patch->dimension; axis++) {
         if (mtn_has_axis(patch->wrapped, axis))
             continue;
-        const int64_t end = points_along(patch, axis);
+        const int64_t end = patch->points[axis];
         mtn_extent ghosts = across;
         ghosts.low[axis] = points.low[axis] - patch->halo;
         ghosts.high[axis] = mtn_min(points.high[axis], end) + patch->halo;
@@ -193,7 +199,7 @@ void mtn_patch_pin_sides(const mtn_patch *patch, void *array, mtn_extent points)
             const mtn_boundary_kind kind = side_of(patch, to.first, side)->kind;
             to.count = count_alike(patch, side, to.first);
             if (kind == MTN_FIXED || kind == MTN_ODD)
-                set_layer(patch, array, points, to, 0);
+                set_layer(patch, array, &points, to, 0);
         }
     }
 }

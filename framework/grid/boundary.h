@@ -57,9 +57,16 @@ typedef struct {
     unsigned wrapped; /* the periodic axes whose ghosts come by exchange, and are left alone */
     mtn_entry entry;
     const mtn_boundary *sides; /* MTN_SIDES for each component in turn */
+
+    /* These follow from the rest. */
+    int64_t points[3]; /* of the whole domain */
+    unsigned called;   /* a bit for each side that has a callback */
 } mtn_patch;
 
-/* boundary.c. Both work on an array of the patch, from any thread. */
+/* boundary.c. Sets the members that follow from the rest, after any change to those. */
+void mtn_patch_prepare(mtn_patch *patch);
+
+/* The next two work on an array of the patch, from any thread. */
 
 /* Sets the ghosts beyond the domain's sides that a kernel on `points` reads. */
 void mtn_patch_fill_sides(const mtn_patch *patch, void *array, mtn_extent points, bool diagonals,

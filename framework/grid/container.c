@@ -76,6 +76,7 @@ static void copy_sides(mtn_field *to, mtn_field *from, bool with_values) {
         if (!with_values)
             details->sides[at].value = 0;
     }
+    mtn_patch_prepare(&details->patch);
 }
 
 const mtn_container_type mtn_grid_type = {

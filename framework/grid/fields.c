@@ -80,6 +80,7 @@ static mtn_grid_details *make_details(mtn_grid *grid, const mtn_grid_field_desc 
                                  .wrapped = mtn_grid_wrapped_axes(grid, periodic),
                                  .entry = {.type = desc->type, .components = desc->components},
                                  .sides = details->sides};
+    mtn_patch_prepare(&details->patch);
     return details;
 }
 

@@ -50,13 +50,18 @@ static void error_in_the_halo(const mtn_box *box, void *user) {
 static void slip_walls_continue_the_modes_of_a_box(void **state) {
     mode modes[] = {{MTN_CENTERS, 1, {0}},       {MTN_CENTERS, 3, {1, 2, 4}}, {MTN_CORNERS, 1, {0}},
                     {MTN_CORNERS, 3, {1, 2, 4}}, {MTN_X_FACES, 1, {1}},       {MTN_Y_FACES, 1, {2}},
-                    {MTN_Z_FACES, 2, {4, 4}}};
+                    {MTN_Z_FACES, 2, {4, 4}},    {MTN_CENTERS, 2, {0, 2}}};
     mtn_grid *grid = mtn_grid_create(
         *state, &(mtn_grid_desc)MTN_GRID(.size = {5, 4, 3}, .upper = {1, 1, 1}, .halo = 2,
                                          .diagonals = true, .boundary = MTN_SLIP));
     for (mode *shape = modes; shape < modes + sizeof modes / sizeof *modes; shape++) {
-        const mtn_grid_field_desc desc =
+        mtn_grid_field_desc desc =
             MTN_GRID_FIELD(.components = shape->components, .location = shape->location);
+        const mtn_boundary odd = {.kind = MTN_ODD}, walls[2 * 6] = {[6 + 2] = odd, odd};
+        if (shape->location == MTN_CENTERS && shape->components == 2) { /* no scalar or vector */
+            desc.boundary = MTN_EVEN;
+            desc.component_sides = walls;
+        }
         mtn_field *field = mtn_grid_field_create(grid, &desc);
         mtn_grid_fill_components(grid, field, waves, shape);
         mtn_loop *loop = MTN_GRID_LOOP(grid, error_in_the_halo, shape, MTN_READS(field));

@@ -110,14 +110,15 @@ mtn_loop *mtn_loop_uses(mtn_loop *loop, int count, const mtn_declaration *declar
         [MTN_POINTWISE_UPDATE_ACCESS] = mtn_loop_updates_pointwise};
     if (loop && (count < 0 || (count > 0 && !declarations)))
         mtn_fail(loop->ctx, MTN_FAILED, "mtn_loop_uses needs a list and its length");
-    for (int k = 0; loop && k < count && mtn_ok(loop->ctx); k++) {
+    for (int k = 0; loop && declarations && k < count && mtn_ok(loop->ctx); k++) {
         const mtn_declaration *list = &declarations[k];
         if ((unsigned)list->access > MTN_POINTWISE_UPDATE_ACCESS || list->count < 1 ||
             !list->fields)
             mtn_fail(loop->ctx, MTN_FAILED,
                      "mtn_loop_uses: declaration %d needs an access and at least one field", k);
-        for (int at = 0; at < list->count && mtn_ok(loop->ctx); at++)
-            calls[list->access](loop, list->fields[at]);
+        else
+            for (int at = 0; at < list->count; at++)
+                calls[list->access](loop, list->fields[at]);
     }
     return loop;
 }
