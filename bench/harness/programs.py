@@ -16,6 +16,7 @@ BENCH = Path(__file__).resolve().parents[1]
 ROOT = BENCH.parent
 BUILD = ROOT / "build-bench"
 PEER_PACKAGES = ("python=3.12", "mpich", "petsc=*=real*", "hypre", "rebound", "numpy", "scipy")
+OPEN_MPI = "mpiexec.openmpi"
 PEER_FLAGS = ("-std=gnu11", "-O3", "-march=native", "-fopenmp")
 # Runs a command, and adds a line with its seconds and the peak KiB of its largest process.
 METER = """import resource, subprocess, sys, time
@@ -68,6 +69,8 @@ class Program:
                env: Mapping[str, str] | None = None) -> str:
         """Runs the program. A peer's ranks are bound to cores; Muntin places its own."""
         binding = ["-bind-to", f"core:{threads}"] if self.is_peer else []
+        if self.launcher == OPEN_MPI:
+            binding = ["--allow-run-as-root", "--map-by", f"slot:PE={threads}", "--bind-to", "core"]
         counts = {name: str(threads)
                   for name in ("MUNTIN_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")}
         start = ([ROOT / "scripts" / "cluster", *self.cluster, "--ranks", ranks] if self.cluster
@@ -136,6 +139,10 @@ class Bench:
         """Compiles bench/*/NAME.c with Muntin's MPI, for a peer that needs no environment."""
         return self._compile(name, flags, self._setting("MPI_C_COMPILER"),
                              self._setting("MPIEXEC_EXECUTABLE"), {})
+
+    def open_mpi_peer(self, name: str, *flags: str) -> Program:
+        """Compiles bench/*/NAME.c with Debian's Open MPI, for a library that is built on it."""
+        return self._compile(name, flags, "mpicc.openmpi", OPEN_MPI, {})
 
     def _setting(self, name: str) -> str:
         return setup('setting "$@"', self.build, name)

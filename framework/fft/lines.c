@@ -102,8 +102,9 @@ MTN_KERNEL static void scale(double *values, int64_t count, double factor) {
         values[i] *= factor;
 }
 
-/* Asks for one of `parts` of a bundle, so that memory works while the core computes. */
-static void prefetch(bundle next, int64_t part, int64_t parts) {
+/* Asks for one of `parts` of a bundle, so that memory works while the core computes. GCC drops
+ * the calls of such a function unless it is inlined. */
+MTN_INLINED void prefetch(bundle next, int64_t part, int64_t parts) {
     const bool unbroken = next.stride == next.lines * next.width;
     const int64_t rows = unbroken ? 1 : next.count;
     const int64_t length = next.lines * next.width * (unbroken ? next.count : 1);

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from launch import BUILD, MPIEXEC, ROOT, run, summary
+from launch import BUILD, MPIEXEC, ROOT, needs_fftw, run, summary
 from manual import code_blocks
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
@@ -84,6 +84,7 @@ def test_each_piece_of_c_compiles(page):
 @pytest.mark.parametrize("page, arguments, shown", [
     ("docs/meshes.md", "apps/fem/cases/t4.msh", "plate"), ("docs/trees.md", "", "peak"),
     ("docs/fields.md", "", "largest 0.172769"),
+    pytest.param("docs/fft.md", "", "steepest 3.000000", marks=needs_fftw),
     ("docs/transfers.md", "", "charge 100000.000000")])
 def test_each_whole_program_runs(page, arguments, shown):
     Path("whole.c").write_text(code_blocks(page, "c")[0])
