@@ -42,6 +42,7 @@ int main(int argc, char **argv) {
         mtn_fail(ctx, MTN_FAILED, "no solution: %s", mtn_solver_outcome(solver));
 
     mtn_report_int(ctx, "iterations", mtn_solver_iterations(solver));
+    mtn_report_text(ctx, "method", mtn_solver_method(solver));
     mtn_field_write_result(1, &u);
     return mtn_finish(ctx);
 }

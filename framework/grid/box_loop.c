@@ -80,7 +80,7 @@ static const mtn_loop_kind boxes = {.region = "loop",
                                     .study = study,
                                     .sweep = mtn_box_loop_sweep,
                                     .plan = plan_of,
-                                    .find_diagonal = mtn_grid_find_diagonal,
+                                    .offer_probing = mtn_grid_offer_probing,
                                     .watch = &mtn_box_watch};
 
 mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user) {

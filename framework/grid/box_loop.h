@@ -28,8 +28,8 @@ void mtn_box_loop_sweep(mtn_loop *base, int steps);
 void mtn_loop_fill_sides(const mtn_box_loop *loop, mtn_extent points, int step);
 void mtn_loop_run_tile(const mtn_box_loop *loop, mtn_extent points, int step);
 
-/* Overwrites x and y, whose sides have values of zero. Collective. */
-void mtn_grid_find_diagonal(mtn_operator *stencil, mtn_field *x, mtn_field *y, double *diagonal);
+/* multigrid/findings.c */
+void mtn_grid_offer_probing(mtn_operator *op);
 
 extern const struct mtn_watch mtn_box_watch;
 

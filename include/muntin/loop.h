@@ -114,7 +114,13 @@ MTN_API double mtn_loop_evaluate(mtn_loop *loop, mtn_op op);
  * are not unknowns. Collective. */
 MTN_API mtn_operator *mtn_loop_operator(mtn_loop *loop);
 
-/* mtn_operator_solver for a loop, which outlives the solver. `desc` may be NULL. Collective. */
+/* A new matrix with the entries that a grid's loop has as an operator at present, which a few
+ * products find. The declared x gives the kinds of the sides, but not their values. A point that
+ * they hold has a 1 on the diagonal, and no other entry in its row or column. Collective. */
+MTN_API mtn_matrix *mtn_loop_matrix(mtn_loop *loop);
+
+/* mtn_operator_solver for a loop, which outlives the solver. On a grid it uses multigrid, whose
+ * set-up is kept until the operator changes. `desc` may be NULL. Collective. */
 MTN_API mtn_solver *mtn_loop_solver(mtn_loop *loop, const mtn_solver_desc *desc);
 
 #endif

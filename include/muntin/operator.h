@@ -35,7 +35,7 @@ MTN_API void mtn_operator_destroy(mtn_operator *op);
 MTN_API void mtn_operator_apply(mtn_operator *op, mtn_field *x, mtn_field *y);
 
 typedef enum {
-    MTN_MULTIGRID, /* algebraic, by smoothed aggregation; iterations hardly grow with the size */
+    MTN_MULTIGRID, /* geometric or algebraic; iterations hardly grow with the size */
     MTN_JACOBI     /* the diagonal, which needs no set-up and little memory */
 } mtn_preconditioner;
 
@@ -44,10 +44,11 @@ typedef struct {
     double tolerance;       /* on |b - A x| / |b| over the free unknowns; 1e-10 by default */
     int64_t max_iterations; /* by default enough for any problem that is converging */
     /* A x = 0 for a constant x, as when all sides are insulated or periodic. Then b must add up to
-     * zero, and x comes back with zero mean. For vectors of one component. */
+     * zero, and x comes back with zero mean. For vectors of one component. Unknowns that are
+     * coupled to no other, such as masked cells, count in neither. */
     bool constant_null_space;
-    /* Used if the solver is given none of the program's. Multigrid needs a matrix with a positive
-     * diagonal, and Jacobi's takes its place for any other operator. */
+    /* Used if the solver is given none of the program's. Multigrid needs a matrix or a grid's
+     * loop, with a positive diagonal, and Jacobi's takes its place for any other operator. */
     mtn_preconditioner preconditioner;
     /* Where x is a displacement of 2 or 3 components: the points' positions, as an MTN_DOUBLE field
      * on the same layout, with at least as many components. It must outlive the solver. Multigrid
@@ -109,5 +110,9 @@ MTN_API int64_t mtn_solver_iterations(const mtn_solver *solver);
 MTN_API double mtn_solver_residual(const mtn_solver *solver);
 MTN_API mtn_outcome mtn_solver_outcome_code(const mtn_solver *solver);
 MTN_API const char *mtn_solver_outcome(const mtn_solver *solver);
+
+/* The preconditioner with which the last solve ended: "geometric multigrid", "algebraic multigrid",
+ * "Jacobi", "the program's" or "none". */
+MTN_API const char *mtn_solver_method(const mtn_solver *solver);
 
 #endif

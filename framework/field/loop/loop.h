@@ -60,9 +60,9 @@ typedef struct {
     mtn_plan *(*plan)(const mtn_field *field, mtn_halo_depth depth);
     /* Where the loop keeps a vector that it adds to, or NULL if that is not its only result. */
     mtn_field **(*sum)(mtn_loop *loop);
-    /* For a container that knows a kernel's reach: finds the diagonal of the loop's operator by a
-     * few products, in two vectors that it overwrites. Collective. */
-    void (*find_diagonal)(mtn_operator *op, mtn_field *x, mtn_field *y, double *diagonal);
+    /* For a container that knows a kernel's reach: gives the loop's operator the functions that
+     * find its entries by a few products. */
+    void (*offer_probing)(mtn_operator *op);
     /* Frees what the container has added to the loop. */
     void (*release)(mtn_loop *loop);
 } mtn_loop_kind;

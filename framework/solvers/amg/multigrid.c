@@ -201,11 +201,11 @@ static void release(mtn_operator *op) {
     destroy_levels(((multigrid *)op)->finest);
 }
 
-mtn_operator *mtn_multigrid_create(const mtn_solver *solver) {
+mtn_operator *mtn_multigrid_create(const mtn_solver *solver, mtn_matrix *matrix) {
     const mtn_operator *system = solver->system;
     multigrid made = {.base = {system->layout, system->components, cycle, .make_safer = make_safer,
                                .release = release},
-                      .matrix = system->matrix,
+                      .matrix = matrix,
                       .scale = solver->weight_scale};
     build_levels(&made, solver);
     return mtn_operator_adopt(&made.base, sizeof made);

@@ -34,8 +34,9 @@ struct mtn_level {
     mtn_factors factors;
 };
 
-/* The levels of a solver's matrix, whose diagonal is positive, as an operator. Collective. */
-mtn_operator *mtn_multigrid_create(const mtn_solver *solver);
+/* The levels of the matrix of a solver's system, whose diagonal is positive, as an operator that
+ * gives weight_scale times the inverse. Collective. */
+mtn_operator *mtn_multigrid_create(const mtn_solver *solver, mtn_matrix *matrix);
 
 /* The finest level of such an operator. */
 const mtn_level *mtn_multigrid_levels(const mtn_operator *op);

@@ -19,6 +19,7 @@ typedef struct {
     double alpha, beta;
     bool centred; /* whether the residual's mean is held at zero, for a constant null space */
     double mean;  /* that rounding has given it */
+    const bool *isolated; /* which are no part of that; or NULL */
 } iteration;
 
 enum { R_DOT_Z, R_DOT_R, R_SUM };
@@ -60,6 +61,8 @@ MTN_KERNEL static void lower_residual(int64_t first, int64_t count, mtn_tally *t
     double *r = it->residual + first;
     for (int64_t i = 0; i < count; i++)
         r[i] -= alpha * q[i] + mean;
+    for (int64_t i = 0; it->centred && it->isolated && i < count; i++)
+        r[i] = it->isolated[first + i] ? 0 : r[i];
     if (it->weights)
         tally_r_dot_z(first, count, tallies, it);
     mtn_tally_add_products(&tallies[R_DOT_R], count, r, r);
@@ -89,11 +92,19 @@ MTN_KERNEL static void step_and_turn(int64_t first, int64_t count, mtn_tally *ta
 
 /* Returns r . z, and sets beta from the one before. A change of cycle starts afresh. */
 static double precondition(mtn_solver *solver, iteration *it, double before) {
+    mtn_operator *geometric = solver->geometric;
     double r_dot_z;
-    if (!it->weights)
-        mtn_solver_precondition(solver, solver->residual, solver->image);
     it->image = solver->image->data;
-    mtn_sweep(&solver->sweeper, tally_r_dot_z, it, MTN_SUM, 1, &r_dot_z);
+    if (geometric && solver->preconditioner == geometric) { /* which takes the sum on its way */
+        mtn_tally dot = MTN_TALLY(MTN_SUM);
+        geometric->apply(geometric, solver->residual, solver->image, &dot);
+        mtn_tally_reduce(solver->ctx, 1, &dot, &r_dot_z);
+    } else {
+        if (!it->weights)
+            mtn_solver_precondition(solver, solver->residual, solver->image);
+        it->image = solver->image->data; /* which a preconditioner may have swapped */
+        mtn_sweep(&solver->sweeper, tally_r_dot_z, it, MTN_SUM, 1, &r_dot_z);
+    }
     if (r_dot_z <= 0 && mtn_solver_make_safer(solver))
         return precondition(solver, it, INFINITY);
     it->beta = r_dot_z / before;
@@ -122,14 +133,16 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
                     .residual = solver->residual->data,
                     .direction = solver->direction->data,
                     .scale = mtn_unit_scale(start.plain) * solver->system->magnification,
-                    .centred = solver->settings.constant_null_space};
+                    .centred = solver->settings.constant_null_space,
+                    .isolated = mtn_solver_isolated(solver)};
     it.x = x;
     double sums[3] = {0};
     mtn_sweep(&solver->sweeper, start_span, &it, MTN_SUM, 0, NULL);
     double r_dot_z = precondition(solver, &it, INFINITY);
     double p_dot_dp = turn(solver, &it, r_dot_z, 0);
 
-    while (solver->iterations < solver->settings.max_iterations) {
+    while (solver->iterations < solver->settings.max_iterations &&
+           !mtn_solver_loses_patience(solver)) {
         if (solver->iterations == PATIENCE && mtn_solver_finds_asymmetry(solver))
             return MTN_SOLVE_NOT_SYMMETRIC;
         const double p_dot_ap = apply_to_direction(solver);
@@ -142,7 +155,7 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
         it.image = solver->image->data;
         it.alpha = r_dot_z / p_dot_ap;
         mtn_sweep(&solver->sweeper, lower_residual, &it, MTN_SUM, 2 + it.centred, sums);
-        it.mean = sums[R_SUM] / (double)solver->system->layout->total;
+        it.mean = sums[R_SUM] / (double)solver->free_unknowns;
         const bool done =
             sqrt(sums[R_DOT_R]) <= goal.plain * it.scale &&
             mtn_solver_norms(solver, it.residual).balanced <= goal.balanced * it.scale;

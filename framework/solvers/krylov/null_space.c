@@ -15,27 +15,34 @@ static const double HALF_THE_DIGITS = 1e-8;
 
 typedef struct {
     double *vector, mean;
+    const bool *isolated; /* NULL if none is */
 } shift;
 
-static void add_up(int64_t first, int64_t count, mtn_tally *tallies, const void *vector) {
-    mtn_tally_add(tallies, count, (const double *)vector + first);
+static void add_up(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    const shift *job = user;
+    double terms[MTN_SPAN];
+    for (int64_t i = 0; job->isolated && i < count; i++)
+        terms[i] = job->isolated[first + i] ? 0 : job->vector[first + i];
+    mtn_tally_add(tallies, count, job->isolated ? terms : job->vector + first);
 }
 
 static double mean_of(const mtn_solver *solver, const double *vector) {
+    const shift job = {(double *)vector, 0, mtn_solver_isolated(solver)};
     double sum;
-    mtn_sweep(&solver->sweeper, add_up, vector, MTN_SUM, 1, &sum);
-    return sum / (double)solver->system->layout->total;
+    mtn_sweep(&solver->sweeper, add_up, &job, MTN_SUM, 1, &sum);
+    return sum / (double)mtn_max(solver->free_unknowns, 1);
 }
 
 static void subtract_mean(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     (void)tallies;
-    const shift *job = user;
+    const shift job = *(const shift *)user;
     for (int64_t i = first; i < first + count; i++)
-        job->vector[i] -= job->mean;
+        if (!job.isolated || !job.isolated[i])
+            job.vector[i] -= job.mean;
 }
 
 void mtn_solver_remove_mean(const mtn_solver *solver, double *vector) {
-    const shift job = {vector, mean_of(solver, vector)};
+    const shift job = {vector, mean_of(solver, vector), mtn_solver_isolated(solver)};
     mtn_sweep(&solver->sweeper, subtract_mean, &job, MTN_SUM, 0, NULL);
 }
 
@@ -48,7 +55,7 @@ bool mtn_load_balances(double constant_part, double size, double tolerance, doub
 }
 
 bool mtn_solver_load_balances(const mtn_solver *solver, const double *load, double size) {
-    const double unknowns = (double)solver->system->layout->total;
+    const double unknowns = (double)solver->free_unknowns;
     return mtn_load_balances(fabs(mean_of(solver, load)) * sqrt(unknowns), size,
                              solver->settings.tolerance, &solver->largest_load->value);
 }
@@ -58,7 +65,7 @@ static void set_constant(int64_t first, int64_t count, mtn_tally *tallies, const
     const mtn_solver *solver = user;
     double *direction = solver->direction->data;
     for (int64_t i = first; i < first + count; i++)
-        direction[i] = solver->system->magnification;
+        direction[i] = solver->isolated[i] ? 0 : solver->system->magnification;
 }
 
 static void tally_row_sums(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -66,7 +73,7 @@ static void tally_row_sums(int64_t first, int64_t count, mtn_tally *tallies, con
     const double *image = solver->image->data;
     double parts[MTN_SPAN];
     for (int64_t i = first; i < first + count; i++)
-        parts[i - first] = solver->isolated[i] ? INFINITY : fabs(image[i]) / solver->diagonal[i];
+        parts[i - first] = solver->isolated[i] ? 0 : fabs(image[i]) / solver->diagonal[i];
     mtn_tally_add(tallies, count, parts);
 }
 

@@ -1,29 +1,46 @@
-/* Weighs an operator's rows by its diagonal, and makes and applies a solver's preconditioner. */
+/* Weighs an operator's rows by its diagonal, and applies a solver's preconditioner. */
 #include "matrix/matrix.h"
 #include "solver.h"
 #include <math.h>
+#include <muntin/algebra.h>
 #include <string.h>
 
 /* A diagonal entry that is this small a part of its row says nothing of the row's scale. */
 static const double WEAK = 1e-8;
 
-enum { NEGATED, LARGEST, UNFIT };
+enum { NEGATED, LARGEST, UNFIT, ANY_ISOLATED, EXTREMES };
 
-/* On entry the weights are the rows' largest magnitudes, or zeros. */
+/* On entry the weights are the rows' largest magnitudes, or zeros. A loop's empty row, as of a
+ * masked cell, stays isolated. */
 static void tally_diagonal(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     const mtn_solver *solver = user;
-    double negated[MTN_SPAN], free_terms[MTN_SPAN], unfit = 0;
+    double negated[MTN_SPAN], free_terms[MTN_SPAN], unfit = 0, any_isolated = 0;
     for (int64_t i = 0; i < count; i++) {
         const double diagonal = solver->diagonal[first + i];
-        const bool divides = solver->settings.unsymmetric ? diagonal != 0 : diagonal > 0;
-        const bool isolated = solver->isolated[first + i] &= divides && isfinite(diagonal);
-        negated[i] = -diagonal;
-        free_terms[i] = isolated ? -INFINITY : diagonal;
-        unfit += !isolated && diagonal <= WEAK * solver->weights[first + i];
+        bool *isolated = &solver->isolated[first + i];
+        if (*isolated) {
+            *isolated = isfinite(diagonal) && (diagonal == 0 ? !solver->system->matrix
+                                                             : diagonal > 0 ||
+                                                                   solver->settings.unsymmetric);
+            any_isolated = 1;
+        }
+        negated[i] = *isolated ? -INFINITY : -diagonal;
+        free_terms[i] = *isolated ? -INFINITY : diagonal;
+        if (solver->settings.unsymmetric)
+            unfit += !*isolated && diagonal <= WEAK * solver->weights[first + i];
     }
     mtn_tally_add(&tallies[NEGATED], count, negated);
     mtn_tally_add(&tallies[LARGEST], count, free_terms);
     mtn_tally_add(&tallies[UNFIT], 1, &unfit);
+    mtn_tally_add(&tallies[ANY_ISOLATED], 1, &any_isolated);
+}
+
+static void count_free(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    const mtn_solver *solver = user;
+    int64_t found = 0;
+    for (int64_t i = first; i < first + count; i++)
+        found += !solver->isolated[i];
+    mtn_tally_add(tallies, 1, &(double){(double)found});
 }
 
 typedef struct {
@@ -54,56 +71,75 @@ static double stand_in_for_diagonal(mtn_solver *solver, double fallback) {
     return largest;
 }
 
-static void set_weights(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+MTN_KERNEL static void set_weights(int64_t first, int64_t count, mtn_tally *tallies,
+                                   const void *user) {
     (void)tallies;
     const mtn_solver *solver = user;
+    const double *diagonal = solver->diagonal, scale = solver->weight_scale;
+    const uint8_t *isolated = (const uint8_t *)solver->isolated, any = solver->settings.unsymmetric;
+    double *weights = solver->weights;
+#pragma omp simd
     for (int64_t i = first; i < first + count; i++) {
-        const bool usable =
-            !solver->isolated[i] && (solver->settings.unsymmetric || solver->diagonal[i] > 0);
-        solver->weights[i] = usable ? solver->weight_scale / solver->diagonal[i] : 0;
+        const double usable = (isolated[i] == 0) & (any | (diagonal[i] > 0));
+        weights[i] = usable * scale / (diagonal[i] * usable + (1 - usable));
     }
 }
 
-/* Points that the sides hold are isolated, with a diagonal of 1. Holding a field of ones at zero
- * shows where they are. */
-static void mark_held_points(const mtn_solver *solver, int64_t values) {
-    double *marks = solver->image->data;
-    for (int64_t i = 0; i < values; i++)
-        marks[i] = 1;
-    solver->system->layout->type->hold_sides(solver->image);
-    for (int64_t i = 0; i < values; i++)
-        if ((solver->isolated[i] = marks[i] == 0))
-            solver->diagonal[i] = 1;
+/* Its tally says whether the system has isolated unknowns of its own. */
+static void isolate_held(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+    const mtn_solver *solver = user;
+    const double *marks = solver->image->data;
+    bool masked = false;
+    for (int64_t i = first; i < first + count; i++) {
+        if (marks[i] != 0) {
+            masked |= solver->isolated[i];
+            continue;
+        }
+        solver->isolated[i] = true;
+        solver->diagonal[i] = 1;
+    }
+    mtn_tally_add(tallies, 1, &(double){masked});
+}
+
+/* Points that the sides hold are isolated, with a diagonal of 1. They are the zeros of a field that
+ * is filled with ones. */
+static void mark_held_points(mtn_solver *solver) {
+    double masked;
+    mtn_field_fill(solver->image, 1);
+    mtn_sweep(&solver->sweeper, isolate_held, solver, MTN_MAX, 1, &masked);
+    solver->masked = masked > 0;
 }
 
 static void describe(mtn_solver *solver) {
     const mtn_operator *system = solver->system;
     const int64_t values = system->layout->slots * system->components;
-    if (!system->matrix)
+    if (!system->matrix && !system->changed) {
         memset(solver->weights, 0, (size_t)values * sizeof(double));
+        memset(solver->isolated, 0, (size_t)values * sizeof(bool));
+    }
     if (system->describe)
         system->describe(solver);
     else
         memset(solver->diagonal, 0, (size_t)values * sizeof(double));
-    if (!system->matrix && system->layout->type->hold_sides)
-        mark_held_points(solver, values);
+    if (!system->matrix && system->layout->type->hold_sides && mtn_ok(solver->ctx))
+        mark_held_points(solver);
     if (!system->describe)
         stand_in_for_diagonal(solver, mtn_solver_typical_gain(solver));
 }
 
-bool mtn_solver_prepare(mtn_solver *solver) {
+static void study(mtn_solver *solver) {
     const mtn_operator *system = solver->system;
     const mtn_solver_desc *settings = &solver->settings;
-    if (!mtn_ok(solver->ctx) || (system->matrix && system->matrix->changes == solver->changes))
-        return mtn_ok(solver->ctx);
     solver->changes = system->matrix ? system->matrix->changes : -1;
-    if (solver->owns_preconditioner) {
-        mtn_operator_destroy(solver->preconditioner);
-        solver->preconditioner = NULL;
-    }
+    mtn_solver_drop_levels(solver);
     describe(solver);
-    double extremes[3];
-    mtn_sweep(&solver->sweeper, tally_diagonal, solver, MTN_MAX, 3, extremes);
+    double extremes[EXTREMES], unknowns = (double)system->layout->total * system->components;
+    mtn_sweep(&solver->sweeper, tally_diagonal, solver, MTN_MAX, EXTREMES, extremes);
+    if (extremes[ANY_ISOLATED] > 0)
+        mtn_sweep(&solver->sweeper, count_free, solver, MTN_SUM, 1, &unknowns);
+    if (!mtn_ok(solver->ctx))
+        return;
+    solver->free_unknowns = (int64_t)unknowns;
     const bool by_rows = settings->unsymmetric && extremes[UNFIT] > 0;
     const double least = -extremes[NEGATED];
     const double largest = by_rows ? stand_in_for_diagonal(solver, mtn_solver_typical_gain(solver))
@@ -115,9 +151,19 @@ bool mtn_solver_prepare(mtn_solver *solver) {
     mtn_sweep(&solver->sweeper, set_weights, solver, MTN_SUM, 0, NULL);
     if (least > 0 && settings->constant_null_space && !mtn_solver_annuls_constants(solver))
         solver->fault = MTN_SOLVE_NO_NULL_SPACE;
-    if (solver->owns_preconditioner && solver->fault == MTN_SOLVE_UNFINISHED && !by_rows &&
-        isfinite(largest) && system->multigrid && settings->preconditioner == MTN_MULTIGRID)
-        solver->preconditioner = system->multigrid(solver);
+    solver->multigrid_fits = solver->fault == MTN_SOLVE_UNFINISHED && !by_rows &&
+                             isfinite(largest) && settings->preconditioner == MTN_MULTIGRID &&
+                             (system->matrix || system->assemble);
+}
+
+bool mtn_solver_prepare(mtn_solver *solver) {
+    const mtn_operator *system = solver->system;
+    if (!mtn_ok(solver->ctx))
+        return false;
+    if (system->matrix ? system->matrix->changes != solver->changes
+                       : !system->changed || system->changed(solver))
+        study(solver);
+    mtn_solver_choose(solver);
     return mtn_ok(solver->ctx);
 }
 

@@ -113,10 +113,6 @@ static bool read_settings(const mtn_operator *system, const mtn_solver_desc *des
     return mtn_ok(ctx);
 }
 
-static mtn_field *work_vector(const mtn_operator *system, const char *name) {
-    return mtn_field_delist(mtn_field_create(system->layout, name, MTN_DOUBLE, system->components));
-}
-
 mtn_solver *mtn_operator_solver(mtn_operator *system, mtn_operator *preconditioner,
                                 const mtn_solver_desc *desc) {
     if (!mtn_operator_usable(system, __func__) ||
@@ -152,11 +148,11 @@ mtn_solver *mtn_operator_solver(mtn_operator *system, mtn_operator *precondition
     /* An operator may fill these two from any thread; the others are first written by sweeps. */
     mtn_layout_touch(layout, solver->diagonal, system->components * sizeof(double));
     mtn_layout_touch(layout, solver->isolated, system->components * sizeof(bool));
-    solver->residual = work_vector(system, "residual");
-    solver->direction = work_vector(system, "search direction");
-    solver->image = work_vector(system, "search image");
+    solver->residual = mtn_work_vector(system, "residual");
+    solver->direction = mtn_work_vector(system, "search direction");
+    solver->image = mtn_work_vector(system, "search image");
     if (given->unsymmetric)
-        solver->spare = work_vector(system, "residual");
+        solver->spare = mtn_work_vector(system, "residual");
     if (given->constant_null_space)
         solver->largest_load = mtn_kept_number_claim(ctx);
     solver->relative_residual = NAN;
@@ -174,8 +170,9 @@ void mtn_solver_destroy(mtn_solver *solver) {
     if (!solver)
         return;
     mtn_context *ctx = solver->ctx;
-    if (solver->owns_preconditioner)
-        mtn_operator_destroy(solver->preconditioner);
+    mtn_solver_drop_levels(solver);
+    if (solver->findings)
+        solver->system->forget(solver);
     mtn_kept_number_release(solver->largest_load);
     mtn_field_destroy(solver->spare);
     mtn_field_destroy(solver->image);

@@ -19,13 +19,20 @@ typedef struct {
     bool posed; /* the load has what the sides add */
 } problem;
 
+/* An empty row leaves its unknown alone. The tally counts those that have a load all the same. */
 static void solve_isolated(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
-    (void)tallies;
     const problem *job = user;
     const double *diagonal = job->solver->diagonal;
-    for (int64_t i = first; i < first + count; i++)
-        if (job->solver->isolated[i] && diagonal[i] * job->x[i] != job->load[i])
+    double unmet = 0;
+    for (int64_t i = first; i < first + count; i++) {
+        if (!job->solver->isolated[i] || diagonal[i] * job->x[i] == job->load[i])
+            continue;
+        if (diagonal[i] != 0)
             job->x[i] = job->load[i] / diagonal[i];
+        else
+            unmet += job->load[i] != 0;
+    }
+    mtn_tally_add(tallies, 1, &unmet);
 }
 
 static void zero_free(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -71,14 +78,26 @@ static void keep_isolated(int64_t first, int64_t count, mtn_tally *tallies, cons
         known[i] = job->solver->isolated[i] ? job->x[i] : 0;
 }
 
+static void copy_sides(const mtn_solver *solver, mtn_field *x, bool with_values) {
+    mtn_field *const vectors[] = {solver->residual, solver->direction, solver->image,
+                                  solver->spare};
+    for (size_t k = 0; k < sizeof vectors / sizeof(mtn_field *) && vectors[k]; k++)
+        x->layout->type->copy_sides(vectors[k], x, with_values);
+}
+
 /* Isolated unknowns whose columns are not clear, as at an inflow, add to the others' load. */
-static mtn_norms load_norms(const problem *job) {
+static mtn_norms load_norms(const problem *job, mtn_field *x) {
     const mtn_solver *solver = job->solver;
     const mtn_norms given = mtn_solver_norms(solver, job->load);
-    if (job->posed || (given.plain != 0 && !solver->settings.unsymmetric))
+    if (job->posed ? !solver->masked : given.plain != 0 && !solver->settings.unsymmetric)
         return given;
     mtn_sweep(&solver->sweeper, keep_isolated, job, MTN_SUM, 0, NULL);
-    return true_residual(job, solver->direction, false);
+    if (job->posed)
+        copy_sides(solver, x, true);
+    const mtn_norms whole = true_residual(job, solver->direction, false);
+    if (job->posed)
+        copy_sides(solver, x, false);
+    return whole;
 }
 
 static void multiply_by_diagonal(int64_t first, int64_t count, mtn_tally *tallies,
@@ -115,13 +134,6 @@ static void subtract_sides(int64_t first, int64_t count, mtn_tally *tallies, con
         load[i] = job->b[i] - image[i];
 }
 
-static void copy_sides(const mtn_solver *solver, mtn_field *x, bool with_values) {
-    mtn_field *const vectors[] = {solver->residual, solver->direction, solver->image,
-                                  solver->spare};
-    for (size_t k = 0; k < sizeof vectors / sizeof(mtn_field *) && vectors[k]; k++)
-        x->layout->type->copy_sides(vectors[k], x, with_values);
-}
-
 /* With values on x's sides an operator gives A x + g. True residuals use it as it is, and search
  * directions get the same sides with values of zero. This makes the residual b - g, with the values
  * of the held points. */
@@ -144,8 +156,14 @@ static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
         copy_sides(solver, x, false);
     if (!mtn_solver_prepare(solver))
         return MTN_SOLVE_UNFINISHED;
-    mtn_sweep(&solver->sweeper, solve_isolated, &job, MTN_SUM, 0, NULL);
-    const mtn_norms size = load_norms(&job);
+    double unmet = 0;
+    if (mtn_solver_isolated(solver))
+        mtn_sweep(&solver->sweeper, solve_isolated, &job, MTN_SUM, 1, &unmet);
+    if (unmet > 0) {
+        solver->relative_residual = NAN;
+        return MTN_SOLVE_BAD_DIAGONAL;
+    }
+    const mtn_norms size = load_norms(&job, x);
     solver->load_size = size.plain;
     if (size.plain == 0)
         mtn_sweep(&solver->sweeper, zero_free, &job, MTN_SUM, 0, NULL);
@@ -179,6 +197,10 @@ static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
             solver, residual,
             (mtn_norms){fmax(aim.plain, reach.plain), fmax(aim.balanced, reach.balanced)}, job.x);
         previous = residual;
+        if (mtn_solver_falls_back(solver, outcome)) {
+            outcome = MTN_SOLVE_UNFINISHED;
+            previous = (mtn_norms){INFINITY, INFINITY};
+        }
     }
 }
 
@@ -204,7 +226,8 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     if (!converged && !solver->settings.unsymmetric && mtn_solver_finds_asymmetry(solver))
         solver->outcome = MTN_SOLVE_NOT_SYMMETRIC;
     if (solver->settings.monitor && mtn_ok(solver->ctx))
-        mtn_note(solver->ctx, "%s: %s; the true residual is %.3e", solver->settings.name,
-                 mtn_outcome_text(solver->outcome), solver->relative_residual);
+        mtn_note(solver->ctx, "%s: %s; the true residual is %.3e; preconditioner: %s",
+                 solver->settings.name, mtn_outcome_text(solver->outcome),
+                 solver->relative_residual, mtn_solver_method(solver));
     return mtn_ok(solver->ctx) && converged;
 }

@@ -20,6 +20,18 @@ struct mtn_solver {
     double weight_scale; /* near the diagonal's square root, which keeps dot products in range */
     mtn_outcome fault;   /* what the diagonal rules out, or MTN_SOLVE_UNFINISHED */
 
+    int64_t free_unknowns;
+    bool masked; /* an operator that is no matrix has isolated unknowns that no side holds */
+
+    /* The solver's own preconditioners, which give weight_scale times the inverse. */
+    bool multigrid_fits;
+    mtn_operator *geometric; /* NULL, or levels that belong to the findings */
+    mtn_operator *algebraic; /* NULL, or the levels of the system's matrix or of `assembled` */
+    mtn_matrix *assembled;
+    bool algebraic_tried;
+    struct mtn_findings *findings; /* of probing the system */
+    int64_t entries;               /* that probing found in this rank's rows */
+
     mtn_field *residual, *direction, *image; /* r, p and A p */
     mtn_field *spare;                        /* for GMRES, or NULL */
 
@@ -38,10 +50,29 @@ static inline int64_t mtn_usual_iterations(const mtn_operator *system) {
     return 1000 + 10 * system->layout->total * system->components;
 }
 
+/* The marks of the isolated unknowns, or NULL if there is none on any rank. */
+static inline const bool *mtn_solver_isolated(const mtn_solver *solver) {
+    const mtn_operator *system = solver->system;
+    return solver->free_unknowns < system->layout->total * system->components ? solver->isolated
+                                                                              : NULL;
+}
+
 const char *mtn_outcome_text(mtn_outcome outcome);
 
 /* Makes the weights and the preconditioner, unless they are those of the system as it is. */
 bool mtn_solver_prepare(mtn_solver *solver);
+
+/* choice.c. The first frees the algebraic levels. The second takes the preconditioner with which
+ * every solve starts. Both are collective. */
+void mtn_solver_drop_levels(mtn_solver *solver);
+void mtn_solver_choose(mtn_solver *solver);
+
+/* Whether the geometric levels have had their chance in this solve. */
+bool mtn_solver_loses_patience(const mtn_solver *solver);
+
+/* After iterations that ended so, turns to the next preconditioner if that may do better, and says
+ * whether it did. It overwrites the direction and the image. Collective. */
+bool mtn_solver_falls_back(mtn_solver *solver, mtn_outcome outcome);
 
 /* Prints a residual's plain norm, if the settings ask for that. */
 void mtn_solver_monitor(const mtn_solver *solver, double residual);

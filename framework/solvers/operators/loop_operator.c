@@ -7,11 +7,6 @@
  * is lost in their rounding. Subtracting it instead would cancel the digits of small directions. */
 static const double MAGNIFICATION = 0x1p256;
 
-typedef struct {
-    mtn_operator base;
-    mtn_loop *loop;
-} loop_operator;
-
 /* Where a loop keeps x and A x, and what keeps it from being an operator, if anything does. */
 typedef struct {
     mtn_field **x, **y;
@@ -50,7 +45,7 @@ static bool is_operator(const mtn_loop *loop, vectors found) {
 }
 
 static void apply(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *dot) {
-    mtn_loop *loop = ((loop_operator *)op)->loop;
+    mtn_loop *loop = op->loop;
     const vectors places = find_vectors(loop);
     if (!is_operator(loop, places))
         return;
@@ -70,11 +65,6 @@ static void apply(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *dot) 
         mtn_field_tally(x, y, dot);
 }
 
-static void describe(mtn_solver *solver) {
-    mtn_loop *loop = ((loop_operator *)solver->system)->loop;
-    loop->kind->find_diagonal(solver->system, solver->direction, solver->image, solver->diagonal);
-}
-
 mtn_operator *mtn_loop_operator(mtn_loop *loop) {
     if (!loop)
         return NULL;
@@ -85,11 +75,31 @@ mtn_operator *mtn_loop_operator(mtn_loop *loop) {
     if (loop->kind->prepare) /* a move that is due comes before the operator is made */
         loop->kind->prepare(loop);
     const mtn_field *x = *places.x;
-    loop_operator made = {{x->layout, x->entry.components, apply,
-                           loop->kind->find_diagonal ? describe : NULL,
-                           .magnification = x->layout->type->copy_sides ? MAGNIFICATION : 1},
-                          loop};
-    return mtn_operator_adopt(&made.base, sizeof made);
+    mtn_operator made = {x->layout, x->entry.components, apply, .loop = loop,
+                         .magnification = x->layout->type->copy_sides ? MAGNIFICATION : 1};
+    if (loop->kind->offer_probing)
+        loop->kind->offer_probing(&made);
+    return mtn_operator_adopt(&made, sizeof made);
+}
+
+mtn_matrix *mtn_loop_matrix(mtn_loop *loop) {
+    if (!loop)
+        return NULL;
+    MTN_COLLECTIVE(loop->ctx);
+    if (!loop->kind->offer_probing)
+        mtn_fail(loop->ctx, MTN_FAILED,
+                 "mtn_loop_matrix needs a loop from mtn_grid_loop; use mtn_loop_operator");
+    mtn_operator *op = mtn_loop_operator(loop);
+    if (!op)
+        return NULL;
+    mtn_field *x = mtn_work_vector(op, "pattern"), *y = mtn_work_vector(op, "image");
+    op->layout->type->copy_sides(x, *find_vectors(loop).x, false);
+    op->layout->type->copy_sides(y, *find_vectors(loop).x, false);
+    mtn_matrix *matrix = mtn_ok(loop->ctx) ? op->assemble(op, x, y, NULL, 1) : NULL;
+    mtn_field_destroy(y);
+    mtn_field_destroy(x);
+    mtn_operator_destroy(op);
+    return matrix;
 }
 
 mtn_solver *mtn_loop_solver(mtn_loop *loop, const mtn_solver_desc *desc) {

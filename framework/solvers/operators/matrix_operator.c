@@ -1,5 +1,5 @@
 /* Shows a matrix as an operator, and its multigrid or its diagonal as a preconditioner. */
-#include "amg/multigrid.h"
+#include "krylov/solver.h"
 #include "matrix/matrix.h"
 #include <math.h>
 
@@ -48,8 +48,7 @@ static void multiply(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *do
 mtn_operator *mtn_matrix_operator(mtn_matrix *matrix) {
     if (!mtn_matrix_usable(matrix, __func__))
         return NULL;
-    mtn_operator made = {matrix->layout, matrix->rows.width,   multiply,
-                         describe,       mtn_multigrid_create, .matrix = matrix};
+    mtn_operator made = {matrix->layout, matrix->rows.width, multiply, describe, .matrix = matrix};
     return mtn_operator_adopt(&made, sizeof made);
 }
 

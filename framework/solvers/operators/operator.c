@@ -11,6 +11,10 @@ mtn_operator *mtn_operator_adopt(mtn_operator *model, size_t size) {
     return mtn_duplicate(model->ctx, model, 1, size);
 }
 
+mtn_field *mtn_work_vector(const mtn_operator *op, const char *name) {
+    return mtn_field_delist(mtn_field_create(op->layout, name, MTN_DOUBLE, op->components));
+}
+
 bool mtn_operator_usable(const mtn_operator *op, const char *call) {
     if (!op || !mtn_ok(op->ctx))
         return false;

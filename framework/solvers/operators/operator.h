@@ -12,13 +12,22 @@ struct mtn_operator {
     /* y = A x. It adds this rank's terms of x . y to `dot` unless that is NULL. */
     void (*apply)(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_tally *dot);
     /* Sets the solver's diagonal. If it knows the rows, it also sets which are isolated, and puts
-     * the largest magnitude of each in the weights. */
+     * the largest magnitude of each in the weights. It may give the solver geometric levels. */
     void (*describe)(mtn_solver *solver);
-    /* Makes a preconditioner for the solver, which gives weight_scale times the inverse. */
-    mtn_operator *(*multigrid)(const mtn_solver *solver);
     /* For a preconditioner that proved indefinite: turns to a safer form, if it has one left. */
     bool (*make_safer)(mtn_operator *op);
     void (*release)(mtn_operator *op);
+
+    /* These three are for an operator that can be probed. The first says whether it differs from
+     * what the solver last described, and the second frees the solver's findings. */
+    bool (*changed)(mtn_solver *solver);
+    void (*forget)(mtn_solver *solver);
+    /* A new matrix with its entries. An unknown that the sides hold, or that is marked in
+     * `left_out`, which may be NULL, has only `stand_in` on the diagonal. It overwrites x and y,
+     * whose sides have values of zero. */
+    mtn_matrix *(*assemble)(mtn_operator *op, mtn_field *x, mtn_field *y, const bool *left_out,
+                            double stand_in);
+    struct mtn_loop *loop; /* NULL, or the loop that it is */
 
     /* NULL, or the matrix that it is. Any other operator may change unseen between solves, and
      * reads the sides of x, whose values make it A x + g. */
@@ -32,6 +41,9 @@ struct mtn_operator {
 
 /* Copies the `size` bytes of an operator's whole struct into a new one. */
 mtn_operator *mtn_operator_adopt(mtn_operator *model, size_t size);
+
+/* A vector for the library's own use. Collective. */
+mtn_field *mtn_work_vector(const mtn_operator *op, const char *name);
 
 /* Returns mtn_ok, after latching an error in the name of `call` if the layout has moved. */
 bool mtn_operator_usable(const mtn_operator *op, const char *call);
