@@ -2,7 +2,7 @@
  * them are in cache. */
 #include "boundary.h"
 
-#include <string.h>
+#include <math.h>
 
 /* Values `step` apart, each set from the one `source` further on. */
 typedef struct {
@@ -40,7 +40,8 @@ static int count_alike(const mtn_patch *patch, int side, int first) {
     const mtn_boundary *rule = side_of(patch, first, side);
     int end = first + 1;
     while (end < patch->entry.components && side_of(patch, end, side)->kind == rule->kind &&
-           !memcmp(&side_of(patch, end, side)->value, &rule->value, sizeof rule->value))
+           side_of(patch, end, side)->value == rule->value &&
+           !signbit(side_of(patch, end, side)->value) == !signbit(rule->value))
         end++;
     return end - first;
 }

@@ -37,7 +37,7 @@ static void fill_box(const mtn_box *box, void *user) {
 static void fill(mtn_grid *grid, filling job, const char *call) {
     if (grid && !job.value && !job.values)
         mtn_fail(grid->ctx, MTN_FAILED, "%s needs a function", call);
-    if (!mtn_grid_details_of(grid, job.field, call))
+    if (!grid || !mtn_grid_details_of(grid, job.field, call))
         return;
     const int64_t room = job.field->entry.components + DOUBLES_IN_A_LINE;
     MTN_SCRATCH double *scratch = mtn_alloc(grid->ctx, grid->ctx->threads * room, sizeof *scratch);

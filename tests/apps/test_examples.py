@@ -61,6 +61,7 @@ def test_a_low_wave_travels_at_the_root_of_g_times_the_depth():
 def test_cavity_has_the_reference_backflow_and_no_divergence():
     report = summary("example-cavity", "--size", 32, "--output", "out.vtkhdf", threads=1)
     assert report["time"] == 20 and report["u_min"] == pytest.approx(-0.2089, abs=1e-4)
+    assert 0 < report["iterations"] <= 12
     u, v = (h5py.File("out.vtkhdf")["Staggered"][name][...] for name in "uv")
     assert u[:, 16].min() == report["u_min"]
     assert abs(np.diff(u, axis=1) + np.diff(v, axis=0)).max() < 1e-9
