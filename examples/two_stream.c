@@ -36,8 +36,9 @@ int main(int argc, char **argv) {
     mtn_grid *grid = mtn_grid_create(ctx, &line);
     mtn_field *rho = mtn_grid_field(grid, "rho"), *phi = mtn_grid_field(grid, "phi");
     mtn_field *pull = mtn_grid_field(grid, "pull"); /* on an electron, which is -E */
-    mtn_solver *poisson = mtn_loop_solver(stencil(grid, minus_laplacian, phi, rho),
-                                          &(mtn_solver_desc)MTN_SOLVER(.constant_null_space = true));
+    mtn_solver *poisson =
+        mtn_loop_solver(stencil(grid, minus_laplacian, phi, rho),
+                        &(mtn_solver_desc)MTN_SOLVER(.constant_null_space = true));
     mtn_loop *find_pull = stencil(grid, gradient, phi, pull);
 
     mtn_particles *electrons = mtn_grid_particles(grid, 2 * (int64_t)PER_BEAM);
@@ -49,7 +50,7 @@ int main(int argc, char **argv) {
     MTN_FOR_OWNED(layout, i) {
         const int64_t id = mtn_layout_id(layout, i);
         const double even = ((double)(id % PER_BEAM) + 0.5) * LENGTH / PER_BEAM;
-        x[i][0] = even + 1e-6 * sin(WAVENUMBER * even);
+        x[i][0] = even - 1e-6 * sin(WAVENUMBER * even);
         v[i][0] = id < PER_BEAM ? 1 : -1;
     }
 

@@ -137,4 +137,4 @@ set_tests_properties(
   apps.example_layouts
   apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_snapshots apps.nbody_tree
   fft.layouts install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
-  tools.verify PROPERTIES LABELS slow)
+  pic.layouts tools.verify PROPERTIES LABELS slow)

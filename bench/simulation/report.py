@@ -54,6 +54,12 @@ TABLES = {
         Line("multigrid: halo messages in it", "multigrid", of("iteration", "halo_messages")),
         Line("multigrid: memory, MB", "multigrid", of("iteration", "peak_bytes", MEGA)),
     ],
+    "particles": [line for name, what in (("deposit", "even"), ("deposit-beam", "beam"))
+                  for line in (
+        Line(f"{what}: deposit, µs", name, of("deposit", "seconds", MICRO)),
+        Line(f"{what}: sample, µs", name, of("sample", "seconds", MICRO)),
+        Line(f"{what}: imbalance", name, lambda summary: float(summary["imbalance"])),
+        Line(f"{what}: memory, MB", name, of("sample", "peak_bytes", MEGA)))],
     "farm": [Line(f"{what}: efficiency, %", name, farm_efficiency, FARM)
              for name, what in FARMS.items()]
     + [Line(f"{what}: messages to the master", name, of("farm", "received"))

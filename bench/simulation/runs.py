@@ -54,6 +54,10 @@ def stencil(ranks: int) -> str:
     return f"{box(32)(ranks)} --time-block 1"
 
 
+def beam(ranks: int) -> str:
+    return f"{box(16)(ranks)} --beam"
+
+
 def farm(extra: str) -> Series:
     return Series("farm", lambda ranks: f"--tasks {400 * ranks} --task-seconds 1e-4 {extra}",
                   eager=True)
@@ -71,6 +75,8 @@ SERIES = {
     "stencil": Series("stencil", stencil, stencil),
     "jacobi": Series("jacobi", box(24), box(24)),
     "multigrid": Series("multigrid", box(12), box(12)),
+    "deposit": Series("deposit", box(16), box(16)),
+    "deposit-beam": Series("deposit", beam, beam),
     "farm-sums": farm(""),
     "farm-results": farm("--words 8"),
     "summa": summa("summa"),

@@ -26,7 +26,7 @@ bool mtn_couple(mtn_coupling *made, mtn_particles *particles, mtn_cloud cloud, m
                 const mtn_field *on_particles, int first, const char *call) {
     mtn_pic *pic = mtn_pic_of(particles, call);
     const mtn_grid_details *details = pic ? mtn_grid_details_of(pic->grid, on_grid, call) : NULL;
-    if (!details)
+    if (!details || !on_grid)
         return false;
     if (cloud < MTN_NEAREST_POINT || cloud > MTN_TRIANGULAR_CLOUD)
         mtn_fail(particles->ctx, MTN_FAILED,

@@ -148,10 +148,12 @@ static void merge_patches(const deposition *job, const sheet *into) {
             if (tile[0] % 2 + tile[1] % 2 * 2 + tile[2] % 2 * 4 != parity)
                 continue;
             for (int thread = 1; thread < job->threads; thread++) {
-                const int64_t patch = job->patches[thread * job->tile_count + into->tiles_before + k];
+                const int64_t patch =
+                    job->patches[thread * job->tile_count + into->tiles_before + k];
                 if (patch > 0)
                     merge_patch(job, into, tile,
-                                (mtn_small_sum *)pools[thread].sums + (patch - 1) * job->patch.size);
+                                (mtn_small_sum *)pools[thread].sums +
+                                    (patch - 1) * job->patch.size);
             }
         }
     }
@@ -210,7 +212,8 @@ static void round_into(const deposition *job, mtn_extent owned, mtn_field *field
                 const int64_t at[3] = {i, j, k}, slot = mtn_slot_at(&grid->mine, at);
                 mtn_small_sum *sums = own->sums + mtn_window_at(&own->window, at, 3);
                 for (int c = 0; c < components; c++)
-                    if (!mtn_small_sum_flush(&sums[c], (double *)field->data + slot * components + c))
+                    if (!mtn_small_sum_flush(&sums[c],
+                                             (double *)field->data + slot * components + c))
                         mtn_fail(grid->ctx, MTN_FAILED,
                                  "a point of field \"%s\" got 2^31 shares or more in one deposit; "
                                  "split the particles into several sets",
@@ -240,7 +243,7 @@ void mtn_particles_deposit(mtn_particles *particles, mtn_cloud cloud, mtn_field 
     mtn_field_note(amounts, MTN_READ);
     mtn_field_mark(onto, outermost_call);
     deposition job = {.factor = factor};
-    if (!mtn_couple(&job.coupling, particles, cloud, onto, amounts, first, __func__))
+    if (!particles || !mtn_couple(&job.coupling, particles, cloud, onto, amounts, first, __func__))
         return;
     MTN_PHASE(ctx, "deposit");
     refuse_held_points(&job.coupling);

@@ -54,8 +54,8 @@ typedef struct {
 static inline bool mtn_extent_has(const mtn_extent *extent, const int64_t at[3], int dimension) {
     bool inside = true;
     for (int axis = 0; axis < dimension; axis++)
-        inside &=
-            (uint64_t)(at[axis] - extent->low[axis]) < (uint64_t)(extent->high[axis] - extent->low[axis]);
+        inside &= (uint64_t)(at[axis] - extent->low[axis]) <
+                  (uint64_t)(extent->high[axis] - extent->low[axis]);
     return inside;
 }
 

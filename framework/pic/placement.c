@@ -120,7 +120,7 @@ static void refuse_outside(const mtn_pic *pic, int64_t id) {
                          "walls are at %g and %g; reflect it, or remove it with "
                          "mtn_particles_remove, before the next update, deposit or sample",
                          (long long)id, (long long)grid->ctx->step, "xyz"[axis], x[slot][axis],
-                         grid->blank.lower[axis], grid->upper[axis]);
+                         grid -> blank.lower[axis], grid->upper[axis]);
     mtn_agree(grid->ctx);
 }
 

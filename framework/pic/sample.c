@@ -114,7 +114,8 @@ static bool fetch_windows(sampling *job) {
     mtn_context *ctx = pic->grid->ctx;
     int64_t most = 0;
     for (int k = 0; k < MTN_BLOCKS_HELD; k++) {
-        const mtn_window window = job->windows[k] = mtn_window_round(coupling, pic->held[k].occupied);
+        const mtn_window window = job->windows[k] =
+            mtn_window_round(coupling, pic->held[k].occupied);
         pic->values[k] = mtn_grow(ctx, pic->values[k], window.size, sizeof(double));
         most += window.size -
                 mtn_extent_points(mtn_window_owned(coupling, &window)) * coupling->components;
@@ -165,7 +166,8 @@ void mtn_particles_sample(mtn_particles *particles, mtn_cloud cloud, mtn_field *
     mtn_field_note(from, MTN_READ);
     mtn_field_mark(from, outermost_call);
     sampling job = {0};
-    if (!values || !mtn_couple(&job.coupling, particles, cloud, from, values, first, __func__))
+    if (!particles || !values ||
+        !mtn_couple(&job.coupling, particles, cloud, from, values, first, __func__))
         return;
     MTN_PHASE(ctx, "sample");
     job.values = (double *)values->data + first;
@@ -173,10 +175,11 @@ void mtn_particles_sample(mtn_particles *particles, mtn_cloud cloud, mtn_field *
     mtn_field_note(values,
                    job.stride == job.coupling.components ? MTN_OVERWRITTEN : MTN_PERHAPS_READ);
     if (mtn_patch_count_sides(mtn_patch_of(from), MTN_SLIP) > 0)
-        mtn_fail(ctx, MTN_FAILED,
-                 "a sample cannot tell which components of field \"%s\" cross an MTN_SLIP wall; "
-                 "give the field `.boundary = MTN_EVEN`, and MTN_ODD for those in `component_sides`",
-                 from->name);
+        mtn_fail(
+            ctx, MTN_FAILED,
+            "a sample cannot tell which components of field \"%s\" cross an MTN_SLIP wall; "
+            "give the field `.boundary = MTN_EVEN`, and MTN_ODD for those in `component_sides`",
+            from->name);
     if (mtn_patch_count_sides(mtn_patch_of(from), MTN_CALLBACK) > 0)
         mtn_field_update_ghosts(from);
     if (!fetch_windows(&job))

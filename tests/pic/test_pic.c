@@ -66,7 +66,8 @@ static int shares_of(const problem *p, int64_t id, share shares[27]) {
         if (!p->periodic[axis] && p->cloud == MTN_NEAREST_POINT) /* a tie at a wall goes inside */
             at[axis] = fmin(at[axis], (double)p->cells[axis] - 0.001);
         for (int64_t i = (int64_t)at[axis] - 2; i <= (int64_t)at[axis] + 2; i++) {
-            const double w = spline(p->cloud, at[axis] - (double)i - (p->staggered[axis] ? 0 : 0.5));
+            const double w =
+                spline(p->cloud, at[axis] - (double)i - (p->staggered[axis] ? 0 : 0.5));
             for (int k = 0; k < known && w > 0; k++, count++) {
                 shares[count] = before[k];
                 shares[count].index[axis] = i;
@@ -105,7 +106,8 @@ static double value_of(const problem *p, const int64_t index[3], int component) 
 }
 
 static problem random_problem(uint64_t seed) {
-    static const int64_t sizes[][6] = {{1, 2, 3, 7, 40, 1500}, {1, 2, 3, 7, 40, 70}, {1, 2, 3, 5, 9, 19}};
+    static const int64_t sizes[][6] = {
+        {1, 2, 3, 7, 40, 1500}, {1, 2, 3, 7, 40, 70}, {1, 2, 3, 5, 9, 19}};
     problem p = {1 + (int)(seed % 3), .cloud = (mtn_cloud)(1 + seed / 3 % 3), .seed = seed};
     const bool threaded = seed % 4 == 0;
     p.components = 1 + (int)random_below(&seed, MOST_COMPONENTS);
@@ -183,7 +185,7 @@ static void check_deposit(mtn_context *ctx, const problem *p, scene s) {
     const mtn_layout *points = mtn_field_layout(s.on_grid);
     MTN_SCRATCH struct {
         long double sum, size;
-    } (*model)[MOST_COMPONENTS] = mtn_alloc(ctx, points->total, sizeof *model);
+    }(*model)[MOST_COMPONENTS] = mtn_alloc(ctx, points->total, sizeof *model);
     long double total = 0, size = 0;
     for (int64_t id = 0; id < p->count; id++) {
         share shares[27];
@@ -283,7 +285,8 @@ static void a_sample_follows_callbacks_into_the_corners(void **state) {
         mtn_field *u = mtn_grid_field_at(grid, "u", k % 2 ? MTN_CORNERS : MTN_CENTERS,
                                          (mtn_boundary[]){side, side, side, side});
         mtn_grid_fill(grid, u, ramp, NULL);
-        mtn_particles_sample(particles, k / 2 ? MTN_TRIANGULAR_CLOUD : MTN_CLOUD_IN_CELL, u, found, 0);
+        mtn_particles_sample(particles, k / 2 ? MTN_TRIANGULAR_CLOUD : MTN_CLOUD_IN_CELL, u, found,
+                             0);
         assert_ok(*state);
         const double *x = mtn_field_view(mtn_particles_positions(particles));
         MTN_FOR_OWNED(mtn_field_layout(found), slot)
@@ -291,7 +294,6 @@ static void a_sample_follows_callbacks_into_the_corners(void **state) {
         mtn_field_destroy(u);
     }
 }
-
 
 static void a_moving_beam_keeps_all_ranks_busy_and_each_within_two_blocks(void **state) {
     mtn_context *ctx = *state;
@@ -301,7 +303,7 @@ static void a_moving_beam_keeps_all_ranks_busy_and_each_within_two_blocks(void *
     mtn_field *rho = mtn_grid_field(grid, "rho");
     mtn_particles *particles = mtn_grid_particles(grid, COUNT);
     const mtn_layout *layout = mtn_particles_layout(particles);
-    particles->balance.timed = false; /* as --move-cost does */
+    particles->balance.timed = false;                         /* as --move-cost does */
     static const double beams[] = {-1, 3.5, CELLS - 0.5, -1}; /* in one place, or none */
     for (int phase = 0; phase < 4; phase++) {
         for (int step = 0; step < 12; step++) {
@@ -380,17 +382,18 @@ static void misuse_is_refused(void **state) {
                                         "must be of MTN_DOUBLE",
                                         "give the field MTN_EVEN",
                                         "cross an MTN_SLIP wall",
-"needs a field of the particles"};
+                                        "needs a field of the particles"};
     for (int k = 0; k < 9; k++) {
         mtn_grid *grid = mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {4, 2}));
         mtn_field *rho = mtn_grid_field_at(grid, "rho", k == 6 ? MTN_Y_FACES : MTN_CENTERS, NULL);
         mtn_particles *particles = k == 0 ? mtn_particles_create(*state, NULL) : on_lattice(grid);
-        mtn_field *q =
-            mtn_field_create(mtn_particles_layout(particles), "q", k == 5 ? MTN_FLOAT : MTN_DOUBLE, 1);
+        mtn_field *q = mtn_field_create(mtn_particles_layout(particles), "q",
+                                        k == 5 ? MTN_FLOAT : MTN_DOUBLE, 1);
         mtn_particles_deposit(particles, (mtn_cloud)(k != 1), k == 2 ? q : rho, 1, k == 3 ? rho : q,
                               k == 4);
         mtn_field *vague = mtn_grid_field_create(
-            grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = "vague", .components = 3, .boundary = MTN_SLIP));
+            grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = "vague", .components = 3,
+                                                       .boundary = MTN_SLIP));
         mtn_particles_sample(particles, MTN_NEAREST_POINT, vague,
                              k == 7 ? mtn_particles_positions(particles) : NULL, 0);
         assert_refused(state, words[k]);

@@ -5,18 +5,24 @@
 #include <math.h>
 
 enum { POINTS_IN_CLOUD = 8, BEAM_SIDE = 8 };
-static const double DEPOSIT_SECONDS = 4e-9, SAMPLE_SECONDS = 1.5e-9; /* a particle and point */
+static const double DEPOSIT_SECONDS = 7.5e-9, SAMPLE_SECONDS = 2.5e-9; /* a particle and point */
 
-/* Ids follow the cells, and a beam takes every other particle into one corner of the box. */
+/* A beam takes every other particle into one corner of the box. Ids follow the cells, since a first
+ * move from every rank to every other would be slow to simulate. */
 static void scatter(mtn_particles *particles, const int64_t cells[3], int64_t per_cell, bool beam) {
     const mtn_layout *layout = mtn_particles_layout(particles);
     double(*x)[3] = mtn_field_edit(mtn_particles_positions(particles));
     MTN_FOR_OWNED(layout, slot) {
         const int64_t id = mtn_layout_id(layout, slot);
         mtn_random_uniform(1, id, 0, 3, x[slot]);
-        for (int64_t axis = 0, cell = id / per_cell; axis < 3; cell /= cells[axis++])
-            x[slot][axis] = beam && id % 2 ? BEAM_SIDE * x[slot][axis]
-                                           : x[slot][axis] + (double)(cell % cells[axis]);
+        const bool crowded = beam && id % 2;
+        int64_t cell = crowded ? id * BEAM_SIDE * BEAM_SIDE * BEAM_SIDE / mtn_layout_total(layout)
+                               : id / per_cell;
+        for (int axis = 0; axis < 3; axis++) {
+            const int64_t side = crowded ? BEAM_SIDE : cells[axis];
+            x[slot][axis] += (double)(cell % side);
+            cell /= side;
+        }
     }
 }
 
