@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     void (*settle)(mtn_particles *particles); /* gets finite, wrapped positions; collective */
     void (*release)(mtn_particles *particles);
-} mtn_placement;
+} mtn_owner_rule;
 
 struct mtn_particles {
     mtn_context *ctx;
@@ -30,7 +30,7 @@ struct mtn_particles {
     mtn_field *positions, *work;
     int64_t next_id; /* ids are never used twice */
     mtn_balance balance;
-    mtn_placement *placement; /* or NULL */
+    mtn_owner_rule *placement; /* or NULL */
 
     mtn_bounds bounds; /* of the curve, and where each rank's stretch starts; see update.c */
     uint64_t *cuts;

@@ -22,7 +22,7 @@ typedef struct {
     bool whole;          /* all of the block's, so that no key is needed */
     uint64_t first, end; /* keys */
     mtn_extent occupied; /* the box round their cells, at the last survey */
-} mtn_holding;
+} mtn_held_part;
 
 /* What a thread other than the first has deposited; see deposit.c. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 } mtn_patch_pool;
 
 typedef struct {
-    mtn_placement placement; /* first, so that the particles' pointer leads here */
+    mtn_owner_rule placement; /* first, so that the particles' pointer leads here */
     mtn_grid *grid;
     mtn_particles *particles;
     unsigned periodic;
@@ -41,7 +41,7 @@ typedef struct {
     int key_bits, cell_bits; /* below the rank in a key, and of a cell's place in its block */
     mtn_keyed *stretches;    /* where each starts, in ascending order, with its rank */
     int64_t stretch_count;
-    mtn_holding held[MTN_BLOCKS_HELD];
+    mtn_held_part held[MTN_BLOCKS_HELD];
 
     /* A jump is a slot whose particle is in another tile than the one before it. */
     int64_t jumps, jumps_when_sorted, jumps_paid;

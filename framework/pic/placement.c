@@ -32,7 +32,7 @@ MTN_INLINED int64_t tile_of(const mtn_pic *pic, const int64_t cell[3], int dimen
     return tile;
 }
 
-MTN_INLINED bool holds(const mtn_pic *pic, const mtn_holding *held, const int64_t cell[3],
+MTN_INLINED bool holds(const mtn_pic *pic, const mtn_held_part *held, const int64_t cell[3],
                        const int64_t *id, int dimension) {
     if (!mtn_extent_has(&held->block.part.cells, cell, dimension))
         return false;

@@ -97,16 +97,16 @@ static int pair_ranks(mtn_context *ctx, int64_t *loads, int *helpers, int64_t *s
 
 static void find_holdings(mtn_pic *pic) {
     const int rank = pic->grid->ctx->rank;
-    pic->held[MTN_HELPED_BLOCK] = (mtn_holding){0};
+    pic->held[MTN_HELPED_BLOCK] = (mtn_held_part){0};
     for (int64_t k = 0; k < pic->stretch_count; k++) {
         if (pic->stretches[k].value != rank)
             continue;
         const uint64_t first = pic->stretches[k].key, length = UINT64_C(1) << pic->key_bits;
         const uint64_t end = k + 1 < pic->stretch_count ? pic->stretches[k + 1].key : UINT64_MAX;
         const int block = (int)(first >> pic->key_bits);
-        pic->held[block == rank ? MTN_OWN_BLOCK : MTN_HELPED_BLOCK] =
-            (mtn_holding){block_of_rank(pic->grid, block),
-                          first % length == 0 && end - first >= length, .first = first, .end = end};
+        pic->held[block == rank ? MTN_OWN_BLOCK : MTN_HELPED_BLOCK] = (mtn_held_part){
+            block_of_rank(pic->grid, block), first % length == 0 && end - first >= length,
+            .first = first, .end = end};
     }
 }
 
