@@ -104,6 +104,7 @@ int main(int argc, char **argv) {
     mtn_loop_writes(step, work);
 
     mtn_run *run = mtn_run_open(ctx, steps);
+    mtn_run_equal_steps(run, model.dt);
     mtn_run_track(run, solute);
     mtn_run_track(run, bound);
     mtn_run_track(run, work);
@@ -125,7 +126,7 @@ int main(int argc, char **argv) {
     mtn_loop_reads_pointwise(weighing, bound);
     const int mass = mtn_loop_reduces(weighing, MTN_SUM);
     mtn_loop_iterate(weighing, 1);
-    mtn_report(ctx, "time", (double)mtn_run_current_step(run) * model.dt);
+    mtn_report(ctx, "time", mtn_run_time(run));
     mtn_report(ctx, "mass", mtn_loop_result(weighing, mass));
     mtn_report(ctx, "mass_entered", mtn_field_sum(entered));
     mtn_report_int(ctx, "repartitions", repartitions);

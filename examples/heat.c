@@ -29,6 +29,7 @@ int main(int argc, char **argv) {
     mtn_grid_fill(grid, u, hot_disc, NULL);
 
     mtn_run *run = mtn_run_open(ctx, steps); /* restart, checkpoints, snapshots, progress */
+    mtn_run_equal_steps(run, r / (double)(n[0] * n[1])); /* the time, for a diffusivity of 1 */
     mtn_run_track(run, u);
     mtn_loop *step = mtn_grid_loop(grid, diffuse, &r);
     mtn_loop_updates(step, u); /* reads the old u with its halo, writes the new */

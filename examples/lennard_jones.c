@@ -83,6 +83,7 @@ int main(int argc, char **argv) {
     mtn_report(ctx, "energy_start", energy_per_atom(velocity, potential));
 
     mtn_run *run = mtn_run_open(ctx, steps);
+    mtn_run_equal_steps(run, dt);
     mtn_run_track(run, position);
     mtn_run_track(run, velocity);
     mtn_run_track(run, potential);

@@ -123,7 +123,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 if(NOT MUNTIN_OPEN_MPI)
   list(FILTER sources EXCLUDE REGEX ^openmpi/)
 endif()
-list(FILTER sources EXCLUDE REGEX "^(cluster|nfs|slurm)/") # legs of .ci/run run these
+list(FILTER sources EXCLUDE REGEX "^(cluster|nfs|paraview|slurm)/") # legs of .ci/run run these
 foreach(source ${sources})
   string(REGEX REPLACE "([^/]*).*/test_(.*)\\.py" "\\1.\\2" name ${source})
   add_test(NAME ${name} COMMAND ${MUNTIN_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source}

@@ -23,8 +23,8 @@ MTN_API void mtn_field_read(const char *name, mtn_field *field);
 MTN_API void mtn_output_check(mtn_context *ctx, const char *path);
 
 /* Writes fields of one container, with its geometry, as VTKHDF in id order; particles go to a
- * table if the suffix is .csv. A non-finite value is an error that names the field and the place,
- * and nothing is written. */
+ * table if the suffix is .csv. The index STEM.xdmf goes beside it, or its series' gains it. A
+ * non-finite value is an error that names the field and the place, and nothing is written. */
 MTN_API void mtn_field_write(const char *path, int count, mtn_field *const *fields);
 
 /* Makes the fields the program's result: their digest goes in the summary, and they are written to

@@ -62,8 +62,8 @@ MTN_API void mtn_run_keep_optional(mtn_run *run, mtn_field *field);
  * name becomes a run control, which a restart may change. */
 MTN_API void mtn_run_until(mtn_run *run, const char *name, double *value, double end);
 
-/* Gives a run of counted steps the time step * dt, or none for 0. Its batches stay long and no step
- * is shortened, so --every-time takes the first step that reaches each multiple. */
+/* Gives a run of counted steps the time step * dt, or none unless dt > 0. Its batches stay long and
+ * no step is shortened, so --every-time takes the first step that reaches each multiple. */
 MTN_API void mtn_run_equal_steps(mtn_run *run, double dt);
 
 /* Has every rank call `hook` before each snapshot, checkpoint and result, to bring derived fields

@@ -1,6 +1,8 @@
 /* Writes fields on a lattice as VTK's image data. */
 #include "write.h"
 
+#include <string.h>
+
 static unsigned all_axes(const mtn_image_form *image) {
     return (1U << image->dimension) - 1;
 }
@@ -40,12 +42,47 @@ static void write_staggered(mtn_h5 *file, const mtn_image_form *image, const mtn
     for (int axis = 0; axis < 3; axis++)
         points[axis] = image->cells[axis] + corners;
     MTN_SCRATCH char *original = mtn_format(ctx, MTN_STAGGERED_GROUP "/%s", field->name);
-    MTN_SCRATCH char *name = mtn_format(ctx, "%s%s", field->name, corners ? "" : " (low side)");
+    MTN_SCRATCH char *name = mtn_format(ctx, "%s%s", field->name, corners ? "" : MTN_LOW_SIDE);
     mtn_h5_view(file, corners ? "/VTKHDF/PointData" : "/VTKHDF/CellData", name,
                 shape_of(field, points), original);
 }
 
-static void write_image(mtn_h5 *file, int count, mtn_field *const *fields) {
+/* By its corners' coordinates, since readers differ on the order of an origin's. XDMF has no
+ * lattice of one axis, so a line is a strip of one cell's width about y = 0. */
+static void describe_image(mtn_xdmf_grid *xdmf, mtn_image_form image) {
+    mtn_context *ctx = xdmf->ctx;
+    const int axes = image.dimension > 2 ? 3 : 2;
+    if (image.dimension == 1) {
+        image.cells[1] = 1;
+        image.spacing[1] = image.spacing[0];
+        image.lower[1] = -image.spacing[0] / 2;
+    }
+    mtn_h5_shape cells = {.axes = axes}, points = cells;
+    mtn_xdmf_print(xdmf, " <Topology TopologyType=\"%dDRectMesh\" Dimensions=\"", axes);
+    for (int k = 0; k < axes; k++) {
+        cells.size[k] = image.cells[axes - 1 - k];
+        points.size[k] = cells.size[k] + 1;
+        mtn_xdmf_print(xdmf, "%s%lld", k ? " " : "", (long long)points.size[k]);
+    }
+    mtn_xdmf_print(xdmf, "\"/>\n <Geometry GeometryType=\"VXVY%s\">\n", axes == 3 ? "VZ" : "");
+    for (int axis = 0; axis < axes; axis++) {
+        const int64_t total = image.cells[axis] + 1;
+        const int64_t first = mtn_block_start(total, ctx->ranks, ctx->rank);
+        const int64_t count = mtn_block_size(total, ctx->ranks, ctx->rank);
+        MTN_SCRATCH double *places = mtn_alloc(ctx, count, sizeof *places);
+        for (int64_t k = 0; places && k < count; k++)
+            places[k] = image.lower[axis] + (double)(first + k) * image.spacing[axis];
+        char dataset[] = MTN_XDMF_GROUP "/X", *name = strrchr(dataset, 'X');
+        *name = "XYZ"[axis];
+        mtn_h5_rows(xdmf->file, MTN_XDMF_GROUP, name, MTN_DOUBLE, 1, count, places);
+        mtn_xdmf_item(xdmf, dataset);
+    }
+    mtn_xdmf_print(xdmf, " </Geometry>\n");
+    mtn_xdmf_attributes(xdmf, false, image.dimension, cells);
+    mtn_xdmf_attributes(xdmf, true, image.dimension, points);
+}
+
+static void write_image(mtn_h5 *file, int count, mtn_field *const *fields, mtn_xdmf_grid *xdmf) {
     static const double identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
     mtn_image_form image = mtn_layout_geometry(fields[0]->layout).image;
     int64_t extent[6] = {0};
@@ -69,6 +106,7 @@ static void write_image(mtn_h5 *file, int count, mtn_field *const *fields) {
         else
             write_staggered(file, &image, fields[k]);
     }
+    describe_image(xdmf, image);
 }
 
 const mtn_presenter mtn_image_presenter = {.write = write_image, .shape = shape_in_image};

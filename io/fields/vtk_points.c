@@ -143,7 +143,7 @@ static void write_vertices(mtn_h5 *file, const mtn_layout *layout) {
         write_types(file, ctx, carried_by(layout), types);
 }
 
-static void write_points(mtn_h5 *file, int count, mtn_field *const *fields) {
+static void write_points(mtn_h5 *file, int count, mtn_field *const *fields, mtn_xdmf_grid *xdmf) {
     const mtn_layout *layout = fields[0]->layout;
     const mtn_field *positions = mtn_layout_geometry(layout).positions;
     bool has_ids = false;
@@ -165,6 +165,8 @@ static void write_points(mtn_h5 *file, int count, mtn_field *const *fields) {
     write_vertices(file, layout);
     if (carried)
         mtn_carried_write_datasets(file, ctx, carried);
+    mtn_xdmf_cells(xdmf, "Polyvertex", 1, layout->total, "/VTKHDF/Connectivity");
+    mtn_xdmf_attributes(xdmf, true, 1, (mtn_h5_shape){1, {layout->total}});
 }
 
 const mtn_presenter mtn_points_presenter = {.write = write_points,

@@ -30,6 +30,33 @@ static const struct {
     [MTN_PYRAMID14] = {27, 13, {0, 1, 2, 3, 4, 5, 8, 10, 6, 7, 9, 11, 12}},
 };
 
+/* XDMF's names and codes. Its nodes are in VTK's order. Among other shapes, ParaView's older reader
+ * takes 24 nodes for a hexahedron of 27, so there that is shown by its first 20. */
+static const struct {
+    const char *name;
+    uint8_t code, nodes; /* among other shapes */
+} xdmf_cells[] = {
+    [MTN_POINT1] = {"Polyvertex", 1, 1},
+    [MTN_LINE2] = {"Polyline", 2, 2},
+    [MTN_LINE3] = {"Edge_3", 34, 3},
+    [MTN_TRI3] = {"Triangle", 4, 3},
+    [MTN_TRI6] = {"Triangle_6", 36, 6},
+    [MTN_QUAD4] = {"Quadrilateral", 5, 4},
+    [MTN_QUAD8] = {"Quadrilateral_8", 37, 8},
+    [MTN_QUAD9] = {"Quadrilateral_9", 35, 9},
+    [MTN_TET4] = {"Tetrahedron", 6, 4},
+    [MTN_TET10] = {"Tetrahedron_10", 38, 10},
+    [MTN_HEX8] = {"Hexahedron", 9, 8},
+    [MTN_HEX20] = {"Hexahedron_20", 48, 20},
+    [MTN_HEX27] = {"Hexahedron_27", 48, 20},
+    [MTN_PRISM6] = {"Wedge", 8, 6},
+    [MTN_PRISM15] = {"Wedge_15", 40, 15},
+    [MTN_PRISM18] = {"Wedge_18", 41, 18},
+    [MTN_PYRAMID5] = {"Pyramid", 7, 5},
+    [MTN_PYRAMID13] = {"Pyramid_13", 39, 13},
+    [MTN_PYRAMID14] = {"Pyramid_13", 39, 13},
+};
+
 /* Integers of 32 bits where the whole mesh allows, which nearly halves the file, or else of 64. */
 typedef struct {
     mtn_type type;
@@ -70,12 +97,42 @@ static integers list_cells(const mtn_geometry *geometry, int64_t width) {
     return ordered;
 }
 
-static void write_cells(mtn_h5 *file, const mtn_geometry *geometry) {
+/* The shape that all cells have, or -1. Collective. */
+static int64_t only_shape(const mtn_unstructured_form *form) {
+    int64_t least = INT64_MAX, most = -1;
+    for (int64_t cell = 0; cell < form->cells->owned; cell++) {
+        least = mtn_min(least, form->shapes[cell]);
+        most = mtn_max(most, form->shapes[cell]);
+    }
+    least = mtn_all_min(form->cells->ctx, least);
+    return least == mtn_all_max(form->cells->ctx, most) ? least : -1;
+}
+
+/* XDMF wants each cell's code before its nodes, and after that of a point or a line their count. */
+static void write_mixed_cells(mtn_xdmf_grid *xdmf, integers records, int64_t count, int64_t width) {
+    MTN_SCRATCH void *values = mtn_alloc(xdmf->ctx, count * (width + 1), mtn_type_size(records.type));
+    const integers mixed = {records.type, values};
+    int64_t used = 0;
+    for (int64_t cell = 0; values && mtn_ok(xdmf->ctx) && cell < count; cell++) {
+        const int64_t shape = get(records, cell * width);
+        set(mixed, used++, xdmf_cells[shape].code);
+        if (xdmf_cells[shape].nodes <= 2)
+            set(mixed, used++, xdmf_cells[shape].nodes);
+        for (int k = 0; k < xdmf_cells[shape].nodes; k++)
+            set(mixed, used++, get(records, cell * width + 1 + k));
+    }
+    mtn_h5_rows(xdmf->file, MTN_XDMF_GROUP, "Cells", mixed.type, 1, used, values);
+}
+
+static void write_cells(mtn_h5 *file, const mtn_geometry *geometry, mtn_xdmf_grid *xdmf) {
     const mtn_unstructured_form *form = &geometry->unstructured;
     mtn_context *ctx = form->cells->ctx;
     const int64_t width = 1 + form->most_nodes;
     const int64_t count = mtn_block_size(form->cells->total, ctx->ranks, ctx->rank);
     const integers nodes = list_cells(geometry, width);
+    const int64_t only = only_shape(form);
+    if (only < 0)
+        write_mixed_cells(xdmf, nodes, count, width);
     const integers offsets = {nodes.type, mtn_alloc(ctx, count + 1, mtn_type_size(nodes.type))};
     MTN_SCRATCH uint8_t *types = mtn_alloc(ctx, count, sizeof *types);
     if (!mtn_ok(ctx))
@@ -97,18 +154,23 @@ static void write_cells(mtn_h5 *file, const mtn_geometry *geometry) {
     mtn_h5_rows(file, "/VTKHDF", "Types", MTN_BYTE, 1, count, types);
     mtn_vtk_count(file, ctx, "NumberOfCells", form->cells->total);
     mtn_vtk_count(file, ctx, "NumberOfConnectivityIds", mtn_all_sum(ctx, used));
+    if (only < 0)
+        mtn_xdmf_cells(xdmf, "Mixed", 0, form->cells->total, MTN_XDMF_GROUP "/Cells");
+    else
+        mtn_xdmf_cells(xdmf, xdmf_cells[only].name, vtk_cells[only].nodes, form->cells->total,
+                       "/VTKHDF/Connectivity");
     mtn_free(ctx, nodes.values);
     mtn_free(ctx, offsets.values);
 }
 
-static void write_unstructured(mtn_h5 *file, int count, mtn_field *const *fields) {
+static void write_unstructured(mtn_h5 *file, int count, mtn_field *const *fields, mtn_xdmf_grid *xdmf) {
     const mtn_geometry geometry = mtn_layout_geometry(fields[0]->layout);
     const mtn_layout *nodes = geometry.positions->layout;
     mtn_context *ctx = nodes->ctx;
     mtn_vtk_begin(file, "UnstructuredGrid");
     mtn_vtk_count(file, ctx, "NumberOfPoints", nodes->total);
     mtn_write_in_id_order(file, "/VTKHDF", "Points", geometry.positions);
-    write_cells(file, &geometry);
+    write_cells(file, &geometry, xdmf);
     for (int k = 0; k < count; k++) {
         const bool on_nodes = fields[k]->layout == nodes;
         if (!on_nodes && fields[k]->layout != geometry.unstructured.cells)
@@ -117,6 +179,8 @@ static void write_unstructured(mtn_h5 *file, int count, mtn_field *const *fields
         mtn_write_in_id_order(file, on_nodes ? "/VTKHDF/PointData" : "/VTKHDF/CellData",
                               fields[k]->name, fields[k]);
     }
+    mtn_xdmf_attributes(xdmf, false, 1, (mtn_h5_shape){1, {geometry.unstructured.cells->total}});
+    mtn_xdmf_attributes(xdmf, true, 1, (mtn_h5_shape){1, {nodes->total}});
 }
 
 const mtn_presenter mtn_unstructured_presenter = {.write = write_unstructured};

@@ -24,7 +24,8 @@ void mtn_write_in_id_order(mtn_h5 *file, const char *group, const char *name,
                 mtn_block_size(layout->total, ctx->ranks, ctx->rank), ordered);
 }
 
-static void write_plain(mtn_h5 *file, int count, mtn_field *const *fields) {
+static void write_plain(mtn_h5 *file, int count, mtn_field *const *fields, mtn_xdmf_grid *xdmf) {
+    (void)xdmf;
     for (int k = 0; k < count; k++)
         mtn_write_in_id_order(file, "/", fields[k]->name, fields[k]);
 }
@@ -75,33 +76,65 @@ static void check_finite(const mtn_field *field) {
                  mtn_layout_place(field->layout, id).text);
 }
 
-static void write_file(const char *path, int count, mtn_field *const *fields, uint64_t digest) {
-    const mtn_presenter *presenter = mtn_presenter_of(fields[0]->layout);
-    if (presenter->write_table && mtn_has_suffix(path, ".csv")) {
-        presenter->write_table(path, count, fields);
-        return;
-    }
-    mtn_h5 *file = mtn_h5_create(fields[0]->layout->ctx, path);
-    if (fields[0]->layout->ctx->has_time)
-        mtn_h5_attribute(file, "/", "time", MTN_DOUBLE, 0, &fields[0]->layout->ctx->time);
-    for (int k = 0; k < count; k++)
-        if (fields[k]->component_names)
-            mtn_h5_text(file, "/ComponentNames", fields[k]->name, fields[k]->component_names);
-    if (file)
-        presenter->write(file, count, fields);
-    mtn_h5_commit(file, digest);
+char *mtn_path_stem(mtn_context *ctx, const char *path) {
+    const char *suffix = mtn_format_suffix(path);
+    return mtn_format(ctx, "%.*s", (int)(strlen(path) - (suffix ? strlen(suffix) : 0)), path);
 }
 
-/* Returns the digest. A NULL path writes nothing. */
-static uint64_t write_checked(mtn_context *ctx, const char *path, int count,
-                              mtn_field *const *fields) {
+/* Returns the file, which is whole but not yet in place. */
+static mtn_h5 *write_aside(const char *path, int count, mtn_field *const *fields) {
+    mtn_context *ctx = fields[0]->layout->ctx;
+    mtn_h5 *file = mtn_h5_create(ctx, path);
+    if (!file)
+        return NULL;
+    if (ctx->has_time)
+        mtn_h5_attribute(file, "/", "time", MTN_DOUBLE, 0, &ctx->time);
+    for (int k = 0; k < count; k++)
+        if (fields[k]->component_names)
+            mtn_h5_text(file, MTN_COMPONENTS_GROUP, fields[k]->name, fields[k]->component_names);
+    mtn_xdmf_grid xdmf = {.ctx = ctx, .file = file, .count = count, .fields = fields};
+    mtn_presenter_of(fields[0]->layout)->write(file, count, fields, &xdmf);
+    mtn_xdmf_store(&xdmf);
+    return file;
+}
+
+/* The old index goes first, so that a kill cannot leave it to describe the new file. */
+static void commit_with_own_index(mtn_context *ctx, mtn_h5 *file, const char *path,
+                                  uint64_t digest) {
+    MTN_SCRATCH char *stem = mtn_path_stem(ctx, path);
+    mtn_xdmf_index index = mtn_xdmf_index_of(ctx, stem);
+    if (mtn_agree(ctx))
+        mtn_xdmf_index_write(&index);
+    mtn_h5_commit(file, digest);
+    mtn_xdmf_index_add(&index, path);
+    mtn_xdmf_index_write(&index);
+    mtn_xdmf_index_free(&index);
+}
+
+static void write_file(const char *path, mtn_xdmf_index *series, int count,
+                       mtn_field *const *fields, uint64_t digest) {
+    const mtn_layout *layout = fields[0]->layout;
+    if (mtn_presenter_of(layout)->write_table && mtn_has_suffix(path, ".csv")) {
+        mtn_presenter_of(layout)->write_table(path, count, fields);
+        return;
+    }
+    mtn_h5 *file = write_aside(path, count, fields);
+    if (file && !series && mtn_layout_geometry(layout).form != MTN_AS_ROWS)
+        commit_with_own_index(layout->ctx, file, path, digest);
+    else if (mtn_h5_commit(file, digest) && series)
+        mtn_xdmf_index_add(series, path);
+}
+
+uint64_t mtn_write_fields(const char *path, mtn_xdmf_index *series, int count,
+                          mtn_field *const *fields) {
+    mtn_context *ctx = fields[0]->layout->ctx;
     mtn_file_region_begin(ctx, "write");
     check_names(ctx, count, fields);
     for (int k = 0; k < count && mtn_ok(ctx); k++)
         check_finite(fields[k]);
     const uint64_t digest = mtn_field_digest(count, fields);
     if (path && mtn_ok(ctx))
-        write_file(path, count, fields, digest);
+        write_file(path, series, count, fields, digest);
     mtn_region_end(ctx);
     return digest;
 }
@@ -116,27 +149,14 @@ void mtn_output_check(mtn_context *ctx, const char *path) {
         mtn_try_output(ctx, mtn_output_path(ctx), "--output", 0);
 }
 
-void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
-    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
-    MTN_COLLECTIVE(ctx);
-    if (mtn_ok(ctx) && mtn_check_file_name(ctx, __func__, path))
-        write_checked(ctx, path, count, fields);
-}
-
-uint64_t mtn_write_result(const char *path, int count, mtn_field *const *fields) {
+uint64_t mtn_write_result(const char *path, mtn_xdmf_index *series, int count,
+                          mtn_field *const *fields) {
     mtn_context *ctx = fields[0]->layout->ctx;
-    const uint64_t digest = write_checked(ctx, path, count, fields);
+    const uint64_t digest = mtn_write_fields(path, series, count, fields);
     for (int k = 0; k < count && mtn_digest_log_of(ctx)->on && mtn_ok(ctx); k++)
         mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, fields[k]->name,
                             mtn_field_digest(1, &fields[k]));
     if (path)
         mtn_note(ctx, "wrote %s", path);
     return digest;
-}
-
-void mtn_field_write_result(int count, mtn_field *const *fields) {
-    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
-    MTN_COLLECTIVE(ctx);
-    if (mtn_ok(ctx))
-        mtn_report_result(ctx, mtn_write_result(mtn_output_path(ctx), count, fields));
 }

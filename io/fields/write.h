@@ -5,14 +5,15 @@
 #include "hdf5/write.h"
 #include "layout.h"
 #include "options/parse.h"
+#include "xdmf.h"
 
 /* Where an image's fields are stored if VTK has no place for them. */
 #define MTN_STAGGERED_GROUP "/Staggered"
 
 /* All but `shape` are collective. */
 typedef struct {
-    /* Writes the container's geometry, and fields that are all on it. */
-    void (*write)(mtn_h5 *file, int count, mtn_field *const *fields);
+    /* Writes the container's geometry, and fields that are all on it, and describes them. */
+    void (*write)(mtn_h5 *file, int count, mtn_field *const *fields, mtn_xdmf_grid *xdmf);
     /* The shape of a field's dataset; NULL for one row an id. */
     mtn_h5_shape (*shape)(const mtn_field *field);
     /* Writes the fields as CSV; NULL for a form that is no table. */
@@ -25,8 +26,14 @@ void mtn_particle_table_write(const char *path, int count, mtn_field *const *fie
 
 const mtn_presenter *mtn_presenter_of(const mtn_layout *layout);
 
-/* Writes a file of the result, unless the path is NULL, and returns its digest. Collective. */
-uint64_t mtn_write_result(const char *path, int count, mtn_field *const *fields);
+/* Write a file unless the path is NULL, and return the digest. The file is added to the index of a
+ * series, which the caller then writes, or else gets one of its own. Collective. */
+uint64_t mtn_write_fields(const char *path, mtn_xdmf_index *series, int count,
+                          mtn_field *const *fields);
+uint64_t mtn_write_result(const char *path, mtn_xdmf_index *series, int count,
+                          mtn_field *const *fields);
+
+char *mtn_path_stem(mtn_context *ctx, const char *path); /* without the suffix of a format */
 
 /* Refuses a path that is NULL or empty, in the name of the public `call`. Returns mtn_ok. */
 bool mtn_check_file_name(mtn_context *ctx, const char *call, const char *path);

@@ -195,6 +195,9 @@ typedef struct {
 
 static herr_t list_if_dataset(hid_t root, const char *name, const H5L_info_t *link, void *user) {
     listing *list = user;
+    if (strncmp(name, "XDMF/", strlen("XDMF/")) == 0 &&
+        H5Aexists_by_name(root, MTN_XDMF_GROUP, "grid", H5P_DEFAULT) > 0)
+        return 0;
     MTN_H5_SCOPED const hid_t object = H5Oopen(root, name, H5P_DEFAULT);
     if (object < 0 && link->type == H5L_TYPE_HARD)
         return -1;

@@ -38,7 +38,8 @@ bool mtn_h5_read_attribute(mtn_h5_source *source, const char *group, const char 
 /* An attribute's text, from mtn_alloc; NULL on an error. */
 char *mtn_h5_read_text(mtn_h5_source *source, const char *group, const char *name);
 
-/* The full names of the file's datasets, each followed by a newline, from mtn_alloc. */
+/* The full names of the file's datasets, but for Muntin's own in /XDMF, each followed by a newline.
+ * From mtn_alloc. */
 char *mtn_h5_datasets(mtn_h5_source *source);
 
 /* The first few of them, for a message. */

@@ -224,8 +224,28 @@ static void map_box(const mtn_h5 *file, hid_t creation, hid_t view, hid_t origin
     mtn_h5_written(file, H5Pset_virtual(creation, view, ".", pattern, original));
 }
 
-void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
-                 const char *original) {
+/* Maps the values at `index`, or all, to the view or to each of its rows. */
+static void map_copies(const mtn_h5 *file, hid_t creation, hid_t view, hid_t original,
+                       const char *pattern, int index) {
+    hsize_t start[MTN_H5_MOST_AXES] = {0}, size[MTN_H5_MOST_AXES];
+    const int last = H5Sget_simple_extent_dims(original, size, NULL) - 1;
+    if (index >= 0) {
+        start[last] = (hsize_t)index;
+        size[last] = 1;
+    }
+    H5Sselect_hyperslab(original, H5S_SELECT_SET, start, NULL, size, NULL);
+    const hssize_t copies = H5Sget_simple_extent_npoints(view) / H5Sget_select_npoints(original);
+    H5Sget_simple_extent_dims(view, size, NULL);
+    size[0] /= (hsize_t)copies;
+    for (hsize_t row[MTN_H5_MOST_AXES] = {0}; row[0] < (hsize_t)copies; row[0]++) {
+        H5Sselect_hyperslab(view, H5S_SELECT_SET, row, NULL, size, NULL);
+        mtn_h5_written(file, H5Pset_virtual(creation, view, ".", pattern, original));
+    }
+}
+
+/* A NULL index keeps the original's axes, and wraps round. */
+static void add_virtual(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
+                        const char *original, const int *index) {
     MTN_SCRATCH char *pattern =
         lays_out(file) ? mtn_alloc(file->ctx, 2 * (int64_t)strlen(original) + 1, 1) : NULL;
     if (!pattern)
@@ -240,10 +260,22 @@ void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_
     MTN_H5_SCOPED const hid_t type = H5Dget_type(shown), whole = H5Dget_space(shown);
     MTN_H5_SCOPED const hid_t group = open_group(file, group_name), space = space_of(shape);
     MTN_H5_SCOPED const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
-    for (unsigned wrapped = 0; wrapped < 1U << shape.axes; wrapped++)
+    if (index && lays_out(file))
+        map_copies(file, creation, space, whole, pattern, *index);
+    for (unsigned wrapped = 0; !index && wrapped < 1U << shape.axes; wrapped++)
         map_box(file, creation, space, whole, pattern, wrapped);
     H5Dclose(mtn_h5_written(
         file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT)));
+}
+
+void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
+                 const char *original) {
+    add_virtual(file, group, name, shape, original, NULL);
+}
+
+void mtn_h5_reshape(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
+                    const char *original, int index) {
+    add_virtual(file, group, name, shape, original, &index);
 }
 
 void mtn_h5_link(mtn_h5 *file, const char *group_name, const char *name, const char *original) {

@@ -10,6 +10,10 @@
 
 enum { MTN_FORMAT_VERSION = 1, MTN_H5_MOST_AXES = 5 };
 
+/* Groups that say how to show a file's fields, and hold no values of theirs. */
+#define MTN_XDMF_GROUP "/XDMF"
+#define MTN_COMPONENTS_GROUP "/ComponentNames"
+
 typedef struct mtn_h5 mtn_h5;
 
 typedef struct {
@@ -42,6 +46,11 @@ int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_ty
  * it may be shorter, or up to twice as long, in which case it starts again. */
 void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
                  const char *original);
+
+/* The same in any shape, for all the original's values, or those with one `index` along its last
+ * axis if that is not negative. A shape with room for several copies has one in each row. */
+void mtn_h5_reshape(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
+                    const char *original, int index);
 
 /* Gives the dataset at the full name `original` a second name. */
 void mtn_h5_link(mtn_h5 *file, const char *group, const char *name, const char *original);

@@ -47,9 +47,9 @@ mtn_run *mtn_run_open_timed(mtn_context *ctx, double end) {
 void mtn_run_equal_steps(mtn_run *run, double dt) {
     if (!run || !take_clock(run, __func__, "time", &run->own_time, INFINITY))
         return;
-    if (!(dt >= 0 && isfinite(dt)))
+    if (!isfinite(dt))
         mtn_fail(run->ctx, MTN_BAD_INPUT, "a run cannot have steps of length %g", dt);
-    run->equal_dt = dt;
+    run->equal_dt = fmax(dt, 0);
     run->clock = dt > 0 ? run->clock : NULL;
 }
 

@@ -1,7 +1,7 @@
-/* A run's results and snapshots, with a file for each container that has tracked fields. */
+/* Results and snapshots: a file for each container that has tracked fields, in a run's index if one
+ * has its name. */
 #include "run.h"
 
-#include "fields/write.h"
 #include <muntin/files.h>
 
 static int64_t value_bytes(const mtn_run_output *output) {
@@ -55,6 +55,34 @@ void mtn_outputs_prepare(mtn_run *run) {
     }
 }
 
+void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
+    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
+    MTN_COLLECTIVE(ctx);
+    if (!mtn_ok(ctx) || !mtn_check_file_name(ctx, __func__, path))
+        return;
+    mtn_xdmf_index *series = mtn_series_index_for(ctx, path);
+    mtn_write_fields(path, series, count, fields);
+    for (mtn_run *run = ctx->runs; series && run; run = run->older)
+        if (run->has_begun)
+        mtn_series_write_indexes(run, run->phase == MTN_RUN_OVER);
+}
+
+static uint64_t write_result(mtn_context *ctx, const char *path, int count,
+                             mtn_field *const *fields) {
+    mtn_xdmf_index *series = path ? mtn_series_index_for(ctx, path) : NULL;
+    const uint64_t digest = mtn_write_result(path, series, count, fields);
+    if (series)
+        mtn_xdmf_index_write(series);
+    return digest;
+}
+
+void mtn_field_write_result(int count, mtn_field *const *fields) {
+    mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
+    MTN_COLLECTIVE(ctx);
+    if (mtn_ok(ctx))
+        mtn_report_result(ctx, write_result(ctx, mtn_output_path(ctx), count, fields));
+}
+
 void mtn_outputs_write_snapshots(const mtn_run *run) {
     for (int k = 0; k < run->output_count; k++) {
         const mtn_run_output *output = &run->outputs[k];
@@ -71,7 +99,7 @@ void mtn_outputs_write_results(const mtn_run *run) {
     for (int k = 0; k < run->output_count && mtn_ok(run->ctx); k++) {
         const mtn_run_output *output = &run->outputs[k];
         digest +=
-            (2 * (uint64_t)k + 1) * mtn_write_result(output->path, output->count, output->fields);
+            (2 * (uint64_t)k + 1) * write_result(run->ctx, output->path, output->count, output->fields);
     }
     if (run->output_count > 0)
         mtn_report_result(run->ctx, digest);

@@ -12,11 +12,6 @@ typedef struct mtn_old_folder {
     const char *stem, *path;
 } mtn_old_folder;
 
-char *mtn_path_stem(mtn_context *ctx, const char *path) {
-    const char *suffix = mtn_format_suffix(path);
-    return mtn_format(ctx, "%.*s", (int)(strlen(path) - (suffix ? strlen(suffix) : 0)), path);
-}
-
 static const char *make_old_folder(mtn_context *ctx, const char *stem) {
     for (int number = 1; mtn_ok(ctx); number++) {
         char *path = mtn_format(ctx, "%s.old-%d", stem, number);

@@ -141,6 +141,7 @@ static void finish(mtn_run *run) {
 
 static void stop(mtn_run *run, int signal_number) {
     write_state(run, snapshot_is_due(run), true);
+    mtn_series_write_indexes(run, true);
     mtn_signals_set_mode(MTN_SIGNALS_OBEYED);
     mtn_fail(run->ctx, MTN_STOPPED, "stopped by %s %s %lld; %s %s",
              signal_number ? mtn_signal_name(signal_number).text : "--wall-time",

@@ -2,7 +2,7 @@
 #ifndef MTN_RUN_H
 #define MTN_RUN_H
 
-#include "layout.h"
+#include "fields/write.h"
 #include "signals/signals.h"
 #include <muntin/run.h>
 #include <string.h>
@@ -185,7 +185,6 @@ void mtn_run_spare_checkpoint(mtn_context *ctx, const mtn_run_controls *controls
  * opened, and when its state is known. The second then moves earlier runs' files aside. */
 void mtn_run_claim_paths(const mtn_run *run);
 void mtn_run_prepare_files(mtn_run *run);
-char *mtn_path_stem(mtn_context *ctx, const char *path);  /* without the suffix of a format */
 bool mtn_run_admit_files(mtn_run *run, const char *call); /* counts one more series or log */
 bool mtn_run_has_begun(const mtn_run *run, const char *call);
 
@@ -193,7 +192,8 @@ bool mtn_run_has_begun(const mtn_run *run, const char *call);
 char *mtn_run_old_path(mtn_run *run, const char *stem, const char *path);
 
 /* series.c and log.c, each for all of a run's. Checking is collective, and changes no file.
- * The rest act on rank 0 only. Bookmarking returns the end of what it has added. */
+ * The rest act on rank 0, but beginning and ending a series are collective. Bookmarking returns the
+ * end of what it has added. */
 void mtn_series_check(mtn_run *run);
 void mtn_series_begin(mtn_run *run);
 void mtn_series_end(mtn_run *run);
@@ -202,6 +202,12 @@ void mtn_logs_check(mtn_run *run);
 void mtn_logs_begin(mtn_run *run);
 void mtn_logs_end(mtn_run *run);
 mtn_bookmark *mtn_logs_bookmark(const mtn_run *run, mtn_bookmark *next);
+
+/* Brings the indexes up to date; a long one may lag, unless this is the `last` time. Collective. */
+void mtn_series_write_indexes(mtn_run *run, bool last);
+
+/* The index of a series that has such a file, or the stem of this one; else NULL. */
+mtn_xdmf_index *mtn_series_index_for(mtn_context *ctx, const char *path);
 
 mtn_series *mtn_run_snapshots(mtn_run *run, const char *stem, int64_t bytes_each);
 bool mtn_series_has_this_step(const mtn_series *series); /* from before the restart */

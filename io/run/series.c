@@ -24,6 +24,8 @@ struct mtn_series {
     char *path;       /* the last that was named */
     int64_t handed;   /* the last step whose path was handed out, or -1 */
     int64_t restored; /* the newest step that the restart's checkpoint knew, or -1 */
+    bool indexed;     /* its files may be of fields */
+    mtn_xdmf_index index, old_index; /* the second is of the files that were moved aside */
     /* On rank 0: */
     mtn_bookmark newest; /* its hash is 0 if there is none */
     int64_t *found;      /* the steps of the files that were there at the start, ascending */
@@ -58,6 +60,8 @@ static mtn_series *add_series(mtn_run *run, const char *call, const char *stem,
                              .suffix = mtn_format(ctx, "%s", suffix),
                              .writer = "a file of this run",
                              .path = mtn_alloc(ctx, 1, strlen(stem) + strlen(suffix) + 32),
+                             .indexed = mtn_find_word(suffix, MTN_HDF5_SUFFIXES) >= 0,
+                             .index = mtn_xdmf_index_of(ctx, stem),
                              .handed = -1,
                              .restored = -1};
     mtn_series *series = mtn_duplicate(ctx, &made, 1, sizeof made);
@@ -216,6 +220,12 @@ static void move_aside(mtn_series *series, int64_t step) {
     if (old && rename(series->path, old) != 0 && errno != ENOENT)
         mtn_fail(run->ctx, MTN_FAILED, "cannot move %s to %s: %s", series->path, old,
                  strerror(errno));
+    if (old && series->indexed) {
+        if (!series->noted)
+            series->old_index = mtn_xdmf_index_of(run->ctx, mtn_run_old_path(run, series->stem, series->stem));
+        mtn_xdmf_remove_alias(run->ctx, series->path);
+        mtn_xdmf_index_add(&series->old_index, old);
+    }
     if (old && !series->noted)
         mtn_note(run->ctx, "moved %s %s_*%s to %.*s",
                  series->owns_later ? "what this restart does not write again of"
@@ -239,16 +249,58 @@ static void pass(mtn_series *series, int64_t last, int64_t kept) {
 void mtn_series_begin(mtn_run *run) {
     for (mtn_series *series = run->series; series; series = series->next) {
         const int64_t last = series->owns_later ? run->step : series->restored;
-        while (series->passed < series->found_count && series->found[series->passed] <= last)
-            series->passed++;
+        for (; series->passed < series->found_count && series->found[series->passed] <= last;
+             series->passed++)
+            if (series->indexed)
+                mtn_xdmf_index_add(&series->index, path_at(series, series->found[series->passed]));
+        if (series->indexed) /* first, so that it never lists a file that is gone or replaced */
+            mtn_xdmf_index_write(&series->index);
         if (!series->owns_later)
             pass(series, INT64_MAX, -1);
     }
+    mtn_series_write_indexes(run, true);
+}
+
+/* Only rank 0 knows whether any file was moved aside, and where to. */
+static void write_old_index(mtn_series *series) {
+    mtn_context *ctx = series->run->ctx;
+    mtn_xdmf_index *old = &series->old_index;
+    char path[PATH_MAX] = "";
+    if (old->size > 0 && old->size != old->written_size)
+        snprintf(path, sizeof path, "%s", old->path);
+    if (!mtn_broadcast_small(ctx, path, sizeof path, 0) || !*path)
+        return;
+    if (!old->path)
+        *old = (mtn_xdmf_index){.ctx = ctx, .path = mtn_format(ctx, "%s", path)};
+    mtn_xdmf_index_write(old);
+}
+
+void mtn_series_write_indexes(mtn_run *run, bool last) {
+    for (mtn_series *series = run->series; series; series = series->next) {
+        if (series->indexed && last) {
+            mtn_xdmf_index_write(&series->index);
+            write_old_index(series);
+        } else if (series->indexed) {
+            mtn_xdmf_index_refresh(&series->index);
+        }
+    }
+}
+
+mtn_xdmf_index *mtn_series_index_for(mtn_context *ctx, const char *path) {
+    MTN_SCRATCH char *stem = mtn_path_stem(ctx, path);
+    for (mtn_run *run = ctx->runs; run && stem; run = run->older)
+        for (mtn_series *series = run->series; series && run->has_begun; series = series->next)
+            if (series->indexed &&
+                (strcmp(stem, series->stem) == 0 ||
+                 (series->handed >= 0 && strcmp(path, path_at(series, series->handed)) == 0)))
+                return &series->index;
+    return NULL;
 }
 
 void mtn_series_end(mtn_run *run) {
     for (mtn_series *series = run->series; series; series = series->next)
         pass(series, INT64_MAX, run->step);
+    mtn_series_write_indexes(run, true);
 }
 
 bool mtn_series_has_this_step(const mtn_series *series) {

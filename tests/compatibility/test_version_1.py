@@ -42,7 +42,7 @@ def arrays(path):
     with h5py.File(path) as file:
         file.visititems(lambda name, item: found.update(
             {name: item[...]} if isinstance(item, h5py.Dataset) else {}))
-    return found
+    return {name: values for name, values in found.items() if not name.startswith("XDMF/")}
 
 
 def assert_close(path, other, tolerance):

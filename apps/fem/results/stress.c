@@ -110,6 +110,8 @@ static void add_elastic_fields(const fem_model *model, fem_results *results) {
     fields[FEM_VON_MISES] = mtn_field_create(nodes, "von_mises", MTN_DOUBLE, 1);
     fields[FEM_MATERIAL] = mtn_field_create(cells, "material", MTN_INT32, 1);
     fields[FEM_CELL_STRESS] = mtn_field_create(cells, "cell_stress", MTN_DOUBLE, FEM_STRESSES);
+    mtn_field_name_components(fields[FEM_STRESS], "xx,yy,zz,xy,yz,xz");
+    mtn_field_name_components(fields[FEM_CELL_STRESS], "xx,yy,zz,xy,yz,xz");
     fem_for_nodes(
         domain, derive_at_nodes, &(derivation){results->flux, model->study->physics->components},
         (fem_uses){{model->solution, fem_recovered_means(results->flux)},

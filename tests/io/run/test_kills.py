@@ -74,7 +74,7 @@ def test_a_killed_run_continues_on_another_layout_and_leaves_no_litter(seed):
     result = summary(*PROBLEMS[kind], *end, *SAVE, *RESTART, "--output", "result", ranks=ranks,
                      threads=threads)
     assert result["digest"] == unbroken(*PROBLEMS[kind], *end)
-    assert sorted(os.listdir()) == ["c.h5", "result"]
+    assert set(os.listdir()) - {"result.xdmf"} == {"c.h5", "result"}
 
 
 def test_a_second_job_may_not_write_a_checkpoint_that_is_in_use():

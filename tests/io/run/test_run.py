@@ -39,7 +39,7 @@ def test_the_heat_example_fits_45_lines_without_mpi_or_openmp():
 def test_snapshots_and_the_result_have_the_bits_of_numpy_at_their_steps():
     summary(HEAT, "--size", 20, "--steps", 100, "--every", 37, "--output", "a.b.vtkhdf", ranks=2)
     steps = {"a.b.vtkhdf": 100, **{f"a.b_{step:06}.vtkhdf": step for step in (0, 37, 74)}}
-    assert files() == sorted(steps)
+    assert files() == sorted([*steps, "a.b.xdmf"])
     for path, step in steps.items():
         np.testing.assert_array_equal(temperature(path), diffused(20, step).ravel())
 
@@ -63,7 +63,7 @@ def test_a_run_ends_on_its_time_and_derives_fields_before_every_write():
 
 def test_ending_early_gives_the_result_of_that_step_and_leaving_warns_of_the_hook():
     assert "mtn_run_end" in run(TIMED, "--event", "leave").stderr
-    assert files() == ["program_run.vtkhdf"]
+    assert files() == ["program_run.vtkhdf", "program_run.xdmf"]
     assert summary(TIMED, "--event", "end")["digest"] == summary(TIMED, "--time", 1.25)["digest"]
 
 
@@ -109,7 +109,7 @@ def test_a_run_whose_time_stands_still_ends():
     (["--overwrite"], "needs --checkpoint"),
     (["--checkpoint", "c.h5", "--resume", "--overwrite"], "give only one"),
     (["--every-time", -1], "--every-time -1"),
-    (["--every-time", 1], "use --every STEPS"),
+    (["--every-time", 1, "--r", 0], "use --every STEPS"),
     (["--every-time", 1, "--every", 1], "not both"),
     (["--checkpoint", "a", "--output", "a"], "--checkpoint and --output are both"),
     *((["--checkpoint", "c.h5", "--wall-time", time], "HH:MM:SS")

@@ -31,7 +31,7 @@ def assert_state(ending, steps):
 def test_each_container_has_its_files_and_the_digest_covers_all():
     digest = summary(PROGRAM, "--output", "out.h5", "--every", 4, ranks=2)["digest"]
     assert names() == {stem + ending for stem in STEMS
-                       for ending in (".h5", "_000000.vtkhdf", "_000004.vtkhdf")}
+                       for ending in (".h5", ".xdmf", "_000000.vtkhdf", "_000004.vtkhdf")}
     assert_state(".h5", 4)
     assert_state("_000000.vtkhdf", 0)
     total = 0
@@ -56,12 +56,14 @@ def test_an_earlier_series_of_each_container_is_moved_aside():
     for steps in 2, 0:
         summary(PROGRAM, "--output", "out", "--every", 2, "--steps", steps)
     for stem in STEMS:
-        assert names(stem + ".old-1") == {stem + "_000000.vtkhdf", stem + "_000002.vtkhdf"}
+        assert names(stem + ".old-1") == {
+            stem + ending for ending in ("_000000.vtkhdf", "_000002.vtkhdf", ".xdmf")}
 
 
 def test_only_points_go_to_tables():
     summary(PROGRAM, "--output", "out.csv")
-    assert names() == {"out.csv", "out.container2.csv", "out.container3.vtkhdf"}
+    assert names() == {"out.csv", "out.container2.csv", "out.container3.vtkhdf",
+                       "out.container3.xdmf"}
 
 
 @pytest.mark.parametrize("arguments, status, words", [

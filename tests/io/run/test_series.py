@@ -73,8 +73,9 @@ def test_only_a_formats_suffix_is_left_out_of_a_stem_and_only_the_series_is_move
     outputs = ["heat_r0.1", "heat_r0.2", "heat.H5"]
     for output in outputs:
         summary("example-heat", "--size", 8, "--steps", 0, "--every", 1, "--output", output)
-    series = [f"{stem}_000000.vtkhdf" for stem in ("heat_r0.1", "heat_r0.2", "heat")]
-    assert sorted(os.listdir()) == sorted(others + outputs + series)
+    stems = ["heat_r0.1", "heat_r0.2", "heat"]
+    series, indexes = ([stem + ending for stem in stems] for ending in ("_000000.vtkhdf", ".xdmf"))
+    assert sorted(os.listdir()) == sorted(others + outputs + series + indexes)
 
 
 def test_a_run_that_is_resumed_killed_or_moved_continues_its_own_and_sets_nothing_aside():
