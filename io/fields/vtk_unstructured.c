@@ -36,24 +36,15 @@ static const struct {
     const char *name;
     uint8_t code, nodes; /* among other shapes */
 } xdmf_cells[] = {
-    [MTN_POINT1] = {"Polyvertex", 1, 1},
-    [MTN_LINE2] = {"Polyline", 2, 2},
-    [MTN_LINE3] = {"Edge_3", 34, 3},
-    [MTN_TRI3] = {"Triangle", 4, 3},
-    [MTN_TRI6] = {"Triangle_6", 36, 6},
-    [MTN_QUAD4] = {"Quadrilateral", 5, 4},
-    [MTN_QUAD8] = {"Quadrilateral_8", 37, 8},
-    [MTN_QUAD9] = {"Quadrilateral_9", 35, 9},
-    [MTN_TET4] = {"Tetrahedron", 6, 4},
-    [MTN_TET10] = {"Tetrahedron_10", 38, 10},
-    [MTN_HEX8] = {"Hexahedron", 9, 8},
-    [MTN_HEX20] = {"Hexahedron_20", 48, 20},
-    [MTN_HEX27] = {"Hexahedron_27", 48, 20},
-    [MTN_PRISM6] = {"Wedge", 8, 6},
-    [MTN_PRISM15] = {"Wedge_15", 40, 15},
-    [MTN_PRISM18] = {"Wedge_18", 41, 18},
-    [MTN_PYRAMID5] = {"Pyramid", 7, 5},
-    [MTN_PYRAMID13] = {"Pyramid_13", 39, 13},
+    [MTN_POINT1] = {"Polyvertex", 1, 1},      [MTN_LINE2] = {"Polyline", 2, 2},
+    [MTN_LINE3] = {"Edge_3", 34, 3},          [MTN_TRI3] = {"Triangle", 4, 3},
+    [MTN_TRI6] = {"Triangle_6", 36, 6},       [MTN_QUAD4] = {"Quadrilateral", 5, 4},
+    [MTN_QUAD8] = {"Quadrilateral_8", 37, 8}, [MTN_QUAD9] = {"Quadrilateral_9", 35, 9},
+    [MTN_TET4] = {"Tetrahedron", 6, 4},       [MTN_TET10] = {"Tetrahedron_10", 38, 10},
+    [MTN_HEX8] = {"Hexahedron", 9, 8},        [MTN_HEX20] = {"Hexahedron_20", 48, 20},
+    [MTN_HEX27] = {"Hexahedron_27", 48, 20},  [MTN_PRISM6] = {"Wedge", 8, 6},
+    [MTN_PRISM15] = {"Wedge_15", 40, 15},     [MTN_PRISM18] = {"Wedge_18", 41, 18},
+    [MTN_PYRAMID5] = {"Pyramid", 7, 5},       [MTN_PYRAMID13] = {"Pyramid_13", 39, 13},
     [MTN_PYRAMID14] = {"Pyramid_13", 39, 13},
 };
 
@@ -110,7 +101,8 @@ static int64_t only_shape(const mtn_unstructured_form *form) {
 
 /* XDMF wants each cell's code before its nodes, and after that of a point or a line their count. */
 static void write_mixed_cells(mtn_xdmf_grid *xdmf, integers records, int64_t count, int64_t width) {
-    MTN_SCRATCH void *values = mtn_alloc(xdmf->ctx, count * (width + 1), mtn_type_size(records.type));
+    MTN_SCRATCH void *values =
+        mtn_alloc(xdmf->ctx, count * (width + 1), mtn_type_size(records.type));
     const integers mixed = {records.type, values};
     int64_t used = 0;
     for (int64_t cell = 0; values && mtn_ok(xdmf->ctx) && cell < count; cell++) {
@@ -163,7 +155,8 @@ static void write_cells(mtn_h5 *file, const mtn_geometry *geometry, mtn_xdmf_gri
     mtn_free(ctx, offsets.values);
 }
 
-static void write_unstructured(mtn_h5 *file, int count, mtn_field *const *fields, mtn_xdmf_grid *xdmf) {
+static void write_unstructured(mtn_h5 *file, int count, mtn_field *const *fields,
+                               mtn_xdmf_grid *xdmf) {
     const mtn_geometry geometry = mtn_layout_geometry(fields[0]->layout);
     const mtn_layout *nodes = geometry.positions->layout;
     mtn_context *ctx = nodes->ctx;

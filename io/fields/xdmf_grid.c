@@ -139,7 +139,8 @@ static void describe(const attribute_group *of, const char *name, int components
     for (int k = 0; apart && of->shape.size[0] > 0 && k < components; k++) {
         char number[16];
         snprintf(number, sizeof number, "%d", k);
-        mtn_xdmf_print(grid, " <Attribute Name=\"%s (%s)\" AttributeType=\"Scalar\" Center=\"%s\">\n",
+        mtn_xdmf_print(grid,
+                       " <Attribute Name=\"%s (%s)\" AttributeType=\"Scalar\" Center=\"%s\">\n",
                        title, names && rest ? strsep(&rest, ",") : number, of->centre);
         show(of, name, components, k);
     }

@@ -64,7 +64,8 @@ static char *read_description(mtn_context *ctx, const char *path, double *time) 
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
         return NULL;
     MTN_H5_QUIET;
-    MTN_H5_SCOPED const hid_t access = mtn_h5_access(), file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    MTN_H5_SCOPED const hid_t access = mtn_h5_access(),
+                              file = H5Fopen(path, H5F_ACC_RDONLY, access);
     MTN_H5_SCOPED const hid_t group = H5Gopen2(file, MTN_XDMF_GROUP, H5P_DEFAULT);
     MTN_H5_SCOPED const hid_t when = H5Aopen(group, "time", H5P_DEFAULT),
                               grid = H5Aopen(group, "grid", H5P_DEFAULT), type = H5Aget_type(grid);
@@ -139,8 +140,8 @@ static const char *obstacle(const mtn_xdmf_index *index) {
 static bool is_to_be_written(mtn_xdmf_index *index) {
     const char *cause = obstacle(index);
     if (cause && index->size > 0 && !index->warned) {
-        mtn_warn(index->ctx, "the index %s, for ParaView and VisIt, is not written: %s", index->path,
-                 cause);
+        mtn_warn(index->ctx, "the index %s, for ParaView and VisIt, is not written: %s",
+                 index->path, cause);
         index->warned = true;
     }
     if (!cause && index->size == 0)

@@ -64,7 +64,7 @@ void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
     mtn_write_fields(path, series, count, fields);
     for (mtn_run *run = ctx->runs; series && run; run = run->older)
         if (run->has_begun)
-        mtn_series_write_indexes(run, run->phase == MTN_RUN_OVER);
+            mtn_series_write_indexes(run, run->phase == MTN_RUN_OVER);
 }
 
 static uint64_t write_result(mtn_context *ctx, const char *path, int count,
@@ -98,8 +98,8 @@ void mtn_outputs_write_results(const mtn_run *run) {
     uint64_t digest = 0;
     for (int k = 0; k < run->output_count && mtn_ok(run->ctx); k++) {
         const mtn_run_output *output = &run->outputs[k];
-        digest +=
-            (2 * (uint64_t)k + 1) * write_result(run->ctx, output->path, output->count, output->fields);
+        digest += (2 * (uint64_t)k + 1) *
+                  write_result(run->ctx, output->path, output->count, output->fields);
     }
     if (run->output_count > 0)
         mtn_report_result(run->ctx, digest);

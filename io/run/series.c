@@ -21,10 +21,10 @@ struct mtn_series {
     const char *stem, *suffix, *writer;
     int64_t bytes_each;
     bool of_snapshots;
-    char *path;       /* the last that was named */
-    int64_t handed;   /* the last step whose path was handed out, or -1 */
-    int64_t restored; /* the newest step that the restart's checkpoint knew, or -1 */
-    bool indexed;     /* its files may be of fields */
+    char *path;                      /* the last that was named */
+    int64_t handed;                  /* the last step whose path was handed out, or -1 */
+    int64_t restored;                /* the newest step that the restart's checkpoint knew, or -1 */
+    bool indexed;                    /* its files may be of fields */
     mtn_xdmf_index index, old_index; /* the second is of the files that were moved aside */
     /* On rank 0: */
     mtn_bookmark newest; /* its hash is 0 if there is none */
@@ -222,7 +222,8 @@ static void move_aside(mtn_series *series, int64_t step) {
                  strerror(errno));
     if (old && series->indexed) {
         if (!series->noted)
-            series->old_index = mtn_xdmf_index_of(run->ctx, mtn_run_old_path(run, series->stem, series->stem));
+            series->old_index =
+                mtn_xdmf_index_of(run->ctx, mtn_run_old_path(run, series->stem, series->stem));
         mtn_xdmf_remove_alias(run->ctx, series->path);
         mtn_xdmf_index_add(&series->old_index, old);
     }

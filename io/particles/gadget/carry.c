@@ -53,7 +53,8 @@ static void model_header(const mtn_particle_file *file, mtn_h5_source *model) {
     mtn_h5_source *source = mtn_gadget_open_piece(file, 0);
     MTN_SCRATCH char *names = mtn_h5_members(source, "/", false);
     MTN_FOR_NAMES(name, names) {
-        if (!has_particles(files_of(file), mtn_gadget_type_of(name)) && mtn_find_word(name, "VTKHDF|XDMF|ComponentNames") < 0)
+        if (!has_particles(files_of(file), mtn_gadget_type_of(name)) &&
+            mtn_find_word(name, "VTKHDF|XDMF|ComponentNames") < 0)
             mtn_h5_copied(source, name, mtn_h5_copy_member(source->id, model->id, name));
     }
     if (names)

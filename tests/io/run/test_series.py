@@ -36,7 +36,8 @@ def current():
 
 
 def aside(number="*"):
-    return found(f"**/*.old-{number}/*")
+    moved = found(f"**/*.old-{number}/*")
+    return {name: held for name, held in moved.items() if name != "s.xdmf"}
 
 
 def everything():
