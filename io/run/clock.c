@@ -12,7 +12,7 @@ static const double STRETCH = 1e-6;
 
 static bool take_clock(mtn_run *run, const char *call, const char *name, double *value,
                        double end) {
-    if (!mtn_run_still_open(run, call))
+    if (!run || !mtn_run_still_open(run, call))
         return false;
     if (run->clock || isnan(end)) {
         mtn_fail(run->ctx, MTN_FAILED, "%s: give a run one time, with an end that is a number",
@@ -45,7 +45,7 @@ mtn_run *mtn_run_open_timed(mtn_context *ctx, double end) {
 }
 
 void mtn_run_equal_steps(mtn_run *run, double dt) {
-    if (!run || !take_clock(run, __func__, "time", &run->own_time, INFINITY))
+    if (!take_clock(run, __func__, "time", &run->own_time, INFINITY))
         return;
     if (!isfinite(dt))
         mtn_fail(run->ctx, MTN_BAD_INPUT, "a run cannot have steps of length %g", dt);

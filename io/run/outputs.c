@@ -58,7 +58,7 @@ void mtn_outputs_prepare(mtn_run *run) {
 void mtn_field_write(const char *path, int count, mtn_field *const *fields) {
     mtn_context *ctx = count > 0 ? mtn_field_context(fields[0]) : NULL;
     MTN_COLLECTIVE(ctx);
-    if (!mtn_ok(ctx) || !mtn_check_file_name(ctx, __func__, path))
+    if (!ctx || !mtn_ok(ctx) || !mtn_check_file_name(ctx, __func__, path))
         return;
     mtn_xdmf_index *series = mtn_series_index_for(ctx, path);
     mtn_write_fields(path, series, count, fields);

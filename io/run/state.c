@@ -94,7 +94,8 @@ static mtn_run_output *output_for(mtn_run *run, const mtn_field *field) {
 }
 
 void mtn_run_track(mtn_run *run, mtn_field *field) {
-    mtn_run_output *output = run && keep_field(run, __func__, field) ? output_for(run, field) : NULL;
+    mtn_run_output *output =
+        run && keep_field(run, __func__, field) ? output_for(run, field) : NULL;
     mtn_field **longer =
         output ? mtn_resize(run->ctx, output->fields, output->count + 1, sizeof(mtn_field *))
                : NULL;

@@ -124,7 +124,8 @@ def test_a_grids_values_are_at_their_places(seen, name):
         places -= 2 * (location >> np.arange(axes) & 1)
     heights = places @ 100.0**np.arange(axes)
     if components > 1 and axes < 3 and arrays is state["at_points"]:
-        arrays = {title: np.stack([arrays[f"{title} ({k})"] for k in range(components)], 1), **arrays}
+        parts = [arrays[f"{title} ({k})"] for k in range(components)]
+        arrays = {title: np.stack(parts, axis=1), **arrays}
     values = arrays[title].reshape(len(heights), -1)[:, :components]
     np.testing.assert_array_equal(values, np.stack([heights] * components, axis=1))
     if components > 3:
@@ -133,7 +134,8 @@ def test_a_grids_values_are_at_their_places(seen, name):
 
 @pytest.mark.parametrize("kind", ["float", "int32", "int64"])
 def test_every_type_of_number(seen, kind):
-    np.testing.assert_array_equal(seen[kind][0]["in_cells"]["u%"], grid_files.heights((3, 2)).ravel())
+    [state] = seen[kind]
+    np.testing.assert_array_equal(state["in_cells"]["u%"], grid_files.heights((3, 2)).ravel())
 
 
 @pytest.mark.parametrize("name", [*SHAPES, "mixed2", "mixed3"])
@@ -156,7 +158,8 @@ def test_cells_are_those_that_vtk_is_given(seen, folder, name):
 def test_stresses_have_their_names(seen, folder):
     [state] = seen["cook"]
     with h5py.File(folder / "cook.h5") as file:
-        for where, group, name in ("at_points", "Point", "stress"), ("in_cells", "Cell", "cell_stress"):
+        for where, group, name in [("at_points", "Point", "stress"),
+                                   ("in_cells", "Cell", "cell_stress")]:
             stored = file[f"VTKHDF/{group}Data/{name}"][:]
             np.testing.assert_array_equal(state[where][name], stored)
             for k, part in enumerate("xx yy zz xy yz xz".split()):
@@ -173,7 +176,8 @@ def test_particles_of_several_types_are_shown_together(seen, folder):
     with h5py.File(folder / "types.h5") as file:
         types = [file[name] for name in sorted(file) if name.startswith("PartType")]
         assert len(types) > 1
-        for found, name in (state["points"], "Coordinates"), (state["at_points"]["Masses"], "Masses"):
+        for found, name in [(state["points"], "Coordinates"),
+                            (state["at_points"]["Masses"], "Masses")]:
             np.testing.assert_array_equal(found, np.concatenate([group[name] for group in types]))
 
 
