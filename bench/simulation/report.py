@@ -60,6 +60,13 @@ TABLES = {
         Line(f"{what}: sample, µs", name, of("sample", "seconds", MICRO)),
         Line(f"{what}: imbalance", name, lambda summary: float(summary["imbalance"])),
         Line(f"{what}: memory, MB", name, of("sample", "peak_bytes", MEGA)))],
+    "transform": [
+        Line("FFT: forth and back, µs", "fft", of("trip", "seconds", MICRO)),
+        Line("FFT: arithmetic and copies in it, µs", "fft", of("trip", "computing", MICRO)),
+        Line("FFT: messages in it", "fft", of("trip", "halo_messages")),
+        Line("FFT: set-up, ms", "fft", of("set_up", "seconds", MILLI)),
+        Line("FFT: memory, MB", "fft", of("trip", "peak_bytes", MEGA)),
+    ],
     "farm": [Line(f"{what}: efficiency, %", name, farm_efficiency, FARM)
              for name, what in FARMS.items()]
     + [Line(f"{what}: messages to the master", name, of("farm", "received"))

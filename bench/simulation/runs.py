@@ -77,6 +77,7 @@ SERIES = {
     "multigrid": Series("multigrid", box(12), box(12)),
     "deposit": Series("deposit", box(16), box(16)),
     "deposit-beam": Series("deposit", beam, beam),
+    "fft": Series("fft", box(32), box(32), instant=1e-6),
     "farm-sums": farm(""),
     "farm-results": farm("--words 8"),
     "summa": summa("summa"),

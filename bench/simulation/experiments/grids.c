@@ -1,4 +1,4 @@
-/* Explicit and implicit steps of diffusion on a periodic box. */
+/* Explicit and implicit steps of diffusion, and Fourier transforms, on a periodic box. */
 #include "experiment.h"
 
 #include "runtime.h"
@@ -75,4 +75,22 @@ void simulate_jacobi(mtn_context *ctx) {
     mtn_solver *solver = mtn_loop_solver(system, &settings);
     mtn_grid_fill(grid, b, rough, NULL);
     solve_in_stretches(solver, b, x);
+}
+
+void simulate_fft(mtn_context *ctx) {
+    mtn_grid *grid = make_box(ctx);
+    mtn_field *u = mtn_grid_field(grid, "u");
+    mtn_grid_fill(grid, u, rough, NULL);
+    const double before = mtn_field_dot(u, u);
+    stretch_begin(ctx);
+    mtn_fft *fft = mtn_fft_create(u, NULL);
+    mtn_field *spectrum = mtn_fft_field(fft, "spectrum");
+    stretch_end(ctx, "set_up", 1);
+    stretch_begin(ctx);
+    mtn_fft_forward(fft, spectrum, u);
+    mtn_fft_backward(fft, u, spectrum);
+    stretch_end(ctx, "trip", 1);
+    if (!(fabs(mtn_field_dot(u, u) - before) < 1e-12 * before))
+        mtn_fail(ctx, MTN_FAILED, "the field does not come back");
+    report_digest(ctx, spectrum);
 }

@@ -1,6 +1,7 @@
 /* Charges the library's arithmetic by counting it, and counts its memory. */
 #include "simulation.h"
 
+#include "lines.h"
 #include "matrix/packed.h"
 #include "process.h"
 #include "slots.h"
@@ -13,6 +14,7 @@ struct sim_model sim_model = {
     .cell_seconds = 2e-9,      /* a seven-point stencil, at one cell */
     .value_seconds = 2e-9,     /* one of a solver's passes over its vectors, at one unknown */
     .entry_seconds = 1e-9,     /* a sparse product, at one entry */
+    .line_seconds = 0.2e-9,    /* a transform, at one double, for each doubling of the line */
     .flop_seconds = 1 / 50e9,  /* in dgemm */
     .byte_seconds = 1 / 10e9,  /* to pack, to unpack, or to receive inside a node */
     .message_seconds = 0.3e-6, /* to send, and again to receive */
@@ -33,6 +35,15 @@ void wrap_mtn_packed_multiply(mtn_packed *packed, mtn_exchange *halo, double *x,
         sim_charge((double)(packed->step_count * MTN_LANES) * packed->rows->height *
                    packed->rows->width * sim_model.entry_seconds);
     real_mtn_packed_multiply(packed, halo, x, y, dot, update);
+}
+
+WRAP(mtn_lines_transform);
+void wrap_mtn_lines_transform(const mtn_lines *lines, int end, mtn_brick_array to,
+                              mtn_brick_array from) {
+    const int64_t *size = to.brick.size, doubles = lines->per_slot * lines->widths[end];
+    sim_charge((double)(size[0] * size[1] * size[2] * doubles) *
+               log2((double)lines->totals[MTN_POINTS]) * sim_model.line_seconds);
+    real_mtn_lines_transform(lines, end, to, from);
 }
 
 WRAP(mtn_slots_pack);

@@ -46,6 +46,7 @@ double sim_now(void);
  * so that sizes fit which the host could not hold. */
 extern struct sim_model {
     double cell_seconds, value_seconds, entry_seconds, flop_seconds, byte_seconds, message_seconds;
+    double line_seconds;
     bool hollow;
 } sim_model;
 
