@@ -50,9 +50,10 @@ typedef struct {
     int width;
 } bundle;
 
-/* A row is all the lines that lie side by side. */
-static bundle bundle_at(const mtn_lines *lines, int end, const mtn_brick_array *array, int64_t row,
-                        int64_t line) {
+/* A row is all the lines that lie side by side, and has `per_row` batches. */
+static bundle bundle_at(const mtn_lines *lines, int end, const mtn_brick_array *array,
+                        int64_t batch, int64_t per_row) {
+    const int64_t row = batch / per_row, line = batch % per_row * lines->batch;
     const mtn_brick *brick = &array->brick;
     const int64_t doubles = lines->per_slot * lines->widths[end];
     const int64_t slot = lines->axis == 0 ? row % brick->size[1] * brick->stride[1] +
@@ -123,30 +124,26 @@ static void clear_ends(const mtn_lines *lines, int end, bundle to) {
 
 /* Each line's result takes the place of the line before it. */
 static void transform_batches(const mtn_lines *lines, int end, const mtn_brick_array *to,
-                              const mtn_brick_array *from, int64_t first, int64_t last,
+                              const mtn_brick_array *from, int64_t first, int64_t past,
                               int64_t per_row) {
     double *room = lines->room + mtn_thread_index() * (lines->batch + 1) * lines->pitch;
-    bundle in = {0}, out = {0};
-    for (int64_t next = first; next <= last; next++) {
-        bundle next_in = {0}, next_out = {0};
-        if (next < last) {
-            next_in = bundle_at(lines, !end, from, next / per_row, next % per_row * lines->batch);
-            next_out = bundle_at(lines, end, to, next / per_row, next % per_row * lines->batch);
+    bundle in = bundle_at(lines, !end, from, first, per_row);
+    bundle out = bundle_at(lines, end, to, first, per_row);
+    for (int64_t batch = first; batch < past; batch++) {
+        const bundle next_in = bundle_at(lines, !end, from, mtn_min(batch + 1, past - 1), per_row);
+        const bundle next_out = bundle_at(lines, end, to, mtn_min(batch + 1, past - 1), per_row);
+        gather(in, room + lines->pitch, lines->pitch);
+        for (int64_t k = 0; k < in.lines; k++) {
+            double *result = room + k * lines->pitch;
+            prefetch(next_in, k, in.lines);
+            if (next_out.first != next_in.first)
+                prefetch(next_out, k, in.lines);
+            mtn_line_plan_run(lines->plans[end], result + lines->pitch, result);
+            if (end == MTN_POINTS && lines->scale != 1)
+                scale(result, out.count * out.width, lines->scale);
         }
-        if (next > first) {
-            gather(in, room + lines->pitch, lines->pitch);
-            for (int64_t k = 0; k < in.lines; k++) {
-                double *result = room + k * lines->pitch;
-                prefetch(next_in, k, in.lines);
-                if (next_out.first != next_in.first)
-                    prefetch(next_out, k, in.lines);
-                mtn_line_plan_run(lines->plans[end], result + lines->pitch, result);
-                if (end == MTN_POINTS && lines->scale != 1)
-                    scale(result, out.count * out.width, lines->scale);
-            }
-            scatter(out, room, lines->pitch);
-            clear_ends(lines, end, out);
-        }
+        scatter(out, room, lines->pitch);
+        clear_ends(lines, end, out);
         in = next_in;
         out = next_out;
     }

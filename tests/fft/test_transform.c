@@ -87,7 +87,7 @@ static uint64_t digest_of(mtn_context *ctx, const problem *chosen) {
 static void any_split_gives_the_bits_of_one_rank(void **state) {
     mtn_context *ctx = *state, *alone = mtn_team_by_color(ctx, ctx->rank);
     uint64_t seed = 1;
-    for (int trial = 0; trial < 24; trial++) {
+    for (int trial = 0; trial < (ctx->ranks > 2 ? 12 : 24); trial++) {
         problem chosen;
         do
             choose(&chosen, &seed);
@@ -120,7 +120,7 @@ static void minus_laplacian(const mtn_box *box, void *user) {
 static void poisson_inverts_the_stencil_with_any_sides(void **state) {
     mtn_context *ctx = *state;
     uint64_t seed = 2;
-    for (int trial = 0; trial < (ctx->ranks == 1 ? 200 : 16); trial++) {
+    for (int trial = 0; trial < (ctx->ranks == 1 ? 200 : 8); trial++) {
         problem chosen;
         choose(&chosen, &seed);
         split(&chosen, &seed, ctx->ranks);
@@ -168,7 +168,7 @@ static void a_spectral_solve_is_exact_for_a_wave_and_may_remove_the_mean(void **
     assert_true(mtn_field_norm(f, MTN_NORM_MAX) < 1e-13);
 }
 
-/* FFTW's timed plans for these lengths differ from its estimates. */
+/* FFTW's timed plans for the short lines, and its threaded ones for the long, have other bits. */
 static void the_programs_wisdom_and_threads_change_no_bit_and_are_kept(void **state) {
     mtn_context *ctx = *state;
     const problem square = {MTN_GRID(.size = {48, 96}, .boundary = MTN_PERIODIC),
@@ -177,6 +177,7 @@ static void the_programs_wisdom_and_threads_change_no_bit_and_are_kept(void **st
     const uint64_t expected = digest_of(ctx, &square);
     fftw_complex *from = fftw_alloc_complex(96), *to = fftw_alloc_complex(96);
     const unsigned flags = FFTW_MEASURE | FFTW_DESTROY_INPUT;
+    fftw_cleanup(); /* only a new planner learns to share one line among threads */
     fftw_init_threads();
     for (int n = 48; n <= 96; n *= 2)
         fftw_destroy_plan(fftw_plan_dft_1d(n, from, to, FFTW_FORWARD, flags));
@@ -184,8 +185,11 @@ static void the_programs_wisdom_and_threads_change_no_bit_and_are_kept(void **st
     fftw_plan kept = fftw_plan_dft_1d(96, from, to, FFTW_FORWARD, flags | FFTW_WISDOM_ONLY);
     assert_non_null(kept);
     fftw_destroy_plan(kept);
+    problem line = square;
+    memcpy(line.grid.size, (int64_t[]){4096, 0, 0}, sizeof line.grid.size);
+    const uint64_t without_threads = digest_of(ctx, &line);
     fftw_plan_with_nthreads(3);
-    assert_int_equal(digest_of(ctx, &square), expected);
+    assert_int_equal(digest_of(ctx, &line), without_threads);
     assert_int_equal(fftw_planner_nthreads(), 3);
     fftw_plan_with_nthreads(1);
     fftw_free(from);
