@@ -43,6 +43,14 @@ TABLES = {
         Line("Jacobi CG: memory, MB", "jacobi", of("iteration", "peak_bytes", MEGA)),
         Line("one reproducible sum: µs", "stencil", of("reduction", "seconds", MICRO), STEP),
     ],
+    "grid multigrid": [
+        Line("pressure: set-up, ms", "pressure", of("set_up", "seconds", MILLI), SET_UP),
+        Line("pressure: iterations", "pressure", of("iteration", "repeats")),
+        Line("pressure: iteration, µs", "pressure", of("iteration", "seconds", MICRO), STEP),
+        Line("pressure: arithmetic in it, µs", "pressure", of("iteration", "computing", MICRO)),
+        Line("pressure: halo messages in it", "pressure", of("iteration", "halo_messages")),
+        Line("pressure: memory, MB", "pressure", of("iteration", "peak_bytes", MEGA)),
+    ],
     "matrix": [
         Line("plan: time, ms", "multigrid", of("plan", "seconds", MILLI), SET_UP),
         Line("plan: messages", "multigrid", of("plan", "messages")),
@@ -102,7 +110,9 @@ def tables(names: list[str], ranks: list[int]) -> str:
 
 def check_weak_scaling(names: list[str], ranks: list[int]) -> None:
     """From 64 ranks, where each first has six neighbours, a rank's costs must stay level."""
-    limits = [("stencil", "step", "seconds", 1 / 0.9)] + [
+    limits = [("stencil", "step", "seconds", 1 / 0.9),
+              ("pressure", "iteration", "seconds", 1 / 0.6),
+              ("pressure", "iteration", "repeats", 1.2)] + [
         (name, stretch, count, 1.5) for count in ("peak_bytes", "halo_messages")
         for name, stretch in (("stencil", "step"), ("jacobi", "iteration"))]
     for name, stretch, count, limit in limits:

@@ -74,6 +74,7 @@ def summa(algorithm: str) -> Series:
 SERIES = {
     "stencil": Series("stencil", stencil, stencil),
     "jacobi": Series("jacobi", box(24), box(24)),
+    "pressure": Series("pressure", box(32), box(32)),
     "multigrid": Series("multigrid", box(12), box(12)),
     "deposit": Series("deposit", box(16), box(16)),
     "deposit-beam": Series("deposit", beam, beam),

@@ -94,3 +94,28 @@ void simulate_fft(mtn_context *ctx) {
         mtn_fail(ctx, MTN_FAILED, "the field does not come back");
     report_digest(ctx, spectrum);
 }
+
+/* Sets -L u, which is singular on a periodic box. */
+MTN_KERNEL static void minus_laplacian(const mtn_box *box, void *user) {
+    diffuse(box, user);
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] -= box->in[0][c];
+}
+
+static double balanced(const double x[3], void *mean) {
+    return rough(x, NULL) - *(const double *)mean;
+}
+
+void simulate_pressure(mtn_context *ctx) {
+    double r = -1;
+    mtn_grid *grid = make_box(ctx);
+    mtn_field *x = mtn_grid_field(grid, "x"), *b = mtn_grid_field(grid, "b");
+    mtn_loop *system = mtn_grid_loop(grid, minus_laplacian, &r);
+    mtn_loop_reads(system, x);
+    mtn_loop_writes(system, b);
+    const mtn_solver_desc settings = MTN_SOLVER(.tolerance = 1e-8, .constant_null_space = true);
+    mtn_grid_fill(grid, b, rough, NULL);
+    double mean = mtn_field_sum(b) / (double)mtn_layout_total(mtn_field_layout(b));
+    mtn_grid_fill(grid, b, balanced, &mean);
+    solve_in_stretches(mtn_loop_solver(system, &settings), b, x);
+}

@@ -3,6 +3,7 @@
 
 #include "lines.h"
 #include "matrix/packed.h"
+#include "multigrid/level.h"
 #include "process.h"
 #include "slots.h"
 #include "vector_loop.h"
@@ -44,6 +45,28 @@ void wrap_mtn_lines_transform(const mtn_lines *lines, int end, mtn_brick_array t
     sim_charge((double)(size[0] * size[1] * size[2] * doubles) *
                log2((double)lines->totals[MTN_POINTS]) * sim_model.line_seconds);
     real_mtn_lines_transform(lines, end, to, from);
+}
+
+/* A leg visits half of the points five times, in single precision, at half a cell's cost. The
+ * ghosts that it computes are on average two deep. */
+static void charge_leg(const mtn_grid_level *level) {
+    const mtn_level_block *block = &level->block;
+    double points = block->slots > 0;
+    for (int axis = 0; axis < level->grid->dimension; axis++)
+        points *= (double)(block->owned.high[axis] - block->owned.low[axis] + MTN_HALF_SWEEPS);
+    sim_charge(points * (MTN_HALF_SWEEPS + 1) / 4 * sim_model.cell_seconds);
+}
+
+WRAP(mtn_level_descend);
+void wrap_mtn_level_descend(const mtn_grid_level *level) {
+    charge_leg(level);
+    real_mtn_level_descend(level);
+}
+
+WRAP(mtn_level_ascend);
+void wrap_mtn_level_ascend(const mtn_grid_level *level) {
+    charge_leg(level);
+    real_mtn_level_ascend(level);
 }
 
 WRAP(mtn_slots_pack);

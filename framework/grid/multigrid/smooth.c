@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum { RED, BLACK };
-enum { STAGES = MTN_HALF_SWEEPS + 1, AT_ONCE = 512, POINTS_A_STEP = 2048, POINTS_A_THREAD = 8192 };
+enum { STAGES = MTN_HALF_SWEEPS + 1, AT_ONCE = 512, FLOATS_A_LINE = 16, INTO_SECOND_CACHE = 2 };
+enum { POINTS_A_STEP = 2048, POINTS_A_BAND = 3072, POINTS_A_THREAD = 8192 };
 
 typedef struct {
     const mtn_grid_level *level;
@@ -135,6 +136,20 @@ MTN_INLINED void correct_row(const mtn_grid_level *level, int64_t low, int64_t h
     }
 }
 
+/* Half rows are too short for the processor to see what comes next. So each stage fetches a row of
+ * one or two arrays, a plane ahead of the first stage. */
+MTN_INLINED void fetch_ahead(const mtn_grid_level *level, int stage, int64_t y, int64_t z) {
+    const mtn_level_block *block = &level->block;
+    const float *const arrays[] = {level->load,         level->inverse,      level->couplings[0],
+                                   level->couplings[1], level->couplings[2], level->solution};
+    if (z + stage + 1 >= block->box.high[2])
+        return;
+    const int64_t row = mtn_level_row(block, y, z + stage + 1);
+    for (int array = stage; array < 6; array += STAGES)
+        for (int64_t at = row; at < row + block->stride[1]; at += FLOATS_A_LINE)
+            __builtin_prefetch(arrays[array] + at, 0, INTO_SECOND_CACHE);
+}
+
 /* Rows count through the block's box. The way up mirrors the way down, as CG needs. */
 MTN_KERNEL static void run_stage(const leg *job, int stage, int64_t first, int64_t end) {
     const mtn_grid_level *level = job->level;
@@ -148,6 +163,7 @@ MTN_KERNEL static void run_stage(const leg *job, int stage, int64_t first, int64
         }
         if (y < points.low[1] || y >= points.high[1] || z < points.low[2] || z >= points.high[2])
             continue;
+        fetch_ahead(level, stage, y, z);
         if (stage == 0 && !job->down)
             correct_row(level, low, high, y, z);
         else if (stage == 0)
@@ -182,6 +198,23 @@ static void run_steps(const leg *job, int thread, int threads) {
     }
 }
 
+/* The planes between the first stage and the last would not fit the second cache, so one thread
+ * takes them in bands of rows, which lean back by a row for each stage. */
+static void run_bands(const leg *job) {
+    const mtn_level_block *block = &job->level->block;
+    const int64_t height = block->box.high[1] - block->box.low[1];
+    const int64_t planes = block->slots / block->stride[2];
+    const int64_t band = mtn_max(POINTS_A_BAND / block->stride[1], 2 * (int64_t)STAGES);
+    for (int64_t y = 0; y < height + STAGES - 1; y += band)
+        for (int64_t front = 0; front < planes + STAGES - 1; front++)
+            for (int stage = 0; stage < STAGES && stage <= front; stage++) {
+                const int64_t row = (front - stage) * height, first = mtn_max(y - stage, 0);
+                const int64_t end = mtn_min(y + band - stage, height);
+                if (first < end && mtn_extent_points(job->points[stage]) > 0)
+                    run_stage(job, stage, row + first, row + end);
+            }
+}
+
 /* The last stage covers `last`. */
 static void run_leg(const mtn_grid_level *level, bool down, mtn_extent last) {
     const mtn_context *ctx = level->grid->ctx;
@@ -198,7 +231,10 @@ static void run_leg(const mtn_grid_level *level, bool down, mtn_extent last) {
         }
     if (ctx->threads == 1 || level->block.slots < 4 * (int64_t)POINTS_A_THREAD ||
         level->grid->dimension == 1) {
-        run_steps(&job, 0, 1);
+        if (level->grid->dimension == 3)
+            run_bands(&job);
+        else
+            run_steps(&job, 0, 1);
         return;
     }
 #pragma omp parallel num_threads(ctx->threads)

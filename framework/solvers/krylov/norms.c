@@ -19,12 +19,16 @@ MTN_KERNEL static void magnitudes(const measurement *job, int64_t first, int64_t
                                   double terms[2][MTN_SPAN]) {
     const mtn_solver *solver = job->solver;
     const double *vector = job->vector + first, *weights = solver->weights + first;
-    const bool *isolated = solver->isolated + first;
+    const bool *isolated = mtn_solver_isolated(solver);
     const double unweight = 1 / solver->weight_scale;
+    const double plain = job->scales[0], balanced = job->scales[1];
+    for (int64_t i = 0; i < count; i++)
+        terms[0][i] = fabs(vector[i]);
+    for (int64_t i = 0; isolated && i < count; i++)
+        terms[0][i] = isolated[first + i] ? 0 : terms[0][i];
     for (int64_t i = 0; i < count; i++) {
-        const double size = isolated[i] ? 0 : fabs(vector[i]);
-        terms[0][i] = size * job->scales[0];
-        terms[1][i] = size * fabs(weights[i] * unweight) * job->scales[1];
+        terms[1][i] = terms[0][i] * fabs(weights[i] * unweight) * balanced;
+        terms[0][i] *= plain;
     }
 }
 

@@ -44,15 +44,20 @@ static void zero_free(int64_t first, int64_t count, mtn_tally *tallies, const vo
 }
 
 /* Its tally is not zero if an isolated unknown is not finite, which no norm would show. */
-static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
+MTN_KERNEL static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies,
+                                      const void *user) {
     const problem *job = user;
-    const double *image = job->solver->image->data;
-    double *residual = job->solver->residual->data, faults = 0;
-    for (int64_t i = first; i < first + count; i++) {
-        residual[i] = job->solver->isolated[i] ? 0 : job->b[i] - image[i];
-        faults += !isfinite(job->x[i]);
-    }
-    mtn_tally_add(tallies, 1, &faults);
+    const double *image = job->solver->image->data, *b = job->b, *x = job->x;
+    const bool *isolated = mtn_solver_isolated(job->solver);
+    double *residual = job->solver->residual->data;
+    int64_t faults = 0;
+    for (int64_t i = first; i < first + count; i++)
+        residual[i] = b[i] - image[i];
+    for (int64_t i = first; isolated && i < first + count; i++)
+        residual[i] = isolated[i] ? 0 : residual[i];
+    for (int64_t i = first; i < first + count; i++)
+        faults += !isfinite(x[i]);
+    mtn_tally_add(tallies, 1, &(double){(double)faults});
 }
 
 static mtn_norms true_residual(const problem *job, mtn_field *x, bool centred) {
