@@ -236,6 +236,17 @@ static void a_used_solver_has_the_bits_of_a_new_one(void **state) {
     assert_int_equal(made.solver->entries, -1);
 }
 
+/* With insulated sides, all of the domain takes the electrode's potential. */
+static void masked_values_alone_drive_a_solution(void **state) {
+    problem job = {"electrode", {14, 13}, .sides = MTN_EVEN, .medium = ELECTRODE};
+    const posed made = pose(*state, &job, -1);
+    mtn_field_fill(made.x, 3);
+    mtn_loop_iterate(made.loop, 1);
+    mtn_field_fill(made.x, 0);
+    assert_true(mtn_solver_solve(made.solver, made.b, made.x));
+    assert_true(mtn_field_min(made.x) > 3 - 1e-6 && mtn_field_max(made.x) < 3 + 1e-6);
+}
+
 static void load_on_an_empty_row_is_refused(void **state) {
     problem job = {"masked", {12, 12}, .medium = EMPTY_ROWS};
     const posed made = pose(*state, &job, -1);
@@ -267,6 +278,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(iterations_are_few_and_bits_are_those_of_one_rank),
         PARALLEL_TEST(threads_change_no_bit),
         PARALLEL_TEST(a_used_solver_has_the_bits_of_a_new_one),
+        PARALLEL_TEST(masked_values_alone_drive_a_solution),
         PARALLEL_TEST(load_on_an_empty_row_is_refused),
         PARALLEL_TEST(matrix_of_a_loop_has_its_products),
     };
