@@ -42,7 +42,8 @@ static void time_solve(mtn_context *ctx, mtn_grid *grid, mtn_field *u, mtn_field
         mtn_fail(ctx, MTN_FAILED, "no solution: %s", mtn_solver_outcome(solver));
     if (!mtn_agree(ctx))
         return;
-    const double seconds = bench_since(start), cells = (double)mtn_layout_total(mtn_field_layout(u));
+    const double seconds = bench_since(start),
+                 cells = (double)mtn_layout_total(mtn_field_layout(u));
     bench_print(k ? "variable" : "constant", seconds, mtn_field_dot(f, u) / cells);
     mtn_report_int(ctx, k ? "variable_iterations" : "constant_iterations",
                    mtn_solver_iterations(solver));

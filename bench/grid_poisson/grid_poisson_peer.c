@@ -46,8 +46,8 @@ static HYPRE_StructMatrix make_matrix(slab *mine, int varies) {
     double *rows = calloc(mine->cells, ENTRIES * sizeof *rows);
     for (size_t cell = 0; cell < mine->cells; cell++)
         fill_row(mine, cell, varies, rows + cell * ENTRIES);
-    HYPRE_StructMatrixSetBoxValues(matrix, mine->low, mine->high, ENTRIES, (HYPRE_Int[]){0, 1, 2, 3},
-                                   rows);
+    HYPRE_StructMatrixSetBoxValues(matrix, mine->low, mine->high, ENTRIES,
+                                   (HYPRE_Int[]){0, 1, 2, 3}, rows);
     HYPRE_StructMatrixAssemble(matrix);
     HYPRE_StructStencilDestroy(stencil);
     free(rows);
@@ -116,7 +116,8 @@ int main(int argc, char **argv) {
     int rank, ranks;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    const int n = (int)strtol(argv[1], NULL, 10), first = n * rank / ranks, end = n * (rank + 1) / ranks;
+    const int n = (int)strtol(argv[1], NULL, 10), first = n * rank / ranks,
+              end = n * (rank + 1) / ranks;
     slab mine = {n, {0, 0, first}, {n - 1, n - 1, end - 1}, .cells = (size_t)n * n * (end - first)};
     HYPRE_StructGridCreate(MPI_COMM_WORLD, 3, &mine.grid);
     HYPRE_StructGridSetExtents(mine.grid, mine.low, mine.high);

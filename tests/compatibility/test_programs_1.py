@@ -18,7 +18,7 @@ ANSWERS = [
      {"energy_start": -4.3593431800979969, "energy_end": -4.358947872613439}),
     ("membrane", [SQUARE, "--refine", 3], {"volume": 0.033423031077665429}),
     ("own_mpi", ["--size", 12, "--steps", 9], {"energy": 26.715394988692697}),
-    ("poisson", ["--size", 16], {"iterations": 8}),
+    ("poisson", ["--size", 16], {"iterations": 7}),
     ("shallow_water", ["--size", "16x12", "--time", 1], {"time": 1, "mass_change": 0}),
     ("sweep", ["--points", 12, "--paths", 200], {"rms_error": 0.017743044106442427}),
     ("bratu", [SQUARE, "--refine", 3], {"u_max": 0.7511969450535757, "newton": 5, "nodes": 81}),

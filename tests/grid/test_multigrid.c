@@ -34,7 +34,8 @@ static bool in_obstacle(const mtn_box *box, const int64_t at[3]) {
 }
 
 static double conductivity(const problem *job, const mtn_box *box, const int64_t at[3], int axis) {
-    const double x = (double)at[0] / (double)box->cells[0], y = (double)at[1] / (double)box->cells[1];
+    const double x = (double)at[0] / (double)box->cells[0],
+                 y = (double)at[1] / (double)box->cells[1];
     switch (job->medium) {
     case SMOOTH:
         return pow(10, 1 + sin(5 * x) * cos(4 * y));
@@ -94,7 +95,8 @@ static double known(const double x[3], void *user) {
     double value = 1;
     for (int axis = 0; axis < 3 && job->size[axis]; axis++) {
         const double phase = M_PI * x[axis] / (double)job->size[axis];
-        value *= job->sides == MTN_EVEN ? cos(phase) : sin(job->sides == MTN_PERIODIC ? 2 * phase : phase);
+        value *= job->sides == MTN_EVEN ? cos(phase)
+                                        : sin(job->sides == MTN_PERIODIC ? 2 * phase : phase);
     }
     return value + 1e-7 * rough(x, NULL);
 }
@@ -121,8 +123,9 @@ static posed pose(mtn_context *ctx, problem *job, int cut_axis) {
     mtn_loop_reads(made.loop, made.x);
     mtn_loop_writes(made.loop, made.b);
     made.solver = mtn_loop_solver(
-        made.loop, &(mtn_solver_desc)MTN_SOLVER(.tolerance = 1e-8, .unsymmetric = job->stencil == DRIFT,
-                                                .constant_null_space = job->singular));
+        made.loop,
+        &(mtn_solver_desc)MTN_SOLVER(.tolerance = 1e-8, .unsymmetric = job->stencil == DRIFT,
+                                     .constant_null_space = job->singular));
     return made;
 }
 
@@ -181,7 +184,13 @@ static problem PROBLEMS[] = {
     {"electrode", {41, 40}, 16, .medium = ELECTRODE},
     {"room to spare", {32, 32}, 12, .halo = 2, .diagonals = true},
     {"layers", {64, 64}, 90, .medium = LAYERS, .method = ALGEBRAIC},
-    {"box", {41, 37}, 25, MTN_PERIODIC, .stencil = BOX, .diagonals = true, .singular = true,
+    {"box",
+     {41, 37},
+     25,
+     MTN_PERIODIC,
+     .stencil = BOX,
+     .diagonals = true,
+     .singular = true,
      .method = ALGEBRAIC},
     {"wide", {40, 33}, 25, .stencil = WIDE, .halo = 2, .method = ALGEBRAIC},
     {"drift", {40, 33}, 30, .stencil = DRIFT, .method = ALGEBRAIC},

@@ -45,7 +45,8 @@ void mtn_level_share_couplings(const mtn_grid_level *level, int axis) {
         mtn_level_move(level->halo, couplings);
         if (owns_layer(level, axis, level->real[axis], &layer))
             MTN_FOR_POINTS(layer, at) {
-                const int64_t next[] = {at[0] + (axis == 0), at[1] + (axis == 1), at[2] + (axis == 2)};
+                const int64_t next[] = {at[0] + (axis == 0), at[1] + (axis == 1),
+                                        at[2] + (axis == 2)};
                 couplings[mtn_level_slot(block, at)] = couplings[mtn_level_slot(block, next)];
             }
     }
@@ -59,14 +60,16 @@ MTN_KERNEL static void invert_rows(int64_t first, int64_t end, int thread, void 
     for (int64_t half = 2 * first, at[3]; half < 2 * end; half++) {
         row_start(block->owned, half / 2, at);
         at[0] += half % 2;
-        const int64_t slot = mtn_level_slot(block, at), count = (block->owned.high[0] - at[0] + 1) / 2;
+        const int64_t slot = mtn_level_slot(block, at),
+                      count = (block->owned.high[0] - at[0] + 1) / 2;
         const int64_t next[] = {mtn_level_column(block, at[0] + 1) - mtn_level_column(block, at[0]),
                                 block->stride[1], block->stride[2]};
         float *restrict inverse = level->inverse + slot;
         for (int axis = 0; axis < level->grid->dimension; axis++) {
             const float *couplings = level->couplings[axis] + slot, *leaks = level->solution + slot;
             for (int64_t m = 0; m < count; m++)
-                inverse[m] = (axis ? inverse[m] : leaks[m]) + couplings[m] + couplings[m + next[axis]];
+                inverse[m] =
+                    (axis ? inverse[m] : leaks[m]) + couplings[m] + couplings[m + next[axis]];
         }
         for (int64_t m = 0; m < count; m++) {
             const int alive = inverse[m] > 0;

@@ -27,8 +27,8 @@ static void hash_span(int64_t first, int64_t count, mtn_tally *tallies, const vo
 
 static uint64_t hash_owned(const mtn_field *field, uint64_t seed) {
     _Atomic uint64_t sum = 0;
-    mtn_sweep(&(mtn_sweeper){field->layout, 1, true}, hash_span, &(hashing){field, &sum}, MTN_SUM, 0,
-              NULL);
+    mtn_sweep(&(mtn_sweeper){field->layout, 1, true}, hash_span, &(hashing){field, &sum}, MTN_SUM,
+              0, NULL);
     return mtn_hash(&(uint64_t){sum}, sizeof(uint64_t), seed);
 }
 
@@ -36,7 +36,8 @@ static bool changed(mtn_solver *solver) {
     const mtn_operator *system = solver->system;
     const bool first = !solver->findings;
     struct mtn_findings made = {
-        .levels = {{system->layout, 1, mtn_grid_multigrid_apply, .ctx = solver->ctx}, .solver = solver}};
+        .levels = {{system->layout, 1, mtn_grid_multigrid_apply, .ctx = solver->ctx},
+                   .solver = solver}};
     if (first && !(solver->findings = mtn_duplicate(solver->ctx, &made, 1, sizeof made)))
         return false;
     mtn_apply_to_noise(solver, NULL);

@@ -31,7 +31,8 @@ MTN_KERNEL static void set_noise(int64_t first, int64_t count, mtn_tally *tallie
     const fitting *job = user;
     const mtn_operator *system = job->solver->system;
     const int64_t width = system->components;
-    const uint64_t start = (uint64_t)(mtn_layout_id(system->layout, first / width) * width + first % width);
+    const uint64_t start =
+        (uint64_t)(mtn_layout_id(system->layout, first / width) * width + first % width);
     const double size = system->magnification;
     double *restrict x = (double *)job->solver->direction->data + first;
     for (int64_t i = 0; i < count; i++) {
@@ -160,7 +161,8 @@ MTN_KERNEL static void complete_rows(int64_t first, int64_t count, mtn_tally *ta
     for (int64_t i = 0; i < count; i++)
         sums[i] = flows[i] = 0;
     for (int axis = 0; axis < level->grid->dimension; axis++) {
-        const int64_t next[] = {point[0] + (axis == 0), point[1] + (axis == 1), point[2] + (axis == 2)};
+        const int64_t next[] = {point[0] + (axis == 0), point[1] + (axis == 1),
+                                point[2] + (axis == 2)};
         const int64_t stride = brick->stride[axis];
         get_couplings(level, axis, point, count, low);
         get_couplings(level, axis, next, count, high);
@@ -177,8 +179,8 @@ MTN_KERNEL static void complete_rows(int64_t first, int64_t count, mtn_tally *ta
     for (int64_t i = 0; i < count; i++) {
         const double coupled = 1 - isolated[i], leak = diagonal[i] * scale * coupled;
         const double whole = leak + sums[i], error = fabs(y[i] * scale - leak * x[i] - flows[i]);
-        const int64_t fits = (error <= allowed * whole) & (whole >= LEAST_DIAGONAL) &
-                             (leak >= -SMALL_GAIN * whole);
+        const int64_t fits =
+            (error <= allowed * whole) & (whole >= LEAST_DIAGONAL) & (leak >= -SMALL_GAIN * whole);
         misfits += 1 - ((fits & (coupled != 0)) | ((coupled == 0) & (sums[i] == 0)));
         low[i] = (float)(leak * (int)(leak > NO_LEAK * whole));
         diagonal[i] += sums[i] * unscale;
@@ -220,9 +222,9 @@ bool mtn_grid_multigrid_fit(mtn_grid_multigrid *self, mtn_solver *solver) {
     if (!level)
         return false;
     job.scale = self->scale = mtn_unit_scale(extremes[LARGEST_GAIN]);
-    mtn_probe_stencil(&(mtn_stencil_probe){system, solver->direction, solver->image, job.left_out,
-                                           .reach = 1},
-                      take_couplings, &job);
+    mtn_probe_stencil(
+        &(mtn_stencil_probe){system, solver->direction, solver->image, job.left_out, .reach = 1},
+        take_couplings, &job);
     for (int axis = 0; axis < level->grid->dimension; axis++)
         mtn_level_share_couplings(level, axis);
     apply_to(&job, set_noise);

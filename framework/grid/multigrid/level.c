@@ -21,8 +21,8 @@ static mtn_level_block block_at(const mtn_grid_level *level, const int group[3],
         const int64_t low = block.owned.low[axis] = cut_before(level, axis, place[axis]);
         const int64_t high = block.owned.high[axis] =
             cut_before(level, axis, place[axis] + group[axis]);
-        const int64_t beyond = mtn_has_axis(level->wrapped, axis) ? MTN_LEVEL_HALO
-                                                                  : axis < level->grid->dimension;
+        const int64_t beyond =
+            mtn_has_axis(level->wrapped, axis) ? MTN_LEVEL_HALO : axis < level->grid->dimension;
         block.box.low[axis] = mtn_max(low - MTN_LEVEL_HALO, -beyond);
         block.box.high[axis] = mtn_min(high + MTN_LEVEL_HALO, level->size[axis] + beyond);
     }
@@ -71,7 +71,8 @@ static void turn_to(const mtn_grid_level *level, source *from, const int any_of_
     if (from->group != level->group)
         from->block.origin = block_at(level, level->group, place).slots;
     from->rank =
-        processes->ranks[place[0] + processes->size[0] * (place[1] + processes->size[1] * place[2])];
+        processes
+            ->ranks[place[0] + processes->size[0] * (place[1] + processes->size[1] * place[2])];
 }
 
 /* Turns to the block that has a point, and returns its slot there. */

@@ -28,17 +28,17 @@ typedef struct mtn_grid_level mtn_grid_level;
 struct mtn_grid_level {
     const mtn_grid_layout *layout;
     const mtn_grid *grid;
-    int shift[3];              /* how often each axis has been halved */
-    int64_t real[3], size[3];  /* in points, without and with the extra one */
-    unsigned wrapped;          /* the periodic axes that have more than one point */
-    int group[3];              /* places of the process grid whose points the first of them holds */
-    mtn_level_block block;     /* without slots on the other ranks */
+    int shift[3];             /* how often each axis has been halved */
+    int64_t real[3], size[3]; /* in points, without and with the extra one */
+    unsigned wrapped;         /* the periodic axes that have more than one point */
+    int group[3];             /* places of the process grid whose points the first of them holds */
+    mtn_level_block block;    /* without slots on the other ranks */
     float *couplings[3], *inverse, *load;
     float *solution; /* which has the leaks while the levels are made */
     mtn_plan *halo;  /* NULL if no rank has ghosts */
 
-    /* The block that the rank's finer points give. It is `block`, and the plans are NULL, unless the
-     * level is on fewer ranks; it then comes after `block` in each array. */
+    /* The block that the rank's finer points give. It is `block`, and the plans are NULL, unless
+     * the level is on fewer ranks; it then comes after `block` in each array. */
     mtn_level_block near;
     mtn_plan *gather, *scatter; /* from `near`, and back with its ghosts */
 
@@ -46,7 +46,8 @@ struct mtn_grid_level {
 };
 
 static inline int64_t mtn_level_row(const mtn_level_block *block, int64_t y, int64_t z) {
-    return block->origin + (y - block->box.low[1]) * block->stride[1] + (z - block->box.low[2]) * block->stride[2];
+    return block->origin + (y - block->box.low[1]) * block->stride[1] +
+           (z - block->box.low[2]) * block->stride[2];
 }
 
 static inline int64_t mtn_level_column(const mtn_level_block *block, int64_t x) {

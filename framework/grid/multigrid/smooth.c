@@ -1,8 +1,8 @@
 /* Runs a leg of the cycle on one level, in one pass over its memory.
  *
- * A leg is two red-black sweeps of Gauss-Seidel and a transfer. Its stages follow each other through
- * the rows, each just far enough behind the one before. Earlier stages reach further into the halo,
- * where they compute the same bits as the owners do. */
+ * A leg is two red-black sweeps of Gauss-Seidel and a transfer. Its stages follow each other
+ * through the rows, each just far enough behind the one before. Earlier stages reach further into
+ * the halo, where they compute the same bits as the owners do. */
 #include "level.h"
 
 #include <float.h>

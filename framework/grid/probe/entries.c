@@ -85,7 +85,8 @@ static void store(const mtn_probed_points *found, void *user) {
     for (int64_t k = 0; k < found->count; k++)
         for (int i = 0; i < width && found->along_x[k] != MTN_OUT_OF_REACH; i++) {
             const double value = found->values[k * width + i] * unit;
-            double *block = value != 0 ? block_at(job, row + found->along_x[k], found->slot + k) : NULL;
+            double *block =
+                value != 0 ? block_at(job, row + found->along_x[k], found->slot + k) : NULL;
             if (!block)
                 continue;
             block[i * width + found->component] = value;
@@ -170,7 +171,7 @@ mtn_matrix *mtn_probe_matrix(mtn_operator *op, mtn_field *x, mtn_field *y, const
     list_blocks(&job, used, offsets, columns, values);
     for (const int64_t *band = used; *band >= 0; band += 2)
         mtn_free(ctx, job.bands[*band]);
-    return mtn_matrix_create(op->layout, &(mtn_matrix_desc)MTN_MATRIX(
-                                             .components = op->components, .offsets = offsets,
-                                             .columns = columns, .values = values));
+    return mtn_matrix_create(
+        op->layout, &(mtn_matrix_desc)MTN_MATRIX(.components = op->components, .offsets = offsets,
+                                                 .columns = columns, .values = values));
 }

@@ -112,7 +112,11 @@ void mtn_probe_stencil(const mtn_stencil_probe *probe, mtn_probe_reader *read, v
     MTN_SCRATCH int8_t *offsets = mtn_alloc(probe->op->ctx, size[0] + size[1] + size[2], 1);
     if (!offsets)
         return;
-    probing job = {probe, read, user, &layout->layout.brick, layout->periodic,
+    probing job = {probe,
+                   read,
+                   user,
+                   &layout->layout.brick,
+                   layout->periodic,
                    .offsets = {offsets, offsets + size[0], offsets + size[0] + size[1]}};
     const mtn_extent colours = {
         .high = {colours_along(&job, 0), colours_along(&job, 1), colours_along(&job, 2)}};

@@ -77,7 +77,7 @@ static mtn_operator *algebraic_levels(mtn_solver *solver) {
 void mtn_solver_choose(mtn_solver *solver) {
     if (solver->owns_preconditioner)
         solver->preconditioner = !solver->multigrid_fits || !mtn_ok(solver->ctx) ? NULL
-                                 : solver->geometric ? solver->geometric
+                                 : solver->geometric                             ? solver->geometric
                                                      : algebraic_levels(solver);
 }
 

@@ -19,9 +19,9 @@ static void tally_diagonal(int64_t first, int64_t count, mtn_tally *tallies, con
         const double diagonal = solver->diagonal[first + i];
         bool *isolated = &solver->isolated[first + i];
         if (*isolated) {
-            *isolated = isfinite(diagonal) && (diagonal == 0 ? !solver->system->matrix
-                                                             : diagonal > 0 ||
-                                                                   solver->settings.unsymmetric);
+            *isolated = isfinite(diagonal) &&
+                        (diagonal == 0 ? !solver->system->matrix
+                                       : diagonal > 0 || solver->settings.unsymmetric);
             any_isolated = 1;
         }
         negated[i] = *isolated ? -INFINITY : -diagonal;
