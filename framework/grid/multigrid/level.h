@@ -71,6 +71,7 @@ MTN_INLINED void mtn_level_get(const mtn_level_block *block, const float *array,
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): it loses track of the count */
 MTN_INLINED void mtn_level_put(const mtn_level_block *block, float *array, const int64_t point[3],
                                int64_t count, const float *restrict values) {
     array += mtn_level_row(block, point[1], point[2]);
@@ -83,6 +84,7 @@ MTN_INLINED void mtn_level_put(const mtn_level_block *block, float *array, const
     if (count % 2)
         first[count / 2] = values[count - 1];
 }
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
 
 static inline bool mtn_level_halves(const mtn_grid_level *level, int axis) {
     return level->coarser->shift[axis] > level->shift[axis];

@@ -86,6 +86,8 @@ static void keep_isolated(int64_t first, int64_t count, mtn_tally *tallies, cons
 static void copy_sides(const mtn_solver *solver, mtn_field *x, bool with_values) {
     mtn_field *const vectors[] = {solver->residual, solver->direction, solver->image,
                                   solver->spare};
+    if (!x->layout->type->copy_sides)
+        return;
     for (size_t k = 0; k < sizeof vectors / sizeof(mtn_field *) && vectors[k]; k++)
         x->layout->type->copy_sides(vectors[k], x, with_values);
 }
@@ -157,8 +159,7 @@ static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     const problem job = {solver, b->data, posed ? solver->residual->data : b->data, x->data, posed};
     if (posed)
         pose(&job, x);
-    if (x->layout->type->copy_sides)
-        copy_sides(solver, x, false);
+    copy_sides(solver, x, false);
     if (!mtn_solver_prepare(solver))
         return MTN_SOLVE_UNFINISHED;
     double unmet = 0;
