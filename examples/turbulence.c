@@ -57,9 +57,7 @@ int main(int argc, char **argv) {
     mtn_field *v = mtn_grid_field(grid, "v"), *w = mtn_fft_field(fft, "w");
     mtn_field *p = mtn_fft_field(fft, "p"), *q = mtn_fft_field(fft, "q");
     int stage = 0; /* which takes no time, and only sets the first velocity */
-    mtn_loop *products = mtn_grid_loop(grid, multiply, NULL);
-    mtn_loop_updates_pointwise(products, u);
-    mtn_loop_updates_pointwise(products, v);
+    mtn_loop *products = MTN_GRID_LOOP(grid, multiply, NULL, MTN_UPDATES_POINTWISE(u, v));
     mtn_loop *advection = mtn_fft_loop(fft, advance, &stage);
     mtn_loop_updates_pointwise(advection, w);
     mtn_loop_updates_pointwise(advection, p);

@@ -21,13 +21,6 @@ static void gradient(const mtn_box *box, void *user) {
         box->out[0][c] = (box->in[0][c + 1] - box->in[0][c - 1]) / (2 * box->spacing[0]);
 }
 
-static mtn_loop *stencil(mtn_grid *grid, mtn_box_kernel *kernel, mtn_field *in, mtn_field *out) {
-    mtn_loop *loop = mtn_grid_loop(grid, kernel, NULL);
-    mtn_loop_reads(loop, in);
-    mtn_loop_writes(loop, out);
-    return loop;
-}
-
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
     const int64_t steps = mtn_option_steps(ctx, 550);
@@ -36,10 +29,10 @@ int main(int argc, char **argv) {
     mtn_grid *grid = mtn_grid_create(ctx, &line);
     mtn_field *rho = mtn_grid_field(grid, "rho"), *phi = mtn_grid_field(grid, "phi");
     mtn_field *pull = mtn_grid_field(grid, "pull"); /* on an electron, which is -E */
+    mtn_loop *gauss = MTN_GRID_LOOP(grid, minus_laplacian, NULL, MTN_READS(phi), MTN_WRITES(rho));
+    mtn_loop *find_pull = MTN_GRID_LOOP(grid, gradient, NULL, MTN_READS(phi), MTN_WRITES(pull));
     mtn_solver *poisson =
-        mtn_loop_solver(stencil(grid, minus_laplacian, phi, rho),
-                        &(mtn_solver_desc)MTN_SOLVER(.constant_null_space = true));
-    mtn_loop *find_pull = stencil(grid, gradient, phi, pull);
+        mtn_loop_solver(gauss, &(mtn_solver_desc)MTN_SOLVER(.constant_null_space = true));
 
     mtn_particles *electrons = mtn_grid_particles(grid, 2 * (int64_t)PER_BEAM);
     mtn_layout *layout = mtn_particles_layout(electrons);
@@ -57,9 +50,7 @@ int main(int argc, char **argv) {
     double log_start = 0, growth_rate = 0;
     mtn_run *run = mtn_run_open(ctx, steps);
     mtn_run_equal_steps(run, DT);
-    mtn_run_track(run, position);
-    mtn_run_track(run, velocity);
-    mtn_run_track(run, phi);
+    mtn_run_track_fields(run, 3, (mtn_field *[]){position, velocity, phi});
     mtn_run_keep_real(run, "log_start", &log_start);
     mtn_run_keep_real(run, "growth_rate", &growth_rate);
     while (mtn_run_step(run)) {

@@ -136,5 +136,5 @@ endforeach()
 set_tests_properties(
   apps.example_layouts
   apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_snapshots apps.nbody_tree
-  fft.layouts install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
+  install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
   pic.layouts tools.verify PROPERTIES LABELS slow)

@@ -126,6 +126,7 @@ void mtn_fft_poisson(mtn_fft *fft, const mtn_field *f, mtn_field *u, const mtn_p
         !mtn_grid_details_of(fft->grid, u, __func__))
         return;
     MTN_PHASE(fft->ctx, "solve");
+    mtn_step_mark(fft->ctx, 2U * wanted.spectral + wanted.remove_mean);
     const bool valued = check_sides(fft, u, wanted.spectral);
     if (valued)
         mtn_field_copy(u, f);

@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     /* For a container that keeps the halos itself. Collective. */
     mtn_plan *(*plan_of)(mtn_layout *layout);
-    void (*update_ghosts)(mtn_field *field);
+    void (*update_ghosts)(mtn_field *field, bool needed);
 
     /* With those: the id whose value a slot that is not owned would hold, or -1. */
     int64_t (*ghost_id)(const mtn_layout *layout, int64_t slot);
@@ -80,5 +80,9 @@ typedef struct {
 
 /* The type of a layout that no container owns. */
 extern const mtn_container_type mtn_no_container;
+
+/* mtn_field_update_ghosts, which refuses a field whose ghosts have no meaning only if they are
+ * `needed`. Collective. */
+void mtn_field_set_ghosts(mtn_field *field, bool needed);
 
 #endif

@@ -163,8 +163,12 @@ void mtn_field_update_ghosts(mtn_field *field) {
         return;
     MTN_COLLECTIVE(field->layout->ctx);
     mtn_call_about(outermost_call, field->name ? field->name : "");
+    mtn_field_set_ghosts(field, true);
+}
+
+void mtn_field_set_ghosts(mtn_field *field, bool needed) {
     if (field->layout->type->update_ghosts) {
-        field->layout->type->update_ghosts(field);
+        field->layout->type->update_ghosts(field, needed);
         return;
     }
     mtn_exchange *exchange = mtn_field_ghost_exchange(field);

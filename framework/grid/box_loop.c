@@ -53,13 +53,7 @@ static void study(mtn_loop *base) {
             use->with_halo = loop->diagonals = true;
         if (!use->with_halo)
             continue;
-        if (mtn_patch_count_sides(mtn_patch_of(use->field), MTN_SLIP) > 0)
-            mtn_fail(
-                grid->ctx, MTN_FAILED,
-                "MTN_SLIP cannot tell which of the %d components of field \"%s\" cross a wall; "
-                "give the field `.boundary = MTN_EVEN`, and MTN_ODD for those in "
-                "`component_sides`",
-                use->field->entry.components, use->field->name);
+        mtn_grid_check_slip(use->field);
         use->lasting_ghosts = !loop->closed && sides_are_fixed(use->field);
         loop->halo = grid->halo;
         loop->wrapped |= mtn_grid_wrapped_axes(grid, layout_of(use)->periodic);

@@ -26,7 +26,7 @@ typedef struct {
 struct mtn_grid {
     mtn_context *ctx;
     int dimension;
-    mtn_box blank; /* with what all of this rank's boxes have in common */
+    mtn_box blank;   /* with what all of this rank's boxes have in common */
     double upper[3]; /* as given, since cells * spacing is rounded */
     int64_t halo;
     bool diagonals;
@@ -99,7 +99,10 @@ static inline void mtn_boundary_pin(const mtn_field *field, void *array, mtn_ext
 
 /* container.c, and the members of its table that are in fields.c. */
 extern const mtn_container_type mtn_grid_type;
-void mtn_grid_update_ghosts(mtn_field *field);
+void mtn_grid_update_ghosts(mtn_field *field, bool needed);
 void mtn_grid_hold_sides(mtn_field *field);
+
+/* Refuses a field for which MTN_SLIP has no meaning. It precedes any use of the field's sides. */
+void mtn_grid_check_slip(const mtn_field *field);
 
 #endif

@@ -36,7 +36,7 @@ unsigned mtn_sides_choose(mtn_context *ctx, int dimension, mtn_boundary_kind all
 static mtn_boundary_kind slip_kind(int dimension, const mtn_grid_field_desc *field, int component,
                                    int axis) {
     const unsigned staggered = field->location & ((1U << dimension) - 1);
-    if (staggered && !(staggered & (staggered - 1)))
+    if (field->location != MTN_CORNERS && staggered && !(staggered & (staggered - 1)))
         return mtn_has_axis(staggered, axis) ? MTN_ODD : MTN_EVEN;
     if (field->components == 1)
         return MTN_EVEN;

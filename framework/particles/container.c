@@ -34,8 +34,13 @@ static void set_ids(mtn_layout *layout, int64_t count, const int64_t *ids, int64
     mtn_particles_set_ids(layout->container, count, ids, next_id);
 }
 
+static void update_ghosts(mtn_field *field, bool needed) {
+    (void)needed;
+    mtn_ghosts_update(field);
+}
+
 const mtn_container_type mtn_particles_type = {
-    .update_ghosts = mtn_ghosts_update,
+    .update_ghosts = update_ghosts,
     .move = move,
     .geometry = geometry,
     .place = place_of_particle,

@@ -44,6 +44,7 @@ bool mtn_couple(mtn_coupling *made, mtn_particles *particles, mtn_cloud cloud, m
         made->shift[axis] = staggered ? 0 : linear ? 0.5 : -0.5;
     }
     mtn_step_mark(particles->ctx, cloud);
+    mtn_step_mark(particles->ctx, on_particles ? (uint64_t)first : 0);
     return mtn_pic_ready(pic);
 }
 

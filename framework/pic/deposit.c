@@ -242,6 +242,7 @@ void mtn_particles_deposit(mtn_particles *particles, mtn_cloud cloud, mtn_field 
     mtn_field_note(onto, MTN_READ);
     mtn_field_note(amounts, MTN_READ);
     mtn_field_mark(onto, outermost_call);
+    mtn_step_mark(ctx, mtn_hash(&factor, sizeof factor, 0));
     deposition job = {.factor = factor};
     if (!particles || !mtn_couple(&job.coupling, particles, cloud, onto, amounts, first, __func__))
         return;

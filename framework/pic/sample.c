@@ -174,12 +174,7 @@ void mtn_particles_sample(mtn_particles *particles, mtn_cloud cloud, mtn_field *
     job.stride = values->entry.components;
     mtn_field_note(values,
                    job.stride == job.coupling.components ? MTN_OVERWRITTEN : MTN_PERHAPS_READ);
-    if (mtn_patch_count_sides(mtn_patch_of(from), MTN_SLIP) > 0)
-        mtn_fail(
-            ctx, MTN_FAILED,
-            "a sample cannot tell which components of field \"%s\" cross an MTN_SLIP wall; "
-            "give the field `.boundary = MTN_EVEN`, and MTN_ODD for those in `component_sides`",
-            from->name);
+    mtn_grid_check_slip(from);
     if (mtn_patch_count_sides(mtn_patch_of(from), MTN_CALLBACK) > 0)
         mtn_field_update_ghosts(from);
     if (!fetch_windows(&job))

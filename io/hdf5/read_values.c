@@ -253,5 +253,5 @@ void mtn_h5_read_field(mtn_h5_source *source, const char *dataset, mtn_field *fi
     if (!mtn_agree(ctx))
         return;
     mtn_layout_from_id_order(layout, field->entry_size, ordered, field->data);
-    mtn_field_update_ghosts(field);
+    mtn_field_set_ghosts(field, false);
 }

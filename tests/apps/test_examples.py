@@ -5,7 +5,7 @@ import h5py
 import numpy as np
 import pytest
 
-from example_runs import EXAMPLES, assert_same_on
+from example_runs import EXAMPLES, NAMES, assert_same_on
 from launch import ROOT, refusal, summary
 
 HEAT = (ROOT / "examples" / "heat.c").read_text()
@@ -105,7 +105,7 @@ def test_an_mpi_code_with_its_own_arrays_gets_the_bits_of_a_serial_loop(side, ra
     assert report["energy"] == pytest.approx((u * u).sum(), rel=1e-14)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", NAMES)
 def test_digest_is_the_same_on_three_ranks(name):
     assert_same_on(EXAMPLES[name], [3])
 

@@ -214,6 +214,7 @@ static void mistakes_are_refused_by_name(void **state) {
         CALLBACK,
         HALF_FIXED,
         SLIP,
+        VAGUE_SLIP,
         SWAPPED,
         FACES,
         FOREIGN,
@@ -232,6 +233,7 @@ static void mistakes_are_refused_by_name(void **state) {
                                                 "MTN_CALLBACK",
                                                 "only one of its x sides",
                                                 "differs between components",
+                                                "which of the 2 components",
                                                 "is on the grid, where",
                                                 "location or periodic axes",
                                                 "not a spectrum of this transform",
@@ -247,14 +249,16 @@ static void mistakes_are_refused_by_name(void **state) {
         const mtn_boundary first[MISTAKES] = {[CALLBACK] = {MTN_CALLBACK, .kernel = no_ghosts},
                                               [HALF_FIXED] = {.kind = MTN_FIXED},
                                               [SLIP] = {.kind = MTN_SLIP},
+                                              [VAGUE_SLIP] = {.kind = MTN_SLIP},
                                               [VALUE] = {MTN_ODD, .value = 1}};
         const mtn_boundary sides[6] = {first[mistake]};
         mtn_grid *grid = mtn_grid_create(
             ctx, &(mtn_grid_desc)MTN_GRID(.size = {8, 8, 8}, .boundary = MTN_EVEN, .sides = sides));
         mtn_field *u = mtn_grid_field_create(
-            grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = "u",
-                                                       .type = mistake == FLOATS ? MTN_FLOAT : 0,
-                                                       .components = mistake == SLIP ? 3 : 1));
+            grid,
+            &(mtn_grid_field_desc)
+                MTN_GRID_FIELD(.name = "u", .type = mistake == FLOATS ? MTN_FLOAT : 0,
+                               .components = mistake == SLIP ? 3 : 1 + (mistake == VAGUE_SLIP)));
         mtn_field *v = mtn_grid_field_create(
             grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(
                           .name = "v", .components = mistake == WIDE ? 2 : 1,

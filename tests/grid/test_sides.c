@@ -1,6 +1,7 @@
 /* Slip walls, sides that differ by component in a solve, and fills of each component. */
 #include "parallel.h"
 
+#include "container.h"
 #include <math.h>
 #include <muntin.h>
 
@@ -136,10 +137,34 @@ static void sides_that_cannot_be_met_are_refused(void **state) {
     }
 }
 
+static void a_scalar_on_the_corners_of_a_line_is_not_held_by_slip_walls(void **state) {
+    mtn_grid *grid =
+        mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {8}, .boundary = MTN_SLIP));
+    for (int corners = 0; corners < 2; corners++) {
+        mtn_field *u = mtn_grid_field_at(grid, "u", corners ? MTN_CORNERS : MTN_X_FACES, NULL);
+        mtn_field_fill(u, 1);
+        mtn_field_update_ghosts(u);
+        assert_true(mtn_field_sum(u) == (corners ? 9 : 7));
+    }
+}
+
+static void ghosts_that_slip_walls_cannot_set_are_refused(void **state) {
+    mtn_grid *grid =
+        mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {4, 4}, .boundary = MTN_SLIP));
+    mtn_field *q = mtn_grid_field_create(
+        grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = "q", .components = 3));
+    mtn_field_set_ghosts(q, false); /* as after a restart, which must not be refused */
+    assert_ok(*state);
+    mtn_field_update_ghosts(q);
+    assert_refused(state, "which of the 3 components of field \"q\" cross a wall");
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(slip_walls_continue_the_modes_of_a_box),
         PARALLEL_TEST(each_component_is_solved_between_its_own_sides),
+        PARALLEL_TEST(a_scalar_on_the_corners_of_a_line_is_not_held_by_slip_walls),
+        PARALLEL_TEST(ghosts_that_slip_walls_cannot_set_are_refused),
         PARALLEL_TEST(sides_that_cannot_be_met_are_refused),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);

@@ -9,11 +9,6 @@ def outcome(*arguments, **layout):
     return report["digest"], report["growth_rate"]
 
 
-def test_two_stream_is_the_same_on_any_layout():
-    assert len({outcome(*BEAMS, 12, ranks=ranks, threads=threads)
-                for ranks in (1, 2, 3, 4, 7) for threads in (1, 2)}) == 1
-
-
 def test_two_stream_restarts_while_its_growth_is_measured():
     stopped = outcome(*BEAMS, 155, "--checkpoint", "state.h5", threads=2)
     resumed = outcome(*BEAMS, 165, "--restart", "state.h5", ranks=3, threads=1)

@@ -381,7 +381,7 @@ static void misuse_is_refused(void **state) {
                                         "from component 1, but that has 1 in all",
                                         "must be of MTN_DOUBLE",
                                         "give the field MTN_EVEN",
-                                        "cross an MTN_SLIP wall",
+                                        "field \"vague\" cross a wall",
                                         "needs a field of the particles"};
     for (int k = 0; k < 9; k++) {
         mtn_grid *grid = mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {4, 2}));

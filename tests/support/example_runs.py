@@ -3,7 +3,9 @@ import itertools
 import math
 from typing import NamedTuple
 
-from launch import summary
+import pytest
+
+from launch import needs_fftw, summary
 
 
 class Example(NamedTuple):
@@ -22,7 +24,12 @@ EXAMPLES = {
     "water": Example("example-shallow-water --size 160x112", ("time", "mass_change"), steps=21),
     "water, tiny": Example("example-shallow-water --size 5x3 --time 99", ("time",), steps=21),
     "cavity": Example("example-cavity --size 13", ("time", "u_min", "iterations"), steps=4),
+    "two-stream": Example("example-two-stream", ("growth_rate",), axes=0, steps=12),
+    "turbulence": Example("example-turbulence --size 150x131", ("energy", "enstrophy"), steps=3),
+    "turbulence, tiny": Example("example-turbulence --size 6x5", ("energy",), steps=3),
 }
+NAMES = [pytest.param(name, marks=[needs_fftw] if "turbulence" in name else [])
+         for name in EXAMPLES]
 
 
 def outcome(example, *options, steps=None, **layout):
