@@ -53,6 +53,7 @@ static void *allocate(mtn_job *job, size_t size, mtn_block *team) {
     char *base = large ? map_pages(padded) : calloc(1, padded);
     if (!base) {
         mtn_budget_return(job, size);
+        mtn_errors_unmuffle(&job->world); /* a kernel on trial is not to blame */
         mtn_fail(&job->world, MTN_FAILED,
                  "out of memory: cannot allocate %.3g MB more%s%s; use a smaller problem or more "
                  "nodes",
