@@ -37,6 +37,7 @@
 #include <muntin/pic.h>
 #include <muntin/random.h>
 #include <muntin/raster.h>
+#include <muntin/reference.h>
 #include <muntin/report.h>
 #include <muntin/roster.h>
 #include <muntin/run.h>

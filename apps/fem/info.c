@@ -7,8 +7,15 @@
 
 static void list_measures(const mtn_element_batch *batch, void *domain) {
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element cell = fem_element_of(domain, batch, e);
-        batch->terms[0][e] = fem_measure(&cell);
+        const mtn_element cell = mtn_batch_element(batch, e);
+        const bool solid = cell.reference->dimension == 3 || mtn_element_is_straight(&cell);
+        const mtn_rule rule = solid ? cell.reference->rules[MTN_STANDARD_RULE]
+                                    : mtn_mesh_rule(((fem_domain *)domain)->mesh, batch->shape,
+                                                    cell.reference->dimension == 1 ? 63 : 30);
+        batch->terms[0][e] = 0;
+        for (int q = 0; q < rule.count; q++)
+            batch->terms[0][e] +=
+                rule.samples[q].weight * mtn_element_frame(&cell, &rule.samples[q]).measure;
     }
 }
 

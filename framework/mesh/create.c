@@ -80,6 +80,9 @@ void mtn_mesh_destroy(mtn_mesh *mesh) {
     mtn_mesh_free_faces(mesh);
     for (int g = 0; g < mesh->group_count; g++)
         mtn_free(ctx, (char *)mesh->groups[g].name);
+    for (int shape = 0; shape < MTN_SHAPE_COUNT; shape++)
+        for (int degree = 0; degree <= MTN_MOST_DEGREE; degree++)
+            mtn_free(ctx, mesh->rules[shape][degree].samples);
     mtn_free(ctx, mesh->groups);
     mtn_free(ctx, mesh->node_facts);
     mtn_free(ctx, mesh);

@@ -4,7 +4,8 @@
 
 #include "layout.h"
 #include "rebalance_policy.h"
-#include <muntin/mesh.h>
+#include "shapes.h"
+#include <muntin/reference.h>
 
 /* For each block of owned nodes, the elements of one dimension that touch its rows. One thread
  * assembles a block. */
@@ -36,6 +37,12 @@ typedef struct {
 
 typedef struct mtn_face_table mtn_face_table;
 
+/* A quadrature rule, which any thread may make on first use. The count is set last. */
+typedef struct {
+    _Atomic int count;
+    mtn_sample *samples;
+} mtn_kept_rule;
+
 /* Owned nodes, and owned cells, have slots in the order of a space-filling curve, so that
  * neighbours in space are near in memory. */
 struct mtn_mesh {
@@ -52,6 +59,7 @@ struct mtn_mesh {
     int layers;         /* of ghost cells; 0 until the mesh has faces */
     mtn_face_table *faces;
     mtn_balance balance; /* started by the first mtn_mesh_rebalance */
+    mtn_kept_rule rules[MTN_SHAPE_COUNT][MTN_MOST_DEGREE + 1];
 };
 
 extern const mtn_container_type mtn_mesh_type;

@@ -1,39 +1,19 @@
 /* Reading a mesh, and looping over its elements and nodes. */
 #include "domain.h"
 
-#include "elements/quadrature.h"
-
-#include <string.h>
-
 fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, int order) {
     fem_domain domain = {.ctx = ctx, .path = path, .mesh = mtn_mesh_read(ctx, path)};
     domain.mesh = mtn_mesh_refine(domain.mesh, refine);
     if (order == 2)
         domain.mesh = mtn_mesh_raise_order(domain.mesh);
     domain.dimension = mtn_mesh_dimension(domain.mesh);
-    domain.references = fem_references_create(ctx);
     double linear = 1;
     for (int64_t cell = fem_slots(&domain, domain.dimension); mtn_ok(ctx) && linear && cell-- > 0;)
-        linear =
-            domain.references[mtn_mesh_element(domain.mesh, domain.dimension, cell, NULL)].order <
-            2;
+        linear = mtn_shape_reference(mtn_mesh_element(domain.mesh, domain.dimension, cell, NULL))
+                     ->order < 2;
     fem_least(ctx, 1, &linear);
     domain.quadratic = linear == 0;
     return domain;
-}
-
-fem_element fem_element_at(const fem_domain *domain, int dimension, int64_t slot, fem_room *room) {
-    const double *coordinates = mtn_field_view(mtn_mesh_coordinates(domain->mesh));
-    const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, room->nodes);
-    const fem_reference *reference = &domain->references[shape];
-    if (!mtn_ok(domain->ctx)) {
-        *room = (fem_room){0};
-        return (fem_element){&domain->references[MTN_POINT1], slot, room->nodes, room->coordinates,
-                             .thread = 0};
-    }
-    for (int64_t n = 0; n < reference->nodes; n++)
-        memcpy(&room->coordinates[3 * n], &coordinates[3 * room->nodes[n]], 3 * sizeof(double));
-    return (fem_element){reference, slot, room->nodes, room->coordinates, .thread = 0};
 }
 
 int fem_first_group(const fem_domain *domain, int64_t cell) {

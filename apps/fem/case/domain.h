@@ -1,8 +1,8 @@
-/* A mesh with its reference elements; loops over it. */
+/* A mesh, and loops over it. */
 #ifndef FEM_CASE_DOMAIN_H
 #define FEM_CASE_DOMAIN_H
 
-#include "elements/element_map.h"
+#include "vectors.h"
 
 typedef struct {
     mtn_context *ctx;
@@ -10,7 +10,6 @@ typedef struct {
     mtn_mesh *mesh;
     int dimension;
     bool quadratic; /* whether any cell is */
-    const fem_reference *references;
 } fem_domain;
 
 /* An `order` of 2 raises first-order cells. The context owns what this makes. Collective. */
@@ -19,23 +18,6 @@ fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, i
 /* How many elements of a dimension this rank holds, with its ghosts. */
 static inline int64_t fem_slots(const fem_domain *domain, int dimension) {
     return mtn_layout_slots(mtn_mesh_elements(domain->mesh, dimension));
-}
-
-/* Where an element's nodes and coordinates are kept. */
-typedef struct {
-    int64_t nodes[FEM_MOST_NODES];
-    double coordinates[3 * FEM_MOST_NODES];
-} fem_room;
-
-/* After an error, the element is a point at the origin. */
-fem_element fem_element_at(const fem_domain *domain, int dimension, int64_t slot, fem_room *room);
-
-static inline fem_element fem_element_of(const fem_domain *domain, const mtn_element_batch *batch,
-                                         int64_t which) {
-    const fem_reference *reference = &domain->references[batch->shape];
-    const int64_t first = which * reference->nodes;
-    return (fem_element){reference, batch->elements[which], &batch->nodes[first],
-                         &batch->coordinates[3 * first], .thread = batch->thread};
 }
 
 /* Assembly takes elements in no order in memory, so a kernel asks early for their nodes' values. */

@@ -222,17 +222,17 @@ double fem_value_at(const fem_expression *expression, int thread, const double p
 }
 
 /* The value at a part of the way from a point to the cell's centre. */
-static double value_inward(const fem_expression *formula, const fem_element *cell,
+static double value_inward(const fem_expression *formula, const mtn_element *cell,
                            const double point[3], double part) {
     double position[3];
-    fem_position(cell, cell->reference->rules[FEM_CENTRE].samples, position);
+    mtn_element_position(cell, cell->reference->rules[MTN_CENTRE_RULE].samples, position);
     for (int i = 0; i < 3; i++)
         position[i] = point[i] + part * (position[i] - point[i]);
     return fem_value_at(formula, cell->thread, position);
 }
 
 /* A cell that is uniform inside keeps that value, even if its straight edge cuts a curved jump. */
-static double limit_at(const fem_expression *formula, const fem_element *cell,
+static double limit_at(const fem_expression *formula, const mtn_element *cell,
                        const double node[3]) {
     const double inner = value_inward(formula, cell, node, 0.75);
     if (inner == value_inward(formula, cell, node, 0.25))
@@ -243,16 +243,16 @@ static double limit_at(const fem_expression *formula, const fem_element *cell,
     return continuous ? at_node : near;
 }
 
-double fem_formula_in(const fem_expression *formula, const fem_element *element,
-                      const fem_sample *sample) {
+double fem_formula_in(const fem_expression *formula, const mtn_element *element,
+                      const mtn_sample *sample) {
     double position[3];
-    fem_position(element, sample, position);
+    mtn_element_position(element, sample, position);
     const bool at_node = sample->weight == 0;
     return at_node ? limit_at(formula, element, position)
                    : fem_value_at(formula, element->thread, position);
 }
 
-uint64_t fem_side_of_jump(const fem_expression *formula, const fem_element *cell, int node) {
+uint64_t fem_side_of_jump(const fem_expression *formula, const mtn_element *cell, int node) {
     const double *x = &cell->coordinates[3 * (ptrdiff_t)node];
     const double limit = limit_at(formula, cell, x), at_node = evaluate(formula, cell->thread, x);
     if (!isfinite(at_node) || fabs(limit - at_node) <= LEAST_JUMP * fabs(limit))

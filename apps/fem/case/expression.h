@@ -2,7 +2,7 @@
 #ifndef FEM_CASE_EXPRESSION_H
 #define FEM_CASE_EXPRESSION_H
 
-#include "elements/element_map.h"
+#include "vectors.h"
 
 #define FEM_DECIMAL_CURE "write decimals with a point, and thousands with no separator"
 
@@ -48,16 +48,16 @@ static inline bool fem_varies(const fem_expression *expression) {
 double fem_value_at(const fem_expression *expression, int thread, const double position[3]);
 
 /* A formula may jump at a node, so there a cell takes the limit from its own inside. */
-double fem_formula_in(const fem_expression *formula, const fem_element *element,
-                      const fem_sample *sample);
+double fem_formula_in(const fem_expression *formula, const mtn_element *element,
+                      const mtn_sample *sample);
 
-static inline double fem_value_in(const fem_expression *expression, const fem_element *element,
-                                  const fem_sample *sample) {
+static inline double fem_value_in(const fem_expression *expression, const mtn_element *element,
+                                  const mtn_sample *sample) {
     return expression->parsers ? fem_formula_in(expression, element, sample) : expression->constant;
 }
 
 /* Tells apart the cells round a node at which a formula jumps: those on one side of the jump get
  * the same number. Where it is continuous, all get 0. */
-uint64_t fem_side_of_jump(const fem_expression *formula, const fem_element *cell, int node);
+uint64_t fem_side_of_jump(const fem_expression *formula, const mtn_element *cell, int node);
 
 #endif

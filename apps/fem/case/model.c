@@ -124,9 +124,9 @@ static void claim_nodes(const fem_model *model, int dimension, int property) {
     int32_t *holders = mtn_field_edit(model->holders);
     for (int64_t slot = 0, slots = fem_slots(domain, dimension); holds && slot < slots; slot++) {
         const int32_t setter = fem_setters(model, dimension, slot)[property];
-        int64_t nodes[FEM_MOST_NODES];
+        int64_t nodes[MTN_MOST_ELEMENT_NODES];
         const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, nodes);
-        for (int n = 0; setter && n < domain->references[shape].nodes && mtn_ok(domain->ctx); n++)
+        for (int n = 0; setter && n < mtn_shape_reference(shape)->nodes && mtn_ok(domain->ctx); n++)
             for (int i = 0; i < physics->components; i++) {
                 int32_t *holder = &holders[nodes[n] * physics->components + i];
                 if (holds >> i & 1 && *holder < setter)
@@ -167,20 +167,20 @@ mtn_field *fem_create_vector(const fem_model *model, const char *name) {
                             model->study->physics->components);
 }
 
-bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
+bool fem_add_side_term(const fem_model *model, const mtn_element *side, int property,
                        double *matrix, double *vector) {
     const fem_entries *boundaries = &model->study->boundaries;
     const fem_property *kind = &boundaries->properties->items[property];
     const int32_t setter = fem_setters(model, side->reference->dimension, side->slot)[property];
     if (!kind->term || !setter)
         return false;
-    fem_element faced = *side;
+    mtn_element faced = *side;
     faced.outward = kind->along_normal ? model->outward[side->slot] : 0;
     kind->term(&faced, boundaries->items[setter - 1].values, matrix, vector);
     return true;
 }
 
-void fem_add_terms(const fem_model *model, const fem_element *element, double *matrix,
+void fem_add_terms(const fem_model *model, const mtn_element *element, double *matrix,
                    double *vector) {
     const fem_physics *physics = model->study->physics;
     if (element->reference->dimension == model->domain->dimension)

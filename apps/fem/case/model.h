@@ -11,7 +11,7 @@ typedef struct {
     const fem_domain *domain;
     int32_t *materials;   /* by cell slot */
     int32_t *setters[3];  /* by dimension, slot and property: the boundary that sets it; or NULL */
-    int8_t *outward;      /* by side slot, as in fem_element; or NULL */
+    int8_t *outward;      /* by side slot, as in mtn_element; or NULL */
     mtn_field *holders;   /* by node and component: the boundary that holds its value */
     mtn_field *solution;  /* at first, the held values and zeros */
     mtn_field *remainder; /* of the solution, below its last bit */
@@ -29,7 +29,7 @@ static inline int32_t *fem_setters(const fem_model *model, int dimension, int64_
 /* A field with the solution's shape. Collective. */
 mtn_field *fem_create_vector(const fem_model *model, const char *name);
 
-static inline const fem_expression *fem_material(const fem_model *model, const fem_element *cell) {
+static inline const fem_expression *fem_material(const fem_model *model, const mtn_element *cell) {
     const fem_entries *materials = &model->study->materials;
     return materials->items[materials->count > 1 ? model->materials[cell->slot] - 1 : 0].values;
 }
@@ -38,11 +38,11 @@ static inline const fem_expression *fem_material(const fem_model *model, const f
 void fem_set_held(const fem_model *model, mtn_field *field);
 
 /* Adds all of an element's terms to a zeroed matrix and vector. */
-void fem_add_terms(const fem_model *model, const fem_element *element, double *matrix,
+void fem_add_terms(const fem_model *model, const mtn_element *element, double *matrix,
                    double *vector);
 
 /* The same for the term of one property of a boundary. Says whether the side has it. */
-bool fem_add_side_term(const fem_model *model, const fem_element *side, int property,
+bool fem_add_side_term(const fem_model *model, const mtn_element *side, int property,
                        double *matrix, double *vector);
 
 #endif

@@ -17,9 +17,9 @@ static int32_t *count_valences(const fem_domain *domain) {
     int32_t *valences =
         mtn_alloc(domain->ctx, mtn_layout_slots(mtn_mesh_nodes(domain->mesh)), sizeof *valences);
     const int64_t cells = fem_slots(domain, domain->dimension);
-    for (int64_t cell = 0, nodes[FEM_MOST_NODES]; valences && cell < cells; cell++) {
+    for (int64_t cell = 0, nodes[MTN_MOST_ELEMENT_NODES]; valences && cell < cells; cell++) {
         const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes);
-        for (int c = 0; c < domain->references[shape].outline->corner_count; c++)
+        for (int c = 0; c < mtn_shape_reference(shape)->corners; c++)
             valences[nodes[c]]++;
     }
     return valences;
@@ -36,8 +36,8 @@ static const mtn_yaml *pressure_on(const fem_model *model, int dimension, int64_
 }
 
 /* Finds the side's middle in the cell's reference element, if the cell has all its corners. */
-static bool find_middle(const fem_element *side, const fem_element *cell, double at[3]) {
-    const int corners = side->reference->outline->corner_count;
+static bool find_middle(const mtn_element *side, const mtn_element *cell, double at[3]) {
+    const int corners = side->reference->corners;
     for (int c = 0; c < corners; c++) {
         int n = 0;
         while (n < cell->reference->nodes && cell->nodes[n] != side->nodes[c])
@@ -52,12 +52,12 @@ static bool find_middle(const fem_element *side, const fem_element *cell, double
 
 /* The way to the centre of the reference cell, mapped at the side, leads inward however the cell
  * is bent; the way to the cell's own centre need not. */
-static int8_t facing(const fem_element *side, const fem_element *cell, fem_sample *middle) {
-    const double *centre = cell->reference->rules[FEM_CENTRE].samples->at;
+static int8_t facing(const mtn_element *side, const mtn_element *cell, mtn_sample *middle) {
+    const double *centre = cell->reference->rules[MTN_CENTRE_RULE].samples->at;
     double normal[3], inward = 0;
-    fem_normal(side, side->reference->rules[FEM_CENTRE].samples, normal);
-    fem_reference_sample(cell->reference, middle);
-    const fem_frame frame = fem_frame_at(cell, middle);
+    fem_normal(side, side->reference->rules[MTN_CENTRE_RULE].samples, normal);
+    mtn_reference_sample(cell->reference, middle);
+    const mtn_frame frame = mtn_element_frame(cell, middle);
     for (int axis = 0; axis < cell->reference->dimension; axis++)
         inward += (centre[axis] - middle->at[axis]) * fem_dot(frame.tangents[axis], normal);
     return inward > 0 ? -1 : 1;
@@ -65,13 +65,13 @@ static int8_t facing(const fem_element *side, const fem_element *cell, fem_sampl
 
 static void face_sides_of(const search *sides, int64_t slot) {
     const fem_domain *domain = sides->model->domain;
-    fem_room cell_room, side_room;
-    const fem_element cell = fem_element_at(domain, domain->dimension, slot, &cell_room);
-    for (int c = 0; c < cell.reference->outline->corner_count && mtn_ok(domain->ctx); c++)
+    mtn_element_room cell_room, side_room;
+    const mtn_element cell = mtn_mesh_element_at(domain->mesh, domain->dimension, slot, &cell_room);
+    for (int c = 0; c < cell.reference->corners && mtn_ok(domain->ctx); c++)
         for (int32_t s = sides->firsts[cell.nodes[c]]; s; s = sides->nexts[s - 1]) {
-            const fem_element side =
-                fem_element_at(domain, domain->dimension - 1, s - 1, &side_room);
-            fem_sample middle = {0};
+            const mtn_element side =
+                mtn_mesh_element_at(domain->mesh, domain->dimension - 1, s - 1, &side_room);
+            mtn_sample middle = {0};
             if (find_middle(&side, &cell, middle.at)) {
                 sides->model->outward[side.slot] = facing(&side, &cell, &middle);
                 sides->cell_counts[side.slot]++;
@@ -106,11 +106,11 @@ void fem_face_sides(fem_model *model) {
     int32_t *valences = NULL;
     for (int32_t slot = 0; slot < slots && mtn_ok(ctx); slot++)
         if (pressure_on(model, dimension, slot)) {
-            int64_t nodes[FEM_MOST_NODES] = {0};
+            int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
             const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, nodes);
             valences = valences ? valences : count_valences(domain);
             int64_t corner = nodes[0];
-            for (int c = 1; valences && c < domain->references[shape].outline->corner_count; c++)
+            for (int c = 1; valences && c < mtn_shape_reference(shape)->corners; c++)
                 corner = valences[nodes[c]] < valences[corner] ? nodes[c] : corner;
             sides.nexts[slot] = sides.firsts[corner];
             sides.firsts[corner] = slot + 1;

@@ -1,6 +1,5 @@
 /* Linear isotropic elasticity: -div(stress) = body force, in a solid, a thin plate or a long prism.
  */
-#include "elements/projection.h"
 #include "physics.h"
 
 /* The case's rise in temperature follows a material's own values. */
@@ -20,12 +19,12 @@ enum { FIXED, TRACTION, PRESSURE, UX, UY, UZ, BOUNDARY_PROPERTIES };
  * volume: the mean dilatation method, applied to no more than it must be. */
 static const double MOST_POISSON = 0.45;
 
-static bool is_box(const fem_reference *reference) {
-    return reference->outline->corner_count == 1 << reference->dimension;
+static bool is_box(const mtn_reference *reference) {
+    return reference->corners == 1 << reference->dimension;
 }
 
 /* First-order quadrangles and hexahedra lock sooner, and lose no accuracy by the method. */
-static double most_poisson(const fem_element *cell) {
+static double most_poisson(const mtn_element *cell) {
     return cell->reference->order == 1 && is_box(cell->reference) ? 0.3 : MOST_POISSON;
 }
 
@@ -35,7 +34,7 @@ typedef struct {
     double share, bulk_modulus, swelling;
 } hooke;
 
-FEM_INLINE hooke law_at(const fem_element *cell, const fem_sample *sample,
+FEM_INLINE hooke law_at(const mtn_element *cell, const mtn_sample *sample,
                         const fem_expression *values, bool thin) {
     const double young = fem_value_in(&values[YOUNG], cell, sample);
     const double poisson = fem_value_in(&values[POISSON], cell, sample);
@@ -54,14 +53,14 @@ FEM_INLINE hooke law_at(const fem_element *cell, const fem_sample *sample,
 /* The mean stress is the sum over modes of mode * (row . displacements - swelling). Weighting the
  * modes by compliance keeps a uniform pressure exact however the material varies in the cell. */
 typedef struct {
-    fem_modes modes;
-    double rows[FEM_MOST_MODES][FEM_MOST_UNKNOWNS], swellings[FEM_MOST_MODES];
+    mtn_polynomials modes;
+    double rows[MTN_MOST_POLYNOMIALS][FEM_MOST_UNKNOWNS], swellings[MTN_MOST_POLYNOMIALS];
 } dilatation;
 
 /* Quadratic quadrangles and 27-node hexahedra have nodes enough for a mean stress that varies
  * linearly. First-order cells that are not boxes have too few even for a constant one. */
-static int degree_of_mean_stress(const fem_element *cell, const fem_expression *poisson) {
-    const fem_reference *reference = cell->reference;
+static int degree_of_mean_stress(const mtn_element *cell, const fem_expression *poisson) {
+    const mtn_reference *reference = cell->reference;
     if (is_box(reference))
         return reference->order > 1 && reference->shape != MTN_HEX20;
     if (reference->order == 1)
@@ -73,18 +72,19 @@ static int degree_of_mean_stress(const fem_element *cell, const fem_expression *
 }
 
 /* Says whether any of the cell is nearly incompressible. */
-static bool find_dilatation(const fem_element *cell, const fem_expression *values, bool thin,
+static bool find_dilatation(const mtn_element *cell, const fem_expression *values, bool thin,
                             dilatation *mean) {
     if (thin || (!fem_varies(&values[POISSON]) && values[POISSON].constant <= most_poisson(cell)))
         return false;
     const int nodes = cell->reference->nodes, dimension = cell->reference->dimension;
-    const fem_rule *rule = &cell->reference->rules[FEM_STANDARD];
-    fem_frame frames[FEM_MOST_NODES];
-    double shares[FEM_MOST_NODES], compliances[FEM_MOST_NODES], swellings[FEM_MOST_NODES];
+    const mtn_rule *rule = &cell->reference->rules[MTN_STANDARD_RULE];
+    mtn_frame frames[MTN_MOST_ELEMENT_NODES];
+    double shares[MTN_MOST_ELEMENT_NODES], compliances[MTN_MOST_ELEMENT_NODES],
+        swellings[MTN_MOST_ELEMENT_NODES];
     bool any = false;
     for (int q = 0; q < rule->count; q++) {
         const hooke law = law_at(cell, &rule->samples[q], values, false);
-        frames[q] = fem_frame_at(cell, &rule->samples[q]);
+        frames[q] = mtn_element_frame(cell, &rule->samples[q]);
         shares[q] = law.share * rule->samples[q].weight * frames[q].measure;
         compliances[q] = law.share > 0 ? shares[q] / law.bulk_modulus : 0;
         swellings[q] = 3 * law.swelling;
@@ -93,10 +93,10 @@ static bool find_dilatation(const fem_element *cell, const fem_expression *value
     if (!any)
         return false;
     const int degree = degree_of_mean_stress(cell, &values[POISSON]);
-    *mean = (dilatation){.modes = fem_modes_create(cell, degree, rule, compliances)};
+    *mean = (dilatation){.modes = mtn_element_polynomials(cell, degree, rule, compliances)};
     for (int q = 0; q < rule->count; q++) {
-        double modes[FEM_MOST_MODES], gradients[FEM_MOST_NODES][3];
-        fem_modes_at(&mean->modes, cell, &rule->samples[q], modes);
+        double modes[MTN_MOST_POLYNOMIALS], gradients[MTN_MOST_ELEMENT_NODES][3];
+        mtn_polynomials_at(&mean->modes, cell, &rule->samples[q], modes);
         fem_gradients(&frames[q], &rule->samples[q], nodes, dimension, gradients);
         for (int k = 0; k < mean->modes.count; k++) {
             mean->swellings[k] += shares[q] * modes[k] * swellings[q];
@@ -139,17 +139,17 @@ FEM_INLINE void add_products(double gradients[][3], double volume, int nodes, in
             products[a * size + b] = (first ? 0 : products[a * size + b]) + slopes[a] * slopes[b];
 }
 
-FEM_INLINE void deform_sized(const fem_element *cell, const fem_expression *values, bool thin,
+FEM_INLINE void deform_sized(const mtn_element *cell, const fem_expression *values, bool thin,
                              int nodes, int dimension, double *matrix, double *vector) {
     const bool uniform = !fem_varies(&values[YOUNG]) && !fem_varies(&values[POISSON]);
-    const bool straight = fem_is_straight(cell);
+    const bool straight = mtn_element_is_straight(cell);
     const bool simple = straight && uniform && !fem_varies(&values[EXPANSION]) &&
                         !fem_varies(&values[RISE]) && !fem_varies(&values[BODY_FORCE]);
-    const fem_rule *rule = &cell->reference->rules[simple ? FEM_STRAIGHT : FEM_STANDARD];
-    double products[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS], gradients[FEM_MOST_NODES][3];
-    fem_frame frame = {0};
+    const mtn_rule *rule = &cell->reference->rules[simple ? MTN_STRAIGHT_RULE : MTN_STANDARD_RULE];
+    double products[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS], gradients[MTN_MOST_ELEMENT_NODES][3];
+    mtn_frame frame = {0};
     for (int q = 0; q < rule->count; q++) {
-        const fem_sample *sample = &rule->samples[q];
+        const mtn_sample *sample = &rule->samples[q];
         if (q == 0 || !straight)
             frame = fem_frame_sized(cell, sample, nodes, dimension);
         const double volume = sample->weight * frame.measure;
@@ -167,9 +167,9 @@ FEM_INLINE void deform_sized(const fem_element *cell, const fem_expression *valu
     }
 }
 
-MTN_KERNEL static void deform(const fem_element *cell, const fem_expression *values, bool thin,
+MTN_KERNEL static void deform(const mtn_element *cell, const fem_expression *values, bool thin,
                               double *matrix, double *vector) {
-    const fem_reference *reference = cell->reference;
+    const mtn_reference *reference = cell->reference;
     if (reference->shape == MTN_TET4)
         deform_sized(cell, values, thin, 4, 3, matrix, vector);
     else if (reference->shape == MTN_TET10)
@@ -182,7 +182,7 @@ MTN_KERNEL static void deform(const fem_element *cell, const fem_expression *val
         deform_sized(cell, values, thin, reference->nodes, 2, matrix, vector);
 }
 
-static void deform_thick(const fem_element *cell, const fem_expression *values, double *matrix,
+static void deform_thick(const mtn_element *cell, const fem_expression *values, double *matrix,
                          double *vector) {
     deform(cell, values, false, matrix, vector);
     dilatation mean;
@@ -197,16 +197,16 @@ static void deform_thick(const fem_element *cell, const fem_expression *values, 
         }
 }
 
-static void deform_thin(const fem_element *cell, const fem_expression *values, double *matrix,
+static void deform_thin(const mtn_element *cell, const fem_expression *values, double *matrix,
                         double *vector) {
     deform(cell, values, true, matrix, vector);
 }
 
-static void add_mean_stress(const fem_element *cell, const fem_expression *values,
-                            const dilatation *mean, const double *solution, const fem_rule *rule,
+static void add_mean_stress(const mtn_element *cell, const fem_expression *values,
+                            const dilatation *mean, const double *solution, const mtn_rule *rule,
                             double *stresses) {
     const int dimension = cell->reference->dimension;
-    double amounts[FEM_MOST_MODES], modes[FEM_MOST_MODES];
+    double amounts[MTN_MOST_POLYNOMIALS], modes[MTN_MOST_POLYNOMIALS];
     for (int k = 0; k < mean->modes.count; k++) {
         amounts[k] = -mean->swellings[k];
         for (int n = 1; n < cell->reference->nodes; n++)
@@ -217,18 +217,18 @@ static void add_mean_stress(const fem_element *cell, const fem_expression *value
     }
     for (int q = 0; q < rule->count; q++) {
         const double share = law_at(cell, &rule->samples[q], values, false).share;
-        fem_modes_at(&mean->modes, cell, &rule->samples[q], modes);
+        mtn_polynomials_at(&mean->modes, cell, &rule->samples[q], modes);
         for (int k = 0; k < mean->modes.count; k++)
             for (int i = 0; i < 3; i++)
                 stresses[q * FEM_STRESSES + i] += share * amounts[k] * modes[k];
     }
 }
 
-static void find_stress(const fem_element *cell, const fem_expression *values, bool thin,
-                        const double *solution, const fem_rule *rule, double *stresses) {
+static void find_stress(const mtn_element *cell, const fem_expression *values, bool thin,
+                        const double *solution, const mtn_rule *rule, double *stresses) {
     const int dimension = cell->reference->dimension;
-    double slopes[FEM_MOST_NODES][3][3];
-    fem_slopes(cell, rule, solution, dimension, slopes);
+    double slopes[MTN_MOST_ELEMENT_NODES][3][3];
+    mtn_element_slopes(cell, rule, solution, dimension, slopes);
     for (int64_t q = 0; q < rule->count; q++) {
         double(*slope)[3] = slopes[q], *stress = &stresses[q * FEM_STRESSES];
         if (dimension == 2)
@@ -246,39 +246,39 @@ static void find_stress(const fem_element *cell, const fem_expression *values, b
         add_mean_stress(cell, values, &mean, solution, rule, stresses);
 }
 
-static void stress_thick(const fem_element *cell, const fem_expression *values,
-                         const double *solution, const fem_rule *rule, double *stresses) {
+static void stress_thick(const mtn_element *cell, const fem_expression *values,
+                         const double *solution, const mtn_rule *rule, double *stresses) {
     find_stress(cell, values, false, solution, rule, stresses);
 }
 
-static void stress_thin(const fem_element *cell, const fem_expression *values,
-                        const double *solution, const fem_rule *rule, double *stresses) {
+static void stress_thin(const mtn_element *cell, const fem_expression *values,
+                        const double *solution, const mtn_rule *rule, double *stresses) {
     find_stress(cell, values, true, solution, rule, stresses);
 }
 
 /* An error in pressure has almost no energy in a nearly incompressible material, yet it is an error
  * in stress. So the norm takes Poisson's ratio no nearer to 0.5 than the cells' own points do. */
-static fem_compliance flexibility(const fem_element *cell, const fem_sample *sample,
+static fem_compliance flexibility(const mtn_element *cell, const mtn_sample *sample,
                                   const fem_expression *values) {
     const double young = fem_value_in(&values[YOUNG], cell, sample);
     const double poisson = fmin(fem_value_in(&values[POISSON], cell, sample), MOST_POISSON);
     return (fem_compliance){(1 + poisson) / young, poisson / young};
 }
 
-static void resist_force(const fem_element *cell, const fem_sample *sample,
+static void resist_force(const mtn_element *cell, const mtn_sample *sample,
                          const fem_expression *values, double rate, double divergence[3]) {
     (void)rate;
     for (int i = 0; i < cell->reference->dimension; i++)
         divergence[i] = -fem_value_in(fem_part(&values[BODY_FORCE], i), cell, sample);
 }
 
-static void add_traction(const fem_element *side, const fem_expression *values, double *matrix,
+static void add_traction(const mtn_element *side, const fem_expression *values, double *matrix,
                          double *vector) {
     (void)matrix;
     const int components = values[TRACTION].part_count;
-    const fem_rule *rule = &side->reference->rules[FEM_STANDARD];
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        const double area = sample->weight * fem_frame_at(side, sample).measure;
+    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
+    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+        const double area = sample->weight * mtn_element_frame(side, sample).measure;
         for (int i = 0; i < components; i++) {
             const double force = area * fem_value_in(fem_part(&values[TRACTION], i), side, sample);
             for (int n = 0; n < side->reference->nodes; n++)
@@ -287,12 +287,12 @@ static void add_traction(const fem_element *side, const fem_expression *values, 
     }
 }
 
-static void add_pressure(const fem_element *side, const fem_expression *values, double *matrix,
+static void add_pressure(const mtn_element *side, const fem_expression *values, double *matrix,
                          double *vector) {
     (void)matrix;
     const int components = side->reference->dimension + 1;
-    const fem_rule *rule = &side->reference->rules[FEM_STANDARD];
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
+    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
         const double push =
             -side->outward * sample->weight * fem_value_in(&values[PRESSURE], side, sample);
         double normal[3];

@@ -5,21 +5,21 @@
 enum { CONDUCTIVITY, SOURCE, DENSITY, SPECIFIC_HEAT, MATERIAL_PROPERTIES };
 enum { TEMPERATURE, FLUX, FILM, AMBIENT, BOUNDARY_PROPERTIES };
 
-FEM_INLINE void conduct_sized(const fem_element *cell, const fem_expression *values, int nodes,
+FEM_INLINE void conduct_sized(const mtn_element *cell, const fem_expression *values, int nodes,
                               int dimension, double *restrict matrix, double *restrict vector) {
-    const bool straight = fem_is_straight(cell);
+    const bool straight = mtn_element_is_straight(cell);
     const bool uniform = !fem_varies(&values[CONDUCTIVITY]) && !fem_varies(&values[SOURCE]);
-    const fem_rule *rule =
-        &cell->reference->rules[straight && uniform ? FEM_STRAIGHT : FEM_STANDARD];
-    fem_frame frame = {0};
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+    const mtn_rule *rule =
+        &cell->reference->rules[straight && uniform ? MTN_STRAIGHT_RULE : MTN_STANDARD_RULE];
+    mtn_frame frame = {0};
+    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
         if (!straight || sample == rule->samples)
             frame = fem_frame_sized(cell, sample, nodes, dimension);
         const double volume = sample->weight * frame.measure;
         const double conductance = fem_value_in(&values[CONDUCTIVITY], cell, sample) * volume;
         const double heat = fem_value_in(&values[SOURCE], cell, sample) * volume;
-        double gradients[FEM_MOST_NODES][3], x[FEM_MOST_NODES], y[FEM_MOST_NODES],
-            z[FEM_MOST_NODES];
+        double gradients[MTN_MOST_ELEMENT_NODES][3], x[MTN_MOST_ELEMENT_NODES],
+            y[MTN_MOST_ELEMENT_NODES], z[MTN_MOST_ELEMENT_NODES];
         fem_gradients(&frame, sample, nodes, dimension, gradients);
         for (int i = 0; i < nodes; i++) {
             vector[i] += heat * sample->value[i];
@@ -33,9 +33,9 @@ FEM_INLINE void conduct_sized(const fem_element *cell, const fem_expression *val
     }
 }
 
-MTN_KERNEL static void conduct(const fem_element *cell, const fem_expression *values,
+MTN_KERNEL static void conduct(const mtn_element *cell, const fem_expression *values,
                                double *matrix, double *vector) {
-    const fem_reference *reference = cell->reference;
+    const mtn_reference *reference = cell->reference;
     if (reference->shape == MTN_TET4)
         conduct_sized(cell, values, 4, 3, matrix, vector);
     else if (reference->shape == MTN_TET10)
@@ -46,18 +46,10 @@ MTN_KERNEL static void conduct(const fem_element *cell, const fem_expression *va
         conduct_sized(cell, values, reference->nodes, reference->dimension, matrix, vector);
 }
 
-MTN_KERNEL static void find_flux(const fem_element *cell, const fem_expression *values,
-                                 const double *solution, const fem_rule *rule, double *fluxes) {
-    double slopes[FEM_MOST_NODES][3][3];
-    if (cell->reference->shape == MTN_TET4 && rule->count == 1 &&
-        !fem_varies(&values[CONDUCTIVITY])) {
-        double slope[1][3][3]; /* which stays in registers */
-        fem_slopes_sized(cell, &(fem_rule){1, rule->samples}, solution, 1, 4, 3, slope);
-        for (int i = 0; i < 3; i++)
-            fluxes[i] = -values[CONDUCTIVITY].constant * slope[0][0][i];
-        return;
-    }
-    fem_slopes(cell, rule, solution, 1, slopes);
+MTN_KERNEL static void find_flux(const mtn_element *cell, const fem_expression *values,
+                                 const double *solution, const mtn_rule *rule, double *fluxes) {
+    double slopes[MTN_MOST_ELEMENT_NODES][3][3];
+    mtn_element_slopes(cell, rule, solution, 1, slopes);
     for (int q = 0; q < rule->count; q++) {
         const double conductivity = fem_value_in(&values[CONDUCTIVITY], cell, &rule->samples[q]);
         for (int i = 0; i < 3; i++)
@@ -65,12 +57,12 @@ MTN_KERNEL static void find_flux(const fem_element *cell, const fem_expression *
     }
 }
 
-static fem_compliance resistivity(const fem_element *cell, const fem_sample *sample,
+static fem_compliance resistivity(const mtn_element *cell, const mtn_sample *sample,
                                   const fem_expression *values) {
     return (fem_compliance){1 / fem_value_in(&values[CONDUCTIVITY], cell, sample), 0};
 }
 
-static void net_heat(const fem_element *cell, const fem_sample *sample,
+static void net_heat(const mtn_element *cell, const mtn_sample *sample,
                      const fem_expression *values, double rate, double divergence[3]) {
     divergence[0] = fem_value_in(&values[SOURCE], cell, sample);
     if (rate != 0)
@@ -78,46 +70,46 @@ static void net_heat(const fem_element *cell, const fem_sample *sample,
                          fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
 }
 
-static void add_overlaps(const fem_sample *sample, int nodes, double weight,
+static void add_overlaps(const mtn_sample *sample, int nodes, double weight,
                          double *restrict matrix) {
     for (int i = 0; i < nodes; i++)
         for (int j = 0; j < nodes; j++)
             matrix[i * nodes + j] += weight * (sample->value[i] * sample->value[j]);
 }
 
-static void store(const fem_element *cell, const fem_expression *values, double *matrix,
+static void store(const mtn_element *cell, const fem_expression *values, double *matrix,
                   double *vector) {
     (void)vector;
-    const fem_rule *rule = &cell->reference->rules[FEM_STANDARD];
-    const bool straight = fem_is_straight(cell);
+    const mtn_rule *rule = &cell->reference->rules[MTN_STANDARD_RULE];
+    const bool straight = mtn_element_is_straight(cell);
     double measure = 0;
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
         if (!straight || sample == rule->samples)
-            measure = fem_frame_at(cell, sample).measure;
+            measure = mtn_element_frame(cell, sample).measure;
         const double capacity = fem_value_in(&values[DENSITY], cell, sample) *
                                 fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
         add_overlaps(sample, cell->reference->nodes, capacity * sample->weight * measure, matrix);
     }
 }
 
-static void add_flux(const fem_element *side, const fem_expression *values, double *matrix,
+static void add_flux(const mtn_element *side, const fem_expression *values, double *matrix,
                      double *vector) {
     (void)matrix;
-    const fem_rule *rule = &side->reference->rules[FEM_STANDARD];
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        const double area = sample->weight * fem_frame_at(side, sample).measure;
+    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
+    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+        const double area = sample->weight * mtn_element_frame(side, sample).measure;
         const double heat = area * fem_value_in(&values[FLUX], side, sample);
         for (int i = 0; i < side->reference->nodes; i++)
             vector[i] += heat * sample->value[i];
     }
 }
 
-static void add_film(const fem_element *side, const fem_expression *values, double *matrix,
+static void add_film(const mtn_element *side, const fem_expression *values, double *matrix,
                      double *vector) {
     const int nodes = side->reference->nodes;
-    const fem_rule *rule = &side->reference->rules[FEM_STANDARD];
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        const double area = sample->weight * fem_frame_at(side, sample).measure;
+    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
+    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+        const double area = sample->weight * mtn_element_frame(side, sample).measure;
         const double conductance = area * fem_value_in(&values[FILM], side, sample);
         const double ambient = fem_value_in(&values[AMBIENT], side, sample) - side->datum;
         for (int i = 0; i < nodes; i++)

@@ -6,26 +6,26 @@
 
 /* Adds an element's part of A u = b to a row-major matrix and a vector. `values` are those of one
  * material or boundary, in the order of its properties. Heat's terms accept a NULL matrix. */
-typedef void fem_term(const fem_element *element, const fem_expression *values, double *matrix,
+typedef void fem_term(const mtn_element *element, const fem_expression *values, double *matrix,
                       double *vector);
 
 enum { FEM_STRESSES = 6 }; /* xx, yy, zz, xy, yz, xz */
 
 /* A cell's own heat flux or stress at each point of a rule in turn, from the solution at the node
- * slots. The rule has at most FEM_MOST_NODES points. */
-typedef void fem_flux_law(const fem_element *cell, const fem_expression *values,
-                          const double *solution, const fem_rule *rule, double *fluxes);
+ * slots. The rule has at most MTN_MOST_ELEMENT_NODES points. */
+typedef void fem_flux_law(const mtn_element *cell, const fem_expression *values,
+                          const double *solution, const mtn_rule *rule, double *fluxes);
 
 /* The energy norm integrates `square` times a flux's square, less `trace` times its trace's. */
 typedef struct {
     double square, trace;
 } fem_compliance;
 
-typedef fem_compliance fem_compliance_law(const fem_element *cell, const fem_sample *sample,
+typedef fem_compliance fem_compliance_law(const mtn_element *cell, const mtn_sample *sample,
                                           const fem_expression *values);
 
 /* What the divergence of the true flux is, where the unknown changes at a rate. */
-typedef void fem_balance_law(const fem_element *cell, const fem_sample *sample,
+typedef void fem_balance_law(const mtn_element *cell, const mtn_sample *sample,
                              const fem_expression *values, double rate, double divergence[3]);
 
 /* A switch is true or false. True reads as 0, and false as if it was not given. */

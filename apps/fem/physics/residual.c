@@ -11,16 +11,16 @@ fem_state fem_state_of(const fem_model *model) {
                        mtn_field_view(model->remainder), mtn_field_view(model->rate)};
 }
 
-fem_element fem_with_datum(const fem_state *state, const fem_element *element) {
-    fem_element measured = *element;
+mtn_element fem_with_datum(const fem_state *state, const mtn_element *element) {
+    mtn_element measured = *element;
     measured.datum = state->components == 1 ? state->solution[element->nodes[0]] : 0;
     return measured;
 }
 
 /* The turn w about the first node that fits best: J w = sum of x cross u, J as for inertia. */
-static void remove_rotation(const fem_element *cell, int components, double *u) {
+static void remove_rotation(const mtn_element *cell, int components, double *u) {
     const int nodes = cell->reference->nodes;
-    double arms[FEM_MOST_NODES][3], inertia[3 * 3] = {0}, turn[3] = {0}, size = 0;
+    double arms[MTN_MOST_ELEMENT_NODES][3], inertia[3 * 3] = {0}, turn[3] = {0}, size = 0;
     for (int at = 0; at < 3 * nodes; at++)
         size = fmax(size, fabs(cell->coordinates[at] - cell->coordinates[at % 3]));
     for (int n = 0; n < nodes; n++) {
@@ -52,7 +52,7 @@ static void subtract_product(int size, const double *matrix, const double *u, do
             vector[row] -= matrix[row * size + column] * u[column];
 }
 
-void fem_subtract_response(const fem_state *state, const fem_element *element, const double *matrix,
+void fem_subtract_response(const fem_state *state, const mtn_element *element, const double *matrix,
                            double *vector) {
     const int components = state->components, size = element->reference->nodes * components;
     double u[FEM_MOST_UNKNOWNS];
@@ -74,18 +74,18 @@ void fem_subtract_response(const fem_state *state, const fem_element *element, c
     subtract_product(size, matrix, u, vector);
 }
 
-void fem_element_residual(const fem_state *state, const fem_element *element, double *vector) {
+void fem_element_residual(const fem_state *state, const mtn_element *element, double *vector) {
     const fem_model *model = state->model;
     const int size = element->reference->nodes * state->components;
     const size_t bytes = (size_t)size * (size_t)size * sizeof(double);
-    const fem_element measured = fem_with_datum(state, element);
+    const mtn_element measured = fem_with_datum(state, element);
     double matrix[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS];
     memset(matrix, 0, bytes);
     fem_add_terms(model, &measured, matrix, vector);
     fem_subtract_response(state, element, matrix, vector);
     if (!state->rate || element->reference->dimension < model->domain->dimension)
         return;
-    double rate[FEM_MOST_NODES];
+    double rate[MTN_MOST_ELEMENT_NODES];
     for (int n = 0; n < size; n++)
         rate[n] = state->rate[element->nodes[n]];
     memset(matrix, 0, bytes);
@@ -97,7 +97,7 @@ static void add_residuals(const mtn_element_batch *batch, void *user) {
     const fem_state *state = user;
     const int64_t size = (int64_t)mtn_shape_nodes(batch->shape) * state->components;
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element element = fem_element_of(state->model->domain, batch, e);
+        const mtn_element element = mtn_batch_element(batch, e);
         fem_element_residual(state, &element, &batch->vectors[e * size]);
     }
 }

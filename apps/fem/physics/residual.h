@@ -14,14 +14,14 @@ typedef struct {
 fem_state fem_state_of(const fem_model *model);
 
 /* The element with the datum that fem_subtract_response expects of its terms. */
-fem_element fem_with_datum(const fem_state *state, const fem_element *element);
+mtn_element fem_with_datum(const fem_state *state, const mtn_element *element);
 
 /* Turns the vector of an element's terms into their residual. */
-void fem_subtract_response(const fem_state *state, const fem_element *element, const double *matrix,
+void fem_subtract_response(const fem_state *state, const mtn_element *element, const double *matrix,
                            double *vector);
 
 /* Adds the residual of all of an element's terms, the rate's too, to a vector. */
-void fem_element_residual(const fem_state *state, const fem_element *element, double *vector);
+void fem_element_residual(const fem_state *state, const mtn_element *element, double *vector);
 
 /* Adds that of all elements up to a dimension to a field. Collective. */
 void fem_add_residual(const fem_model *model, int highest, mtn_field *residual);

@@ -9,7 +9,7 @@
  * about that of the step itself. */
 static const double TOLERANCE = 1e-10, STAGE_TOLERANCE = 1e-6;
 
-static void refuse_cell(const fem_domain *domain, const fem_element *cell, fem_health health) {
+static void refuse_cell(const fem_domain *domain, const mtn_element *cell, fem_health health) {
     static const char *const collapses[] = {"", "has zero length", "has zero area",
                                             "has zero volume"};
     const double *x = cell->coordinates;
@@ -35,9 +35,9 @@ typedef struct {
     double *extremes;       /* the least of each of these; or NULL */
 } assembly;
 
-static void add_capacity(const assembly *job, const fem_element *cell, double *matrix) {
+static void add_capacity(const assembly *job, const mtn_element *cell, double *matrix) {
     const size_t entries = (size_t)cell->reference->nodes * (size_t)cell->reference->nodes;
-    double capacity[FEM_MOST_NODES * FEM_MOST_NODES];
+    double capacity[MTN_MOST_ELEMENT_NODES * MTN_MOST_ELEMENT_NODES];
     memset(capacity, 0, entries * sizeof(double));
     job->model->study->physics->capacity_term(cell, fem_material(job->model, cell), capacity, NULL);
     for (size_t i = 0; i < entries; i++)
@@ -45,12 +45,12 @@ static void add_capacity(const assembly *job, const fem_element *cell, double *m
 }
 
 /* Returns the stiffness of the steady terms. */
-static double assemble_element(const assembly *job, const fem_element *element, double *matrix,
+static double assemble_element(const assembly *job, const mtn_element *element, double *matrix,
                                double *vector) {
     const bool is_cell = element->reference->dimension == job->model->domain->dimension;
     const int size = element->reference->nodes * job->model->study->physics->components;
     if (job->steady) {
-        const fem_element measured = job->state ? fem_with_datum(job->state, element) : *element;
+        const mtn_element measured = job->state ? fem_with_datum(job->state, element) : *element;
         fem_add_terms(job->model, &measured, matrix, vector);
     }
     if (job->state)
@@ -66,14 +66,14 @@ static double assemble_element(const assembly *job, const fem_element *element, 
 static void assemble_batch(const mtn_element_batch *batch, void *user) {
     const assembly *job = user;
     const fem_domain *domain = job->model->domain;
-    const fem_reference *reference = &domain->references[batch->shape];
+    const mtn_reference *reference = mtn_shape_reference(batch->shape);
     const bool cells = reference->dimension == domain->dimension;
     const int64_t size = (int64_t)reference->nodes * job->model->study->physics->components;
     double unwanted[FEM_MOST_UNKNOWNS] = {0};
     for (int k = 0; job->state && k < 2; k++)
         fem_prefetch(batch, batch->in[k], job->state->components);
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element element = fem_element_of(domain, batch, e);
+        const mtn_element element = mtn_batch_element(batch, e);
         double *matrix = batch->matrices ? &batch->matrices[e * size * size] : NULL;
         const fem_health health = cells && matrix ? fem_examine(&element) : FEM_SOUND;
         if (health != FEM_SOUND) {
@@ -95,7 +95,7 @@ static void assemble_diagonals(const mtn_element_batch *batch, void *user) {
         (int64_t)mtn_shape_nodes(batch->shape) * job->model->study->physics->components;
     double matrix[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS], unwanted[FEM_MOST_UNKNOWNS] = {0};
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element element = fem_element_of(job->model->domain, batch, e);
+        const mtn_element element = mtn_batch_element(batch, e);
         memset(matrix, 0, (size_t)(size * size) * sizeof(double));
         assemble_element(job, &element, matrix, unwanted);
         for (int64_t i = 0; i < size; i++)
@@ -176,12 +176,12 @@ static double least_level_on_sides(const fem_model *model, int dimension, int pr
     const int64_t sides = model->setters[dimension] ? fem_slots(model->domain, dimension) : 0;
     for (int64_t slot = 0; slot < sides; slot++) {
         const int32_t setter = fem_setters(model, dimension, slot)[property];
-        fem_room room;
-        const fem_element side = fem_element_at(model->domain, dimension, slot, &room);
+        mtn_element_room room;
+        const mtn_element side = mtn_mesh_element_at(model->domain->mesh, dimension, slot, &room);
         if (setter)
             least = fmin(least,
                          fem_value_in(&model->study->boundaries.items[setter - 1].values[property],
-                                      &side, side.reference->rules[FEM_STANDARD].samples));
+                                      &side, side.reference->rules[MTN_STANDARD_RULE].samples));
     }
     return least;
 }

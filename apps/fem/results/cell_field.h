@@ -7,7 +7,7 @@
 enum { FEM_MOST_COMPONENTS = 6 };
 
 /* Gives a cell's own values at each point of a rule in turn. It runs on several threads. */
-typedef void fem_sampler(const fem_element *cell, const fem_rule *rule, double *values,
+typedef void fem_sampler(const mtn_element *cell, const mtn_rule *rule, double *values,
                          const void *user);
 
 typedef struct {

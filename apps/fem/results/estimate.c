@@ -41,7 +41,7 @@ typedef struct {
 } integrals;
 
 /* `duals` has room for a fourth: in a simplex, the slope towards its first corner. */
-FEM_INLINE void add_widths(integrals *sum, const fem_reference *reference, double duals[4][3],
+FEM_INLINE void add_widths(integrals *sum, const mtn_reference *reference, double duals[4][3],
                            const double *flux, int fluxes, double weight) {
     const double share = reference->simplex ? weight / 2 : weight;
     for (int i = 0; i < 3; i++)
@@ -57,12 +57,12 @@ FEM_INLINE void add_widths(integrals *sum, const fem_reference *reference, doubl
 }
 
 /* The square of what the recovered flux's divergence lacks of the true one. */
-FEM_INLINE double imbalance_at(const estimation *work, const double *rates, const fem_element *cell,
-                               const fem_sample *sample, double duals[][3], const double *recovered,
+FEM_INLINE double imbalance_at(const estimation *work, const double *rates, const mtn_element *cell,
+                               const mtn_sample *sample, double duals[][3], const double *recovered,
                                int nodes, int fluxes) {
     double rate = 0, lack[3] = {0};
     if (rates)
-        fem_interpolate(cell, sample, rates, 1, &rate);
+        mtn_element_interpolate(cell, sample, rates, 1, &rate);
     work->model->study->physics->balance(cell, sample, fem_material(work->model, cell), rate, lack);
     for (int axis = 0; axis < 3; axis++) {
         double slope[FEM_STRESSES] = {0};
@@ -89,26 +89,28 @@ FEM_INLINE double linear_misfit(fem_compliance compliance, const double *flux,
 
 FEM_INLINE void estimate_cell(const estimation *work, const mtn_element_batch *batch, int64_t e,
                               int nodes, int dimension, int fluxes) {
-    const fem_element element = fem_element_of(work->model->domain, batch, e), *cell = &element;
+    const mtn_element element = mtn_batch_element(batch, e), *cell = &element;
     const fem_physics *physics = work->model->study->physics;
-    const fem_reference *reference = cell->reference;
+    const mtn_reference *reference = cell->reference;
     const fem_expression *material = fem_material(work->model, cell);
-    const bool constant = nodes == dimension + 1, straight = constant || fem_is_straight(cell);
+    const bool constant = nodes == dimension + 1,
+               straight = constant || mtn_element_is_straight(cell);
     const bool at_once = constant && work->uniform;
-    const fem_rule *centre = &reference->rules[FEM_CENTRE];
-    const fem_rule *rule = at_once ? centre : &reference->rules[FEM_STANDARD];
+    const mtn_rule *centre = &reference->rules[MTN_CENTRE_RULE];
+    const mtn_rule *rule = at_once ? centre : &reference->rules[MTN_STANDARD_RULE];
     const fem_compliance compliance = physics->compliance(cell, centre->samples, material);
-    double own[FEM_MOST_NODES * FEM_STRESSES], recovered[FEM_MOST_NODES * FEM_STRESSES];
+    double own[MTN_MOST_ELEMENT_NODES * FEM_STRESSES],
+        recovered[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
     physics->flux(cell, material, batch->in[0], constant ? centre : rule, own);
     fem_recovered_in(work->flux, cell, recovered);
 
     integrals sum = {0};
     double measure = 0, duals[4][3] = {{0}};
     for (int q = 0; q < rule->count; q++) {
-        const fem_sample *sample = &rule->samples[q];
+        const mtn_sample *sample = &rule->samples[q];
         const double *flux = &own[constant ? 0 : q * fluxes];
         if (q == 0 || !straight) {
-            const fem_frame frame = fem_frame_sized(cell, sample, nodes, dimension);
+            const mtn_frame frame = fem_frame_sized(cell, sample, nodes, dimension);
             fem_frame_invert(&frame, dimension, duals);
             memset(duals[dimension], 0, (size_t)(4 - dimension) * sizeof *duals);
             measure = frame.measure;
@@ -147,7 +149,7 @@ FEM_INLINE void estimate_cell(const estimation *work, const mtn_element_batch *b
 
 MTN_KERNEL static void estimate_cells(const mtn_element_batch *batch, void *user) {
     const estimation *work = user;
-    const fem_reference *reference = &work->model->domain->references[batch->shape];
+    const mtn_reference *reference = mtn_shape_reference(batch->shape);
     const int nodes = reference->nodes, dimension = reference->dimension;
     const int fluxes = work->model->study->physics->fluxes;
     for (int64_t e = 0; e < batch->count; e++)

@@ -1,17 +1,19 @@
 /* Integrates the error against an exact solution. */
 #include "exact_error.h"
 
-static double squared_error(const fem_model *model, const fem_element *cell,
+static double squared_error(const fem_model *model, const mtn_element *cell,
                             const double *solution) {
     const int components = model->study->physics->components;
-    const fem_rule *rule = &cell->reference->rules[FEM_FINE];
-    const bool straight = fem_is_straight(cell);
+    const mtn_rule fine =
+        mtn_mesh_rule(model->domain->mesh, cell->reference->shape, 2 * cell->reference->order + 3);
+    const mtn_rule *rule = &fine;
+    const bool straight = mtn_element_is_straight(cell);
     double sum = 0, measure = 0;
-    for (const fem_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
+    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
         double values[3];
-        fem_interpolate(cell, sample, solution, components, values);
+        mtn_element_interpolate(cell, sample, solution, components, values);
         if (!straight || sample == rule->samples)
-            measure = fem_frame_at(cell, sample).measure;
+            measure = mtn_element_frame(cell, sample).measure;
         for (int i = 0; i < components; i++) {
             const double error =
                 values[i] - fem_value_in(fem_part(&model->study->exact, i), cell, sample);
@@ -24,7 +26,7 @@ static double squared_error(const fem_model *model, const fem_element *cell,
 static void list_errors(const mtn_element_batch *batch, void *user) {
     const fem_model *model = user;
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element cell = fem_element_of(model->domain, batch, e);
+        const mtn_element cell = mtn_batch_element(batch, e);
         batch->terms[0][e] = squared_error(model, &cell, batch->in[0]);
     }
 }

@@ -94,23 +94,26 @@ static void sample_range(int64_t first, int64_t end, int thread, void *user) {
     for (int64_t k = first; k < end; k++) {
         if (fit->starts[k] == fit->starts[k + 1])
             continue;
-        fem_room room;
-        fem_element cell = fem_element_at(field->domain, field->domain->dimension, k, &room);
+        mtn_element_room room;
+        mtn_element cell =
+            mtn_mesh_element_at(field->domain->mesh, field->domain->dimension, k, &room);
         if (!mtn_ok(field->domain->ctx))
             return;
         cell.thread = thread;
-        const fem_rule *rule = &cell.reference->rules[FEM_STRAIGHT];
+        const mtn_rule *rule = &cell.reference->rules[MTN_STRAIGHT_RULE];
         for (int q = 0; q < rule->count; q++)
-            fem_position(&cell, &rule->samples[q], &fit->positions[3 * (fit->starts[k] + q)]);
+            mtn_element_position(&cell, &rule->samples[q],
+                                 &fit->positions[3 * (fit->starts[k] + q)]);
         field->sample(&cell, rule, &fit->values[fit->starts[k] * field->components], field->user);
     }
 }
 
 /* A line or a surface may lie anywhere in space, so it takes the axes that are most along it. */
 static void choose_axes(const fem_domain *domain, int64_t slot, double *patch) {
-    fem_room room;
-    const fem_element cell = fem_element_at(domain, domain->dimension, slot, &room);
-    const fem_frame frame = fem_frame_at(&cell, cell.reference->rules[FEM_CENTRE].samples);
+    mtn_element_room room;
+    const mtn_element cell = mtn_mesh_element_at(domain->mesh, domain->dimension, slot, &room);
+    const mtn_frame frame =
+        mtn_element_frame(&cell, cell.reference->rules[MTN_CENTRE_RULE].samples);
     int most = 0;
     for (int i = 1; i < 3; i++)
         most = fabs(frame.orientation[i]) > fabs(frame.orientation[most]) ? i : most;
@@ -176,7 +179,7 @@ static bool solve_fit(const normal_equations *system, int terms, int components,
 }
 
 static int32_t region_at(const fem_cell_field *field, int64_t cell, int64_t node) {
-    int64_t nodes[FEM_MOST_NODES];
+    int64_t nodes[MTN_MOST_ELEMENT_NODES];
     int n = 0;
     if (field->stride > 1)
         for (n = mtn_shape_nodes(
@@ -214,8 +217,8 @@ static void fit_range(int64_t first, int64_t end, int thread, void *user) {
     }
 }
 
-static const fem_reference *reference_of(const fem_domain *domain, int64_t slot, int64_t *nodes) {
-    return &domain->references[mtn_mesh_element(domain->mesh, domain->dimension, slot, nodes)];
+static const mtn_reference *reference_of(const fem_domain *domain, int64_t slot, int64_t *nodes) {
+    return mtn_shape_reference(mtn_mesh_element(domain->mesh, domain->dimension, slot, nodes));
 }
 
 static bool is_quadratic(int64_t slot, const void *domain) {
@@ -233,9 +236,9 @@ static void lay_out_corners(fitting *fit) {
     if (!mtn_ok(domain->ctx))
         return;
     for (int64_t cell = 0; cell < cells; cell++) {
-        int64_t nodes[FEM_MOST_NODES] = {0};
-        const fem_reference *reference = reference_of(domain, cell, nodes);
-        for (int c = 0; reference->order > 1 && c < reference->outline->corner_count; c++)
+        int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
+        const mtn_reference *reference = reference_of(domain, cell, nodes);
+        for (int c = 0; reference->order > 1 && c < reference->corners; c++)
             places[nodes[c]] = 1;
     }
     int32_t count = 0;
@@ -264,16 +267,16 @@ static uint64_t side_key(unsigned corners, const int64_t *nodes) {
  * Returns the length of all the corners' lists. */
 static int64_t count_cells(const fitting *fit, int64_t cells) {
     for (int64_t cell = 0; cell < cells; cell++) {
-        int64_t nodes[FEM_MOST_NODES] = {0};
-        const fem_reference *reference = reference_of(fit->field->domain, cell, nodes);
+        int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
+        const mtn_reference *reference = reference_of(fit->field->domain, cell, nodes);
         fit->starts[cell + 1] = fit->starts[cell];
         if (reference->order < 2)
             continue;
-        fit->starts[cell + 1] += reference->rules[FEM_STRAIGHT].count;
+        fit->starts[cell + 1] += reference->rules[MTN_STRAIGHT_RULE].count;
         uint64_t keys[FEM_MOST_SIDES];
         for (int s = 0; s < reference->side_count; s++)
             keys[s] = side_key(reference->sides[s], nodes);
-        for (int c = 0; c < reference->outline->corner_count; c++) {
+        for (int c = 0; c < reference->corners; c++) {
             const int32_t corner = fit->patches.places[nodes[c]] - 1;
             if (corner >= fit->owned)
                 continue;
@@ -292,10 +295,10 @@ static int64_t count_cells(const fitting *fit, int64_t cells) {
 
 static void list_cells(const fitting *fit, fem_cell_list quadratic) {
     for (int64_t k = 0; k < quadratic.count; k++) {
-        int64_t nodes[FEM_MOST_NODES] = {0};
+        int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
         const int64_t cell = quadratic.items[k].slot;
-        const fem_reference *reference = reference_of(fit->field->domain, cell, nodes);
-        for (int c = 0; c < reference->outline->corner_count; c++) {
+        const mtn_reference *reference = reference_of(fit->field->domain, cell, nodes);
+        for (int c = 0; c < reference->corners; c++) {
             const int32_t corner = fit->patches.places[nodes[c]] - 1;
             if (corner < fit->owned)
                 fit->cells[fit->ends[corner]++] = (int32_t)cell;

@@ -72,7 +72,7 @@ static void keep_better(fem_spot *best, const fem_spot *other) {
 }
 
 /* Returns the longest side of the box round a cell's nodes. */
-static double bound(const fem_element *cell, double lower[3], double upper[3]) {
+static double bound(const mtn_element *cell, double lower[3], double upper[3]) {
     double size = 0;
     for (int i = 0; i < 3; i++) {
         double low = cell->coordinates[i], high = low;
@@ -88,7 +88,7 @@ static double bound(const fem_element *cell, double lower[3], double upper[3]) {
     return size;
 }
 
-static void try_cell(const search *best, const fem_element *cell) {
+static void try_cell(const search *best, const mtn_element *cell) {
     const int count = best->study->probe_count;
     double lower[3], upper[3];
     const double size = bound(cell, lower, upper);
@@ -102,8 +102,8 @@ static void try_cell(const search *best, const fem_element *cell) {
             near = x[i] >= lower[i] - margin && x[i] <= upper[i] + margin;
         if (!near)
             continue;
-        fem_sample sample;
-        const double distance = fem_locate(cell, x, &sample);
+        mtn_sample sample;
+        const double distance = mtn_element_locate(cell, x, &sample);
         const fem_spot spot = {distance <= ROUNDING * size ? 0 : distance,
                                mtn_layout_id(best->cells, cell->slot),
                                cell->slot,
@@ -116,7 +116,7 @@ static void try_cell(const search *best, const fem_element *cell) {
 static void try_cells(const mtn_element_batch *batch, void *user) {
     const search *best = user;
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element cell = fem_element_of(best->domain, batch, e);
+        const mtn_element cell = mtn_batch_element(batch, e);
         try_cell(best, &cell);
     }
 }
@@ -205,17 +205,18 @@ static void read_spot(const fem_model *model, const fem_spot *spot, const fem_re
     const fem_domain *domain = model->domain;
     const bool stressed = results->count > FEM_STRESS;
     const double *primary = mtn_field_view(results->fields[FEM_PRIMARY]);
-    fem_room room;
-    const fem_element cell = fem_element_at(domain, domain->dimension, spot->slot, &room);
-    fem_sample sample = {.at = {spot->at[0], spot->at[1], spot->at[2]}};
-    fem_reference_sample(cell.reference, &sample);
+    mtn_element_room room;
+    const mtn_element cell =
+        mtn_mesh_element_at(domain->mesh, domain->dimension, spot->slot, &room);
+    mtn_sample sample = {.at = {spot->at[0], spot->at[1], spot->at[2]}};
+    mtn_reference_sample(cell.reference, &sample);
     if (!mtn_ok(domain->ctx))
         return;
-    fem_interpolate(&cell, &sample, primary, stressed ? 3 : 1, found->primary);
+    mtn_element_interpolate(&cell, &sample, primary, stressed ? 3 : 1, found->primary);
     found->material = model->materials[spot->slot];
     if (!stressed)
         return;
-    double stresses[FEM_MOST_NODES * FEM_STRESSES];
+    double stresses[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
     fem_recovered_in(results->flux, &cell, stresses);
     for (int n = 0; n < cell.reference->nodes; n++)
         for (int i = 0; i < FEM_STRESSES; i++)

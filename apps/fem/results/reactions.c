@@ -17,7 +17,7 @@ typedef struct {
     mtn_tallies *sums;
 } summation;
 
-static void add_flow(const summation *work, const fem_element *element, int row, int boundary,
+static void add_flow(const summation *work, const mtn_element *element, int row, int boundary,
                      double flow) {
     mtn_tally *sums =
         &mtn_tallies_of(work->sums, element->thread)[(boundary - 1) * (ptrdiff_t)SUMS_PER_REACTION];
@@ -25,13 +25,13 @@ static void add_flow(const summation *work, const fem_element *element, int row,
     mtn_tally_add(&sums[GROSS], 1, &(double){fabs(flow)});
 }
 
-static int32_t holder_of(const summation *work, const fem_element *element, int row) {
+static int32_t holder_of(const summation *work, const mtn_element *element, int row) {
     const int components = work->state.components;
     return work->holders[element->nodes[row / components] * components + row % components];
 }
 
 /* A held unknown's boundary supplies whatever balances that unknown's equation. */
-static void add_held_reactions(const summation *work, const fem_element *element) {
+static void add_held_reactions(const summation *work, const mtn_element *element) {
     const int size = element->reference->nodes * work->state.components;
     double residual[FEM_MOST_UNKNOWNS] = {0};
     fem_element_residual(&work->state, element, residual);
@@ -40,11 +40,11 @@ static void add_held_reactions(const summation *work, const fem_element *element
             add_flow(work, element, row, holder_of(work, element, row), -residual[row]);
 }
 
-static void add_side_reactions(const summation *work, const fem_element *side) {
+static void add_side_reactions(const summation *work, const mtn_element *side) {
     const fem_model *model = work->state.model;
     const int32_t *setters = fem_setters(model, side->reference->dimension, side->slot);
     const int size = side->reference->nodes * work->state.components;
-    const fem_element measured = fem_with_datum(&work->state, side);
+    const mtn_element measured = fem_with_datum(&work->state, side);
     for (int p = 0; p < model->study->physics->boundary.count; p++) {
         if (!setters[p])
             continue;
@@ -63,7 +63,7 @@ static void add_reactions(const mtn_element_batch *batch, void *user) {
     const fem_domain *domain = work->state.model->domain;
     const int components = work->state.components;
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element element = fem_element_of(domain, batch, e);
+        const mtn_element element = mtn_batch_element(batch, e);
         int32_t held = 0;
         for (int i = 0; i < components; i++)
             for (int n = 0; n < element.reference->nodes; n++)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SUMS = FEM_MOST_NODES * (FEM_MOST_COMPONENTS + 1) };
+enum { MOST_SUMS = MTN_MOST_ELEMENT_NODES * (FEM_MOST_COMPONENTS + 1) };
 
 /* Each counts only where those before it are lacking: the patches of the corners that a node is
  * at or between, those of its cells' other corners, and its cells' own values. */
@@ -67,7 +67,7 @@ static mtn_field *find_least_regions(const fem_cell_field *field) {
     mtn_field *regions = mtn_field_create(mtn_mesh_nodes(domain->mesh), "region", MTN_INT32, 1);
     int32_t *least = mtn_field_edit(regions);
     for (int64_t cell = fem_slots(domain, domain->dimension); least && cell-- > 0;) {
-        int64_t nodes[FEM_MOST_NODES] = {0};
+        int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
         for (int n = nodes_of(domain, cell, nodes); n-- > 0;)
             if (least[nodes[n]] == 0 || fem_region(field, cell, n) < least[nodes[n]])
                 least[nodes[n]] = fem_region(field, cell, n);
@@ -78,7 +78,7 @@ static mtn_field *find_least_regions(const fem_cell_field *field) {
 
 /* Counts the twins of a cell's nodes, and lists their keys unless `keys` is NULL. */
 static int list_twins(const fem_recovery *work, int64_t cell, int64_t *keys) {
-    int64_t nodes[FEM_MOST_NODES] = {0};
+    int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
     int count = 0;
     for (int n = nodes_of(work->field.domain, cell, nodes); n-- > 0;) {
         if (!is_twin(work, nodes[n], cell, n))
@@ -122,18 +122,20 @@ static mtn_layout *lay_out_twins(fem_recovery *work, fem_cell_list cells, int64_
     return twins;
 }
 
-static void add_own_values(const fem_cell_field *field, const fem_element *cell, double *sums) {
-    const fem_reference *reference = cell->reference;
-    const fem_rule *middle = &reference->rules[FEM_CENTRE], *nodal = &reference->rules[FEM_NODAL];
+static void add_own_values(const fem_cell_field *field, const mtn_element *cell, double *sums) {
+    const mtn_reference *reference = cell->reference;
+    const mtn_rule *middle = &reference->rules[MTN_CENTRE_RULE],
+                   *nodal = &reference->rules[MTN_NODAL_RULE];
     const int components = field->components;
-    const bool straight = fem_is_straight(cell), constant = straight && reference->order == 1;
+    const bool straight = mtn_element_is_straight(cell),
+               constant = straight && reference->order == 1;
     double at_centre[FEM_MOST_COMPONENTS], at_nodes[MOST_SUMS];
     unsigned unusable = constant ? ~0U : 0;
     if (!straight) {
-        const fem_frame centre = fem_frame_at(cell, middle->samples);
+        const mtn_frame centre = mtn_element_frame(cell, middle->samples);
         for (int n = 0; n < reference->nodes; n++)
-            if (fem_dot(fem_frame_at(cell, &nodal->samples[n]).orientation, centre.orientation) <
-                LEAST_JACOBIAN * centre.measure * centre.measure)
+            if (fem_dot(mtn_element_frame(cell, &nodal->samples[n]).orientation,
+                        centre.orientation) < LEAST_JACOBIAN * centre.measure * centre.measure)
                 unusable |= 1U << n;
     }
     if (unusable)
@@ -149,12 +151,12 @@ static void add_own_values(const fem_cell_field *field, const fem_element *cell,
 }
 
 /* Adds a cell's part to zeroed sums for its nodes. */
-static void add_cell(const fem_recovery *work, const fem_element *cell, double *sums) {
-    const fem_reference *reference = cell->reference;
+static void add_cell(const fem_recovery *work, const mtn_element *cell, double *sums) {
+    const mtn_reference *reference = cell->reference;
     const int components = work->field.components;
-    const double *patches[FEM_MOST_NODES];
+    const double *patches[MTN_MOST_ELEMENT_NODES];
     unsigned patched = 0;
-    for (int c = 0; work->patches.corners && c < reference->outline->corner_count; c++) {
+    for (int c = 0; work->patches.corners && c < reference->corners; c++) {
         patches[c] = fem_patch_at(&work->patches, cell->nodes[c]);
         patched |= (unsigned)(patches[c] != NULL) << c;
     }
@@ -177,7 +179,7 @@ static void add_to_nodes(const mtn_element_batch *batch, void *user) {
     const int64_t width = work->field.components + 1;
     fem_prefetch(batch, batch->in[0], mtn_field_components(work->field.source));
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element cell = fem_element_of(work->field.domain, batch, e);
+        const mtn_element cell = mtn_batch_element(batch, e);
         double *sums = &batch->vectors[e * cell.reference->nodes * width];
         add_cell(work, &cell, sums);
         for (int n = 0; work->least && n < cell.reference->nodes; n++)
@@ -189,8 +191,8 @@ static void add_to_nodes(const mtn_element_batch *batch, void *user) {
 static void add_to_twins(const fem_recovery *work, int64_t slot) {
     const fem_domain *domain = work->field.domain;
     const int width = work->field.components + 1;
-    fem_room room;
-    const fem_element cell = fem_element_at(domain, domain->dimension, slot, &room);
+    mtn_element_room room;
+    const mtn_element cell = mtn_mesh_element_at(domain->mesh, domain->dimension, slot, &room);
     double sums[MOST_SUMS] = {0};
     if (!mtn_ok(domain->ctx))
         return;
@@ -258,7 +260,7 @@ mtn_field *fem_recovered_regions(const fem_recovery *recovery) {
     return recovery ? recovery->regions : NULL;
 }
 
-void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, double *values) {
+void fem_recovered_in(const fem_recovery *recovery, const mtn_element *cell, double *values) {
     const int components = recovery->field.components;
     for (int n = 0; n < cell->reference->nodes; n++) {
         const double *found = values_at(recovery, cell->nodes[n], cell->slot, n);

@@ -16,7 +16,7 @@ mtn_field *fem_recovered_means(const fem_recovery *recovery);
 mtn_field *fem_recovered_regions(const fem_recovery *recovery);
 
 /* Gives the values at each node of a cell in turn, as the cell's region has them. */
-void fem_recovered_in(const fem_recovery *recovery, const fem_element *cell, double *values);
+void fem_recovered_in(const fem_recovery *recovery, const mtn_element *cell, double *values);
 
 /* Gives an owned node the values of the region in which `size` of them is greatest. */
 void fem_recovered_greatest(const fem_recovery *recovery, double size(const double *), int64_t node,

@@ -19,7 +19,7 @@ typedef struct {
     const double *solution;
 } solved_model;
 
-static void sample_flux(const fem_element *cell, const fem_rule *rule, double *values,
+static void sample_flux(const mtn_element *cell, const mtn_rule *rule, double *values,
                         const void *user) {
     const solved_model *solved = user;
     solved->model->study->physics->flux(cell, fem_material(solved->model, cell), solved->solution,
@@ -45,16 +45,17 @@ static void divide_cells(int64_t first, int64_t end, int thread, void *user) {
     const fem_model *model = work->model;
     const int materials = model->study->materials.count;
     for (int64_t slot = first; slot < end; slot++) {
-        fem_room room;
-        fem_element cell = fem_element_at(model->domain, model->domain->dimension, slot, &room);
+        mtn_element_room room;
+        mtn_element cell =
+            mtn_mesh_element_at(model->domain->mesh, model->domain->dimension, slot, &room);
         cell.thread = thread;
         const fem_expression *values = fem_material(model, &cell);
         const unsigned formulas = formulas_in_flux(model->study->physics, values);
-        for (int n = 0; n < FEM_MOST_NODES; n++) {
+        for (int n = 0; n < MTN_MOST_ELEMENT_NODES; n++) {
             uint64_t side = 0;
             for (unsigned left = n < cell.reference->nodes ? formulas : 0; left; left &= left - 1)
                 side = 3 * side + fem_side_of_jump(&values[__builtin_ctz(left)], &cell, n);
-            work->regions[slot * FEM_MOST_NODES + n] =
+            work->regions[slot * MTN_MOST_ELEMENT_NODES + n] =
                 model->materials[slot] +
                 materials * (int32_t)(side % (uint64_t)(INT32_MAX / materials));
         }
@@ -70,7 +71,7 @@ static const fem_recovery *recover_flux(const fem_model *model) {
         &solved, model->solution};
     for (int m = 0; m < study->materials.count; m++)
         if (formulas_in_flux(study->physics, study->materials.items[m].values))
-            flux.stride = FEM_MOST_NODES;
+            flux.stride = MTN_MOST_ELEMENT_NODES;
     if (flux.stride > 1) {
         const int64_t cells = fem_slots(domain, domain->dimension);
         division work = {model, mtn_alloc(domain->ctx, cells * flux.stride, sizeof(int32_t))};

@@ -86,11 +86,11 @@ static void survey_cells(survey *found) {
     found->first_cells = mtn_alloc(domain->ctx, owned, sizeof(int32_t));
     found->recent = mtn_alloc(domain->ctx, PARTS_KEPT, sizeof *found->recent);
     for (int64_t cell = 0; cell < slots && mtn_ok(domain->ctx); cell++) {
-        int64_t nodes[FEM_MOST_NODES] = {0};
+        int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
         const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes);
         if (found->labels[cell] == mtn_layout_id(cells, cell))
             append(found, &(fem_restraint){found->labels[cell], -1, {0}});
-        for (int n = 0; n < domain->references[shape].nodes; n++)
+        for (int n = 0; n < mtn_shape_reference(shape)->nodes; n++)
             if (nodes[n] < owned)
                 note_node(found, cell, nodes[n], &x[3 * nodes[n]]);
     }
@@ -150,8 +150,8 @@ static const char *describe_motion(const survey *found, const fem_freedom *freed
 static void refuse_part(const survey *found, const fem_freedom *freedom, int64_t slot) {
     const fem_domain *domain = found->model->domain;
     mtn_context *ctx = domain->ctx;
-    fem_room room;
-    const double *x = fem_element_at(domain, domain->dimension, slot, &room).coordinates;
+    mtn_element_room room;
+    const double *x = mtn_mesh_element_at(domain->mesh, domain->dimension, slot, &room).coordinates;
     const char *group = fem_group_of(domain, slot);
     const char *body = group ? fem_format(ctx, "the body \"%s\"", group) : "the body";
     if (freedom->part_count > 1)

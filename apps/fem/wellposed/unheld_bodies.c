@@ -9,8 +9,9 @@ static void mark_anchoring(const mtn_element_batch *batch, void *user) {
     const fem_model *model = user;
     const int64_t nodes = mtn_shape_nodes(batch->shape);
     for (int64_t e = 0; e < batch->count; e++) {
-        const fem_element side = fem_element_of(model->domain, batch, e);
-        double matrix[FEM_MOST_NODES * FEM_MOST_NODES], vector[FEM_MOST_NODES] = {0};
+        const mtn_element side = mtn_batch_element(batch, e);
+        double matrix[MTN_MOST_ELEMENT_NODES * MTN_MOST_ELEMENT_NODES],
+            vector[MTN_MOST_ELEMENT_NODES] = {0};
         memset(matrix, 0, (size_t)(nodes * nodes) * sizeof(double));
         fem_add_terms(model, &side, matrix, vector);
         batch->vectors[e * nodes] = matrix[0] > 0;
