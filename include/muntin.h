@@ -21,6 +21,7 @@
 #include <muntin/collectives.h>
 #include <muntin/context.h>
 #include <muntin/dense.h>
+#include <muntin/element.h>
 #include <muntin/exchange.h>
 #include <muntin/farm.h>
 #include <muntin/fft.h>

@@ -54,6 +54,7 @@ mtn_mesh *mtn_mesh_create_and_release(mtn_context *ctx, const mtn_mesh_desc *des
     if (!mtn_ok(ctx))
         return NULL;
     *mesh = (mtn_mesh){.ctx = ctx, .dimension = dimension, .groups = groups, .outer_boundary = -1};
+    mesh->name = mtn_format(ctx, "%s", input.name);
     for (int g = 0; g < input.group_count; g++)
         mtn_mesh_add_group(mesh, input.groups[g]);
     build(mesh, &input, surveys, release, user);
@@ -83,6 +84,7 @@ void mtn_mesh_destroy(mtn_mesh *mesh) {
     for (int shape = 0; shape < MTN_SHAPE_COUNT; shape++)
         for (int degree = 0; degree <= MTN_MOST_DEGREE; degree++)
             mtn_free(ctx, mesh->rules[shape][degree].samples);
+    mtn_free(ctx, mesh->name);
     mtn_free(ctx, mesh->groups);
     mtn_free(ctx, mesh->node_facts);
     mtn_free(ctx, mesh);

@@ -17,6 +17,7 @@ void mtn_elements_free(mtn_context *ctx, mtn_elements *elements) {
     mtn_free(ctx, elements->groups);
     mtn_free(ctx, elements->blocks.offsets);
     mtn_free(ctx, elements->blocks.elements);
+    mtn_free(ctx, elements->cells);
     *elements = (mtn_elements){.layout = elements->layout};
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     int32_t *groups; /* `group_room` for each element: positions of groups plus one, then zeros */
     int node_room, group_room; /* the most that an element has on any rank */
     mtn_row_blocks blocks;     /* made on first use */
+    int32_t *_Atomic cells;    /* likewise, for mtn_mesh_side_cell */
 } mtn_elements;
 
 /* What travels with a node's id. Its place on the curve is fixed when the mesh is created. */
@@ -47,6 +48,7 @@ typedef struct {
  * neighbours in space are near in memory. */
 struct mtn_mesh {
     mtn_context *ctx;
+    char *name; /* for messages */
     int dimension;
     mtn_layout *nodes;
     mtn_field *coordinates;

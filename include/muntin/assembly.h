@@ -1,9 +1,12 @@
-/* Loops over a mesh's elements, and assembling matrices and vectors on its nodes from them. */
+/* Loops over a mesh's elements, and assembling matrices and vectors on its nodes from them.
+ * <muntin/element.h> gives their kernels shape functions and quadrature. */
 #ifndef MUNTIN_ASSEMBLY_H
 #define MUNTIN_ASSEMBLY_H
 
 #include <muntin/loop.h>
 #include <muntin/mesh.h>
+
+enum { MTN_BATCH_ELEMENTS = 64 }; /* the most that a batch has */
 
 /* Elements of one shape. With n nodes an element and m = n * components, element e has nodes from
  * nodes[e * n], a row-major m x m matrix from matrices[e * m * m] and a vector from vectors[e * m];
@@ -21,6 +24,7 @@ typedef struct {
     double *const *out;        /* likewise, by element */
     double *const *terms;      /* for each of the loop's reductions, element e's is at e */
     int64_t step;
+    const mtn_loop *loop;
 } mtn_element_batch;
 
 /* Runs on several threads at once, and in assembly may see an element more than once. */

@@ -116,9 +116,10 @@ static void note_writes(const mtn_loop *loop, int steps) {
 static void note_accesses(const mtn_loop *loop) {
     mtn_field_note(loop->mask, MTN_READ);
     for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++)
-        mtn_field_note(use->field, use->read                     ? MTN_READ
-                                   : use->written && !loop->mask ? MTN_OVERWRITTEN
-                                                                 : MTN_PERHAPS_READ);
+        mtn_field_note(use->field, use->read ? MTN_READ
+                                   : use->written && !loop->mask && !loop->members
+                                       ? MTN_OVERWRITTEN
+                                       : MTN_PERHAPS_READ);
 }
 
 /* Takes some of the steps that are left, and returns how many. Only the last step is reduced, and
@@ -137,7 +138,7 @@ static int take_steps(mtn_loop *loop, int64_t left) {
     if (mtn_checking(loop->ctx) && loop->checked)
         steps = (int)mtn_min(steps, loop->next_check - loop->runs);
     begin_exchanges(loop, steps > 1 ? MTN_HALO_FOR_A_BLOCK : MTN_HALO_FOR_A_STEP);
-    loop->chosen = loop->mask ? loop->mask->data : NULL;
+    loop->chosen = loop->members ? loop->members : loop->mask ? loop->mask->data : NULL;
     if (check) {
         mtn_loop_end_exchanges(loop);
         mtn_loop_check(loop);

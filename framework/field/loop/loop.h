@@ -83,7 +83,8 @@ struct mtn_loop {
     mtn_use *uses;
     mtn_op *ops;
     double *results;
-    mtn_field *mask;                /* or NULL */
+    mtn_field *mask;  /* or NULL */
+    uint8_t *members; /* by slot: a container's own subset, within the mask; or NULL */
     const mtn_field *tally_of_work; /* which the container writes as the kernel runs; or NULL */
 
     int64_t step, run_round;  /* the next step, and the context's round that it counts from */

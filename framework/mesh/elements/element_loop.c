@@ -3,16 +3,18 @@
 #include "element_loop.h"
 
 #include "check/watch.h"
+#include <muntin/element.h>
 #include <stdio.h>
 #include <string.h>
 
-/* A batch has as many elements as fit these limits, so that it stays in cache, and at least one. */
-enum { BATCH_ELEMENTS = 64, BATCH_VALUES = 4096 };
+/* A batch has as many elements as fit these limits, so that it stays in cache, and at least one.
+ * For a kernel that uses quadrature, it fills the lanes. */
+enum { BATCH_VALUES = 4096 };
 enum { LONGEST_RANGE = 256 };
 
 typedef struct {
     mtn_element_batch batch;
-    int64_t elements[BATCH_ELEMENTS], nodes[MTN_BATCH_NODES];
+    int64_t elements[MTN_BATCH_ELEMENTS], nodes[MTN_BATCH_NODES];
     double coordinates[3 * MTN_BATCH_NODES];
 } workspace;
 
@@ -33,7 +35,13 @@ static void start_workspace(const mtn_loop *loop, const mtn_worker *worker, work
                                       .in = worker->in,
                                       .out = worker->out,
                                       .terms = worker->terms,
-                                      .step = loop->step};
+                                      .step = loop->step,
+                                      .loop = loop};
+}
+
+static void run_kernel(const mtn_loop *loop, const mtn_element_batch *batch) {
+    ((mtn_element_kernel *)loop->kernel)(batch, loop->user);
+    mtn_points_ended((const mtn_element_loop *)loop, batch->thread);
 }
 
 /* Takes chosen elements from the head of a queue for as long as they have one shape and fit. The
@@ -43,8 +51,10 @@ static void gather_batch(const mtn_element_loop *job, const int32_t *slots, cons
     const mtn_elements *elements = elements_of(job);
     const mtn_shape shape = elements->shapes[slots ? slots[queue->first] : queue->first];
     const int64_t n = mtn_shape_nodes(shape);
-    const int64_t room = mtn_min(mtn_min(BATCH_ELEMENTS, MTN_BATCH_NODES / n),
-                                 mtn_max(1, BATCH_VALUES / matrix_size(job, shape)));
+    const int64_t unit = job->points[work->batch.thread] ? MTN_ELEMENT_LANES : 1;
+    const int64_t fitting = mtn_min(mtn_min(MTN_BATCH_ELEMENTS, MTN_BATCH_NODES / n),
+                                    BATCH_VALUES / matrix_size(job, shape));
+    const int64_t room = mtn_max(fitting / unit, 1) * unit;
     int64_t count = 0;
     for (; count < room && queue->first < queue->end; queue->first++) {
         const int64_t slot = slots ? slots[queue->first] : queue->first;
@@ -75,7 +85,7 @@ static void visit_range(const mtn_loop *loop, const mtn_worker *worker, mtn_batc
     while (slots.first < slots.end) {
         gather_batch((const mtn_element_loop *)loop, NULL, loop->chosen, &slots, &work);
         if (work.batch.count > 0)
-            ((mtn_element_kernel *)loop->kernel)(&work.batch, loop->user);
+            run_kernel(loop, &work.batch);
         mtn_worker_count_terms(loop, worker, 0, work.batch.count);
     }
 }
@@ -103,7 +113,8 @@ static void assemble_rows(const mtn_loop *loop, const mtn_worker *worker, mtn_ba
     start_workspace(loop, worker, &work);
     mtn_worker_place_terms(loop, worker, 0);
     mtn_element_batch *batch = &work.batch;
-    const int64_t values = mtn_max(BATCH_VALUES, matrix_size(job, MTN_HEX27));
+    const int64_t most = (int64_t)elements_of(job)->node_room * job->components;
+    const int64_t values = mtn_max(BATCH_VALUES, MTN_ELEMENT_LANES * most * most);
     const size_t node_size = (size_t)job->components * sizeof(double);
     batch->matrices = job->matrix ? mtn_alloc(loop->ctx, values, sizeof(double)) : NULL;
     batch->vectors = job->vector ? mtn_alloc(loop->ctx, MTN_BATCH_NODES, node_size) : NULL;
@@ -117,7 +128,7 @@ static void assemble_rows(const mtn_loop *loop, const mtn_worker *worker, mtn_ba
                    batch->count * matrix_size(job, batch->shape) * sizeof(double));
         if (batch->vectors)
             memset(batch->vectors, 0, batch->count * mtn_shape_nodes(batch->shape) * node_size);
-        ((mtn_element_kernel *)loop->kernel)(batch, loop->user);
+        run_kernel(loop, batch);
         mtn_assemble_batch(job, batch, rows);
         count_own_terms(loop, worker, batch, rows);
     }
@@ -144,6 +155,8 @@ static void study_visits(mtn_loop *loop) {
     MTN_SCRATCH uint8_t *rim =
         nodes->slots > nodes->owned ? mtn_alloc(loop->ctx, loop->layout->owned, 1) : NULL;
     const int64_t owned = rim ? loop->layout->owned : 0;
+    if (rim && job->dimension == job->mesh->dimension - 1)
+        memset(rim, 1, (size_t)owned); /* a normal needs the coordinates of the side's cell */
 #pragma omp parallel for num_threads(mtn_layout_threads(loop->layout))
     for (int64_t slot = 0; slot < owned; slot++)
         for (int64_t at = elements->offsets[slot]; at < elements->offsets[slot + 1]; at++)
@@ -189,8 +202,26 @@ static void sweep_assembly(mtn_loop *loop, int steps) {
     mtn_field_changed(job->vector);
 }
 
+static void choose_members(mtn_loop *loop) {
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    if (!job->group)
+        return;
+    mtn_free(loop->ctx, loop->members);
+    loop->members = mtn_group_members(job->mesh, job->dimension, job->group);
+    for (int64_t slot = 0; loop->members && loop->mask && slot < loop->layout->slots; slot++)
+        loop->members[slot] &= ((const uint8_t *)loop->mask->data)[slot] != 0;
+}
+
 static void fetch_mask(mtn_loop *loop) {
     mtn_field_update_ghosts(loop->mask);
+    choose_members(loop);
+}
+
+static void release(mtn_loop *loop) {
+    const mtn_element_loop *job = (const mtn_element_loop *)loop;
+    mtn_points_free(job);
+    mtn_free(loop->ctx, job->group);
+    mtn_free(loop->ctx, loop->members);
 }
 
 static mtn_field **assembled_vector(mtn_loop *loop) {
@@ -212,7 +243,7 @@ static uint64_t run_alone(const mtn_loop *loop, const mtn_worker *worker, int64_
     work.batch.vectors = job->vector ? results : NULL;
     work.batch.matrices = job->matrix ? results + unknowns : NULL;
     if (results)
-        ((mtn_element_kernel *)loop->kernel)(&work.batch, loop->user);
+        run_kernel(loop, &work.batch);
     for (int k = 0; k < loop->reduction_count; k++)
         terms[k] -= slot;
     const uint64_t hash = results ? mtn_hash(results, (size_t)values * sizeof *results, 0) : 0;
@@ -254,18 +285,21 @@ static const struct mtn_watch watch_assembly = {ELEMENT_WATCH, .repeatable = tru
 static const mtn_loop_kind visits = {.region = "loop",
                                      .watch = &watch_visits,
                                      .admit = admit,
+                                     .prepare = choose_members,
                                      .study = study_visits,
-                                     .sweep = sweep_visits};
+                                     .sweep = sweep_visits,
+                                     .release = release};
 static const mtn_loop_kind assembly = {.region = "assemble",
                                        .watch = &watch_assembly,
                                        .admit = admit,
                                        .prepare = fetch_mask,
                                        .study = study_assembly,
                                        .sweep = sweep_assembly,
-                                       .sum = assembled_vector};
+                                       .sum = assembled_vector,
+                                       .release = release};
 
-static mtn_loop *create(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel, void *user,
-                        const char *call) {
+mtn_loop *mtn_element_loop_create(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
+                                  void *user, const char *call) {
     if (mesh && (dimension < 0 || dimension > mesh->dimension))
         mtn_fail(mesh->ctx, MTN_FAILED, "%s: this mesh has elements of dimension 0 to %d, not %d",
                  call, mesh->dimension, dimension);
@@ -278,13 +312,14 @@ static mtn_loop *create(mtn_mesh *mesh, int dimension, mtn_element_kernel *kerne
         return NULL;
     ((mtn_element_loop *)loop)->mesh = mesh;
     ((mtn_element_loop *)loop)->dimension = dimension;
+    ((mtn_element_loop *)loop)->points = mtn_alloc(mesh->ctx, mesh->ctx->threads, sizeof(void *));
     mtn_loop_declare(loop, (mtn_use){mesh->coordinates, .with_halo = true}, call);
     return loop;
 }
 
 mtn_loop *mtn_mesh_element_loop(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
                                 void *user) {
-    return create(mesh, dimension, kernel, user, __func__);
+    return mtn_element_loop_create(mesh, dimension, kernel, user, __func__);
 }
 
 static void assemble_into(mtn_loop *loop, mtn_matrix *matrix, mtn_field *vector, const char *call) {
@@ -312,7 +347,7 @@ void mtn_loop_assembles(mtn_loop *loop, mtn_matrix *matrix, mtn_field *vector) {
 void mtn_mesh_assemble(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel, void *user,
                        int count, mtn_field *const *reads, mtn_matrix *matrix, mtn_field *vector) {
     MTN_COLLECTIVE(mesh ? mesh->ctx : NULL);
-    mtn_loop *loop = create(mesh, dimension, kernel, user, __func__);
+    mtn_loop *loop = mtn_element_loop_create(mesh, dimension, kernel, user, __func__);
     assemble_into(loop, matrix, vector, __func__);
     if (matrix || vector)
         mtn_loop_run_undeclared(loop, count, reads);

@@ -16,9 +16,23 @@ typedef struct {
     mtn_matrix *matrix; /* with `vector`, what it assembles; either may be NULL */
     mtn_field *vector;
     int components;
+    char *group;                /* the name of the one that it keeps to, or NULL */
+    struct mtn_points **points; /* by thread, once its kernel has asked for quadrature */
 } mtn_element_loop;
 
-/* Adds what a batch has for the given rows. */
+/* mtn_mesh_element_loop, in the name of a public call. */
+mtn_loop *mtn_element_loop_create(mtn_mesh *mesh, int dimension, mtn_element_kernel *kernel,
+                                  void *user, const char *call);
+
+/* groups.c. By slot, whether an element is in a group of a name; all are if that is NULL. The
+ * caller frees the list. */
+uint8_t *mtn_group_members(const mtn_mesh *mesh, int dimension, const char *name);
+
+/* points.c. The first refuses a kernel that has not run its quadrature to the end. */
+bool mtn_points_ended(const mtn_element_loop *job, int thread);
+void mtn_points_free(const mtn_element_loop *job);
+
+/* assembly.c. Adds what a batch has for the given rows. */
 void mtn_assemble_batch(const mtn_element_loop *job, const mtn_element_batch *batch,
                         mtn_batch rows);
 

@@ -282,7 +282,7 @@ mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patte
                       .coarse = coarse,
                       .patterns = patterns,
                       .action = action,
-                      .fine = MTN_MESH()};
+                      .fine = MTN_MESH(.name = coarse->name)};
     describe_fine_mesh(&job);
     mtn_mesh *fine = mtn_mesh_create_and_release(job.ctx, &job.fine, release_description, &job);
     mtn_mesh_destroy(coarse);
