@@ -108,6 +108,13 @@ if(MUNTIN_PTSCOTCH)
   endif()
 endif()
 
+# Debian's SuperLU 5 ships no CMake or pkg-config file.
+find_path(SUPERLU_INCLUDE_DIR slu_ddefs.h PATH_SUFFIXES superlu REQUIRED)
+find_library(SUPERLU_LIBRARY superlu REQUIRED)
+add_library(Muntin::superlu INTERFACE IMPORTED)
+target_include_directories(Muntin::superlu INTERFACE ${SUPERLU_INCLUDE_DIR})
+target_link_libraries(Muntin::superlu INTERFACE ${SUPERLU_LIBRARY})
+
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 add_library(Muntin::csv INTERFACE IMPORTED)

@@ -1,12 +1,12 @@
 /* Has SCOTCH partition a graph, the same way on every run. */
 #include "scotch_cut.h"
 
+#include "direct/scotch_context.h"
 #include "floating_point.h"
-#include "scotch_context.h"
 
 #include <math.h>
 
-enum { SEED = 1, FINEST_MEAN_LOAD = 1024 };
+enum { FINEST_MEAN_LOAD = 1024 };
 static const double IMBALANCE = 0.01;
 
 /* Multilevel bisection and refinement, to within 2%. It is four times as fast as SCOTCH's own
@@ -86,25 +86,6 @@ static adjacency list_neighbors(mtn_context *ctx, const mtn_whole_graph *graph) 
             lists.edge_loads[at] = loads[e];
         }
     return lists;
-}
-
-bool mtn_check_scotch(mtn_context *ctx) {
-    if (SCOTCH_numSizeof() != (int)sizeof(SCOTCH_Num))
-        mtn_fail(ctx, MTN_FAILED,
-                 "the SCOTCH library has %d-byte integers, but Muntin was built for %zu; rebuild "
-                 "it with the scotch.h of that library",
-                 SCOTCH_numSizeof(), sizeof(SCOTCH_Num));
-    return mtn_ok(ctx);
-}
-
-bool mtn_make_repeatable(SCOTCH_Context *context) {
-    if (SCOTCH_contextOptionSetNum(context, SCOTCH_OPTIONNUMDETERMINISTIC, 1) ||
-        SCOTCH_contextOptionSetNum(context, SCOTCH_OPTIONNUMRANDOMFIXEDSEED, 1) ||
-        SCOTCH_contextRandomClone(context) || SCOTCH_contextThreadSpawn(context, 1, NULL))
-        return false;
-    SCOTCH_contextRandomSeed(context, SEED);
-    SCOTCH_contextRandomReset(context);
-    return true;
 }
 
 static SCOTCH_Num *to_numbers(mtn_context *ctx, int64_t count, const int *values) {

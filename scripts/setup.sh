@@ -7,7 +7,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/muntin
 
 build_packages=(gcc libc6-dev cmake make ninja-build pkgconf mpich libmpich-dev libhdf5-mpich-dev
     libscotch-dev libhwloc-dev libyaml-dev libjansson-dev libmuparser-dev libxxhash-dev
-    librandom123-dev libfftw3-dev
+    librandom123-dev libfftw3-dev libsuperlu-dev
     libopenblas-dev zlib1g-dev libcsv-dev)
 test_packages=("${build_packages[@]}" g++ libcmocka-dev python3-pytest python3-numpy python3-scipy
     python3-h5py python3-yaml python3-xxhash python3-pil gmsh hdf5-tools)

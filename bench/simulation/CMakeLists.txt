@@ -9,6 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_path(SMPI_INCLUDE_DIR smpi.h PATH_SUFFIXES smpi REQUIRED)
 find_library(SIMGRID_LIBRARY simgrid REQUIRED)
+find_path(SCOTCH_INCLUDE_DIR scotch.h PATH_SUFFIXES scotch REQUIRED)
+find_path(SUPERLU_INCLUDE_DIR slu_ddefs.h PATH_SUFFIXES superlu REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OTHERS REQUIRED IMPORTED_TARGET fftw3 hwloc jansson openblas yaml-0.1)
 
@@ -22,12 +24,14 @@ file(GLOB experiments CONFIGURE_DEPENDS experiments/*.c)
 
 add_library(simulation MODULE ${library} ${shims} ${experiments})
 target_include_directories(simulation PRIVATE ${root}/include ${layers} shims)
-target_include_directories(simulation SYSTEM PRIVATE ${SMPI_INCLUDE_DIR})
+target_include_directories(simulation SYSTEM PRIVATE ${SMPI_INCLUDE_DIR} ${SCOTCH_INCLUDE_DIR}
+                                                     ${SUPERLU_INCLUDE_DIR})
 target_compile_definitions(simulation PRIVATE _GNU_SOURCE MTN_FFTW)
 target_compile_options(simulation PRIVATE -ffp-contract=off -fno-math-errno -fopenmp-simd
                                           -fno-semantic-interposition)
 set_source_files_properties(${shims} ${experiments} PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra")
-target_link_libraries(simulation PRIVATE ${SIMGRID_LIBRARY} PkgConfig::OTHERS m ${CMAKE_DL_LIBS})
+target_link_libraries(simulation PRIVATE ${SIMGRID_LIBRARY} PkgConfig::OTHERS superlu scotch
+                                         scotcherr m ${CMAKE_DL_LIBS})
 
 # A shim takes the place of MPI's or the system's function of its name, inside this module only.
 # One that opens with WRAP(name) stands between the library's own files.

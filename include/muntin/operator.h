@@ -35,8 +35,14 @@ MTN_API void mtn_operator_destroy(mtn_operator *op);
 MTN_API void mtn_operator_apply(mtn_operator *op, mtn_field *x, mtn_field *y);
 
 typedef enum {
-    MTN_MULTIGRID, /* geometric or algebraic; iterations hardly grow with the size */
-    MTN_JACOBI     /* the diagonal, which needs no set-up and little memory */
+    /* Geometric or algebraic; iterations hardly grow with the size. A direct solve takes its place
+     * for a small matrix, and where it stalls and the factors fit. */
+    MTN_MULTIGRID,
+    MTN_JACOBI, /* the diagonal, which needs no set-up and little memory */
+    /* The matrix's sparse factors, on rank 0; for a matrix or a grid's loop. Multigrid takes their
+     * place if the matrix proves singular or, without `unsymmetric`, indefinite. */
+    MTN_DIRECT,
+    MTN_MULTIGRID_ONLY /* without a direct solve, or the memory that it takes */
 } mtn_preconditioner;
 
 typedef struct {
@@ -112,7 +118,7 @@ MTN_API mtn_outcome mtn_solver_outcome_code(const mtn_solver *solver);
 MTN_API const char *mtn_solver_outcome(const mtn_solver *solver);
 
 /* The preconditioner with which the last solve ended: "geometric multigrid", "algebraic multigrid",
- * "Jacobi", "the program's" or "none". */
+ * "direct", "Jacobi", "the program's" or "none". */
 MTN_API const char *mtn_solver_method(const mtn_solver *solver);
 
 #endif

@@ -151,7 +151,8 @@ static void assert_divides_mode(mtn_solver *solver, mtn_field *u, mtn_field *b, 
 static void multigrid_on_a_grid_follows_a_changing_matrix(void **state) {
     mtn_field *u = strip(state), *b = mtn_field_create(mtn_field_layout(u), "b", MTN_DOUBLE, 1);
     mtn_matrix *matrix = laplacian(*state, u, false), *other = laplacian(*state, u, false);
-    mtn_solver *solver = mtn_solver_create(matrix, NULL);
+    const mtn_solver_desc desc = MTN_SOLVER(.preconditioner = MTN_MULTIGRID_ONLY);
+    mtn_solver *solver = mtn_solver_create(matrix, &desc);
     assert_divides_mode(solver, u, b, 1, 0);
 
     /* With the first row of points held at SIDE, the rest fall evenly to the zero beyond. */

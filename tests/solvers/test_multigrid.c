@@ -106,6 +106,7 @@ static int64_t iterations_for(void **state, lattice *body) {
     build(state, body);
     const bool turns = body->matrix.components > 1 && body->length > 0;
     const mtn_solver_desc desc = MTN_SOLVER(.tolerance = 1e-12, .constant_null_space = !body->film,
+                                            .preconditioner = MTN_MULTIGRID_ONLY,
                                             .coordinates = turns ? coordinates_of(body) : NULL);
     mtn_solver *solver = mtn_solver_create(body->matrix.matrix, &desc);
     const int64_t iterations = solve_with(solver, body);
@@ -151,7 +152,8 @@ static void levels_follow_a_changed_matrix_and_repeat_on_the_same(void **state) 
     lattice body = block(3, 12, 6, 6);
     const model *a = &body.matrix;
     build(state, &body);
-    const mtn_solver_desc desc = MTN_SOLVER(.coordinates = coordinates_of(&body));
+    const mtn_solver_desc desc =
+        MTN_SOLVER(.preconditioner = MTN_MULTIGRID_ONLY, .coordinates = coordinates_of(&body));
     mtn_solver *early = mtn_solver_create(a->matrix, &desc);
     solve_with(early, &body);
     mtn_field *fixed = mtn_field_create(a->layout, "fixed", MTN_BYTE, 3);
@@ -176,7 +178,8 @@ static void loaded_body_that_nothing_holds_is_found_singular(void **state) {
         for (int64_t at = 0; at < a->owned; at++)
             a->bs[at] = 1;
         const mtn_solver_desc desc =
-            MTN_SOLVER(.coordinates = components > 1 ? coordinates_of(&body) : NULL);
+            MTN_SOLVER(.preconditioner = MTN_MULTIGRID_ONLY,
+                       .coordinates = components > 1 ? coordinates_of(&body) : NULL);
         mtn_solver *solver = mtn_solver_create(a->matrix, &desc);
         assert_false(mtn_solver_solve(solver, a->b, a->x));
         assert_non_null(strstr(mtn_solver_outcome(solver), "singular"));
@@ -187,7 +190,8 @@ static void loaded_body_that_nothing_holds_is_found_singular(void **state) {
 static void coordinates_for_scalars_are_refused(void **state) {
     lattice body = block(1, 4, 4, 4);
     build(state, &body);
-    const mtn_solver_desc desc = MTN_SOLVER(.coordinates = coordinates_of(&body));
+    const mtn_solver_desc desc =
+        MTN_SOLVER(.preconditioner = MTN_MULTIGRID_ONLY, .coordinates = coordinates_of(&body));
     assert_null(mtn_solver_create(body.matrix.matrix, &desc));
     assert_refused(state, "displacements of 2 or 3 components");
 }

@@ -92,9 +92,10 @@ static void given_diagonal_is_the_preconditioner(void **state) {
 static void multigrid_of_a_matrix_serves_a_callback_as_it_serves_the_matrix(void **state) {
     for (int gmres = 0; gmres < 2; gmres++) {
         model a = chain(state, 1);
-        const mtn_solver_desc desc = MTN_SOLVER(.unsymmetric = gmres);
+        const mtn_solver_desc desc =
+            MTN_SOLVER(.unsymmetric = gmres, .preconditioner = MTN_MULTIGRID_ONLY);
         const int64_t usual = assert_parabola(&a, mtn_solver_create(a.matrix, &desc));
-        mtn_operator *multigrid = mtn_matrix_preconditioner(a.matrix, NULL);
+        mtn_operator *multigrid = mtn_matrix_preconditioner(a.matrix, &desc);
         mtn_solver *solver = mtn_operator_solver(callback(a.layout, by_hand, &a), multigrid, &desc);
         assert_int_equal(assert_parabola(&a, solver), usual);
         assert_true(usual < 15);

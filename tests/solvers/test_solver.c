@@ -5,7 +5,7 @@
 
 enum { LENGTH = 40 };
 
-static mtn_preconditioner preconditioner;
+static mtn_preconditioner preconditioner = MTN_MULTIGRID_ONLY;
 
 /* Tied to zero beyond both ends. The parameter is the stiffness. */
 static double tied(const model *self, int64_t row, int64_t column) {
@@ -65,7 +65,7 @@ static void units_change_neither_answer_nor_iterations(void **state) {
         mtn_solver *solver = solve(&a, 0, true, "met the tolerance");
         assert_parabola(&a, 0, units[i][1] / units[i][0]);
         /* A symmetric load excites half of the modes, and Jacobi takes an iteration for each. */
-        if (i == 0 && preconditioner == MTN_MULTIGRID)
+        if (i == 0 && preconditioner != MTN_JACOBI)
             iterations = mtn_solver_iterations(solver);
         assert_int_equal(mtn_solver_iterations(solver), iterations);
         assert_true(mtn_solver_residual(solver) <= 1e-10);
@@ -221,16 +221,17 @@ static void negative_tolerance_is_refused(void **state) {
 }
 
 /* The tests above use multigrid. */
-static void jacobi_gives_the_same_answers_and_outcomes(void **state) {
-    preconditioner = MTN_JACOBI;
-    units_change_neither_answer_nor_iterations(state);
-    bits_and_iterations_are_the_same_on_any_layout(state);
-    penalty_rows_do_not_hide_the_others(state);
-    no_load_or_no_free_unknown_takes_no_iteration(state);
-    wild_first_guess_is_recovered_from(state);
-    unsolvable_systems_end_promptly_with_their_cause(state);
-    rounding_limit_is_told_from_an_impossible_tolerance(state);
-    free_chain_is_solved_about_its_mean(state);
+static void jacobi_and_factors_give_the_same_answers_and_outcomes(void **state) {
+    for (preconditioner = MTN_JACOBI; preconditioner <= MTN_DIRECT; preconditioner++) {
+        units_change_neither_answer_nor_iterations(state);
+        bits_and_iterations_are_the_same_on_any_layout(state);
+        penalty_rows_do_not_hide_the_others(state);
+        no_load_or_no_free_unknown_takes_no_iteration(state);
+        wild_first_guess_is_recovered_from(state);
+        unsolvable_systems_end_promptly_with_their_cause(state);
+        rounding_limit_is_told_from_an_impossible_tolerance(state);
+        free_chain_is_solved_about_its_mean(state);
+    }
 }
 
 int main(int argc, char **argv) {
@@ -247,7 +248,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(solve_cut_short_reports_its_true_residual_and_can_go_on),
         PARALLEL_TEST(free_chain_is_solved_about_its_mean),
         PARALLEL_TEST(negative_tolerance_is_refused),
-        PARALLEL_TEST(jacobi_gives_the_same_answers_and_outcomes),
+        PARALLEL_TEST(jacobi_and_factors_give_the_same_answers_and_outcomes),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

@@ -91,7 +91,7 @@ static int64_t solve(const model *a, mtn_solver_desc desc, const char *outcome) 
     return iterations;
 }
 
-static const mtn_solver_desc GMRES = {.unsymmetric = true};
+static const mtn_solver_desc GMRES = {.unsymmetric = true, .preconditioner = MTN_MULTIGRID_ONLY};
 
 /* Ghosts included. Returns the iterations. */
 static int64_t assert_finds_chosen(const model *a, mtn_solver_desc desc) {
@@ -275,7 +275,8 @@ static void conjugate_gradients_name_the_cure_for_asymmetry(void **state) {
     for (int trial = 0; trial < 4; trial++) {
         const model a = posed(
             state, (model){SIDE * SIDE, 1, square_columns, vortex, .parameter = speeds[trial / 2]});
-        const mtn_solver_desc desc = {.preconditioner = trial % 2 ? MTN_JACOBI : MTN_MULTIGRID};
+        const mtn_solver_desc desc = {.preconditioner =
+                                          trial % 2 ? MTN_JACOBI : MTN_MULTIGRID_ONLY};
         if (trial == 0) /* multigrid carries them through a slow flow */
             assert_finds_chosen(&a, desc);
         else

@@ -43,8 +43,8 @@ static const char *when(const refinement *work) {
 
 static const char *advice(const fem_model *model) {
     return model->study->physics->stress
-               ? "look for extreme values, badly shaped cells, and parts over 200 times as long as "
-                 "they are thick, which need more supports or a beam or shell model"
+               ? "look for extreme values, badly shaped cells, and parts over 1000 times as long "
+                 "as they are thick, which need more supports or a beam or shell model"
                : "look for extreme values and badly shaped cells";
 }
 

@@ -56,7 +56,8 @@ static void describe(mtn_solver *solver) {
     MTN_PHASE(solver->ctx, "multigrid set-up");
     mtn_grid_multigrid *levels = &solver->findings->levels;
     const bool wanted = solver->owns_preconditioner && solver->system->components == 1 &&
-                        solver->settings.preconditioner == MTN_MULTIGRID;
+                        (solver->settings.preconditioner == MTN_MULTIGRID ||
+                         solver->settings.preconditioner == MTN_MULTIGRID_ONLY);
     solver->geometric = wanted && mtn_grid_multigrid_fit(levels, solver) ? &levels->base : NULL;
     if (!solver->geometric && mtn_ok(solver->ctx))
         mtn_probe_rows(solver);

@@ -5,6 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+/* The operations that a sparse coarsest level may take, for each entry of the finest matrix. That
+ * is the time of about four iterations. */
+static const double COARSEST_COST = 60;
+
 typedef struct {
     mtn_operator base;
     mtn_matrix *matrix;
@@ -151,11 +155,17 @@ static void build_levels(multigrid *self, const mtn_solver *solver) {
     mtn_sweep(&level->sweeper, unscale_weights, self, MTN_SUM, 0, NULL);
     if (coordinates)
         copy_positions(level, self->matrix, coordinates);
+    /* Levels of rigid aggregates lose the most in bending, so factors pay in place of those. */
+    const double budget = coordinates && solver->settings.preconditioner != MTN_MULTIGRID_ONLY
+                              ? COARSEST_COST * mtn_stored_entries(ctx, &self->matrix->rows)
+                              : 0;
     for (; mtn_ok(ctx); level = level->coarser) {
         if (is_coarsest(level)) {
             mtn_level_factor(level, solver->settings.constant_null_space);
             return;
         }
+        if (level->depth > 0 && budget > 0 && mtn_level_factor_sparse(level, budget))
+            return;
         coarsen(level, modes);
     }
 }
@@ -164,6 +174,7 @@ static void destroy_levels(mtn_level *level) {
     if (!level)
         return;
     destroy_levels(level->coarser);
+    mtn_direct_destroy(level->direct);
     mtn_row_block_free(&level->restrictor);
     mtn_row_block_free(&level->prolongator);
     mtn_row_block_free(&level->matrix);

@@ -6,6 +6,7 @@
 #ifndef MTN_AMG_MULTIGRID_H
 #define MTN_AMG_MULTIGRID_H
 
+#include "direct/direct.h"
 #include "hash.h"
 #include "krylov/solver.h"
 #include "row_block.h"
@@ -32,6 +33,7 @@ struct mtn_level {
     bool visited_twice; /* from the finer level, as in a W-cycle */
     mtn_level *coarser; /* NULL on the coarsest, which has factors */
     mtn_factors factors;
+    mtn_direct *direct; /* NULL, or sparse factors in their place */
 };
 
 /* The levels of the matrix of a solver's system, whose diagonal is positive, as an operator that
@@ -62,6 +64,10 @@ mtn_row_builder mtn_level_prolongator(const mtn_level *level, const int64_t *agg
 /* A level of at most this many unknowns is on rank 0, and is factored. */
 enum { MTN_MOST_COARSEST = 500 };
 void mtn_level_factor(mtn_level *level, bool singular);
+
+/* Factors a larger level of a definite matrix if that takes at most so many operations, and says
+ * whether it did. Collective. */
+bool mtn_level_factor_sparse(mtn_level *level, double operations);
 void mtn_level_solve(const mtn_level *level, const double *load, double *solution);
 
 #endif

@@ -166,6 +166,9 @@ mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_nor
         mtn_solver_monitor(solver, sqrt(sums[R_DOT_R]) / it.scale);
         if (done)
             return MTN_SOLVE_UNFINISHED;
+        if (goal.plain > 0 &&
+            mtn_solver_factors_take_over(solver, sqrt(sums[R_DOT_R]) / it.scale / goal.plain))
+            break;
     }
     return MTN_SOLVE_OUT_OF_ITERATIONS;
 }

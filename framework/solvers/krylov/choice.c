@@ -1,4 +1,4 @@
-/* Chooses among a solver's own preconditioners: geometric levels, algebraic ones, or the diagonal.
+/* Chooses among a solver's own preconditioners: levels, factors, or the diagonal.
  *
  * Every solve starts with the first that fits and may move down the list, so its bits do not depend
  * on earlier solves. */
@@ -17,11 +17,12 @@ static const double DOMINATED = 0.9;
 static const double BYTES_AN_ENTRY = 64, BYTES_AN_UNKNOWN = 100;
 
 void mtn_solver_drop_levels(mtn_solver *solver) {
+    mtn_operator_destroy(solver->direct);
     mtn_operator_destroy(solver->algebraic);
     mtn_matrix_destroy(solver->assembled);
-    solver->algebraic = NULL;
+    solver->algebraic = solver->direct = NULL;
     solver->assembled = NULL;
-    solver->algebraic_tried = false;
+    solver->algebraic_tried = solver->assembly_tried = solver->flexible = false;
 }
 
 static bool has_room(const mtn_solver *solver) {
@@ -54,31 +55,44 @@ static bool diagonal_dominates(const mtn_matrix *matrix) {
     return mtn_all_min(matrix->ctx, dominates);
 }
 
-/* NULL where the diagonal has to serve, or serves better. */
-static mtn_operator *algebraic_levels(mtn_solver *solver) {
+/* The system's matrix, or NULL where the diagonal has to serve, or serves better. */
+static mtn_matrix *matrix_of(mtn_solver *solver) {
     mtn_operator *system = solver->system;
-    if (solver->algebraic_tried)
-        return solver->algebraic;
-    solver->algebraic_tried = true;
-    if (system->matrix)
-        return solver->algebraic = mtn_multigrid_create(solver, system->matrix);
-    if (!has_room(solver))
+    if (system->matrix || solver->assembly_tried)
+        return system->matrix ? system->matrix : solver->assembled;
+    solver->assembly_tried = true;
+    const bool asked = solver->settings.preconditioner == MTN_DIRECT;
+    if (!asked && !has_room(solver))
         return NULL;
     mtn_matrix *matrix = system->assemble(system, solver->direction, solver->image,
                                           solver->isolated, pow(solver->weight_scale, 2));
-    if (!matrix || diagonal_dominates(matrix)) {
+    if (!matrix || (!asked && diagonal_dominates(matrix))) {
         mtn_matrix_destroy(matrix);
         return NULL;
     }
-    solver->assembled = matrix;
-    return solver->algebraic = mtn_multigrid_create(solver, matrix);
+    return solver->assembled = matrix;
+}
+
+/* The algebraic levels, the factors if the levels show that those serve better, or NULL. */
+static mtn_operator *algebraic_levels(mtn_solver *solver) {
+    if (!solver->algebraic_tried) {
+        mtn_matrix *matrix = matrix_of(solver);
+        solver->algebraic_tried = true;
+        solver->algebraic = matrix ? mtn_multigrid_create(solver, matrix) : NULL;
+        solver->flexible = mtn_solver_factors_flexible_body(solver);
+    }
+    return solver->flexible ? solver->direct : solver->algebraic;
 }
 
 void mtn_solver_choose(mtn_solver *solver) {
-    if (solver->owns_preconditioner)
-        solver->preconditioner = !solver->multigrid_fits || !mtn_ok(solver->ctx) ? NULL
-                                 : solver->geometric                             ? solver->geometric
-                                                     : algebraic_levels(solver);
+    if (!solver->owns_preconditioner)
+        return;
+    if (solver->settings.preconditioner == MTN_DIRECT && mtn_ok(solver->ctx))
+        matrix_of(solver);
+    solver->preconditioner = mtn_solver_factors_at_once(solver)                ? solver->direct
+                             : !solver->multigrid_fits || !mtn_ok(solver->ctx) ? NULL
+                             : solver->geometric                               ? solver->geometric
+                                                 : algebraic_levels(solver);
 }
 
 static bool is_geometric(const mtn_solver *solver) {
@@ -93,7 +107,9 @@ bool mtn_solver_falls_back(mtn_solver *solver, mtn_outcome outcome) {
     const bool broke_down = outcome == MTN_SOLVE_NOT_DEFINITE || outcome == MTN_SOLVE_NOT_FINITE;
     if (solver->iterations >= solver->settings.max_iterations || !mtn_ok(solver->ctx))
         return false;
-    if (is_geometric(solver) && (broke_down || outcome == MTN_SOLVE_OUT_OF_ITERATIONS))
+    if (solver->review.stalled && !mtn_solver_is_direct(solver))
+        solver->preconditioner = solver->direct;
+    else if (is_geometric(solver) && (broke_down || outcome == MTN_SOLVE_OUT_OF_ITERATIONS))
         solver->preconditioner = algebraic_levels(solver);
     else if (solver->assembled && solver->preconditioner && broke_down)
         solver->preconditioner = NULL;
@@ -105,9 +121,10 @@ bool mtn_solver_falls_back(mtn_solver *solver, mtn_outcome outcome) {
 const char *mtn_solver_method(const mtn_solver *solver) {
     if (mtn_solver_outcome_code(solver) == MTN_SOLVE_UNFINISHED)
         return "none";
-    return !solver->owns_preconditioner ? "the program's"
-           : is_geometric(solver)       ? "geometric multigrid"
-           : solver->preconditioner     ? "algebraic multigrid"
-           : solver->system->describe   ? "Jacobi"
-                                        : "none";
+    return !solver->owns_preconditioner   ? "the program's"
+           : is_geometric(solver)         ? "geometric multigrid"
+           : mtn_solver_is_direct(solver) ? "direct"
+           : solver->preconditioner       ? "algebraic multigrid"
+           : solver->system->describe     ? "Jacobi"
+                                          : "none";
 }

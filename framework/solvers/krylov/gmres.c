@@ -307,9 +307,11 @@ static mtn_outcome change_course(gmres *run) {
 }
 
 static mtn_outcome restart_until_done(gmres *run, mtn_norms norms, mtn_norms goal, double *x) {
-    const mtn_solver *solver = run->solver;
+    mtn_solver *solver = run->solver;
     mtn_outcome outcome = MTN_SOLVE_UNFINISHED;
     while (mtn_ok(solver->ctx) && outcome == MTN_SOLVE_UNFINISHED) {
+        if (mtn_solver_factors_take_over(solver, mtn_norms_excess(norms, goal)))
+            return MTN_SOLVE_OUT_OF_ITERATIONS;
         run->gains[run->preconditioned] = cycle(run, &norms, goal, x);
         if (mtn_norms_excess(norms, goal) <= 1)
             break;

@@ -152,7 +152,7 @@ static void study(mtn_solver *solver) {
     if (least > 0 && settings->constant_null_space && !mtn_solver_annuls_constants(solver))
         solver->fault = MTN_SOLVE_NO_NULL_SPACE;
     solver->multigrid_fits = solver->fault == MTN_SOLVE_UNFINISHED && !by_rows &&
-                             isfinite(largest) && settings->preconditioner == MTN_MULTIGRID &&
+                             isfinite(largest) && settings->preconditioner != MTN_JACOBI &&
                              (system->matrix || system->assemble);
 }
 

@@ -103,8 +103,14 @@ static bool read_settings(const mtn_operator *system, const mtn_solver_desc *des
     if (settings->constant_null_space && settings->unsymmetric)
         mtn_fail(ctx, MTN_FAILED,
                  "a constant null space is for symmetric matrices; hold one unknown instead");
-    if (settings->preconditioner != MTN_MULTIGRID && settings->preconditioner != MTN_JACOBI)
-        mtn_fail(ctx, MTN_FAILED, "a solver's preconditioner must be MTN_MULTIGRID or MTN_JACOBI");
+    if ((unsigned)settings->preconditioner > MTN_MULTIGRID_ONLY)
+        mtn_fail(ctx, MTN_FAILED,
+                 "a solver's preconditioner must be MTN_MULTIGRID, MTN_JACOBI, MTN_DIRECT or "
+                 "MTN_MULTIGRID_ONLY");
+    if (settings->preconditioner == MTN_DIRECT && !system->matrix && !system->assemble)
+        mtn_fail(ctx, MTN_FAILED,
+                 "MTN_DIRECT needs a matrix or a grid's loop; for another system, give it to "
+                 "mtn_matrix_preconditioner");
     if (settings->coordinates)
         check_coordinates(system, settings->coordinates);
     settings->name = mtn_format(ctx, "%s", settings->name ? settings->name : "solver");

@@ -226,6 +226,7 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     mtn_field_note(b, MTN_READ);
     mtn_field_note(x, MTN_PERHAPS_READ);
     solver->iterations = 0;
+    memset(&solver->review, 0, sizeof solver->review);
     solver->outcome = solve(solver, b, x);
     const bool converged =
         solver->outcome == MTN_SOLVE_CONVERGED || solver->outcome == MTN_SOLVE_AT_ROUNDING;

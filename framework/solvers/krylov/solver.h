@@ -28,7 +28,14 @@ struct mtn_solver {
     mtn_operator *geometric; /* NULL, or levels that belong to the findings */
     mtn_operator *algebraic; /* NULL, or the levels of the system's matrix or of `assembled` */
     mtn_matrix *assembled;
-    bool algebraic_tried;
+    bool algebraic_tried, assembly_tried;
+    mtn_operator *direct; /* NULL, or the factors of that matrix, as far as they have been made */
+    bool flexible;        /* the matrix is of a body that bends so easily that they serve at once */
+    struct {
+        int64_t iteration;
+        double excess;             /* of the residual over its goal */
+        bool stalled;              /* the factors are to take over */
+    } review;                      /* the last, of this solve's progress */
     struct mtn_findings *findings; /* of probing the system */
     int64_t entries;               /* that probing found in this rank's rows */
 
@@ -66,6 +73,18 @@ bool mtn_solver_prepare(mtn_solver *solver);
  * every solve starts. Both are collective. */
 void mtn_solver_drop_levels(mtn_solver *solver);
 void mtn_solver_choose(mtn_solver *solver);
+
+/* factors.c. Each says whether `direct` is ready and is to serve: because it was asked for or the
+ * matrix is small; because a cycle of the algebraic levels shows a body that bends easily, which
+ * overwrites the direction; or because this solve has stalled, with a residual that
+ * is `excess` times its goal. All are collective, and may overwrite the image. */
+bool mtn_solver_factors_at_once(mtn_solver *solver);
+bool mtn_solver_factors_flexible_body(mtn_solver *solver);
+bool mtn_solver_factors_take_over(mtn_solver *solver, double excess);
+
+static inline bool mtn_solver_is_direct(const mtn_solver *solver) {
+    return solver->preconditioner && solver->preconditioner == solver->direct;
+}
 
 /* Whether the geometric levels have had their chance in this solve. */
 bool mtn_solver_loses_patience(const mtn_solver *solver);
