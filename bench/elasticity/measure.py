@@ -12,4 +12,4 @@ SETTINGS = {("curve", "GAMG"): GAMG, ("rcm", "GAMG"): GAMG,
 def measure(bench: Bench) -> Report:
     """300,000 unknowns, or a fifth of that if quick."""
     folder = system(bench, "elasticity", 0.034 if bench.quick else 0.019)
-    return race(bench, folder, "multigrid", SETTINGS, {"time": Target(floor=1, goal=2)})
+    return race(bench, folder, "multigrid", SETTINGS, {"time": Target(floor=3, goal=5)})

@@ -10,7 +10,7 @@ BOOMERAMG = "-pc_type hypre " + " ".join(f"-pc_hypre_boomeramg_{option}" for opt
     "relax_type_down SOR/Jacobi", "relax_type_up backward-SOR/Jacobi", "no_CF"])
 SETTINGS = {("curve", "BoomerAMG"): BOOMERAMG, ("rcm", "BoomerAMG"): BOOMERAMG,
             ("rcm", "GAMG"): GAMG}
-TARGETS = {"time": Target(floor=1, goal=2), "memory": Target(floor=1.43, goal=2)}
+TARGETS = {"time": Target(floor=1.4, goal=2.5), "memory": Target(floor=1.43, goal=2)}
 
 
 def measure(bench: Bench) -> Report:
