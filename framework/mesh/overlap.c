@@ -21,6 +21,14 @@ mtn_shape_patterns *mtn_shape_patterns_create(mtn_context *ctx) {
     return patterns;
 }
 
+void mtn_place_cell(const mtn_mesh *mesh, int64_t slot, mtn_placed_cell *cell) {
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    const double(*points)[3] = mesh->coordinates->data;
+    cell->shape = cells->shapes[slot];
+    for (int k = 0; k < mtn_shapes[cell->shape].nodes; k++)
+        memcpy(cell->nodes[k], points[cells->nodes[cells->offsets[slot] + k]], sizeof *points);
+}
+
 static void blend_nodes(const mtn_blend *blend, const mtn_placed_cell *cell, double point[3]) {
     for (int axis = 0; axis < 3; axis++) {
         point[axis] = 0;

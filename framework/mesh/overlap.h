@@ -10,6 +10,8 @@ typedef struct {
     double nodes[MTN_MOST_ELEMENT_NODES][3];
 } mtn_placed_cell;
 
+void mtn_place_cell(const mtn_mesh *mesh, int64_t slot, mtn_placed_cell *cell);
+
 /* The parabola through three points. A cell that is a line or a surface meets it if it comes within
  * `reach`. The answer may be wrong only where they pass within a small part of `reach`. */
 typedef struct {

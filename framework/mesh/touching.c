@@ -4,7 +4,7 @@
  * it touches, and misses what it meets only at an edge. Where a curved surface was meshed twice,
  * the nodes of the convex side lie in the cells of the hollow one, so no wider tolerance is needed.
  * Sides go to the ranks whose boxes they meet, and cells look for them in a tree of boxes. */
-#include "array.h"
+#include "box_tree.h"
 #include "overlap.h"
 #include "sides.h"
 #include "volumes/faces.h"
@@ -32,7 +32,7 @@ typedef struct {
 } lifted_side;
 
 typedef struct {
-    mtn_bounds box, pins;
+    mtn_bounds pins;
     node_set hubs; /* the corners that all its sides have */
     uint64_t part;
     bool one_part;
@@ -44,8 +44,8 @@ typedef struct {
     const mtn_shape_patterns *patterns;
     int64_t side_count;
     lifted_side *sides;
-    mtn_keyed *leaves; /* the sides along a space-filling curve */
-    branch *branches;  /* in preorder: leaves first to end - 1 have 2 (end - first) - 1 */
+    mtn_box_tree tree; /* of the sides */
+    branch *branches;
     int32_t *found;    /* by owned cell: its first side, counting from 1 */
 } search;
 
@@ -74,31 +74,6 @@ static bool has_several_parts(const search *job) {
     }
     least = mtn_all_min(job->mesh->ctx, least);
     return mtn_all_max(job->mesh->ctx, greatest) > least && mtn_ok(job->mesh->ctx);
-}
-
-static void place_cell(const mtn_mesh *mesh, int64_t slot, mtn_placed_cell *cell) {
-    const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    const double(*points)[3] = mesh->coordinates->data;
-    cell->shape = cells->shapes[slot];
-    for (int k = 0; k < mtn_shapes[cell->shape].nodes; k++)
-        memcpy(cell->nodes[k], points[cells->nodes[cells->offsets[slot] + k]], sizeof *points);
-}
-
-static const mtn_bounds NOWHERE = {{INFINITY, INFINITY, INFINITY},
-                                   {-INFINITY, -INFINITY, -INFINITY}};
-
-static void widen(mtn_bounds *box, const double lower[3], const double upper[3], double margin) {
-    for (int axis = 0; axis < 3; axis++) {
-        box->lower[axis] = fmin(box->lower[axis], lower[axis] - margin);
-        box->upper[axis] = fmax(box->upper[axis], upper[axis] + margin);
-    }
-}
-
-static bool boxes_meet(const mtn_bounds *a, const mtn_bounds *b) {
-    for (int axis = 0; axis < 3; axis++)
-        if (a->lower[axis] > b->upper[axis] || b->lower[axis] > a->upper[axis])
-            return false;
-    return true;
 }
 
 static double distance(const double a[3], const double b[3]) {
@@ -136,13 +111,13 @@ static double trace_side(const mtn_placed_cell *cell, const mtn_side *side, lift
 static lifted_side lift_side(const search *job, const mtn_listed_side *listed) {
     const mtn_elements *cells = &job->mesh->elements[job->mesh->dimension];
     mtn_placed_cell cell = {0};
-    place_cell(job->mesh, listed->slot, &cell);
+    mtn_place_cell(job->mesh, listed->slot, &cell);
     const mtn_shape_facts *shape = &mtn_shapes[cell.shape];
     const mtn_side *side = &shape->sides[listed->side];
     lifted_side lifted = {.order = cells->layout->ids[listed->slot] * MTN_MOST_SIDES + listed->side,
                           .part = part_of(job, listed->slot),
                           .corners.count = side->corners,
-                          .box = NOWHERE};
+                          .box = MTN_NOWHERE};
     const double sag = trace_side(&cell, side, &lifted), *centre = lifted.pin.middle;
     double normal[3], depth = 0, radius = 0;
     mtn_side_normal(&cell, side, normal);
@@ -164,45 +139,46 @@ static lifted_side lift_side(const search *job, const mtn_listed_side *listed) {
             lifted.rim[k][axis] +=
                 SHRINK * (centre[axis] - lifted.rim[k][axis]) + lift * normal[axis];
     }
-    widen(&lifted.box, centre, centre, 3 * lifted.pin.reach);
+    mtn_widen(&lifted.box, centre, centre, 3 * lifted.pin.reach);
     for (int k = 0; k < 2 * side->corners; k++)
-        widen(&lifted.box, lifted.rim[k], lifted.rim[k], sag + 3 * lifted.pin.reach);
+        mtn_widen(&lifted.box, lifted.rim[k], lifted.rim[k], sag + 3 * lifted.pin.reach);
     return lifted;
 }
 
-static mtn_bounds *gather_boxes(const search *job) {
+static mtn_bounds box_of_cells(const search *job) {
     const mtn_mesh *mesh = job->mesh;
-    mtn_bounds mine = NOWHERE, *boxes = mtn_alloc(mesh->ctx, mesh->ctx->ranks, sizeof *boxes);
-    for (int64_t slot = 0; boxes && slot < mesh->elements[mesh->dimension].layout->owned; slot++) {
+    mtn_bounds all = MTN_NOWHERE;
+    for (int64_t slot = 0; slot < mesh->elements[mesh->dimension].layout->owned; slot++) {
         mtn_placed_cell cell;
-        place_cell(mesh, slot, &cell);
+        mtn_place_cell(mesh, slot, &cell);
         const mtn_bounds box = mtn_cell_bounds(job->patterns, &cell);
-        widen(&mine, box.lower, box.upper, 0);
+        mtn_widen(&all, box.lower, box.upper, 0);
     }
-    mtn_all_gather(mesh->ctx, &mine, sizeof mine, boxes);
-    return boxes;
+    return all;
+}
+
+static mtn_bounds box_of_side(int64_t item, const void *sides) {
+    const lifted_side *side = (const lifted_side *)sides + item;
+    return side->pin.reach > 0 ? side->box : MTN_NOWHERE;
 }
 
 static void share_sides(search *job) {
     mtn_context *ctx = job->mesh->ctx;
-    MTN_SCRATCH mtn_bounds *boxes = gather_boxes(job);
     const mtn_side_list outer = mtn_outer_sides(job->mesh, false);
-    int64_t count = 0;
-    MTN_SCRATCH lifted_side *copies = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *copies);
-    MTN_SCRATCH int *destinations = mtn_alloc(ctx, outer.count + ctx->ranks, sizeof *destinations);
-    for (int64_t i = 0; i < outer.count; i++) {
-        copies = mtn_grow(ctx, copies, count + ctx->ranks, sizeof *copies);
-        destinations = mtn_grow(ctx, destinations, count + ctx->ranks, sizeof *destinations);
-        if (!mtn_ok(ctx))
-            return;
-        const lifted_side side = lift_side(job, &outer.sides[i]);
-        for (int rank = 0; side.pin.reach > 0 && rank < ctx->ranks; rank++)
-            if (boxes_meet(&side.box, &boxes[rank])) {
-                copies[count] = side;
-                destinations[count++] = rank;
-            }
-    }
-    job->sides = mtn_route(ctx, count, sizeof *copies, copies, destinations, &job->side_count);
+    MTN_SCRATCH lifted_side *lifted = mtn_alloc(ctx, outer.count, sizeof *lifted);
+    if (!mtn_ok(ctx))
+        return;
+    for (int64_t i = 0; i < outer.count; i++)
+        lifted[i] = lift_side(job, &outer.sides[i]);
+    const mtn_box_copies wanted =
+        mtn_ranks_meeting(ctx, box_of_cells(job), outer.count, box_of_side, lifted);
+    MTN_SCRATCH lifted_side *copies = mtn_alloc(ctx, wanted.count, sizeof *copies);
+    for (int64_t i = 0; copies && i < wanted.count; i++)
+        copies[i] = lifted[wanted.items[i]];
+    job->sides =
+        mtn_route(ctx, wanted.count, sizeof *copies, copies, wanted.ranks, &job->side_count);
+    mtn_free(ctx, wanted.items);
+    mtn_free(ctx, wanted.ranks);
     mtn_free(ctx, outer.sides);
 }
 
@@ -213,40 +189,32 @@ static bool has_node(const node_set *set, int64_t id) {
     return false;
 }
 
-static void grow_branch(const search *job, branch *top, int64_t first, int64_t end) {
-    if (end - first == 1) {
-        const lifted_side *side = &job->sides[job->leaves[first].value];
-        *top = (branch){side->box, NOWHERE, side->corners, side->part, true};
-        widen(&top->pins, side->pin.middle, side->pin.middle, 3 * side->pin.reach);
-        return;
+static const branch *describe_branch(const search *job, mtn_box_branch at) {
+    branch *top = &job->branches[at.number];
+    if (at.end - at.first == 1) {
+        const lifted_side *side = &job->sides[job->tree.leaves[at.first].value];
+        *top = (branch){MTN_NOWHERE, side->corners, side->part, true};
+        mtn_widen(&top->pins, side->pin.middle, side->pin.middle, 3 * side->pin.reach);
+        return top;
     }
-    const int64_t half = (end - first) / 2;
-    branch *left = top + 1, *right = top + 2 * half;
-    grow_branch(job, left, first, first + half);
-    grow_branch(job, right, first + half, end);
+    const branch *left = describe_branch(job, mtn_box_half(at, 0));
+    const branch *right = describe_branch(job, mtn_box_half(at, 1));
     *top = *left;
     top->one_part &= right->one_part && right->part == left->part;
-    widen(&top->box, right->box.lower, right->box.upper, 0);
-    widen(&top->pins, right->pins.lower, right->pins.upper, 0);
+    mtn_widen(&top->pins, right->pins.lower, right->pins.upper, 0);
     top->hubs.count = 0;
     for (int k = 0; k < left->hubs.count; k++)
         if (has_node(&right->hubs, left->hubs.ids[k]))
             top->hubs.ids[top->hubs.count++] = left->hubs.ids[k];
+    return top;
 }
 
 static void grow_tree(search *job) {
     mtn_context *ctx = job->mesh->ctx;
-    job->leaves = mtn_alloc(ctx, job->side_count, sizeof *job->leaves);
+    job->tree = mtn_box_tree_create(ctx, job->side_count, box_of_side, job->sides);
     job->branches = mtn_alloc(ctx, 2 * job->side_count, sizeof *job->branches);
-    if (!mtn_fits_a_rank(ctx, job->side_count) || job->side_count == 0)
-        return;
-    mtn_bounds all = NOWHERE;
-    for (int64_t i = 0; i < job->side_count; i++)
-        widen(&all, job->sides[i].pin.middle, job->sides[i].pin.middle, 0);
-    for (int64_t i = 0; i < job->side_count; i++)
-        job->leaves[i] = (mtn_keyed){mtn_curve_key(&all, job->sides[i].pin.middle), i};
-    mtn_sort_keyed(ctx, job->side_count, job->leaves);
-    grow_branch(job, job->branches, 0, job->side_count);
+    if (mtn_fits_a_rank(ctx, job->side_count) && job->side_count > 0)
+        describe_branch(job, job->tree.root);
 }
 
 /* One cell's walk down the tree. */
@@ -285,22 +253,23 @@ static bool touches(const search *job, const visit *walk, const lifted_side *sid
     return false;
 }
 
-static void descend(const search *job, visit *walk, const branch *top, int64_t first, int64_t end) {
+static void descend(const search *job, visit *walk, mtn_box_branch at) {
+    const branch *top = &job->branches[at.number];
     const mtn_bounds *box =
-        shares_a_node(job->mesh, walk->slot, &top->hubs) ? &top->pins : &top->box;
-    if ((top->one_part && top->part == walk->part) || !boxes_meet(box, &walk->box))
+        shares_a_node(job->mesh, walk->slot, &top->hubs) ? &top->pins : &job->tree.boxes[at.number];
+    if ((top->one_part && top->part == walk->part) || !mtn_boxes_meet(box, &walk->box))
         return;
-    const int64_t half = (end - first) / 2;
+    const int64_t half = (at.end - at.first) / 2;
     if (walk->hull.count == 0 && (half == 0 || ++walk->boxes_met > BOXES_BEFORE_HULL))
         walk->hull = mtn_cell_hull(job->patterns, &walk->cell);
     if (!mtn_hull_meets_box(&walk->hull, box))
         return;
     if (half > 0) {
-        descend(job, walk, top + 1, first, first + half);
-        descend(job, walk, top + 2 * half, first + half, end);
+        descend(job, walk, mtn_box_half(at, 0));
+        descend(job, walk, mtn_box_half(at, 1));
         return;
     }
-    const int64_t leaf = job->leaves[first].value;
+    const int64_t leaf = job->tree.leaves[at.first].value;
     int32_t *found = &job->found[walk->slot];
     if ((!*found || job->sides[leaf].order < job->sides[*found - 1].order) &&
         touches(job, walk, &job->sides[leaf]))
@@ -312,11 +281,11 @@ static void search_cells(int64_t first, int64_t end, int thread, void *user) {
     const search *job = user;
     visit walk;
     for (walk.slot = first; walk.slot < end; walk.slot++) {
-        place_cell(job->mesh, walk.slot, &walk.cell);
+        mtn_place_cell(job->mesh, walk.slot, &walk.cell);
         walk.part = part_of(job, walk.slot);
         walk.box = mtn_cell_bounds(job->patterns, &walk.cell);
         walk.boxes_met = walk.hull.count = 0;
-        descend(job, &walk, job->branches, 0, job->side_count);
+        descend(job, &walk, job->tree.root);
     }
 }
 
@@ -361,7 +330,7 @@ mtn_contact *mtn_mesh_touching(mtn_mesh *mesh, const mtn_field *labels, int64_t 
     mtn_contact *contacts = list_contacts(&job, cells->owned, count);
     mtn_free(ctx, job.found);
     mtn_free(ctx, job.branches);
-    mtn_free(ctx, job.leaves);
+    mtn_box_tree_free(ctx, &job.tree);
     mtn_free(ctx, job.sides);
     mtn_free(ctx, (void *)job.patterns);
     return contacts;

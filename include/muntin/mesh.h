@@ -77,14 +77,16 @@ typedef struct {
 MTN_API mtn_mesh *mtn_mesh_create(mtn_context *ctx, const mtn_mesh_desc *desc);
 MTN_API void mtn_mesh_destroy(mtn_mesh *mesh);
 
-/* Halves every edge, `times` times over, and returns the result, shared out as a new mesh is. It
- * takes the place of `mesh`, which is destroyed with its fields and faces unless `times` is 0.
- * Children have their parent's tag and groups, apart from "*"; elements that are no cells and in no
- * group are dropped. Old nodes keep their tags and ids, and new ones follow. Collective. */
+/* Halves every edge, `times` times over, shares the mesh out as a new one is, and returns it, or
+ * NULL on an error. Children have their parent's tag, groups and values of fields. Fields on the
+ * nodes are interpolated by the shape functions, and integers are rounded. Elements that are no
+ * cells and in no group are dropped, and so is "*" unless faces or fields need it. Old nodes keep
+ * their tags and ids, and new ones follow. Handles stay valid as in mtn_mesh_move, but a run that
+ * keeps one of the fields ends. Collective. */
 MTN_API mtn_mesh *mtn_mesh_refine(mtn_mesh *mesh, int64_t times);
 
 /* Gives first-order elements the nodes of second order, on their straight edges and faces, and
- * returns the result as mtn_mesh_refine does; or `mesh` itself if it has none. Elements of second
+ * keeps fields and returns the mesh as mtn_mesh_refine does. Elements of second
  * order stay as they are, and share their nodes with those beside them. Quadrangles, and faces
  * like them, get a node at their centre unless the mesh has one of second order without.
  * Collective. */

@@ -247,11 +247,86 @@ static void impossible_refinements_are_refused(void **state) {
     assert_refused(state, "element 7 is in a group, but is no face or edge");
 }
 
+/* Quadratic cells hold a quadratic exactly, and linear ones its linear part. */
+static double polynomial(const double x[3], double curvature) {
+    return 1 + 2 * x[0] - 3 * x[1] + 5 * x[2] + curvature * (x[0] * x[1] + x[0] * x[0] - x[2] * x[2]);
+}
+
+static void nodal_fields_of_any_type_are_interpolated_on_every_shape(void **state) {
+    mtn_context *ctx = *state;
+    for (int s = MTN_PYRAMID14; s >= MTN_LINE2; s -= ctx->ranks) {
+        const family *kind = family_of((mtn_shape)s);
+        const double curvature = s != (int)kind->first;
+        const int64_t huge = INT64_C(1) << 60;
+        mtn_mesh *mesh = one_cell(ctx, (mtn_shape)s, kind->corners[0], 0, NULL);
+        mtn_layout *nodes = mtn_mesh_nodes(mesh);
+        mtn_field *points = mtn_mesh_coordinates(mesh);
+        mtn_field *real = mtn_field_create(nodes, "real", MTN_DOUBLE, 2);
+        mtn_field *wide = mtn_field_create(nodes, "wide", MTN_INT64, 1);
+        mtn_field *byte = mtn_field_create(nodes, "byte", MTN_BYTE, 1);
+        for (int64_t n = 0; n < nodes->owned; n++) {
+            const double *x = (const double *)points->data + 3 * n;
+            ((double *)real->data)[2 * n + 1] = polynomial(x, curvature);
+            ((int64_t *)wide->data)[n] = huge + llround(64 * x[0]);
+            ((uint8_t *)byte->data)[n] = (uint8_t)lround(64 * x[0]);
+        }
+        assert_ptr_equal(mtn_mesh_refine(mtn_mesh_raise_order(mesh), 1), mesh);
+        assert_true(nodes == mtn_mesh_nodes(mesh) && points == mtn_mesh_coordinates(mesh));
+        assert_true(nodes->total > mtn_shape_nodes((mtn_shape)s));
+        for (int64_t n = 0; n < nodes->slots; n++) {
+            const double *x = (const double *)points->data + 3 * n;
+            assert_true(fabs(((double *)real->data)[2 * n + 1] - polynomial(x, curvature)) < 1e-13);
+            assert_int_equal(((int64_t *)wide->data)[n], huge + llround(64 * x[0]));
+            assert_int_equal(((uint8_t *)byte->data)[n], lround(64 * x[0]));
+        }
+        mtn_mesh_destroy(mesh);
+    }
+}
+
+static void mark_element(const mtn_mesh *mesh, int dimension, int64_t slot, int64_t mark[2]) {
+    mark[0] = mtn_mesh_element_tag(mesh, dimension, slot);
+    mark[1] = 1 + mtn_mesh_element_group(mesh, dimension, slot, 0);
+}
+
+static void add_volumes(const mtn_cells *cells, void *user) {
+    (void)user;
+    for (int64_t cell = cells->first; cell < cells->end; cell++)
+        cells->terms[0][cell] = cells->volumes[cell];
+}
+
+static void elements_inherit_fields_and_loops_go_on(void **state) {
+    mtn_context *ctx = *state;
+    const model serial = model_create(ctx, 5, 2, 100, false, 3);
+    mtn_mesh *mesh = model_mesh(ctx, &serial, 6, false);
+    mtn_mesh_add_faces(mesh, 1);
+    move_at_random(ctx, mesh, 7, ctx->ranks);
+    mtn_field *marks[4];
+    for (int d = 0; d < 4; d++) {
+        marks[d] = mtn_field_create(mtn_mesh_elements(mesh, d), "mark", MTN_INT64, 2);
+        for (int64_t e = 0; e < marks[d]->layout->owned; e++)
+            mark_element(mesh, d, e, (int64_t *)marks[d]->data + 2 * e);
+    }
+    mtn_loop *loop = mtn_mesh_cell_loop(mesh, add_volumes, NULL);
+    assert_true(fabs(mtn_loop_evaluate(loop, MTN_SUM) - 8) < 1e-12);
+    mtn_mesh_refine(mesh, 2);
+    assert_true(fabs(mtn_loop_evaluate(loop, MTN_SUM) - 8) < 1e-12);
+    assert_int_equal(mtn_layout_total(marks[3]->layout), 64 * serial.counts[3]);
+    for (int d = 0; d < 4; d++)
+        for (int64_t e = 0, expected[2]; e < marks[d]->layout->slots; e++) {
+            const int64_t *mark = (int64_t *)marks[d]->data + 2 * e;
+            mark_element(mesh, d, e, expected);
+            assert_true(expected[0] < 0 || mark[0] == expected[0]); /* "*" alone gives no tag */
+            assert_int_equal(mark[1], expected[1]);
+        }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(children_of_every_shape_fill_its_curved_geometry_and_conform),
         PARALLEL_TEST(result_inherits_nodes_and_groups_and_is_the_same_from_any_partition),
         PARALLEL_TEST(tetrahedra_get_no_worse_after_the_first_level),
+        PARALLEL_TEST(nodal_fields_of_any_type_are_interpolated_on_every_shape),
+        PARALLEL_TEST(elements_inherit_fields_and_loops_go_on),
         PARALLEL_TEST(impossible_refinements_are_refused),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);

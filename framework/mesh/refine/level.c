@@ -12,6 +12,7 @@ typedef struct {
     int64_t count, first_claim;
     const mtn_keyed *members; /* the values are slots */
     int group_count, *groups;
+    bool listed; /* or else its children are only on "*", and are cut for their fields' sake */
 } parent_group;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     int64_t parent_group_count, claim_count, first_new_tag;
     mtn_id_reply *grants;
     mtn_mesh_desc fine;
+    mtn_ancestry ancestry;
 } refinement;
 
 static const int32_t *nodes_of(const parent_group *parents, int64_t member) {
@@ -70,9 +72,11 @@ static void gather_litters(refinement *job, int dimension) {
             return;
         const int group_count = list_groups(job->coarse, elements, slot, groups);
         const mtn_shape shape = elements->shapes[slot];
-        const int64_t count = group_count || dimension == job->coarse->dimension ? end - first : 0;
+        const bool listed = group_count || dimension == job->coarse->dimension;
+        const bool outer = room > 0 && elements->groups[slot * room] != 0;
+        const int64_t count = listed || (outer && elements->layout->fields) ? end - first : 0;
         job->parent_groups[job->parent_group_count++] = (parent_group){
-            shape, elements, count, job->claim_count, members + first, group_count, groups};
+            shape, elements, count, job->claim_count, members + first, group_count, groups, listed};
         job->claim_count += count * job->patterns[shape].new_count;
     }
 }
@@ -123,6 +127,9 @@ static int64_t make_nodes(refinement *job) {
         count += job->grants[c].makes;
     int64_t *tags = mtn_alloc(job->ctx, count, sizeof *tags);
     double(*points)[3] = mtn_alloc(job->ctx, count, sizeof *points);
+    const bool has_fields = coarse->coordinates->next;
+    mtn_node_origin *origin = job->ancestry.origins =
+        has_fields ? mtn_alloc(job->ctx, count - coarse->nodes->owned, sizeof *origin) : NULL;
     if (!mtn_ok(job->ctx))
         return stray;
     for (; at < coarse->nodes->owned; at++) {
@@ -139,10 +146,14 @@ static int64_t make_nodes(refinement *job) {
                 if (mtn_shapes[parents->shape].dimension < coarse->dimension)
                     stray = mtn_min(stray, parents->elements->tags[parents->members[member].value]);
                 tags[at] = job->first_new_tag + grant->number;
-                place_node(&pattern->new_points[p], nodes_of(parents, member), old_points,
-                           points[at++]);
+                const mtn_node_origin from = {&pattern->new_points[p], nodes_of(parents, member)};
+                place_node(from.blend, from.nodes, old_points, points[at++]);
+                if (origin)
+                    *origin++ = from;
             }
     }
+    if (has_fields)
+        job->ancestry.nodes = mtn_layout_of_distinct(job->ctx, count, tags, 0, NULL);
     job->fine.node_count = count;
     job->fine.node_tags = tags;
     job->fine.coordinates = (double *)points;
@@ -215,6 +226,26 @@ static mtn_element_block make_children(const refinement *job, const parent_group
                                nodes,           parents->group_count,    parents->groups};
 }
 
+static void note_parents(refinement *job, const parent_group *parents,
+                         const mtn_element_block *block) {
+    if (!parents->elements->layout->fields || block->count == 0)
+        return;
+    const mtn_shape_facts *shape = &mtn_shapes[block->shape];
+    mtn_child *children = mtn_array_add(job->ctx, &job->ancestry.children[shape->dimension],
+                                        block->count * (int64_t)sizeof *children);
+    for (int64_t c = 0; children && c < block->count; c++) {
+        const int64_t slot = parents->members[c / (block->count / parents->count)].value;
+        children[c] = (mtn_child){0, block->tags[c], parents->elements->layout->ids[slot]};
+        for (int k = 0; k < shape->nodes; k++)
+            children[c].key += mtn_child_key_term(block->nodes[c * shape->nodes + k]);
+    }
+}
+
+static void free_block(mtn_context *ctx, const mtn_element_block *block) {
+    mtn_free(ctx, (void *)block->tags);
+    mtn_free(ctx, (void *)block->nodes);
+}
+
 static void number_new_nodes(refinement *job) {
     mtn_context *ctx = job->ctx;
     int64_t last_tag = 0;
@@ -249,10 +280,16 @@ static void describe_fine_mesh(refinement *job) {
     mtn_element_block *blocks =
         mtn_alloc(ctx, MTN_CHILD_PATTERNS * job->parent_group_count, sizeof *blocks);
     for (int64_t l = 0; mtn_ok(ctx) && l < job->parent_group_count; l++) {
-        const mtn_child_pattern *children = job->patterns[job->parent_groups[l].shape].children;
-        for (int b = 0; b < MTN_CHILD_PATTERNS && children[b].count > 0; b++)
-            blocks[job->fine.block_count++] =
-                make_children(job, &job->parent_groups[l], &children[b]);
+        const parent_group *parents = &job->parent_groups[l];
+        const mtn_child_pattern *children = job->patterns[parents->shape].children;
+        for (int b = 0; b < MTN_CHILD_PATTERNS && children[b].count > 0; b++) {
+            const mtn_element_block block = make_children(job, parents, &children[b]);
+            note_parents(job, parents, &block);
+            if (parents->listed)
+                blocks[job->fine.block_count++] = block;
+            else
+                free_block(ctx, &block);
+        }
     }
     job->fine.blocks = blocks;
     job->fine.groups = coarse->groups;
@@ -264,10 +301,8 @@ static void describe_fine_mesh(refinement *job) {
 
 static void release_description(void *user) {
     const refinement *job = user;
-    for (int64_t b = 0; b < job->fine.block_count; b++) {
-        mtn_free(job->ctx, (void *)job->fine.blocks[b].tags);
-        mtn_free(job->ctx, (void *)job->fine.blocks[b].nodes);
-    }
+    for (int64_t b = 0; b < job->fine.block_count; b++)
+        free_block(job->ctx, &job->fine.blocks[b]);
     for (int64_t l = 0; l < job->parent_group_count; l++)
         mtn_free(job->ctx, job->parent_groups[l].groups);
     mtn_free(job->ctx, job->parent_groups);
@@ -276,8 +311,12 @@ static void release_description(void *user) {
     mtn_free(job->ctx, (void *)job->fine.coordinates);
 }
 
-mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patterns,
-                               const char *action) {
+void mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patterns,
+                          const char *action) {
+    /* A run cannot follow its fields to other ids, so it ends as if they were destroyed. */
+    mtn_before_loss(coarse->ctx, coarse->nodes, NULL);
+    for (int d = 0; d < 4; d++)
+        mtn_before_loss(coarse->ctx, coarse->elements[d].layout, NULL);
     refinement job = {.ctx = coarse->ctx,
                       .coarse = coarse,
                       .patterns = patterns,
@@ -285,6 +324,5 @@ mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patte
                       .fine = MTN_MESH(.name = coarse->name)};
     describe_fine_mesh(&job);
     mtn_mesh *fine = mtn_mesh_create_and_release(job.ctx, &job.fine, release_description, &job);
-    mtn_mesh_destroy(coarse);
-    return fine;
+    mtn_mesh_succeed(coarse, &job.ancestry, fine);
 }

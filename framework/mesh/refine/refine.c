@@ -66,7 +66,7 @@ mtn_mesh *mtn_mesh_refine(mtn_mesh *mesh, int64_t times) {
     for (int shape = 0; patterns && shape < MTN_SHAPE_COUNT; shape++)
         mtn_pattern_derive((mtn_shape)shape, &patterns[shape]);
     for (int64_t level = 0; level < times && mtn_ok(ctx); level++)
-        mesh = mtn_mesh_refine_once(mesh, patterns, "refine");
+        mtn_mesh_refine_once(mesh, patterns, "refine");
     return mtn_ok(ctx) ? mesh : NULL;
 }
 
@@ -102,6 +102,6 @@ mtn_mesh *mtn_mesh_raise_order(mtn_mesh *mesh) {
     for (int shape = 0; shape < MTN_SHAPE_COUNT; shape++)
         mtn_pattern_raise((mtn_shape)shape, raised_shape((mtn_shape)shape, with_centres),
                           &patterns[shape]);
-    mesh = mtn_mesh_refine_once(mesh, patterns, "raise the mesh to second order");
+    mtn_mesh_refine_once(mesh, patterns, "raise the mesh to second order");
     return mtn_ok(ctx) ? mesh : NULL;
 }

@@ -55,9 +55,35 @@ typedef struct {
 /* Answers each claim. Collective. */
 mtn_id_reply *mtn_grant_claims(const mtn_mesh *mesh, int64_t count, const mtn_id_request *claims);
 
-/* Replaces a mesh by its children. `patterns` has one for each shape. Messages say that we
- * cannot do `action`. Collective. */
-mtn_mesh *mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patterns,
-                               const char *action);
+/* A new node is a blend of the nodes in these slots. */
+typedef struct {
+    const mtn_blend *blend;
+    const int32_t *nodes;
+} mtn_node_origin;
+
+/* An element of the fine mesh is known by its tag, and by the sum of a term for each node. */
+typedef struct {
+    uint64_t key;
+    int64_t tag, parent;
+} mtn_child;
+
+static inline uint64_t mtn_child_key_term(int64_t node_tag) {
+    return mtn_hash_word(~(uint64_t)node_tag);
+}
+
+/* Where this rank's part of a fine mesh came from. Only what fields need is filled in. */
+typedef struct {
+    mtn_layout *nodes;        /* whose ids are tags: the owned old nodes, and then new ones */
+    mtn_node_origin *origins; /* of the new ones */
+    mtn_array children[4];    /* of mtn_child, by dimension */
+} mtn_ancestry;
+
+/* Makes `coarse` into `fine`, with its own fields, faces and handles. It frees the other two
+ * arguments. Collective. */
+void mtn_mesh_succeed(mtn_mesh *coarse, mtn_ancestry *ancestry, mtn_mesh *fine);
+
+/* Replaces a mesh's elements by their children. `patterns` has one for each shape. Messages say
+ * that we cannot do `action`. Collective. */
+void mtn_mesh_refine_once(mtn_mesh *coarse, const mtn_refine_pattern *patterns, const char *action);
 
 #endif
