@@ -36,8 +36,10 @@
 #include <muntin/particles.h>
 #include <muntin/partition.h>
 #include <muntin/pic.h>
+#include <muntin/probes.h>
 #include <muntin/random.h>
 #include <muntin/raster.h>
+#include <muntin/recovery.h>
 #include <muntin/reference.h>
 #include <muntin/report.h>
 #include <muntin/roster.h>

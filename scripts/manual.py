@@ -18,7 +18,8 @@ TOPICS = {
     "Programs": "base context options yaml report run",
     "Values": "field algebra tally transfer random files raster",
     "Grids": "grid loop fft",
-    "Meshes and solvers": "mesh cells assembly element reference partition sparse operator lu",
+    "Meshes and solvers": "mesh cells assembly element reference probes recovery "
+                          "partition sparse operator lu",
     "Particles": "particles pic tree lanes",
     "Matrices and farms": "dense farm",
     "Communication": "exchange team roster collectives stream interop"}

@@ -9,15 +9,15 @@
 #include "text.h"
 #include "wellposed/checks.h"
 
-static void report_findings(const fem_model *model, const fem_spot *spots,
+static void report_findings(const fem_model *model, mtn_probes *probes,
                             const fem_results *results) {
-    fem_report_probes(model, spots, results);
+    fem_report_probes(model, probes, results);
     fem_report_reactions(model);
     if (model->study->exact.node)
         fem_report_error(model);
 }
 
-static void solve_steady(const fem_model *model, const fem_spot *spots, const char *prefix) {
+static void solve_steady(const fem_model *model, mtn_probes *probes, const char *prefix) {
     mtn_context *ctx = model->domain->ctx;
     const char *matrix_path = prefix ? fem_format(ctx, "%s_A.mtx", prefix) : NULL;
     const char *load_path = prefix ? fem_format(ctx, "%s_b.mtx", prefix) : NULL;
@@ -33,19 +33,19 @@ static void solve_steady(const fem_model *model, const fem_spot *spots, const ch
 
     mtn_region_begin(ctx, "results");
     const fem_results results = fem_derive_results(model);
-    report_findings(model, spots, &results);
+    report_findings(model, probes, &results);
     mtn_region_end(ctx);
 
     mtn_field_write_result(results.count, results.fields);
 }
 
-static void solve_transient(fem_model *model, const fem_spot *spots, int64_t steps) {
+static void solve_transient(fem_model *model, mtn_probes *probes, int64_t steps) {
     const bool stepped =
         fem_march(model, steps) > 0; /* or else there is no rate to estimate with */
     mtn_region_begin(model->domain->ctx, "results");
     const fem_results results = stepped ? fem_derive_results(model)
                                         : (fem_results){.count = 1, .fields = {model->solution}};
-    report_findings(model, spots, &results);
+    report_findings(model, probes, &results);
     mtn_region_end(model->domain->ctx);
 }
 
@@ -77,16 +77,16 @@ static void solve_case(mtn_context *ctx, const fem_case *study, const fem_reques
     mtn_region_begin(ctx, "model");
     fem_model model = fem_model_create(study, &domain);
     check_model(&model);
-    const fem_spot *spots = fem_place_probes(&model);
+    mtn_probes *probes = fem_place_probes(&model);
     mtn_region_end(ctx);
 
     mtn_report_int(ctx, "unknowns",
                    mtn_layout_total(mtn_mesh_nodes(domain.mesh)) * study->physics->components);
     model.remainder = fem_create_vector(&model, "remainder");
     if (study->time)
-        solve_transient(&model, spots, request->steps);
+        solve_transient(&model, probes, request->steps);
     else
-        solve_steady(&model, spots, request->export_prefix);
+        solve_steady(&model, probes, request->export_prefix);
 }
 
 const char *fem_stepping_option(const mtn_context *ctx) {

@@ -46,7 +46,7 @@ typedef struct {
     lifted_side *sides;
     mtn_box_tree tree; /* of the sides */
     branch *branches;
-    int32_t *found;    /* by owned cell: its first side, counting from 1 */
+    int32_t *found; /* by owned cell: its first side, counting from 1 */
 } search;
 
 static uint64_t part_of(const search *job, int64_t slot) {

@@ -18,6 +18,15 @@ MTN_API mtn_mesh *mtn_mesh_read(mtn_context *ctx, const char *path);
  * converted; one that is not finite or does not fit is refused, and leaves the field undefined. */
 MTN_API void mtn_field_read(const char *name, mtn_field *field);
 
+/* Reads the nodes and cells of a result that was written on a mesh. It has no groups, tags are the
+ * file's rows, and a pyramid of 14 nodes comes back with 13. */
+MTN_API mtn_mesh *mtn_mesh_read_result(mtn_context *ctx, const char *path);
+
+/* Fills a field of doubles on a mesh's nodes, and its ghosts, from the nodal field `name` of a
+ * result; NULL stands for the field's own name. A result on the same nodes is copied, and any other
+ * is interpolated as by mtn_field_interpolate. */
+MTN_API void mtn_field_read_result(const char *path, const char *name, mtn_field *field);
+
 /* Fails now if a file could not be written later, and leaves it as it is. From now on, no input
  * and no other output may be that file. A NULL path stands for the --output file. */
 MTN_API void mtn_output_check(mtn_context *ctx, const char *path);

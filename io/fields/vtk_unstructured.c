@@ -30,6 +30,16 @@ static const struct {
     [MTN_PYRAMID14] = {27, 13, {0, 1, 2, 3, 4, 5, 8, 10, 6, 7, 9, 11, 12}},
 };
 
+int mtn_shape_from_vtk(int type, int64_t count, const int64_t *listed, int64_t *nodes) {
+    for (int shape = 0; shape <= MTN_PYRAMID13; shape++)
+        if (vtk_cells[shape].type == type && vtk_cells[shape].nodes == count) {
+            for (int k = 0; k < count; k++)
+                nodes[vtk_cells[shape].order[k]] = listed[k];
+            return shape;
+        }
+    return -1;
+}
+
 /* XDMF's names and codes. Its nodes are in VTK's order. Among other shapes, ParaView's older reader
  * takes 24 nodes for a hexahedron of 27, so there that is shown by its first 20. */
 static const struct {

@@ -44,6 +44,10 @@ void mtn_check_dataset_name(mtn_context *ctx, const char *kind, const char *name
 /* Makes the group /VTKHDF, for a dataset of one of VTK's types. */
 void mtn_vtk_begin(mtn_h5 *file, const char *type);
 
+/* Returns the mtn_shape of a cell that has `count` nodes in VTK's order, or -1, and puts them in
+ * the mesh's order. */
+int mtn_shape_from_vtk(int type, int64_t count, const int64_t *listed, int64_t *nodes);
+
 /* One of the counts in /VTKHDF. Collective. */
 void mtn_vtk_count(mtn_h5 *file, const mtn_context *ctx, const char *name, int64_t count);
 

@@ -249,7 +249,8 @@ static void impossible_refinements_are_refused(void **state) {
 
 /* Quadratic cells hold a quadratic exactly, and linear ones its linear part. */
 static double polynomial(const double x[3], double curvature) {
-    return 1 + 2 * x[0] - 3 * x[1] + 5 * x[2] + curvature * (x[0] * x[1] + x[0] * x[0] - x[2] * x[2]);
+    return 1 + 2 * x[0] - 3 * x[1] + 5 * x[2] +
+           curvature * (x[0] * x[1] + x[0] * x[0] - x[2] * x[2]);
 }
 
 static void nodal_fields_of_any_type_are_interpolated_on_every_shape(void **state) {

@@ -15,7 +15,7 @@ enum { MISFIT, IMBALANCE, ENERGY, SLOPE, VOLUME, SUMS };
 
 typedef struct {
     const fem_model *model;
-    const fem_recovery *flux;
+    const mtn_recovery *flux;
     bool has_means, uniform; /* the second says that no source varies within a cell */
 } estimation;
 
@@ -102,7 +102,7 @@ FEM_INLINE void estimate_cell(const estimation *work, const mtn_element_batch *b
     double own[MTN_MOST_ELEMENT_NODES * FEM_STRESSES],
         recovered[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
     physics->flux(cell, material, batch->in[0], constant ? centre : rule, own);
-    fem_recovered_in(work->flux, cell, recovered);
+    mtn_recovery_in_cell(work->flux, cell, recovered);
 
     integrals sum = {0};
     double measure = 0, duals[4][3] = {{0}};
@@ -184,18 +184,14 @@ static double noise_in_slope(const fem_model *model) {
            fem_bounds(model->domain).size;
 }
 
-void fem_estimate_error(const fem_model *model, const fem_recovery *flux, mtn_field *means) {
+void fem_estimate_error(const fem_model *model, const mtn_recovery *flux, mtn_field *means) {
     mtn_context *ctx = model->domain->ctx;
     estimation work = {model, flux, means != NULL,
                        !model->rate && !has_formulas(&model->study->materials)};
     double totals[SUMS];
-    fem_for_elements(model->domain, model->domain->dimension, estimate_cells, &work,
-                     (fem_uses){{model->solution, model->rate, fem_recovered_means(flux),
-                                 fem_recovered_regions(flux)},
-                                {means},
-                                .reductions = SUMS,
-                                MTN_SUM,
-                                totals});
+    fem_for_elements(
+        model->domain, model->domain->dimension, estimate_cells, &work,
+        (fem_uses){{model->solution, model->rate}, {means}, .reductions = SUMS, MTN_SUM, totals});
     const bool still = sqrt(totals[SLOPE] / totals[VOLUME]) <= noise_in_slope(model);
     const double error = fmax(totals[MISFIT], totals[IMBALANCE]);
     const double estimate = still ? 0 : sqrt(error / (error + totals[ENERGY]));

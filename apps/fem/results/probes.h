@@ -4,12 +4,11 @@
 
 #include "stress.h"
 
-typedef struct fem_spot fem_spot;
-
-/* A spot for each probe, owned by the context. A probe outside the mesh is refused. Collective. */
-const fem_spot *fem_place_probes(const fem_model *model);
+/* Every rank has all the probes, or NULL if there are none. One outside the mesh is refused.
+ * Collective. */
+mtn_probes *fem_place_probes(const fem_model *model);
 
 /* Puts the solution at each probe in the summary. Collective. */
-void fem_report_probes(const fem_model *model, const fem_spot *spots, const fem_results *results);
+void fem_report_probes(const fem_model *model, mtn_probes *probes, const fem_results *results);
 
 #endif

@@ -19,8 +19,7 @@ typedef struct {
     const double *solution;
 } solved_model;
 
-static void sample_flux(const mtn_element *cell, const mtn_rule *rule, double *values,
-                        const void *user) {
+static void sample_flux(const mtn_element *cell, const mtn_rule *rule, double *values, void *user) {
     const solved_model *solved = user;
     solved->model->study->physics->flux(cell, fem_material(solved->model, cell), solved->solution,
                                         rule, values);
@@ -62,41 +61,38 @@ static void divide_cells(int64_t first, int64_t end, int thread, void *user) {
     }
 }
 
-static const fem_recovery *recover_flux(const fem_model *model) {
-    const fem_domain *domain = model->domain;
+static mtn_field *divide_at_jumps(const fem_model *model, mtn_field *materials) {
     const fem_case *study = model->study;
-    const solved_model solved = {model, mtn_field_view(model->solution)};
-    fem_cell_field flux = {
-        domain,  model->materials, 1, study->materials.count, study->physics->fluxes, sample_flux,
-        &solved, model->solution};
+    bool jumps = false;
     for (int m = 0; m < study->materials.count; m++)
-        if (formulas_in_flux(study->physics, study->materials.items[m].values))
-            flux.stride = MTN_MOST_ELEMENT_NODES;
-    if (flux.stride > 1) {
-        const int64_t cells = fem_slots(domain, domain->dimension);
-        division work = {model, mtn_alloc(domain->ctx, cells * flux.stride, sizeof(int32_t))};
-        mtn_parallel_for(domain->ctx, cells, 256, divide_cells, &work);
-        flux.regions = work.regions;
-        flux.region_count = INT32_MAX;
-    }
-    return fem_recover(&flux);
+        jumps |= formulas_in_flux(study->physics, study->materials.items[m].values) != 0;
+    if (!jumps)
+        return materials;
+    mtn_layout *cells = mtn_field_layout(materials);
+    mtn_field *regions = mtn_field_create(cells, "region", MTN_INT32, MTN_MOST_ELEMENT_NODES);
+    mtn_parallel_for(model->domain->ctx, mtn_layout_owned(cells), 256, divide_cells,
+                     &(division){model, mtn_field_edit(regions)});
+    return regions;
 }
 
-typedef struct {
-    const fem_recovery *flux;
-    int components;
-} derivation;
+static const mtn_recovery *recover_flux(const fem_model *model, mtn_field *materials) {
+    solved_model solved = {model, mtn_field_view(model->solution)};
+    const mtn_recovery_desc flux =
+        MTN_RECOVERY(.components = model->study->physics->fluxes, .sampler = sample_flux,
+                     .user = &solved, .read_count = 1, .reads = &model->solution,
+                     .regions = divide_at_jumps(model, materials));
+    const mtn_recovery *recovered = mtn_recovery_create(model->domain->mesh, &flux);
+    if (flux.regions != materials)
+        mtn_field_destroy(flux.regions);
+    return recovered;
+}
 
 static void derive_at_nodes(const mtn_range *nodes, void *user) {
-    const derivation *work = user;
-    const int components = work->components;
+    const int components = *(const int *)user;
     for (int64_t node = nodes->first; node < nodes->end; node++) {
-        double *stress = &nodes->out[FEM_STRESS][node * FEM_STRESSES];
         for (int i = 0; i < 3; i++)
-            nodes->out[FEM_PRIMARY][3 * node + i] =
-                i < components ? nodes->in[0][node * components + i] : 0;
-        fem_recovered_greatest(work->flux, fem_von_mises, node, stress);
-        nodes->out[FEM_VON_MISES][node] = fem_von_mises(stress);
+            nodes->out[0][3 * node + i] = i < components ? nodes->in[0][node * components + i] : 0;
+        nodes->out[1][node] = fem_von_mises(&nodes->in[1][node * FEM_STRESSES]);
     }
 }
 
@@ -109,21 +105,28 @@ static void add_elastic_fields(const fem_model *model, fem_results *results) {
     fields[FEM_PRIMARY] = mtn_field_create(nodes, "displacement", MTN_DOUBLE, 3);
     fields[FEM_STRESS] = mtn_field_create(nodes, "stress", MTN_DOUBLE, FEM_STRESSES);
     fields[FEM_VON_MISES] = mtn_field_create(nodes, "von_mises", MTN_DOUBLE, 1);
-    fields[FEM_MATERIAL] = mtn_field_create(cells, "material", MTN_INT32, 1);
     fields[FEM_CELL_STRESS] = mtn_field_create(cells, "cell_stress", MTN_DOUBLE, FEM_STRESSES);
     mtn_field_name_components(fields[FEM_STRESS], "xx,yy,zz,xy,yz,xz");
     mtn_field_name_components(fields[FEM_CELL_STRESS], "xx,yy,zz,xy,yz,xz");
-    fem_for_nodes(
-        domain, derive_at_nodes, &(derivation){results->flux, model->study->physics->components},
-        (fem_uses){{model->solution, fem_recovered_means(results->flux)},
-                   .updates = {fields[FEM_PRIMARY], fields[FEM_STRESS], fields[FEM_VON_MISES]}});
-    int32_t *materials = mtn_field_edit(fields[FEM_MATERIAL]);
-    if (mtn_ok(domain->ctx))
+    mtn_recovery_at_nodes(results->flux, fem_von_mises, fields[FEM_STRESS]);
+    fem_for_nodes(domain, derive_at_nodes, &(int){model->study->physics->components},
+                  (fem_uses){{model->solution, fields[FEM_STRESS]},
+                             .updates = {fields[FEM_PRIMARY], fields[FEM_VON_MISES]}});
+}
+
+static mtn_field *copy_materials(const fem_model *model) {
+    mtn_layout *cells = mtn_mesh_elements(model->domain->mesh, model->domain->dimension);
+    mtn_field *field = mtn_field_create(cells, "material", MTN_INT32, 1);
+    int32_t *materials = mtn_field_edit(field);
+    if (mtn_ok(model->domain->ctx))
         memcpy(materials, model->materials, (size_t)mtn_layout_owned(cells) * sizeof *materials);
+    return field;
 }
 
 fem_results fem_derive_results(const fem_model *model) {
-    fem_results results = {.count = 1, .fields = {model->solution}, .flux = recover_flux(model)};
+    fem_results results = {.count = 1,
+                           .fields = {model->solution, [FEM_MATERIAL] = copy_materials(model)}};
+    results.flux = recover_flux(model, results.fields[FEM_MATERIAL]);
     if (model->study->physics->stress)
         add_elastic_fields(model, &results);
     fem_estimate_error(model, results.flux, results.fields[FEM_CELL_STRESS]);

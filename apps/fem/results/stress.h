@@ -3,15 +3,15 @@
 #define FEM_RESULTS_STRESS_H
 
 #include "case/model.h"
-#include "recovery.h"
 
-/* The fields of a result. Heat has only the first, and a displacement has three components. */
+/* The fields of a result. Heat writes only the first, and has only that and the material. A
+ * displacement has three components. */
 enum { FEM_PRIMARY, FEM_STRESS, FEM_VON_MISES, FEM_MATERIAL, FEM_CELL_STRESS, FEM_MOST_RESULTS };
 
 typedef struct {
     int count;
     mtn_field *fields[FEM_MOST_RESULTS];
-    const fem_recovery *flux; /* by material */
+    const mtn_recovery *flux; /* by material */
 } fem_results;
 
 /* Also puts error_estimate in the summary. The context owns the fields. Collective. */

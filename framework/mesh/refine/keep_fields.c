@@ -9,7 +9,7 @@
 
 #define SWAP(a, b)                                                                                 \
     do {                                                                                           \
-        __typeof__(a) swapped = (a);                                                         \
+        __typeof__(a) swapped = (a);                                                               \
         (a) = (b);                                                                                 \
         (b) = swapped;                                                                             \
     } while (0)
