@@ -154,10 +154,17 @@ static void loop_on_a_grid_has_the_same_boundary_layer(void **state) {
     mtn_solver *solver = mtn_loop_solver(loops[0], NULL);
     assert_false(mtn_solver_solve(solver, b, u));
     assert_non_null(strstr(mtn_solver_outcome(solver), "not symmetric"));
-    const mtn_solver_desc desc = MTN_SOLVER(.unsymmetric = true);
-    assert_true(mtn_solver_solve(mtn_loop_solver(loops[0], &desc), b, u));
-    mtn_loop_iterate(loops[1], 1);
-    assert_true(mtn_field_dot(b, b) < 1e-14);
+    mtn_solver_desc desc = MTN_SOLVER(.unsymmetric = true);
+    for (int direct = 0; direct < 2; direct++) {
+        desc.preconditioner = direct ? MTN_DIRECT : MTN_MULTIGRID;
+        mtn_field_fill(u, 0);
+        mtn_field_fill(b, 0);
+        solver = mtn_loop_solver(loops[0], &desc);
+        assert_true(mtn_solver_solve(solver, b, u));
+        assert_int_equal(mtn_solver_iterations(solver) == 1, direct);
+        mtn_loop_iterate(loops[1], 1);
+        assert_true(mtn_field_dot(b, b) < 1e-14);
+    }
 }
 
 static void vortex_is_solved_with_the_defaults_at_any_speed(void **state) {

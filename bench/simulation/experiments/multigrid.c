@@ -90,7 +90,8 @@ void simulate_multigrid(mtn_context *ctx) {
         mtn_random_uniform(1, mtn_layout_id(layout, slot), 0, 1, &values[slot]);
     mtn_matrix_apply(matrix, x, b);
     memset(values, 0, (size_t)mtn_layout_slots(layout) * sizeof *values);
-    const mtn_solver_desc settings = MTN_SOLVER(.tolerance = 1e-6, .constant_null_space = true);
+    const mtn_solver_desc settings = MTN_SOLVER(.tolerance = 1e-6, .constant_null_space = true,
+                                                .preconditioner = MTN_MULTIGRID_ONLY);
     mtn_solver *solver = mtn_solver_create(matrix, &settings);
     solve_in_stretches(solver, b, x);
     int levels = 0;
