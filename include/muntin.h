@@ -31,6 +31,7 @@
 #include <muntin/loop.h>
 #include <muntin/lu.h>
 #include <muntin/mesh.h>
+#include <muntin/newton.h>
 #include <muntin/operator.h>
 #include <muntin/options.h>
 #include <muntin/particles.h>

@@ -19,7 +19,7 @@ TOPICS = {
     "Values": "field algebra tally transfer random files raster",
     "Grids": "grid loop fft",
     "Meshes and solvers": "mesh cells assembly element reference probes recovery "
-                          "partition sparse operator lu",
+                          "partition sparse operator newton lu",
     "Particles": "particles pic tree lanes",
     "Matrices and farms": "dense farm",
     "Communication": "exchange team roster collectives stream interop"}

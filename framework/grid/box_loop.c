@@ -75,6 +75,7 @@ static const mtn_loop_kind boxes = {.region = "loop",
                                     .sweep = mtn_box_loop_sweep,
                                     .plan = plan_of,
                                     .offer_probing = mtn_grid_offer_probing,
+                                    .tabulate = mtn_grid_tabulate,
                                     .watch = &mtn_box_watch};
 
 mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user) {

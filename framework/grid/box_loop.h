@@ -33,4 +33,7 @@ void mtn_grid_offer_probing(mtn_operator *op);
 
 extern const struct mtn_watch mtn_box_watch;
 
+/* probe/stencil.c. A loop kind's `tabulate`. */
+mtn_operator *mtn_grid_tabulate(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_field *factors);
+
 #endif

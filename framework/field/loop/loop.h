@@ -63,6 +63,17 @@ typedef struct {
     /* For a container that knows a kernel's reach: gives the loop's operator the functions that
      * find its entries by a few products. */
     void (*offer_probing)(mtn_operator *op);
+    /* Likewise: a new operator with the entries of `op`, each column divided by its factor or zero
+     * where that is. It overwrites x and y, whose sides have values of zero. */
+    mtn_operator *(*tabulate)(mtn_operator *op, mtn_field *x, mtn_field *y, mtn_field *factors);
+    /* For a loop that assembles. The first takes a step into another vector and, unless that is
+     * NULL, another matrix. A loop that has no matrix of its own gives that the derivatives by u,
+     * from `differences` whose ghosts are up to date. The third is its matrix, or else a new one.
+     */
+    void (*assemble)(mtn_loop *loop, mtn_field *vector, mtn_matrix *matrix, const mtn_field *u,
+                     const mtn_field *differences);
+    mtn_field *(*vector)(const mtn_loop *loop);
+    mtn_matrix *(*matrix)(const mtn_loop *loop);
     /* Frees what the container has added to the loop. */
     void (*release)(mtn_loop *loop);
 } mtn_loop_kind;

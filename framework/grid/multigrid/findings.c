@@ -43,7 +43,7 @@ static bool changed(mtn_solver *solver) {
     mtn_apply_to_noise(solver, NULL);
     uint64_t fingerprint = hash_owned(solver->image, 0);
     const mtn_loop *loop = system->loop;
-    for (int k = 0, inputs = 0; k < loop->use_count; k++)
+    for (int k = 0, inputs = 0; loop && k < loop->use_count; k++)
         if (loop->uses[k].read && inputs++ > 0)
             fingerprint = hash_owned(loop->uses[k].field, fingerprint);
     const bool differs = first || fingerprint != solver->findings->fingerprint;

@@ -1,4 +1,4 @@
-/* Turns what probing shows of any stencil into a summary of its rows, or into a matrix. */
+/* Turns what probing shows of any stencil into a summary of its rows, bands, or a matrix. */
 #include "probe.h"
 
 #include "matrix/rows.h"
@@ -106,19 +106,53 @@ static void stand_in_for_left_out(const banded *job, double stand_in) {
                 block_at(job, job->count / 2, slot)[i * width + i] = stand_in;
 }
 
-/* Lists the blocks that are not zero, and the diagonal ones. With `columns` NULL it only counts. */
-static void list_blocks(const banded *job, const int64_t *used, int64_t *offsets, int64_t *columns,
-                        double *values) {
+static mtn_bands used_bands(const banded *job) {
     const mtn_layout *layout = job->probe.op->layout;
-    const int64_t size = (int64_t)job->probe.op->components * job->probe.op->components;
+    mtn_bands used = {mtn_alloc(layout->ctx, job->count, sizeof *used.items), 0};
+    for (int64_t band = 0; used.items && band < job->count; band++) {
+        if (!job->bands[band])
+            continue;
+        mtn_band *next = &used.items[used.count++];
+        next->blocks = job->bands[band];
+        for (int64_t axis = 0, rest = band; axis < 3; rest /= job->span[axis++])
+            next->distance +=
+                (rest % job->span[axis] - job->span[axis] / 2) * layout->brick.stride[axis];
+    }
+    return used;
+}
+
+mtn_bands mtn_probe_bands(mtn_operator *op, mtn_field *x, mtn_field *y, const bool *left_out,
+                          double stand_in) {
+    const mtn_grid *grid = op->layout->container;
+    banded job = {whole_reach(op, x, y, left_out), .count = 1};
+    for (int axis = 0; axis < 3; axis++)
+        job.count *= job.span[axis] = axis < grid->dimension ? 2 * grid->halo + 1 : 1;
+    MTN_SCRATCH void *bands = mtn_alloc(op->ctx, job.count, sizeof *job.bands);
+    if (!(job.bands = bands) || !block_at(&job, job.count / 2, 0))
+        return (mtn_bands){0};
+    mtn_probe_stencil(&job.probe, store, &job);
+    stand_in_for_left_out(&job, stand_in);
+    return used_bands(&job);
+}
+
+void mtn_bands_free(mtn_context *ctx, mtn_bands bands) {
+    for (int64_t k = 0; k < bands.count; k++)
+        mtn_free(ctx, bands.items[k].blocks);
+    mtn_free(ctx, bands.items);
+}
+
+/* Lists the blocks that are not zero, and the diagonal ones. With `columns` NULL it only counts. */
+static void list_blocks(const mtn_operator *op, mtn_bands bands, int64_t *offsets, int64_t *columns,
+                        double *values) {
+    const int64_t size = (int64_t)op->components * op->components;
     int64_t count = 0;
-    MTN_FOR_OWNED(layout, slot) {
-        for (const int64_t *band = used; *band >= 0; band += 2) {
-            const double *block = job->bands[band[0]] + slot * size;
-            if (band[0] != job->count / 2 && mtn_block_is_zero(block, size))
+    MTN_FOR_OWNED(op->layout, slot) {
+        for (const mtn_band *band = bands.items; band < bands.items + bands.count; band++) {
+            const double *block = band->blocks + slot * size;
+            if (band->distance != 0 && mtn_block_is_zero(block, size))
                 continue;
             if (columns) {
-                columns[count] = slot + band[1];
+                columns[count] = slot + band->distance;
                 memcpy(values + count * size, block, (size_t)size * sizeof *block);
             }
             count++;
@@ -127,50 +161,22 @@ static void list_blocks(const banded *job, const int64_t *used, int64_t *offsets
     }
 }
 
-/* Pairs of a band and its distance in slots, and then -1. */
-static int64_t *used_bands(const banded *job) {
-    const mtn_layout *layout = job->probe.op->layout;
-    int64_t *used = mtn_alloc(layout->ctx, 2 * job->count + 1, sizeof *used), *next = used;
-    if (!used)
-        return NULL;
-    for (int64_t band = 0; band < job->count; band++) {
-        if (!job->bands[band])
-            continue;
-        next[0] = band;
-        for (int64_t axis = 0, rest = band; axis < 3; rest /= job->span[axis++])
-            next[1] += (rest % job->span[axis] - job->span[axis] / 2) * layout->brick.stride[axis];
-        next += 2;
-    }
-    *next = -1;
-    return used;
-}
-
 mtn_matrix *mtn_probe_matrix(mtn_operator *op, mtn_field *x, mtn_field *y, const bool *left_out,
                              double stand_in) {
     mtn_context *ctx = op->ctx;
-    const mtn_grid *grid = op->layout->container;
-    banded job = {whole_reach(op, x, y, left_out), .count = 1};
-    for (int axis = 0; axis < 3; axis++)
-        job.count *= job.span[axis] = axis < grid->dimension ? 2 * grid->halo + 1 : 1;
-    MTN_SCRATCH void *bands = mtn_alloc(ctx, job.count, sizeof *job.bands);
-    if (!(job.bands = bands) || !block_at(&job, job.count / 2, 0))
-        return NULL;
-    mtn_probe_stencil(&job.probe, store, &job);
-    stand_in_for_left_out(&job, stand_in);
-    MTN_SCRATCH int64_t *used = used_bands(&job);
+    const mtn_bands bands = mtn_probe_bands(op, x, y, left_out, stand_in);
     MTN_SCRATCH int64_t *offsets = mtn_alloc(ctx, op->layout->owned + 1, sizeof *offsets);
-    if (!used || !offsets)
+    if (!bands.items || !offsets)
         return NULL;
-    list_blocks(&job, used, offsets, NULL, NULL);
+    list_blocks(op, bands, offsets, NULL, NULL);
     const int64_t blocks = offsets[op->layout->owned];
     MTN_SCRATCH int64_t *columns = mtn_alloc(ctx, blocks, sizeof *columns);
     MTN_SCRATCH double *values =
         mtn_alloc(ctx, blocks * op->components * op->components, sizeof *values);
     if (!columns || !values)
         return NULL;
-    list_blocks(&job, used, offsets, columns, values);
-    for (const int64_t *band = used; *band >= 0; band += 2)
-        mtn_free(ctx, job.bands[*band]);
+    list_blocks(op, bands, offsets, columns, values);
+    mtn_bands_free(ctx, bands);
     return mtn_matrix_create(
         op->layout, &(mtn_matrix_desc)MTN_MATRIX(.components = op->components, .offsets = offsets,
                                                  .columns = columns, .values = values));

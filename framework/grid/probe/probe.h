@@ -40,6 +40,23 @@ void mtn_probe_stencil(const mtn_stencil_probe *probe, mtn_probe_reader *read, v
  * counts the entries. Collective. */
 void mtn_probe_rows(mtn_solver *solver);
 
+/* A block for each slot, in the column that is `distance` slots on. */
+typedef struct {
+    int64_t distance;
+    double *blocks;
+} mtn_band;
+
+/* The diagonal, and the other offsets at which this rank's rows have an entry, in order. */
+typedef struct {
+    mtn_band *items;
+    int64_t count;
+} mtn_bands;
+
+/* The entries as bands, with the arguments of an operator's `assemble`. Collective. */
+mtn_bands mtn_probe_bands(mtn_operator *op, mtn_field *x, mtn_field *y, const bool *left_out,
+                          double stand_in);
+void mtn_bands_free(mtn_context *ctx, mtn_bands bands);
+
 /* An operator's `assemble`. */
 mtn_matrix *mtn_probe_matrix(mtn_operator *op, mtn_field *x, mtn_field *y, const bool *left_out,
                              double stand_in);

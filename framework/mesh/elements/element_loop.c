@@ -295,6 +295,9 @@ static const mtn_loop_kind assembly = {.region = "assemble",
                                        .prepare = fetch_mask,
                                        .study = study_assembly,
                                        .sweep = sweep_assembly,
+                                       .assemble = mtn_element_loop_assemble,
+                                       .vector = mtn_element_loop_vector,
+                                       .matrix = mtn_element_loop_matrix,
                                        .sum = assembled_vector,
                                        .release = release};
 

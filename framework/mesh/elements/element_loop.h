@@ -36,4 +36,10 @@ void mtn_points_free(const mtn_element_loop *job);
 void mtn_assemble_batch(const mtn_element_loop *job, const mtn_element_batch *batch,
                         mtn_batch rows);
 
+/* element_differences.c: a loop kind's `assemble`, `vector` and `matrix`. */
+void mtn_element_loop_assemble(mtn_loop *loop, mtn_field *vector, mtn_matrix *matrix,
+                               const mtn_field *u, const mtn_field *differences);
+mtn_field *mtn_element_loop_vector(const mtn_loop *loop);
+mtn_matrix *mtn_element_loop_matrix(const mtn_loop *loop);
+
 #endif

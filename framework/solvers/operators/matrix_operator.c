@@ -72,24 +72,35 @@ static void unscale(int64_t first, int64_t count, mtn_tally *tallies, const void
     const matrix_preconditioner *self = user;
     const mtn_solver *solver = self->solver;
     for (int64_t i = first; i < first + count; i++)
-        self->z[i] = solver->isolated[i] ? self->r[i] / solver->diagonal[i]
-                                         : self->z[i] / solver->weight_scale;
+        self->z[i] = !solver->isolated[i]       ? self->z[i] / solver->weight_scale
+                     : solver->diagonal[i] != 0 ? self->r[i] / solver->diagonal[i]
+                                                : 0;
+}
+
+static void precondition_as_before(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) {
+    matrix_preconditioner *self = (matrix_preconditioner *)op;
+    mtn_solver_precondition(self->solver, r, z);
+    self->r = r->data;
+    self->z = z->data;
+    mtn_sweep(&self->solver->sweeper, unscale, self, MTN_SUM, 0, NULL);
+    if (dot)
+        mtn_field_tally(r, z, dot);
+}
+
+mtn_operator *mtn_solver_preconditioner(mtn_solver *solver) {
+    matrix_preconditioner made = {
+        .base = {solver->system->layout, solver->system->components, precondition_as_before},
+        .solver = solver};
+    return mtn_operator_adopt(&made.base, sizeof made);
 }
 
 static void precondition(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) {
-    matrix_preconditioner *self = (matrix_preconditioner *)op;
-    mtn_solver *solver = self->solver;
+    mtn_solver *solver = ((matrix_preconditioner *)op)->solver;
     if (mtn_solver_prepare(solver) && solver->fault != MTN_SOLVE_UNFINISHED)
         mtn_fail(op->ctx, MTN_FAILED, "a matrix cannot be a preconditioner: %s",
                  mtn_outcome_text(solver->fault));
-    if (!mtn_ok(op->ctx))
-        return;
-    mtn_solver_precondition(solver, r, z);
-    self->r = r->data;
-    self->z = z->data;
-    mtn_sweep(&solver->sweeper, unscale, self, MTN_SUM, 0, NULL);
-    if (dot)
-        mtn_field_tally(r, z, dot);
+    if (mtn_ok(op->ctx))
+        precondition_as_before(op, r, z, dot);
 }
 
 static bool make_safer(mtn_operator *op) {

@@ -42,6 +42,9 @@ struct mtn_operator {
 /* Copies the `size` bytes of an operator's whole struct into a new one. */
 mtn_operator *mtn_operator_adopt(mtn_operator *model, size_t size);
 
+/* The preconditioner with which a solver's last solve ended. The solver outlives it. */
+mtn_operator *mtn_solver_preconditioner(mtn_solver *solver);
+
 /* A vector for the library's own use. Collective. */
 mtn_field *mtn_work_vector(const mtn_operator *op, const char *name);
 
