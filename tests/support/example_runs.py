@@ -1,11 +1,14 @@
 """The examples whose bits must not depend on the layout or on a restart. Add one as a row."""
 import itertools
 import math
+import shlex
 from typing import NamedTuple
 
 import pytest
 
-from launch import needs_fftw, summary
+from launch import ROOT, needs_fftw, summary
+
+SQUARE = shlex.quote(str(ROOT / "examples" / "square.msh"))
 
 
 class Example(NamedTuple):
@@ -24,6 +27,10 @@ EXAMPLES = {
     "water": Example("example-shallow-water --size 160x112", ("time", "mass_change"), steps=21),
     "water, tiny": Example("example-shallow-water --size 5x3 --time 99", ("time",), steps=21),
     "cavity": Example("example-cavity --size 13", ("time", "u_min", "iterations"), steps=4),
+    "bratu": Example(f"example-bratu {SQUARE} --refine 5", ("u_max",), axes=0, steps=4),
+    "bratu, tiny": Example(f"example-bratu {SQUARE} --refine 1 --lambda 3", axes=0, steps=2),
+    "stokes": Example(f"example-stokes {SQUARE} --refine 3", ("error_l2", "iterations"), axes=0,
+                      steps=2),
     "two-stream": Example("example-two-stream", ("growth_rate",), axes=0, steps=12),
     "turbulence": Example("example-turbulence --size 150x131", ("energy", "enstrophy"), steps=3),
     "turbulence, tiny": Example("example-turbulence --size 6x5", ("energy",), steps=3),
@@ -34,7 +41,7 @@ NAMES = [pytest.param(name, marks=[needs_fftw] if "turbulence" in name else [])
 
 def outcome(example, *options, steps=None, **layout):
     length = ["--steps", steps or example.steps] if example.steps else []
-    report = summary(*example.line.split(), *length, *options, "--output", "none", **layout)
+    report = summary(*shlex.split(example.line), *length, *options, "--output", "none", **layout)
     return {key: report[key] for key in ("digest", *example.keys)}
 
 
