@@ -56,6 +56,8 @@ foreach(source ${sources})
     set_tests_properties(${name}.${layout} PROPERTIES ENVIRONMENT "${settings}" TIMEOUT 180)
   endforeach()
 endforeach()
+target_compile_definitions(mesh.probes
+                           PRIVATE VERSION_1="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/version_1")
 target_sources(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools/tune/search.c)
 target_include_directories(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_sources(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/scale/fit.c)

@@ -331,9 +331,9 @@ static void before_loss(mtn_context *ctx, const mtn_layout *layout, const mtn_fi
 
 static int64_t hand_out(mtn_run *run, int64_t most) {
     if (run->left)
-        mtn_fail(
-            run->ctx, MTN_FAILED,
-            "a field that the run tracks or keeps was destroyed; destroy it after the last step");
+        mtn_fail(run->ctx, MTN_FAILED,
+                 "a field that the run tracks or keeps was destroyed or refined; do that after the "
+                 "last step");
     if (run->phase == MTN_RUN_OVER)
         return 0;
     count_steps_taken(run);

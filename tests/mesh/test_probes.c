@@ -167,6 +167,16 @@ static void a_result_is_read_onto_its_own_mesh_and_onto_another(void **state) {
     remove(path);
 }
 
+/* The file has the unit square, and h5dump shows 1.06856 and 0.822886 at the ends of y = 0. */
+static void a_result_of_version_1_is_interpolated(void **state) {
+    mtn_mesh *mesh = cells_of(*state, MTN_QUAD4, 1);
+    mtn_field *u = field_of(mesh, NULL);
+    mtn_field_read_result(VERSION_1 "/nodes.vtkhdf", "temperature", u);
+    double found = 0;
+    mtn_probes_evaluate(mtn_probes_create(mesh, 1, (double[]){0.5, 0, 0}), u, &found);
+    assert_true(fabs(found - (1.06856 + 0.822886) / 2) < 1e-5);
+}
+
 static double slope_error(mtn_context *ctx, int times) {
     mtn_mesh *mesh = cells_of(ctx, MTN_QUAD9, times);
     mtn_field *gradient = mtn_field_create(mesh->nodes, "gradient", MTN_DOUBLE, 3);
@@ -234,6 +244,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(ties_go_to_the_least_cell_and_rounding_is_reached),
         PARALLEL_TEST(a_curve_meshed_otherwise_covers_and_a_larger_body_does_not),
         PARALLEL_TEST(a_result_is_read_onto_its_own_mesh_and_onto_another),
+        PARALLEL_TEST(a_result_of_version_1_is_interpolated),
         PARALLEL_TEST(patches_converge_faster_than_the_cells),
         PARALLEL_TEST(regions_keep_their_jump),
     };
