@@ -1,5 +1,4 @@
 /* muntin-fem solve: from a case file to a result. */
-#include "case/side_normals.h"
 #include "commands.h"
 #include "physics/refinement.h"
 #include "physics/transient.h"
@@ -53,7 +52,7 @@ static void check_model(fem_model *model) {
     const fem_domain *domain = model->domain;
     const bool elastic = model->study->physics->stress;
     if (elastic && mtn_ok(domain->ctx))
-        fem_face_sides(model);
+        fem_check_pressures(model);
     mtn_field *parts =
         mtn_field_create(mtn_mesh_elements(domain->mesh, domain->dimension), "part", MTN_INT64, 1);
     mtn_mesh_parts(domain->mesh, parts);

@@ -60,8 +60,6 @@ typedef struct {
     const int64_t *nodes;      /* slots */
     const double *coordinates; /* x, y, z for each node */
     int thread;                /* of its batch, or 0 */
-    int outward;
-    double datum;
 } mtn_element;
 
 /* The element at a position in a batch, for as long as the batch lasts. */

@@ -167,27 +167,41 @@ mtn_field *fem_create_vector(const fem_model *model, const char *name) {
                             model->study->physics->components);
 }
 
-bool fem_add_side_term(const fem_model *model, const mtn_element *side, int property,
-                       double *matrix, double *vector) {
-    const fem_entries *boundaries = &model->study->boundaries;
-    const fem_property *kind = &boundaries->properties->items[property];
-    const int32_t setter = fem_setters(model, side->reference->dimension, side->slot)[property];
-    if (!kind->term || !setter)
-        return false;
-    mtn_element faced = *side;
-    faced.outward = kind->along_normal ? model->outward[side->slot] : 0;
-    kind->term(&faced, boundaries->items[setter - 1].values, matrix, vector);
-    return true;
+/* Calls a term on each run of elements that have one entry, which is at chosen[slot * stride]. */
+static void add_by_entry(const fem_elements *some, fem_term *term, const fem_entries *entries,
+                         const int32_t *chosen, int stride) {
+    const int64_t *slots = some->batch->elements;
+    for (int first = 0, end = 0; first < some->count; first = end) {
+        const int32_t entry = chosen[slots[some->index[first]] * stride];
+        while (end < some->count && chosen[slots[some->index[end]] * stride] == entry)
+            end++;
+        const fem_elements run = fem_slice(some, first, end - first);
+        if (entry)
+            term(&run, entries->items[entry - 1].values);
+    }
 }
 
-void fem_add_terms(const fem_model *model, const mtn_element *element, double *matrix,
-                   double *vector) {
+void fem_add_cell_term(const fem_model *model, const fem_elements *cells, fem_term *term) {
+    const fem_entries *materials = &model->study->materials;
+    add_by_entry(cells, term, materials, model->materials, materials->count > 1);
+}
+
+void fem_add_side_term(const fem_model *model, const fem_elements *sides, int property) {
+    const fem_entries *boundaries = &model->study->boundaries;
+    fem_term *term = boundaries->properties->items[property].term;
+    if (term)
+        add_by_entry(sides, term, boundaries,
+                     &model->setters[mtn_shape_dimension(sides->batch->shape)][property],
+                     boundaries->properties->count);
+}
+
+void fem_add_terms(const fem_model *model, const fem_elements *some) {
     const fem_physics *physics = model->study->physics;
-    if (element->reference->dimension == model->domain->dimension)
-        physics->cell_term(element, fem_material(model, element), matrix, vector);
+    if (fem_are_cells(model, some))
+        fem_add_cell_term(model, some, physics->cell_term);
     else
         for (int p = 0; p < physics->boundary.count; p++)
-            fem_add_side_term(model, element, p, matrix, vector);
+            fem_add_side_term(model, some, p);
 }
 
 static void check_dimension(const fem_case *study, const fem_domain *domain) {

@@ -11,7 +11,6 @@ typedef struct {
     const fem_domain *domain;
     int32_t *materials;   /* by cell slot */
     int32_t *setters[3];  /* by dimension, slot and property: the boundary that sets it; or NULL */
-    int8_t *outward;      /* by side slot, as in mtn_element; or NULL */
     mtn_field *holders;   /* by node and component: the boundary that holds its value */
     mtn_field *solution;  /* at first, the held values and zeros */
     mtn_field *remainder; /* of the solution, below its last bit */
@@ -37,12 +36,17 @@ static inline const fem_expression *fem_material(const fem_model *model, const m
 /* Gives the held unknowns of a field their values at the case's present time. Collective. */
 void fem_set_held(const fem_model *model, mtn_field *field);
 
-/* Adds all of an element's terms to a zeroed matrix and vector. */
-void fem_add_terms(const fem_model *model, const mtn_element *element, double *matrix,
-                   double *vector);
+static inline bool fem_are_cells(const fem_model *model, const fem_elements *some) {
+    return mtn_shape_dimension(some->batch->shape) == model->domain->dimension;
+}
 
-/* The same for the term of one property of a boundary. Says whether the side has it. */
-bool fem_add_side_term(const fem_model *model, const mtn_element *side, int property,
-                       double *matrix, double *vector);
+/* Adds a term of the physics for cells, each with its material. */
+void fem_add_cell_term(const fem_model *model, const fem_elements *cells, fem_term *term);
+
+/* Adds the term of one property of a boundary, for those of the sides that have it. */
+void fem_add_side_term(const fem_model *model, const fem_elements *sides, int property);
+
+/* Adds all the steady terms of cells or sides. */
+void fem_add_terms(const fem_model *model, const fem_elements *some);
 
 #endif

@@ -24,8 +24,8 @@ static bool is_box(const mtn_reference *reference) {
 }
 
 /* First-order quadrangles and hexahedra lock sooner, and lose no accuracy by the method. */
-static double most_poisson(const mtn_element *cell) {
-    return cell->reference->order == 1 && is_box(cell->reference) ? 0.3 : MOST_POISSON;
+static double most_poisson(const mtn_reference *reference) {
+    return reference->order == 1 && is_box(reference) ? 0.3 : MOST_POISSON;
 }
 
 /* stress = lambda tr(strain) I + 2 mu strain - thermal I + share * (the cell's mean stress) I */
@@ -34,20 +34,25 @@ typedef struct {
     double share, bulk_modulus, swelling;
 } hooke;
 
-FEM_INLINE hooke law_at(const mtn_element *cell, const mtn_sample *sample,
-                        const fem_expression *values, bool thin) {
-    const double young = fem_value_in(&values[YOUNG], cell, sample);
-    const double poisson = fem_value_in(&values[POISSON], cell, sample);
-    const double swelling =
-        fem_value_in(&values[EXPANSION], cell, sample) * fem_value_in(&values[RISE], cell, sample);
+FEM_INLINE hooke law_of(const mtn_reference *reference, double young, double poisson,
+                        double swelling, bool thin) {
     const double bulk = young / (1 - (thin ? 1 : 2) * poisson);
     const double lambda = bulk * poisson / (1 + poisson), mu = young / (2 + 2 * poisson);
-    const double most = most_poisson(cell);
+    const double most = most_poisson(reference);
     if (thin || poisson <= most)
         return (hooke){lambda, mu, .thermal = bulk * swelling};
     const double kept = mu * 2 * most / (1 - 2 * most);
     return (hooke){kept,     mu,      (3 * kept + 2 * mu) * swelling, 3 * (lambda - kept) / bulk,
                    bulk / 3, swelling};
+}
+
+FEM_INLINE hooke law_at(const mtn_element *cell, const mtn_sample *sample,
+                        const fem_expression *values, bool thin) {
+    const double young = fem_value_in(&values[YOUNG], cell, sample);
+    const double poisson = fem_value_in(&values[POISSON], cell, sample);
+    const double expansion = fem_value_in(&values[EXPANSION], cell, sample);
+    return law_of(cell->reference, young, poisson,
+                  expansion * fem_value_in(&values[RISE], cell, sample), thin);
 }
 
 /* The mean stress is the sum over modes of mode * (row . displacements - swelling). Weighting the
@@ -74,18 +79,19 @@ static int degree_of_mean_stress(const mtn_element *cell, const fem_expression *
 /* Says whether any of the cell is nearly incompressible. */
 static bool find_dilatation(const mtn_element *cell, const fem_expression *values, bool thin,
                             dilatation *mean) {
-    if (thin || (!fem_varies(&values[POISSON]) && values[POISSON].constant <= most_poisson(cell)))
+    if (thin || (!fem_varies(&values[POISSON]) &&
+                 values[POISSON].constant <= most_poisson(cell->reference)))
         return false;
     const int nodes = cell->reference->nodes, dimension = cell->reference->dimension;
     const mtn_rule *rule = &cell->reference->rules[MTN_STANDARD_RULE];
-    mtn_frame frames[MTN_MOST_ELEMENT_NODES];
+    double weights[MTN_MOST_ELEMENT_NODES], gradients[MTN_MOST_ELEMENT_NODES * FEM_MOST_UNKNOWNS];
+    mtn_element_gradients(cell, rule, weights, gradients);
     double shares[MTN_MOST_ELEMENT_NODES], compliances[MTN_MOST_ELEMENT_NODES],
         swellings[MTN_MOST_ELEMENT_NODES];
     bool any = false;
     for (int q = 0; q < rule->count; q++) {
         const hooke law = law_at(cell, &rule->samples[q], values, false);
-        frames[q] = mtn_element_frame(cell, &rule->samples[q]);
-        shares[q] = law.share * rule->samples[q].weight * frames[q].measure;
+        shares[q] = law.share * weights[q];
         compliances[q] = law.share > 0 ? shares[q] / law.bulk_modulus : 0;
         swellings[q] = 3 * law.swelling;
         any |= law.share > 0;
@@ -95,111 +101,101 @@ static bool find_dilatation(const mtn_element *cell, const fem_expression *value
     const int degree = degree_of_mean_stress(cell, &values[POISSON]);
     *mean = (dilatation){.modes = mtn_element_polynomials(cell, degree, rule, compliances)};
     for (int q = 0; q < rule->count; q++) {
-        double modes[MTN_MOST_POLYNOMIALS], gradients[MTN_MOST_ELEMENT_NODES][3];
+        double modes[MTN_MOST_POLYNOMIALS];
         mtn_polynomials_at(&mean->modes, cell, &rule->samples[q], modes);
-        fem_gradients(&frames[q], &rule->samples[q], nodes, dimension, gradients);
         for (int k = 0; k < mean->modes.count; k++) {
             mean->swellings[k] += shares[q] * modes[k] * swellings[q];
             for (int n = 0; n < nodes; n++)
                 for (int i = 0; i < dimension; i++)
-                    mean->rows[k][n * dimension + i] += shares[q] * modes[k] * gradients[n][i];
+                    mean->rows[k][n * dimension + i] +=
+                        shares[q] * modes[k] * gradients[3 * (q * nodes + n) + i];
         }
     }
     return true;
 }
 
-/* `products` holds the integrals of each shape function's slopes times each other's. */
-FEM_INLINE void add_stiffness(hooke law, int nodes, int dimension, const double *restrict products,
-                              double *restrict matrix) {
-    const int size = nodes * dimension;
-    for (int a = 0; a < size; a += dimension)
-        for (int b = 0; b < size; b += dimension) {
-            const double *block = &products[a * size + b];
-            double trace = 0;
-            for (int i = 0; i < dimension; i++)
-                trace += block[i * size + i];
-            for (int i = 0; i < dimension; i++)
-                for (int j = 0; j < dimension; j++)
-                    matrix[(a + i) * size + b + j] +=
-                        law.lambda * block[i * size + j] +
-                        law.mu * (block[j * size + i] + (i == j ? trace : 0));
+/* Adds a point's share of the blocks on and above the diagonal. */
+FEM_INLINE void add_stiffness(const mtn_quadrature *at, const mtn_triple *gradient,
+                              const mtn_reals lambda, const mtn_reals mu, int dimension) {
+    const int size = at->nodes * dimension;
+    for (int a = 0; a < at->nodes; a++)
+        for (int b = a; b < at->nodes; b++) {
+            mtn_reals *block = &at->matrix[(ptrdiff_t)(a * size + b) * dimension];
+            const mtn_reals *u = gradient[a], *v = gradient[b];
+            MTN_FOR_LANES(e) {
+                const double p[3] = {u[0][e], u[1][e], u[2][e]}, q[3] = {v[0][e], v[1][e], v[2][e]};
+                const double lambda_e = lambda[e], mu_e = mu[e], trace = fem_dot(p, q);
+                for (int i = 0; i < dimension; i++)
+                    for (int j = 0; j < dimension; j++)
+                        block[i * size + j][e] +=
+                            lambda_e * (p[i] * q[j]) +
+                            mu_e * (i == j ? p[j] * q[i] + trace : p[j] * q[i]);
+            }
         }
 }
 
-/* Slopes carry the root of the volume each, so that their products are exactly symmetric. */
-FEM_INLINE void add_products(double gradients[][3], double volume, int nodes, int dimension,
-                             bool first, double *restrict products) {
-    const int size = nodes * dimension;
-    const double root = sqrt(volume);
-    double slopes[FEM_MOST_UNKNOWNS];
-    for (int a = 0; a < size; a++)
-        slopes[a] = root * gradients[a / dimension][a % dimension];
-    for (int a = 0; a < size; a++)
-        for (int b = 0; b < size; b++)
-            products[a * size + b] = (first ? 0 : products[a * size + b]) + slopes[a] * slopes[b];
+FEM_INLINE void mirror(mtn_reals *matrix, int size) {
+    for (int i = 0; i < size; i++)
+        for (int j = 0; j < i; j++)
+            MTN_FOR_LANES(e)
+                matrix[i * size + j][e] = matrix[j * size + i][e];
 }
 
-FEM_INLINE void deform_sized(const mtn_element *cell, const fem_expression *values, bool thin,
-                             int nodes, int dimension, double *matrix, double *vector) {
-    const bool uniform = !fem_varies(&values[YOUNG]) && !fem_varies(&values[POISSON]);
-    const bool straight = mtn_element_is_straight(cell);
-    const bool simple = straight && uniform && !fem_varies(&values[EXPANSION]) &&
-                        !fem_varies(&values[RISE]) && !fem_varies(&values[BODY_FORCE]);
-    const mtn_rule *rule = &cell->reference->rules[simple ? MTN_STRAIGHT_RULE : MTN_STANDARD_RULE];
-    double products[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS], gradients[MTN_MOST_ELEMENT_NODES][3];
-    mtn_frame frame = {0};
-    for (int q = 0; q < rule->count; q++) {
-        const mtn_sample *sample = &rule->samples[q];
-        if (q == 0 || !straight)
-            frame = fem_frame_sized(cell, sample, nodes, dimension);
-        const double volume = sample->weight * frame.measure;
-        const hooke law = law_at(cell, sample, values, thin);
-        fem_gradients(&frame, sample, nodes, dimension, gradients);
-        for (int i = 0; i < dimension; i++) {
-            const double force = fem_value_in(fem_part(&values[BODY_FORCE], i), cell, sample);
-            for (int n = 0; n < nodes; n++)
-                vector[n * dimension + i] +=
-                    volume * (force * sample->value[n] + law.thermal * gradients[n][i]);
+MTN_KERNEL static void deform(const fem_elements *cells, const fem_expression *values, bool thin) {
+    const int dimension = cells->components;
+    const bool uniform = !fem_varies(&values[YOUNG]) && !fem_varies(&values[POISSON]) &&
+                         !fem_varies(&values[EXPANSION]) && !fem_varies(&values[RISE]) &&
+                         !fem_varies(&values[BODY_FORCE]);
+    FEM_FOR_QUADRATURE(cells, uniform ? MTN_CONSTANT_COEFFICIENTS : MTN_DEFAULT_DEGREE, at) {
+        mtn_reals young, poisson, expansion, rise, force, lambda, mu, thermal;
+        fem_values_at(&values[YOUNG], cells, at, young);
+        fem_values_at(&values[POISSON], cells, at, poisson);
+        fem_values_at(&values[EXPANSION], cells, at, expansion);
+        fem_values_at(&values[RISE], cells, at, rise);
+        for (int e = 0; e < MTN_ELEMENT_LANES; e++) {
+            const hooke law =
+                law_of(at->reference, young[e], poisson[e], expansion[e] * rise[e], thin);
+            lambda[e] = at->weight[e] * law.lambda;
+            mu[e] = at->weight[e] * law.mu;
+            thermal[e] = at->weight[e] * law.thermal;
         }
-        add_products(gradients, volume, nodes, dimension, q == 0 || !uniform, products);
-        if (!uniform || q == rule->count - 1)
-            add_stiffness(law, nodes, dimension, products, matrix);
+        const mtn_triple *gradient = mtn_shape_gradients(at);
+        for (int i = 0; at->vector && i < dimension; i++) {
+            fem_values_at(fem_part(&values[BODY_FORCE], i), cells, at, force);
+            fem_add_load(at, dimension, i, force);
+            for (int a = 0; a < at->nodes; a++)
+                MTN_FOR_LANES(e)
+                    at->vector[a * dimension + i][e] += thermal[e] * gradient[a][i][e];
+        }
+        if (at->matrix && dimension == 3)
+            add_stiffness(at, gradient, lambda, mu, 3);
+        else if (at->matrix)
+            add_stiffness(at, gradient, lambda, mu, 2);
+        if (at->matrix && at->point == at->points - 1)
+            mirror(at->matrix, cells->size);
     }
 }
 
-MTN_KERNEL static void deform(const mtn_element *cell, const fem_expression *values, bool thin,
-                              double *matrix, double *vector) {
-    const mtn_reference *reference = cell->reference;
-    if (reference->shape == MTN_TET4)
-        deform_sized(cell, values, thin, 4, 3, matrix, vector);
-    else if (reference->shape == MTN_TET10)
-        deform_sized(cell, values, thin, 10, 3, matrix, vector);
-    else if (reference->shape == MTN_HEX8)
-        deform_sized(cell, values, thin, 8, 3, matrix, vector);
-    else if (reference->dimension == 3)
-        deform_sized(cell, values, thin, reference->nodes, 3, matrix, vector);
-    else
-        deform_sized(cell, values, thin, reference->nodes, 2, matrix, vector);
+static void deform_thick(const fem_elements *cells, const fem_expression *values) {
+    deform(cells, values, false);
+    const int64_t size = cells->size;
+    for (int64_t e = 0; e < cells->count && mtn_ok(values[POISSON].ctx); e++) {
+        const mtn_element cell = mtn_batch_element(cells->batch, cells->index[e]);
+        dilatation mean;
+        if (!find_dilatation(&cell, values, false, &mean))
+            continue;
+        for (int k = 0; k < mean.modes.count; k++)
+            for (int a = 0; a < size; a++) {
+                if (cells->vectors)
+                    cells->vectors[e * size + a] += mean.rows[k][a] * mean.swellings[k];
+                for (int b = 0; cells->matrices && b < size; b++)
+                    cells->matrices[(e * size + a) * size + b] += mean.rows[k][a] * mean.rows[k][b];
+            }
+    }
 }
 
-static void deform_thick(const mtn_element *cell, const fem_expression *values, double *matrix,
-                         double *vector) {
-    deform(cell, values, false, matrix, vector);
-    dilatation mean;
-    if (!find_dilatation(cell, values, false, &mean))
-        return;
-    const int size = cell->reference->nodes * cell->reference->dimension;
-    for (int k = 0; k < mean.modes.count; k++)
-        for (int a = 0; a < size; a++) {
-            vector[a] += mean.rows[k][a] * mean.swellings[k];
-            for (int b = 0; b < size; b++)
-                matrix[a * size + b] += mean.rows[k][a] * mean.rows[k][b];
-        }
-}
-
-static void deform_thin(const mtn_element *cell, const fem_expression *values, double *matrix,
-                        double *vector) {
-    deform(cell, values, true, matrix, vector);
+static void deform_thin(const fem_elements *cells, const fem_expression *values) {
+    deform(cells, values, true);
 }
 
 static void add_mean_stress(const mtn_element *cell, const fem_expression *values,
@@ -272,34 +268,25 @@ static void resist_force(const mtn_element *cell, const mtn_sample *sample,
         divergence[i] = -fem_value_in(fem_part(&values[BODY_FORCE], i), cell, sample);
 }
 
-static void add_traction(const mtn_element *side, const fem_expression *values, double *matrix,
-                         double *vector) {
-    (void)matrix;
-    const int components = values[TRACTION].part_count;
-    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
-    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        const double area = sample->weight * mtn_element_frame(side, sample).measure;
-        for (int i = 0; i < components; i++) {
-            const double force = area * fem_value_in(fem_part(&values[TRACTION], i), side, sample);
-            for (int n = 0; n < side->reference->nodes; n++)
-                vector[n * components + i] += force * sample->value[n];
+static void add_traction(const fem_elements *sides, const fem_expression *values) {
+    FEM_FOR_QUADRATURE(sides, MTN_DEFAULT_DEGREE, at)
+        for (int i = 0; i < sides->components; i++) {
+            mtn_reals traction;
+            fem_values_at(fem_part(&values[TRACTION], i), sides, at, traction);
+            fem_add_load(at, sides->components, i, traction);
         }
-    }
 }
 
-static void add_pressure(const mtn_element *side, const fem_expression *values, double *matrix,
-                         double *vector) {
-    (void)matrix;
-    const int components = side->reference->dimension + 1;
-    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
-    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        const double push =
-            -side->outward * sample->weight * fem_value_in(&values[PRESSURE], side, sample);
-        double normal[3];
-        fem_normal(side, sample, normal);
-        for (int n = 0; n < side->reference->nodes; n++)
-            for (int i = 0; i < components; i++)
-                vector[n * components + i] += push * normal[i] * sample->value[n];
+static void add_pressure(const fem_elements *sides, const fem_expression *values) {
+    FEM_FOR_QUADRATURE(sides, MTN_DEFAULT_DEGREE, at) {
+        mtn_reals pressure, traction;
+        fem_values_at(&values[PRESSURE], sides, at, pressure);
+        const mtn_reals *normal = mtn_normal_at(at);
+        for (int i = 0; i < sides->components; i++) {
+            MTN_FOR_LANES(e)
+                traction[e] = -pressure[e] * normal[i][e];
+            fem_add_load(at, sides->components, i, traction);
+        }
     }
 }
 

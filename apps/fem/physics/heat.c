@@ -5,49 +5,24 @@
 enum { CONDUCTIVITY, SOURCE, DENSITY, SPECIFIC_HEAT, MATERIAL_PROPERTIES };
 enum { TEMPERATURE, FLUX, FILM, AMBIENT, BOUNDARY_PROPERTIES };
 
-FEM_INLINE void conduct_sized(const mtn_element *cell, const fem_expression *values, int nodes,
-                              int dimension, double *restrict matrix, double *restrict vector) {
-    const bool straight = mtn_element_is_straight(cell);
+MTN_KERNEL static void conduct(const fem_elements *cells, const fem_expression *values) {
     const bool uniform = !fem_varies(&values[CONDUCTIVITY]) && !fem_varies(&values[SOURCE]);
-    const mtn_rule *rule =
-        &cell->reference->rules[straight && uniform ? MTN_STRAIGHT_RULE : MTN_STANDARD_RULE];
-    mtn_frame frame = {0};
-    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        if (!straight || sample == rule->samples)
-            frame = fem_frame_sized(cell, sample, nodes, dimension);
-        const double volume = sample->weight * frame.measure;
-        const double conductance = fem_value_in(&values[CONDUCTIVITY], cell, sample) * volume;
-        const double heat = fem_value_in(&values[SOURCE], cell, sample) * volume;
-        double gradients[MTN_MOST_ELEMENT_NODES][3], x[MTN_MOST_ELEMENT_NODES],
-            y[MTN_MOST_ELEMENT_NODES], z[MTN_MOST_ELEMENT_NODES];
-        fem_gradients(&frame, sample, nodes, dimension, gradients);
-        for (int i = 0; i < nodes; i++) {
-            vector[i] += heat * sample->value[i];
-            x[i] = gradients[i][0];
-            y[i] = gradients[i][1];
-            z[i] = gradients[i][2];
-        }
-        for (int i = 0; matrix && i < nodes; i++)
-            for (int j = 0; j < nodes; j++)
-                matrix[i * nodes + j] += conductance * (x[i] * x[j] + y[i] * y[j] + z[i] * z[j]);
+    FEM_FOR_QUADRATURE(cells, uniform ? MTN_CONSTANT_COEFFICIENTS : MTN_DEFAULT_DEGREE, at) {
+        mtn_reals conductivity, source;
+        fem_values_at(&values[CONDUCTIVITY], cells, at, conductivity);
+        fem_values_at(&values[SOURCE], cells, at, source);
+        fem_add_load(at, 1, 0, source);
+        const mtn_triple *gradient = at->matrix ? mtn_shape_gradients(at) : NULL;
+        for (int a = 0; gradient && a < at->nodes; a++)
+            for (int b = 0; b < at->nodes; b++)
+                MTN_FOR_LANES(e)
+                    at->matrix[a * at->nodes + b][e] +=
+                        conductivity[e] * at->weight[e] * MTN_DOT(gradient[a], gradient[b], e);
     }
 }
 
-MTN_KERNEL static void conduct(const mtn_element *cell, const fem_expression *values,
-                               double *matrix, double *vector) {
-    const mtn_reference *reference = cell->reference;
-    if (reference->shape == MTN_TET4)
-        conduct_sized(cell, values, 4, 3, matrix, vector);
-    else if (reference->shape == MTN_TET10)
-        conduct_sized(cell, values, 10, 3, matrix, vector);
-    else if (reference->shape == MTN_TRI3)
-        conduct_sized(cell, values, 3, 2, matrix, vector);
-    else
-        conduct_sized(cell, values, reference->nodes, reference->dimension, matrix, vector);
-}
-
-MTN_KERNEL static void find_flux(const mtn_element *cell, const fem_expression *values,
-                                 const double *solution, const mtn_rule *rule, double *fluxes) {
+static void find_flux(const mtn_element *cell, const fem_expression *values, const double *solution,
+                      const mtn_rule *rule, double *fluxes) {
     double slopes[MTN_MOST_ELEMENT_NODES][3][3];
     mtn_element_slopes(cell, rule, solution, 1, slopes);
     for (int q = 0; q < rule->count; q++) {
@@ -70,52 +45,44 @@ static void net_heat(const mtn_element *cell, const mtn_sample *sample,
                          fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
 }
 
-static void add_overlaps(const mtn_sample *sample, int nodes, double weight,
-                         double *restrict matrix) {
-    for (int i = 0; i < nodes; i++)
-        for (int j = 0; j < nodes; j++)
-            matrix[i * nodes + j] += weight * (sample->value[i] * sample->value[j]);
+FEM_INLINE void add_overlaps(const mtn_quadrature *at, const mtn_reals coefficient) {
+    for (int a = 0; at->matrix && a < at->nodes; a++)
+        for (int b = 0; b < at->nodes; b++)
+            MTN_FOR_LANES(e)
+                at->matrix[a * at->nodes + b][e] +=
+                    coefficient[e] * at->weight[e] * (at->value[a] * at->value[b]);
 }
 
-static void store(const mtn_element *cell, const fem_expression *values, double *matrix,
-                  double *vector) {
-    (void)vector;
-    const mtn_rule *rule = &cell->reference->rules[MTN_STANDARD_RULE];
-    const bool straight = mtn_element_is_straight(cell);
-    double measure = 0;
-    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        if (!straight || sample == rule->samples)
-            measure = mtn_element_frame(cell, sample).measure;
-        const double capacity = fem_value_in(&values[DENSITY], cell, sample) *
-                                fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
-        add_overlaps(sample, cell->reference->nodes, capacity * sample->weight * measure, matrix);
+MTN_KERNEL static void store(const fem_elements *cells, const fem_expression *values) {
+    FEM_FOR_QUADRATURE(cells, MTN_DEFAULT_DEGREE, at) {
+        mtn_reals capacity, specific_heat;
+        fem_values_at(&values[DENSITY], cells, at, capacity);
+        fem_values_at(&values[SPECIFIC_HEAT], cells, at, specific_heat);
+        MTN_FOR_LANES(e)
+            capacity[e] *= specific_heat[e] * cells->scale;
+        add_overlaps(at, capacity);
     }
 }
 
-static void add_flux(const mtn_element *side, const fem_expression *values, double *matrix,
-                     double *vector) {
-    (void)matrix;
-    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
-    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        const double area = sample->weight * mtn_element_frame(side, sample).measure;
-        const double heat = area * fem_value_in(&values[FLUX], side, sample);
-        for (int i = 0; i < side->reference->nodes; i++)
-            vector[i] += heat * sample->value[i];
+static void add_flux(const fem_elements *sides, const fem_expression *values) {
+    FEM_FOR_QUADRATURE(sides, MTN_DEFAULT_DEGREE, at) {
+        mtn_reals flux;
+        fem_values_at(&values[FLUX], sides, at, flux);
+        fem_add_load(at, 1, 0, flux);
     }
 }
 
-static void add_film(const mtn_element *side, const fem_expression *values, double *matrix,
-                     double *vector) {
-    const int nodes = side->reference->nodes;
-    const mtn_rule *rule = &side->reference->rules[MTN_STANDARD_RULE];
-    for (const mtn_sample *sample = rule->samples; sample < rule->samples + rule->count; sample++) {
-        const double area = sample->weight * mtn_element_frame(side, sample).measure;
-        const double conductance = area * fem_value_in(&values[FILM], side, sample);
-        const double ambient = fem_value_in(&values[AMBIENT], side, sample) - side->datum;
-        for (int i = 0; i < nodes; i++)
-            vector[i] += conductance * ambient * sample->value[i];
-        if (matrix)
-            add_overlaps(sample, nodes, conductance, matrix);
+static void add_film(const fem_elements *sides, const fem_expression *values) {
+    FEM_FOR_QUADRATURE(sides, MTN_DEFAULT_DEGREE, at) {
+        mtn_reals film, ambient, flux;
+        fem_values_at(&values[FILM], sides, at, film);
+        fem_values_at(&values[AMBIENT], sides, at, ambient);
+        for (int e = 0; e < MTN_ELEMENT_LANES; e++) {
+            const int64_t first = sides->batch->nodes[(ptrdiff_t)at->index[e] * at->nodes];
+            flux[e] = film[e] * (ambient[e] - (sides->datums ? sides->datums[first] : 0));
+        }
+        fem_add_load(at, 1, 0, flux);
+        add_overlaps(at, film);
     }
 }
 

@@ -2,12 +2,11 @@
 #ifndef FEM_PHYSICS_H
 #define FEM_PHYSICS_H
 
-#include "case/expression.h"
+#include "terms.h"
 
-/* Adds an element's part of A u = b to a row-major matrix and a vector. `values` are those of one
- * material or boundary, in the order of its properties. Heat's terms accept a NULL matrix. */
-typedef void fem_term(const mtn_element *element, const fem_expression *values, double *matrix,
-                      double *vector);
+/* Adds elements' part of A u = b to their matrices and vectors. `values` are those of their one
+ * material or boundary, in the order of its properties. */
+typedef void fem_term(const fem_elements *some, const fem_expression *values);
 
 enum { FEM_STRESSES = 6 }; /* xx, yy, zz, xy, yz, xz */
 

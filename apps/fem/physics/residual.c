@@ -11,12 +11,6 @@ fem_state fem_state_of(const fem_model *model) {
                        mtn_field_view(model->remainder), mtn_field_view(model->rate)};
 }
 
-mtn_element fem_with_datum(const fem_state *state, const mtn_element *element) {
-    mtn_element measured = *element;
-    measured.datum = state->components == 1 ? state->solution[element->nodes[0]] : 0;
-    return measured;
-}
-
 /* The turn w about the first node that fits best: J w = sum of x cross u, J as for inertia. */
 static void remove_rotation(const mtn_element *cell, int components, double *u) {
     const int nodes = cell->reference->nodes;
@@ -46,15 +40,15 @@ static void remove_rotation(const mtn_element *cell, int components, double *u) 
     }
 }
 
-static void subtract_product(int size, const double *matrix, const double *u, double *vector) {
+FEM_INLINE void subtract_product(int size, const double *matrix, const double *u, double *vector) {
     for (int row = 0; row < size; row++)
         for (int column = 0; column < size; column++)
             vector[row] -= matrix[row * size + column] * u[column];
 }
 
-void fem_subtract_response(const fem_state *state, const mtn_element *element, const double *matrix,
-                           double *vector) {
-    const int components = state->components, size = element->reference->nodes * components;
+FEM_INLINE void subtract_response(const fem_state *state, const mtn_element *element,
+                                  int components, const double *matrix, double *vector) {
+    const int size = element->reference->nodes * components;
     double u[FEM_MOST_UNKNOWNS];
     bool at_rest = true;
     for (int n = 0; n < element->reference->nodes; n++)
@@ -74,31 +68,47 @@ void fem_subtract_response(const fem_state *state, const mtn_element *element, c
     subtract_product(size, matrix, u, vector);
 }
 
-void fem_element_residual(const fem_state *state, const mtn_element *element, double *vector) {
+void fem_add_response(const fem_state *state, fem_elements some, int property) {
+    some.datums = state->components == 1 ? state->solution : NULL;
+    if (property == FEM_ALL_TERMS)
+        fem_add_terms(state->model, &some);
+    else
+        fem_add_side_term(state->model, &some, property);
+    const int64_t size = some.size, count = mtn_ok(state->model->domain->ctx) ? some.count : 0;
+    for (int64_t e = 0; e < count; e++) {
+        const mtn_element element = mtn_batch_element(some.batch, some.index[e]);
+        double *matrix = &some.matrices[e * size * size], *vector = &some.vectors[e * size];
+        if (state->components == 1)
+            subtract_response(state, &element, 1, matrix, vector);
+        else
+            subtract_response(state, &element, state->components, matrix, vector);
+    }
+}
+
+void fem_element_residuals(const fem_state *state, const fem_elements *some) {
     const fem_model *model = state->model;
-    const int size = element->reference->nodes * state->components;
-    const size_t bytes = (size_t)size * (size_t)size * sizeof(double);
-    const mtn_element measured = fem_with_datum(state, element);
-    double matrix[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS];
-    memset(matrix, 0, bytes);
-    fem_add_terms(model, &measured, matrix, vector);
-    fem_subtract_response(state, element, matrix, vector);
-    if (!state->rate || element->reference->dimension < model->domain->dimension)
+    fem_add_response(state, *some, FEM_ALL_TERMS);
+    if (!state->rate || !fem_are_cells(model, some))
         return;
-    double rate[MTN_MOST_ELEMENT_NODES];
-    for (int n = 0; n < size; n++)
-        rate[n] = state->rate[element->nodes[n]];
-    memset(matrix, 0, bytes);
-    model->study->physics->capacity_term(element, fem_material(model, element), matrix, NULL);
-    subtract_product(size, matrix, rate, vector);
+    const int64_t size = some->size;
+    memset(some->matrices, 0, (size_t)(some->count * size * size) * sizeof(double));
+    fem_add_cell_term(model, some, model->study->physics->capacity_term);
+    for (int64_t e = 0; e < some->count; e++) {
+        double rate[MTN_MOST_ELEMENT_NODES];
+        for (int64_t n = 0; n < size; n++)
+            rate[n] = state->rate[some->batch->nodes[some->index[e] * size + n]];
+        subtract_product(some->size, &some->matrices[e * size * size], rate,
+                         &some->vectors[e * size]);
+    }
 }
 
 static void add_residuals(const mtn_element_batch *batch, void *user) {
     const fem_state *state = user;
-    const int64_t size = (int64_t)mtn_shape_nodes(batch->shape) * state->components;
-    for (int64_t e = 0; e < batch->count; e++) {
-        const mtn_element element = mtn_batch_element(batch, e);
-        fem_element_residual(state, &element, &batch->vectors[e * size]);
+    fem_scratch scratch;
+    fem_elements left = fem_elements_of(batch, state->components), some;
+    while (fem_take(&left, &scratch, &some)) {
+        some.vectors = &batch->vectors[(ptrdiff_t)some.index[0] * some.size];
+        fem_element_residuals(state, &some);
     }
 }
 

@@ -13,15 +13,14 @@ typedef struct {
 
 fem_state fem_state_of(const fem_model *model);
 
-/* The element with the datum that fem_subtract_response expects of its terms. */
-mtn_element fem_with_datum(const fem_state *state, const mtn_element *element);
+enum { FEM_ALL_TERMS = -1 };
 
-/* Turns the vector of an element's terms into their residual. */
-void fem_subtract_response(const fem_state *state, const mtn_element *element, const double *matrix,
-                           double *vector);
+/* Fills zeroed matrices with the elements' steady terms, or with that of one property of a
+ * boundary, and zeroed vectors with the residual of these. */
+void fem_add_response(const fem_state *state, fem_elements some, int property);
 
-/* Adds the residual of all of an element's terms, the rate's too, to a vector. */
-void fem_element_residual(const fem_state *state, const mtn_element *element, double *vector);
+/* Fills zeroed vectors with the residual of all terms, the rate's too. It uses zeroed matrices. */
+void fem_element_residuals(const fem_state *state, const fem_elements *some);
 
 /* Adds that of all elements up to a dimension to a field. Collective. */
 void fem_add_residual(const fem_model *model, int highest, mtn_field *residual);

@@ -3,25 +3,9 @@
 
 #include "residual.h"
 
-#include <string.h>
-
 /* Of the residual that a solve starts from. A stage's is only the error of its prediction, which is
  * about that of the step itself. */
 static const double TOLERANCE = 1e-10, STAGE_TOLERANCE = 1e-6;
-
-static void refuse_cell(const fem_domain *domain, const mtn_element *cell, fem_health health) {
-    static const char *const collapses[] = {"", "has zero length", "has zero area",
-                                            "has zero volume"};
-    const double *x = cell->coordinates;
-    mtn_fail(domain->ctx, MTN_BAD_INPUT, "%s: element %lld, a %s at (%g, %g, %g), %s; %s",
-             domain->path,
-             (long long)mtn_mesh_element_tag(domain->mesh, domain->dimension, cell->slot),
-             mtn_shape_name(cell->reference->shape), x[0], x[1], x[2],
-             health == FEM_TANGLED ? "folds over itself" : collapses[domain->dimension],
-             health == FEM_TANGLED && cell->reference->order > 1
-                 ? "refine the mesh there, or use gmsh -optimize_ho"
-                 : "mesh that place again");
-}
 
 /* A cell's stiffness, and any element's negated. That is its matrix's greatest diagonal entry. */
 enum { SOFTEST, STIFFEST, EXTREMES };
@@ -35,71 +19,47 @@ typedef struct {
     double *extremes;       /* the least of each of these; or NULL */
 } assembly;
 
-static void add_capacity(const assembly *job, const mtn_element *cell, double *matrix) {
-    const size_t entries = (size_t)cell->reference->nodes * (size_t)cell->reference->nodes;
-    double capacity[MTN_MOST_ELEMENT_NODES * MTN_MOST_ELEMENT_NODES];
-    memset(capacity, 0, entries * sizeof(double));
-    job->model->study->physics->capacity_term(cell, fem_material(job->model, cell), capacity, NULL);
-    for (size_t i = 0; i < entries; i++)
-        matrix[i] += job->capacity * capacity[i];
+/* Notes how stiff the steady terms are. */
+static void list_stiffnesses(const assembly *job, const fem_elements *some) {
+    const bool cells = fem_are_cells(job->model, some);
+    const int64_t size = some->size;
+    for (int64_t e = 0; e < some->count; e++) {
+        const double *matrix = &some->matrices[e * size * size];
+        double stiffness = 0;
+        for (int64_t i = 0; i < size; i++)
+            stiffness = matrix[i * size + i] > stiffness ? matrix[i * size + i] : stiffness;
+        some->batch->terms[SOFTEST][e] = cells ? stiffness : INFINITY;
+        some->batch->terms[STIFFEST][e] = -stiffness;
+    }
 }
 
-/* Returns the stiffness of the steady terms. */
-static double assemble_element(const assembly *job, const mtn_element *element, double *matrix,
-                               double *vector) {
-    const bool is_cell = element->reference->dimension == job->model->domain->dimension;
-    const int size = element->reference->nodes * job->model->study->physics->components;
-    if (job->steady) {
-        const mtn_element measured = job->state ? fem_with_datum(job->state, element) : *element;
-        fem_add_terms(job->model, &measured, matrix, vector);
-    }
+static void assemble_elements(const assembly *job, fem_elements some) {
     if (job->state)
-        fem_subtract_response(job->state, element, matrix, vector);
-    double stiffness = 0;
-    for (int i = 0; matrix && i < size; i++)
-        stiffness = matrix[i * size + i] > stiffness ? matrix[i * size + i] : stiffness;
-    if (is_cell && matrix && job->capacity != 0)
-        add_capacity(job, element, matrix);
-    return stiffness;
+        fem_add_response(job->state, some, FEM_ALL_TERMS);
+    else if (job->steady)
+        fem_add_terms(job->model, &some);
+    if (job->extremes)
+        list_stiffnesses(job, &some);
+    some.scale = job->capacity;
+    if (job->capacity != 0 && some.matrices && fem_are_cells(job->model, &some))
+        fem_add_cell_term(job->model, &some, job->model->study->physics->capacity_term);
 }
 
 static void assemble_batch(const mtn_element_batch *batch, void *user) {
     const assembly *job = user;
-    const fem_domain *domain = job->model->domain;
-    const mtn_reference *reference = mtn_shape_reference(batch->shape);
-    const bool cells = reference->dimension == domain->dimension;
-    const int64_t size = (int64_t)reference->nodes * job->model->study->physics->components;
-    double unwanted[FEM_MOST_UNKNOWNS] = {0};
     for (int k = 0; job->state && k < 2; k++)
         fem_prefetch(batch, batch->in[k], job->state->components);
-    for (int64_t e = 0; e < batch->count; e++) {
-        const mtn_element element = mtn_batch_element(batch, e);
-        double *matrix = batch->matrices ? &batch->matrices[e * size * size] : NULL;
-        const fem_health health = cells && matrix ? fem_examine(&element) : FEM_SOUND;
-        if (health != FEM_SOUND) {
-            refuse_cell(domain, &element, health);
-            return;
-        }
-        const double stiffness = assemble_element(
-            job, &element, matrix, batch->vectors ? &batch->vectors[e * size] : unwanted);
-        if (job->extremes) {
-            batch->terms[SOFTEST][e] = cells ? stiffness : INFINITY;
-            batch->terms[STIFFEST][e] = -stiffness;
-        }
-    }
+    assemble_elements(job, fem_elements_of(batch, job->model->study->physics->components));
 }
 
 static void assemble_diagonals(const mtn_element_batch *batch, void *user) {
     const assembly *job = user;
-    const int64_t size =
-        (int64_t)mtn_shape_nodes(batch->shape) * job->model->study->physics->components;
-    double matrix[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS], unwanted[FEM_MOST_UNKNOWNS] = {0};
-    for (int64_t e = 0; e < batch->count; e++) {
-        const mtn_element element = mtn_batch_element(batch, e);
-        memset(matrix, 0, (size_t)(size * size) * sizeof(double));
-        assemble_element(job, &element, matrix, unwanted);
-        for (int64_t i = 0; i < size; i++)
-            batch->vectors[e * size + i] = matrix[i * size + i];
+    fem_scratch scratch;
+    fem_elements left = fem_elements_of(batch, job->model->study->physics->components), some;
+    for (double *diagonal = batch->vectors; fem_take(&left, &scratch, &some);) {
+        assemble_elements(job, some);
+        for (int row = 0; row < some.count * some.size; row++)
+            *diagonal++ = some.matrices[row * some.size + row % some.size];
     }
 }
 

@@ -16,153 +16,212 @@ enum { MISFIT, IMBALANCE, ENERGY, SLOPE, VOLUME, SUMS };
 typedef struct {
     const fem_model *model;
     const mtn_recovery *flux;
-    bool has_means, uniform; /* the second says that no source varies within a cell */
+    bool has_means, has_formulas;
 } estimation;
 
-FEM_INLINE double energy_of(fem_compliance compliance, const double *flux, int fluxes) {
-    const double trace = flux[0] + flux[1] + flux[2];
-    const double shear = fluxes > 3 ? fem_dot(&flux[3], &flux[3]) : 0;
-    return compliance.square * (fem_dot(flux, flux) + 2 * shear) - compliance.trace * trace * trace;
+/* What the cells in the lanes have at all their points. */
+typedef struct {
+    mtn_element cells[MTN_ELEMENT_LANES];
+    const fem_expression *materials[MTN_ELEMENT_LANES];
+    mtn_reals square, trace; /* of the compliance */
+    mtn_reals recovered[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
+    double own[MTN_ELEMENT_LANES][MTN_MOST_ELEMENT_NODES * FEM_STRESSES]; /* at the next points */
+} lane_cells;
+
+/* Integrals over the cells. `crossing` is that of the flux's square over the square of the cell's
+ * width along the flux, and `thinness` that of 1 over the square of its least width, nearly. */
+typedef struct {
+    mtn_reals volume, misfit, energy, imbalance, square, crossing, thinness, flux[FEM_STRESSES];
+} integrals;
+
+FEM_INLINE double square_of(const mtn_reals *flux, int fluxes, int e) {
+    return MTN_DOT(flux, flux, e) + (fluxes > 3 ? 2 * MTN_DOT(flux + 3, flux + 3, e) : 0);
+}
+
+FEM_INLINE double energy_of(const lane_cells *lanes, const mtn_reals *flux, int fluxes, int e) {
+    const double trace = flux[0][e] + flux[1][e] + flux[2][e];
+    return lanes->square[e] * square_of(flux, fluxes, e) - lanes->trace[e] * trace * trace;
 }
 
 /* Row i of a flux times a vector. Heat's flux has one row. */
-FEM_INLINE double row_times(const double *flux, int fluxes, int i, const double vector[3]) {
+FEM_INLINE double row_times(const mtn_reals *flux, int fluxes, int i, const mtn_reals *vector,
+                            int e) {
     static const int places[3][3] = {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}};
     if (fluxes == 3)
-        return fem_dot(flux, vector);
-    return flux[places[i][0]] * vector[0] + flux[places[i][1]] * vector[1] +
-           flux[places[i][2]] * vector[2];
+        return MTN_DOT(flux, vector, e);
+    return flux[places[i][0]][e] * vector[0][e] + flux[places[i][1]][e] * vector[1][e] +
+           flux[places[i][2]][e] * vector[2][e];
 }
 
-/* Integrals over a cell. `crossing` is that of the flux's square over the square of the cell's
- * width along the flux, and `thinness` that of 1 over the square of its least width, nearly. */
-typedef struct {
-    double volume, misfit, energy, imbalance, square, crossing, thinness, flux[FEM_STRESSES];
-} integrals;
+FEM_INLINE bool like_the_last(const estimation *work, const lane_cells *lanes, int e) {
+    return e > 0 && !work->has_formulas && lanes->materials[e] == lanes->materials[e - 1];
+}
 
-/* `duals` has room for a fourth: in a simplex, the slope towards its first corner. */
-FEM_INLINE void add_widths(integrals *sum, const mtn_reference *reference, double duals[4][3],
-                           const double *flux, int fluxes, double weight) {
-    const double share = reference->simplex ? weight / 2 : weight;
-    for (int i = 0; i < 3; i++)
-        duals[3][i] = reference->simplex ? duals[0][i] + duals[1][i] + duals[2][i] : 0;
-    for (int axis = 0; axis < 4; axis++) {
-        sum->thinness += share * fem_dot(duals[axis], duals[axis]);
-        for (int i = 0; i < (fluxes == 3 ? 1 : 3); i++) {
-            const double through = row_times(flux, fluxes, i, duals[axis]);
-            sum->crossing += share * through * through;
-        }
+FEM_INLINE void take_cells(const estimation *work, const mtn_element_batch *batch,
+                           const mtn_quadrature *at, lane_cells *lanes, int fluxes) {
+    fem_compliance compliance = {0};
+    for (int e = 0; e < MTN_ELEMENT_LANES; e++) {
+        const mtn_element *cell = &lanes->cells[e];
+        lanes->cells[e] = mtn_batch_element(batch, at->index[e]);
+        lanes->materials[e] = fem_material(work->model, cell);
+        if (!like_the_last(work, lanes, e))
+            compliance = work->model->study->physics->compliance(
+                cell, at->reference->rules[MTN_CENTRE_RULE].samples, lanes->materials[e]);
+        lanes->square[e] = compliance.square;
+        lanes->trace[e] = compliance.trace;
+        double recovered[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
+        mtn_recovery_in_cell(work->flux, cell, recovered);
+        for (int k = 0; k < at->nodes * fluxes; k++)
+            lanes->recovered[k][e] = recovered[k];
     }
-    sum->square += weight * energy_of((fem_compliance){1, 0}, flux, fluxes);
+}
+
+/* The cells' own flux, which a simplex of first order has at its centre. */
+FEM_INLINE void find_flux(const estimation *work, const double *solution, mtn_quadrature *at,
+                          lane_cells *lanes, mtn_reals *flux, int fluxes) {
+    if (fluxes == 3 && !work->has_formulas) { /* the compliance is all of the law */
+        const mtn_reals *gradient = mtn_gradient_at(at, 0, 0);
+        for (int i = 0; i < 3; i++)
+            MTN_FOR_LANES(e)
+                flux[i][e] = -gradient[i][e] / lanes->square[e];
+        return;
+    }
+    const bool constant = at->nodes == at->reference->dimension + 1;
+    const int left = at->points - at->point,
+              q = constant ? at->point : at->point % MTN_MOST_ELEMENT_NODES;
+    const mtn_rule rule =
+        constant
+            ? at->reference->rules[MTN_CENTRE_RULE]
+            : (mtn_rule){left < MTN_MOST_ELEMENT_NODES ? left : MTN_MOST_ELEMENT_NODES, at->sample};
+    for (int e = 0; e < MTN_ELEMENT_LANES; e++) {
+        if (q == 0 && e < at->count)
+            work->model->study->physics->flux(&lanes->cells[e], lanes->materials[e], solution,
+                                              &rule, lanes->own[e]);
+        for (int i = 0; i < fluxes; i++)
+            flux[i][e] = lanes->own[e < at->count ? e : 0][(constant ? 0 : q * fluxes) + i];
+    }
+}
+
+/* A simplex has a fourth width, towards its first corner. */
+FEM_INLINE void add_widths(integrals *sum, mtn_quadrature *at, const mtn_reals *flux, int fluxes) {
+    const mtn_triple *duals = mtn_inverse_jacobian_at(at);
+    const bool simplex = at->reference->simplex;
+    const double share = simplex ? 0.5 : 1;
+    mtn_triple fourth;
+    for (int i = 0; i < 3; i++)
+        MTN_FOR_LANES(e)
+            fourth[i][e] = duals[0][i][e] + duals[1][i][e] + duals[2][i][e];
+    for (int axis = 0; axis < 3 + simplex; axis++) {
+        const mtn_reals *dual = axis < 3 ? duals[axis] : fourth;
+        MTN_FOR_LANES(e)
+            sum->thinness[e] += share * at->weight[e] * MTN_DOT(dual, dual, e);
+        for (int i = 0; i < (fluxes == 3 ? 1 : 3); i++)
+            MTN_FOR_LANES(e) {
+                const double through = row_times(flux, fluxes, i, dual, e);
+                sum->crossing[e] += share * at->weight[e] * through * through;
+            }
+    }
 }
 
 /* The square of what the recovered flux's divergence lacks of the true one. */
-FEM_INLINE double imbalance_at(const estimation *work, const double *rates, const mtn_element *cell,
-                               const mtn_sample *sample, double duals[][3], const double *recovered,
-                               int nodes, int fluxes) {
-    double rate = 0, lack[3] = {0};
-    if (rates)
-        mtn_element_interpolate(cell, sample, rates, 1, &rate);
-    work->model->study->physics->balance(cell, sample, fem_material(work->model, cell), rate, lack);
-    for (int axis = 0; axis < 3; axis++) {
-        double slope[FEM_STRESSES] = {0};
-        for (int n = 0; n < nodes; n++)
-            for (int i = 0; i < fluxes; i++)
-                slope[i] += sample->slope[n][axis] * recovered[n * fluxes + i];
+FEM_INLINE void add_imbalance(const estimation *work, integrals *sum, mtn_quadrature *at,
+                              const lane_cells *lanes, int fluxes) {
+    const double *rate = work->model->rate ? mtn_value_at(at, 1, 0) : NULL;
+    double divergence[3] = {0};
+    mtn_triple lack;
+    for (int e = 0; e < MTN_ELEMENT_LANES; e++) {
+        if (e < at->count && (rate || !like_the_last(work, lanes, e)))
+            work->model->study->physics->balance(&lanes->cells[e], at->sample, lanes->materials[e],
+                                                 rate ? rate[e] : 0, divergence);
+        for (int i = 0; i < 3; i++)
+            lack[i][e] = divergence[i];
+    }
+    const mtn_triple *gradient = mtn_shape_gradients(at);
+    for (ptrdiff_t n = 0; n < at->nodes; n++)
         for (int i = 0; i < (fluxes == 3 ? 1 : 3); i++)
-            lack[i] -= row_times(slope, fluxes, i, duals[axis]);
-    }
-    return fem_dot(lack, lack);
+            MTN_FOR_LANES(e)
+                lack[i][e] -= row_times(&lanes->recovered[n * fluxes], fluxes, i, gradient[n], e);
+    MTN_FOR_LANES(e)
+        sum->imbalance[e] += at->weight[e] * MTN_DOT(lack, lack, e);
 }
 
-/* The mean energy of a linear field over a simplex follows from its values at the corners. */
-FEM_INLINE double linear_misfit(fem_compliance compliance, const double *flux,
-                                const double *recovered, int nodes, int fluxes) {
-    double misfit = 0, total[FEM_STRESSES] = {0}, miss[FEM_STRESSES] = {0};
-    for (int n = 0; n < nodes; n++) {
+/* With one point in a simplex, the mean energy of the linear misfit follows from its values at the
+ * corners and that point. */
+FEM_INLINE void add_misfit(integrals *sum, const mtn_quadrature *at, const lane_cells *lanes,
+                           const mtn_reals *flux, int fluxes) {
+    const int nodes = at->nodes;
+    const double share = at->points == 1 ? nodes / (nodes + 1.0) : 1;
+    mtn_reals miss[FEM_STRESSES];
+    memcpy(miss, flux, (size_t)fluxes * sizeof *miss);
+    for (int n = 0; n < nodes; n++)
         for (int i = 0; i < fluxes; i++)
-            total[i] += miss[i] = flux[i] - recovered[n * fluxes + i];
-        misfit += energy_of(compliance, miss, fluxes);
+            MTN_FOR_LANES(e)
+                miss[i][e] -= at->value[n] * lanes->recovered[n * fluxes + i][e];
+    MTN_FOR_LANES(e)
+        sum->misfit[e] += share * at->weight[e] * energy_of(lanes, miss, fluxes, e);
+    for (int n = 0; at->points == 1 && n < nodes; n++) {
+        for (int i = 0; i < fluxes; i++)
+            MTN_FOR_LANES(e)
+                miss[i][e] = flux[i][e] - lanes->recovered[n * fluxes + i][e];
+        MTN_FOR_LANES(e)
+            sum->misfit[e] +=
+                share / (nodes * nodes) * at->weight[e] * energy_of(lanes, miss, fluxes, e);
     }
-    return (misfit + energy_of(compliance, total, fluxes)) / (nodes * (nodes + 1));
 }
 
-FEM_INLINE void estimate_cell(const estimation *work, const mtn_element_batch *batch, int64_t e,
-                              int nodes, int dimension, int fluxes) {
-    const mtn_element element = mtn_batch_element(batch, e), *cell = &element;
-    const fem_physics *physics = work->model->study->physics;
-    const mtn_reference *reference = cell->reference;
-    const fem_expression *material = fem_material(work->model, cell);
-    const bool constant = nodes == dimension + 1,
-               straight = constant || mtn_element_is_straight(cell);
-    const bool at_once = constant && work->uniform;
-    const mtn_rule *centre = &reference->rules[MTN_CENTRE_RULE];
-    const mtn_rule *rule = at_once ? centre : &reference->rules[MTN_STANDARD_RULE];
-    const fem_compliance compliance = physics->compliance(cell, centre->samples, material);
-    double own[MTN_MOST_ELEMENT_NODES * FEM_STRESSES],
-        recovered[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
-    physics->flux(cell, material, batch->in[0], constant ? centre : rule, own);
-    mtn_recovery_in_cell(work->flux, cell, recovered);
-
-    integrals sum = {0};
-    double measure = 0, duals[4][3] = {{0}};
-    for (int q = 0; q < rule->count; q++) {
-        const mtn_sample *sample = &rule->samples[q];
-        const double *flux = &own[constant ? 0 : q * fluxes];
-        if (q == 0 || !straight) {
-            const mtn_frame frame = fem_frame_sized(cell, sample, nodes, dimension);
-            fem_frame_invert(&frame, dimension, duals);
-            memset(duals[dimension], 0, (size_t)(4 - dimension) * sizeof *duals);
-            measure = frame.measure;
-        }
-        const double weight = sample->weight * measure;
-        double miss[FEM_STRESSES] = {0};
-        for (int i = 0; i < fluxes; i++) {
-            miss[i] = flux[i];
-            sum.flux[i] += weight * flux[i];
-        }
-        for (int n = 0; n < nodes; n++)
-            for (int i = 0; i < fluxes; i++)
-                miss[i] -= sample->value[n] * recovered[n * fluxes + i];
-        sum.misfit += weight * (at_once ? linear_misfit(compliance, flux, recovered, nodes, fluxes)
-                                        : energy_of(compliance, miss, fluxes));
-        sum.energy += weight * energy_of(compliance, flux, fluxes);
-        sum.imbalance += weight * imbalance_at(work, work->model->rate ? batch->in[1] : NULL, cell,
-                                               sample, duals, recovered, nodes, fluxes);
-        sum.volume += weight;
-        add_widths(&sum, reference, duals, flux, fluxes, weight);
+/* On a line of length h, the least imbalance r that cells of order 1 or 2 cannot balance leaves a
+ * flux whose square is r^2 h^2 / 12, or / 60. */
+FEM_INLINE void conclude(const estimation *work, const mtn_element_batch *batch,
+                         const mtn_quadrature *at, const lane_cells *lanes, const integrals *sum,
+                         int fluxes) {
+    const double share = at->reference->order == 1 ? 1.0 / 12 : 1.0 / 60;
+    for (int e = 0; e < at->count; e++) {
+        for (int i = 0; work->has_means && i < fluxes; i++)
+            batch->out[0][lanes->cells[e].slot * fluxes + i] = sum->flux[i][e] / sum->volume[e];
+        const double width_square = sum->crossing[e] > 0 ? sum->square[e] / sum->crossing[e]
+                                                         : sum->volume[e] / sum->thinness[e];
+        const double imbalance = lanes->square[e] * sum->imbalance[e] * width_square * share;
+        const double terms[SUMS] = {sum->misfit[e], imbalance, sum->energy[e],
+                                    (sum->energy[e] + imbalance) * lanes->square[e],
+                                    sum->volume[e]};
+        for (int k = 0; k < SUMS; k++)
+            batch->terms[k][at->index[e]] = terms[k];
     }
-    for (int i = 0; work->has_means && i < fluxes; i++)
-        batch->out[0][cell->slot * fluxes + i] = sum.flux[i] / sum.volume;
+}
 
-    /* On a line of length h, the least imbalance r that cells of order 1 or 2 cannot balance leaves
-     * a flux whose square is r^2 h^2 / 12, or / 60. */
-    const double width_square =
-        sum.crossing > 0 ? sum.square / sum.crossing : sum.volume / sum.thinness;
-    const double imbalance =
-        compliance.square * sum.imbalance * width_square / (reference->order == 1 ? 12 : 60);
-    const double terms[SUMS] = {sum.misfit, imbalance, sum.energy,
-                                (sum.energy + imbalance) * compliance.square, sum.volume};
-    for (int k = 0; k < SUMS; k++)
-        batch->terms[k][e] = terms[k];
+FEM_INLINE void estimate_sized(const estimation *work, const mtn_element_batch *batch, int fluxes) {
+    const bool linear = mtn_shape_nodes(batch->shape) == work->model->domain->dimension + 1;
+    const bool at_once = linear && !work->has_formulas && !work->model->rate;
+    lane_cells lanes;
+    integrals sum = {0};
+    MTN_FOR_QUADRATURE(batch, at_once ? 1 : MTN_DEFAULT_DEGREE, at) {
+        if (at->point == 0) {
+            take_cells(work, batch, at, &lanes, fluxes);
+            memset(&sum, 0, sizeof sum);
+        }
+        mtn_reals flux[FEM_STRESSES];
+        find_flux(work, batch->in[0], at, &lanes, flux, fluxes);
+        MTN_FOR_LANES(e) {
+            sum.volume[e] += at->weight[e];
+            sum.square[e] += at->weight[e] * square_of(flux, fluxes, e);
+            sum.energy[e] += at->weight[e] * energy_of(&lanes, flux, fluxes, e);
+            for (int i = 0; i < fluxes; i++)
+                sum.flux[i][e] += at->weight[e] * flux[i][e];
+        }
+        add_misfit(&sum, at, &lanes, flux, fluxes);
+        add_imbalance(work, &sum, at, &lanes, fluxes);
+        add_widths(&sum, at, flux, fluxes);
+        if (at->point == at->points - 1)
+            conclude(work, batch, at, &lanes, &sum, fluxes);
+    }
 }
 
 MTN_KERNEL static void estimate_cells(const mtn_element_batch *batch, void *user) {
     const estimation *work = user;
-    const mtn_reference *reference = mtn_shape_reference(batch->shape);
-    const int nodes = reference->nodes, dimension = reference->dimension;
-    const int fluxes = work->model->study->physics->fluxes;
-    for (int64_t e = 0; e < batch->count; e++)
-        if (batch->shape == MTN_TET10 && fluxes == FEM_STRESSES)
-            estimate_cell(work, batch, e, 10, 3, FEM_STRESSES);
-        else if (fluxes == FEM_STRESSES)
-            estimate_cell(work, batch, e, nodes, dimension, FEM_STRESSES);
-        else if (batch->shape == MTN_TET4)
-            estimate_cell(work, batch, e, 4, 3, 3);
-        else if (batch->shape == MTN_TET10)
-            estimate_cell(work, batch, e, 10, 3, 3);
-        else
-            estimate_cell(work, batch, e, nodes, dimension, 3);
+    if (work->model->study->physics->fluxes == FEM_STRESSES)
+        estimate_sized(work, batch, FEM_STRESSES);
+    else
+        estimate_sized(work, batch, 3);
 }
 
 static bool has_formulas(const fem_entries *materials) {
@@ -186,8 +245,7 @@ static double noise_in_slope(const fem_model *model) {
 
 void fem_estimate_error(const fem_model *model, const mtn_recovery *flux, mtn_field *means) {
     mtn_context *ctx = model->domain->ctx;
-    estimation work = {model, flux, means != NULL,
-                       !model->rate && !has_formulas(&model->study->materials)};
+    estimation work = {model, flux, means != NULL, has_formulas(&model->study->materials)};
     double totals[SUMS];
     fem_for_elements(
         model->domain, model->domain->dimension, estimate_cells, &work,

@@ -3,7 +3,6 @@
 
 #include "physics/residual.h"
 #include "text.h"
-#include <string.h>
 
 enum { GROSS = 3, SUMS_PER_REACTION };
 _Static_assert(sizeof(fem_reaction) == SUMS_PER_REACTION * sizeof(double), "sums fill reactions");
@@ -17,62 +16,65 @@ typedef struct {
     mtn_tallies *sums;
 } summation;
 
-static void add_flow(const summation *work, const mtn_element *element, int row, int boundary,
+static void add_flow(const summation *work, const fem_elements *some, int row, int boundary,
                      double flow) {
-    mtn_tally *sums =
-        &mtn_tallies_of(work->sums, element->thread)[(boundary - 1) * (ptrdiff_t)SUMS_PER_REACTION];
-    mtn_tally_add(&sums[row % work->state.components], 1, &flow);
+    mtn_tally *sums = &mtn_tallies_of(
+        work->sums, some->batch->thread)[(boundary - 1) * (ptrdiff_t)SUMS_PER_REACTION];
+    mtn_tally_add(&sums[row % some->components], 1, &flow);
     mtn_tally_add(&sums[GROSS], 1, &(double){fabs(flow)});
 }
 
-static int32_t holder_of(const summation *work, const mtn_element *element, int row) {
-    const int components = work->state.components;
-    return work->holders[element->nodes[row / components] * components + row % components];
-}
-
 /* A held unknown's boundary supplies whatever balances that unknown's equation. */
-static void add_held_reactions(const summation *work, const mtn_element *element) {
-    const int size = element->reference->nodes * work->state.components;
-    double residual[FEM_MOST_UNKNOWNS] = {0};
-    fem_element_residual(&work->state, element, residual);
-    for (int row = 0; row < size; row++)
-        if (holder_of(work, element, row))
-            add_flow(work, element, row, holder_of(work, element, row), -residual[row]);
+static void add_held_reactions(const summation *work, fem_elements left) {
+    const int components = left.components, nodes = left.size / components;
+    const int64_t *slots = left.batch->nodes;
+    int index[MTN_BATCH_ELEMENTS], count = 0;
+    for (int e = 0; e < left.count; e++) {
+        int32_t held = 0;
+        for (int i = 0; i < components; i++)
+            for (int n = 0; n < nodes; n++)
+                held |= work->holders[slots[e * nodes + n] * components + i];
+        index[count] = e;
+        count += held != 0;
+    }
+    left.index = index;
+    left.count = count;
+    fem_scratch scratch;
+    for (fem_elements some; fem_take(&left, &scratch, &some);) {
+        fem_element_residuals(&work->state, &some);
+        for (int e = 0, row = 0; e < some.count; e++)
+            for (int n = 0; n < nodes; n++)
+                for (int i = 0; i < components; i++, row++) {
+                    const int32_t holder =
+                        work->holders[slots[some.index[e] * nodes + n] * components + i];
+                    if (holder)
+                        add_flow(work, &some, i, holder, -some.vectors[row]);
+                }
+    }
 }
 
-static void add_side_reactions(const summation *work, const mtn_element *side) {
-    const fem_model *model = work->state.model;
-    const int32_t *setters = fem_setters(model, side->reference->dimension, side->slot);
-    const int size = side->reference->nodes * work->state.components;
-    const mtn_element measured = fem_with_datum(&work->state, side);
-    for (int p = 0; p < model->study->physics->boundary.count; p++) {
-        if (!setters[p])
-            continue;
-        double matrix[FEM_MOST_UNKNOWNS * FEM_MOST_UNKNOWNS], vector[FEM_MOST_UNKNOWNS] = {0};
-        memset(matrix, 0, (size_t)size * (size_t)size * sizeof(double));
-        if (!fem_add_side_term(model, &measured, p, matrix, vector))
-            continue;
-        fem_subtract_response(&work->state, side, matrix, vector);
-        for (int row = 0; row < size; row++)
-            add_flow(work, side, row, setters[p], vector[row]);
+static void add_side_reactions(const summation *work, fem_elements left, int property) {
+    const int dimension = mtn_shape_dimension(left.batch->shape);
+    fem_scratch scratch;
+    for (fem_elements some; fem_take(&left, &scratch, &some);) {
+        fem_add_response(&work->state, some, property);
+        for (int e = 0; e < some.count; e++) {
+            const int64_t slot = some.batch->elements[some.index[e]];
+            const int32_t setter = fem_setters(work->state.model, dimension, slot)[property];
+            for (int row = 0; setter && row < some.size; row++)
+                add_flow(work, &some, row, setter, some.vectors[e * some.size + row]);
+        }
     }
 }
 
 static void add_reactions(const mtn_element_batch *batch, void *user) {
     const summation *work = user;
-    const fem_domain *domain = work->state.model->domain;
-    const int components = work->state.components;
-    for (int64_t e = 0; e < batch->count; e++) {
-        const mtn_element element = mtn_batch_element(batch, e);
-        int32_t held = 0;
-        for (int i = 0; i < components; i++)
-            for (int n = 0; n < element.reference->nodes; n++)
-                held |= work->holders[element.nodes[n] * components + i];
-        if (held)
-            add_held_reactions(work, &element);
-        if (element.reference->dimension < domain->dimension)
-            add_side_reactions(work, &element);
-    }
+    const fem_properties *properties = &work->state.model->study->physics->boundary;
+    const fem_elements all = fem_elements_of(batch, work->state.components);
+    add_held_reactions(work, all);
+    for (int p = 0; !fem_are_cells(work->state.model, &all) && p < properties->count; p++)
+        if (properties->items[p].term)
+            add_side_reactions(work, all, p);
 }
 
 fem_reaction *fem_reactions(const fem_model *model) {

@@ -11,4 +11,7 @@ void fem_check_touching(const fem_model *model, const mtn_field *parts);
 void fem_check_anchors(const fem_model *model);
 void fem_check_supports(const fem_model *model, const mtn_field *parts);
 
+/* Refuses a pressure on anything but the outside of the body. Local. */
+void fem_check_pressures(const fem_model *model);
+
 #endif

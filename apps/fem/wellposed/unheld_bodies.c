@@ -6,15 +6,12 @@
 
 /* A boundary term that adds to the matrix, as a film does, resists a shift of the whole body. */
 static void mark_anchoring(const mtn_element_batch *batch, void *user) {
-    const fem_model *model = user;
-    const int64_t nodes = mtn_shape_nodes(batch->shape);
-    for (int64_t e = 0; e < batch->count; e++) {
-        const mtn_element side = mtn_batch_element(batch, e);
-        double matrix[MTN_MOST_ELEMENT_NODES * MTN_MOST_ELEMENT_NODES],
-            vector[MTN_MOST_ELEMENT_NODES] = {0};
-        memset(matrix, 0, (size_t)(nodes * nodes) * sizeof(double));
-        fem_add_terms(model, &side, matrix, vector);
-        batch->vectors[e * nodes] = matrix[0] > 0;
+    fem_scratch scratch;
+    fem_elements left = fem_elements_of(batch, 1), sides;
+    while (fem_take(&left, &scratch, &sides)) {
+        fem_add_terms(user, &sides);
+        for (int64_t e = 0, size = sides.size; e < sides.count; e++)
+            batch->vectors[sides.index[e] * size] = sides.matrices[e * size * size] > 0;
     }
 }
 

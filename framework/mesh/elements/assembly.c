@@ -3,28 +3,33 @@
 
 #include <string.h>
 
-enum { SEARCH_LANES = 8, LONG_ROW = 512, NODE_ROOM = 32 };
+enum { SEARCH_COLUMNS = 32, LONG_ROW = UINT8_MAX, NODE_ROOM = 32, ROWS_AHEAD = 8 };
 _Static_assert((int)NODE_ROOM >= (int)MTN_MOST_ELEMENT_NODES, "whole searches cover any element");
 
 /* Finds each node's position in a row, counted from 1, with 0 for one that is not there. Comparing
- * every column with several nodes at once beats a search, whose branches cannot be predicted. */
-MTN_INLINED void find_positions(const mtn_rows *rows, int64_t row, int n, const int32_t *nodes,
+ * many columns at once beats a search, whose branches cannot be predicted. Four positions share a
+ * word. It reads up to SEARCH_COLUMNS past the row. */
+MTN_INLINED void find_positions(const int32_t *columns, int32_t length, int n, const int32_t *nodes,
                                 int32_t *positions) {
-    typedef int32_t lanes __attribute__((vector_size(SEARCH_LANES * sizeof(int32_t))));
-    const int32_t *columns = rows->columns + rows->offsets[row];
-    const int64_t length = mtn_row_length(rows, row);
-    for (int a = 0; a < n; a += SEARCH_LANES) {
-        lanes wanted, found = {0}, position = {0};
-        memcpy(&wanted, nodes + a, sizeof wanted);
-        for (int64_t k = 0; k < length; k++) {
-            position += 1;
-            found |= (wanted == columns[k]) & position;
-        }
-        memcpy(positions + a, &found, sizeof found);
+    for (int a = 0; a < n; a += 4) {
+        const int32_t wanted[4] = {nodes[a], nodes[a + 1], nodes[a + 2], nodes[a + 3]};
+        uint32_t found = 0;
+        for (int32_t first = 0; first < length; first += SEARCH_COLUMNS)
+#pragma omp simd reduction(| : found)
+            for (int32_t k = 0; k < SEARCH_COLUMNS; k++) {
+                const int32_t column = (columns + first)[k];
+                const uint32_t position = first + k < length ? (uint32_t)(first + k + 1) : 0;
+                found |= (column == wanted[0] ? position : 0) |
+                         (column == wanted[1] ? position << 8 : 0) |
+                         (column == wanted[2] ? position << 16 : 0) |
+                         (column == wanted[3] ? position << 24 : 0);
+            }
+        for (int k = 0; k < 4; k++)
+            positions[a + k] = (int32_t)(found >> 8 * k & UINT8_MAX);
     }
 }
 
-/* The same by bisection, for the row of a node that very many elements share. */
+/* The same by bisection, for the last rows, and that of a node which very many elements share. */
 static void bisect_positions(const mtn_element_loop *job, int64_t row, int n, const int32_t *nodes,
                              int32_t *positions) {
     const mtn_rows *rows = &job->matrix->rows;
@@ -43,10 +48,12 @@ MTN_INLINED void add_to_row(const mtn_element_loop *job, int64_t row, int n, int
                             const int32_t *nodes, const double *lines) {
     const mtn_rows *rows = &job->matrix->rows;
     int32_t positions[NODE_ROOM];
-    if (mtn_row_length(rows, row) > LONG_ROW)
+    if (mtn_row_length(rows, row) > LONG_ROW ||
+        rows->offsets[row + 1] + SEARCH_COLUMNS > rows->offsets[rows->count])
         bisect_positions(job, row, n, nodes, positions);
     else
-        find_positions(rows, row, n, nodes, positions);
+        find_positions(rows->columns + rows->offsets[row], (int32_t)mtn_row_length(rows, row), n,
+                       nodes, positions);
     double *values = mtn_block_line(rows, rows->offsets[row], 0);
     for (int b = 0; b < n; b++) {
         if (positions[b] == 0) {
@@ -63,28 +70,47 @@ MTN_INLINED void add_to_row(const mtn_element_loop *job, int64_t row, int n, int
     }
 }
 
+MTN_INLINED void prefetch_row(const mtn_rows *rows, int64_t row) {
+    const int64_t first = rows->offsets[row], last = rows->offsets[row + 1] - 1;
+    __builtin_prefetch(rows->columns + first);
+    __builtin_prefetch(rows->columns + last);
+    __builtin_prefetch(mtn_block_line(rows, first, 0));
+    __builtin_prefetch(mtn_block_line(rows, (first + last) / 2, 0));
+    __builtin_prefetch(mtn_block_line(rows, last, 0));
+}
+
 MTN_KERNEL static void add_batch(const mtn_element_loop *job, const mtn_element_batch *batch,
                                  mtn_batch rows) {
     const int n = mtn_shape_nodes(batch->shape);
     const int64_t c = job->components;
     double *vector = job->vector ? job->vector->data : NULL;
-    int32_t nodes[MTN_BATCH_NODES + NODE_ROOM] = {0};
-    for (int64_t at = 0; at < batch->count * n; at++)
-        nodes[at] = (int32_t)batch->nodes[at];
-    for (int64_t first = 0; first < batch->count * n; first += n)
-        for (int64_t at = first; at < first + n; at++) {
-            const int64_t row = nodes[at];
-            if (row < rows.first || row >= rows.end)
-                continue;
-            if (job->matrix && c == 1)
-                add_to_row(job, row, n, 1, nodes + first, batch->matrices + at * n);
-            else if (job->matrix && c == 3)
-                add_to_row(job, row, n, 3, nodes + first, batch->matrices + at * n * 9);
-            else if (job->matrix)
-                add_to_row(job, row, n, c, nodes + first, batch->matrices + at * n * c * c);
-            for (int64_t i = 0; vector && i < c; i++)
-                vector[row * c + i] += batch->vectors[at * c + i];
+    int32_t nodes[MTN_BATCH_NODES + NODE_ROOM], own[MTN_BATCH_NODES], firsts[MTN_BATCH_NODES];
+    int count = 0; /* of the places in `nodes` whose rows are these, listed without a branch */
+    for (int32_t first = 0; first < batch->count * n; first += n)
+        for (int32_t at = first; at < first + n; at++) {
+            nodes[at] = (int32_t)batch->nodes[at];
+            own[count] = at;
+            firsts[count] = first;
+            count += (uint64_t)(nodes[at] - rows.first) < (uint64_t)(rows.end - rows.first);
         }
+    memset(nodes + batch->count * n, 0, NODE_ROOM * sizeof *nodes);
+    for (int k = 0; vector && k < count; k++)
+        for (int64_t i = 0; i < c; i++)
+            vector[nodes[own[k]] * c + i] += batch->vectors[own[k] * c + i];
+    for (int k = 0; job->matrix && k < count; k++) {
+        const int64_t at = own[k], row = nodes[at];
+        const int32_t *columns = nodes + firsts[k];
+        if (c == 1 && k + ROWS_AHEAD < count)
+            prefetch_row(&job->matrix->rows, nodes[own[k + ROWS_AHEAD]]);
+        if (c == 1 && n == 4)
+            add_to_row(job, row, 4, 1, columns, batch->matrices + at * n);
+        else if (c == 1)
+            add_to_row(job, row, n, 1, columns, batch->matrices + at * n);
+        else if (c == 3)
+            add_to_row(job, row, n, 3, columns, batch->matrices + at * n * 9);
+        else
+            add_to_row(job, row, n, c, columns, batch->matrices + at * n * c * c);
+    }
 }
 
 void mtn_assemble_batch(const mtn_element_loop *job, const mtn_element_batch *batch,

@@ -37,7 +37,9 @@ static void walk_elements(const pattern *job, int64_t block, const candidates *f
                 const int64_t row = nodes[a] - found->first;
                 if (row < 0 || row >= found->count)
                     continue;
-                if (found->nodes)
+                if (found->nodes && count == 4) /* a known size needs no call */
+                    memcpy(found->nodes + found->ends[row], nodes, 4 * sizeof *nodes);
+                else if (found->nodes)
                     memcpy(found->nodes + found->ends[row], nodes, count * sizeof *nodes);
                 found->ends[row] += count;
             }

@@ -1,0 +1,54 @@
+/* Cuts lists of elements, and visits their quadrature points. */
+#include "terms.h"
+
+#include <string.h>
+
+#define EIGHT_FROM(k) (k), (k) + 1, (k) + 2, (k) + 3, (k) + 4, (k) + 5, (k) + 6, (k) + 7
+static const int in_order[] = {EIGHT_FROM(0),  EIGHT_FROM(8),  EIGHT_FROM(16), EIGHT_FROM(24),
+                               EIGHT_FROM(32), EIGHT_FROM(40), EIGHT_FROM(48), EIGHT_FROM(56)};
+_Static_assert(sizeof in_order == MTN_BATCH_ELEMENTS * sizeof(int), "it lists a whole batch");
+
+fem_elements fem_elements_of(const mtn_element_batch *batch, int components) {
+    return (fem_elements){
+        batch,    (int)batch->count, components,     mtn_shape_nodes(batch->shape) * components,
+        in_order, batch->matrices,   batch->vectors, .scale = 1};
+}
+
+fem_elements fem_slice(const fem_elements *all, int first, int count) {
+    fem_elements slice = *all;
+    slice.count = count;
+    slice.index += first;
+    slice.matrices =
+        all->matrices ? &all->matrices[(ptrdiff_t)first * all->size * all->size] : NULL;
+    slice.vectors = all->vectors ? &all->vectors[(ptrdiff_t)first * all->size] : NULL;
+    return slice;
+}
+
+bool fem_take(fem_elements *left, fem_scratch *scratch, fem_elements *taken) {
+    const size_t size = (size_t)left->size;
+    size_t count = left->count < MTN_ELEMENT_LANES ? (size_t)left->count : MTN_ELEMENT_LANES;
+    while (count * size * size * sizeof(double) > sizeof scratch->matrices)
+        count--;
+    *taken = fem_slice(left, 0, (int)count);
+    *left = fem_slice(left, taken->count, left->count - taken->count);
+    taken->matrices = memset(scratch->matrices, 0, count * size * size * sizeof(double));
+    taken->vectors = memset(scratch->vectors, 0, count * size * sizeof(double));
+    return count > 0;
+}
+
+mtn_quadrature *fem_first_point(const fem_elements *some, int degree) {
+    const mtn_quadrature_desc desc =
+        MTN_QUADRATURE(.degree = degree, .count = some->count, .index = some->index,
+                       .components = some->components, .matrices = some->matrices,
+                       .vectors = some->vectors);
+    return mtn_quadrature_first_of(some->batch, &desc);
+}
+
+void fem_formula_at(const fem_expression *formula, int thread, mtn_quadrature *at,
+                    mtn_reals values) {
+    const mtn_reals *x = mtn_position_at(at);
+    for (int e = 0; e < MTN_ELEMENT_LANES; e++)
+        values[e] = e < at->count
+                        ? fem_value_at(formula, thread, (double[]){x[0][e], x[1][e], x[2][e]})
+                        : values[e - 1];
+}
