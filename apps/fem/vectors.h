@@ -8,7 +8,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FEM_MOST_UNKNOWNS = 3 * MTN_MOST_ELEMENT_NODES, FEM_MOST_SIDES = 6 };
+enum { FEM_MOST_UNKNOWNS = 3 * MTN_MOST_ELEMENT_NODES };
 
 /* For functions that take sizes, so that constants unroll their loops. */
 #define FEM_INLINE static inline __attribute__((always_inline))

@@ -89,7 +89,8 @@ def test_membrane_holds_the_volume_of_the_sine_series_on_any_layout():
     coarse, fine = summary(*square, 4, ranks=7, threads=1), summary(*square, 5, ranks=2, threads=2)
     assert (exact - coarse["volume"]) / (exact - fine["volume"]) == pytest.approx(4, abs=0.05)
     assert summary(*square, 4, threads=3)["digest"] == coarse["digest"]
-    rod = summary("example-membrane", ROOT / "apps" / "fem" / "cases" / "t3.msh", "--output", "none")
+    line = ROOT / "apps" / "fem" / "cases" / "t3.msh"
+    rod = summary("example-membrane", line, "--output", "none")
     assert rod["volume"] == pytest.approx(0.1**3 / 12, rel=1e-2)
 
 
