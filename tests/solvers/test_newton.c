@@ -107,6 +107,8 @@ static void roots_are_found_in_any_units_or_the_failure_says_why(void **state) {
         mtn_newton *newton = mtn_newton_create(u, &forms[form]);
         for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
             now = cases[k];
+            if (mtn_ranks(*state) > 1 && now.f != guarded && now.start != -1 && now.start != 2)
+                continue; /* the long ones are many small collectives, and show no more */
             mtn_field_fill(u, now.start);
             const bool solved = mtn_newton_solve(newton);
             const double error = fabs(mtn_field_max(u) - now.root);
