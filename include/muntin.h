@@ -21,6 +21,7 @@
 #include <muntin/collectives.h>
 #include <muntin/context.h>
 #include <muntin/dense.h>
+#include <muntin/eigen.h>
 #include <muntin/element.h>
 #include <muntin/exchange.h>
 #include <muntin/farm.h>
@@ -28,6 +29,7 @@
 #include <muntin/field.h>
 #include <muntin/files.h>
 #include <muntin/grid.h>
+#include <muntin/integrator.h>
 #include <muntin/loop.h>
 #include <muntin/lu.h>
 #include <muntin/mesh.h>

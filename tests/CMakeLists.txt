@@ -139,4 +139,4 @@ set_tests_properties(
   apps.example_layouts solvers.fem_rod
   apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_snapshots apps.nbody_tree
   install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
-  pic.layouts tools.verify PROPERTIES LABELS slow)
+  pic.layouts time.runs tools.verify PROPERTIES LABELS slow)

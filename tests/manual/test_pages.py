@@ -42,7 +42,8 @@ GIVEN = """
     double weight(double), distance(const double *, const double *);
     void draw(mtn_field *), advance(mtn_field *);
 """
-ALSO_GIVEN = {"docs/grids.md": "mtn_field *h, *v; mtn_box_kernel accelerate;",
+ALSO_GIVEN = {"docs/time.md": "mtn_box_kernel tendency;",
+              "docs/grids.md": "mtn_field *h, *v; mtn_box_kernel accelerate;",
               "docs/files.md": "int64_t height;", "docs/runs.md": "mtn_field *height;"}
 
 

@@ -1,16 +1,10 @@
-/* Solves M du/dt + K u = f by Alexander's two-stage, L-stable, second-order SDIRK scheme.
+/* States M du/dt + K u = f to the library's implicit integrator.
  *
- * Each stage is a backward Euler step of one span, so all share a matrix and its multigrid. */
+ * Its stages have one span, so all share a matrix and its multigrid. */
 #include "transient.h"
 
 #include "refinement.h"
 #include "residual.h"
-
-static const double GAMMA = 1 - M_SQRT1_2;
-
-/* SDIRK lets a sudden boundary value overshoot by up to a fifth for one step. Backward Euler does
- * not, and taking only the first step with it keeps the order (Rannacher, 1984). */
-enum { FIRST_STEP_PARTS = 4 };
 
 /* Times this close, as a part of the step, are the same. */
 static const double SAME_TIME = 1e-6;
@@ -18,6 +12,7 @@ static const double SAME_TIME = 1e-6;
 typedef struct {
     fem_model *model;
     fem_changes changes;
+    mtn_integrator *integrator;
     double span; /* that the system was made for; 0 before the first */
     fem_system system;
     mtn_matrix *stiffness, *capacity; /* the cells' K, and M */
@@ -41,17 +36,10 @@ static void update_matrices(stepper *march, double span) {
     march->span = span;
 }
 
-/* Moves the held nodes to their present values, at the rate that takes them there in the span. */
-static void move_held(const mtn_range *nodes, void *span) {
-    const int32_t *holders = (const int32_t *)nodes->in[0];
-    const double *held = nodes->in[1], *u = nodes->in[2], *rest = nodes->in[3],
-                 *rate = nodes->in[4];
-    for (int64_t i = nodes->first; i < nodes->end; i++) {
-        nodes->out[2][i] =
-            holders[i] ? rate[i] + ((held[i] - u[i]) - rest[i]) / *(double *)span : rate[i];
-        nodes->out[0][i] = holders[i] ? held[i] : u[i];
-        nodes->out[1][i] = holders[i] ? 0 : rest[i];
-    }
+static void hold_nodes(double time, void *user) {
+    const fem_model *model = ((const stepper *)user)->model;
+    fem_case_set_time(model->study, time);
+    fem_set_held(model, model->solution);
 }
 
 static void subtract_level(const mtn_range *nodes, void *user) {
@@ -72,38 +60,19 @@ static void find_residual(const stepper *march, mtn_field *residual) {
     fem_add_residual(model, model->domain->dimension - 1, residual);
 }
 
-/* Solves M rate + K u = f at a time, where u is some start plus span times the rate. The two are
- * predicted already, and are corrected together. */
-static void take_stage(stepper *march, double time, double span) {
+/* It follows hold_nodes, which has given the case its time. */
+static bool solve_stage(double time, double span, void *user) {
+    stepper *march = user;
     const fem_model *model = march->model;
-    fem_case_set_time(model->study, time);
     if (march->span == 0 || march->changes.cell_load) {
         mtn_field_fill(march->sources, 0);
         fem_add_sources(model, march->sources);
     }
-    fem_set_held(model, march->work);
-    fem_for_nodes(model->domain, move_held, &span,
-                  (fem_uses){{model->holders, march->work},
-                             .updates = {model->solution, model->remainder, model->rate}});
     update_matrices(march, span);
     find_residual(march, march->system.load);
     march->system.time = time;
     march->iterations += fem_system_solve(model, &march->system);
-}
-
-static void take_first_step(stepper *march, double span) {
-    for (int part = 1; part <= FIRST_STEP_PARTS; part++) {
-        mtn_field_fill(march->model->rate, 0);
-        take_stage(march, span * part / FIRST_STEP_PARTS, span / FIRST_STEP_PARTS);
-    }
-}
-
-/* The last rate of change predicts each stage. */
-static void take_later_step(stepper *march, double from, double to, double span) {
-    fem_advance(march->model, GAMMA * span, march->model->rate);
-    take_stage(march, from + GAMMA * span, GAMMA * span);
-    fem_advance(march->model, (1 - GAMMA) * span, march->model->rate);
-    take_stage(march, to, GAMMA * span);
+    return true;
 }
 
 /* Times are whole multiples of the step, so that a run which is continued past its first end has
@@ -115,11 +84,8 @@ static void take_step(stepper *march, mtn_run *run) {
     mtn_run_advance(run, late ? (whole + 1) * step - start : step);
     const bool early = (whole + 1) * step - march->time > slack;
     const double from = late ? start : whole * step, to = early ? march->time : (whole + 1) * step;
-    const double span = late || early ? to - from : step;
-    if (start == 0)
-        take_first_step(march, span);
-    else if (span > 0)
-        take_later_step(march, from, to, span);
+    if (to > from)
+        mtn_integrator_advance(march->integrator, from, to, late || early ? to - from : step);
 }
 
 static void set_initial(const mtn_range *nodes, void *initial) {
@@ -170,6 +136,11 @@ double fem_march(fem_model *model, int64_t steps) {
                              MTN_MIN,
                              &model->start});
 
+    const mtn_integrator_desc method =
+        MTN_INTEGRATOR(.method = MTN_SDIRK2, .user = &march, .held = &model->holders,
+                       .hold = hold_nodes, .solve_stage = solve_stage,
+                       .remainders = &model->remainder);
+    march.integrator = mtn_integrator_create(1, &model->solution, &model->rate, &method);
     mtn_run *run = open_run(&march, steps);
     while (mtn_run_step(run)) {
         refuse_other_problem(&march);

@@ -149,6 +149,20 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
     return mtn_agree(ctx) ? matrix : NULL;
 }
 
+mtn_matrix *mtn_matrix_copy(const mtn_matrix *matrix) {
+    if (!mtn_matrix_usable(matrix, __func__))
+        return NULL;
+    mtn_context *ctx = matrix->ctx;
+    mtn_rows rows = matrix->rows;
+    const int64_t entries = rows.offsets[rows.count], block = (int64_t)rows.height * rows.width;
+    rows.offsets = mtn_duplicate(ctx, rows.offsets, rows.count + 1, sizeof *rows.offsets);
+    rows.columns = mtn_duplicate(ctx, rows.columns, entries, sizeof *rows.columns);
+    rows.values = mtn_duplicate(ctx, rows.values, entries * block, sizeof *rows.values);
+    rows.live = NULL;
+    mtn_matrix *copy = mtn_matrix_adopt(matrix->layout, rows);
+    return copy && (!matrix->node_of || mtn_matrix_list_nodes(copy)) ? copy : NULL;
+}
+
 void mtn_matrix_destroy(mtn_matrix *matrix) {
     if (!matrix)
         return;

@@ -26,6 +26,9 @@ struct mtn_matrix {
 /* A matrix that takes over the rows, one for each owned slot. */
 mtn_matrix *mtn_matrix_adopt(mtn_layout *layout, mtn_rows rows);
 
+/* A matrix with the values that another has at present, and no constraint to lift. Collective. */
+mtn_matrix *mtn_matrix_copy(const mtn_matrix *matrix);
+
 /* The slot among the nodes of one of the layout, or -1 if it has no id. */
 static inline int64_t mtn_matrix_node(const mtn_matrix *matrix, int64_t slot) {
     return slot < 0 || slot >= matrix->layout->slots ? -1

@@ -1,0 +1,39 @@
+/* The operators of an eigenproblem and its preconditioner, on the unknowns that are free.
+ *
+ * Vectors are arrays by slot, with zeros where they are held. All calls are collective. */
+#ifndef MTN_EIGEN_PENCIL_H
+#define MTN_EIGEN_PENCIL_H
+
+#include "krylov/solver.h"
+#include <muntin/eigen.h>
+
+typedef struct {
+    mtn_context *ctx;
+    mtn_operator *a, *b; /* `b` is NULL for the identity */
+    mtn_sweeper sweeper;
+    mtn_solver *solver;  /* for its preconditioner and its diagonal */
+    mtn_matrix *shifted; /* NULL, or the matrix that the solver is made for */
+    mtn_field *held, *x, *y;
+    int64_t free_unknowns;
+} mtn_pencil;
+
+/* `model` has the sides for an operator that is no loop, and may be NULL. Returns mtn_ok. */
+bool mtn_pencil_open(mtn_pencil *pencil, const mtn_eigen_desc *settings, mtn_field *model);
+void mtn_pencil_close(const mtn_pencil *pencil);
+
+void mtn_pencil_apply(const mtn_pencil *pencil, mtn_operator *op, const double *x, double *y);
+
+/* Sets z to a multiple of T r, and returns r . T r. It turns to a safer preconditioner T if that is
+ * not positive. */
+double mtn_pencil_precondition(const mtn_pencil *pencil, const double *r, double *z);
+
+/* Turns to a stronger preconditioner, if there is one, and says whether it did. */
+bool mtn_pencil_strengthen(const mtn_pencil *pencil);
+
+/* x . D x, where D is the size of A's diagonal. Rounding A changes x . A x by a part of that. */
+double mtn_pencil_diagonal_energy(const mtn_pencil *pencil, const double *x);
+
+/* A random vector that depends on the number alone, in which each unknown has a like energy. */
+void mtn_pencil_random(const mtn_pencil *pencil, int64_t number, double *x);
+
+#endif
