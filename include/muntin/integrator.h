@@ -64,8 +64,8 @@ typedef struct {
     const mtn_field *lumped_mass;
 
     /* Makes it M du/dt + K u = rate, where the rate does not depend on u and may be left out. A
-     * stage is then one linear solve, whose set-up is kept until the step or a matrix changes. K has
-     * a place for each entry of M, and neither is constrained. */
+     * stage is then one linear solve, whose set-up is kept until the step or a matrix changes. K
+     * has a place for each entry of M, and neither is constrained. */
     mtn_matrix *stiffness;
 
     /* In place of `rate` and `loop`, the program's solver of F(u) = 0, with its own Jacobian and

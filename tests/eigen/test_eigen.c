@@ -77,9 +77,9 @@ static solved solve_box(mtn_context *ctx, box_case is) {
     static double mass;
     with = (stencil){is.dimension, is.stiffness, is.potential, is.skew};
     mass = is.mass;
-    const mtn_grid_desc desc = MTN_GRID(
-        .size = {is.size, is.size * (is.dimension > 1), is.size * (is.dimension > 2)},
-        .boundary = is.sides);
+    const mtn_grid_desc desc =
+        MTN_GRID(.size = {is.size, is.size * (is.dimension > 1), is.size * (is.dimension > 2)},
+                 .boundary = is.sides);
     mtn_grid *grid = mtn_grid_create(ctx, &desc);
     const mtn_location at = is.on_corners ? MTN_CORNERS : MTN_CENTERS;
     solved it = {.image = mtn_grid_field_at(grid, "image", at, NULL)};
@@ -89,11 +89,12 @@ static solved solve_box(mtn_context *ctx, box_case is) {
         MTN_GRID_LOOP(grid, minus_laplacian, &with, MTN_READS(it.vectors[0]), MTN_WRITES(it.image));
     it.a = is.as_matrix ? mtn_matrix_operator(mtn_loop_matrix(loop)) : mtn_loop_operator(loop);
     const mtn_operator_desc b = MTN_OPERATOR(.apply = multiply, .user = &mass, .pointwise = true);
-    const mtn_eigen_desc settings = MTN_EIGEN(
-        .iterations = &it.iterations, .held = is.held ? outer_cells(it.image, is.size) : NULL);
-    it.found =
-        mtn_eigen_solve(it.a, mass != 0 ? mtn_operator_create(mtn_field_layout(it.image), &b) : NULL,
-                        is.count, it.values, it.vectors, &settings);
+    const mtn_eigen_desc settings =
+        MTN_EIGEN(.iterations = &it.iterations,
+                  .held = is.held ? outer_cells(it.image, is.size) : NULL);
+    it.found = mtn_eigen_solve(
+        it.a, mass != 0 ? mtn_operator_create(mtn_field_layout(it.image), &b) : NULL, is.count,
+        it.values, it.vectors, &settings);
     return it;
 }
 
@@ -127,7 +128,8 @@ static void squares_and_cubes_have_their_exact_spectra(void **state) {
                             1e-11);
             mtn_operator_apply(it.a, it.vectors[k], it.image);
             mtn_field_axpby(it.image, -it.values[k] * mass, it.vectors[k], 1);
-            assert_true(is->held || mtn_field_norm(it.image, MTN_NORM_2) < 1e-5 * unit * sqrt(mass));
+            assert_true(is->held ||
+                        mtn_field_norm(it.image, MTN_NORM_2) < 1e-5 * unit * sqrt(mass));
         }
         assert_true(it.found == 0 || mtn_field_min(it.vectors[0]) >= 0);
         for (int k = it.found; k < is->count; k++)

@@ -4,6 +4,11 @@
 
 enum { CELLS = 5 };
 
+/* Many Newton solves of a tiny system would spend their time in messages. */
+static mtn_context *alone(void **state) {
+    return mtn_team_by_color(*state, mtn_rank(*state));
+}
+
 /* A few independent copies of a small system, so that some ranks own none. */
 typedef struct {
     mtn_field *u, *rate;
@@ -36,7 +41,7 @@ static void riccati(const mtn_range *at, void *time) {
 static void each_method_has_its_order(void **state) {
     static const int orders[] = {4, 1, 2, 3, 4, 3, 5, 1, 2, 4};
     for (int method = 0; method <= MTN_SDIRK4; method++) {
-        system_of it = small_system(*state, 1, MTN_DOUBLE);
+        system_of it = small_system(alone(state), 1, MTN_DOUBLE);
         mtn_integrator *by =
             integrator_for(&it, riccati, (mtn_integrator_desc)MTN_INTEGRATOR(.method = method));
         double errors[2] = {0};
@@ -44,7 +49,8 @@ static void each_method_has_its_order(void **state) {
             mtn_field_fill(it.u, 1 / (1 + sin(0.25)));
             for (int quarter = 2; quarter <= 5; quarter++) {
                 mtn_integrator_advance(by, (quarter - 1) / 4.0, quarter / 4.0, 0.25 / (3 << k));
-                errors[k] = fmax(errors[k], fabs(mtn_field_max(it.u) - 1 / (1 + sin(quarter / 4.0))));
+                errors[k] =
+                    fmax(errors[k], fabs(mtn_field_max(it.u) - 1 / (1 + sin(quarter / 4.0))));
             }
         }
         assert_int_equal(mtn_integrator_steps(by), 36);
@@ -64,7 +70,7 @@ static void error_follows_the_tolerance(void **state) {
                  {MTN_SDIRK2, 1e-3, 50},
                  {MTN_SDIRK4, 1e-6, 35}};
     for (int k = 0; k < 4; k++) {
-        system_of it = small_system(*state, 1, MTN_DOUBLE);
+        system_of it = small_system(alone(state), 1, MTN_DOUBLE);
         mtn_integrator *by =
             integrator_for(&it, riccati,
                            (mtn_integrator_desc)MTN_INTEGRATOR(.method = cases[k].method,
@@ -90,7 +96,7 @@ static void robertson(const mtn_range *at, void *time) {
 /* solve_ivp(f, (0, 1e5), [1, 0, 0], "Radau", rtol=1e-10, atol=1e-16) */
 static void robertsons_problem_meets_scipy(void **state) {
     static const double scipy[] = {1.786592114e-02, 7.274751468e-08, 9.821340061e-01};
-    system_of it = small_system(*state, 3, MTN_DOUBLE);
+    system_of it = small_system(alone(state), 3, MTN_DOUBLE);
     MTN_FOR_OWNED(mtn_field_layout(it.u), slot)
         ((double *)mtn_field_data(it.u))[3 * slot] = 1;
     const mtn_integrator_desc desc =
@@ -225,7 +231,8 @@ static void residual_kernel(const mtn_box *box, void *user) {
     const bar *it = user;
     const double *u = box->in[0], *origin = box->in[1];
     MTN_FOR_CELLS_AT(box, c, i, j, k) {
-        const double exact = sin(it->time) * (double)(1 + i), speed = cos(it->time) * (double)(1 + i);
+        const double exact = sin(it->time) * (double)(1 + i),
+                     speed = cos(it->time) * (double)(1 + i);
         box->out[0][c] = 2 * u[c] - u[c - 1] - u[c + 1] +
                          (it->capacity_varies ? (1 + u[c] * u[c]) * (u[c] - origin[c]) / it->span -
                                                     (1 + exact * exact) * speed
@@ -280,7 +287,8 @@ static double error_of_bar(mtn_context *ctx, form by, int steps, double toleranc
 
 static void masses_and_moving_held_values_keep_the_order(void **state) {
     for (form by = LINEAR; by <= VARYING_MASS; by++) {
-        const double coarse = error_of_bar(*state, by, 8, 0), fine = error_of_bar(*state, by, 16, 0);
+        mtn_context *ctx = by == LINEAR ? *state : alone(state);
+        const double coarse = error_of_bar(ctx, by, 8, 0), fine = error_of_bar(ctx, by, 16, 0);
         assert_ok(*state);
         assert_true(fine < 1e-3 && log2(coarse / fine) > 1.8);
     }

@@ -66,8 +66,8 @@ static double excess(const search *self, int pair, double square) {
     const double value = fabs(self->space.values[pair]), noise = ROUNDING * it->energy;
     if (square == 0 || value <= ZERO * it->energy)
         return 0;
-    const double tolerance = fmax(self->settings->tolerance,
-                                  pair < self->wanted ? LEAST_TOLERANCE : GUARD_TOLERANCE);
+    const double tolerance =
+        fmax(self->settings->tolerance, pair < self->wanted ? LEAST_TOLERANCE : GUARD_TOLERANCE);
     const double growth = fmax((fabs(it->value) + noise) / (value + noise), 1);
     return sqrt(square) / (sqrt(it->mass) * sqrt(growth)) / (tolerance * value + noise);
 }
@@ -95,8 +95,7 @@ static double iterate(search *self, bool measure_all) {
     if (count == 0 || self->open[0] >= self->wanted)
         return 0;
     if (space->size + count > space->capacity)
-        mtn_subspace_restart(space, self->tracked + (self->tracked - count), count,
-                             self->open);
+        mtn_subspace_restart(space, self->tracked + (self->tracked - count), count, self->open);
     mtn_subspace_residuals(space, count, self->open);
     int added = 0;
     double worst = 0;
@@ -142,15 +141,20 @@ static void converge(search *self) {
     measure(self, 0);
     for (int pair = 1; pair < self->tracked; pair++)
         self->gauges[pair] = self->gauges[0];
+    const mtn_operator *preconditioner = self->pencil->solver->preconditioner;
     double best = INFINITY;
     int64_t progressed = 0;
     while (self->space.size < self->pencil->free_unknowns && mtn_ok(ctx)) {
         const bool review = ++self->iterations % PATIENCE == 0;
         if (review)
             mtn_pencil_strengthen(self->pencil);
-        const double worst = iterate(self, review);
+        const bool changed = preconditioner != self->pencil->solver->preconditioner;
+        preconditioner = self->pencil->solver->preconditioner;
+        const double worst = iterate(self, review || changed);
         if (worst <= 1)
             return;
+        if (self->iterations % (PATIENCE / 3) == 0)
+            mtn_pencil_review(self->pencil, self->iterations * self->tracked, worst);
         if (worst < best / 2 || self->iterations == PATIENCE) {
             best = worst;
             progressed = self->iterations;

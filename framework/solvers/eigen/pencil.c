@@ -99,6 +99,14 @@ bool mtn_pencil_strengthen(const mtn_pencil *pencil) {
     return mtn_solver_falls_back(pencil->solver, MTN_SOLVE_OUT_OF_ITERATIONS);
 }
 
+void mtn_pencil_review(const mtn_pencil *pencil, int64_t products, double excess) {
+    mtn_solver *solver = pencil->solver;
+    solver->iterations = products;
+    if (mtn_solver_factors_take_over(solver, excess))
+        solver->preconditioner = solver->direct;
+    solver->iterations = 0;
+}
+
 static void tally_energy(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     const vector_job *job = user;
     double weighed[MTN_SPAN];

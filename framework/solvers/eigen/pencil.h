@@ -30,6 +30,10 @@ double mtn_pencil_precondition(const mtn_pencil *pencil, const double *r, double
 /* Turns to a stronger preconditioner, if there is one, and says whether it did. */
 bool mtn_pencil_strengthen(const mtn_pencil *pencil);
 
+/* Has the factors take over, if the progress after so many products shows that they pay. The
+ * residual is `excess` times its bound. */
+void mtn_pencil_review(const mtn_pencil *pencil, int64_t products, double excess);
+
 /* x . D x, where D is the size of A's diagonal. Rounding A changes x . A x by a part of that. */
 double mtn_pencil_diagonal_energy(const mtn_pencil *pencil, const double *x);
 

@@ -68,8 +68,8 @@ static void scale(int64_t size, double *x, double a) {
 
 /* Applies an operator, unless it is NULL, to the new vectors, and multiplies all by their images.
  * The first vectors are random, and so show whether it is symmetric. Returns mtn_ok. */
-static bool project(const mtn_subspace *space, mtn_operator *op, double *const *images,
-                    int count, double *products) {
+static bool project(const mtn_subspace *space, mtn_operator *op, double *const *images, int count,
+                    double *products) {
     const mtn_pencil *pencil = space->pencil;
     const int old = space->size, all = old + count;
     for (int j = old; op && j < all; j++)

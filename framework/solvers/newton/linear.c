@@ -42,19 +42,6 @@ static size_t value_bytes(const mtn_rows *rows) {
     return (size_t)rows->offsets[rows->count] * rows->height * rows->width * sizeof(double);
 }
 
-static mtn_matrix *copy_of(const mtn_matrix *matrix) {
-    const mtn_rows *from = &matrix->rows;
-    mtn_rows rows = mtn_rows_create(matrix->ctx, from->count, from->height, from->width);
-    for (int64_t row = 0; rows.offsets && row < rows.count; row++)
-        rows.offsets[row + 1] = mtn_row_length(from, row);
-    if (!mtn_rows_allocate(matrix->ctx, &rows))
-        return NULL;
-    memcpy(rows.columns, from->columns, (size_t)rows.offsets[rows.count] * sizeof *rows.columns);
-    memcpy(rows.values, from->values, value_bytes(from));
-    mtn_matrix *copy = mtn_matrix_adopt(matrix->layout, rows);
-    return copy && (!matrix->node_of || mtn_matrix_list_nodes(copy)) ? copy : NULL;
-}
-
 static bool is_unchanged(const mtn_matrix *matrix, const mtn_matrix *copy) {
     if (!matrix || !copy || matrix->generation != copy->generation)
         return false;
@@ -120,7 +107,7 @@ static void make_solver(mtn_newton *newton, bool unsymmetric) {
         newton->kept.solver->owns_system = false;
     mtn_newton_drop_solver(newton);
     if (system->matrix && !given)
-        system = mtn_matrix_operator(newton->kept.matrix = copy_of(system->matrix));
+        system = mtn_matrix_operator(newton->kept.matrix = mtn_matrix_copy(system->matrix));
     if ((newton->kept.solver = mtn_operator_solver(system, given, &settings)))
         newton->kept.solver->owns_system = true;
 }

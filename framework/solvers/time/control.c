@@ -179,7 +179,9 @@ static double take_controlled_step(mtn_integrator *self, double time, double dt,
         }
         if (at_limit)
             refuse_vanishing_step(self, step, solved, error);
-        *proposal = h * (!solved ? UNSOLVED_SHRINK : isnan(error) ? LEAST_SHRINK : growth(self, error, 0));
+        *proposal = h * (!solved        ? UNSOLVED_SHRINK
+                         : isnan(error) ? LEAST_SHRINK
+                                        : growth(self, error, 0));
         self->numbers[MTN_REJECTIONS]->value++;
         save_or_restore(self, true);
     }

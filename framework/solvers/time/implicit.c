@@ -115,7 +115,8 @@ bool mtn_implicit_step(mtn_integrator *integrator, mtn_time_step step) {
         return take_stages(integrator, integrator->table, step);
     const double length = step.length / FIRST_STEP_PARTS;
     for (int part = 1; part <= FIRST_STEP_PARTS; part++) {
-        const mtn_time_step piece = {length * (part - 1), length, step.end * part / FIRST_STEP_PARTS};
+        const mtn_time_step piece = {length * (part - 1), length,
+                                     step.end * part / FIRST_STEP_PARTS};
         if (!take_stages(integrator, mtn_tableau_of(MTN_BACKWARD_EULER), piece))
             return false;
     }

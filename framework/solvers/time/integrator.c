@@ -32,8 +32,9 @@ static const mtn_tableau *choose_table(mtn_context *ctx, const mtn_integrator_de
 static void check_settings(mtn_context *ctx, const mtn_integrator_desc *given) {
     const double least = 100 * DBL_EPSILON;
     if (given->tolerance != 0 && !(given->tolerance >= least && given->tolerance < 1))
-        mtn_fail(ctx, MTN_BAD_INPUT, "an integrator's tolerance must lie between %.1g and 1, not %g",
-                 least, given->tolerance);
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "an integrator's tolerance must lie between %.1g and 1, not %g", least,
+                 given->tolerance);
     if (!isfinite(given->absolute_tolerance) || given->absolute_tolerance < 0 ||
         (given->absolute_tolerance > 0 && given->tolerance == 0))
         mtn_fail(ctx, MTN_BAD_INPUT,
@@ -74,8 +75,8 @@ static void set_up_implicit(mtn_integrator *self, mtn_evolving *part) {
     static const char call[] = "mtn_integrator_create";
     const mtn_integrator_desc *given = &self->settings;
     mtn_loop *loop = given->loop;
-    if (given->newton && (given->newton->u != part->u ||
-                          (part->held && part->held != given->newton->settings.held)))
+    if (given->newton &&
+        (given->newton->u != part->u || (part->held && part->held != given->newton->settings.held)))
         mtn_fail(self->ctx, MTN_FAILED, "%s: .newton must solve for field \"%s\", with any .held",
                  call, part->u->name);
     part->held = given->newton ? given->newton->settings.held : part->held;

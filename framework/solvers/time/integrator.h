@@ -46,7 +46,8 @@ struct mtn_integrator {
         uint64_t fields;
     } linear;
     mtn_newton *own_newton;
-    bool is_one_loop; /* the rate is all that a loop writes, so Newton's method can see its stencil */
+    bool is_one_loop; /* the rate is all that a loop writes, so Newton's method can see its stencil
+                       */
     double stage_time;
     mtn_phrase clause;
 };
