@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SEARCH_COLUMNS = 32, LONG_ROW = UINT8_MAX, NODE_ROOM = 32, ROWS_AHEAD = 8 };
+enum { SEARCH_COLUMNS = 32, LONG_ROW = UINT8_MAX, NODE_ROOM = 32, ROWS_AHEAD = 8, FOUND_AHEAD = 3 };
 _Static_assert((int)NODE_ROOM >= (int)MTN_MOST_ELEMENT_NODES, "whole searches cover any element");
 
 /* Finds each node's position in a row, counted from 1, with 0 for one that is not there. Comparing
@@ -43,17 +43,20 @@ static void bisect_positions(const mtn_element_loop *job, int64_t row, int n, co
     }
 }
 
-/* Adds the `c` lines of an element's matrix that belong to one node. */
-MTN_INLINED void add_to_row(const mtn_element_loop *job, int64_t row, int n, int64_t c,
-                            const int32_t *nodes, const double *lines) {
+MTN_INLINED void find_in_row(const mtn_element_loop *job, int64_t row, int n, const int32_t *nodes,
+                             int32_t *positions) {
     const mtn_rows *rows = &job->matrix->rows;
-    int32_t positions[NODE_ROOM];
-    if (mtn_row_length(rows, row) > LONG_ROW ||
-        rows->offsets[row + 1] + SEARCH_COLUMNS > rows->offsets[rows->count])
+    const int64_t first = rows->offsets[row], length = mtn_row_length(rows, row);
+    if (length > LONG_ROW || first + length + SEARCH_COLUMNS > rows->offsets[rows->count])
         bisect_positions(job, row, n, nodes, positions);
     else
-        find_positions(rows->columns + rows->offsets[row], (int32_t)mtn_row_length(rows, row), n,
-                       nodes, positions);
+        find_positions(rows->columns + first, (int32_t)length, n, nodes, positions);
+}
+
+/* Adds the `c` lines of an element's matrix that belong to one node. */
+MTN_INLINED void add_to_row(const mtn_element_loop *job, int64_t row, int n, int64_t c,
+                            const int32_t *positions, const double *restrict lines) {
+    const mtn_rows *rows = &job->matrix->rows;
     double *values = mtn_block_line(rows, rows->offsets[row], 0);
     for (int b = 0; b < n; b++) {
         if (positions[b] == 0) {
@@ -63,7 +66,7 @@ MTN_INLINED void add_to_row(const mtn_element_loop *job, int64_t row, int n, int
                      job->loop.call);
             return;
         }
-        double *block = values + (positions[b] - 1) * c * c;
+        double *restrict block = values + (positions[b] - 1) * c * c;
         for (int64_t i = 0; i < c; i++)
             for (int64_t j = 0; j < c; j++)
                 block[i * c + j] += lines[(i * n + b) * c + j];
@@ -77,6 +80,39 @@ MTN_INLINED void prefetch_row(const mtn_rows *rows, int64_t row) {
     __builtin_prefetch(mtn_block_line(rows, first, 0));
     __builtin_prefetch(mtn_block_line(rows, (first + last) / 2, 0));
     __builtin_prefetch(mtn_block_line(rows, last, 0));
+}
+
+/* The places in a batch's nodes whose rows are to be added to, and where their elements start. */
+typedef struct {
+    int count;
+    const int32_t *nodes, *places, *firsts;
+} own_rows;
+
+/* Rows come in no order in memory, so each is fetched, and then its blocks, ahead of its turn. */
+MTN_INLINED void add_rows(const mtn_element_loop *job, const mtn_element_batch *batch,
+                          const own_rows *list, int n, int64_t c) {
+    const mtn_rows *rows = &job->matrix->rows;
+    int32_t positions[FOUND_AHEAD + 1][NODE_ROOM] = {{0}};
+    for (int k = 0; k < list->count + FOUND_AHEAD; k++) {
+        if (k + ROWS_AHEAD < list->count)
+            prefetch_row(rows, list->nodes[list->places[k + ROWS_AHEAD]]);
+        if (k < list->count) {
+            const int64_t row = list->nodes[list->places[k]];
+            int32_t *found = positions[k % (FOUND_AHEAD + 1)];
+            find_in_row(job, row, n, list->nodes + list->firsts[k], found);
+            for (int b = 0; c > 1 && b < n; b++) {
+                const double *block =
+                    mtn_block_line(rows, rows->offsets[row] + mtn_max(found[b] - 1, 0), 0);
+                __builtin_prefetch(block);
+                __builtin_prefetch(block + c * c - 1);
+            }
+        }
+        const int due = k - FOUND_AHEAD;
+        if (due >= 0)
+            add_to_row(job, list->nodes[list->places[due]], n, c,
+                       positions[due % (FOUND_AHEAD + 1)],
+                       batch->matrices + list->places[due] * c * c * n);
+    }
 }
 
 MTN_KERNEL static void add_batch(const mtn_element_loop *job, const mtn_element_batch *batch,
@@ -97,20 +133,15 @@ MTN_KERNEL static void add_batch(const mtn_element_loop *job, const mtn_element_
     for (int k = 0; vector && k < count; k++)
         for (int64_t i = 0; i < c; i++)
             vector[nodes[own[k]] * c + i] += batch->vectors[own[k] * c + i];
-    for (int k = 0; job->matrix && k < count; k++) {
-        const int64_t at = own[k], row = nodes[at];
-        const int32_t *columns = nodes + firsts[k];
-        if (c == 1 && k + ROWS_AHEAD < count)
-            prefetch_row(&job->matrix->rows, nodes[own[k + ROWS_AHEAD]]);
-        if (c == 1 && n == 4)
-            add_to_row(job, row, 4, 1, columns, batch->matrices + at * n);
-        else if (c == 1)
-            add_to_row(job, row, n, 1, columns, batch->matrices + at * n);
-        else if (c == 3)
-            add_to_row(job, row, n, 3, columns, batch->matrices + at * n * 9);
-        else
-            add_to_row(job, row, n, c, columns, batch->matrices + at * n * c * c);
-    }
+    const own_rows list = {count, nodes, own, firsts};
+    if (job->matrix && c == 1 && n == 4)
+        add_rows(job, batch, &list, 4, 1);
+    else if (job->matrix && c == 1)
+        add_rows(job, batch, &list, n, 1);
+    else if (job->matrix && c == 3)
+        add_rows(job, batch, &list, n, 3);
+    else if (job->matrix)
+        add_rows(job, batch, &list, n, c);
 }
 
 void mtn_assemble_batch(const mtn_element_loop *job, const mtn_element_batch *batch,
