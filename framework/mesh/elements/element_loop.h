@@ -16,8 +16,8 @@ typedef struct {
     mtn_matrix *matrix; /* with `vector`, what it assembles; either may be NULL */
     mtn_field *vector;
     int components;
-    char *group;                /* the name of the one that it keeps to, or NULL */
-    struct mtn_points **points; /* by thread, once its kernel has asked for quadrature */
+    char *group;                     /* the name of the one that it keeps to, or NULL */
+    struct mtn_point_state **points; /* by thread, once its kernel has asked for quadrature */
 } mtn_element_loop;
 
 /* mtn_mesh_element_loop, in the name of a public call. */

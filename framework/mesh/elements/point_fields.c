@@ -6,7 +6,7 @@
 
 /* Gradients of first order are the same at every point of a straight simplex. */
 static mtn_stamp gradient_stamp(const mtn_quadrature *at) {
-    const mtn_points *points = mtn_points_of(at);
+    const mtn_point_state *points = mtn_points_of(at);
     return points->straight && at->nodes == at->reference->corners ? points->group : points->clock;
 }
 
@@ -28,7 +28,7 @@ const mtn_triple *mtn_shape_gradients(mtn_quadrature *at) {
     return basis->gradients;
 }
 
-static void gather(const mtn_points *points, const mtn_field *field, const double *values,
+static void gather(const mtn_point_state *points, const mtn_field *field, const double *values,
                    mtn_point_field *found) {
     const mtn_element_batch *batch = points->batch;
     const mtn_quadrature *at = &points->own.at;
@@ -44,7 +44,8 @@ static void gather(const mtn_points *points, const mtn_field *field, const doubl
 }
 
 /* The nodal values of one component in the lanes, or NULL after an error. */
-static mtn_point_field *field_at(mtn_points *points, int input, int component, const char *call) {
+static mtn_point_field *field_at(mtn_point_state *points, int input, int component,
+                                 const char *call) {
     const mtn_loop *loop = &points->job->loop;
     const mtn_field *field = NULL;
     int64_t total = 0, first = 0;
@@ -90,7 +91,7 @@ MTN_KERNEL static void interpolate(const mtn_quadrature *at, const mtn_reals *no
 }
 
 const double *mtn_value_at(mtn_quadrature *at, int input, int component) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     mtn_point_field *field = field_at(points, input, component, __func__);
     if (!field || field->constant)
         return field ? field->nodal[0] : zeros[0];
@@ -114,7 +115,7 @@ MTN_KERNEL static void differentiate(const mtn_quadrature *at, const mtn_reals *
 }
 
 const mtn_reals *mtn_gradient_at(mtn_quadrature *at, int input, int component) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     mtn_point_field *field = field_at(points, input, component, __func__);
     if (!field || field->constant)
         return zeros;

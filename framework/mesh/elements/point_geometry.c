@@ -13,7 +13,7 @@ MTN_INLINED void cross(mtn_triple a, mtn_triple b, mtn_triple product) {
     }
 }
 
-MTN_INLINED void find_tangents(mtn_points *points, const mtn_sample *sample) {
+MTN_INLINED void find_tangents(mtn_point_state *points, const mtn_sample *sample) {
     const mtn_reference *reference = points->own.at.reference;
     memset(points->tangents, 0, sizeof points->tangents);
     for (int axis = 0; axis < reference->dimension; axis++) {
@@ -27,7 +27,7 @@ MTN_INLINED void find_tangents(mtn_points *points, const mtn_sample *sample) {
 }
 
 /* As mtn_element_frame. */
-MTN_INLINED void find_frame(mtn_points *points, const mtn_sample *sample) {
+MTN_INLINED void find_frame(mtn_point_state *points, const mtn_sample *sample) {
     const int dimension = points->own.at.reference->dimension;
     mtn_reals *orientation = points->orientation;
     find_tangents(points, sample);
@@ -47,7 +47,7 @@ MTN_INLINED void find_frame(mtn_points *points, const mtn_sample *sample) {
             points->measure[e] = sqrt(MTN_DOT(orientation, orientation, e)) + (dimension == 0);
 }
 
-static void refuse_cell(const mtn_points *points, int lane, bool tangled) {
+static void refuse_cell(const mtn_point_state *points, int lane, bool tangled) {
     static const char *const collapses[] = {"", "has zero length", "has zero area",
                                             "has zero volume"};
     const mtn_mesh *mesh = points->job->mesh;
@@ -64,7 +64,7 @@ static void refuse_cell(const mtn_points *points, int lane, bool tangled) {
 
 /* A cell is collapsed if its tangents are parallel to within rounding, whatever their lengths. It
  * is tangled if that is so away from its centre, or if it is turned the other way there. */
-MTN_INLINED bool examine(mtn_points *points, bool at_centre) {
+MTN_INLINED bool examine(mtn_point_state *points, bool at_centre) {
     const int dimension = points->job->dimension;
     if (dimension < points->job->mesh->dimension || dimension == 0)
         return true;
@@ -88,7 +88,7 @@ MTN_INLINED bool examine(mtn_points *points, bool at_centre) {
     return !any;
 }
 
-MTN_KERNEL static bool take_elements(mtn_points *points) {
+MTN_KERNEL static bool take_elements(mtn_point_state *points) {
     const mtn_quadrature *at = &points->own.at;
     const int64_t nodes = at->nodes;
     for (int e = 0; e < MTN_ELEMENT_LANES; e++) {
@@ -105,11 +105,11 @@ MTN_KERNEL static bool take_elements(mtn_points *points) {
     return examine(points, true);
 }
 
-bool mtn_points_take_elements(mtn_points *points) {
+bool mtn_points_take_elements(mtn_point_state *points) {
     return take_elements(points);
 }
 
-MTN_KERNEL static bool map(mtn_points *points, const mtn_sample *sample) {
+MTN_KERNEL static bool map(mtn_point_state *points, const mtn_sample *sample) {
     mtn_quadrature *at = &points->own.at;
     at->sample = sample;
     at->value = sample->value;
@@ -120,12 +120,12 @@ MTN_KERNEL static bool map(mtn_points *points, const mtn_sample *sample) {
     return points->straight || examine(points, false);
 }
 
-bool mtn_points_map(mtn_points *points, const mtn_sample *sample) {
+bool mtn_points_map(mtn_point_state *points, const mtn_sample *sample) {
     return map(points, sample);
 }
 
 /* A collapsed side has no weight, and gets zeros. */
-MTN_KERNEL static void invert(mtn_points *points) {
+MTN_KERNEL static void invert(mtn_point_state *points) {
     const int dimension = points->own.at.reference->dimension;
     mtn_triple *tangents = points->tangents, *duals = points->duals;
     mtn_reals *third = dimension == 3 ? tangents[2] : points->orientation, scale;
@@ -145,14 +145,14 @@ MTN_KERNEL static void invert(mtn_points *points) {
 }
 
 const mtn_triple *mtn_inverse_jacobian_at(mtn_quadrature *at) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     if (points->duals_stamp != points->frame)
         invert(points);
     points->duals_stamp = points->frame;
     return points->duals;
 }
 
-MTN_KERNEL static void find_position(mtn_points *points) {
+MTN_KERNEL static void find_position(mtn_point_state *points) {
     const mtn_quadrature *at = &points->own.at;
     for (int i = 0; i < 3; i++) {
         mtn_reals offset = {0};
@@ -165,7 +165,7 @@ MTN_KERNEL static void find_position(mtn_points *points) {
 }
 
 const mtn_reals *mtn_position_at(mtn_quadrature *at) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     if (points->position_stamp != points->clock)
         find_position(points);
     points->position_stamp = points->clock;

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-MTN_KERNEL static void add_lanes(const mtn_points *points, const mtn_reals *lanes, int64_t size,
-                                 double *results) {
+MTN_KERNEL static void add_lanes(const mtn_point_state *points, const mtn_reals *lanes,
+                                 int64_t size, double *results) {
     const int count = points->own.at.count, *places = points->queue + points->next - count;
     for (int e = 0; e < count; e++) {
         double *restrict result = results + places[e] * size;
@@ -14,7 +14,7 @@ MTN_KERNEL static void add_lanes(const mtn_points *points, const mtn_reals *lane
     }
 }
 
-static void hand_over(const mtn_points *points) {
+static void hand_over(const mtn_point_state *points) {
     const mtn_quadrature *at = &points->own.at;
     const int64_t size = (int64_t)at->nodes * points->desc.components;
     if (at->vector)
@@ -26,19 +26,19 @@ static void hand_over(const mtn_points *points) {
             points->batch->terms[k][at->index[e]] = points->integrals[k].sum[e];
 }
 
-static int64_t result_count(const mtn_points *points) {
+static int64_t result_count(const mtn_point_state *points) {
     const int64_t size = (int64_t)points->own.at.nodes * points->desc.components;
     return size + (points->desc.matrices ? size * size : 0);
 }
 
-static int degree_of_lanes(const mtn_points *points) {
+static int degree_of_lanes(const mtn_point_state *points) {
     const int degree = points->desc.degree, order = points->own.at.reference->order;
     if (degree == MTN_CONSTANT_COEFFICIENTS && points->straight)
         return order;
     return degree == MTN_CONSTANT_COEFFICIENTS || degree == MTN_DEFAULT_DEGREE ? 2 * order : degree;
 }
 
-static bool fill_lanes(mtn_points *points) {
+static bool fill_lanes(mtn_point_state *points) {
     mtn_quadrature *at = &points->own.at;
     const bool straight = points->next < points->straight_count;
     const int end = straight ? points->straight_count : points->desc.count;
@@ -61,7 +61,7 @@ static bool fill_lanes(mtn_points *points) {
     return at->points > 0 && mtn_points_take_elements(points);
 }
 
-static mtn_quadrature *visit(mtn_points *points, bool any) {
+static mtn_quadrature *visit(mtn_point_state *points, bool any) {
     mtn_quadrature *at = &points->own.at;
     points->clock++;
     if (any && mtn_points_map(points, &points->rule.samples[at->point]))
@@ -71,14 +71,14 @@ static mtn_quadrature *visit(mtn_points *points, bool any) {
 }
 
 mtn_quadrature *mtn_quadrature_next(mtn_quadrature *at) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     if (++points->own.at.point < points->rule.count)
         return visit(points, true);
     hand_over(points);
     return visit(points, fill_lanes(points));
 }
 
-static void queue_elements(mtn_points *points) {
+static void queue_elements(mtn_point_state *points) {
     const mtn_reference *reference = points->own.at.reference;
     int last = points->desc.count;
     points->straight_count = points->next = 0;
@@ -95,8 +95,8 @@ static void queue_elements(mtn_points *points) {
 
 static mtn_quadrature *start(const mtn_element_batch *batch, const mtn_quadrature_desc *desc) {
     const mtn_element_loop *job = (const mtn_element_loop *)batch->loop;
-    mtn_points **kept = &job->points[batch->thread];
-    mtn_points *points = *kept ? *kept : (*kept = mtn_alloc(job->loop.ctx, 1, sizeof **kept));
+    mtn_point_state **kept = &job->points[batch->thread];
+    mtn_point_state *points = *kept ? *kept : (*kept = mtn_alloc(job->loop.ctx, 1, sizeof **kept));
     if (!points || !mtn_points_ended(job, batch->thread))
         return NULL;
     mtn_quadrature *at = &points->own.at;
@@ -140,7 +140,7 @@ mtn_quadrature *mtn_quadrature_first_of(const mtn_element_batch *batch,
 }
 
 mtn_quadrature *mtn_corners_at(mtn_quadrature *at) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     mtn_quadrature *corners = &points->corners.at;
     *corners = points->own.at;
     corners->nodes = corners->reference->corners;
@@ -150,7 +150,7 @@ mtn_quadrature *mtn_corners_at(mtn_quadrature *at) {
 }
 
 double *mtn_integral_at(mtn_quadrature *at, int reduction) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     const mtn_loop *loop = &points->job->loop;
     points->integrals = mtn_points_room(points, points->integrals, &points->integral_room,
                                         loop->reduction_count, sizeof *points->integrals);
@@ -168,7 +168,7 @@ double *mtn_integral_at(mtn_quadrature *at, int reduction) {
 }
 
 bool mtn_points_ended(const mtn_element_loop *job, int thread) {
-    mtn_points *points = job->points[thread];
+    mtn_point_state *points = job->points[thread];
     if (!points || !points->batch)
         return true;
     points->batch = NULL;
@@ -182,7 +182,7 @@ bool mtn_points_ended(const mtn_element_loop *job, int thread) {
 void mtn_points_free(const mtn_element_loop *job) {
     mtn_context *ctx = job->loop.ctx;
     for (int thread = 0; job->points && thread < ctx->threads; thread++) {
-        mtn_points *points = job->points[thread];
+        mtn_point_state *points = job->points[thread];
         if (!points)
             continue;
         mtn_free(ctx, points->results);

@@ -11,7 +11,7 @@ typedef int64_t mtn_stamp;
 /* A point, with the shape functions of the elements or of their corners. */
 typedef struct {
     _Alignas(64) mtn_quadrature at;
-    struct mtn_points *points;
+    struct mtn_point_state *points;
     mtn_stamp stamp;
     _Alignas(64) mtn_triple gradients[MTN_MOST_ELEMENT_NODES];
 } mtn_point_basis;
@@ -29,7 +29,7 @@ typedef struct {
     mtn_stamp stamp;
 } mtn_point_integral;
 
-typedef struct mtn_points {
+typedef struct mtn_point_state {
     mtn_point_basis own, corners;
     mtn_triple origin, arms[MTN_MOST_ELEMENT_NODES]; /* the first node, and the way to each */
     mtn_triple tangents[3], orientation, duals[3], position, normal;
@@ -51,14 +51,14 @@ typedef struct mtn_points {
     mtn_point_field *fields;
     mtn_point_integral *integrals;
     int64_t result_room, field_room, integral_room;
-} mtn_points;
+} mtn_point_state;
 
-static inline mtn_points *mtn_points_of(const mtn_quadrature *at) {
+static inline mtn_point_state *mtn_points_of(const mtn_quadrature *at) {
     return ((const mtn_point_basis *)at)->points;
 }
 
 /* Makes sure that a thread's array has `count` items. It has zeros if it had to grow. */
-static inline void *mtn_points_room(const mtn_points *points, void *array, int64_t *room,
+static inline void *mtn_points_room(const mtn_point_state *points, void *array, int64_t *room,
                                     int64_t count, size_t size) {
     if (count <= *room)
         return array;
@@ -70,7 +70,7 @@ static inline void *mtn_points_room(const mtn_points *points, void *array, int64
 
 /* point_geometry.c. The first takes in the lanes' coordinates, and the second moves to a sample.
  * Both return false if they have refused a cell. */
-bool mtn_points_take_elements(mtn_points *points);
-bool mtn_points_map(mtn_points *points, const mtn_sample *sample);
+bool mtn_points_take_elements(mtn_point_state *points);
+bool mtn_points_map(mtn_point_state *points, const mtn_sample *sample);
 
 #endif

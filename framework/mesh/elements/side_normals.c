@@ -82,7 +82,8 @@ int64_t mtn_mesh_side_cell(mtn_mesh *mesh, int64_t side) {
 /* A vector that leaves the body, at the point of a side where its corners have the given shares.
  * The way from the centre of the reference cell, mapped at the side, leads outward however the cell
  * is bent; the way from the cell's own centre need not. */
-static void find_way_out(const mtn_points *points, int lane, const double *shares, double way[3]) {
+static void find_way_out(const mtn_point_state *points, int lane, const double *shares,
+                         double way[3]) {
     mtn_mesh *mesh = points->job->mesh;
     const mtn_element side = mtn_batch_element(points->batch, points->own.at.index[lane]);
     const int64_t slot =
@@ -114,7 +115,7 @@ static void find_way_out(const mtn_points *points, int lane, const double *share
 }
 
 /* A face has a normal of its own, and needs only its sign, which is found once, at its middle. */
-static void find_face_normal(mtn_points *points, int e, double normal[3]) {
+static void find_face_normal(mtn_point_state *points, int e, double normal[3]) {
     if (points->outward_stamp != points->group) {
         const mtn_element face = mtn_batch_element(points->batch, points->own.at.index[e]);
         const double share = 1.0 / face.reference->corners;
@@ -129,7 +130,7 @@ static void find_face_normal(mtn_points *points, int e, double normal[3]) {
 }
 
 /* That of an edge or an end lies in its cell: it is the way out, less its part along the edge. */
-static void find_edge_normal(mtn_points *points, int e, double normal[3]) {
+static void find_edge_normal(mtn_point_state *points, int e, double normal[3]) {
     const double tangent[3] = {points->tangents[0][0][e], points->tangents[0][1][e],
                                points->tangents[0][2][e]};
     find_way_out(points, e, points->own.at.sample[points->rule.count].value, normal);
@@ -140,7 +141,7 @@ static void find_edge_normal(mtn_points *points, int e, double normal[3]) {
 }
 
 const mtn_reals *mtn_normal_at(mtn_quadrature *at) {
-    mtn_points *points = mtn_points_of(at);
+    mtn_point_state *points = mtn_points_of(at);
     double normal[3] = {0};
     for (int e = 0; points->normal_stamp != points->clock && e < MTN_ELEMENT_LANES; e++) {
         if (e < at->count) {
