@@ -64,7 +64,7 @@ def test_a_checkpoint_continues_to_the_result_of_an_unbroken_run(name):
 
 
 def test_a_checkpoint_keeps_its_G_whatever_the_units_of_its_snapshot_give():
-    shutil.copy(Path(__file__).parents[1] / "apps" / "snapshots" / "merger.hdf5", ".")
+    shutil.copy(Path(__file__).parents[1] / "apps/nbody/snapshots" / "merger.hdf5", ".")
     job = ["muntin-nbody", "--input", "merger.hdf5", "--dt", 0.001, "--force", "tree", "--steps",
            2 * STEPS, "--output"]
     assert summary(*job, "resumed", "--restart", "merger.h5", ranks=2, threads=1)["G"] == 1

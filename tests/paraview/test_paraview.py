@@ -52,8 +52,8 @@ def write_everything():
     summary("program_run_containers", "--every", 2, "--output", "ions.h5", ranks=2)
     summary("muntin-nbody", "--input", ROOT / "tests/compatibility/version_1/leapfrog.vtkhdf",
             "--time", 0.1, "--every-time", 0.04, "--softening", 0.1, "--output", "bodies.h5")
-    summary("muntin-nbody", "--input", ROOT / "tests/apps/snapshots/black-holes.hdf5", "--output",
-            "types.h5")
+    summary("muntin-nbody", "--input", ROOT / "tests/apps/nbody/snapshots/black-holes.hdf5",
+            "--output", "types.h5")
 
 
 @pytest.fixture(scope="module")

@@ -41,7 +41,7 @@ def test_yt_sees_a_gadget_snapshot(rows):
 
 @pytest.mark.parametrize("name", ["merger.hdf5", "singular-names.hdf5", "tracers.hdf5"])
 def test_both_see_every_type_and_dataset_of_a_snapshot_that_has_come_back(name):
-    given = h5py.File(Path(__file__).parents[1] / "apps" / "snapshots" / name)
+    given = h5py.File(Path(__file__).parents[1] / "apps/nbody/snapshots" / name)
     summary("muntin-nbody", "--input", given.filename, "--steps", 0, "--output", "out.hdf5",
             ranks=3)
     reader = vtk.vtkHDFReader()

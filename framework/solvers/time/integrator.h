@@ -70,6 +70,9 @@ bool mtn_integrator_takes(const mtn_integrator *integrator, double dt, const cha
 void mtn_integrator_set_time(const mtn_integrator *integrator, double time);
 void mtn_integrator_find_rates(const mtn_integrator *integrator, double time);
 
+/* The vector of a loop that assembles no matrix, or NULL. */
+mtn_field *mtn_loop_sum_field(mtn_loop *loop);
+
 /* explicit.c and implicit.c. Each leaves the last rate in the fields' rates, and with a tolerance
  * the others in the work fields. The second says whether every stage was solved. */
 void mtn_explicit_step(const mtn_integrator *integrator, mtn_time_step step);
