@@ -1,4 +1,5 @@
 /* Multigrid on lattices of conductors and of springs, with solutions that are chosen beforehand. */
+#include "krylov/solver.h"
 #include "shared_model.h"
 #include <math.h>
 #include <string.h>
@@ -169,6 +170,28 @@ static void levels_follow_a_changed_matrix_and_repeat_on_the_same(void **state) 
     }
 }
 
+/* Only rounding makes a cycle indefinite, so the test turns it as a solve then would. */
+static void safer_cycle_lasts_for_one_solve(void **state) {
+    lattice body = block(2, 60, 45, 1);
+    build(state, &body);
+    mtn_matrix *matrix = body.matrix.matrix;
+    const mtn_solver_desc desc =
+        MTN_SOLVER(.preconditioner = MTN_MULTIGRID_ONLY, .coordinates = coordinates_of(&body));
+    mtn_solver *const solvers[] = {mtn_solver_create(matrix, &desc),
+                                   mtn_operator_solver(mtn_matrix_operator(matrix),
+                                                       mtn_matrix_preconditioner(matrix, &desc),
+                                                       NULL)};
+    for (int k = 0; k < 2; k++) {
+        uint64_t digests[3];
+        for (int turn = 0; turn < 3; turn++) {
+            assert_true(turn != 1 || mtn_solver_set_safe(solvers[k], true));
+            solve_with(solvers[k], &body);
+            digests[turn] = mtn_field_digest(1, &body.matrix.x);
+        }
+        assert_true(digests[1] != digests[0] && digests[2] == digests[0]);
+    }
+}
+
 static void loaded_body_that_nothing_holds_is_found_singular(void **state) {
     for (int components = 1; components <= 3; components++) {
         lattice body = block(components, 20, 12, components == 2 ? 1 : 6);
@@ -202,6 +225,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(iterations_hardly_grow_with_size_contrast_or_insulation),
         PARALLEL_TEST(rotations_speed_a_slender_beam_in_any_unit_of_length),
         PARALLEL_TEST(levels_follow_a_changed_matrix_and_repeat_on_the_same),
+        PARALLEL_TEST(safer_cycle_lasts_for_one_solve),
         PARALLEL_TEST(loaded_body_that_nothing_holds_is_found_singular),
         PARALLEL_TEST(coordinates_for_scalars_are_refused),
     };

@@ -53,7 +53,7 @@ static void take_residual(const mtn_level *level) {
 /* Adds the coarser level's solution to x. */
 static void correct(const mtn_level *level, double *x) {
     const mtn_level *coarser = level->coarser;
-    const int visits = coarser->visited_twice ? 2 : 1;
+    const int visits = coarser->visited_twice && !coarser->spared ? 2 : 1;
     for (int visit = 0; visit < visits; visit++) {
         if (visit > 0)
             take_residual(coarser);
@@ -89,11 +89,11 @@ void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, 
     }
 }
 
-bool mtn_multigrid_visit_once(mtn_level *level) {
+bool mtn_multigrid_visit_once(mtn_level *level, bool once) {
     bool changed = false;
     for (; level; level = level->coarser) {
-        changed |= level->visited_twice;
-        level->visited_twice = false;
+        changed |= level->visited_twice && level->spared != once;
+        level->spared = once;
     }
     return changed;
 }

@@ -204,8 +204,8 @@ static void cycle(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) 
     mtn_matrix_put_back(self->matrix, solution, z);
 }
 
-static bool make_safer(mtn_operator *op) {
-    return mtn_multigrid_visit_once(((multigrid *)op)->finest);
+static bool set_safe(mtn_operator *op, bool safe) {
+    return mtn_multigrid_visit_once(((multigrid *)op)->finest, safe);
 }
 
 static void release(mtn_operator *op) {
@@ -214,7 +214,7 @@ static void release(mtn_operator *op) {
 
 mtn_operator *mtn_multigrid_create(const mtn_solver *solver, mtn_matrix *matrix) {
     const mtn_operator *system = solver->system;
-    multigrid made = {.base = {system->layout, system->components, cycle, .make_safer = make_safer,
+    multigrid made = {.base = {system->layout, system->components, cycle, .set_safe = set_safe,
                                .release = release},
                       .matrix = matrix,
                       .scale = solver->weight_scale};

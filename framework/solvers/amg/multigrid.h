@@ -31,6 +31,7 @@ struct mtn_level {
     double radius;   /* the largest eigenvalue of weights * matrix, from below */
     double *load, *solution, *work[2];
     bool visited_twice; /* from the finer level, as in a W-cycle */
+    bool spared;        /* the second visit, for the rest of a solve */
     mtn_level *coarser; /* NULL on the coarsest, which has factors */
     mtn_factors factors;
     mtn_direct *direct; /* NULL, or sparse factors in their place */
@@ -46,9 +47,9 @@ const mtn_level *mtn_multigrid_levels(const mtn_operator *op);
 /* One cycle from zero for the load scale * r. Only owned values are read and set. Collective. */
 void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z);
 
-/* Makes the cycle a V-cycle, which stays definite where rounding can spoil a second visit. Says
- * whether it was not one. */
-bool mtn_multigrid_visit_once(mtn_level *level);
+/* Makes the cycle a V-cycle, which stays definite where rounding can spoil a second visit. Without
+ * `once` it undoes that. Says whether the cycle changed. */
+bool mtn_multigrid_visit_once(mtn_level *level, bool once);
 
 /* The steps of the set-up, all collective. */
 double mtn_level_radius(const mtn_level *level);

@@ -65,7 +65,7 @@ static void take_preconditioned(int64_t first, int64_t count, mtn_tally *tallies
 }
 
 static bool make_safer(mtn_solver *solver) {
-    if (mtn_solver_make_safer(solver) || mtn_solver_falls_back(solver, MTN_SOLVE_NOT_DEFINITE))
+    if (mtn_solver_set_safe(solver, true) || mtn_solver_falls_back(solver, MTN_SOLVE_NOT_DEFINITE))
         return true;
     if (!solver->owns_preconditioner || !solver->preconditioner)
         return false;
@@ -231,6 +231,8 @@ bool mtn_pencil_open(mtn_pencil *pencil, const mtn_eigen_desc *settings, mtn_fie
 }
 
 void mtn_pencil_close(const mtn_pencil *pencil) {
+    if (pencil->solver) /* the preconditioner may be the program's */
+        mtn_solver_set_safe(pencil->solver, false);
     mtn_solver_destroy(pencil->solver);
     mtn_matrix_destroy(pencil->shifted);
     mtn_field_destroy(pencil->y);

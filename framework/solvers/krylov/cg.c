@@ -105,7 +105,7 @@ static double precondition(mtn_solver *solver, iteration *it, double before) {
         it->image = solver->image->data; /* which a preconditioner may have swapped */
         mtn_sweep(&solver->sweeper, tally_r_dot_z, it, MTN_SUM, 1, &r_dot_z);
     }
-    if (r_dot_z <= 0 && mtn_solver_make_safer(solver))
+    if (r_dot_z <= 0 && mtn_solver_set_safe(solver, true))
         return precondition(solver, it, INFINITY);
     it->beta = r_dot_z / before;
     return r_dot_z;

@@ -197,8 +197,9 @@ void mtn_solver_precondition(mtn_solver *solver, mtn_field *r, mtn_field *z) {
     mtn_field_changed(z);
 }
 
-bool mtn_solver_make_safer(mtn_solver *solver) {
-    mtn_operator *preconditioner = solver->preconditioner;
-    return preconditioner && preconditioner->make_safer &&
-           preconditioner->make_safer(preconditioner);
+bool mtn_solver_set_safe(mtn_solver *solver, bool safe) {
+    /* A solve may have left the levels for another preconditioner after it made them safe. */
+    mtn_operator *op =
+        !safe && solver->owns_preconditioner ? solver->algebraic : solver->preconditioner;
+    return op && op->set_safe && op->set_safe(op, safe);
 }

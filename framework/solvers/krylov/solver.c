@@ -228,6 +228,7 @@ bool mtn_solver_solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     solver->iterations = 0;
     memset(&solver->review, 0, sizeof solver->review);
     solver->outcome = solve(solver, b, x);
+    mtn_solver_set_safe(solver, false);
     const bool converged =
         solver->outcome == MTN_SOLVE_CONVERGED || solver->outcome == MTN_SOLVE_AT_ROUNDING;
     if (!converged && !solver->settings.unsymmetric && mtn_solver_finds_asymmetry(solver))

@@ -112,8 +112,9 @@ double mtn_norms_excess(mtn_norms norms, mtn_norms bound);
  * Collective. */
 void mtn_solver_precondition(mtn_solver *solver, mtn_field *r, mtn_field *z);
 
-/* After the preconditioner proved indefinite, says whether it has turned to a safer form. */
-bool mtn_solver_make_safer(mtn_solver *solver);
+/* Turns a preconditioner that proved indefinite to a safer form, and says whether it had one. Each
+ * solve turns it back at its end, so that later ones have the bits that a restart would give. */
+bool mtn_solver_set_safe(mtn_solver *solver, bool safe);
 
 /* Improves x by conjugate gradients until the solver's residual, which on entry is the true one and
  * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there.

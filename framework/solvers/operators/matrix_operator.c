@@ -103,8 +103,8 @@ static void precondition(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally
         precondition_as_before(op, r, z, dot);
 }
 
-static bool make_safer(mtn_operator *op) {
-    return mtn_solver_make_safer(((matrix_preconditioner *)op)->solver);
+static bool set_safe(mtn_operator *op, bool safe) {
+    return mtn_solver_set_safe(((matrix_preconditioner *)op)->solver, safe);
 }
 
 static void release(mtn_operator *op) {
@@ -116,7 +116,7 @@ mtn_operator *mtn_matrix_preconditioner(mtn_matrix *matrix, const mtn_solver_des
     if (!solver)
         return NULL;
     matrix_preconditioner made = {.base = {matrix->layout, matrix->rows.width, precondition,
-                                           .make_safer = make_safer, .release = release},
+                                           .set_safe = set_safe, .release = release},
                                   .solver = solver};
     return mtn_operator_adopt(&made.base, sizeof made);
 }

@@ -14,8 +14,9 @@ struct mtn_operator {
     /* Sets the solver's diagonal. If it knows the rows, it also sets which are isolated, and puts
      * the largest magnitude of each in the weights. It may give the solver geometric levels. */
     void (*describe)(mtn_solver *solver);
-    /* For a preconditioner that proved indefinite: turns to a safer form, if it has one left. */
-    bool (*make_safer)(mtn_operator *op);
+    /* Turns a preconditioner that proved indefinite to a safer form, or back to its usual one, and
+     * says whether that changed it. */
+    bool (*set_safe)(mtn_operator *op, bool safe);
     void (*release)(mtn_operator *op);
 
     /* These three are for an operator that can be probed. The first says whether it differs from
