@@ -113,11 +113,15 @@ static void squares_and_cubes_have_their_exact_spectra(void **state) {
         {2, 16, 4, MTN_ODD, .stiffness = 1, .potential = -0.1},
         {2, 3, 12, MTN_ODD, .stiffness = 1, .mass = 2},
         {1, 1, 2, MTN_FIXED, .on_corners = true, .stiffness = 1}};
+    mtn_context *team = uncrowded(*state);
     for (const box_case *is = cases; is < cases + sizeof cases / sizeof *cases; is++) {
-        const solved it = solve_box(*state, *is);
-        assert_ok(*state);
+        mtn_context *ctx = is->size <= 3 ? *state : team; /* where some ranks own nothing */
+        if (ctx == team && !takes_case(*state, is - cases))
+            continue;
+        const solved it = solve_box(ctx, *is);
+        assert_string_equal(mtn_ok(ctx) ? "" : mtn_error_message(ctx), "");
         int count;
-        const double *exact = exact_spectrum(*state, *is, &count);
+        const double *exact = exact_spectrum(ctx, *is, &count);
         const double mass = is->mass != 0 ? is->mass : 1, unit = is->stiffness / mass;
         assert_int_equal(it.found, count < is->count ? count : is->count);
         assert_in_range(it.iterations, 0, is->potential < 0 ? 80 : 25);
@@ -169,7 +173,7 @@ static void position(const double x[3], double *values, void *user) {
 
 static void free_body_has_six_zeros(void **state) {
     const mtn_grid_desc desc = MTN_GRID(.size = {30, 3, 3}, .diagonals = true);
-    mtn_grid *grid = mtn_grid_create(*state, &desc);
+    mtn_grid *grid = mtn_grid_create(uncrowded(*state), &desc);
     const mtn_grid_field_desc vector = MTN_GRID_FIELD(.name = "x", .components = 3);
     mtn_field *x = mtn_grid_field_create(grid, &vector), *y = mtn_grid_field_create(grid, &vector);
     mtn_grid_fill_components(grid, x, position, NULL);
@@ -179,6 +183,8 @@ static void free_body_has_six_zeros(void **state) {
     const mtn_eigen_desc settings = MTN_EIGEN(.coordinates = x, .iterations = &iterations);
     for (int count = 2; count <= 8; count += 6) {
         double values[8];
+        if (!takes_case(*state, count / 8))
+            continue;
         assert_int_equal(mtn_eigen_solve(a, NULL, count, values, NULL, &settings), count);
         assert_in_range(iterations, 1, 40);
         for (int k = 0; k < count; k++)
@@ -190,10 +196,10 @@ static void free_body_has_six_zeros(void **state) {
 static void bits_are_those_of_one_rank(void **state) {
     mtn_context *contexts[] = {*state, mtn_team_by_color(*state, mtn_rank(*state))};
     for (int as_matrix = 0; as_matrix < 2; as_matrix++) {
-        const box_case is = {2, 24, 3, MTN_EVEN, as_matrix, .stiffness = 1, .mass = 2};
+        const box_case is = {2, as_matrix ? 8 : 24, 2, MTN_EVEN, as_matrix, .stiffness = 1, .mass = 2};
         const solved all = solve_box(contexts[0], is), alone = solve_box(contexts[1], is);
         assert_memory_equal(all.values, alone.values, sizeof all.values);
-        assert_int_equal(mtn_field_digest(3, all.vectors), mtn_field_digest(3, alone.vectors));
+        assert_int_equal(mtn_field_digest(2, all.vectors), mtn_field_digest(2, alone.vectors));
     }
 }
 

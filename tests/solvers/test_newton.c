@@ -174,45 +174,115 @@ static void apply_loop(mtn_field *u, mtn_field *r, void *user) {
     mtn_operator_apply(user, u, r);
 }
 
+typedef struct {
+    double drift;
+    mtn_location location;
+    mtn_boundary right;
+    bool callback;
+    const char *method;
+} sheet_case;
+
+static const sheet_case SHEETS[] = {
+    {0, MTN_CENTERS, {MTN_ODD, .value = 1}, false, "geometric multigrid"},
+    {0, MTN_X_FACES, {MTN_FIXED, .value = 1}, false, "geometric multigrid"},
+    {0, MTN_CENTERS, {MTN_CALLBACK, .kernel = radiate}, false, "geometric multigrid"},
+    {5, MTN_CENTERS, {.kind = MTN_EVEN}, false, "algebraic multigrid"},
+    {5, MTN_X_FACES, {MTN_FIXED, .value = 1}, true, "none"}};
+
+typedef struct {
+    mtn_field *u, *exact;
+    mtn_newton *newton;
+} sheet;
+
+static sheet make_sheet(mtn_context *ctx, const sheet_case *is, int64_t width, int64_t height) {
+    const mtn_boundary sides[] = {
+        {MTN_ODD, .value = 1}, is->right, {.kind = MTN_PERIODIC}, {.kind = MTN_PERIODIC}};
+    mtn_grid *grid = mtn_grid_create(
+        ctx, &(mtn_grid_desc)MTN_GRID(.size = {width, height}, .upper = {1, 1}, .sides = sides));
+    mtn_field *u = mtn_grid_field_at(grid, "u", is->location, NULL);
+    mtn_field *exact = like(u, "exact"), *source = like(u, "source"), *r = like(u, "r");
+    mtn_loop *loop = MTN_GRID_LOOP(grid, reaction_diffusion, (void *)&is->drift, MTN_READS(u),
+                                   MTN_READS_POINTWISE(source), MTN_WRITES(r));
+    mtn_grid_fill(grid, u, bump, NULL);
+    mtn_field_copy(exact, u);
+    mtn_loop_iterate(loop, 1);
+    mtn_field_copy(source, r);
+    mtn_newton_desc desc = MTN_NEWTON(.loop = loop);
+    if (is->callback)
+        desc = (mtn_newton_desc)MTN_NEWTON(.residual = apply_loop, .user = mtn_loop_operator(loop));
+    mtn_field_fill(u, 1);
+    return (sheet){u, exact, mtn_newton_create(u, &desc)};
+}
+
 static void grid_is_probed_and_keeps_geometric_multigrid_where_symmetric(void **state) {
-    const struct {
-        double drift;
-        mtn_location location;
-        mtn_boundary right;
-        bool callback;
-        const char *method;
-    } cases[] = {{0, MTN_CENTERS, {MTN_ODD, .value = 1}, false, "geometric multigrid"},
-                 {0, MTN_X_FACES, {MTN_FIXED, .value = 1}, false, "geometric multigrid"},
-                 {0, MTN_CENTERS, {MTN_CALLBACK, .kernel = radiate}, false, "geometric multigrid"},
-                 {5, MTN_CENTERS, {.kind = MTN_EVEN}, false, "algebraic multigrid"},
-                 {5, MTN_X_FACES, {MTN_FIXED, .value = 1}, true, "none"}};
-    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
-        const mtn_boundary sides[] = {
-            {MTN_ODD, .value = 1}, cases[k].right, {.kind = MTN_PERIODIC}, {.kind = MTN_PERIODIC}};
-        mtn_grid *grid = mtn_grid_create(
-            *state, &(mtn_grid_desc)MTN_GRID(.size = {CELLS, 9}, .upper = {1, 1}, .sides = sides));
-        mtn_field *u = mtn_grid_field_at(grid, "u", cases[k].location, NULL);
-        mtn_field *exact = like(u, "exact"), *source = like(u, "source"), *r = like(u, "r");
-        double drift = cases[k].drift;
-        mtn_loop *loop = MTN_GRID_LOOP(grid, reaction_diffusion, &drift, MTN_READS(u),
-                                       MTN_READS_POINTWISE(source), MTN_WRITES(r));
-        mtn_grid_fill(grid, u, bump, NULL);
-        mtn_field_copy(exact, u);
-        mtn_loop_iterate(loop, 1);
-        mtn_field_copy(source, r);
-        mtn_newton_desc desc = MTN_NEWTON(.loop = loop);
-        if (cases[k].callback)
-            desc = (mtn_newton_desc)MTN_NEWTON(.residual = apply_loop,
-                                               .user = mtn_loop_operator(loop));
-        mtn_newton *newton = mtn_newton_create(u, &desc);
-        mtn_field_fill(u, 1);
-        assert_solves(newton, 9);
-        assert_string_equal(mtn_newton_method(newton), cases[k].method);
-        assert_solves(newton, 1);
-        const double *found = mtn_field_view(u), *known = mtn_field_view(exact);
-        MTN_FOR_OWNED(mtn_field_layout(u), slot)
+    mtn_context *ctx = uncrowded(*state);
+    for (int k = 0; k < (int)(sizeof SHEETS / sizeof *SHEETS); k++) {
+        if (!takes_case(*state, k))
+            continue;
+        const sheet it = make_sheet(ctx, &SHEETS[k], CELLS, 9);
+        assert_solves(it.newton, 9);
+        assert_string_equal(mtn_newton_method(it.newton), SHEETS[k].method);
+        assert_solves(it.newton, 1);
+        const double *found = mtn_field_view(it.u), *known = mtn_field_view(it.exact);
+        MTN_FOR_OWNED(mtn_field_layout(it.u), slot)
             assert_true(fabs(found[slot] - known[slot]) < 1e-9);
     }
+}
+
+static void step_on_a_grid_has_the_bits_of_one_rank_with_each_kind_of_jacobian(void **state) {
+    mtn_context *contexts[] = {*state, mtn_team_by_color(*state, mtn_rank(*state))};
+    for (int k = 2; k < 5; k++) {
+        uint64_t digests[2];
+        for (int alone = 0; alone < 2; alone++) {
+            const sheet it = make_sheet(contexts[alone], &SHEETS[k], k < 4 ? CELLS : 7, 3);
+            assert_int_equal(mtn_newton_step(it.newton), MTN_NEWTON_UNFINISHED);
+            assert_true(mtn_field_max(it.u) > 2);
+            digests[alone] = mtn_field_digest(1, &it.u);
+        }
+        assert_int_equal(digests[0], digests[1]);
+    }
+}
+
+/* Item k has the root 1e-3^k. */
+static void graded(mtn_field *u, mtn_field *r, void *user) {
+    (void)user;
+    const double *in = mtn_field_view(u);
+    double *out = mtn_field_edit(r);
+    MTN_FOR_OWNED(mtn_field_layout(u), slot)
+        out[slot] =
+            pow(in[slot] * pow(1e3, (double)mtn_layout_id(mtn_field_layout(u), slot)), 2) - 1;
+}
+
+static void invert_slopes(mtn_field *u, mtn_matrix *matrix, void *inverses) {
+    assert_null(matrix);
+    const double *in = mtn_field_view(u);
+    double *out = mtn_field_edit(inverses);
+    MTN_FOR_OWNED(mtn_field_layout(u), slot)
+        out[slot] = 0.5 / (in[slot] * pow(1e6, (double)mtn_layout_id(mtn_field_layout(u), slot)));
+}
+
+static void multiply_by(mtn_field *r, mtn_field *z, void *factors) {
+    mtn_field_multiply(z, factors, r);
+}
+
+static void scale_and_own_preconditioner_give_tiny_unknowns_their_digits(void **state) {
+    mtn_field *u = few_items(uncrowded(*state), 1), *inverses = like(u, "inverses");
+    mtn_layout *layout = mtn_field_layout(u);
+    double *start = mtn_field_edit(u);
+    MTN_FOR_OWNED(layout, slot)
+        start[slot] = 3 * pow(1e-3, (double)mtn_layout_id(layout, slot));
+    const mtn_operator_desc jacobi =
+        MTN_OPERATOR(.apply = multiply_by, .user = inverses, .pointwise = true);
+    const mtn_newton_desc desc =
+        MTN_NEWTON(.residual = graded, .jacobian = invert_slopes, .user = inverses, .scale = 1e-12,
+                   .preconditioner = mtn_operator_create(layout, &jacobi));
+    mtn_newton *newton = mtn_newton_create(u, &desc);
+    assert_solves(newton, 7);
+    assert_in_range(mtn_newton_iterations(newton), 1, 2 * mtn_newton_steps(newton));
+    assert_string_equal(mtn_newton_method(newton), "the program's");
+    const double *found = mtn_field_view(u);
+    MTN_FOR_OWNED(layout, slot)
+        assert_true(fabs(found[slot] * pow(1e3, (double)mtn_layout_id(layout, slot)) - 1) < 1e-10);
 }
 
 static mtn_mesh *bar(mtn_context *ctx, int halvings) {
@@ -276,8 +346,10 @@ static void make_bar(mtn_mesh *mesh, bool own_jacobian, bool check, hot_bar *mad
 
 /* T^2 is linear in x, also at the nodes. */
 static void cells_and_a_boundary_add_up_with_either_jacobian(void **state) {
-    mtn_mesh *mesh = bar(*state, 6);
+    mtn_mesh *mesh = bar(uncrowded(*state), 6);
     for (int own = 0; own < 2; own++) {
+        if (!takes_case(*state, own))
+            continue;
         hot_bar job = {0};
         make_bar(mesh, own, true, &job);
         assert_solves(job.newton, 6);
@@ -286,6 +358,41 @@ static void cells_and_a_boundary_add_up_with_either_jacobian(void **state) {
             assert_true(fabs(u[node] - sqrt(9e4 + 7e4 * x[3 * node])) < 1e-7);
         assert_true(mtn_newton_evaluate(job.newton, job.r));
         assert_true(fabs(mtn_field_min(job.r) + 350) < 1e-6); /* the reaction */
+    }
+}
+
+/* The conductivity is u, and the ends are at 1 and 2. With `user` it is a reaction alone. */
+static void balance_cells(const mtn_cells *cells, void *user) {
+    const double *u = cells->in[0];
+    for (int64_t c = cells->first; c < cells->end; c++) {
+        double sum = user ? u[c] * u[c] - 1 - 3 * cells->centers[c][0] : 0;
+        MTN_FOR_FACES(cells, c, face) {
+            if (user)
+                break;
+            const bool inner = face->neighbor >= 0;
+            const double x = inner ? cells->centers[face->neighbor][0] : face->center[0];
+            const double beyond = inner ? u[face->neighbor] : 1 + x;
+            sum += (u[c] + beyond) / 2 * (u[c] - beyond) / fabs(x - cells->centers[c][0]);
+        }
+        cells->out[0][c] = sum;
+    }
+}
+
+/* Both have u^2 = 1 + 3 x. */
+static void cell_loop_is_solved_with_or_without_its_neighbours(void **state) {
+    mtn_mesh *mesh = bar(uncrowded(*state), 3);
+    mtn_mesh_add_faces(mesh, 1);
+    mtn_field *u = mtn_field_create(mtn_mesh_elements(mesh, 1), "u", MTN_DOUBLE, 1);
+    for (int pointwise = 0; pointwise < 2; pointwise++) {
+        mtn_loop *loop = mtn_mesh_cell_loop(mesh, balance_cells, pointwise ? u : NULL);
+        (pointwise ? mtn_loop_reads_pointwise : mtn_loop_reads)(loop, u);
+        mtn_loop_writes(loop, like(u, "r"));
+        mtn_field_fill(u, 1);
+        mtn_newton *newton = mtn_newton_create(u, &(mtn_newton_desc)MTN_NEWTON(.loop = loop));
+        assert_solves(newton, 7);
+        assert_string_equal(mtn_newton_method(newton), pointwise ? "Jacobi" : "none");
+        assert_true(fabs(mtn_field_min(u) - sqrt(19.0 / 16)) < 1e-10);
+        assert_true(fabs(mtn_field_max(u) - sqrt(61.0 / 16)) < 1e-10);
     }
 }
 
@@ -301,7 +408,9 @@ static void wrong_entry_is_named(void **state) {
 
 /* Backward Euler from an origin that is chosen so that the answer is known. */
 static void shifted_solve_has_the_bits_of_a_fresh_solver_after_any_history(void **state) {
-    mtn_mesh *mesh = bar(*state, 5);
+    mtn_mesh *mesh = bar(uncrowded(*state), 5);
+    if (!takes_case(*state, 2))
+        return;
     hot_bar used = {0}, fresh = {0};
     make_bar(mesh, false, false, &used);
     make_bar(mesh, false, false, &fresh);
@@ -369,7 +478,10 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(cells_and_a_boundary_add_up_with_either_jacobian),
         PARALLEL_TEST(shifted_solve_has_the_bits_of_a_fresh_solver_after_any_history),
         PARALLEL_TEST(grid_is_probed_and_keeps_geometric_multigrid_where_symmetric),
+        PARALLEL_TEST(step_on_a_grid_has_the_bits_of_one_rank_with_each_kind_of_jacobian),
+        PARALLEL_TEST(scale_and_own_preconditioner_give_tiny_unknowns_their_digits),
         PARALLEL_TEST(components_of_unlike_sizes_each_get_their_digits),
+        PARALLEL_TEST(cell_loop_is_solved_with_or_without_its_neighbours),
         PARALLEL_TEST(wrong_entry_is_named),
         PARALLEL_TEST(stall_blames_a_wrong_jacobian_unasked),
         PARALLEL_TEST(mistakes_are_refused),

@@ -71,3 +71,11 @@ int64_t random_below(uint64_t *seed, int64_t end) {
 double random_unit(uint64_t *seed) {
     return (double)(random_bits(seed) >> 11) * 0x1p-53;
 }
+
+mtn_context *uncrowded(mtn_context *ctx) {
+    return mtn_ranks(ctx) <= 2 ? ctx : mtn_team_by_color(ctx, mtn_rank(ctx));
+}
+
+bool takes_case(mtn_context *ctx, int64_t number) {
+    return mtn_ranks(ctx) <= 2 || number % mtn_ranks(ctx) == mtn_rank(ctx);
+}

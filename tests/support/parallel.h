@@ -27,6 +27,12 @@ void check_ok(mtn_context *ctx, const char *file, int line);
  * context in *state by a fresh one. Collective. */
 void assert_refused(void **state, const char *words);
 
+/* For cases that are many small messages, which cost much where ranks share cores: the context
+ * itself on up to two ranks, and otherwise a team of this rank alone. Collective. Teams share out
+ * the cases by the second. */
+mtn_context *uncrowded(mtn_context *ctx);
+bool takes_case(mtn_context *ctx, int64_t number);
+
 /* A seeded stream of random numbers: the next one below `end`, or in [0, 1). */
 int64_t random_below(uint64_t *seed, int64_t end);
 double random_unit(uint64_t *seed);

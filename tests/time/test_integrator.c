@@ -4,11 +4,6 @@
 
 enum { CELLS = 5 };
 
-/* Many Newton solves of a tiny system would spend their time in messages. */
-static mtn_context *alone(void **state) {
-    return mtn_team_by_color(*state, mtn_rank(*state));
-}
-
 /* A few independent copies of a small system, so that some ranks own none. */
 typedef struct {
     mtn_field *u, *rate;
@@ -41,7 +36,9 @@ static void riccati(const mtn_range *at, void *time) {
 static void each_method_has_its_order(void **state) {
     static const int orders[] = {4, 1, 2, 3, 4, 3, 5, 1, 2, 4};
     for (int method = 0; method <= MTN_SDIRK4; method++) {
-        system_of it = small_system(alone(state), 1, MTN_DOUBLE);
+        system_of it = small_system(uncrowded(*state), 1, MTN_DOUBLE);
+        if (!takes_case(*state, method))
+            continue;
         mtn_integrator *by =
             integrator_for(&it, riccati, (mtn_integrator_desc)MTN_INTEGRATOR(.method = method));
         double errors[2] = {0};
@@ -70,7 +67,9 @@ static void error_follows_the_tolerance(void **state) {
                  {MTN_SDIRK2, 1e-3, 50},
                  {MTN_SDIRK4, 1e-6, 35}};
     for (int k = 0; k < 4; k++) {
-        system_of it = small_system(alone(state), 1, MTN_DOUBLE);
+        system_of it = small_system(uncrowded(*state), 1, MTN_DOUBLE);
+        if (!takes_case(*state, k))
+            continue;
         mtn_integrator *by =
             integrator_for(&it, riccati,
                            (mtn_integrator_desc)MTN_INTEGRATOR(.method = cases[k].method,
@@ -96,7 +95,9 @@ static void robertson(const mtn_range *at, void *time) {
 /* solve_ivp(f, (0, 1e5), [1, 0, 0], "Radau", rtol=1e-10, atol=1e-16) */
 static void robertsons_problem_meets_scipy(void **state) {
     static const double scipy[] = {1.786592114e-02, 7.274751468e-08, 9.821340061e-01};
-    system_of it = small_system(alone(state), 3, MTN_DOUBLE);
+    system_of it = small_system(uncrowded(*state), 3, MTN_DOUBLE);
+    if (!takes_case(*state, 0))
+        return;
     MTN_FOR_OWNED(mtn_field_layout(it.u), slot)
         ((double *)mtn_field_data(it.u))[3 * slot] = 1;
     const mtn_integrator_desc desc =
@@ -287,7 +288,7 @@ static double error_of_bar(mtn_context *ctx, form by, int steps, double toleranc
 
 static void masses_and_moving_held_values_keep_the_order(void **state) {
     for (form by = LINEAR; by <= VARYING_MASS; by++) {
-        mtn_context *ctx = by == LINEAR ? *state : alone(state);
+        mtn_context *ctx = by == LINEAR ? *state : uncrowded(*state);
         const double coarse = error_of_bar(ctx, by, 8, 0), fine = error_of_bar(ctx, by, 16, 0);
         assert_ok(*state);
         assert_true(fine < 1e-3 && log2(coarse / fine) > 1.8);
@@ -322,7 +323,7 @@ static void mistakes_and_singularities_are_named(void **state) {
         {MTN_INTEGRATOR(.method = 99), 1, "no method 99"},
         {MTN_INTEGRATOR(.method = MTN_RK4), 0, "in steps of 0"}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
-        system_of it = small_system(*state, 1, MTN_DOUBLE);
+        system_of it = small_system(k < 2 ? uncrowded(*state) : *state, 1, MTN_DOUBLE);
         mtn_field_fill(it.u, -2);
         mtn_integrator_advance(integrator_for(&it, riccati, cases[k].desc), 0, 1, cases[k].dt);
         assert_refused(state, cases[k].words);

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from fem_lattices import lattice
-from launch import ROOT, refusal, summary
+from launch import ROOT, refusal, run, summary
 
 SQUARE = ROOT / "examples" / "square.msh"
 
@@ -23,7 +23,8 @@ def test_bratu_fits_in_60_lines():
 @pytest.mark.parametrize("kind, refine, error", [
     ("tri3", 5, 1e-3), ("quad4", 5, 1e-3), ("tri6", 3, 1e-4), ("quad9", 3, 1e-4)])
 def test_bratu_reaches_the_published_peak(kind, refine, error):
-    report = summary("example-bratu", square(kind, 2), "--refine", refine, "--output", "none")
+    report = summary("example-bratu", square(kind, 2), "--refine", refine, "--output", "none",
+                     threads=1)
     assert abs(report["u_max"] - 0.7971) < error
     assert report["newton_steps"] <= 7
 
@@ -33,10 +34,20 @@ def test_bratu_fails_past_the_fold():
     assert re.search("at lambda = 7, .* no solution", message)
 
 
+def test_newtons_options_act():
+    case = ["example-bratu", SQUARE, "--refine", 3, "--output", "none"]
+    watched = run(*case, "--newton-monitor", "--newton-check", threads=1)
+    steps = re.findall(r"newton: step (\d+), residual", watched.stdout + watched.stderr)
+    assert watched.returncode == 0 and steps[:3] == ["1", "2", "3"]
+    assert summary(*case, "--newton-tolerance", 1e-2, threads=1)["newton_steps"] < len(steps)
+    assert "limit on steps" in refusal(*case, "--newton-max-steps", 2, status=1)
+    assert "between 0 and 1" in refusal(*case, "--newton-tolerance", 2)
+
+
 @pytest.mark.parametrize("kind", ["tri3", "quad4"])
 def test_stokes_converges_at_third_order_in_iterations_that_hardly_grow(kind):
     coarse, fine = (summary("example-stokes", square(kind, 8), "--refine", refine,
-                            "--output", "flow.vtkhdf") for refine in (0, 1))
+                            "--output", "flow.vtkhdf", threads=1) for refine in (0, 1))
     assert abs(math.log2(coarse["error_l2"] / fine["error_l2"]) - 3) < 0.1
     assert fine["iterations"] <= min(1.25 * coarse["iterations"], 60)
     with h5py.File("flow.vtkhdf") as file:
