@@ -1,6 +1,5 @@
-/* Runs a cycle, with Chebyshev smoothing of the fourth kind (Lottes, 2023). */
+/* Runs a cycle, with optimised Chebyshev smoothing of the fourth kind (Lottes, 2023). */
 #include "multigrid.h"
-#include <math.h>
 
 enum { DEGREE = 2 };
 
@@ -9,13 +8,13 @@ enum { DEGREE = 2 };
  */
 static const double OVERSHOOT = 1.6;
 
-/* The radius is estimated from below. The smoother converges up to 1.25 times the bound it gets. */
+/* The radius is estimated from below. The smoother converges up to 1.17 times the bound it gets. */
 static const double MARGIN = 1.05;
 
 /* The polynomial is applied as one step of damped Jacobi for each of its roots. */
 static double damping(const mtn_level *level, int step) {
-    const double sine = sin(M_PI * (DEGREE - step) / (2 * DEGREE + 1));
-    return 1 / (MARGIN * level->radius * sine * sine);
+    static const double roots[DEGREE] = {0.894427191, 0.276393202};
+    return 1 / (MARGIN * level->radius * roots[step]);
 }
 
 typedef struct {

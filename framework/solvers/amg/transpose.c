@@ -58,14 +58,10 @@ static void deal_entries(const transposition *job, mtn_columns *columns) {
         mtn_duplicate(job->ctx, result->offsets, result->count, sizeof *next);
     if (!next)
         return;
-    const int64_t block = (int64_t)rows->height * rows->width;
     for (int64_t row = 0; row < rows->count; row++)
         for (int64_t entry = rows->offsets[row]; entry < rows->offsets[row + 1]; entry++)
-            if (rows->columns[entry] < result->count) {
-                const int64_t at = next[rows->columns[entry]]++;
-                result->columns[at] = (int32_t)row;
-                memcpy(result->values + at * block, &entry, sizeof entry);
-            }
+            if (rows->columns[entry] < result->count)
+                result->columns[next[rows->columns[entry]]++] = (int32_t)row;
     for (int64_t index = 0; index < job->record_count; index++) {
         result->columns[next[record_at(job, index)->row]++] = (int32_t)(-1 - index);
         job->record_columns[index] = mtn_columns_slot(columns, record_at(job, index)->column);
@@ -98,9 +94,9 @@ typedef struct {
 
 static void fill_row(const transposition *job, int64_t row, int64_t *keys, int64_t *places,
                      source *sources) {
-    const mtn_rows *result = job->result;
+    const mtn_rows *rows = &job->strip->rows, *result = job->result;
     const int64_t first = result->offsets[row], length = mtn_row_length(result, row);
-    for (int64_t k = 0, entry; k < length; k++) {
+    for (int64_t k = 0; k < length; k++) {
         const int32_t column = result->columns[first + k];
         if (column < 0) {
             keys[k] = record_at(job, -1 - column)->key;
@@ -108,9 +104,11 @@ static void fill_row(const transposition *job, int64_t row, int64_t *keys, int64
                 (source){record_at(job, -1 - column)->block, job->record_columns[-1 - column]};
             continue;
         }
-        memcpy(&entry, mtn_block_line(result, first + k, 0), sizeof entry);
+        int64_t entry = rows->offsets[column];
+        while (rows->columns[entry] != row)
+            entry++;
         keys[k] = job->ids[column];
-        sources[k] = (source){mtn_block_line(&job->strip->rows, entry, 0), column};
+        sources[k] = (source){mtn_block_line(rows, entry, 0), column};
         __builtin_prefetch(sources[k].block);
     }
     rank_keys(job->ctx, length, keys, places);

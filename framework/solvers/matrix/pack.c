@@ -4,6 +4,10 @@
 enum { MOST_SOURCES = MTN_CHUNK_ROWS + MTN_CHUNK_ENTRIES, ROW_GRAIN = 4096 };
 _Static_assert(MOST_SOURCES <= UINT16_MAX, "a place, or the zero after the last, takes 16 bits");
 
+/* A chunk of blocks ends with the slice that gives it so many values. Threads can then share the
+ * few, long rows of a coarse level. */
+enum { ENOUGH_VALUES = 1 << 17 };
+
 /* The sources of the chunk that a thread is packing. */
 typedef struct {
     uint16_t *places; /* by slot: one more than its place, or 0 */
@@ -39,12 +43,14 @@ static void survey_rows(int64_t first, int64_t end, int thread, void *user) {
 static int32_t *cut_chunks(const packing *job, bool rim, int32_t *next) {
     mtn_packed *packed = job->packed;
     mtn_chunk *chunk = NULL;
+    const int64_t block = (int64_t)packed->rows->height * packed->rows->width;
     int64_t entries = 0;
     for (int64_t row = 0; row < packed->rows->count; row++) {
         if (job->on_rim[row] != rim)
             continue;
         const int64_t length = job->lengths[row];
-        if (!chunk || chunk->row_count == MTN_CHUNK_ROWS || entries + length > MTN_CHUNK_ENTRIES) {
+        if (!chunk || chunk->row_count == MTN_CHUNK_ROWS || entries + length > MTN_CHUNK_ENTRIES ||
+            (chunk->row_count % MTN_LANES == 0 && entries * block >= ENOUGH_VALUES)) {
             chunk = &packed->chunks[packed->chunk_count++];
             *chunk = (mtn_chunk){
                 .rows = next, .plain = length > MTN_CHUNK_ENTRIES, .least_row = (int32_t)row};
@@ -191,9 +197,11 @@ mtn_packed *mtn_pack_rows(mtn_context *ctx, const mtn_rows *rows, int64_t owned_
     mtn_packed *packed = mtn_alloc(ctx, 1, sizeof *packed);
     if (!packed)
         return NULL;
-    /* A chunk is full of rows, or with the next it exceeds the entries, or it is a last one. */
-    const int64_t most_chunks =
-        rows->count / MTN_CHUNK_ROWS + 2 * rows->offsets[rows->count] / MTN_CHUNK_ENTRIES + 2;
+    /* A chunk is full of rows or values, with the next it exceeds the entries, or it is last. */
+    const int64_t entries = rows->offsets[rows->count];
+    const int64_t most_chunks = rows->count / MTN_CHUNK_ROWS +
+                                entries * rows->height * rows->width / ENOUGH_VALUES +
+                                2 * entries / MTN_CHUNK_ENTRIES + 2;
     *packed = (mtn_packed){.ctx = ctx,
                            .rows = rows,
                            .chunks = mtn_alloc(ctx, most_chunks, sizeof(mtn_chunk)),

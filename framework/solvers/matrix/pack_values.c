@@ -65,6 +65,8 @@ static void fill_chunks(int64_t first, int64_t end, int thread, void *user) {
             __builtin_prefetch(ahead + MTN_LANES);
             if (height == 1 && width == 1)
                 fill_lane(job, chunk, at, step, 1, 1);
+            else if (height == 3 && width == 3)
+                fill_lane(job, chunk, at, step, 3, 3);
             else
                 fill_lane(job, chunk, at, step, height, width);
             if (at % MTN_LANES == MTN_LANES - 1)

@@ -151,6 +151,10 @@ MTN_INLINED void multiply_shaped(const product *job, const mtn_chunk *chunk, boo
         multiply_slices(job, chunk, (shape){2, 2, 2, single}, sources, results);
     else if (height == 3 && width == 3)
         multiply_slices(job, chunk, (shape){3, 3, 3, single}, sources, results);
+    else if (height == 6 && width == 3 && single)
+        multiply_slices(job, chunk, (shape){6, 3, 6, single}, sources, results);
+    else if (height == 3 && width == 6 && single)
+        multiply_slices(job, chunk, (shape){3, 6, 3, single}, sources, results);
     else if (height == 3 && single)
         multiply_slices(job, chunk, (shape){3, width, 3, single}, sources, results);
     else if (height == 6)
@@ -159,12 +163,46 @@ MTN_INLINED void multiply_shaped(const product *job, const mtn_chunk *chunk, boo
         multiply_slices(job, chunk, (shape){height, width, 1, single}, sources, results);
 }
 
+/* Beside its singles, a matrix of a solid gets few products by doubles. Its plain rows are as few
+ * bytes as packed ones would be, and give the same sums, so they spare it that copy. */
+static bool reads_plain_blocks(const mtn_packed *packed) {
+    return packed->singles && !packed->values && packed->rows->height == 3 &&
+           packed->rows->width == 3;
+}
+
+MTN_INLINED void multiply_blocks(const product *job, const mtn_chunk *chunk,
+                                 double *restrict sources, double *restrict results) {
+    const mtn_rows rows = *job->packed->rows;
+    for (int64_t at = 0; at < chunk->row_count; at++) {
+        const int64_t row = chunk->rows[at];
+        int64_t soon = rows.offsets[chunk->rows[mtn_min(at + 2, chunk->row_count - 1)]];
+        double sums[3] = {0};
+        for (int64_t entry = rows.offsets[row]; entry < rows.offsets[row + 1]; entry++, soon++) {
+            __builtin_prefetch(rows.values + 9 * soon, 0, 2);
+            __builtin_prefetch(rows.values + 9 * soon + 4, 0, 2);
+            __builtin_prefetch(rows.columns + soon, 0, 2);
+            if (!mtn_entry_is_live(&rows, entry, 9))
+                continue;
+            const double *a = rows.values + 9 * entry, *x = job->x + 3L * rows.columns[entry];
+#pragma GCC unroll 3
+            for (int64_t i = 0; i < 3; i++)
+                sums[i] = sums[i] + a[3 * i] * x[0] + a[3 * i + 1] * x[1] + a[3 * i + 2] * x[2];
+        }
+        for (int64_t i = 0; i < 3; i++) {
+            job->y[3 * row + i] = results[3 * at + i] = sums[i];
+            sources[3 * at + i] = job->with_dot ? job->x[3 * row + i] : 0;
+        }
+    }
+}
+
 MTN_KERNEL static void multiply_packed(const product *job, const mtn_chunk *chunk, int thread) {
     const mtn_packed *packed = job->packed;
     double *sources = packed->buffers + thread * (packed->source_room + packed->result_room);
     double *results = sources + packed->source_room;
     if (job->update)
         multiply_shaped(job, chunk, true, sources, results);
+    else if (reads_plain_blocks(packed))
+        multiply_blocks(job, chunk, sources, results);
     else
         multiply_shaped(job, chunk, false, sources, results);
     if (job->with_dot)
@@ -243,7 +281,8 @@ void mtn_packed_for_chunks(const mtn_packed *packed, bool rim, mtn_range_kernel 
 
 void mtn_packed_multiply(mtn_packed *packed, mtn_exchange *halo, double *x, double *y,
                          mtn_tally *dot, const mtn_update *update) {
-    mtn_packed_fill(packed, update != NULL);
+    if (packed && (update || !reads_plain_blocks(packed)))
+        mtn_packed_fill(packed, update != NULL);
     if (!packed || !mtn_ok(packed->ctx))
         return;
     product job = {
