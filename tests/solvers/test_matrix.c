@@ -1,4 +1,5 @@
 /* The product, bit for bit against a serial sum in ascending column id, and what is refused. */
+#include "matrix/matrix.h"
 #include "shared_model.h"
 #include <math.h>
 
@@ -39,8 +40,10 @@ static double partly_infinite_x(int64_t unknown) {
     return unknown % 101 == 0 ? INFINITY : noise(unknown, 1);
 }
 
-static void check_product(mtn_context *ctx, model a, double x(int64_t unknown)) {
+static void check_one_product(mtn_context *ctx, model a, double x(int64_t unknown), bool singles) {
     model_build(ctx, &a);
+    if (singles)
+        mtn_packed_fill(mtn_matrix_packed(a.matrix), true);
     for (int64_t at = 0; at < a.owned; at++)
         a.xs[at] = x(model_unknown(&a, at));
     mtn_matrix_apply(a.matrix, a.x, a.b);
@@ -60,6 +63,13 @@ static void check_product(mtn_context *ctx, model a, double x(int64_t unknown)) 
     mtn_matrix_destroy(a.matrix);
 }
 
+/* Blocks of 3 are read from the plain rows if multigrid has made singles of them. */
+static void check_product(mtn_context *ctx, model a, double x(int64_t unknown)) {
+    check_one_product(ctx, a, x, false);
+    if (a.components == 3)
+        check_one_product(ctx, a, x, true);
+}
+
 static model rough(int64_t size, int components) {
     return (model){
         .size = size, .components = components, .columns = ragged_columns, .value = rough_value};
@@ -73,7 +83,7 @@ static void product_adds_in_ascending_id_for_any_block_size(void **state) {
 }
 
 static void stored_zeros_change_no_sum(void **state) {
-    for (int components = 1; components <= 2; components++) {
+    for (int components = 1; components <= 3; components++) {
         model gappy = rough(1500, components);
         gappy.value = gappy_value;
         check_product(*state, gappy, finite_x);

@@ -6,7 +6,7 @@
 #include "volumes/faces.h"
 #include <string.h>
 
-enum { MOST_SUMS = MTN_MOST_ELEMENT_NODES * (MTN_MOST_RECOVERED + 1) };
+enum { MOST_SUMS = MTN_MOST_ELEMENT_NODES * (MTN_MOST_RECOVERED + 1), AHEAD = 16 };
 
 /* Each counts only where those before it are lacking: the patches of the corners that a node is
  * at or between, those of its cells' other corners, and its cells' own values. */
@@ -135,6 +135,11 @@ static void add_simplices(int64_t first, int64_t end, int thread, void *user) {
     for (int64_t block = first; block < end; block++)
         for (int64_t at = job->blocks.offsets[block]; at < job->blocks.offsets[block + 1]; at++) {
             const int64_t cell = job->blocks.elements[at];
+            const int64_t soon =
+                job->blocks.elements[mtn_min(at + AHEAD, job->blocks.offsets[block + 1] - 1)];
+            __builtin_prefetch(&job->constants[soon * components]);
+            __builtin_prefetch(&job->constants[(soon + 1) * components - 1]);
+            __builtin_prefetch(&work->of.cells->nodes[soon * corners]);
             const double *values = &job->constants[cell * components];
             for (int n = 0; n < corners; n++) {
                 const int64_t node = work->of.cells->nodes[cell * corners + n];
