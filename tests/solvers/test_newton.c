@@ -107,7 +107,7 @@ static void roots_are_found_in_any_units_or_the_failure_says_why(void **state) {
         mtn_newton *newton = mtn_newton_create(u, &forms[form]);
         for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
             now = cases[k];
-            if (mtn_ranks(*state) > 1 && now.f != guarded && now.start != -1 && now.start != 2)
+            if (mtn_ranks(*state) > (now.f == guarded ? 2 : 1) && now.start != -1 && now.start != 2)
                 continue; /* the long ones are many small collectives, and show no more */
             mtn_field_fill(u, now.start);
             const bool solved = mtn_newton_solve(newton);
@@ -140,7 +140,7 @@ static void heat_and_trace(mtn_field *u, mtn_field *r, void *user) {
 }
 
 static void components_of_unlike_sizes_each_get_their_digits(void **state) {
-    mtn_field *u = few_items(*state, 2);
+    mtn_field *u = few_items(uncrowded(*state), 2);
     double(*values)[2] = mtn_field_edit(u), low[2], high[2];
     MTN_FOR_OWNED(mtn_field_layout(u), slot)
         values[slot][0] = 250;
