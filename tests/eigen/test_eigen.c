@@ -196,7 +196,8 @@ static void free_body_has_six_zeros(void **state) {
 static void bits_are_those_of_one_rank(void **state) {
     mtn_context *contexts[] = {*state, mtn_team_by_color(*state, mtn_rank(*state))};
     for (int as_matrix = 0; as_matrix < 2; as_matrix++) {
-        const box_case is = {2, as_matrix ? 8 : 24, 2, MTN_EVEN, as_matrix, .stiffness = 1, .mass = 2};
+        const box_case is = {2,         as_matrix ? 8 : 24, 2,        MTN_EVEN,
+                             as_matrix, .stiffness = 1,     .mass = 2};
         const solved all = solve_box(contexts[0], is), alone = solve_box(contexts[1], is);
         assert_memory_equal(all.values, alone.values, sizeof all.values);
         assert_int_equal(mtn_field_digest(2, all.vectors), mtn_field_digest(2, alone.vectors));

@@ -269,8 +269,10 @@ static void scale_and_own_preconditioner_give_tiny_unknowns_their_digits(void **
     mtn_field *u = few_items(uncrowded(*state), 1), *inverses = like(u, "inverses");
     mtn_layout *layout = mtn_field_layout(u);
     double *start = mtn_field_edit(u);
-    MTN_FOR_OWNED(layout, slot)
-        start[slot] = 3 * pow(1e-3, (double)mtn_layout_id(layout, slot));
+    MTN_FOR_OWNED(layout, slot) {
+        const int64_t id = mtn_layout_id(layout, slot);
+        start[slot] = (id == ITEMS - 1 ? 3 : 1) * pow(1e-3, (double)id);
+    }
     const mtn_operator_desc jacobi =
         MTN_OPERATOR(.apply = multiply_by, .user = inverses, .pointwise = true);
     const mtn_newton_desc desc =
