@@ -10,8 +10,10 @@
 static const fem_physics *const all_physics[] = {&fem_heat, &fem_elasticity, &fem_plane_stress,
                                                  &fem_plane_strain};
 
+enum { MOST_MODES = 1000 };
+
 static const char case_keys[] =
-    "mesh|order|touching|"
+    "mesh|order|touching|modes|"
     "physics|material|materials|boundaries|probes|exact|tolerance|time|initial|temperature";
 
 static const char *add_choice(mtn_context *ctx, const char *choices, const char *name) {
@@ -75,6 +77,9 @@ static void check_company(mtn_context *ctx, const fem_case *study, const fem_pro
     if (!node && (property->required || (property->required_in_time && study->time)))
         mtn_yaml_refuse(ctx, entry->node, "\"%s\" needs a %s%s", entry->node->key, property->name,
                         property->required ? " value" : " value, since the case has a time");
+    if (!node && property->required_for_modes && study->modes)
+        mtn_yaml_refuse(ctx, entry->node, "\"%s\" needs a %s value, since the case has modes",
+                        entry->node->key, property->name);
     for (int other = 0; node && other < properties->count; other++) {
         const char *name = properties->items[other].name;
         if (entry->values[other].node && property->excludes >> other & 1)
@@ -181,7 +186,7 @@ static fem_entries read_boundaries(mtn_context *ctx, const fem_case *study) {
     const mtn_yaml *map = mtn_yaml_find(root, "boundaries");
     const int count =
         count_named(ctx, map, physics->stress ? "left: {fixed: true}" : "left: {temperature: 0}");
-    if (count == 0 && !study->time)
+    if (count == 0 && !study->time && !study->modes)
         mtn_yaml_refuse(ctx, map ? map : root,
                         "nothing fixes the %s; add boundaries, and give one of them %s",
                         physics->unknown, physics->anchors);
@@ -231,7 +236,7 @@ static double read_span(mtn_context *ctx, const mtn_yaml *time, const char *key)
 static void read_time(mtn_context *ctx, fem_case *study) {
     const mtn_yaml *initial = mtn_yaml_find(study->root, "initial");
     const mtn_yaml *time = study->time = mtn_yaml_find(study->root, "time");
-    if ((time || initial) && !study->physics->capacity_term)
+    if ((time || initial) && study->physics->stress)
         mtn_yaml_refuse(ctx, time ? time : initial, "%s is static; remove time and initial",
                         study->physics->name);
     if (initial && !time)
@@ -245,6 +250,17 @@ static void read_time(mtn_context *ctx, fem_case *study) {
     study->end = read_span(ctx, time, "end");
     study->step = read_span(ctx, time, "step");
     study->initial = fem_expression_read(ctx, initial, FEM_FINITE);
+}
+
+static int read_modes(mtn_context *ctx, const fem_case *study) {
+    const mtn_yaml *node = mtn_yaml_find(study->root, "modes");
+    const double count = mtn_yaml_real(ctx, node, 0);
+    if (node && !study->physics->stress)
+        mtn_yaml_refuse(ctx, node, "modes is for elasticity, but this case is heat; set physics");
+    else if (node && !(count >= 1 && count <= MOST_MODES && count == floor(count)))
+        mtn_yaml_refuse(ctx, node, "modes must be a whole number from 1 to %d, but it is %s",
+                        MOST_MODES, node->text);
+    return mtn_ok(ctx) ? (int)count : 0;
 }
 
 static fem_expression read_rise(mtn_context *ctx, const fem_case *study) {
@@ -276,6 +292,7 @@ fem_case fem_case_read(mtn_context *ctx, const char *path, const char *mesh_path
         1 + mtn_yaml_choice(ctx, mtn_yaml_find(root, "order"), "1|2", study.physics->stress);
     study.apart = mtn_yaml_choice(ctx, mtn_yaml_find(root, "touching"), "apart", -1) == 0;
     read_time(ctx, &study);
+    study.modes = read_modes(ctx, &study);
     study.rise = read_rise(ctx, &study);
     study.materials = read_materials(ctx, &study);
     study.boundaries = read_boundaries(ctx, &study);

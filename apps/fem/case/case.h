@@ -29,6 +29,7 @@ typedef struct {
     const char *mesh_path;
     bool apart; /* parts that touch are meant to be separate */
     int order;  /* 2 raises first-order cells */
+    int modes;  /* how many natural frequencies to find; 0 for none */
     fem_entries materials, boundaries;
     int probe_count;
     fem_probe *probes;

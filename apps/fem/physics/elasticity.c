@@ -268,6 +268,15 @@ static void resist_force(const mtn_element *cell, const mtn_sample *sample,
         divergence[i] = -fem_value_in(fem_part(&values[BODY_FORCE], i), cell, sample);
 }
 
+MTN_KERNEL static void add_mass(const fem_elements *cells, const fem_expression *values) {
+    FEM_FOR_QUADRATURE(cells, MTN_DEFAULT_DEGREE, at) {
+        mtn_reals density;
+        fem_values_at(&values[DENSITY], cells, at, density);
+        for (int i = 0; i < cells->components; i++)
+            fem_add_overlaps(at, cells->components, i, density);
+    }
+}
+
 static void add_traction(const fem_elements *sides, const fem_expression *values) {
     FEM_FOR_QUADRATURE(sides, MTN_DEFAULT_DEGREE, at)
         for (int i = 0; i < sides->components; i++) {
@@ -295,7 +304,7 @@ static const fem_property material[] = {
     [POISSON] = {"poisson", FEM_POISSON_RATIO, .required = true},
     [EXPANSION] = {"expansion", FEM_FINITE, .form = FEM_SCALAR},
     [BODY_FORCE] = {"body_force", FEM_FINITE, .form = FEM_VECTOR},
-    [DENSITY] = {"density", FEM_POSITIVE, .form = FEM_SCALAR},
+    [DENSITY] = {"density", FEM_POSITIVE, .required_for_modes = true},
 };
 
 static const fem_property boundary[] = {
@@ -312,8 +321,9 @@ static const fem_property boundary[] = {
         .name = (title), .unknown = "displacement", .components = (axes),                          \
         .anchors = "\"fixed: true\", or components such as \"ux: 0\"",                             \
         .material = {MATERIAL_PROPERTIES, material}, .boundary = {UX + (axes), boundary},          \
-        .cell_term = deform_##kind, .stress = true, .fluxes = FEM_STRESSES, .flux = stress_##kind, \
-        .compliance = flexibility, .balance = resist_force,                                        \
+        .cell_term = deform_##kind, .capacity_term = add_mass, .stress = true,                     \
+        .fluxes = FEM_STRESSES, .flux = stress_##kind, .compliance = flexibility,                  \
+        .balance = resist_force,                                                                   \
         .flux_values = 1 << YOUNG | 1 << POISSON | 1 << EXPANSION | 1 << RISE                      \
     }
 

@@ -45,14 +45,6 @@ static void net_heat(const mtn_element *cell, const mtn_sample *sample,
                          fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
 }
 
-FEM_INLINE void add_overlaps(const mtn_quadrature *at, const mtn_reals coefficient) {
-    for (int a = 0; at->matrix && a < at->nodes; a++)
-        for (int b = 0; b < at->nodes; b++)
-            MTN_FOR_LANES(e)
-                at->matrix[a * at->nodes + b][e] +=
-                    coefficient[e] * at->weight[e] * (at->value[a] * at->value[b]);
-}
-
 MTN_KERNEL static void store(const fem_elements *cells, const fem_expression *values) {
     FEM_FOR_QUADRATURE(cells, MTN_DEFAULT_DEGREE, at) {
         mtn_reals capacity, specific_heat;
@@ -60,7 +52,7 @@ MTN_KERNEL static void store(const fem_elements *cells, const fem_expression *va
         fem_values_at(&values[SPECIFIC_HEAT], cells, at, specific_heat);
         MTN_FOR_LANES(e)
             capacity[e] *= specific_heat[e] * cells->scale;
-        add_overlaps(at, capacity);
+        fem_add_overlaps(at, 1, 0, capacity);
     }
 }
 
@@ -82,7 +74,7 @@ static void add_film(const fem_elements *sides, const fem_expression *values) {
             flux[e] = film[e] * (ambient[e] - (sides->datums ? sides->datums[first] : 0));
         }
         fem_add_load(at, 1, 0, flux);
-        add_overlaps(at, film);
+        fem_add_overlaps(at, 1, 0, film);
     }
 }
 

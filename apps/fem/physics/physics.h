@@ -37,10 +37,11 @@ typedef struct {
     fem_form form;
     bool required;
     bool required_in_time; /* by a transient case */
-    bool in_matrix;        /* a change of it in time changes the matrix, and not only the load */
-    bool along_normal;     /* its term must know which way a side faces */
-    bool is_level;         /* a value of the unknown, towards which its side is drawn */
-    unsigned needs;        /* must be given with it */
+    bool required_for_modes;
+    bool in_matrix;    /* a change of it in time changes the matrix, and not only the load */
+    bool along_normal; /* its term must know which way a side faces */
+    bool is_level;     /* a value of the unknown, towards which its side is drawn */
+    unsigned needs;    /* must be given with it */
     unsigned excludes; /* may not be given with it, and is overridden by it where groups overlap */
     unsigned holds;    /* a bit for each component that takes this value on the boundary's nodes */
     fem_term *term;    /* of a boundary that has this key */
@@ -58,7 +59,7 @@ typedef struct {
     int components;      /* of the unknown; more than one must match the mesh's dimension */
     fem_properties material, boundary;
     fem_term *cell_term;
-    fem_term *capacity_term; /* the matrix of the unknown's rate of change; NULL if always steady */
+    fem_term *capacity_term; /* the matrix of heat capacity, or of mass */
     bool stress;             /* whether the flux is a stress */
     int fluxes;              /* its components: 3, or FEM_STRESSES */
     fem_flux_law *flux;

@@ -121,6 +121,19 @@ static void constrain(const fem_model *model, mtn_matrix *matrix, mtn_field *x, 
     mtn_field_destroy(fixed);
 }
 
+mtn_matrix *fem_held_stiffness(const fem_model *model) {
+    mtn_matrix *stiffness = fem_cell_matrix(model, true);
+    mtn_field *rest = fem_create_vector(model, "rest"), *load = fem_create_vector(model, "load");
+    constrain(model, stiffness, rest, load);
+    mtn_field_destroy(load);
+    mtn_field_destroy(rest);
+    return stiffness;
+}
+
+mtn_matrix *fem_held_mass(const fem_model *model) {
+    return fem_cell_matrix(model, false);
+}
+
 void fem_export_system(const fem_model *model, const char *matrix_path, const char *load_path) {
     mtn_field *load = fem_create_vector(model, "load");
     mtn_matrix *matrix = assemble_matrix(0, (assembly){.model = model, .steady = true}, load);

@@ -32,6 +32,11 @@ void fem_export_system(const fem_model *model, const char *matrix_path, const ch
 /* The cells' part of the steady matrix, or else the matrix of the rate of change. */
 mtn_matrix *fem_cell_matrix(const fem_model *model, bool steady);
 
+/* The stiffness and the mass of the motions that the supports allow, for mtn_eigen_solve. The first
+ * is constrained, which tells that solver what is held. */
+mtn_matrix *fem_held_stiffness(const fem_model *model);
+mtn_matrix *fem_held_mass(const fem_model *model);
+
 /* These add to a field the cells' part of b, and the diagonal of A. */
 void fem_add_sources(const fem_model *model, mtn_field *load);
 void fem_add_diagonal(const fem_model *model, double capacity, mtn_field *diagonal);

@@ -58,4 +58,16 @@ FEM_INLINE void fem_add_load(const mtn_quadrature *at, int components, int compo
             at->vector[a * components + component][e] += at->weight[e] * load[e] * at->value[a];
 }
 
+/* The same for a matrix that has the integrals of a coefficient times two shape functions. */
+FEM_INLINE void fem_add_overlaps(const mtn_quadrature *at, int components, int component,
+                                 const mtn_reals coefficient) {
+    for (int a = 0; at->matrix && a < at->nodes; a++)
+        for (int b = 0; b < at->nodes; b++) {
+            double *entry =
+                at->matrix[((a * components + component) * at->nodes + b) * components + component];
+            MTN_FOR_LANES(e)
+                entry[e] += coefficient[e] * at->weight[e] * (at->value[a] * at->value[b]);
+        }
+}
+
 #endif
