@@ -287,13 +287,14 @@ static double error_of_bar(mtn_context *ctx, form by, int steps, double toleranc
 }
 
 static void masses_and_moving_held_values_keep_the_order(void **state) {
+    mtn_context *team = uncrowded(*state);
     for (form by = LINEAR; by <= VARYING_MASS; by++) {
-        mtn_context *ctx = by == LINEAR ? *state : uncrowded(*state);
-        const double coarse = error_of_bar(ctx, by, 8, 0), fine = error_of_bar(ctx, by, 16, 0);
+        const double coarse = error_of_bar(by == LINEAR ? *state : team, by, 8, 0);
+        const double fine = error_of_bar(team, by, 16, 0);
         assert_ok(*state);
         assert_true(fine < 1e-3 && log2(coarse / fine) > 1.8);
     }
-    assert_true(error_of_bar(*state, LINEAR, 1, 1e-4) < 1e-3);
+    assert_true(error_of_bar(team, LINEAR, 1, 1e-4) < 1e-3);
 }
 
 static void switch_on(const mtn_range *at, void *time) {
