@@ -1,5 +1,6 @@
 /* Runs a cycle, with optimised Chebyshev smoothing of the fourth kind (Lottes, 2023). */
 #include "multigrid.h"
+#include <string.h>
 
 enum { DEGREE = 2 };
 
@@ -59,6 +60,16 @@ static void correct(const mtn_level *level, double *x) {
         mtn_multigrid_cycle(coarser, visits > 1 ? OVERSHOOT : 1, coarser->load, coarser->solution);
         apply(&level->prolongator, coarser->solution, x, (mtn_update){.base = x});
     }
+}
+
+void mtn_multigrid_unsmoothed(const mtn_level *level, double *vector) {
+    if (!mtn_ok(level->ctx))
+        return;
+    const size_t size = (size_t)level->nodes->owned * level->sweeper.components * sizeof *vector;
+    memcpy(level->work[0], vector, size);
+    apply(&level->restrictor, level->work[0], level->coarser->load, (mtn_update){0});
+    memset(vector, 0, size);
+    correct(level, vector);
 }
 
 void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z) {

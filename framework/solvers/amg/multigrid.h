@@ -47,6 +47,9 @@ const mtn_level *mtn_multigrid_levels(const mtn_operator *op);
 /* One cycle from zero for the load scale * r. Only owned values are read and set. Collective. */
 void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z);
 
+/* Replaces a load by the correction that the coarser levels alone make for it. */
+void mtn_multigrid_unsmoothed(const mtn_level *level, double *vector);
+
 /* Makes the cycle a V-cycle, which stays definite where rounding can spoil a second visit. Without
  * `once` it undoes that. Says whether the cycle changed. */
 bool mtn_multigrid_visit_once(mtn_level *level, bool once);

@@ -2,6 +2,7 @@
  *
  * Each rule reads only the matrix and the solve in hand. What is kept from earlier solves saves
  * work and decides nothing, so a restart gives the same bits. */
+#include "amg/multigrid.h"
 #include "direct/direct.h"
 #include "matrix/matrix.h"
 #include "solver.h"
@@ -125,28 +126,36 @@ bool mtn_solver_factors_at_once(mtn_solver *solver) {
     return self && (asked ? factor_as_asked(self, solver) : factors_pay(self, solver, INFINITY));
 }
 
+typedef struct {
+    const double *weights;
+    double *load;
+} trial_load;
+
 static void load_diagonal(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     (void)tallies;
-    const mtn_solver *solver = user;
-    double *load = solver->direction->data;
+    const trial_load *job = user;
     for (int64_t i = first; i < first + count; i++)
-        load[i] = solver->isolated[i] ? 0 : solver->diagonal[i] / solver->weight_scale;
+        job->load[i] = job->weights[i] > 0 ? 1 / job->weights[i] : 0;
 }
 
-static void tally_motion(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
-    const double *motion = ((const mtn_solver *)user)->image->data;
-    mtn_tally_add(tallies, count, motion + first);
+static void tally_motion(int64_t first, int64_t count, mtn_tally *tallies, const void *motion) {
+    mtn_tally_add(tallies, count, (const double *)motion + first);
 }
 
 bool mtn_solver_factors_flexible_body(mtn_solver *solver) {
     factors *self = solver->settings.coordinates && solver->algebraic ? open_factors(solver) : NULL;
     if (!self || self->entries > MOST_MATRIX_ENTRIES)
         return false;
+    const mtn_level *finest = mtn_multigrid_levels(solver->algebraic);
+    const int64_t count = finest->nodes->owned * finest->sweeper.components;
+    MTN_SCRATCH double *vector = mtn_alloc(solver->ctx, count, sizeof *vector);
+    if (!vector)
+        return false;
+    mtn_sweep(&finest->sweeper, load_diagonal, &(trial_load){finest->weights, vector}, MTN_SUM, 0,
+              NULL);
+    mtn_multigrid_unsmoothed(finest, vector);
     double motion = 0;
-    mtn_sweep(&solver->sweeper, load_diagonal, solver, MTN_SUM, 0, NULL);
-    mtn_field_changed(solver->direction);
-    solver->algebraic->apply(solver->algebraic, solver->direction, solver->image, NULL);
-    mtn_sweep(&solver->sweeper, tally_motion, solver, MTN_MAX, 1, &motion);
+    mtn_sweep(&finest->sweeper, tally_motion, vector, MTN_MAX, 1, &motion);
     return isgreater(motion, FLEXIBLE) && factors_pay(self, solver, FLEXIBLE_ITERATIONS);
 }
 

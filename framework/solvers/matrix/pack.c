@@ -4,9 +4,9 @@
 enum { MOST_SOURCES = MTN_CHUNK_ROWS + MTN_CHUNK_ENTRIES, ROW_GRAIN = 4096 };
 _Static_assert(MOST_SOURCES <= UINT16_MAX, "a place, or the zero after the last, takes 16 bits");
 
-/* A chunk of blocks ends with the slice that gives it so many values. Threads can then share the
- * few, long rows of a coarse level. */
-enum { ENOUGH_VALUES = 1 << 17 };
+/* A chunk of large blocks ends with the slice that gives it so many values. Threads can then share
+ * the few, long rows of a coarse level. */
+enum { ENOUGH_VALUES = 1 << 17, LARGE_BLOCK = 16 };
 
 /* The sources of the chunk that a thread is packing. */
 typedef struct {
@@ -50,7 +50,8 @@ static int32_t *cut_chunks(const packing *job, bool rim, int32_t *next) {
             continue;
         const int64_t length = job->lengths[row];
         if (!chunk || chunk->row_count == MTN_CHUNK_ROWS || entries + length > MTN_CHUNK_ENTRIES ||
-            (chunk->row_count % MTN_LANES == 0 && entries * block >= ENOUGH_VALUES)) {
+            (block >= LARGE_BLOCK && chunk->row_count % MTN_LANES == 0 &&
+             entries * block >= ENOUGH_VALUES)) {
             chunk = &packed->chunks[packed->chunk_count++];
             *chunk = (mtn_chunk){
                 .rows = next, .plain = length > MTN_CHUNK_ENTRIES, .least_row = (int32_t)row};
