@@ -1,5 +1,6 @@
 /* muntin-fem solve: from a case file to a result. */
 #include "commands.h"
+#include "physics/nonlinear.h"
 #include "physics/refinement.h"
 #include "physics/transient.h"
 #include "results/exact_error.h"
@@ -25,10 +26,14 @@ static void solve_steady(const fem_model *model, mtn_probes *probes, const char 
         mtn_output_check(ctx, load_path);
         fem_export_system(model, matrix_path, load_path);
     }
-    fem_guess_level(model);
-    fem_system system = fem_assemble(model, 0);
-    mtn_report_int(ctx, "iterations", fem_system_solve(model, &system));
-    fem_system_destroy(&system);
+    if (model->study->nonlinear) {
+        fem_solve_nonlinear(model);
+    } else {
+        fem_guess_level(model);
+        fem_system system = fem_assemble(model, 0);
+        mtn_report_int(ctx, "iterations", fem_system_solve(model, &system));
+        fem_system_destroy(&system);
+    }
 
     mtn_region_begin(ctx, "results");
     const fem_results results = fem_derive_results(model);
@@ -51,8 +56,6 @@ static void solve_transient(fem_model *model, mtn_probes *probes, int64_t steps)
 static void check_model(fem_model *model) {
     const fem_domain *domain = model->domain;
     const bool elastic = model->study->physics->stress;
-    if (elastic && mtn_ok(domain->ctx))
-        fem_check_pressures(model);
     mtn_field *parts =
         mtn_field_create(mtn_mesh_elements(domain->mesh, domain->dimension), "part", MTN_INT64, 1);
     mtn_mesh_parts(domain->mesh, parts);
@@ -105,6 +108,9 @@ void fem_solve(mtn_context *ctx, const fem_request *request) {
                           request->case_path);
     if (request->export_prefix && study.time)
         mtn_option_refuse(ctx, "export-system", "%s has a time, and so no single system",
+                          request->case_path);
+    if (request->export_prefix && study.nonlinear)
+        mtn_option_refuse(ctx, "export-system", "%s depends on T, and so has no single system",
                           request->case_path);
     if (mtn_option_given(ctx, "time"))
         study.end = request->end;

@@ -62,6 +62,8 @@ typedef struct {
     const int *index; /* the positions in the batch of `count` different elements */
     int components;
     double *matrices, *vectors; /* laid out as a batch's, in the order of `index`; or NULL */
+    bool axisymmetric; /* weights are those of a whole turn about the y axis: 2 pi x times as large
+                        */
 } mtn_quadrature_desc;
 #define MTN_QUADRATURE(...)                                                                        \
     { .struct_size = sizeof(mtn_quadrature_desc), __VA_ARGS__ }

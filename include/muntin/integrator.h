@@ -81,6 +81,11 @@ typedef struct {
      * its updates, so that their sum has twice the digits. */
     mtn_stage_solver *solve_stage;
     mtn_field *const *remainders;
+
+    /* NULL, or the value from which `tolerance` measures magnitudes, for fields whose zero is
+     * arbitrary, such as temperatures. With an implicit method they may start at rest there: a few
+     * long steps are tried first, and taken back, to see how far they will move. */
+    const double *level;
 } mtn_integrator_desc;
 #define MTN_INTEGRATOR(...)                                                                        \
     { .struct_size = sizeof(mtn_integrator_desc), __VA_ARGS__ }

@@ -50,6 +50,14 @@ MTN_API void mtn_matrix_add_by_id(mtn_matrix *matrix, int64_t count, const int64
  * was before the first, and with the same `fixed` a solver keeps its set-up. Collective. */
 MTN_API void mtn_matrix_constrain(mtn_matrix *matrix, mtn_field *fixed, mtn_field *x, mtn_field *b);
 
+/* Confines the unknowns of each id to a subspace, as for a displacement that is held along a
+ * slanted normal. `projectors` has an orthogonal projector P for each id, as components x
+ * components doubles, and its ghosts are brought up to date. A becomes P A P + weight d (I - P),
+ * where d is the mean of the id's diagonal entries, so P x = x if P b = b. The unknowns keep their
+ * axes, and multigrid its rigid motions. It lifts any constraint, and is not for a grid.
+ * Collective. */
+MTN_API void mtn_matrix_confine(mtn_matrix *matrix, mtn_field *projectors, double weight);
+
 /* The matrix as an operator, which follows its changes. The matrix outlives it. */
 MTN_API mtn_operator *mtn_matrix_operator(mtn_matrix *matrix);
 

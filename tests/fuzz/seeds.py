@@ -48,6 +48,13 @@ def settings() -> Iterator[bytes]:
     for path in [*CASES.glob("*.yaml"), *ROOT.glob("platforms/*.yaml")]:
         yield path.read_bytes()
     yield b"mesh: a\nmaterial: {conductivity: " + b"x + sin(pi*y)**2 + " * 150 + b"1}\n"
+    yield (b"mesh: a\naxisymmetric: true\ntime: {end: 9, tolerance: 1e-4}\ninitial: {from: a.h5}\n"
+           b"material: {conductivity: [{T: [[0, 1], [9, 2]]}, 1 + T], density: 1,\n"
+           b"  specific_heat: {T: c.csv, column: 2}, source: {t: [[5, 0], [0, 1]]}}\n")
+    yield (b"mesh: a\nphysics: elasticity\nmodes: 6\ntemperature: {from: a.vtkhdf}\n"
+           b"reference_temperature: 20\nboundaries: {a: {normal: 0}, b: {force: [0, 0, -1]}}\n"
+           b"material: {young: [9, 4, 2 - T/99], poisson: [0.3, 0.4, 0.2], shear: [1, 2, 3],\n"
+           b"  expansion: [1, 2, 3], density: 1}\n")
     yield (b"steps: 1e3\ndt: &a 0.5\nregion: [-2, *a, -1, 1]\nsize: 4x2x1\ncheck-forces: yes\n"
            b"input: 'a b.csv'\nforce: tree\n")
     yield (b"hosts: [n*]\nenvironment: {A: b}\nprograms:\n  muntin-fem: {threads: 2, "

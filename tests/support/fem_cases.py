@@ -1,4 +1,5 @@
 """Makes meshes and case files for muntin-fem's tests."""
+import math
 import subprocess
 from pathlib import Path
 
@@ -59,6 +60,37 @@ def two_triangles(names=((1, 1, "left"), (1, 2, "right"), (2, 3, "lower"), (2, 4
     """The unit square, cut from (0, 0) to (1, 1)."""
     return write_mesh([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)],
                       [(1, 1, 4, 1), (1, 2, 2, 3), (2, 3, 1, 2, 3), (2, 4, 1, 3, 4)], names)
+
+
+def ring(sectors, solid=False):
+    """Sectors of 30 degrees between the radii 1 and 2, each of 3 x 3 cells, with corners on the
+    circles. A solid has one layer of them."""
+    count, layers = 3 * sectors, (0, 0.5) if solid else (0,)
+    spokes = min(count + 1, 36)
+    nodes = [((1 + i / 3) * math.cos(j * math.pi / 18), (1 + i / 3) * math.sin(j * math.pi / 18), z)
+             for z in layers for j in range(spokes) for i in range(4)]
+
+    def flat(*corners):
+        return [1 + i + 4 * (j % spokes) for i, j in corners]
+
+    def side(group, *ends):
+        a, b = flat(*ends)
+        return (3, group, a, b, b + 4 * spokes, a + 4 * spokes) if solid else (1, group, a, b)
+
+    elements = [side(group, (i, j), (i, j + 1)) for group, i in ((1, 0), (2, 3))
+                for j in range(count)]
+    cuts = {3: (0,), 4: (count,), 5: (0, count)} if sectors < 12 else {3: (0,), 6: (9,)}
+    elements += [side(group, (i, j), (i + 1, j))
+                 for group, places in cuts.items() for j in places for i in range(3)]
+    for j in range(count):
+        for i in range(3):
+            base = flat((i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1))
+            elements.append((3, 7, *base))
+            if solid:
+                elements.append((5, 8, *base, *(node + 4 * spokes for node in base)))
+    names = enumerate(("bore", "rim", "on_x", "slanted", "cuts", "on_y", "base"), 1)
+    return write_mesh(nodes, elements, [(2 if solid or name == "base" else 1, group, name)
+                                        for group, name in names])
 
 
 def write_case(mesh, **keys):

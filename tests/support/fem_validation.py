@@ -8,8 +8,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from fem_cases import write_case
+import yaml
+from fem_cases import ring, write_case
 from fem_lattices import dimension_of, lattice, level_of, onto_sphere, warp
+from fem_manufactured import ORTHOTROPIC, nonlinear_wave, orthotropic_wave, turned_wave
 from launch import DATA, ROOT, summary
 
 CASES = ROOT / "apps" / "fem" / "cases"
@@ -21,8 +23,13 @@ FLAT_OR_SOLID = [name for name, row in ROWS.items() if "surface-in-3d" not in ro
 # For each case: what is measured, where the summary has it, the answer and the tolerance. The
 # reactions are those of statics: the load times its projected area.
 BENCHMARKS = {
+    "t2": [("T at x = 0.1", ("probes", "B", "temperature"), 927.004, 1e-5)],
     "t3": [("T at x = 0.08, t = 32", ("probes", "B", "temperature"), 36.603, 0.01)],
     "t4": [("T at (0.6, 0.2)", ("probes", "E", "temperature"), 18.2538, 0.01)],
+    "bar": [("T at x = 0.5", ("probes", "middle", "temperature"), math.sqrt(2.5) - 1, 1e-6),
+            ("heat in at x = 1", ("reactions", "driven"), 1.5, 1e-6)],
+    "disc": [("σ radial at the centre", ("probes", "centre", "stress", 0), 129.525e6, 0.005),
+             ("σ hoop at the centre", ("probes", "centre", "stress", 2), 129.525e6, 0.005)],
     "le1": [("σyy at (2, 0)", ("probes", "D", "stress", 1), 92.7e6, 0.02),
             ("reaction y on CD", ("reactions", "CD", 1), -10e6 * 3.25, 1e-6)],
     "le10": [("σyy at (2, 0, 0.3)", ("probes", "D", "stress", 1), -5.38e6, 0.02),
@@ -39,6 +46,18 @@ KINDS = ["line2", "line3", *SURFACES, "tet4", "tet10", "hex8", "hex20", "hex27",
 STUDIES = ([(kinds, "heat") for kinds in KINDS] + [(kinds, "sphere") for kinds in SURFACES]
            + [(kinds, "elasticity") for kinds in KINDS if not kinds.startswith("line")])
 
+# For each study: the elements, the order in theory, and the case on a lattice of a given size.
+ISOTROPIC = {"young": 2.6, "poisson": 0.3}
+FURTHER_STUDIES = {
+    "nonlinear transient heat, step ∝ h": ("quad4", 2, lambda size: nonlinear_wave(0.5 / size)),
+    "nonlinear transient heat, step ∝ h²": ("tri6", 3, lambda size: nonlinear_wave(0.5 / size**2)),
+    "orthotropic solid": ("hex20", 3, lambda _: orthotropic_wave("elasticity")),
+    "orthotropic plane stress": ("tri6", 3, lambda _: orthotropic_wave("plane-stress")),
+    "orthotropic plane strain": ("quad4", 2, lambda _: orthotropic_wave("plane-strain")),
+    "axisymmetric": ("tri3", 2, lambda _: turned_wave(ISOTROPIC)),
+    "axisymmetric, ν = 0.49": ("quad4", 2, lambda _: turned_wave({**ISOTROPIC, "poisson": 0.49})),
+    "axisymmetric and orthotropic": ("tri6", 3, lambda _: turned_wave(ORTHOTROPIC))}
+
 
 def solve(case, *options, ranks=1):
     return summary("muntin-fem", "solve", case, *options, "--output", "none", ranks=ranks,
@@ -48,8 +67,9 @@ def solve(case, *options, ranks=1):
 def benchmark(name):
     """The unknowns, and each of the case's measures."""
     options = []
-    if not (CASES / f"{name}.msh").exists():
-        subprocess.run(["gmsh", "-3", "-order", "2", "-v", "1", CASES / f"{name}.geo", "-o",
+    mesh = CASES / yaml.safe_load((CASES / f"{name}.yaml").read_text())["mesh"]
+    if not mesh.exists():
+        subprocess.run(["gmsh", "-3", "-order", "2", "-v", "1", mesh.with_suffix(".geo"), "-o",
                         "mesh.msh"], check=True, timeout=120)
         options = ["--mesh", "mesh.msh"]
     result, values = solve(CASES / f"{name}.yaml", *options), []
@@ -122,6 +142,30 @@ def convergence(kinds, physics, scale=1):
     return fine["unknowns"], fine["error_l2"], math.log2(coarse["error_l2"] / fine["error_l2"])
 
 
+def further_convergence(study, scale=1):
+    """The finer mesh's L2 error, and the order seen from a mesh twice as coarse."""
+    kind, order, make_case = FURTHER_STUDIES[study]
+    size = scale * (2 if dimension_of(kind) == 3 else 8 if order == 2 else 4)
+    coarse, fine = (solve(write_case(lattice([kind], n, warp), **make_case(n)))["error_l2"]
+                    for n in (size, 2 * size))
+    return fine, math.log2(coarse / fine)
+
+
+def sector_and_ring(solid):
+    """The results in a sector of 30 degrees with slanted supports, and in the ring of twelve such.
+    A pressure that varies round the bore loads both."""
+    results = []
+    for sectors in (1, 12):
+        held = {"cuts": {"normal": 0}} if sectors == 1 else {"on_x": {"uy": 0}, "on_y": {"ux": 0}}
+        case = write_case(
+            ring(sectors, solid), physics="elasticity" if solid else "plane-strain",
+            material=ISOTROPIC, tolerance=1e-12, probes={"cut": [0.75 * math.sqrt(3), 0.75, 0]},
+            boundaries={"bore": {"pressure": "(2 + cos(12*atan2(y, x)))*(1 + z)"}, **held,
+                        **({"base": {"uz": 0}} if solid else {})})
+        results.append(solve(case))
+    return results
+
+
 def benchmark_rows():
     yield "case", "unknowns", "quantity", "Muntin", "answer", "difference", "allowed", "passes"
     for name, measures in BENCHMARKS.items():
@@ -152,9 +196,26 @@ def order_rows():
                all(abs(order - expected_order(kinds)) < 0.15 for _, _, order in found.values()))
 
 
+def further_rows():
+    yield "case", "elements", "theory", "order", "passes"
+    for study, (kind, theory, _) in FURTHER_STUDIES.items():
+        error, order = further_convergence(study, scale=2)
+        yield study, kind, theory, f"{order:.2f} ({error:.1e})", abs(order - theory) < 0.15
+
+
+def sector_rows():
+    yield "body", "sector's unknowns", "ring's unknowns", "difference", "passes"
+    for solid in (False, True):
+        results = sector_and_ring(solid)
+        part, whole = (np.array(result["probes"]["cut"]["displacement"]) for result in results)
+        difference = np.linalg.norm(part - whole) / np.linalg.norm(whole)
+        yield ("solid" if solid else "plane strain", *(f"{r['unknowns']:,}" for r in results),
+               f"{difference:.0e}", difference < 1e-9)
+
+
 def rewrite(page):
     """Replaces the tables of a page in turn, and says whether all their rows pass."""
-    tables = iter([benchmark_rows, patch_rows, order_rows])
+    tables = iter([benchmark_rows, patch_rows, order_rows, further_rows, sector_rows])
     paragraphs, passed = page.read_text().rstrip().split("\n\n"), True
     for at in [at for at, text in enumerate(paragraphs) if text.startswith("|")]:
         make_rows = next(tables)

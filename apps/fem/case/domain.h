@@ -33,7 +33,7 @@ const char *fem_group_of(const fem_domain *domain, int64_t cell);
 
 /* What a loop declares. The kernel's `in` has the reads and then the updates, and its `out` the
  * updates; a NULL field is left out. */
-enum { FEM_MOST_USES = 4 };
+enum { FEM_MOST_USES = 5 };
 typedef struct {
     mtn_field *reads[FEM_MOST_USES], *updates[FEM_MOST_USES];
     mtn_matrix *matrix; /* that elements add to, as to the vector; either may be NULL */
@@ -56,6 +56,9 @@ static inline void fem_for_nodes(const fem_domain *domain, mtn_slot_kernel *kern
 typedef struct {
     double lower[3], upper[3], size; /* the last is the longest side */
 } fem_box;
+
+/* A distance that is less than this part of the box's size is rounding error. */
+#define FEM_FLAT 1e-9
 
 /* The box round all the nodes. Collective. */
 fem_box fem_bounds(const fem_domain *domain);

@@ -1,51 +1,112 @@
-/* A physical value from a case file: a number, or a formula in x, y, z and t. */
+/* A physical value from a case file: a number, a formula, a table, or an earlier result's field. */
 #ifndef FEM_CASE_EXPRESSION_H
 #define FEM_CASE_EXPRESSION_H
 
+#include "table.h"
 #include "vectors.h"
 
-#define FEM_DECIMAL_CURE "write decimals with a point, and thousands with no separator"
+typedef enum {
+    FEM_FINITE,
+    FEM_NOT_NEGATIVE,
+    FEM_POSITIVE,
+    FEM_FRACTION,
+    FEM_POISSON_RATIO,
+    FEM_ABOVE_ABSOLUTE_ZERO
+} fem_range;
 
-typedef enum { FEM_FINITE, FEM_NOT_NEGATIVE, FEM_POSITIVE, FEM_POISSON_RATIO } fem_range;
+typedef struct fem_setting fem_setting;
 
 /* All zero bytes is a value that was not given, which reads as 0. */
 typedef struct fem_expression {
-    mtn_context *ctx;
+    const fem_setting *setting;
     const mtn_yaml *node;
     const char *name; /* its key, or that of its list */
     fem_range range;
+    unsigned uses; /* a bit for each variable that it or a part depends on; 0 for a constant */
     double constant;
-    int threads;
-    struct fem_parser *parsers; /* one for each thread; NULL for a constant */
-    bool timed;                 /* whether the formula has t */
-    int part_count;             /* of a vector; 0 for a scalar */
+    fem_formula *formula;
+    fem_table *table;
+    const char *result; /* the path of a result whose temperature it is */
+    int part_count;     /* of a list; 0 for a scalar */
     struct fem_expression *parts;
+    double measure; /* of the elements that a total is spread over */
 } fem_expression;
 
-/* Refuses a bad formula, and a constant that is out of range. `node` may be NULL. */
-fem_expression fem_expression_read(mtn_context *ctx, const mtn_yaml *node, fem_range range);
+/* What all of a case's values are evaluated under. */
+struct fem_setting {
+    mtn_context *ctx;
+    bool transient, axisymmetric;
+    double time;
+
+    /* T is the first of these that is there. The second is by node slot. */
+    const mtn_field *solution;
+    const double *nodal_temperatures;
+    fem_expression temperature;
+
+    double reference_temperature;
+    double radiation_constant, absolute_zero; /* 0 and -infinity if the case has no radiation */
+    bool trying; /* T is a try of Newton's method, which can back away from a value out of range */
+};
+
+/* The file that a node names, relative to the case's. */
+const char *fem_path_of(mtn_context *ctx, const mtn_yaml *node);
+
+/* Refuses a bad formula or table, and a number that is out of range. `node` may be NULL. These
+ * three are collective. */
+fem_expression fem_expression_read(const fem_setting *setting, const mtn_yaml *node,
+                                   fem_range range);
 
 /* The same for a list of `count` values. A plane's two may be followed by a zero. */
-fem_expression fem_vector_read(mtn_context *ctx, const mtn_yaml *node, int count);
+fem_expression fem_vector_read(const fem_setting *setting, const mtn_yaml *node, int count);
+
+/* The same for a list of `least` to three. If it has two, the third part repeats the second. */
+fem_expression fem_list_read(const fem_setting *setting, const mtn_yaml *node, fem_range range,
+                             int least, const char *order);
 void fem_expression_destroy(fem_expression *expression);
 
-/* Sets the t of a scalar's later values. It is 0 at first. */
-void fem_expression_set_time(const fem_expression *expression, double time);
-
-/* A component of a vector. Any component of a scalar is the scalar. */
+/* A component of a list. Any component of a scalar is the scalar. */
 static inline const fem_expression *fem_part(const fem_expression *expression, int which) {
     return expression->parts ? &expression->parts[which] : expression;
 }
 
 static inline bool fem_varies(const fem_expression *expression) {
-    for (int i = 0; i < expression->part_count; i++)
-        if (expression->parts[i].parsers)
-            return true;
-    return expression->parsers != NULL;
+    return expression->uses != 0;
 }
 
-/* The value at a position. One that is out of range is refused, naming the position. */
-double fem_value_at(const fem_expression *expression, int thread, const double position[3]);
+static inline bool fem_depends_on(const fem_expression *expression, int variable) {
+    return expression->uses >> variable & 1;
+}
+
+/* Whether a range has a value, and what a message calls that range. */
+bool fem_in_range(const fem_setting *setting, fem_range range, double value);
+const char *fem_range_name(fem_range range);
+
+/* T by node slot, or NULL where it is a formula. */
+const double *fem_nodal_temperatures(const fem_setting *setting);
+
+/* T from those at an element's nodes, given the values of its shape functions. A uniform one comes
+ * out exactly. */
+static inline double fem_interpolate(const double *nodal, int count, const int64_t *nodes,
+                                     const double *shares) {
+    double change = 0;
+    for (int n = 1; n < count; n++)
+        change += shares[n] * (nodal[nodes[n]] - nodal[nodes[0]]);
+    return nodal[nodes[0]] + change;
+}
+
+/* The value at a position and a temperature, which counts only where T is nodal. One that is out of
+ * range is refused, naming both. */
+double fem_value_when(const fem_expression *expression, int thread, const double position[3],
+                      double temperature);
+
+static inline double fem_value_at(const fem_expression *expression, int thread,
+                                  const double position[3]) {
+    return fem_value_when(expression, thread, position, 0);
+}
+
+/* The derivative by T, or 0 where there is none. */
+double fem_slope_when(const fem_expression *expression, int thread, const double position[3],
+                      double temperature);
 
 /* A formula may jump at a node, so there a cell takes the limit from its own inside. */
 double fem_formula_in(const fem_expression *formula, const mtn_element *element,
@@ -53,7 +114,7 @@ double fem_formula_in(const fem_expression *formula, const mtn_element *element,
 
 static inline double fem_value_in(const fem_expression *expression, const mtn_element *element,
                                   const mtn_sample *sample) {
-    return expression->parsers ? fem_formula_in(expression, element, sample) : expression->constant;
+    return expression->uses ? fem_formula_in(expression, element, sample) : expression->constant;
 }
 
 /* Tells apart the cells round a node at which a formula jumps: those on one side of the jump get

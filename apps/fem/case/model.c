@@ -1,8 +1,12 @@
-/* Gives each element its material or boundary, and each held node its value. */
+/* Gives each element its material or boundary, and calls their terms. */
 #include "model.h"
 
 #include "groups.h"
+#include "held.h"
 #include "text.h"
+#include "wellposed/checks.h"
+
+#include <string.h>
 
 static const char *describe_cell(const fem_domain *domain, int64_t slot) {
     const char *group = fem_group_of(domain, slot);
@@ -116,66 +120,21 @@ static void assign_boundaries(fem_model *model, int outer) {
     fem_groups_destroy(&groups);
 }
 
-/* Where boundaries meet at a node, the latest holds each component. */
-static void claim_nodes(const fem_model *model, int dimension, int property) {
-    const fem_domain *domain = model->domain;
-    const fem_physics *physics = model->study->physics;
-    const unsigned holds = physics->boundary.items[property].holds;
-    int32_t *holders = mtn_field_edit(model->holders);
-    for (int64_t slot = 0, slots = fem_slots(domain, dimension); holds && slot < slots; slot++) {
-        const int32_t setter = fem_setters(model, dimension, slot)[property];
-        int64_t nodes[MTN_MOST_ELEMENT_NODES];
-        const mtn_shape shape = mtn_mesh_element(domain->mesh, dimension, slot, nodes);
-        for (int n = 0; setter && n < mtn_shape_reference(shape)->nodes && mtn_ok(domain->ctx); n++)
-            for (int i = 0; i < physics->components; i++) {
-                int32_t *holder = &holders[nodes[n] * physics->components + i];
-                if (holds >> i & 1 && *holder < setter)
-                    *holder = setter;
-            }
-    }
-}
-
-/* Within one boundary the later property wins, so that ux beats fixed. */
-static const fem_expression *held_value(const fem_entries *boundaries, int holder, int component) {
-    const fem_expression *values = boundaries->items[holder - 1].values;
-    int p = boundaries->properties->count - 1;
-    while (!values[p].node || !(boundaries->properties->items[p].holds >> component & 1))
-        p--;
-    return &values[p];
-}
-
-static void set_held(const mtn_range *nodes, void *user) {
-    const fem_case *study = ((const fem_model *)user)->study;
-    const int components = study->physics->components;
-    const int32_t *holders = (const int32_t *)nodes->in[0];
-    for (int64_t at = nodes->first * components; at < nodes->end * components; at++)
-        nodes->out[0][at] =
-            !holders[at]
-                ? nodes->in[2][at]
-                : fem_value_at(held_value(&study->boundaries, holders[at], (int)(at % components)),
-                               nodes->thread, &nodes->in[1][3 * (at / components)]);
-}
-
-void fem_set_held(const fem_model *model, mtn_field *field) {
-    fem_for_nodes(model->domain, set_held, (void *)model,
-                  (fem_uses){{model->holders, mtn_mesh_coordinates(model->domain->mesh)},
-                             .updates = {field}});
-}
-
 mtn_field *fem_create_vector(const fem_model *model, const char *name) {
     return mtn_field_create(mtn_mesh_nodes(model->domain->mesh), name, MTN_DOUBLE,
                             model->study->physics->components);
 }
 
 /* Calls a term on each run of elements that have one entry, which is at chosen[slot * stride]. */
-static void add_by_entry(const fem_elements *some, fem_term *term, const fem_entries *entries,
-                         const int32_t *chosen, int stride) {
+static void add_by_entry(const fem_setting *setting, const fem_elements *some, fem_term *term,
+                         const fem_entries *entries, const int32_t *chosen, int stride) {
     const int64_t *slots = some->batch->elements;
     for (int first = 0, end = 0; first < some->count; first = end) {
         const int32_t entry = chosen[slots[some->index[first]] * stride];
         while (end < some->count && chosen[slots[some->index[end]] * stride] == entry)
             end++;
-        const fem_elements run = fem_slice(some, first, end - first);
+        fem_elements run = fem_slice(some, first, end - first);
+        run.setting = setting;
         if (entry)
             term(&run, entries->items[entry - 1].values);
     }
@@ -183,14 +142,15 @@ static void add_by_entry(const fem_elements *some, fem_term *term, const fem_ent
 
 void fem_add_cell_term(const fem_model *model, const fem_elements *cells, fem_term *term) {
     const fem_entries *materials = &model->study->materials;
-    add_by_entry(cells, term, materials, model->materials, materials->count > 1);
+    add_by_entry(model->study->setting, cells, term, materials, model->materials,
+                 materials->count > 1);
 }
 
 void fem_add_side_term(const fem_model *model, const fem_elements *sides, int property) {
     const fem_entries *boundaries = &model->study->boundaries;
     fem_term *term = boundaries->properties->items[property].term;
     if (term)
-        add_by_entry(sides, term, boundaries,
+        add_by_entry(model->study->setting, sides, term, boundaries,
                      &model->setters[mtn_shape_dimension(sides->batch->shape)][property],
                      boundaries->properties->count);
 }
@@ -204,40 +164,89 @@ void fem_add_terms(const fem_model *model, const fem_elements *some) {
             fem_add_side_term(model, some, p);
 }
 
-static void check_dimension(const fem_case *study, const fem_domain *domain) {
-    static const char *const cures[] = {
-        "", "elasticity needs a surface or a solid",
-        "use plane-stress or plane-strain, or mesh a solid with gmsh -3", "use elasticity"};
-    const mtn_yaml *node = mtn_yaml_find(study->root, "physics");
-    if (study->physics->components != domain->dimension)
-        mtn_yaml_refuse(domain->ctx, node, "%s needs a %d-D mesh, but %s is %d-D; %s",
-                        study->physics->name, study->physics->components, domain->path,
-                        domain->dimension, cures[domain->dimension]);
-    const fem_box box = fem_bounds(domain);
-    if (domain->dimension == 2 && box.upper[2] - box.lower[2] > 1e-9 * box.size)
-        mtn_yaml_refuse(domain->ctx, node,
-                        "%s needs a mesh in the x-y plane, but z runs from %g to %g in %s; draw it "
-                        "in that plane, or mesh a solid with gmsh -3 and use elasticity",
-                        study->physics->name, box.lower[2], box.upper[2], domain->path);
+typedef struct {
+    const fem_model *model;
+    int property;
+    mtn_tallies *sums; /* by boundary */
+} measuring;
+
+/* A point counts as 1. */
+static void measure_sides(const mtn_element_batch *batch, void *user) {
+    const measuring *job = user;
+    const int dimension = mtn_shape_dimension(batch->shape);
+    fem_elements sides = fem_elements_of(batch, 1);
+    sides.setting = job->model->study->setting;
+    mtn_tally *sums = mtn_tallies_of(job->sums, batch->thread);
+    FEM_FOR_QUADRATURE(&sides, MTN_DEFAULT_DEGREE, at)
+        for (int e = 0; e < at->count; e++) {
+            const int32_t setter =
+                fem_setters(job->model, dimension, batch->elements[at->index[e]])[job->property];
+            if (setter)
+                mtn_tally_add(&sums[setter - 1], 1, dimension ? &at->weight[e] : &(double){1});
+        }
+}
+
+static void spread_totals(const fem_model *model, int property) {
+    const fem_domain *domain = model->domain;
+    const fem_entries *boundaries = &model->study->boundaries;
+    measuring job = {model, property, mtn_tallies_create(domain->ctx, boundaries->count, MTN_SUM)};
+    double *measures = mtn_alloc(domain->ctx, boundaries->count, sizeof *measures);
+    for (int dimension = 0; dimension < domain->dimension; dimension++)
+        if (model->setters[dimension])
+            fem_for_elements(domain, dimension, measure_sides, &job, (fem_uses){.reductions = 0});
+    mtn_tallies_reduce(job.sums, measures);
+    mtn_tallies_destroy(job.sums);
+    for (int b = 0; b < boundaries->count && mtn_ok(domain->ctx); b++) {
+        fem_expression *total = &boundaries->items[b].values[property];
+        total->measure = measures[b];
+        if (total->node && !(measures[b] > 0))
+            mtn_yaml_refuse(domain->ctx, total->node,
+                            "the %s on \"%s\" has nothing to act on: later boundaries replace all "
+                            "of it%s",
+                            total->name, boundaries->items[b].node->key,
+                            model->study->setting->axisymmetric ? ", or it lies along the axis"
+                                                                : "");
+    }
+    mtn_free(domain->ctx, measures);
+}
+
+static void read_temperatures(const fem_model *model) {
+    fem_setting *setting = model->study->setting;
+    mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
+    mtn_field *field = mtn_field_create(nodes, "temperature", MTN_DOUBLE, 1);
+    mtn_field_read_result(setting->temperature.result, NULL, field);
+    double *values = mtn_alloc(setting->ctx, mtn_layout_slots(nodes), sizeof *values);
+    if (values)
+        setting->nodal_temperatures =
+            memcpy(values, mtn_field_view(field), (size_t)mtn_layout_slots(nodes) * sizeof *values);
+    mtn_field_destroy(field);
 }
 
 fem_model fem_model_create(const fem_case *study, const fem_domain *domain) {
     const fem_physics *physics = study->physics;
     fem_model model = {.study = study, .domain = domain};
-    if (physics->stress)
-        check_dimension(study, domain);
+    if (study->scale != 1) {
+        mtn_field_scale(mtn_mesh_coordinates(domain->mesh), study->scale);
+        mtn_field_update_ghosts(mtn_mesh_coordinates(domain->mesh));
+    }
+    fem_check_geometry(study, domain);
     const bool starred = study->boundaries.count > 0 && study->boundaries.items[0].everywhere;
     const int outer = starred ? mtn_mesh_outer_boundary(domain->mesh) : 0;
     assign_materials(&model);
     assign_boundaries(&model, outer);
-
-    mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
-    model.holders = mtn_field_create(nodes, "holder", MTN_INT32, physics->components);
-    model.solution = mtn_field_create(nodes, physics->unknown, MTN_DOUBLE, physics->components);
-    for (int dimension = 0; dimension < domain->dimension; dimension++)
-        for (int p = 0; model.setters[dimension] && p < physics->boundary.count; p++)
-            claim_nodes(&model, dimension, p);
-    mtn_field_update_ghosts(model.holders);
+    if (physics->stress && mtn_ok(domain->ctx))
+        fem_check_normals(&model);
+    for (int p = 0; p < physics->boundary.count; p++)
+        if (physics->boundary.items[p].form == FEM_TOTAL && fem_any_has(&study->boundaries, p))
+            spread_totals(&model, p);
+    fem_find_holders(&model);
+    model.solution = fem_create_vector(&model, physics->unknown);
     fem_set_held(&model, model.solution);
+    if (study->nonlinear)
+        study->setting->solution = model.solution;
+    if (study->setting->temperature.result)
+        read_temperatures(&model);
+    if (physics->stress)
+        fem_check_temperatures(&model, true);
     return model;
 }

@@ -5,17 +5,21 @@
 #include "case.h"
 #include "domain.h"
 
+/* In place of a boundary: the axis of a body of revolution holds its nodes radially. */
+enum { FEM_AXIS = -1 };
+
 /* Entries are numbered from 1 here, and 0 is none. */
 typedef struct {
     const fem_case *study;
     const fem_domain *domain;
-    int32_t *materials;   /* by cell slot */
-    int32_t *setters[3];  /* by dimension, slot and property: the boundary that sets it; or NULL */
-    mtn_field *holders;   /* by node and component: the boundary that holds its value */
-    mtn_field *solution;  /* at first, the held values and zeros */
-    mtn_field *remainder; /* of the solution, below its last bit */
-    mtn_field *rate;      /* of the solution's change in time; NULL in a steady case */
-    double start;         /* the least initial value of a transient case */
+    int32_t *materials;  /* by cell slot */
+    int32_t *setters[3]; /* by dimension, slot and property: the boundary that sets it; or NULL */
+    mtn_field *holders;  /* by node and component: the boundary that holds its value */
+    mtn_field *slants, *projectors; /* see slants.h; NULL if no boundary holds a normal */
+    mtn_field *solution;            /* at first, the held values and zeros */
+    mtn_field *remainder;           /* of the solution, below its last bit */
+    mtn_field *rate;                /* of the solution's change in time; NULL in a steady case */
+    double start;                   /* the least initial value of a transient case */
 } fem_model;
 
 /* Refuses unknown groups, and cells with no material. The context owns it all. Collective. */
@@ -35,6 +39,16 @@ static inline const fem_expression *fem_material(const fem_model *model, const m
 
 /* Gives the held unknowns of a field their values at the case's present time. Collective. */
 void fem_set_held(const fem_model *model, mtn_field *field);
+
+/* Takes out of a field what it has along the directions that are held. Collective. */
+void fem_clear_held(const fem_model *model, mtn_field *field);
+
+/* A byte for each unknown, which says whether it is held. Collective. */
+mtn_field *fem_held_flags(const fem_model *model);
+
+/* Gives the unknowns that are not held the case's initial values, and returns the least of all.
+ * Collective. */
+double fem_set_initial(const fem_model *model);
 
 static inline bool fem_are_cells(const fem_model *model, const fem_elements *some) {
     return mtn_shape_dimension(some->batch->shape) == model->domain->dimension;

@@ -15,9 +15,11 @@ enum { FEM_STRESSES = 6 }; /* xx, yy, zz, xy, yz, xz */
 typedef void fem_flux_law(const mtn_element *cell, const fem_expression *values,
                           const double *solution, const mtn_rule *rule, double *fluxes);
 
-/* The energy norm integrates `square` times a flux's square, less `trace` times its trace's. */
+/* The energy norm integrates each component's square times `direct`, and twice the products xx yy,
+ * yy zz and zz xx times `cross`. */
 typedef struct {
-    double square, trace;
+    double direct[FEM_STRESSES], cross[3];
+    double typical; /* of a flux in any direction; 0 if that depends on the direction */
 } fem_compliance;
 
 typedef fem_compliance fem_compliance_law(const mtn_element *cell, const mtn_sample *sample,
@@ -27,8 +29,14 @@ typedef fem_compliance fem_compliance_law(const mtn_element *cell, const mtn_sam
 typedef void fem_balance_law(const mtn_element *cell, const mtn_sample *sample,
                              const fem_expression *values, double rate, double divergence[3]);
 
-/* A switch is true or false. True reads as 0, and false as if it was not given. */
-typedef enum { FEM_SCALAR, FEM_VECTOR, FEM_SWITCH } fem_form;
+typedef enum {
+    FEM_SCALAR,
+    FEM_VECTOR,
+    FEM_TOTAL,   /* a vector that is spread over its boundary */
+    FEM_SWITCH,  /* true reads as 0, and false as if it was not given */
+    FEM_BY_AXIS, /* a scalar, or a list for x, y and z */
+    FEM_BY_PLANE /* a scalar, or a list for xy, yz and xz */
+} fem_form;
 
 /* A key of a material or a boundary. Masks have a bit for each property in the same list. */
 typedef struct {
@@ -38,10 +46,14 @@ typedef struct {
     bool required;
     bool required_in_time; /* by a transient case */
     bool required_for_modes;
-    bool in_matrix;    /* a change of it in time changes the matrix, and not only the load */
-    bool along_normal; /* its term must know which way a side faces */
-    bool is_level;     /* a value of the unknown, towards which its side is drawn */
-    unsigned needs;    /* must be given with it */
+    bool in_matrix;         /* a change of it in time changes the matrix, and not only the load */
+    bool thermal;           /* it may depend on T */
+    bool radiates;          /* it needs the constants of radiation */
+    bool holds_normal;      /* the unknown takes this value along the normal of its sides */
+    const char *list_needs; /* a key that must be given if this one is a list; or NULL */
+    bool along_normal;      /* its term must know which way a side faces */
+    bool is_level;          /* a value of the unknown, towards which its side is drawn */
+    unsigned needs;         /* one of these must be given with it */
     unsigned excludes; /* may not be given with it, and is overridden by it where groups overlap */
     unsigned holds;    /* a bit for each component that takes this value on the boundary's nodes */
     fem_term *term;    /* of a boundary that has this key */
@@ -57,6 +69,7 @@ typedef struct {
     const char *unknown; /* the field that is solved for */
     const char *anchors; /* the boundaries that make the solution unique, for a message */
     int components;      /* of the unknown; more than one must match the mesh's dimension */
+    int least_axes;      /* in a list by axis: 2 if z may play no part */
     fem_properties material, boundary;
     fem_term *cell_term;
     fem_term *capacity_term; /* the matrix of heat capacity, or of mass */
@@ -68,6 +81,7 @@ typedef struct {
     unsigned flux_values; /* a bit for each of a material's values that the flux law reads */
 } fem_physics;
 
-extern const fem_physics fem_heat, fem_elasticity, fem_plane_stress, fem_plane_strain;
+extern const fem_physics fem_heat, fem_elasticity, fem_plane_stress, fem_plane_strain,
+    fem_axisymmetric_elasticity;
 
 #endif

@@ -4,6 +4,7 @@
  * Iterative refinement cures both, since the residual that drives it is free of that rounding. */
 #include "refinement.h"
 
+#include "case/slants.h"
 #include "residual.h"
 #include "results/reactions.h"
 #include "text.h"
@@ -71,19 +72,13 @@ static void refuse_unconverged(const refinement *work) {
              residual < USEFUL_RESIDUAL ? "raise the case's tolerance" : advice(work->model));
 }
 
-static void clear_held(const mtn_range *nodes, void *user) {
-    const int components = mtn_field_components(user);
-    for (int64_t i = nodes->first * components; i < nodes->end * components; i++)
-        nodes->out[0][i] = ((const int32_t *)nodes->in[0])[i] ? 0 : nodes->in[1][i];
-}
-
 /* Solves for the system's correction from its load, and says whether that met the tolerance. */
 static bool solve(refinement *work) {
     const fem_system *system = work->system;
-    fem_for_nodes(work->model->domain, clear_held, system->load,
-                  (fem_uses){{work->model->holders}, .updates = {system->load}});
+    fem_clear_held(work->model, system->load);
     mtn_field_fill(system->correction, 0);
     const bool converged = mtn_solver_solve(system->solver, system->load, system->correction);
+    fem_project(work->model, system->correction);
     work->iterations += mtn_solver_iterations(system->solver);
     return converged;
 }

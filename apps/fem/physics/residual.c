@@ -1,14 +1,15 @@
 /* An element's part of b - A u, computed so that it keeps its digits.
  *
  * A stiff cell multiplies whatever rounding leaves of an offset in temperature, or of a rigid
- * motion, although neither costs it anything. So those are taken out of u before it meets A. */
+ * motion, although neither costs it anything. So those are taken out of u before it meets A. A
+ * ring has only one such motion, along its axis. */
 #include "residual.h"
 
 #include <string.h>
 
 fem_state fem_state_of(const fem_model *model) {
     return (fem_state){model, model->study->physics->components, mtn_field_view(model->solution),
-                       mtn_field_view(model->remainder), mtn_field_view(model->rate)};
+                       mtn_field_view(model->remainder), .rate = mtn_field_view(model->rate)};
 }
 
 /* The turn w about the first node that fits best: J w = sum of x cross u, J as for inertia. */
@@ -51,19 +52,21 @@ FEM_INLINE void subtract_response(const fem_state *state, const mtn_element *ele
     const int size = element->reference->nodes * components;
     double u[FEM_MOST_UNKNOWNS];
     bool at_rest = true;
+    const bool ring = components > 1 && state->model->study->setting->axisymmetric;
     for (int n = 0; n < element->reference->nodes; n++)
         for (int i = 0, k = n * components; i < components; i++, k++) {
             const int64_t first = element->nodes[0] * components + i;
             const int64_t own = element->nodes[n] * components + i;
-            u[k] = (state->solution[own] - state->solution[first]) + state->remainder[own];
+            const double shift = ring && i == 0 ? 0 : state->solution[first];
+            u[k] = (state->solution[own] - shift) + state->remainder[own];
             at_rest &= u[k] == 0;
         }
     if (at_rest)
         return;
     const bool is_cell = element->reference->dimension == state->model->domain->dimension;
     for (int k = size - 1; is_cell && k >= 0; k--)
-        u[k] -= u[k % components];
-    if (is_cell && components > 1)
+        u[k] -= ring && k % components == 0 ? 0 : u[k % components];
+    if (is_cell && components > 1 && !ring)
         remove_rotation(element, components, u);
     subtract_product(size, matrix, u, vector);
 }
@@ -95,14 +98,17 @@ void fem_element_residuals(const fem_state *state, const fem_elements *some) {
     fem_add_cell_term(model, some, model->study->physics->capacity_term);
     for (int64_t e = 0; e < some->count; e++) {
         double rate[MTN_MOST_ELEMENT_NODES];
-        for (int64_t n = 0; n < size; n++)
-            rate[n] = state->rate[some->batch->nodes[some->index[e] * size + n]];
+        for (int64_t n = 0; n < size; n++) {
+            const int64_t node = some->batch->nodes[some->index[e] * size + n];
+            rate[n] = state->origin ? (state->solution[node] - state->origin[node]) / state->span
+                                    : state->rate[node];
+        }
         subtract_product(some->size, &some->matrices[e * size * size], rate,
                          &some->vectors[e * size]);
     }
 }
 
-static void add_residuals(const mtn_element_batch *batch, void *user) {
+void fem_batch_residuals(const mtn_element_batch *batch, void *user) {
     const fem_state *state = user;
     fem_scratch scratch;
     fem_elements left = fem_elements_of(batch, state->components), some;
@@ -117,7 +123,7 @@ void fem_add_residual(const fem_model *model, int highest, mtn_field *residual) 
     for (int dimension = highest; dimension >= 0; dimension--)
         if (dimension == model->domain->dimension || model->setters[dimension])
             fem_for_elements(
-                model->domain, dimension, add_residuals, &state,
+                model->domain, dimension, fem_batch_residuals, &state,
                 (fem_uses){{model->solution, model->remainder,
                             dimension == model->domain->dimension ? model->rate : NULL},
                            .vector = residual});

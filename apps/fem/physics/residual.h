@@ -9,6 +9,8 @@ typedef struct {
     const fem_model *model;
     int components;
     const double *solution, *remainder, *rate; /* the last is NULL in a steady case */
+    const double *origin; /* in a stage, the rate is (solution - origin) / span; or NULL */
+    double span;
 } fem_state;
 
 fem_state fem_state_of(const fem_model *model);
@@ -21,6 +23,9 @@ void fem_add_response(const fem_state *state, fem_elements some, int property);
 
 /* Fills zeroed vectors with the residual of all terms, the rate's too. It uses zeroed matrices. */
 void fem_element_residuals(const fem_state *state, const fem_elements *some);
+
+/* The same for a batch, as a kernel whose `user` is a state. */
+void fem_batch_residuals(const mtn_element_batch *batch, void *user);
 
 /* Adds that of all elements up to a dimension to a field. Collective. */
 void fem_add_residual(const fem_model *model, int highest, mtn_field *residual);

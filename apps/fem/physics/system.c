@@ -1,11 +1,15 @@
 /* Assembles a model's linear system from the terms of its physics. */
 #include "system.h"
 
+#include "case/slants.h"
 #include "residual.h"
 
 /* Of the residual that a solve starts from. A stage's is only the error of its prediction, which is
  * about that of the step itself. */
 static const double TOLERANCE = 1e-10, STAGE_TOLERANCE = 1e-6;
+
+/* A held normal keeps this part of its mass, which puts its frequency far above the mesh's own. */
+static const double MASS_ALONG_NORMAL = 1e-4;
 
 /* A cell's stiffness, and any element's negated. That is its matrix's greatest diagonal entry. */
 enum { SOFTEST, STIFFEST, EXTREMES };
@@ -106,24 +110,21 @@ void fem_add_diagonal(const fem_model *model, double capacity, mtn_field *diagon
                      diagonal);
 }
 
-static void mark_fixed(const mtn_range *nodes, void *user) {
-    const int components = mtn_field_components(user);
-    for (int64_t at = nodes->first * components; at < nodes->end * components; at++)
-        ((uint8_t *)nodes->out[0])[at] = ((const int32_t *)nodes->in[0])[at] != 0;
-}
-
 static void constrain(const fem_model *model, mtn_matrix *matrix, mtn_field *x, mtn_field *load) {
-    mtn_field *fixed = mtn_field_create(mtn_mesh_nodes(model->domain->mesh), "fixed", MTN_BYTE,
-                                        model->study->physics->components);
-    fem_for_nodes(model->domain, mark_fixed, fixed,
-                  (fem_uses){{model->holders}, .updates = {fixed}});
+    mtn_field *fixed = fem_held_flags(model);
     mtn_matrix_constrain(matrix, fixed, x, load);
     mtn_field_destroy(fixed);
+}
+
+static void confine(const fem_model *model, mtn_matrix *matrix, double weight) {
+    if (model->projectors)
+        mtn_matrix_confine(matrix, model->projectors, weight);
 }
 
 mtn_matrix *fem_held_stiffness(const fem_model *model) {
     mtn_matrix *stiffness = fem_cell_matrix(model, true);
     mtn_field *rest = fem_create_vector(model, "rest"), *load = fem_create_vector(model, "load");
+    confine(model, stiffness, 1);
     constrain(model, stiffness, rest, load);
     mtn_field_destroy(load);
     mtn_field_destroy(rest);
@@ -131,12 +132,32 @@ mtn_matrix *fem_held_stiffness(const fem_model *model) {
 }
 
 mtn_matrix *fem_held_mass(const fem_model *model) {
-    return fem_cell_matrix(model, false);
+    mtn_matrix *mass = fem_cell_matrix(model, false);
+    confine(model, mass, MASS_ALONG_NORMAL);
+    return mass;
+}
+
+/* Moves what the held normals give to the load. */
+static void confine_system(const fem_model *model, mtn_matrix *matrix, mtn_field *load) {
+    mtn_field *given = fem_create_vector(model, "given"), *work = fem_create_vector(model, "work");
+    mtn_field_copy(given, model->solution);
+    fem_project(model, given);
+    mtn_field_axpby(given, 1, model->solution, -1);
+    mtn_matrix_apply(matrix, given, work);
+    mtn_field_axpby(load, -1, work, 1);
+    fem_project(model, load);
+    confine(model, matrix, 1);
+    mtn_matrix_apply(matrix, given, work);
+    mtn_field_axpby(load, 1, work, 1);
+    mtn_field_destroy(work);
+    mtn_field_destroy(given);
 }
 
 void fem_export_system(const fem_model *model, const char *matrix_path, const char *load_path) {
     mtn_field *load = fem_create_vector(model, "load");
     mtn_matrix *matrix = assemble_matrix(0, (assembly){.model = model, .steady = true}, load);
+    if (model->projectors)
+        confine_system(model, matrix, load);
     constrain(model, matrix, model->solution, load);
     mtn_matrix_write(matrix_path, matrix);
     mtn_field_write_column(load_path, load);
@@ -197,6 +218,7 @@ void fem_guess_level(const fem_model *model) {
         least[k] = isfinite(least[k]) ? least[k] : isfinite(least[3]) ? least[3] : 0;
     fem_for_nodes(model->domain, level_free, &found,
                   (fem_uses){{model->holders}, .updates = {model->solution}});
+    fem_set_slanted(model, model->solution);
 }
 
 fem_system fem_assemble(const fem_model *model, double capacity) {
@@ -211,6 +233,7 @@ fem_system fem_assemble(const fem_model *model, double capacity) {
     system.contrast = -least[STIFFEST] / least[SOFTEST];
     const bool easy = capacity > 0 && system.contrast <= FEM_MILD_CONTRAST;
     system.tolerance = study->tolerance > 0 ? study->tolerance : easy ? STAGE_TOLERANCE : TOLERANCE;
+    confine(model, system.matrix, 1);
     constrain(model, system.matrix, system.correction, system.load);
     const mtn_solver_desc settings =
         MTN_SOLVER(.tolerance = system.tolerance,

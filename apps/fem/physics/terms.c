@@ -37,18 +37,51 @@ bool fem_take(fem_elements *left, fem_scratch *scratch, fem_elements *taken) {
 }
 
 mtn_quadrature *fem_first_point(const fem_elements *some, int degree) {
+    const bool turned = some->setting->axisymmetric;
+    if (turned)
+        degree = (degree > 0 ? degree : 2 * mtn_shape_reference(some->batch->shape)->order) + 1;
     const mtn_quadrature_desc desc =
         MTN_QUADRATURE(.degree = degree, .count = some->count, .index = some->index,
                        .components = some->components, .matrices = some->matrices,
-                       .vectors = some->vectors);
+                       .vectors = some->vectors, .axisymmetric = turned);
     return mtn_quadrature_first_of(some->batch, &desc);
 }
 
-void fem_formula_at(const fem_expression *formula, int thread, mtn_quadrature *at,
-                    mtn_reals values) {
-    const mtn_reals *x = mtn_position_at(at);
+void fem_temperatures_at(const fem_elements *some, const mtn_quadrature *at, mtn_reals values) {
+    const double *nodal = fem_nodal_temperatures(some->setting);
     for (int e = 0; e < MTN_ELEMENT_LANES; e++)
-        values[e] = e < at->count
-                        ? fem_value_at(formula, thread, (double[]){x[0][e], x[1][e], x[2][e]})
-                        : values[e - 1];
+        values[e] = nodal
+                        ? fem_interpolate(nodal, at->nodes,
+                                          &some->batch->nodes[(ptrdiff_t)at->index[e] * at->nodes],
+                                          at->value)
+                        : 0;
+}
+
+typedef double point_function(const fem_expression *, int, const double[3], double);
+
+FEM_INLINE void fill_lanes(point_function *function, const fem_expression *formula,
+                           const fem_elements *some, mtn_quadrature *at, mtn_reals values) {
+    const mtn_reals *x = mtn_position_at(at);
+    mtn_reals temperature = {0};
+    if (fem_depends_on(formula, FEM_HEAT_LEVEL))
+        fem_temperatures_at(some, at, temperature);
+    for (int e = 0; e < MTN_ELEMENT_LANES; e++)
+        values[e] = e < at->count ? function(formula, some->batch->thread,
+                                             (double[]){x[0][e], x[1][e], x[2][e]}, temperature[e])
+                                  : values[e - 1];
+}
+
+void fem_formula_at(const fem_expression *formula, const fem_elements *some, mtn_quadrature *at,
+                    mtn_reals values) {
+    fill_lanes(fem_value_when, formula, some, at, values);
+}
+
+bool fem_slopes_at(const fem_expression *expression, const fem_elements *some, mtn_quadrature *at,
+                   mtn_reals slopes) {
+    const bool thermal = fem_depends_on(expression, FEM_HEAT_LEVEL);
+    if (thermal)
+        fill_lanes(fem_slope_when, expression, some, at, slopes);
+    else
+        memset(slopes, 0, sizeof(mtn_reals));
+    return thermal;
 }

@@ -4,6 +4,9 @@
 
 #include "case/expression.h"
 
+/* In a time step, the rate is the scale times the solution's distance from the origin. */
+enum { FEM_SOLUTION_INPUT, FEM_REMAINDER_INPUT, FEM_ORIGIN_INPUT };
+
 typedef struct {
     const mtn_element_batch *batch;
     int count, components, size; /* the last is an element's number of unknowns */
@@ -13,6 +16,11 @@ typedef struct {
     const double *datums; /* by node slot: an element's terms measure the unknown from its first
                              node's; or NULL */
     double scale;         /* of the capacity */
+    const fem_setting *setting; /* set for a term's call */
+
+    /* Has matrices include the derivatives of values by T, but with `lagged` not the
+     * conductivity's. The batch's inputs are then as FEM_SOLUTION_INPUT says. */
+    bool linearised, lagged;
 } fem_elements;
 
 /* All of a batch's, with the batch's own matrices and vectors. */
@@ -29,6 +37,7 @@ typedef struct {
  * left. */
 bool fem_take(fem_elements *left, fem_scratch *scratch, fem_elements *taken);
 
+/* Weights are for the whole turn of an axisymmetric body, whose rules have one more degree. */
 mtn_quadrature *fem_first_point(const fem_elements *some, int degree);
 
 /* MTN_FOR_QUADRATURE for a list. */
@@ -37,14 +46,21 @@ mtn_quadrature *fem_first_point(const fem_elements *some, int degree);
     for (mtn_quadrature *at = fem_first_point(some, degree); at; at = mtn_quadrature_next(at))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-void fem_formula_at(const fem_expression *formula, int thread, mtn_quadrature *at,
+/* T at a quadrature point, where it is known at the nodes. */
+void fem_temperatures_at(const fem_elements *some, const mtn_quadrature *at, mtn_reals values);
+
+void fem_formula_at(const fem_expression *formula, const fem_elements *some, mtn_quadrature *at,
                     mtn_reals values);
+
+/* An expression's derivatives by T, which are zeros unless it returns true. */
+bool fem_slopes_at(const fem_expression *expression, const fem_elements *some, mtn_quadrature *at,
+                   mtn_reals slopes);
 
 /* An expression's values at a quadrature point. */
 FEM_INLINE void fem_values_at(const fem_expression *expression, const fem_elements *some,
                               mtn_quadrature *at, mtn_reals values) {
-    if (expression->parsers)
-        fem_formula_at(expression, some->batch->thread, at, values);
+    if (expression->uses)
+        fem_formula_at(expression, some, at, values);
     else
         MTN_FOR_LANES(e)
             values[e] = expression->constant;

@@ -1,13 +1,18 @@
 /* States M du/dt + K u = f to the library's implicit integrator.
  *
- * Its stages have one span, so all share a matrix and its multigrid. */
+ * Its stages have one span, so a linear case's share a matrix and its multigrid. */
 #include "transient.h"
 
+#include "nonlinear.h"
 #include "refinement.h"
 #include "residual.h"
+#include "wellposed/checks.h"
 
 /* Times this close, as a part of the step, are the same. */
 static const double SAME_TIME = 1e-6;
+
+/* On a step's error by a method of first order, as a part of the temperature's range. */
+static const double STEP_TOLERANCE = 1e-3;
 
 typedef struct {
     fem_model *model;
@@ -18,6 +23,8 @@ typedef struct {
     mtn_matrix *stiffness, *capacity; /* the cells' K, and M */
     mtn_field *sources;               /* the cells' f */
     mtn_field *work, *product;
+    fem_equations equations; /* in place of all those, in a nonlinear case */
+    bool uncounted;          /* the iterations of their last solve are */
     double time;
     int64_t iterations, fingerprint, saved_fingerprint;
 } stepper;
@@ -36,7 +43,15 @@ static void update_matrices(stepper *march, double span) {
     march->span = span;
 }
 
+static void count_iterations(stepper *march, bool solve_follows) {
+    if (march->uncounted)
+        march->iterations += mtn_newton_iterations(march->equations.newton);
+    march->uncounted = solve_follows && march->equations.newton;
+}
+
+/* It comes before each stage. */
 static void hold_nodes(double time, void *user) {
+    count_iterations(user, true);
     const fem_model *model = ((const stepper *)user)->model;
     fem_case_set_time(model->study, time);
     fem_set_held(model, model->solution);
@@ -77,7 +92,7 @@ static bool solve_stage(double time, double span, void *user) {
 
 /* Times are whole multiples of the step, so that a run which is continued past its first end has
  * the bits of an unbroken one. Only a snapshot or an end between two of them shortens a step. */
-static void take_step(stepper *march, mtn_run *run) {
+static void take_given_step(stepper *march, mtn_run *run) {
     const double step = march->model->study->step, start = march->time;
     const double slack = SAME_TIME * step, whole = floor(start / step + SAME_TIME);
     const bool late = start - whole * step > slack;
@@ -88,12 +103,42 @@ static void take_step(stepper *march, mtn_run *run) {
         mtn_integrator_advance(march->integrator, from, to, late || early ? to - from : step);
 }
 
-static void set_initial(const mtn_range *nodes, void *initial) {
-    const int32_t *holders = (const int32_t *)nodes->in[0];
-    for (int64_t i = nodes->first; i < nodes->end; i++)
-        nodes->terms[0][i] = nodes->out[0][i] =
-            holders[i] ? nodes->in[2][i]
-                       : fem_value_at(initial, nodes->thread, &nodes->in[1][3 * i]);
+static void take_step(stepper *march, mtn_run *run) {
+    const fem_case *study = march->model->study;
+    study->setting->trying = study->nonlinear;
+    if (study->step > 0)
+        take_given_step(march, run);
+    else
+        mtn_run_integrate(run, march->integrator, fem_case_longest_step(study, march->time));
+    study->setting->trying = false;
+    count_iterations(march, false);
+    fem_case_set_time(study, march->time);
+    fem_check_temperatures(march->model, false);
+}
+
+static mtn_integrator *create_integrator(stepper *march) {
+    fem_model *model = march->model;
+    const fem_case *study = model->study;
+    mtn_integrator_desc method =
+        MTN_INTEGRATOR(.method = MTN_SDIRK2, .user = march, .hold = hold_nodes);
+    if (study->step == 0) {
+        method.tolerance = study->step_tolerance > 0 ? study->step_tolerance : STEP_TOLERANCE;
+        method.level = &model->start;
+    }
+    if (study->nonlinear) {
+        fem_state_equations(model, &march->equations);
+        method.newton = march->equations.newton;
+        method.origin = march->equations.origin;
+        method.span = &march->equations.span;
+    } else {
+        march->sources = fem_create_vector(model, "sources");
+        march->work = fem_create_vector(model, "work");
+        march->product = fem_create_vector(model, "product");
+        method.held = &model->holders;
+        method.solve_stage = solve_stage;
+        method.remainders = &model->remainder;
+    }
+    return mtn_integrator_create(1, &model->solution, &model->rate, &method);
 }
 
 /* The run loop compares only the options, and the case's problem is in its files. */
@@ -126,27 +171,16 @@ double fem_march(fem_model *model, int64_t steps) {
     mtn_context *ctx = model->domain->ctx;
     stepper march = {.model = model, .changes = fem_case_changes(model->study)};
     model->rate = fem_create_vector(model, "rate");
-    march.sources = fem_create_vector(model, "sources");
-    march.work = fem_create_vector(model, "work");
-    march.product = fem_create_vector(model, "product");
-    fem_for_nodes(model->domain, set_initial, (void *)&model->study->initial,
-                  (fem_uses){{model->holders, mtn_mesh_coordinates(model->domain->mesh)},
-                             {model->solution},
-                             .reductions = 1,
-                             MTN_MIN,
-                             &model->start});
-
-    const mtn_integrator_desc method =
-        MTN_INTEGRATOR(.method = MTN_SDIRK2, .user = &march, .held = &model->holders,
-                       .hold = hold_nodes, .solve_stage = solve_stage,
-                       .remainders = &model->remainder);
-    march.integrator = mtn_integrator_create(1, &model->solution, &model->rate, &method);
+    model->start = fem_set_initial(model);
+    fem_check_temperatures(model, true);
+    march.integrator = create_integrator(&march);
     mtn_run *run = open_run(&march, steps);
     while (mtn_run_step(run)) {
         refuse_other_problem(&march);
         take_step(&march, run);
     }
     fem_case_set_time(model->study, march.time);
+    mtn_field_update_ghosts(model->solution);
     mtn_report_int(ctx, "iterations", march.iterations);
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));
     mtn_report(ctx, "time", march.time);

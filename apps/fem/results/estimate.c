@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     mtn_element cells[MTN_ELEMENT_LANES];
     const fem_expression *materials[MTN_ELEMENT_LANES];
-    mtn_reals square, trace; /* of the compliance */
+    mtn_reals direct[FEM_STRESSES], cross[3], typical; /* of the compliance */
     mtn_reals recovered[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
     double own[MTN_ELEMENT_LANES][MTN_MOST_ELEMENT_NODES * FEM_STRESSES]; /* at the next points */
 } lane_cells;
@@ -39,8 +39,12 @@ FEM_INLINE double square_of(const mtn_reals *flux, int fluxes, int e) {
 }
 
 FEM_INLINE double energy_of(const lane_cells *lanes, const mtn_reals *flux, int fluxes, int e) {
-    const double trace = flux[0][e] + flux[1][e] + flux[2][e];
-    return lanes->square[e] * square_of(flux, fluxes, e) - lanes->trace[e] * trace * trace;
+    double energy = 0;
+    for (int i = 0; i < fluxes; i++)
+        energy += lanes->direct[i][e] * flux[i][e] * flux[i][e];
+    for (int i = 0; fluxes > 3 && i < 3; i++)
+        energy += 2 * lanes->cross[i][e] * flux[i][e] * flux[(i + 1) % 3][e];
+    return energy;
 }
 
 /* Row i of a flux times a vector. Heat's flux has one row. */
@@ -67,8 +71,11 @@ FEM_INLINE void take_cells(const estimation *work, const mtn_element_batch *batc
         if (!like_the_last(work, lanes, e))
             compliance = work->model->study->physics->compliance(
                 cell, at->reference->rules[MTN_CENTRE_RULE].samples, lanes->materials[e]);
-        lanes->square[e] = compliance.square;
-        lanes->trace[e] = compliance.trace;
+        for (int i = 0; i < fluxes; i++)
+            lanes->direct[i][e] = compliance.direct[i];
+        for (int i = 0; fluxes > 3 && i < 3; i++)
+            lanes->cross[i][e] = compliance.cross[i];
+        lanes->typical[e] = compliance.typical;
         double recovered[MTN_MOST_ELEMENT_NODES * FEM_STRESSES];
         mtn_recovery_in_cell(work->flux, cell, recovered);
         for (int k = 0; k < at->nodes * fluxes; k++)
@@ -83,7 +90,7 @@ FEM_INLINE void find_flux(const estimation *work, const double *solution, mtn_qu
         const mtn_reals *gradient = mtn_gradient_at(at, 0, 0);
         for (int i = 0; i < 3; i++)
             MTN_FOR_LANES(e)
-                flux[i][e] = -gradient[i][e] / lanes->square[e];
+                flux[i][e] = -gradient[i][e] / lanes->direct[i][e];
         return;
     }
     const bool constant = at->nodes == at->reference->dimension + 1;
@@ -123,6 +130,20 @@ FEM_INLINE void add_widths(integrals *sum, mtn_quadrature *at, const mtn_reals *
     }
 }
 
+/* In a body of revolution, a radial flux spreads over longer rings, and a hoop stress pulls in. */
+FEM_INLINE void subtract_spreading(mtn_quadrature *at, const lane_cells *lanes, int fluxes,
+                                   mtn_triple lack) {
+    const double *radius = mtn_position_at(at)[0];
+    for (ptrdiff_t n = 0; n < at->nodes; n++) {
+        const mtn_reals *flux = &lanes->recovered[n * fluxes];
+        MTN_FOR_LANES(e) {
+            const double share = at->value[n] / radius[e];
+            lack[0][e] -= share * (fluxes > 3 ? flux[0][e] - flux[2][e] : flux[0][e]);
+            lack[1][e] -= fluxes > 3 ? share * flux[3][e] : 0;
+        }
+    }
+}
+
 /* The square of what the recovered flux's divergence lacks of the true one. */
 FEM_INLINE void add_imbalance(const estimation *work, integrals *sum, mtn_quadrature *at,
                               const lane_cells *lanes, int fluxes) {
@@ -141,6 +162,8 @@ FEM_INLINE void add_imbalance(const estimation *work, integrals *sum, mtn_quadra
         for (int i = 0; i < (fluxes == 3 ? 1 : 3); i++)
             MTN_FOR_LANES(e)
                 lack[i][e] -= row_times(&lanes->recovered[n * fluxes], fluxes, i, gradient[n], e);
+    if (work->model->study->setting->axisymmetric)
+        subtract_spreading(at, lanes, fluxes, lack);
     MTN_FOR_LANES(e)
         sum->imbalance[e] += at->weight[e] * MTN_DOT(lack, lack, e);
 }
@@ -180,10 +203,12 @@ FEM_INLINE void conclude(const estimation *work, const mtn_element_batch *batch,
             batch->out[0][lanes->cells[e].slot * fluxes + i] = sum->flux[i][e] / sum->volume[e];
         const double width_square = sum->crossing[e] > 0 ? sum->square[e] / sum->crossing[e]
                                                          : sum->volume[e] / sum->thinness[e];
-        const double imbalance = lanes->square[e] * sum->imbalance[e] * width_square * share;
+        const double compliance = lanes->typical[e] > 0 ? lanes->typical[e]
+                                  : sum->square[e] > 0  ? sum->energy[e] / sum->square[e]
+                                                        : lanes->direct[0][e];
+        const double imbalance = compliance * sum->imbalance[e] * width_square * share;
         const double terms[SUMS] = {sum->misfit[e], imbalance, sum->energy[e],
-                                    (sum->energy[e] + imbalance) * lanes->square[e],
-                                    sum->volume[e]};
+                                    (sum->energy[e] + imbalance) * compliance, sum->volume[e]};
         for (int k = 0; k < SUMS; k++)
             batch->terms[k][at->index[e]] = terms[k];
     }
@@ -194,7 +219,9 @@ FEM_INLINE void estimate_sized(const estimation *work, const mtn_element_batch *
     const bool at_once = linear && !work->has_formulas && !work->model->rate;
     lane_cells lanes;
     integrals sum = {0};
-    MTN_FOR_QUADRATURE(batch, at_once ? 1 : MTN_DEFAULT_DEGREE, at) {
+    fem_elements cells = fem_elements_of(batch, 1);
+    cells.setting = work->model->study->setting;
+    FEM_FOR_QUADRATURE(&cells, at_once ? 1 : MTN_DEFAULT_DEGREE, at) {
         if (at->point == 0) {
             take_cells(work, batch, at, &lanes, fluxes);
             memset(&sum, 0, sizeof sum);

@@ -4,8 +4,9 @@
 /* The square of an error is of higher degree than the element. */
 static void list_errors(const mtn_element_batch *batch, void *user) {
     const fem_case *study = ((const fem_model *)user)->study;
-    const fem_elements cells = fem_elements_of(batch, study->physics->components);
-    MTN_FOR_QUADRATURE(batch, 2 * mtn_shape_reference(batch->shape)->order + 3, at)
+    fem_elements cells = fem_elements_of(batch, study->physics->components);
+    cells.setting = study->setting;
+    FEM_FOR_QUADRATURE(&cells, 2 * mtn_shape_reference(batch->shape)->order + 3, at)
         for (int i = 0; i < cells.components; i++) {
             mtn_reals exact;
             fem_values_at(fem_part(&study->exact, i), &cells, at, exact);

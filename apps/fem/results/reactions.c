@@ -1,6 +1,7 @@
 /* Sums the boundaries' reactions from the residuals of the elements that touch them. */
 #include "reactions.h"
 
+#include "case/slants.h"
 #include "physics/residual.h"
 #include "text.h"
 
@@ -14,17 +15,36 @@ typedef struct {
     fem_state state;
     const int32_t *holders;
     mtn_tallies *sums;
+    const fem_slant *slants; /* or NULL */
 } summation;
 
 static void add_flow(const summation *work, const fem_elements *some, int row, int boundary,
                      double flow) {
+    if (boundary == FEM_AXIS)
+        return;
     mtn_tally *sums = &mtn_tallies_of(
         work->sums, some->batch->thread)[(boundary - 1) * (ptrdiff_t)SUMS_PER_REACTION];
     mtn_tally_add(&sums[row % some->components], 1, &flow);
     mtn_tally_add(&sums[GROSS], 1, &(double){fabs(flow)});
 }
 
-/* A held unknown's boundary supplies whatever balances that unknown's equation. */
+/* A held direction's boundary supplies whatever balances a node's equations along it. */
+static void add_node_reactions(const summation *work, const fem_elements *some, int64_t node,
+                               const double *residual) {
+    const int components = some->components;
+    const fem_slant *slant = work->slants && work->slants[node].count ? &work->slants[node] : NULL;
+    for (int i = 0; !slant && i < components; i++)
+        if (work->holders[node * components + i])
+            add_flow(work, some, i, work->holders[node * components + i], -residual[i]);
+    for (int k = 0; slant && k < slant->count; k++) {
+        double force = 0;
+        for (int i = 0; i < components; i++)
+            force -= slant->duals[k][i] * residual[i];
+        for (int i = 0; i < components; i++)
+            add_flow(work, some, i, slant->holders[k], force * slant->directions[k][i]);
+    }
+}
+
 static void add_held_reactions(const summation *work, fem_elements left) {
     const int components = left.components, nodes = left.size / components;
     const int64_t *slots = left.batch->nodes;
@@ -34,6 +54,8 @@ static void add_held_reactions(const summation *work, fem_elements left) {
         for (int i = 0; i < components; i++)
             for (int n = 0; n < nodes; n++)
                 held |= work->holders[slots[e * nodes + n] * components + i];
+        for (int n = 0; work->slants && n < nodes; n++)
+            held |= work->slants[slots[e * nodes + n]].count;
         index[count] = e;
         count += held != 0;
     }
@@ -42,14 +64,10 @@ static void add_held_reactions(const summation *work, fem_elements left) {
     fem_scratch scratch;
     for (fem_elements some; fem_take(&left, &scratch, &some);) {
         fem_element_residuals(&work->state, &some);
-        for (int e = 0, row = 0; e < some.count; e++)
+        for (ptrdiff_t e = 0; e < some.count; e++)
             for (int n = 0; n < nodes; n++)
-                for (int i = 0; i < components; i++, row++) {
-                    const int32_t holder =
-                        work->holders[slots[some.index[e] * nodes + n] * components + i];
-                    if (holder)
-                        add_flow(work, &some, i, holder, -some.vectors[row]);
-                }
+                add_node_reactions(work, &some, slots[some.index[e] * nodes + n],
+                                   &some.vectors[(e * nodes + n) * components]);
     }
 }
 
@@ -82,12 +100,13 @@ fem_reaction *fem_reactions(const fem_model *model) {
     const int count = model->study->boundaries.count;
     fem_reaction *totals = mtn_alloc(domain->ctx, count, sizeof *totals);
     summation work = {fem_state_of(model), mtn_field_view(model->holders),
-                      mtn_tallies_create(domain->ctx, count * SUMS_PER_REACTION, MTN_SUM)};
+                      mtn_tallies_create(domain->ctx, count * SUMS_PER_REACTION, MTN_SUM),
+                      mtn_field_view(model->slants)};
     for (int dimension = 0; count > 0 && dimension <= domain->dimension; dimension++)
         if (dimension == domain->dimension || model->setters[dimension])
             fem_for_elements(domain, dimension, add_reactions, &work,
                              (fem_uses){.reads = {model->solution, model->remainder, model->rate,
-                                                  model->holders}});
+                                                  model->holders, model->slants}});
     mtn_tallies_reduce(work.sums, (double *)totals);
     mtn_tallies_destroy(work.sums);
     return totals;

@@ -1,7 +1,8 @@
 /* Grounds the parts that are fully held, one after another, and finds the rank of what is left. */
 #include "mechanisms.h"
 
-#include <math.h>
+#include "vectors.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,6 +79,70 @@ static part new_part(int64_t label, int dimension) {
     return made;
 }
 
+/* Quadratic forms of a part's motion: the sum of the squares that some supports resist, and how
+ * much of that is left once the errors in their directions are allowed for. */
+typedef struct {
+    double all[FEM_MOTIONS][FEM_MOTIONS], sure[FEM_MOTIONS][FEM_MOTIONS];
+} resistance;
+
+/* Only the motions that the part still has count. */
+static void add_square(const fem_span *held, const double *row, double weight,
+                       double form[FEM_MOTIONS][FEM_MOTIONS]) {
+    double left[FEM_MOTIONS];
+    project_out(FEM_MOTIONS, held->rank, held->rows, memcpy(left, row, sizeof left));
+    for (int i = 0; i < FEM_MOTIONS; i++)
+        for (int j = 0; j < FEM_MOTIONS; j++)
+            form[i][j] += weight * left[i] * left[j];
+}
+
+static void eliminate(double form[FEM_MOTIONS][FEM_MOTIONS], int pivot) {
+    double row[FEM_MOTIONS];
+    memcpy(row, form[pivot], sizeof row);
+    for (int i = 0; i < FEM_MOTIONS; i++)
+        for (int j = 0; j < FEM_MOTIONS; j++)
+            form[i][j] -= row[i] * row[j] / row[pivot];
+}
+
+/* The normals of a meshed bore are not quite radial, so one by one they would seem to stop it from
+ * turning. Together they hold only the motions that they resist by more than their errors could. */
+static void hold_roughly(fem_span *held, const fem_restraint *first, const fem_restraint *end) {
+    resistance sum = {0};
+    for (const fem_restraint *next = first; next < end; next++) {
+        if (next->doubt == 0)
+            continue;
+        add_square(held, next->row, 1, sum.all);
+        add_square(held, next->row, 1, sum.sure);
+        for (int axis = 0; axis < 3; axis++) {
+            double motion[FEM_MOTIONS] = {0};
+            motion[axis] = 1;
+            fem_cross(next->point, motion, &motion[FEM_TURN]);
+            add_square(held, motion, -next->doubt * next->doubt, sum.sure);
+        }
+    }
+    for (int round = 0; round < FEM_MOTIONS; round++) {
+        int pivot = 0;
+        for (int i = 1; i < FEM_MOTIONS; i++)
+            pivot = sum.sure[i][i] > sum.sure[pivot][pivot] ? i : pivot;
+        if (!(sum.sure[pivot][pivot] > LEAST_LEVER * LEAST_LEVER * (double)(end - first)))
+            return;
+        double row[FEM_MOTIONS];
+        for (int i = 0; i < FEM_MOTIONS; i++)
+            row[i] = sum.all[pivot][i] / sum.all[pivot][pivot];
+        fem_span_add(held, row);
+        eliminate(sum.all, pivot);
+        eliminate(sum.sure, pivot);
+    }
+}
+
+static part ground_part(int dimension, const fem_restraint *first, const fem_restraint *end) {
+    part made = new_part(first->part, dimension);
+    for (const fem_restraint *next = first; next < end; next++)
+        if (next->other < 0 && next->doubt == 0)
+            fem_span_add(&made.held, next->row);
+    hold_roughly(&made.held, first, end);
+    return made;
+}
+
 static linkage link_parts(mtn_context *ctx, int dimension, int64_t count,
                           fem_restraint *restraints) {
     qsort(restraints, (size_t)count, sizeof *restraints, by_label);
@@ -85,15 +150,15 @@ static linkage link_parts(mtn_context *ctx, int dimension, int64_t count,
     for (int64_t i = 0; i < count; i++)
         part_count += i == 0 || restraints[i].part != restraints[i - 1].part;
     linkage all = {ctx, 0, 0, mtn_alloc(ctx, part_count, sizeof(part)), restraints, NULL};
-    for (int64_t i = 0; all.parts && i < count; i++) {
-        fem_restraint next = restraints[i];
-        if (i == 0 || next.part != all.parts[all.part_count - 1].label)
-            all.parts[all.part_count++] = new_part(next.part, dimension);
-        next.part = all.part_count - 1;
-        if (next.other < 0)
-            fem_span_add(&all.parts[next.part].held, next.row);
-        else
-            all.joints[all.joint_count++] = next;
+    for (int64_t first = 0, end = 0; all.parts && first < count; all.part_count++) {
+        while (end < count && restraints[end].part == restraints[first].part)
+            end++;
+        all.parts[all.part_count] = ground_part(dimension, restraints + first, restraints + end);
+        for (; first < end; first++) {
+            restraints[first].part = all.part_count;
+            if (restraints[first].other >= 0)
+                all.joints[all.joint_count++] = restraints[first];
+        }
     }
     for (fem_restraint *joint = all.joints; joint < all.joints + all.joint_count; joint++)
         joint->other = (part *)bsearch(&joint->other, all.parts, (size_t)all.part_count,

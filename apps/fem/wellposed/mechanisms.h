@@ -11,6 +11,9 @@ enum { FEM_MOTIONS = 6, FEM_TURN = 3 };
 typedef struct {
     int64_t part, other; /* the second is negative for the ground */
     double row[FEM_MOTIONS];
+    /* Above 0 for a support to the ground whose direction may be off by this angle. It acts at
+     * `point`. */
+    double doubt, point[3];
 } fem_restraint;
 
 /* Orthonormal rows that span those given so far. */

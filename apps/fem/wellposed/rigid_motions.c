@@ -1,6 +1,7 @@
 /* Refuses an elastic body that its supports leave free to move, and says how it can. */
 #include "checks.h"
 
+#include "case/slants.h"
 #include "mechanisms.h"
 #include "text.h"
 
@@ -13,11 +14,13 @@ typedef struct {
 } held_part;
 enum { PARTS_KEPT = 251 };
 
-/* Rank 0 gets about six restraints from each rank for each part, and those of the joints. */
+/* Rank 0 gets about six restraints from each rank for each part, and those of the joints and of the
+ * held normals. */
 typedef struct {
     const fem_model *model;
     fem_box box;
     const int32_t *holders;
+    const fem_slant *slants; /* or NULL */
     const int64_t *labels;
     int32_t *first_cells; /* by node, counting from 1 */
     held_part *recent;    /* by label, modulo their number */
@@ -41,15 +44,36 @@ static void append(survey *found, const fem_restraint *next) {
 }
 
 /* A point at x moves by shift + turn x x, with x measured in the mesh's box. */
+static fem_restraint restraint_along(const survey *found, int64_t cell, int64_t other,
+                                     const double *point, const double direction[3]) {
+    fem_restraint made = {found->labels[cell], other, .doubt = 0};
+    for (int i = 0; i < 3; i++) {
+        made.point[i] = (point[i] - found->box.lower[i]) / found->box.size;
+        made.row[i] = direction[i];
+    }
+    fem_cross(made.point, direction, &made.row[FEM_TURN]);
+    return made;
+}
+
 static fem_restraint restraint_at(const survey *found, int64_t cell, int64_t other,
                                   const double *point, int axis) {
-    fem_restraint made = {found->labels[cell], other, {0}};
-    double x[3];
-    for (int i = 0; i < 3; i++)
-        x[i] = (point[i] - found->box.lower[i]) / found->box.size;
-    made.row[axis] = 1;
-    fem_cross(x, made.row, &made.row[FEM_TURN]);
-    return made;
+    return restraint_along(found, cell, other, point, (double[]){axis == 0, axis == 1, axis == 2});
+}
+
+static void note_normals(survey *found, int64_t cell, const fem_slant *slant, const double *point) {
+    for (int k = slant->axes; k < slant->count; k++) {
+        fem_restraint support = restraint_along(found, cell, -1, point, slant->directions[k]);
+        support.doubt = slant->doubts[k];
+        append(found, &support);
+    }
+}
+
+/* A ring's hoops keep its section from moving outward, and so from turning. */
+static void note_part(survey *found, int64_t label) {
+    const double ring = found->model->study->setting->axisymmetric;
+    append(found, &(fem_restraint){label, -1, .row = {ring}});
+    if (ring > 0)
+        append(found, &(fem_restraint){label, -1, .row = {[FEM_TURN + 2] = 1}});
 }
 
 static void note_support(survey *found, int64_t cell, const double *point, int axis) {
@@ -67,6 +91,8 @@ static void note_node(survey *found, int64_t cell, int64_t node, const double *p
     const int32_t first = found->first_cells[node];
     if (!first)
         found->first_cells[node] = (int32_t)cell + 1;
+    if (!first && found->slants)
+        note_normals(found, cell, &found->slants[node], point);
     for (int axis = 0; axis < dimension; axis++)
         if (!first && found->holders[node * dimension + axis]) {
             note_support(found, cell, point, axis);
@@ -89,7 +115,7 @@ static void survey_cells(survey *found) {
         int64_t nodes[MTN_MOST_ELEMENT_NODES] = {0};
         const mtn_shape shape = mtn_mesh_element(domain->mesh, domain->dimension, cell, nodes);
         if (found->labels[cell] == mtn_layout_id(cells, cell))
-            append(found, &(fem_restraint){found->labels[cell], -1, {0}});
+            note_part(found, found->labels[cell]);
         for (int n = 0; n < mtn_shape_reference(shape)->nodes; n++)
             if (nodes[n] < owned)
                 note_node(found, cell, nodes[n], &x[3 * nodes[n]]);
@@ -173,6 +199,7 @@ void fem_check_supports(const fem_model *model, const mtn_field *parts) {
     survey found = {.model = model,
                     .box = fem_bounds(domain),
                     .holders = mtn_field_view(model->holders),
+                    .slants = mtn_field_view(model->slants),
                     .labels = mtn_field_view(parts)};
     survey_cells(&found);
     const fem_freedom freedom = judge(&found);

@@ -15,6 +15,36 @@ static void mark_anchoring(const mtn_element_batch *batch, void *user) {
     }
 }
 
+/* Where values depend on T, no matrix is known yet, so any that might draw T to a level counts. */
+static bool may_anchor(const fem_expression *value, const fem_property *property) {
+    const bool is_film = property->term && property->needs;
+    return is_film ? fem_varies(value) || value->constant > 0
+                   : fem_depends_on(value, FEM_HEAT_LEVEL);
+}
+
+static void mark_possible_anchors(const mtn_element_batch *batch, void *user) {
+    const fem_model *model = user;
+    const fem_entries *boundaries = &model->study->boundaries;
+    for (int64_t e = 0; e < batch->count; e++) {
+        const int32_t *setters =
+            fem_setters(model, mtn_shape_dimension(batch->shape), batch->elements[e]);
+        for (int p = 0; p < boundaries->properties->count; p++)
+            if (setters[p] && may_anchor(&boundaries->items[setters[p] - 1].values[p],
+                                         &boundaries->properties->items[p]))
+                batch->vectors[e * mtn_shape_nodes(batch->shape)] = 1;
+    }
+}
+
+/* A source that depends on T can tie a body down too, as on a fin. */
+static bool has_thermal_source(const fem_entries *materials) {
+    for (int m = 0; m < materials->count; m++)
+        for (int p = 0; p < materials->properties->count; p++)
+            if (!materials->properties->items[p].in_matrix &&
+                fem_depends_on(&materials->items[m].values[p], FEM_HEAT_LEVEL))
+                return true;
+    return false;
+}
+
 /* A body exists, or is anchored. Sorting puts its anchors before the news that it exists. */
 static int64_t news_of(int64_t body, bool anchored) {
     return 2 * body + !anchored;
@@ -33,8 +63,9 @@ static int64_t *gather_news(const fem_model *model, const int64_t *bodies, int64
     mtn_field *marks = fem_create_vector(model, "anchors");
     for (int dimension = 0; dimension < model->domain->dimension; dimension++)
         if (model->setters[dimension])
-            fem_for_elements(model->domain, dimension, mark_anchoring, (void *)model,
-                             (fem_uses){.vector = marks});
+            fem_for_elements(model->domain, dimension,
+                             model->study->nonlinear ? mark_possible_anchors : mark_anchoring,
+                             (void *)model, (fem_uses){.vector = marks});
     const double *films = mtn_field_view(marks);
     const int32_t *holders = mtn_field_view(model->holders);
     int64_t *news = mtn_alloc(ctx, owned, sizeof *news), count = 0;
@@ -90,6 +121,8 @@ static void refuse_body(const fem_model *model, int64_t node, int64_t body_count
 }
 
 void fem_check_anchors(const fem_model *model) {
+    if (has_thermal_source(&model->study->materials))
+        return;
     mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
     mtn_field *bodies = mtn_field_create(nodes, "body", MTN_INT64, 1);
     const int64_t body_count = mtn_mesh_bodies(model->domain->mesh, bodies);

@@ -2,6 +2,7 @@
  * the results in their lanes to the batch. */
 #include "points.h"
 
+#include <math.h>
 #include <string.h>
 
 MTN_KERNEL static void add_lanes(const mtn_point_state *points, const mtn_reals *lanes,
@@ -64,10 +65,16 @@ static bool fill_lanes(mtn_point_state *points) {
 static mtn_quadrature *visit(mtn_point_state *points, bool any) {
     mtn_quadrature *at = &points->own.at;
     points->clock++;
-    if (any && mtn_points_map(points, &points->rule.samples[at->point]))
-        return at;
-    points->batch = NULL;
-    return NULL;
+    if (!any || !mtn_points_map(points, &points->rule.samples[at->point])) {
+        points->batch = NULL;
+        return NULL;
+    }
+    if (points->desc.axisymmetric) {
+        const double *radius = mtn_position_at(at)[0];
+        for (int e = 0; e < MTN_ELEMENT_LANES; e++)
+            at->weight[e] *= 2 * M_PI * radius[e];
+    }
+    return at;
 }
 
 mtn_quadrature *mtn_quadrature_next(mtn_quadrature *at) {

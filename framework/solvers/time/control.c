@@ -20,8 +20,19 @@ static const double WORTH_A_MATRIX = 1.5;
 static const double SHORTEST = 16 * DBL_EPSILON, SHORTEST_AT_ZERO = 1e-30;
 enum { MOST_FORCED = 20, RECOVERED = 1000 };
 
+/* At the edge of a model's range, a step that moves nothing by more than its solver's tolerance
+ * still passes. So only a few steps under this part of the time may be unsolved in a row. */
+static const double TINY = 1e-7;
+enum { MOST_STALLS = 20 };
+
 /* A length may miss its mark by this part, as in a run. */
 static const double STRETCH = 1e-6;
+
+/* With a level, a field's size is at least the first part of any that a try has given it, and the
+ * second part of the level. The first try is a run of so many steps to the next time that is due.
+ */
+static const double OF_TRIED = 0.01, OF_LEVEL = 1e-6;
+enum { SCOUTING_STEPS = 7 };
 
 enum { ERROR, LARGEST, MEASURES };
 
@@ -40,8 +51,10 @@ MTN_KERNEL static void measure_span(int64_t first, int64_t count, mtn_tally *tal
     mtn_clear_held(job->part, first, count, errors);
     const double *u = mtn_field_as_doubles(job->part->u, first, count, rooms[0]);
     const double *start = mtn_field_as_doubles(job->part->work[MTN_START], first, count, rooms[1]);
+    const double level = job->settings->level ? *job->settings->level : 0;
     for (int64_t i = 0; i < count; i++) {
-        sizes[i] = fabs(start[i]) > fabs(u[i]) ? fabs(start[i]) : fabs(u[i]);
+        const double before = fabs(start[i] - level), after = fabs(u[i] - level);
+        sizes[i] = before > after ? before : after;
         errors[i] = fabs(errors[i]);
     }
     for (int64_t i = 0; absolute > 0 && i < count; i++)
@@ -53,8 +66,9 @@ MTN_KERNEL static void measure_span(int64_t first, int64_t count, mtn_tally *tal
 /* A field that holds only the rounding errors of others must not set the step. */
 static const double LEAST_SCALE = 1e-8;
 
-/* The error over what is allowed, or NaN. It notes the fields' sizes if that is at most 1. */
-static double judge(const mtn_integrator *self, double h) {
+/* The error over what is allowed, or NaN. It notes the fields' sizes if that is at most 1, unless
+ * the step is only `scouting`. */
+static double judge(const mtn_integrator *self, double h, bool scouting) {
     const int count = self->count, last = self->table->stages - self->table->implicit;
     mtn_tally tallies[count][MEASURES];
     memset(tallies, 0, sizeof tallies);
@@ -71,7 +85,11 @@ static double judge(const mtn_integrator *self, double h) {
     for (int k = 0; k < count; k++) {
         if (!isless(found[k][ERROR], INFINITY) || !isless(found[k][LARGEST], INFINITY))
             return NAN;
-        found[k][LARGEST] = fmax(found[k][LARGEST], self->parts[k].largest->value);
+        double *noted = &self->parts[k].largest->value;
+        if (self->settings.level)
+            *noted = fmax(fmax(*noted, OF_LEVEL * fabs(*self->settings.level)),
+                          self->table->implicit ? OF_TRIED * found[k][LARGEST] : 0);
+        found[k][LARGEST] = fmax(found[k][LARGEST], *noted);
         largest = fmax(largest, found[k][LARGEST]);
     }
     for (int k = 0; k < count; k++) {
@@ -81,7 +99,7 @@ static double judge(const mtn_integrator *self, double h) {
         if (found[k][ERROR] > 0)
             worst = fmax(worst, found[k][ERROR] / fmax(allowed, found[k][ERROR] * DBL_MIN));
     }
-    for (int k = 0; worst <= 1 && k < count; k++)
+    for (int k = 0; worst <= 1 && !scouting && k < count; k++)
         self->parts[k].largest->value = found[k][LARGEST];
     return worst;
 }
@@ -146,13 +164,27 @@ static void refuse_vanishing_step(const mtn_integrator *self, mtn_time_step step
                             : "its error is too large; the solution may be singular there");
 }
 
+/* A field that leaves its level as t squared would otherwise be too inexact at any step. */
+static void scout(mtn_integrator *self, double time, double span) {
+    const double h = span / SCOUTING_STEPS;
+    save_or_restore(self, false);
+    for (int k = 0; k < SCOUTING_STEPS; k++)
+        if (!try_step(self, (mtn_time_step){time + k * h, h, time + (k + 1) * h}) ||
+            isnan(judge(self, h, true)))
+            break;
+    save_or_restore(self, true);
+}
+
 static double take_controlled_step(mtn_integrator *self, double time, double dt,
                                    mtn_step_fitter *fit, void *clock) {
     double *proposal = &self->numbers[MTN_PROPOSAL]->value;
     double *last_error = &self->numbers[MTN_ERROR]->value;
     double *forced = &self->numbers[MTN_FORCED]->value;
+    double *stalls = &self->numbers[MTN_STALLS]->value;
     if (*proposal == 0) {
-        const double due = fit(clock, fmin(dt, 1e300));
+        const double due = fit(clock, fmin(dt, 1e300)), whole = fit(clock, 1e300);
+        if (self->settings.level && self->table->implicit && whole < 1e300)
+            scout(self, time, whole);
         *proposal = FIRST_TRY * (due < 1e300 ? due : 1);
     }
     const double shortest = time != 0 ? SHORTEST * fabs(time) : SHORTEST_AT_ZERO * *proposal;
@@ -164,7 +196,7 @@ static double take_controlled_step(mtn_integrator *self, double time, double dt,
         const double h = fit(clock, fmin(*proposal, dt));
         const mtn_time_step step = {time, h, time + h};
         const bool solved = try_step(self, step);
-        const double error = solved ? judge(self, h) : NAN;
+        const double error = solved ? judge(self, h, false) : NAN;
         const bool at_limit = *proposal <= shortest;
         if (islessequal(error, 1) || (at_limit && !isnan(error) && ++*forced <= MOST_FORCED)) {
             /* A step that was cut short has a small error, which says little of the next. */
@@ -174,10 +206,11 @@ static double take_controlled_step(mtn_integrator *self, double time, double dt,
                 *proposal = h * (rejected ? fmin(factor, 1) : factor);
             *last_error = cut_short ? *last_error : fmin(error, 1);
             *forced = h > RECOVERED * shortest ? 0 : *forced;
+            *stalls = h > TINY * fabs(time) ? 0 : *stalls;
             self->numbers[MTN_STEPS]->value++;
             return h;
         }
-        if (at_limit)
+        if (at_limit || (!solved && h < TINY * fabs(time) && ++*stalls > MOST_STALLS))
             refuse_vanishing_step(self, step, solved, error);
         *proposal = h * (!solved        ? UNSOLVED_SHRINK
                          : isnan(error) ? LEAST_SHRINK

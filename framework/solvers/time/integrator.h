@@ -25,8 +25,18 @@ typedef struct {
     mtn_kept_number *largest; /* magnitude so far; NULL without a tolerance */
 } mtn_evolving;
 
-/* What a checkpoint holds. `FORCED` counts the steps that have just been too short to reject. */
-enum { MTN_STEPS, MTN_REJECTIONS, MTN_STAGES, MTN_PROPOSAL, MTN_ERROR, MTN_FORCED, MTN_NUMBERS };
+/* What a checkpoint holds. `FORCED` counts the steps that have just been too short to reject, and
+ * `STALLS` the tiny ones that have just been unsolved. */
+enum {
+    MTN_STEPS,
+    MTN_REJECTIONS,
+    MTN_STAGES,
+    MTN_PROPOSAL,
+    MTN_ERROR,
+    MTN_FORCED,
+    MTN_STALLS,
+    MTN_NUMBERS
+};
 
 struct mtn_integrator {
     mtn_context *ctx;

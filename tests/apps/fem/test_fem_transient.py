@@ -87,7 +87,7 @@ def test_restart_on_another_layout_has_the_bits_of_an_unbroken_run():
 
 @pytest.mark.parametrize("keys, words", [
     ({"material": {"conductivity": 1, "density": 1}}, "needs a specific_heat"),
-    ({"time": {"end": 1}}, "both end and step"),
+    ({"time": {"step": 1}}, "time needs an end"),
     ({"time": {"end": 1, "step": 0}}, "step must be positive"),
     ({"time": 5}, "time must be a map"),
     ({"temperature": 20}, "called initial"),
