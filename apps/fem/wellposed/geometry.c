@@ -3,10 +3,10 @@
 
 static void check_dimension(const fem_case *study, const fem_domain *domain, bool flat,
                             const fem_box *box) {
-    static const char *const cures[] = {
-        "", "elasticity needs a surface or a solid",
-        "use plane-stress, plane-strain or \"axisymmetric: true\", or mesh a solid with gmsh -3",
-        "use elasticity"};
+    static const char *const cures[] = {"", "elasticity needs a surface or a solid",
+                                        "use plane-stress or plane-strain, add \"axisymmetric: "
+                                        "true\", or mesh a solid with gmsh -3",
+                                        "use elasticity"};
     const mtn_yaml *node = mtn_yaml_find(study->root, "physics");
     if (study->physics->components != domain->dimension)
         mtn_yaml_refuse(domain->ctx, node, "%s needs a %d-D mesh, but %s is %d-D; %s",
