@@ -1,9 +1,9 @@
 /* Vector algebra on the fields of any layout, with the same bits on any ranks and threads.
  *
  * A call works on every component of every owned entry. Its fields have one layout, one type and
- * the same components, and may be the same field. All ranks make each call, though only norms and
- * bounds send messages. A field that is written has stale ghosts, and the points that a grid's
- * sides hold keep their values. Sums and dot products are in <muntin/field.h>. */
+ * the same components, and may be the same field. All ranks make each call, though only norms,
+ * bounds and extrema send messages. A field that is written has stale ghosts, and the points that a
+ * grid's sides hold keep their values. Sums and dot products are in <muntin/field.h>. */
 #ifndef MUNTIN_ALGEBRA_H
 #define MUNTIN_ALGEBRA_H
 
@@ -32,5 +32,20 @@ MTN_API double mtn_field_norm(const mtn_field *x, mtn_norm_kind kind);
  * has room for the field's components. Without values, they get +infinity and -infinity.
  * Collective. */
 MTN_API void mtn_field_bounds(const mtn_field *x, double *low, double *high);
+
+typedef struct {
+    double value;
+    int64_t id;
+    /* Of a node, a particle or a grid's point, or the mean of a cell's nodes; otherwise NaN. */
+    double position[3];
+} mtn_extremum;
+
+enum { MTN_LENGTH = -1 }; /* in place of a component: the length of each entry, as a vector */
+
+/* Finds where one component is least and greatest, for any type. Among equal values the least id
+ * counts, and a NaN is both extrema. Without values the id is -1. Either result may be NULL.
+ * Collective. */
+MTN_API void mtn_field_extrema(const mtn_field *x, int component, mtn_extremum *least,
+                               mtn_extremum *greatest);
 
 #endif

@@ -1,6 +1,7 @@
 /* Field algebra on every kind of layout, sets of tallies, and the threads' shares. */
 #include "shared_split.h"
 
+#include "containers.h"
 #include "vector_loop.h"
 #include <math.h>
 #include <sys/resource.h>
@@ -112,6 +113,50 @@ static void norms_and_bounds_are_exact_in_any_units(void **state) {
                 assert_true(low[k] == least[k] * unit && high[k] == most[k] * unit);
         }
     }
+}
+
+static void extrema_go_to_the_least_id_among_equals(void **state) {
+    for (int kind = 0; kind < KINDS; kind++) {
+        mtn_layout *layout = layout_of_kind(*state, kind);
+        mtn_field *x = mtn_field_create(layout, "x", MTN_FLOAT, 2);
+        float *values = mtn_field_edit(x);
+        MTN_FOR_OWNED(layout, slot) {
+            const int64_t phase = (mtn_layout_id(layout, slot) + 1) % 3;
+            values[2 * slot] = 3.0F * (float)phase;
+            values[2 * slot + 1] = -4.0F * (float)phase;
+        }
+        mtn_extremum least, most;
+        mtn_field_extrema(x, MTN_LENGTH, &least, &most);
+        assert_true(layout->total < 3 ||
+                    (least.value == 0 && least.id == 2 && most.value == 10 && most.id == 1));
+        mtn_field_extrema(x, 1, &least, NULL);
+        assert_true(layout->total < 3 || (least.value == -8 && least.id == 1));
+    }
+}
+
+static void extrema_have_their_places_in_any_container(void **state) {
+    const mtn_grid_desc box = MTN_GRID(.size = {4, 2}, .lower = {1, 0}, .upper = {3, 8});
+    const struct {
+        mtn_layout *layout;
+        double x, y;
+    } cases[] = {{mtn_grid_field(mtn_grid_create(*state, &box), "u")->layout, 2.75, 6},
+                 {mtn_mesh_elements(line_of_cells(*state, 5), 1), 5.5, 0},
+                 {mtn_particles_layout(line_of_particles(*state, 5, 1.5)), 4, 0}};
+    mtn_extremum least, most;
+    for (int k = 0; k < 3; k++) {
+        mtn_field *x = numbered_field(cases[k].layout, "x");
+        mtn_field_scale(x, 0x1p600);
+        mtn_field_extrema(x, MTN_LENGTH, &least, &most);
+        assert_true(least.value == 0x1p600 && most.id == cases[k].layout->total - 1);
+        assert_true(most.position[0] == cases[k].x && most.position[1] == cases[k].y);
+    }
+    mtn_field *x = numbered_field(mtn_layout_of_blocks(*state, 5), "x");
+    MTN_FOR_OWNED(x->layout, slot)
+        ((double *)x->data)[slot] = mtn_layout_id(x->layout, slot) % 2 ? NAN : 0;
+    mtn_field_extrema(x, 0, &least, &most);
+    assert_true(isnan(least.value) && least.id == 1 && most.id == 1 && isnan(most.position[0]));
+    mtn_field_extrema(numbered_field(mtn_layout_of_blocks(*state, 0), "none"), 0, &least, &most);
+    assert_true(least.id == -1 && most.id == -1);
 }
 
 static void norms_of_nothing_and_of_values_that_are_not_finite(void **state) {
@@ -281,6 +326,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(algebra_changes_the_owned_values_of_any_layout),
         PARALLEL_TEST(norms_and_bounds_are_exact_in_any_units),
+        PARALLEL_TEST(extrema_go_to_the_least_id_among_equals),
+        PARALLEL_TEST(extrema_have_their_places_in_any_container),
         PARALLEL_TEST(norms_of_nothing_and_of_values_that_are_not_finite),
         PARALLEL_TEST(sides_hold_their_points_and_loops_see_the_change),
         PARALLEL_TEST(mistakes_are_refused),
