@@ -46,6 +46,10 @@ MTN_API void mtn_run_track(mtn_run *run, mtn_field *field);
 /* The same for each of several fields. */
 MTN_API void mtn_run_track_fields(mtn_run *run, int count, mtn_field *const *fields);
 
+/* Makes a field part of snapshots and of the result, but not of checkpoints. It is for one that the
+ * hook of mtn_run_before_write derives from the state. */
+MTN_API void mtn_run_track_derived(mtn_run *run, mtn_field *field);
+
 /* Make a field or a variable part of checkpoints only. A variable that a step hands on to the next
  * must be kept; such a field is found unasked. Both must last until the run ends. Only fields on
  * different containers may share a name, and a restart must then keep them in the same order. */
@@ -78,7 +82,7 @@ MTN_API void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user);
 MTN_API mtn_series *mtn_run_series(mtn_run *run, const char *stem, const char *suffix);
 
 /* A CSV file with the column "step", the run's time unless `columns` names it, and then `columns`,
- * such as "mass,energy". An earlier run's log is moved aside like a series. A restart continues its
+ * such as "mass,energy"; one with a comma goes in quotes. An earlier run's log is moved aside like a series. A restart continues its
  * own, and refuses any other. NULL for a NULL path. */
 MTN_API mtn_log *mtn_run_log(mtn_run *run, const char *path, const char *columns);
 

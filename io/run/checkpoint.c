@@ -383,12 +383,13 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     char *found = restore_found(ctx, path, source);
     /* An optional field may be there as one that was found, which the contents do not list. */
     for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        item->absent = item->optional && (!mtn_h5_has(source, "/checksums", item->name) ||
-                                          (found && find_value(found, item->name)));
+        item->absent =
+            item->derived || (item->optional && (!mtn_h5_has(source, "/checksums", item->name) ||
+                                                 (found && find_value(found, item->name))));
     restore_header(run, path, source);
     restore_history(run, path, source);
     for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
-        item->absent = item->absent && !mtn_h5_has(source, "/checksums", item->name);
+        item->absent &= item->derived || !mtn_h5_has(source, "/checksums", item->name);
     if (found)
         mtn_found_match(run, path, found);
     const items all = items_of(run);
@@ -408,7 +409,7 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_free(ctx, all.first);
     mtn_free(ctx, found);
     for (int k = 0; k < run->kept_count; k++)
-        run->kept[k].absent &= !run->kept[k].field;
+        run->kept[k].absent &= !run->kept[k].field || run->kept[k].derived;
     mtn_h5_close(source);
 }
 

@@ -51,8 +51,10 @@ mtn_log *mtn_run_log(mtn_run *run, const char *path, const char *columns) {
                     .path = mtn_format(ctx, "%s", path),
                     .header = mtn_format(ctx, "step,%s\n", columns),
                     .columns = 1};
-    for (; *columns; columns++)
-        made.columns += *columns == ',';
+    for (bool quoted = false; *columns; columns++) {
+        quoted ^= *columns == '"';
+        made.columns += *columns == ',' && !quoted;
+    }
     made.row = mtn_alloc(ctx, made.columns + 2, NUMBER_BYTES);
     mtn_log *log = mtn_alloc_resource(ctx, sizeof made, close_log);
     if (!log)

@@ -23,6 +23,7 @@ typedef struct {
     mtn_type type;
     void *scalar;
     bool optional, absent; /* the checkpoint of a restart may lack it; and does */
+    bool derived;          /* no checkpoint has it, so it is always absent */
 } mtn_kept;
 
 /* What a checkpoint does with a field that is not kept. The last is for a constant, which a restart

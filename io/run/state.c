@@ -105,6 +105,12 @@ void mtn_run_track(mtn_run *run, mtn_field *field) {
     output->fields[output->count++] = field;
 }
 
+void mtn_run_track_derived(mtn_run *run, mtn_field *field) {
+    mtn_run_track(run, field);
+    if (run && mtn_ok(run->ctx))
+        run->kept[run->kept_count - 1].derived = run->kept[run->kept_count - 1].absent = true;
+}
+
 void mtn_run_track_fields(mtn_run *run, int count, mtn_field *const *fields) {
     if (run && (count < 0 || (count > 0 && !fields)))
         mtn_fail(run->ctx, MTN_FAILED, "mtn_run_track_fields needs a list and its length");
