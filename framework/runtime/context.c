@@ -328,6 +328,7 @@ int mtn_finish(mtn_context *ctx) {
     const int status = mtn_errors_print(job);
     json_decref(job->summary);
     json_decref(job->team_reports);
+    json_decref(job->summary_labels);
     if (job->alone) {
         mtn_memory_release_resources(job);
         mtn_memory_free_all(job);

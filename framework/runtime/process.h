@@ -139,6 +139,7 @@ struct mtn_job {
 
     /* From the teams in which this is rank 0. */
     json_t *team_reports;
+    json_t *summary_labels; /* the names of components, by key and then by member */
     uint64_t team_digests;
     bool team_wrote_output;
 };
@@ -244,6 +245,7 @@ void mtn_summary_put(mtn_job *job, const char *key, json_t *value);
 
 /* Collective; `seconds` is this rank's. */
 void mtn_summary_print(mtn_job *job, double seconds);
+bool mtn_summary_print_text(const mtn_job *job); /* returns whether it had the memory */
 
 /* mtn_yaml_read, for a file that the context may replace, as tuning does a profile. */
 const mtn_yaml *mtn_yaml_load(mtn_context *ctx, const char *path);

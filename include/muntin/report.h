@@ -13,6 +13,11 @@ MTN_API void mtn_report_text(mtn_context *ctx, const char *key, const char *valu
 /* Sets a key to a list or an object, given as JSON text. */
 MTN_API void mtn_report_json(mtn_context *ctx, const char *key, const char *json);
 
+/* Labels the items of a key's lists in the printed summary, as in "x,y,z": those of the lists named
+ * `member`, at any depth, or of all others if that is NULL. The JSON stays as it is. */
+MTN_API void mtn_report_name_components(mtn_context *ctx, const char *key, const char *member,
+                                        const char *names);
+
 /* Times the code between the two calls under a name. Regions nest, and may differ between ranks.
  * The end returns its seconds. Call them from the main thread, and not in a kernel. */
 MTN_API void mtn_region_begin(mtn_context *ctx, const char *name);

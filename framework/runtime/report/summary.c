@@ -50,6 +50,20 @@ void mtn_report_json(mtn_context *ctx, const char *key, const char *json) {
         report(ctx, key, json_loads(json, JSON_DECODE_ANY, NULL));
 }
 
+void mtn_report_name_components(mtn_context *ctx, const char *key, const char *member,
+                                const char *names) {
+    if (!mtn_ok(ctx))
+        return;
+    mtn_job *job = ctx->job;
+    if (!job->summary_labels)
+        job->summary_labels = json_object();
+    if (!json_object_get(job->summary_labels, key))
+        json_object_set_new(job->summary_labels, key, json_object());
+    if (json_object_set_new(json_object_get(job->summary_labels, key), member ? member : "",
+                            json_string(names)))
+        mtn_fail(ctx, MTN_FAILED, "%s needs a key and names, in UTF-8", __func__);
+}
+
 void mtn_report_digest(mtn_context *ctx, uint64_t digest) {
     if (!mtn_ok(ctx))
         return;
@@ -67,49 +81,6 @@ void mtn_report_result(mtn_context *ctx, uint64_t digest) {
     mtn_report_digest(ctx, digest);
     if (mtn_ok(ctx) && mtn_is_team(ctx) && ctx->rank == 0 && mtn_output_path(ctx))
         ctx->job->team_wrote_output = true;
-}
-
-static void print_value(json_t *value) {
-    const char *key, *joint = "";
-    json_t *item;
-    size_t position;
-    if (json_is_object(value)) {
-        json_object_foreach(value, key, item) {
-            printf("%s%s ", joint, key);
-            print_value(item);
-            joint = ", ";
-        }
-    } else if (json_is_array(value)) {
-        putchar('(');
-        json_array_foreach(value, position, item) {
-            fputs(position ? ", " : "", stdout);
-            print_value(item);
-        }
-        putchar(')');
-    } else if (json_is_string(value)) {
-        fputs(json_string_value(value), stdout);
-    } else {
-        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10));
-    }
-}
-
-/* An object, or a list of objects, gets a line for each item. */
-static void print_entry(const char *name, json_t *value, int indent) {
-    const char *key;
-    json_t *item;
-    size_t position;
-    const bool list = json_is_object(json_array_get(value, 0));
-    if (indent == 0 && (list || json_is_object(value))) {
-        printf("%s\n", name);
-        json_object_foreach(value, key, item)
-            print_entry(key, item, 2);
-        json_array_foreach(value, position, item)
-            print_entry("", item, 2);
-        return;
-    }
-    printf("%*s%-*s ", indent, "", *name ? 15 - indent : 0, name);
-    print_value(value);
-    putchar('\n');
 }
 
 static void add_standard_entries(mtn_job *job, double seconds) {
@@ -133,15 +104,13 @@ void mtn_summary_print(mtn_job *job, double seconds) {
         add_standard_entries(job, seconds);
     if (!job->summary)
         return;
-    const char *key;
-    json_t *value;
+    bool printed = true;
     if (job->options.json) {
         json_dumpf(job->summary, stdout, 0);
         putchar('\n');
     } else if (!job->options.quiet) {
-        json_object_foreach(job->summary, key, value)
-            print_entry(key, value, 0);
+        printed = mtn_summary_print_text(job);
     }
-    if (fflush(stdout) != 0 || ferror(stdout))
+    if (fflush(stdout) != 0 || ferror(stdout) || !printed)
         mtn_fail(&job->world, MTN_FAILED, "cannot print the summary: %s", strerror(errno));
 }
