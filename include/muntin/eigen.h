@@ -22,6 +22,9 @@ typedef struct {
     mtn_operator *preconditioner;
     int64_t *iterations; /* NULL, or where to put their number */
     bool monitor;        /* prints each iteration's progress, as mtn_note does */
+    /* NULL, or an array for how far the rounding of A's entries can move each eigenvalue. One that
+     * lies within a few times that of zero is given as 0. */
+    double *roundings;
 } mtn_eigen_desc;
 #define MTN_EIGEN(...)                                                                             \
     { .struct_size = sizeof(mtn_eigen_desc), __VA_ARGS__ }

@@ -212,7 +212,11 @@ static int find_pairs(const mtn_pencil *pencil, const mtn_eigen_desc *settings, 
         self.spare[k] = mtn_alloc(ctx, pencil->a->layout->slots, pencil->x->entry_size);
     converge(&self);
     for (int pair = 0; pair < self.wanted && mtn_ok(ctx); pair++) {
-        values[pair] = self.space.values[pair];
+        mtn_subspace_vector(&self.space, self.space.v, pair, self.spare[0]);
+        const double energy = mtn_pencil_diagonal_energy(pencil, self.spare[0]);
+        values[pair] = fabs(self.space.values[pair]) <= ZERO * energy ? 0 : self.space.values[pair];
+        if (settings->roundings)
+            settings->roundings[pair] = DBL_EPSILON * energy;
         if (vectors)
             hand_out(&self, pair, vectors[pair]);
     }
