@@ -8,7 +8,7 @@ void fem_info(mtn_context *ctx, const char *mesh_path, int64_t refine);
 
 /* What the command line says. A path that was not given is NULL. */
 typedef struct {
-    const char *case_path, *mesh_path, *export_prefix;
+    const char *case_path, *mesh_path, *export_prefix, *log_path;
     int64_t refine, steps;
     double end;
 } fem_request;

@@ -6,7 +6,7 @@
 static const char purpose[] =
     "Finite elements on Gmsh meshes.\n"
     "  info MESH        reports a mesh's size, measure and groups\n"
-    "  solve CASE.yaml  solves heat conduction or linear elasticity, for a case such as\n\n"
+    "  solve CASE.yaml  finds temperatures, stresses or modes, for a case such as\n\n"
     "    mesh: bracket.msh\n"
     "    physics: elasticity\n"
     "    material: {young: 210e9, poisson: 0.3}\n"
@@ -22,6 +22,9 @@ static void declare_options(mtn_context *ctx, fem_request *request) {
     request->end = mtn_option_real(ctx, "time", 0, "if given, end at this time, not the case's");
     request->steps = mtn_option_int(ctx, "steps", 0, "if given, stop after this many steps in all");
     mtn_option_mark_control(ctx, "steps");
+    request->log_path =
+        mtn_option_file(ctx, "log", NULL, "write the probes at every step to this CSV file");
+    mtn_option_mark_control(ctx, "log");
     mtn_option_run_controls(ctx);
     if (request->end < 0 || request->steps < 0)
         mtn_option_refuse(ctx, request->end < 0 ? "time" : "steps", "must not be negative");

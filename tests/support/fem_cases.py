@@ -107,7 +107,8 @@ def solve(mesh, ranks=1, threads=1, **keys):
 
 
 def findings(result):
-    keys = ("digest", "unknowns", "iterations", "probes", "reactions", "error_l2")
+    keys = ("digest", "unknowns", "iterations", "probes", "reactions", "error_l2", "extrema",
+            "frequencies")
     return {key: result.get(key) for key in keys}
 
 

@@ -16,6 +16,7 @@ static const double STEP_TOLERANCE = 1e-3;
 
 typedef struct {
     fem_model *model;
+    fem_history *history;
     fem_changes changes;
     mtn_integrator *integrator;
     double span; /* that the system was made for; 0 before the first */
@@ -151,6 +152,11 @@ static void refuse_other_problem(void *user) {
                           march->model->study->root->file);
 }
 
+static void before_write(void *user) {
+    refuse_other_problem(user);
+    fem_history_update(((const stepper *)user)->history);
+}
+
 static mtn_run *open_run(stepper *march, int64_t steps) {
     const fem_model *model = march->model;
     mtn_field *coordinates = mtn_mesh_coordinates(model->domain->mesh);
@@ -163,13 +169,14 @@ static mtn_run *open_run(stepper *march, int64_t steps) {
     mtn_run_keep_int(run, "iterations", &march->iterations);
     mtn_run_keep_int(run, "case", &march->saved_fingerprint);
     mtn_run_until(run, "time", &march->time, model->study->end);
-    mtn_run_before_write(run, refuse_other_problem, march);
+    mtn_run_before_write(run, before_write, march);
+    fem_history_open(march->history, run);
     return run;
 }
 
-double fem_march(fem_model *model, int64_t steps) {
+double fem_march(fem_model *model, int64_t steps, fem_history *history) {
     mtn_context *ctx = model->domain->ctx;
-    stepper march = {.model = model, .changes = fem_case_changes(model->study)};
+    stepper march = {.model = model, .history = history, .changes = fem_case_changes(model->study)};
     model->rate = fem_create_vector(model, "rate");
     model->start = fem_set_initial(model);
     fem_check_temperatures(model, true);
@@ -177,8 +184,10 @@ double fem_march(fem_model *model, int64_t steps) {
     mtn_run *run = open_run(&march, steps);
     while (mtn_run_step(run)) {
         refuse_other_problem(&march);
+        fem_history_note(history);
         take_step(&march, run);
     }
+    fem_history_note(history);
     fem_case_set_time(model->study, march.time);
     mtn_field_update_ghosts(model->solution);
     mtn_report_int(ctx, "iterations", march.iterations);

@@ -1,6 +1,7 @@
 /* Places a case's probes in its mesh, and reports the results there. */
 #include "probes.h"
 
+#include "principal.h"
 #include "text.h"
 
 #include <string.h>
@@ -38,20 +39,23 @@ mtn_probes *fem_place_probes(const fem_model *model) {
 }
 
 typedef struct {
-    double *primary, *stress, *material;
+    double *primary, *flux, *material;
 } readings;
 
 static json_t *describe(const fem_case *study, readings found, int64_t probe) {
     const fem_physics *physics = study->physics;
     const char *material = study->materials.items[(int)found.material[probe] - 1].node->key;
+    const double *flux = &found.flux[probe * physics->fluxes];
     if (!physics->stress)
-        return json_pack("{so ss}", physics->unknown, fem_json_values(1, &found.primary[probe]),
-                         "material", material);
-    const double *stress = &found.stress[probe * FEM_STRESSES];
-    return json_pack("{so so so ss}", physics->unknown,
+        return json_pack("{so so ss}", physics->unknown, fem_json_values(1, &found.primary[probe]),
+                         "heat_flux", fem_json_values(3, flux), "material", material);
+    double principal[3];
+    fem_principal_stresses(1, flux, principal);
+    return json_pack("{so so so so ss}", physics->unknown,
                      fem_json_values(3, &found.primary[3 * probe]), "stress",
-                     fem_json_values(FEM_STRESSES, stress), "von_mises",
-                     fem_json_values(1, &(double){fem_von_mises(stress)}), "material", material);
+                     fem_json_values(FEM_STRESSES, flux), "principal_stress",
+                     fem_json_values(3, principal), "von_mises",
+                     fem_json_values(1, &(double){fem_von_mises(flux)}), "material", material);
 }
 
 void fem_report_probes(const fem_model *model, mtn_probes *probes, const fem_results *results) {
@@ -62,13 +66,37 @@ void fem_report_probes(const fem_model *model, mtn_probes *probes, const fem_res
     if (!values)
         return;
     const readings found = {values, values + 3 * count, values + (3 + FEM_STRESSES) * count};
-    mtn_probes_evaluate(probes, results->fields[FEM_PRIMARY], found.primary);
-    mtn_probes_evaluate(probes, results->fields[FEM_MATERIAL], found.material);
-    if (study->physics->stress)
-        mtn_recovery_at_probes(results->flux, probes, found.stress);
+    mtn_probes_evaluate(probes, results->primary, found.primary);
+    mtn_probes_evaluate(probes, results->material, found.material);
+    if (probes)
+        mtn_recovery_at_probes(results->recovered, probes, found.flux);
     json_t *all = json_object();
     for (int p = 0; p < count && mtn_ok(ctx); p++)
         json_object_set_new(all, study->probes[p].node->key, describe(study, found, p));
     fem_report(ctx, "probes", all);
+    mtn_report_name_components(ctx, "probes", NULL, FEM_AXES);
+    mtn_report_name_components(ctx, "probes", "stress", FEM_STRESS_NAMES);
+    mtn_report_name_components(ctx, "probes", "principal_stress", FEM_PRINCIPAL_NAMES);
+    mtn_free(ctx, values);
+}
+
+void fem_report_shapes_at_probes(const fem_model *model, mtn_probes *probes, int count,
+                                 mtn_field *const *shapes) {
+    mtn_context *ctx = model->domain->ctx;
+    const fem_case *study = model->study;
+    double(*values)[3] = mtn_alloc(ctx, study->probe_count, sizeof *values);
+    json_t *all = json_object();
+    for (int k = 0; k < count && mtn_ok(ctx); k++) {
+        mtn_probes_evaluate(probes, shapes[k], (double *)values);
+        for (int p = 0; p < study->probe_count; p++) {
+            const char *name = study->probes[p].node->key;
+            if (k == 0)
+                json_object_set_new(all, name, json_object());
+            json_object_set_new(json_object_get(all, name), mtn_field_name(shapes[k]),
+                                fem_json_values(3, values[p]));
+        }
+    }
+    fem_report(ctx, "probes", all);
+    mtn_report_name_components(ctx, "probes", NULL, FEM_AXES);
     mtn_free(ctx, values);
 }

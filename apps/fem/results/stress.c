@@ -1,7 +1,7 @@
 /* Recovers a solution's flux within each material, and makes the fields of a result. */
 #include "stress.h"
 
-#include "estimate.h"
+#include "principal.h"
 
 #include <string.h>
 
@@ -75,13 +75,13 @@ static mtn_field *divide_at_jumps(const fem_model *model, mtn_field *materials) 
     return regions;
 }
 
-static const mtn_recovery *recover_flux(const fem_model *model, mtn_field *materials) {
+static mtn_recovery *recover_flux(const fem_model *model, mtn_field *materials) {
     solved_model solved = {model, mtn_field_view(model->solution)};
     const mtn_recovery_desc flux =
         MTN_RECOVERY(.components = model->study->physics->fluxes, .sampler = sample_flux,
                      .user = &solved, .read_count = 1, .reads = &model->solution,
                      .regions = divide_at_jumps(model, materials));
-    const mtn_recovery *recovered = mtn_recovery_create(model->domain->mesh, &flux);
+    mtn_recovery *recovered = mtn_recovery_create(model->domain->mesh, &flux);
     if (flux.regions != materials)
         mtn_field_destroy(flux.regions);
     return recovered;
@@ -94,24 +94,8 @@ static void derive_at_nodes(const mtn_range *nodes, void *user) {
             nodes->out[0][3 * node + i] = i < components ? nodes->in[0][node * components + i] : 0;
         nodes->out[1][node] = fem_von_mises(&nodes->in[1][node * FEM_STRESSES]);
     }
-}
-
-static void add_elastic_fields(const fem_model *model, fem_results *results) {
-    const fem_domain *domain = model->domain;
-    mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
-    mtn_layout *cells = mtn_mesh_elements(domain->mesh, domain->dimension);
-    mtn_field **fields = results->fields;
-    results->count = FEM_MOST_RESULTS;
-    fields[FEM_PRIMARY] = mtn_field_create(nodes, "displacement", MTN_DOUBLE, 3);
-    fields[FEM_STRESS] = mtn_field_create(nodes, "stress", MTN_DOUBLE, FEM_STRESSES);
-    fields[FEM_VON_MISES] = mtn_field_create(nodes, "von_mises", MTN_DOUBLE, 1);
-    fields[FEM_CELL_STRESS] = mtn_field_create(cells, "cell_stress", MTN_DOUBLE, FEM_STRESSES);
-    mtn_field_name_components(fields[FEM_STRESS], "xx,yy,zz,xy,yz,xz");
-    mtn_field_name_components(fields[FEM_CELL_STRESS], "xx,yy,zz,xy,yz,xz");
-    mtn_recovery_at_nodes(results->flux, fem_von_mises, fields[FEM_STRESS]);
-    fem_for_nodes(domain, derive_at_nodes, &(int){model->study->physics->components},
-                  (fem_uses){{model->solution, fields[FEM_STRESS]},
-                             .updates = {fields[FEM_PRIMARY], fields[FEM_VON_MISES]}});
+    fem_principal_stresses(nodes->end - nodes->first, &nodes->in[1][nodes->first * FEM_STRESSES],
+                           &nodes->out[2][3 * nodes->first]);
 }
 
 static mtn_field *copy_materials(const fem_model *model) {
@@ -123,12 +107,50 @@ static mtn_field *copy_materials(const fem_model *model) {
     return field;
 }
 
-fem_results fem_derive_results(const fem_model *model) {
-    fem_results results = {.count = 1,
-                           .fields = {model->solution, [FEM_MATERIAL] = copy_materials(model)}};
-    results.flux = recover_flux(model, results.fields[FEM_MATERIAL]);
-    if (model->study->physics->stress)
-        add_elastic_fields(model, &results);
-    fem_estimate_error(model, results.flux, results.fields[FEM_CELL_STRESS]);
+static mtn_field *create_named(mtn_layout *layout, const char *name, int components,
+                               const char *names) {
+    mtn_field *field = mtn_field_create(layout, name, MTN_DOUBLE, components);
+    mtn_field_name_components(field, names);
+    return field;
+}
+
+fem_results fem_results_create(const fem_model *model) {
+    const fem_domain *domain = model->domain;
+    mtn_layout *nodes = mtn_mesh_nodes(domain->mesh);
+    fem_results results = {.primary = model->solution, .material = copy_materials(model)};
+    if (!model->study->physics->stress) {
+        results.flux = create_named(nodes, "heat_flux", 3, FEM_AXES);
+        return results;
+    }
+    results.primary = create_named(nodes, "displacement", 3, FEM_AXES);
+    results.flux = create_named(nodes, "stress", FEM_STRESSES, FEM_STRESS_NAMES);
+    results.von_mises = mtn_field_create(nodes, "von_mises", MTN_DOUBLE, 1);
+    results.principal = create_named(nodes, "principal_stress", 3, FEM_PRINCIPAL_NAMES);
+    results.cell_stress = create_named(mtn_mesh_elements(domain->mesh, domain->dimension),
+                                       "cell_stress", FEM_STRESSES, FEM_STRESS_NAMES);
     return results;
+}
+
+static double squared_length(const double *flux) {
+    return fem_dot(flux, flux);
+}
+
+void fem_results_update(const fem_model *model, fem_results *results) {
+    const fem_physics *physics = model->study->physics;
+    mtn_recovery_destroy(results->recovered);
+    results->recovered = recover_flux(model, results->material);
+    mtn_recovery_at_nodes(results->recovered, physics->stress ? fem_von_mises : squared_length,
+                          results->flux);
+    if (physics->stress)
+        fem_for_nodes(
+            model->domain, derive_at_nodes, &(int){physics->components},
+            (fem_uses){{model->solution, results->flux},
+                       .updates = {results->primary, results->von_mises, results->principal}});
+}
+
+void fem_results_write(const fem_results *results) {
+    mtn_field *const fields[] = {results->primary,   results->flux,     results->von_mises,
+                                 results->principal, results->material, results->cell_stress};
+    mtn_field_write_result(results->von_mises ? (int)(sizeof fields / sizeof(mtn_field *)) : 2,
+                           fields);
 }
