@@ -80,3 +80,9 @@ def run_calculix(deck: Path) -> tuple[float, str]:
     start = time.perf_counter()
     output_of(["env", "-C", deck.parent, "ccx", "-i", deck.stem], {"OMP_NUM_THREADS": "2"})
     return time.perf_counter() - start, deck.with_suffix(".dat").read_text()
+
+
+def frequencies(printed: str, count: int) -> list[float]:
+    """From the first table of a .dat file, in cycles per unit time."""
+    rows = [words for words in map(str.split, printed.splitlines()) if words and words[0].isdigit()]
+    return [float(words[3]) for words in rows[:count]]
