@@ -1,5 +1,6 @@
 /* Runs a cycle, with optimised Chebyshev smoothing of the fourth kind (Lottes, 2023). */
 #include "multigrid.h"
+#include "matrix/block_product.h"
 #include <string.h>
 
 enum { DEGREE = 2 };
@@ -32,8 +33,27 @@ MTN_KERNEL static void step_from_zero(int64_t first, int64_t count, mtn_tally *t
         job.x[i] = by.scale * by.load[i] * (by.damping * by.weights[i]);
 }
 
-static void apply(const mtn_row_block *strip, double *x, double *y, mtn_update update) {
-    mtn_packed_multiply(strip->packed, strip->halo, x, y, NULL, &update);
+MTN_KERNEL static void step_block_from_zero(int64_t first, int64_t count, mtn_tally *tallies,
+                                            const void *user) {
+    (void)tallies;
+    const first_step job = *(const first_step *)user;
+    const mtn_update by = job.update;
+    for (int64_t i = first; i < first + count; i++)
+        for (int64_t at = i * MTN_BLOCK_VECTORS; at < (i + 1) * MTN_BLOCK_VECTORS; at++)
+            job.x[at] = by.scale * by.load[at] * (by.damping * by.weights[i]);
+}
+
+/* From here on, `block` says that each vector is a block of them. */
+static void multiply(const mtn_row_block *strip, bool block, double *x, double *y,
+                     const mtn_update *update) {
+    if (block)
+        mtn_packed_multiply_block(strip->packed, strip->plan, x, y, update);
+    else
+        mtn_packed_multiply(strip->packed, strip->halo, x, y, NULL, update);
+}
+
+static void apply(const mtn_row_block *strip, bool block, double *x, double *y, mtn_update update) {
+    multiply(strip, block, x, y, &update);
 }
 
 static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
@@ -44,21 +64,35 @@ static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies, con
 }
 
 /* By the doubles: floats would lose a smooth solution's image, which is to be solved for again. */
-static void take_residual(const mtn_level *level) {
-    mtn_packed_multiply(level->matrix.packed, level->matrix.halo, level->solution, level->work[0],
-                        NULL, NULL);
-    mtn_sweep(&level->sweeper, subtract_image, level, MTN_SUM, 0, NULL);
+static void take_residual(const mtn_level *level, bool block) {
+    mtn_sweeper all = level->sweeper;
+    all.components *= block ? MTN_BLOCK_VECTORS : 1;
+    multiply(&level->matrix, block, level->solution, level->work[0], NULL);
+    mtn_sweep(&all, subtract_image, level, MTN_SUM, 0, NULL);
 }
 
+static void solve_each(const mtn_level *level, const double *r, double *z) {
+    const int64_t size = level->nodes->owned * level->sweeper.components;
+    for (int k = 0; k < MTN_BLOCK_VECTORS; k++) {
+        for (int64_t i = 0; i < size; i++)
+            level->work[0][i] = r[i * MTN_BLOCK_VECTORS + k];
+        mtn_level_solve(level, level->work[0], level->work[1]);
+        for (int64_t i = 0; i < size; i++)
+            z[i * MTN_BLOCK_VECTORS + k] = level->work[1][i];
+    }
+}
+
+static void cycle(const mtn_level *level, bool block, double scale, const double *r, double *z);
+
 /* Adds the coarser level's solution to x. */
-static void correct(const mtn_level *level, double *x) {
+static void correct(const mtn_level *level, bool block, double *x) {
     const mtn_level *coarser = level->coarser;
     const int visits = coarser->visited_twice && !coarser->spared ? 2 : 1;
     for (int visit = 0; visit < visits; visit++) {
         if (visit > 0)
-            take_residual(coarser);
-        mtn_multigrid_cycle(coarser, visits > 1 ? OVERSHOOT : 1, coarser->load, coarser->solution);
-        apply(&level->prolongator, coarser->solution, x, (mtn_update){.base = x});
+            take_residual(coarser, block);
+        cycle(coarser, block, visits > 1 ? OVERSHOOT : 1, coarser->load, coarser->solution);
+        apply(&level->prolongator, block, coarser->solution, x, (mtn_update){.base = x});
     }
 }
 
@@ -67,36 +101,44 @@ void mtn_multigrid_unsmoothed(const mtn_level *level, double *vector) {
         return;
     const size_t size = (size_t)level->nodes->owned * level->sweeper.components * sizeof *vector;
     memcpy(level->work[0], vector, size);
-    apply(&level->restrictor, level->work[0], level->coarser->load, (mtn_update){0});
+    apply(&level->restrictor, false, level->work[0], level->coarser->load, (mtn_update){0});
     memset(vector, 0, size);
-    correct(level, vector);
+    correct(level, false, vector);
 }
 
-void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z) {
+static void cycle(const mtn_level *level, bool block, double scale, const double *r, double *z) {
     const mtn_level *coarser = level->coarser;
     if (!mtn_ok(level->ctx))
         return;
     if (!coarser) {
-        mtn_level_solve(level, r, z);
+        (block ? solve_each : mtn_level_solve)(level, r, z);
         return;
     }
     mtn_update step = {NULL, r, level->weights, scale, damping(level, 0)};
     double *const *work = level->work;
     int now = 0;
-    mtn_sweep(&level->sweeper, step_from_zero, &(first_step){step, work[now]}, MTN_SUM, 0, NULL);
+    mtn_sweep(&level->sweeper, block ? step_block_from_zero : step_from_zero, &(first_step){step, work[now]}, MTN_SUM, 0, NULL);
     for (int k = 1; k < DEGREE; k++, now = !now) {
         step.base = work[now];
         step.damping = damping(level, k);
-        apply(&level->matrix, work[now], work[!now], step);
+        apply(&level->matrix, block, work[now], work[!now], step);
     }
-    apply(&level->matrix, work[now], work[!now], (mtn_update){.load = r, .scale = scale});
-    apply(&level->restrictor, work[!now], coarser->load, (mtn_update){0});
-    correct(level, work[now]);
+    apply(&level->matrix, block, work[now], work[!now], (mtn_update){.load = r, .scale = scale});
+    apply(&level->restrictor, block, work[!now], coarser->load, (mtn_update){0});
+    correct(level, block, work[now]);
     for (int k = 0; k < DEGREE; k++, now = !now) {
         step.base = work[now];
         step.damping = damping(level, k);
-        apply(&level->matrix, work[now], k == DEGREE - 1 ? z : work[!now], step);
+        apply(&level->matrix, block, work[now], k == DEGREE - 1 ? z : work[!now], step);
     }
+}
+
+void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z) {
+    cycle(level, false, scale, r, z);
+}
+
+void mtn_level_cycle_block(const mtn_level *level, double scale, const double *r, double *z) {
+    cycle(level, true, scale, r, z);
 }
 
 bool mtn_multigrid_visit_once(mtn_level *level, bool once) {

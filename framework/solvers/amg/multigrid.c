@@ -1,5 +1,6 @@
 /* Builds the levels of multigrid, each from the one before. */
 #include "multigrid.h"
+#include "matrix/block_product.h"
 #include "matrix/matrix.h"
 #include "plan.h"
 #include <math.h>
@@ -202,6 +203,26 @@ static void cycle(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) 
     const mtn_field *solution = mtn_matrix_twin(self->matrix, MTN_TWIN_Y, z, false);
     mtn_multigrid_cycle(self->finest, self->scale, load->data, solution->data);
     mtn_matrix_put_back(self->matrix, solution, z);
+}
+
+static void widen(const mtn_level *level, double **vector, int64_t slots) {
+    mtn_free(level->ctx, *vector);
+    *vector = vector_for(level, slots * MTN_BLOCK_VECTORS);
+}
+
+void mtn_multigrid_cycle_block(mtn_operator *op, const double *r, double *z) {
+    const multigrid *self = (multigrid *)op;
+    for (mtn_level *level = self->finest; level && !level->wide; level = level->coarser) {
+        const int64_t slots = level->matrix.columns.slots;
+        level->wide = true;
+        for (int k = 0; k < 2; k++)
+            widen(level, &level->work[k], mtn_max(slots, level->restrictor.columns.slots));
+        if (level->depth > 0) {
+            widen(level, &level->load, level->nodes->owned);
+            widen(level, &level->solution, slots);
+        }
+    }
+    mtn_level_cycle_block(self->finest, self->scale, r, z);
 }
 
 static bool set_safe(mtn_operator *op, bool safe) {

@@ -30,6 +30,7 @@ struct mtn_level {
     double *weights; /* 1 / diagonal, or 0 for an unknown that stays zero */
     double radius;   /* the largest eigenvalue of weights * matrix, from below */
     double *load, *solution, *work[2];
+    bool wide;          /* those have room for a block of vectors */
     bool visited_twice; /* from the finer level, as in a W-cycle */
     bool spared;        /* the second visit, for the rest of a solve */
     mtn_level *coarser; /* NULL on the coarsest, which has factors */
@@ -49,6 +50,12 @@ void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, 
 
 /* Replaces a load by the correction that the coarser levels alone make for it. */
 void mtn_multigrid_unsmoothed(const mtn_level *level, double *vector);
+
+/* The same for a block of vectors, as block_product.h has them, once the levels are wide. */
+void mtn_level_cycle_block(const mtn_level *level, double scale, const double *r, double *z);
+
+/* The operator for such a block, if its matrix's layout lists its ids. Collective. */
+void mtn_multigrid_cycle_block(mtn_operator *op, const double *r, double *z);
 
 /* Makes the cycle a V-cycle, which stays definite where rounding can spoil a second visit. Without
  * `once` it undoes that. Says whether the cycle changed. */

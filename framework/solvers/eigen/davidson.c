@@ -97,20 +97,24 @@ static double iterate(search *self, bool measure_all) {
     if (space->size + count > space->capacity)
         mtn_subspace_restart(space, self->tracked + (self->tracked - count), count, self->open);
     mtn_subspace_residuals(space, count, self->open);
+    double squares[count], **fresh = space->v + space->size;
+    mtn_pencil_precondition_all(self->pencil, count, space->av + space->size, fresh, squares);
     int added = 0;
     double worst = 0;
     for (int k = 0; k < count && mtn_ok(self->pencil->ctx); k++) {
         const int pair = self->open[k];
         gauge *it = &self->gauges[pair];
-        const double square = mtn_pencil_precondition(self->pencil, space->av[space->size + k],
-                                                      space->v[space->size + added]);
+        const double square = squares[k];
         if (measure_all || (excess(self, pair, square) <= 1 && has_moved(it, space->values[pair])))
             measure(self, pair);
         const double over = excess(self, pair, square);
-        if ((it->locked = over <= 1))
+        if ((it->locked = over <= 1)) {
             it->value = space->values[pair];
-        else
-            added++;
+        } else {
+            double *direction = fresh[k];
+            fresh[k] = fresh[added];
+            fresh[added++] = direction;
+        }
         worst = pair < self->wanted && !(over <= worst) ? over : worst;
     }
     if (self->settings->monitor)

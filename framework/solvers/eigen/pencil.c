@@ -49,7 +49,6 @@ void mtn_pencil_apply(const mtn_pencil *pencil, mtn_operator *op, const double *
     sweep(copy_free, (vector_job){pencil, pencil->y->data, y, .factor = 1 / op->magnification});
 }
 
-/* The solver leaves out the unknowns that are coupled to no other. */
 static void take_preconditioned(int64_t first, int64_t count, mtn_tally *tallies,
                                 const void *user) {
     const vector_job *job = user;
@@ -57,7 +56,7 @@ static void take_preconditioned(int64_t first, int64_t count, mtn_tally *tallies
     const uint8_t *held = job->pencil->held->data;
     const double *z = job->pencil->y->data, *r = job->pencil->x->data;
     for (int64_t i = first; i < first + count; i++) {
-        const bool alone = solver->isolated[i] && solver->diagonal[i] != 0;
+        const bool alone = mtn_pencil_is_alone(solver, i);
         const double value = alone ? solver->weight_scale * r[i] / fabs(solver->diagonal[i]) : z[i];
         job->to[i] = held[i] ? 0 : job->factor * value;
     }
@@ -211,6 +210,7 @@ bool mtn_pencil_open(mtn_pencil *pencil, const mtn_eigen_desc *settings, mtn_fie
     give_sides(pencil->x, model);
     give_sides(pencil->y, model);
     hold_given(pencil, settings->held);
+    mtn_pencil_open_blocks(pencil);
 
     const mtn_solver_desc desc =
         MTN_SOLVER(.coordinates = settings->coordinates, .name = "eigen-solver");
@@ -235,6 +235,8 @@ void mtn_pencil_close(const mtn_pencil *pencil) {
         mtn_solver_set_safe(pencil->solver, false);
     mtn_solver_destroy(pencil->solver);
     mtn_matrix_destroy(pencil->shifted);
+    mtn_free(pencil->ctx, pencil->blocks[0]);
+    mtn_free(pencil->ctx, pencil->blocks[1]);
     mtn_field_destroy(pencil->y);
     mtn_field_destroy(pencil->x);
     mtn_field_destroy(pencil->held);

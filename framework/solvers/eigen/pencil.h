@@ -14,6 +14,7 @@ typedef struct {
     mtn_solver *solver;  /* for its preconditioner and its diagonal */
     mtn_matrix *shifted; /* NULL, or the matrix that the solver is made for */
     mtn_field *held, *x, *y;
+    double *blocks[2]; /* for several vectors at once, where A is a matrix; or NULL */
     int64_t free_unknowns;
 } mtn_pencil;
 
@@ -26,6 +27,18 @@ void mtn_pencil_apply(const mtn_pencil *pencil, mtn_operator *op, const double *
 /* Sets z to a multiple of T r, and returns r . T r. It turns to a safer preconditioner T if that is
  * not positive. */
 double mtn_pencil_precondition(const mtn_pencil *pencil, const double *r, double *z);
+
+/* block.c. The first makes room for the others, which do as those two for `count` vectors. */
+void mtn_pencil_open_blocks(mtn_pencil *pencil);
+void mtn_pencil_apply_all(const mtn_pencil *pencil, mtn_operator *op, int count, double *const *x,
+                          double *const *y);
+void mtn_pencil_precondition_all(const mtn_pencil *pencil, int count, double *const *r,
+                                 double *const *z, double *products);
+
+/* The solver leaves out the unknowns that are coupled to no other. */
+static inline bool mtn_pencil_is_alone(const mtn_solver *solver, int64_t unknown) {
+    return solver->isolated[unknown] && solver->diagonal[unknown] != 0;
+}
 
 /* Turns to a stronger preconditioner, if there is one, and says whether it did. */
 bool mtn_pencil_strengthen(const mtn_pencil *pencil);

@@ -72,8 +72,8 @@ static bool project(const mtn_subspace *space, mtn_operator *op, double *const *
                     double *products) {
     const mtn_pencil *pencil = space->pencil;
     const int old = space->size, all = old + count;
-    for (int j = old; op && j < all; j++)
-        mtn_pencil_apply(pencil, op, space->v[j], images[j]);
+    if (op)
+        mtn_pencil_apply_all(pencil, op, count, space->v + old, images + old);
     mtn_tall_gram(&pencil->sweeper, (mtn_tall){all, space->v}, (mtn_tall){count, images + old},
                   products);
     const char *name = images == space->av ? "A" : "B";
