@@ -46,7 +46,7 @@ static double read_number(const fem_case *study, const mtn_yaml *node, fem_range
                           double fallback) {
     fem_expression value = fem_expression_read(study->setting, node, range);
     fem_expression_destroy(&value);
-    if (fem_varies(&value))
+    if (node && fem_varies(&value))
         mtn_yaml_refuse(study->setting->ctx, node, "%s must be one number", node->key);
     return node ? value.constant : fallback;
 }

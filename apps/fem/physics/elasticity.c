@@ -18,8 +18,8 @@ FEM_INLINE void add_stiffness(const mtn_quadrature *at, const mtn_triple *gradie
             MTN_FOR_LANES(e) {
                 const double p[3] = {u[0][e], u[1][e], u[2][e]}, q[3] = {v[0][e], v[1][e], v[2][e]};
                 const double lambda_e = lambda[e], mu_e = mu[e], trace = fem_dot(p, q);
-                for (int i = 0; i < dimension; i++)
-                    for (int j = 0; j < dimension; j++)
+                for (int i = 0; i < 3 && i < dimension; i++)
+                    for (int j = 0; j < 3 && j < dimension; j++)
                         block[i * size + j][e] +=
                             lambda_e * (p[i] * q[j]) +
                             mu_e * (i == j ? p[j] * q[i] + trace : p[j] * q[i]);

@@ -97,13 +97,13 @@ void fem_element_residuals(const fem_state *state, const fem_elements *some) {
     memset(some->matrices, 0, (size_t)(some->count * size * size) * sizeof(double));
     fem_add_cell_term(model, some, model->study->physics->capacity_term);
     for (int64_t e = 0; e < some->count; e++) {
-        double rate[MTN_MOST_ELEMENT_NODES];
+        double rate[MTN_MOST_ELEMENT_NODES] = {0};
         for (int64_t n = 0; n < size; n++) {
             const int64_t node = some->batch->nodes[some->index[e] * size + n];
             rate[n] = state->origin ? (state->solution[node] - state->origin[node]) / state->span
                                     : state->rate[node];
         }
-        subtract_product(some->size, &some->matrices[e * size * size], rate,
+        subtract_product((int)size, &some->matrices[e * size * size], rate,
                          &some->vectors[e * size]);
     }
 }

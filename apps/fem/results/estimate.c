@@ -219,10 +219,11 @@ FEM_INLINE void estimate_sized(const estimation *work, const mtn_element_batch *
     const bool at_once = linear && !work->has_formulas && !work->model->rate;
     lane_cells lanes;
     integrals sum = {0};
+    bool fresh = true;
     fem_elements cells = fem_elements_of(batch, 1);
     cells.setting = work->model->study->setting;
     FEM_FOR_QUADRATURE(&cells, at_once ? 1 : MTN_DEFAULT_DEGREE, at) {
-        if (at->point == 0) {
+        if (fresh) {
             take_cells(work, batch, at, &lanes, fluxes);
             memset(&sum, 0, sizeof sum);
         }
@@ -238,7 +239,8 @@ FEM_INLINE void estimate_sized(const estimation *work, const mtn_element_batch *
         add_misfit(&sum, at, &lanes, flux, fluxes);
         add_imbalance(work, &sum, at, &lanes, fluxes);
         add_widths(&sum, at, flux, fluxes);
-        if (at->point == at->points - 1)
+        fresh = at->point == at->points - 1;
+        if (fresh)
             conclude(work, batch, at, &lanes, &sum, fluxes);
     }
 }

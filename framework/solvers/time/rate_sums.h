@@ -30,7 +30,7 @@ void mtn_copy_span(mtn_field *to, const mtn_field *from, int64_t first, int64_t 
 MTN_INLINED void mtn_rate_sum_span(const mtn_rate_sum *sum, int64_t first, int64_t count,
                                    double *restrict total) {
     double room[MTN_SPAN];
-    for (int k = 0; k < sum->count; k++) {
+    for (int k = 0; k == 0 || k < sum->count; k++) {
         const double *restrict rate = mtn_field_as_doubles(sum->rates[k], first, count, room);
         const double factor = sum->factors[k];
         for (int64_t i = 0; k == 0 && i < count; i++)

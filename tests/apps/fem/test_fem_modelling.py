@@ -64,7 +64,8 @@ def test_corners_within_one_boundary_are_held_both_ways():
 
 @pytest.mark.parametrize("poisson", [0.3, 0.499])
 def test_thick_tube_has_lames_stresses_and_whole_turn_totals(poisson):
-    result = solve(square(size=8, left=1), **{**TURNED, "material": {"young": 1, "poisson": poisson}},
+    keys = {**TURNED, "material": {"young": 1, "poisson": poisson}}
+    result = solve(square(size=8, left=1), **keys,
                    boundaries={"*": {"uy": 0}, 2: {"pressure": 3}}, probes={"at": [1.5, 0.5]})
     assert result["probes"]["at"]["stress"][:3] == pytest.approx(
         [1 - 4 / 2.25, 2 * poisson, 1 + 4 / 2.25], abs=0.01)
