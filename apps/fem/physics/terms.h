@@ -2,7 +2,7 @@
 #ifndef FEM_PHYSICS_TERMS_H
 #define FEM_PHYSICS_TERMS_H
 
-#include "case/expression.h"
+#include "values/expression.h"
 
 /* In a time step, the rate is the scale times the solution's distance from the origin. */
 enum { FEM_SOLUTION_INPUT, FEM_REMAINDER_INPUT, FEM_ORIGIN_INPUT };

@@ -1,6 +1,6 @@
 /* A formula that a case file gives as text. */
-#ifndef FEM_CASE_FORMULA_H
-#define FEM_CASE_FORMULA_H
+#ifndef FEM_VALUES_FORMULA_H
+#define FEM_VALUES_FORMULA_H
 
 #include <muntin.h>
 

@@ -1,6 +1,6 @@
 /* Measured data: a value at several temperatures or times, and straight lines between them. */
-#ifndef FEM_CASE_TABLE_H
-#define FEM_CASE_TABLE_H
+#ifndef FEM_VALUES_TABLE_H
+#define FEM_VALUES_TABLE_H
 
 #include "formula.h"
 

@@ -1,8 +1,9 @@
 /* Reads a table from a case or from a file beside it, and interpolates in it. */
 #include "table.h"
 
-#include "expression.h"
+#include "paths.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_ROWS = 100000, MOST_COLUMNS = 100 };

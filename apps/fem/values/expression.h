@@ -1,6 +1,6 @@
 /* A physical value from a case file: a number, a formula, a table, or an earlier result's field. */
-#ifndef FEM_CASE_EXPRESSION_H
-#define FEM_CASE_EXPRESSION_H
+#ifndef FEM_VALUES_EXPRESSION_H
+#define FEM_VALUES_EXPRESSION_H
 
 #include "table.h"
 #include "vectors.h"
@@ -47,9 +47,6 @@ struct fem_setting {
     double radiation_constant, absolute_zero; /* 0 and -infinity if the case has no radiation */
     bool trying; /* T is a try of Newton's method, which can back away from a value out of range */
 };
-
-/* The file that a node names, relative to the case's. */
-const char *fem_path_of(mtn_context *ctx, const mtn_yaml *node);
 
 /* Refuses a bad formula or table, and a number that is out of range. `node` may be NULL. These
  * three are collective. */

@@ -1,10 +1,7 @@
 /* Reads a value or a list of values, and refuses numbers that are out of range. */
 #include "expression.h"
 
-#include "text.h"
-
 #include <float.h>
-#include <string.h>
 
 /* A value lies strictly between the two limits. */
 static const struct {
@@ -25,18 +22,6 @@ bool fem_in_range(const fem_setting *setting, fem_range range, double value) {
 
 const char *fem_range_name(fem_range range) {
     return ranges[range].name;
-}
-
-const char *fem_path_of(mtn_context *ctx, const mtn_yaml *node) {
-    const size_t size = strlen(node->text) + 1;
-    char *name = mtn_alloc(ctx, 1, size);
-    if (!name)
-        return "";
-    for (size_t i = 0; i < size; i++) /* Windows parts folders with backslashes */
-        name[i] = (char)(node->text[i] == '\\' ? '/' : node->text[i]);
-    const char *slash = strrchr(node->file, '/');
-    const int folder = slash && name[0] != '/' ? (int)(slash - node->file) + 1 : 0;
-    return fem_format(ctx, "%.*s%s", folder, node->file, name);
 }
 
 static void read_formula(fem_expression *value) {
