@@ -111,8 +111,8 @@ static void solve_case(mtn_context *ctx, const fem_case *study, const fem_reques
 }
 
 const char *fem_stepping_option(const mtn_context *ctx) {
-    static const char *const names[] = {"time",       "steps",      "every",
-                                        "every-time", "checkpoint", "restart", "log"};
+    static const char *const names[] = {"time",       "steps",   "every", "every-time",
+                                        "checkpoint", "restart", "log"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
         if (mtn_option_given(ctx, names[i]))
             return names[i];

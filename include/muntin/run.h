@@ -82,8 +82,8 @@ MTN_API void mtn_run_before_write(mtn_run *run, mtn_run_hook *hook, void *user);
 MTN_API mtn_series *mtn_run_series(mtn_run *run, const char *stem, const char *suffix);
 
 /* A CSV file with the column "step", the run's time unless `columns` names it, and then `columns`,
- * such as "mass,energy"; one with a comma goes in quotes. An earlier run's log is moved aside like a series. A restart continues its
- * own, and refuses any other. NULL for a NULL path. */
+ * such as "mass,energy"; one with a comma goes in quotes. An earlier run's log is moved aside like
+ * a series. A restart continues its own, and refuses any other. NULL for a NULL path. */
 MTN_API mtn_log *mtn_run_log(mtn_run *run, const char *path, const char *columns);
 
 /* Returns how many steps to take now, or 0 when the run is over. The first call restores the state

@@ -67,7 +67,8 @@ void mtn_clock_keep_error(mtn_run *run) {
     const char *name = mtn_format(run->ctx, "%s_error", run->clock_name);
     while (name && is_kept(run, name))
         name = mtn_format(run->ctx, "%s_", name);
-    const mtn_kept error = {name, NULL, MTN_DOUBLE, &run->clock_error, .optional = true, .absent = true};
+    const mtn_kept error = {name,          NULL, MTN_DOUBLE, &run->clock_error, .optional = true,
+                            .absent = true};
     if (mtn_run_keep_item(run, "mtn_run_until", error))
         run->clock_error_item = &run->kept[run->kept_count - 1];
 }

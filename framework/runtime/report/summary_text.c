@@ -111,8 +111,7 @@ static bool print_line(const char *name, json_t *value, json_t *labels, int inde
         return false;
     int at = print_wrapped(name, printf("%*s", indent, ""), indent);
     if (*name && at >= column)
-        at = at + 1 + columns_of(text, strlen(text)) > WIDTH ? new_line(column)
-                                                             : at + printf(" ");
+        at = at + 1 + columns_of(text, strlen(text)) > WIDTH ? new_line(column) : at + printf(" ");
     at += printf("%*s", at < column ? column - at : 0, "");
     if (indent == 0 && json_is_string(value)) /* a path must stay whole */
         fputs(text, stdout);
@@ -141,7 +140,8 @@ static bool print_block(const char *name, json_t *value, json_t *labels, int ind
     putchar('\n');
     indent += INDENT;
     const int column = value_column(value, indent);
-    const bool flat = indent > LAST_VALUE_COLUMN / 4 || objects_fit_a_line_each(value, labels, column);
+    const bool flat =
+        indent > LAST_VALUE_COLUMN / 4 || objects_fit_a_line_each(value, labels, column);
     const char *key;
     json_t *item;
     size_t position;

@@ -1,6 +1,6 @@
 /* Runs a cycle, with optimised Chebyshev smoothing of the fourth kind (Lottes, 2023). */
-#include "multigrid.h"
 #include "matrix/block_product.h"
+#include "multigrid.h"
 #include <string.h>
 
 enum { DEGREE = 2 };
@@ -117,7 +117,8 @@ static void cycle(const mtn_level *level, bool block, double scale, const double
     mtn_update step = {NULL, r, level->weights, scale, damping(level, 0)};
     double *const *work = level->work;
     int now = 0;
-    mtn_sweep(&level->sweeper, block ? step_block_from_zero : step_from_zero, &(first_step){step, work[now]}, MTN_SUM, 0, NULL);
+    mtn_sweep(&level->sweeper, block ? step_block_from_zero : step_from_zero,
+              &(first_step){step, work[now]}, MTN_SUM, 0, NULL);
     for (int k = 1; k < DEGREE; k++, now = !now) {
         step.base = work[now];
         step.damping = damping(level, k);

@@ -1,7 +1,6 @@
 /* Multiplies by packed rows: the interior while the halo travels, and then the rim. */
-#include "packed.h"
+#include "block_product.h"
 #include "vector_loop.h"
-#include <float.h>
 #include <string.h>
 
 enum { CACHE_LINE = 64, PAGE = 4096, WINDOW_PAGES = 8, PLACES_AHEAD = 48 * MTN_LANES };
@@ -71,12 +70,8 @@ MTN_INLINED void sum_lanes(const mtn_packed *packed, shape is, int64_t steps,
 
 MTN_INLINED void restore_scales(int64_t height, const uint16_t *scales, double *sums) {
     for (int64_t i = 0; i < height; i++)
-        for (int lane = 0; lane < MTN_LANES; lane++) {
-            const uint64_t bits = (uint64_t)scales[i * MTN_LANES + lane] << (DBL_MANT_DIG - 1);
-            double scale;
-            memcpy(&scale, &bits, sizeof scale);
-            sums[lane * height + i] *= scale;
-        }
+        for (int lane = 0; lane < MTN_LANES; lane++)
+            sums[lane * height + i] *= mtn_packed_scale(scales[i * MTN_LANES + lane]);
 }
 
 MTN_INLINED double updated(const mtn_update *by, int64_t unknown, double value) {

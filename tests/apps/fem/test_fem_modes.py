@@ -42,16 +42,35 @@ def test_a_cantilever_has_the_frequencies_and_shapes_of_beam_theory(length):
     assert tip == approx([2 / math.sqrt(STEEL["density"] * length)] * 6, rel=0.01)
 
 
-def test_a_free_rod_has_six_zero_modes_and_one_digest():
-    words = case(rod(100, 40), 8)
+def on_any_ranks(words):
     first, *others = [findings(summary(*words, ranks=ranks, threads=threads))
                       for ranks, threads in [(1, 2), (2, 1), (3, 1), (7, 1)]]
-    assert first["frequencies"] == approx([0] * 6 + bending([4.73004], 100), rel=0.005, abs=0)
     assert others == [first] * 3
+    return first
+
+
+def test_a_free_rod_has_six_zero_modes():
+    found = on_any_ranks(case(rod(100, 40), 8))["frequencies"]
+    assert found == approx([0] * 6 + bending([4.73004], 100), rel=0.005, abs=0)
+
+
+def test_a_slanted_plate_between_sliding_walls_has_the_waves_of_a_straight_one():
+    mesh = gmsh(PLATE + "Rotate {{0, 0, 1}, {0, 0, 0}, 0.4} { Surface{1}; }", 0.1)
+    walls = {name: {"normal": 0} for name in ("left", "right", "sides")}
+    found = summary(*case(mesh, 3, physics="plane-stress", boundaries=walls), threads=1)
+    shear, pressure = (math.sqrt(STEEL["young"] / STEEL["density"] / k) for k in (1.3, 0.91))
+    assert found["frequencies"] == approx([shear / 2, pressure / 2, pressure / 2], rel=1e-3)
+
+
+def test_a_thin_ring_slides_along_its_axis_and_breathes():
+    mesh = gmsh(PLATE + "Translate {99.5, 0, 0} { Surface{1}; }", 0.5)
+    found = summary(*case(mesh, 3, axisymmetric=True), threads=1)["frequencies"]
+    breathing = math.sqrt(STEEL["young"] / STEEL["density"]) / (200 * math.pi)
+    assert found[0] == 0 and found[2] == approx(breathing, rel=1e-3)
 
 
 def test_a_free_plate_has_three_zero_modes_and_then_lames():
-    result = summary(*case(gmsh(PLATE, 0.06), 7, physics="plane-stress"), threads=1)
+    result = on_any_ranks(case(gmsh(PLATE, 0.06), 7, physics="plane-stress"))
     lame = math.sqrt(STEEL["young"] / 2.6 / STEEL["density"] / 2)
     found = result["frequencies"]
     assert found[:3] == [0] * 3 and 0 < found[3] and found == sorted(found)
