@@ -30,6 +30,9 @@ BENCHMARKS = {
             ("heat in at x = 1", ("reactions", "driven"), 1.5, 1e-6)],
     "disc": [("σ radial at the centre", ("probes", "centre", "stress", 0), 129.525e6, 0.005),
              ("σ hoop at the centre", ("probes", "centre", "stress", 2), 129.525e6, 0.005)],
+    "cantilever": [(f"bending frequency {k + 1}", ("frequencies", 2 * k),
+                    root**2 * math.sqrt(210e9 * 0.01**2 / 12 / 7850) / (2 * math.pi), 0.005)
+                   for k, root in enumerate((1.87510, 4.69409, 7.85476))],
     "le1": [("σyy at (2, 0)", ("probes", "D", "stress", 1), 92.7e6, 0.02),
             ("reaction y on CD", ("reactions", "CD", 1), -10e6 * 3.25, 1e-6)],
     "le10": [("σyy at (2, 0, 0.3)", ("probes", "D", "stress", 1), -5.38e6, 0.02),

@@ -153,8 +153,11 @@ static void refuse_other_problem(void *user) {
 }
 
 static void before_write(void *user) {
+    const stepper *march = user;
     refuse_other_problem(user);
-    fem_history_update(((const stepper *)user)->history);
+    if (march->model->study->nonlinear) /* values are then looked at outside any loop */
+        mtn_field_update_ghosts(march->model->solution);
+    fem_history_update(march->history);
 }
 
 static mtn_run *open_run(stepper *march, int64_t steps) {
@@ -189,7 +192,6 @@ double fem_march(fem_model *model, int64_t steps, fem_history *history) {
     }
     fem_history_note(history);
     fem_case_set_time(model->study, march.time);
-    mtn_field_update_ghosts(model->solution);
     mtn_report_int(ctx, "iterations", march.iterations);
     mtn_report_int(ctx, "steps", mtn_run_current_step(run));
     mtn_report(ctx, "time", march.time);

@@ -24,6 +24,9 @@ KINDS = {
                 "temperature": "x", "scale": 2,
                 "boundaries": {"cuts": {"normal": 0}, "bore": {"normal": -0.1}, "base": {"uz": 0},
                                "rim": {"force": [1, 2, 3]}}},
+    "modes on slanted supports": {"physics": "plane-strain", "modes": 3,
+                                  "material": {**ORTHOTROPIC, "density": 1},
+                                  "boundaries": {"cuts": {"normal": 0}}},
     "axisymmetric": {"physics": "elasticity", "axisymmetric": True, "temperature": STORED,
                      "material": {"young": "9 - T", "poisson": 0.47, "expansion": 0.1},
                      "boundaries": {"slanted": {"normal": 0}, "rim": {"force": [0, 1]}}}}

@@ -49,6 +49,21 @@ def test_reactions_of_supports_that_meet_lie_along_their_normals(first):
         assert result["reactions"][name] == pytest.approx(force, abs=1e-9)
 
 
+def test_slanted_supports_give_the_modes_that_plain_ones_give_upright():
+    keys = {**PLANE, "material": {**ISOTROPIC, "density": 1}, "modes": 5, "tolerance": 1e-8}
+    upright = solve(square(), boundaries={2: {"ux": 0}}, **keys)["frequencies"]
+    slanted = solve(lattice(["quad9"], 2, lambda x, y, z: (0.8*x - 0.6*y, 0.6*x + 0.8*y, z)),
+                    boundaries={2: {"normal": 0}}, **keys)["frequencies"]
+    assert slanted == pytest.approx(upright, rel=1e-6) and upright[0] == 0 < upright[1]
+
+
+def test_thin_ring_breathes_at_the_speed_of_sound_over_its_length():
+    result = solve(square(left=99.5), **{**TURNED, "material": {**ISOTROPIC, "density": 2.6}},
+                   modes=3, tolerance=1e-6)
+    assert result["frequencies"][0] == 0
+    assert result["frequencies"][2] == pytest.approx(1 / (200 * math.pi), rel=1e-3)
+
+
 def test_bore_that_is_pressed_open_gives_lames_displacement():
     result = solve(ring(12), **PLANE, boundaries={"bore": {"normal": -1}, "on_x": {"uy": 0}},
                    probes={"rim": [0, 2]})
