@@ -26,8 +26,9 @@ MTN_KERNEL static void variable(const mtn_box *box, void *user) {
         image[c] = w * (flux(u + c, k + c, 1) + flux(u + c, k + c, y) + flux(u + c, k + c, z));
 }
 
-/* `k` is NULL for the constant coefficient. */
-static void time_solve(mtn_context *ctx, mtn_grid *grid, mtn_field *u, mtn_field *f, mtn_field *k) {
+/* `k` is NULL for the constant coefficient, and `row` for the solve that warms up. */
+static void time_solve(mtn_context *ctx, mtn_grid *grid, mtn_field *u, mtn_field *f, mtn_field *k,
+                       const char *row) {
     mtn_field_fill(u, 0);
     const double start = bench_now();
     mtn_loop *equation = mtn_grid_loop(grid, k ? variable : constant, NULL);
@@ -44,9 +45,11 @@ static void time_solve(mtn_context *ctx, mtn_grid *grid, mtn_field *u, mtn_field
         return;
     const double seconds = bench_since(start),
                  cells = (double)mtn_layout_total(mtn_field_layout(u));
-    bench_print(k ? "variable" : "constant", seconds, mtn_field_dot(f, u) / cells);
-    mtn_report_int(ctx, k ? "variable_iterations" : "constant_iterations",
-                   mtn_solver_iterations(solver));
+    if (row) {
+        bench_print(row, seconds, mtn_field_dot(f, u) / cells);
+        mtn_report_int(ctx, k ? "variable_iterations" : "constant_iterations",
+                       mtn_solver_iterations(solver));
+    }
     mtn_solver_destroy(solver);
     mtn_loop_destroy(equation);
 }
@@ -61,7 +64,8 @@ int main(int argc, char **argv) {
         grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(.name = "k", .boundary = MTN_EVEN));
     mtn_grid_fill(grid, f, source, NULL);
     mtn_grid_fill(grid, k, conductivity, NULL);
-    for (int row = 0; row < 2 && mtn_agree(ctx); row++)
-        time_solve(ctx, grid, u, f, row ? k : NULL);
+    const char *const rows[] = {NULL, "constant", "variable"};
+    for (int row = 0; row < 3 && mtn_agree(ctx); row++)
+        time_solve(ctx, grid, u, f, row == 2 ? k : NULL, rows[row]);
     return mtn_finish(ctx);
 }

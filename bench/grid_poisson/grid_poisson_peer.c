@@ -89,7 +89,8 @@ static double time_solve(HYPRE_StructMatrix matrix, HYPRE_StructVector f, HYPRE_
     return residual <= TOLERANCE ? seconds : NAN;
 }
 
-static void time_row(slab *mine, int varies, int skips) {
+/* `row` is NULL for the solve that warms up. */
+static void time_row(slab *mine, int varies, int skips, const char *row) {
     double *loads = calloc(2 * mine->cells, sizeof *loads), *solution = loads + mine->cells, x[3];
     for (size_t cell = 0; cell < mine->cells; cell++) {
         centre_of(mine, cell, x);
@@ -103,7 +104,8 @@ static void time_row(slab *mine, int varies, int skips) {
     for (size_t cell = 0; cell < mine->cells; cell++)
         energy += loads[cell] * solution[cell];
     MPI_Allreduce(MPI_IN_PLACE, &energy, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    bench_print(varies ? "variable" : "constant", seconds, energy / pow(mine->size, 3));
+    if (row)
+        bench_print(row, seconds, energy / pow(mine->size, 3));
     HYPRE_StructVectorDestroy(u);
     HYPRE_StructVectorDestroy(f);
     HYPRE_StructMatrixDestroy(matrix);
@@ -122,8 +124,9 @@ int main(int argc, char **argv) {
     HYPRE_StructGridCreate(MPI_COMM_WORLD, 3, &mine.grid);
     HYPRE_StructGridSetExtents(mine.grid, mine.low, mine.high);
     HYPRE_StructGridAssemble(mine.grid);
-    for (int varies = 0; varies < 2; varies++)
-        time_row(&mine, varies, argv[2][0] == '1');
+    const char *const rows[] = {NULL, "constant", "variable"};
+    for (int row = 0; row < 3; row++)
+        time_row(&mine, row == 2, argv[2][0] == '1', rows[row]);
     HYPRE_StructGridDestroy(mine.grid);
     HYPRE_Finalize();
     return MPI_Finalize();

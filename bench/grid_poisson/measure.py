@@ -1,6 +1,7 @@
 """Multigrid CG, set-up included, to a residual of 1e-8 on 128^3 cells, against hypre's PFMG-CG.
 
-The coefficient is constant, or varies smoothly from 1 to 100. Both sides run a rank on each core.
+The coefficient is constant, or varies smoothly from 1 to 100. Both sides run a rank on each core,
+and solve once before they are timed; each timed solve has its own set-up.
 """
 from functools import partial
 

@@ -95,7 +95,7 @@ static void every_shape_reproduces_its_polynomials_and_their_gradients(void **st
             const double *x = place(mesh, n), *slope = (double *)gradient->data + 3 * n;
             const double exact[] = {2 + second * 2 * (x[0] + x[1]), -3 + second * 2 * x[0],
                                     5 - second * 2 * x[2]};
-            for (int axis = 0; axis < reference->dimension; axis++)
+            for (int axis = 0; axis < 3 && axis < reference->dimension; axis++)
                 assert_true(fabs(slope[axis] - exact[axis]) < 1e-9);
         }
         mtn_probes_destroy(probes);

@@ -1,4 +1,4 @@
-"""Integrators in a run: one digest on any layout and through a restart, and landing on snapshots."""
+"""Integrators in a run: one digest on any layout and after a restart, and landing on snapshots."""
 from pathlib import Path
 
 import pytest

@@ -122,7 +122,7 @@ static void answer_parents(int64_t count, const void *questions, void *answers, 
 
 static int *homes_of(mtn_context *ctx, int64_t count, const mtn_child *children) {
     int *homes = mtn_alloc(ctx, count, sizeof *homes);
-    for (int64_t i = 0; homes && i < count; i++)
+    for (int64_t i = 0; homes && children && i < count; i++)
         homes[i] = (int)(children[i].key % (uint64_t)ctx->ranks);
     return homes;
 }

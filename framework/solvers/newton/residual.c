@@ -34,7 +34,7 @@ void mtn_newton_run_loop(mtn_newton *newton, mtn_loop *loop, mtn_field *out, mtn
         *output = out;
         mtn_loop_iterate(loop, 1);
         *output = declared;
-    } else {
+    } else if (loop->kind->assemble) {
         loop->kind->assemble(loop, out, matrix, newton->u, newton->differences);
     }
     loop->in_product = false;

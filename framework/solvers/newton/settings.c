@@ -129,7 +129,8 @@ void mtn_newton_add_loop(mtn_newton *newton, mtn_loop *loop) {
                  newton->u->name);
     else
         fits(newton->u, MTN_DOUBLE, result, __func__, "the loop's result");
-    if ((newton->loops = mtn_resize(ctx, newton->loops, newton->loop_count + 1, sizeof(loop))))
+    newton->loops = mtn_resize(ctx, newton->loops, newton->loop_count + 1, sizeof(mtn_loop *));
+    if (newton->loops)
         newton->loops[newton->loop_count++] = loop;
     else
         newton->loop_count = 0;

@@ -157,11 +157,12 @@ mtn_integrator *mtn_loop_integrator(mtn_loop *loop, const mtn_integrator_desc *d
         else if (use->written)
             rates[outputs++] = use->field;
     }
-    if (updates || outputs == 0 || outputs > inputs)
-        mtn_fail(loop->ctx, MTN_FAILED,
-                 "mtn_loop_integrator: the loop must read the fields first, and write their rates "
-                 "in the same order; declare those with mtn_loop_reads and mtn_loop_writes");
-    return mtn_ok(loop->ctx) ? mtn_integrator_create(outputs, fields, rates, &given) : NULL;
+    if (!updates && outputs > 0 && outputs <= inputs)
+        return mtn_integrator_create(outputs, fields, rates, &given);
+    mtn_fail(loop->ctx, MTN_FAILED,
+             "mtn_loop_integrator: the loop must read the fields first, and write their rates in "
+             "the same order; declare those with mtn_loop_reads and mtn_loop_writes");
+    return NULL;
 }
 
 void mtn_integrator_destroy(mtn_integrator *integrator) {

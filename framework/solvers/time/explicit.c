@@ -10,10 +10,11 @@ typedef struct {
     mtn_field *start, *stored; /* to be set; either may be NULL */
 } explicit_update;
 
-/* A constant stays one to the bit, whatever the rounding of the coefficients. */
+/* A constant stays one to the bit, whatever the rounding of the coefficients. `u` is NULL where
+ * nothing is carried. */
 MTN_INLINED void add_to_base(int64_t count, double *next, const double *base, double carry,
                              const double *u, double factor, const double *rate) {
-    if (carry == 0) {
+    if (!u) {
 #pragma omp simd
         for (int64_t i = 0; i < count; i++)
             next[i] = base[i] + factor * rate[i];

@@ -30,13 +30,13 @@ void mtn_copy_span(mtn_field *to, const mtn_field *from, int64_t first, int64_t 
 MTN_INLINED void mtn_rate_sum_span(const mtn_rate_sum *sum, int64_t first, int64_t count,
                                    double *restrict total) {
     double room[MTN_SPAN];
-    for (int k = 0; k == 0 || k < sum->count; k++) {
-        const double *restrict rate = mtn_field_as_doubles(sum->rates[k], first, count, room);
-        const double factor = sum->factors[k];
-        for (int64_t i = 0; k == 0 && i < count; i++)
-            total[i] = factor * rate[i];
-        for (int64_t i = 0; k > 0 && i < count; i++)
-            total[i] += factor * rate[i];
+    const double *rate = mtn_field_as_doubles(sum->rates[0], first, count, room);
+    for (int64_t i = 0; i < count; i++)
+        total[i] = sum->factors[0] * rate[i];
+    for (int k = 1; k < sum->count; k++) {
+        rate = mtn_field_as_doubles(sum->rates[k], first, count, room);
+        for (int64_t i = 0; i < count; i++)
+            total[i] += sum->factors[k] * rate[i];
     }
 }
 
