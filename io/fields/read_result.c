@@ -3,12 +3,18 @@
 #include "hdf5/read.h"
 #include "write.h"
 
+#include <math.h>
+#include <muntin/algebra.h>
 #include <muntin/files.h>
 #include <muntin/probes.h>
 #include <muntin/transfer.h>
 #include <string.h>
 
 enum { SHAPES = MTN_PYRAMID14 + 1 };
+
+/* Two boxes are of one body in unlike units if one is at least the first times the other, to within
+ * the second as a part of its size. */
+static const double OTHER_UNITS = 9, ALIKE = 0.05;
 
 typedef struct {
     mtn_context *ctx;
@@ -121,6 +127,25 @@ static bool has_same_nodes(const result *file, const mtn_field *positions) {
     return !mtn_all_max(file->ctx, differ);
 }
 
+/* A body in metres lies within the same body in millimetres, if that includes the origin. */
+static void warn_of_units(const result *file, mtn_field *stored, mtn_field *wanted) {
+    double theirs[6] = {0}, ours[6] = {0}, their_size = 0, our_size = 0;
+    mtn_field_bounds(stored, theirs, theirs + 3);
+    mtn_field_bounds(wanted, ours, ours + 3);
+    for (int i = 0; i < 3; i++) {
+        their_size = fmax(their_size, theirs[3 + i] - theirs[i]);
+        our_size = fmax(our_size, ours[3 + i] - ours[i]);
+    }
+    bool scaled = mtn_ok(file->ctx) && our_size > 0 && their_size >= OTHER_UNITS * our_size;
+    for (int i = 0; scaled && i < 6; i++)
+        scaled = fabs(theirs[i] / their_size - ours[i] / our_size) <= ALIKE;
+    if (scaled)
+        mtn_warn(file->ctx,
+                 "%s looks like this mesh's body at %.4g times its size, so only a speck of it is "
+                 "read; give both meshes the same units and scale",
+                 file->path, their_size / our_size);
+}
+
 /* Values go by tag, since the mesh lacks a point that no cell names, as under a pyramid. */
 static void interpolate_from(const result *file, const char *name, mtn_field *field) {
     mtn_context *ctx = file->ctx;
@@ -139,6 +164,7 @@ static void interpolate_from(const result *file, const char *name, mtn_field *fi
     mtn_transfer_destroy(transfer);
     mtn_layout_destroy(rows);
     mtn_field_interpolate(field, values);
+    warn_of_units(file, mtn_mesh_coordinates(mesh), mtn_mesh_coordinates(field->layout->container));
     mtn_mesh_destroy(mesh);
 }
 

@@ -60,8 +60,8 @@ mtn_bounds mtn_search_bounds(const mtn_cell_search *search) {
     return all;
 }
 
-mtn_bounds mtn_box_of_point(int64_t item, const void *points) {
-    const double *x = (const double *)points + 3 * item;
+static mtn_bounds box_of_query(int64_t item, const void *queries) {
+    const double *x = ((const mtn_query *)queries)[item].point;
     return (mtn_bounds){{x[0], x[1], x[2]}, {x[0], x[1], x[2]}};
 }
 
@@ -95,7 +95,7 @@ static double approach(mtn_shape shape, const double *coordinates, const double 
 
 typedef struct {
     mtn_cell_search *search;
-    const double (*points)[3];
+    const mtn_query *queries;
     mtn_finding *findings;
     mtn_box_tree tree; /* first of the points, and then of the chosen cells */
     int32_t *chosen;   /* first a flag for each cell, and then their slots */
@@ -107,13 +107,25 @@ typedef struct {
     bool thorough;
 } attempt;
 
+static double lean_of(const mtn_placed_cell *cell, const mtn_query *query, double size) {
+    const double *x = query->point, *inner = query->leaning.inner;
+    if (x[0] == inner[0] && x[1] == inner[1] && x[2] == inner[2])
+        return 0;
+    double weights[MTN_MOST_ELEMENT_NODES];
+    const double distance = approach(cell->shape, cell->nodes[0], inner, false, weights);
+    return distance <= ROUNDING * size ? 0 : distance;
+}
+
 static bool try_cell(int64_t item, void *user) {
     const attempt *now = user;
     const mtn_cell_search *search = now->job->search;
     const mtn_elements *cells = &search->mesh->elements[search->mesh->dimension];
     const int32_t slot = now->job->chosen[item];
     mtn_finding *best = &now->job->findings[now->point];
-    mtn_finding found = {0, cells->layout->ids[slot], now->point};
+    const mtn_query *query = &now->job->queries[now->point];
+    const int64_t part = query->leaning.part;
+    const bool foreign = part >= 0 && ((const int64_t *)search->parts->data)[slot] != part;
+    mtn_finding found = {foreign, 0, 0, cells->layout->ids[slot], now->point};
     if (!mtn_is_nearer(&found, best))
         return false;
     mtn_placed_cell cell;
@@ -121,9 +133,12 @@ static bool try_cell(int64_t item, void *user) {
     const extent own = extent_of(search, slot);
     double weights[MTN_MOST_ELEMENT_NODES];
     const double distance =
-        approach(cell.shape, cell.nodes[0], now->job->points[now->point], now->thorough, weights);
+        approach(cell.shape, cell.nodes[0], query->point, now->thorough, weights);
     found.distance = distance <= ROUNDING * own.size ? 0 : distance;
-    if (found.distance <= (now->thorough ? own.reach : 0) && mtn_is_nearer(&found, best)) {
+    if (!(found.distance <= (now->thorough ? own.reach : 0)))
+        return false;
+    found.lean = lean_of(&cell, query, own.size);
+    if (mtn_is_nearer(&found, best)) {
         *best = found;
         search->slots[now->point] = slot;
         memcpy(&search->weights[now->point * cells->node_room], weights,
@@ -136,10 +151,10 @@ static void find_points(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
     const sweep *job = user;
     for (int64_t point = first; point < end; point++) {
-        const mtn_bounds box = mtn_box_of_point(point, job->points);
-        job->findings[point] = (mtn_finding){INFINITY, -1, point};
+        const mtn_bounds box = box_of_query(point, job->queries);
+        job->findings[point] = mtn_no_finding(point);
         job->search->slots[point] = -1;
-        for (int pass = 0; pass < 2 && job->findings[point].cell < 0; pass++)
+        for (int pass = 0; pass < 2 && job->findings[point].foreign; pass++)
             mtn_box_tree_search(&job->tree, &box, try_cell, &(attempt){job, point, pass == 1});
     }
 }
@@ -159,8 +174,8 @@ static mtn_bounds box_of_chosen(int64_t item, const void *user) {
     return extent_of(job->search, job->chosen[item]).box;
 }
 
-void mtn_search_cells(int64_t count, const void *points, void *findings, void *search) {
-    sweep job = {.search = search, .points = points, .findings = findings};
+void mtn_search_cells(int64_t count, const void *queries, void *findings, void *search) {
+    sweep job = {.search = search, .queries = queries, .findings = findings};
     const mtn_mesh *mesh = job.search->mesh;
     mtn_context *ctx = mesh->ctx;
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
@@ -169,7 +184,7 @@ void mtn_search_cells(int64_t count, const void *points, void *findings, void *s
     job.search->count = count;
     job.search->slots = mtn_alloc(ctx, count, sizeof(int32_t));
     job.search->weights = mtn_alloc(ctx, count * cells->node_room, sizeof(double));
-    job.tree = mtn_box_tree_create(ctx, count, mtn_box_of_point, points);
+    job.tree = mtn_box_tree_create(ctx, count, box_of_query, queries);
     if (!mtn_ok(ctx))
         return;
     mtn_parallel_for(ctx, owned, 1024, flag_cells, &job);

@@ -1,7 +1,11 @@
 /* Interpolates a field onto the nodes of another mesh. */
 #include "locate.h"
 
+#include <muntin/reference.h>
 #include <string.h>
+
+/* The part of the way to its cell's centre at which a node looks to see which side it is on. */
+static const double INSIDE = 1e-4;
 
 static mtn_mesh *mesh_of(const mtn_field *field) {
     return field && field->layout->type == &mtn_mesh_type ? field->layout->container : NULL;
@@ -33,6 +37,53 @@ static void refuse_uncovered(const mtn_probes *probes, const mtn_field *to, cons
         nearest[1], nearest[2]);
 }
 
+/* For each owned node, the centre of its cell of least id. */
+static double *own_centres(const mtn_mesh *mesh) {
+    const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
+    const int64_t owned = mesh->nodes->owned;
+    double *centres = mtn_duplicate(mesh->ctx, mesh->coordinates->data, owned, 3 * sizeof *centres);
+    MTN_SCRATCH int64_t *least = mtn_alloc(mesh->ctx, owned, sizeof *least); /* id + 1, or 0 */
+    for (int64_t slot = 0; centres && least && slot < cells->slots; slot++) {
+        mtn_element_room room;
+        const mtn_element cell = mtn_mesh_element_at(mesh, mesh->dimension, slot, &room);
+        double centre[3];
+        mtn_element_position(&cell, cell.reference->rules[MTN_CENTRE_RULE].samples, centre);
+        for (int n = 0; n < cell.reference->nodes; n++) {
+            const int64_t node = cell.nodes[n];
+            if (node < owned && (least[node] == 0 || cells->ids[slot] < least[node])) {
+                least[node] = cells->ids[slot] + 1;
+                memcpy(&centres[3 * node], centre, sizeof centre);
+            }
+        }
+    }
+    return centres;
+}
+
+/* A node is of the source's part that its own cell lies in, even if a chord of another part cuts it
+ * off. The place just inside that cell tells the sides of a crack within one part. */
+static mtn_leaning *find_leanings(const mtn_mesh *target, mtn_mesh *source, const mtn_field *bends,
+                                  mtn_field *parts) {
+    mtn_context *ctx = target->ctx;
+    const int64_t owned = target->nodes->owned;
+    MTN_SCRATCH double *centres = own_centres(target);
+    MTN_SCRATCH double *labels = mtn_alloc(ctx, owned, sizeof *labels);
+    const bool several = mtn_mesh_parts(source, parts) > 1;
+    if (several) {
+        mtn_probes *probes =
+            mtn_locate_points(source, owned, centres, (mtn_search_aids){.bends = bends});
+        mtn_probes_evaluate(probes, parts, labels);
+        mtn_probes_destroy(probes);
+    }
+    mtn_leaning *leanings = mtn_alloc(ctx, owned, sizeof *leanings);
+    const double *x = target->coordinates->data;
+    for (int64_t node = 0; node < owned && mtn_ok(ctx); node++) {
+        leanings[node].part = several && !isnan(labels[node]) ? (int64_t)labels[node] : -1;
+        for (int64_t i = 0, at = 3 * node; i < 3; i++, at++)
+            leanings[node].inner[i] = x[at] + INSIDE * (centres[at] - x[at]);
+    }
+    return leanings;
+}
+
 void mtn_field_interpolate(mtn_field *to, mtn_field *from) {
     mtn_context *ctx = mtn_field_context(to ? to : from);
     if (!mtn_ok(ctx))
@@ -47,12 +98,18 @@ void mtn_field_interpolate(mtn_field *to, mtn_field *from) {
                  __func__, mtn_field_name(from), mtn_field_name(to));
         return;
     }
-    mtn_probes *probes =
-        mtn_locate_points(source, to->layout->owned, target->coordinates->data, true);
+    mtn_field *bends = mtn_mesh_bends(source);
+    mtn_field *parts = mtn_field_delist(
+        mtn_field_create(source->elements[source->dimension].layout, "part", MTN_INT64, 1));
+    MTN_SCRATCH mtn_leaning *leanings = find_leanings(target, source, bends, parts);
+    mtn_probes *probes = mtn_locate_points(source, to->layout->owned, target->coordinates->data,
+                                           (mtn_search_aids){bends, parts, leanings});
     if (probes)
         refuse_uncovered(probes, to, from);
     mtn_probes_evaluate(probes, from, to->data);
     mtn_probes_destroy(probes);
+    mtn_field_destroy(parts);
+    mtn_field_destroy(bends);
     mtn_field_note(to, MTN_OVERWRITTEN);
     mtn_field_changed(to);
     mtn_field_update_ghosts(to);

@@ -26,7 +26,7 @@ static void plan_returns(mtn_probes *probes, mtn_box_copies copies, const mtn_fi
         return;
     int64_t inside = 0;
     for (int64_t point = 0, copy = 0; point < probes->count; point++) {
-        mtn_finding best = {INFINITY, -1, 0};
+        mtn_finding best = mtn_no_finding(0);
         for (; copy < copies.count && copies.items[copy] == point; copy++)
             if (mtn_is_nearer(&findings[copy], &best)) {
                 best = findings[copy];
@@ -40,39 +40,50 @@ static void plan_returns(mtn_probes *probes, mtn_box_copies copies, const mtn_fi
     probes->plan = mtn_plan_create(ctx, inside, slots, owners, entries);
 }
 
+static mtn_bounds box_of_point(int64_t item, const void *points) {
+    const double *x = (const double *)points + 3 * item;
+    return (mtn_bounds){{x[0], x[1], x[2]}, {x[0], x[1], x[2]}};
+}
+
+static mtn_query query_of(const mtn_probes *probes, int64_t point) {
+    const double *x = &probes->points[3 * point];
+    const mtn_leaning none = {{x[0], x[1], x[2]}, -1};
+    return (mtn_query){{x[0], x[1], x[2]},
+                       probes->aids.leanings ? probes->aids.leanings[point] : none};
+}
+
 static void locate(mtn_probes *probes) {
     mtn_context *ctx = probes->mesh->ctx;
     MTN_PHASE(ctx, "locate points");
     forget_places(probes);
     probes->generation = cells_of(probes->mesh)->generation;
     MTN_SCRATCH mtn_shape_patterns *patterns = mtn_shape_patterns_create(ctx);
-    mtn_field *bends = probes->spans_curves ? mtn_mesh_bends(probes->mesh) : NULL;
     if (!mtn_ok(ctx))
         return;
     probes->found.patterns = patterns;
-    probes->found.bends = bends;
+    probes->found.bends = probes->aids.bends;
+    probes->found.parts = probes->aids.parts;
     const mtn_box_copies copies = mtn_ranks_meeting(
-        ctx, mtn_search_bounds(&probes->found), probes->count, mtn_box_of_point, probes->points);
-    MTN_SCRATCH double(*asked)[3] = mtn_alloc(ctx, copies.count, sizeof *asked);
+        ctx, mtn_search_bounds(&probes->found), probes->count, box_of_point, probes->points);
+    MTN_SCRATCH mtn_query *asked = mtn_alloc(ctx, copies.count, sizeof *asked);
     for (int64_t i = 0; asked && i < copies.count; i++)
-        memcpy(asked[i], &probes->points[3 * copies.items[i]], sizeof *asked);
+        asked[i] = query_of(probes, copies.items[i]);
     MTN_SCRATCH mtn_finding *findings =
         mtn_ask(ctx, copies.count, copies.ranks, sizeof *asked, asked, sizeof *findings,
                 mtn_search_cells, &probes->found);
     plan_returns(probes, copies, findings);
     mtn_free(ctx, copies.items);
     mtn_free(ctx, copies.ranks);
-    mtn_field_destroy(bends);
 }
 
 mtn_probes *mtn_locate_points(mtn_mesh *mesh, int64_t count, const double *points,
-                              bool spans_curves) {
+                              mtn_search_aids aids) {
     mtn_context *ctx = mesh->ctx;
     mtn_probes *probes = mtn_alloc(ctx, 1, sizeof *probes);
     if (!probes)
         return NULL;
     *probes = (mtn_probes){.mesh = mesh,
-                           .spans_curves = spans_curves,
+                           .aids = aids,
                            .count = count,
                            .points = mtn_duplicate(ctx, points, count, 3 * sizeof *points),
                            .cells = mtn_alloc(ctx, count, sizeof(int64_t))};
@@ -87,7 +98,7 @@ mtn_probes *mtn_probes_create(mtn_mesh *mesh, int64_t count, const double *point
     if (count < 0 || (count > 0 && !points))
         mtn_fail(mesh->ctx, MTN_FAILED, "%s needs 0 or more points, and their coordinates",
                  __func__);
-    return mtn_locate_points(mesh, count, points, false);
+    return mtn_locate_points(mesh, count, points, (mtn_search_aids){0});
 }
 
 void mtn_probes_destroy(mtn_probes *probes) {

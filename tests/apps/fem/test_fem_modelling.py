@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from fem_cases import ring, solve, write_case
+from fem_cases import ring, solve, write_case, write_mesh
 from fem_lattices import lattice
 from fem_manufactured import ORTHOTROPIC
 from fem_validation import (BENCHMARKS, FURTHER_STUDIES, ISOTROPIC, benchmark, further_convergence,
                             sector_and_ring)
-from launch import refusal, summary
+from launch import refusal, run, summary
 
 PLANE = {"physics": "plane-stress", "material": ISOTROPIC}
 TURNED = {"physics": "elasticity", "axisymmetric": True, "material": ISOTROPIC}
@@ -122,6 +122,48 @@ def test_temperature_from_a_result_acts_as_its_formula_does(kind, size):
              for temperature in (stored, "20 + 9*x")]
     assert found[0]["stress"] == pytest.approx(found[1]["stress"], abs=1e-8)
     assert found[0]["stress"][0] < -10
+
+
+def rings(sides, joined):
+    """Two rings that touch at the radius 2. Joined, they are halves of one strip with a flat crack,
+    whose last cells share their side."""
+    nodes, cells = [], []
+    for body, count in enumerate(sides):
+        first = len(nodes) + 1
+        nodes += [(j / count, r, 0) if joined else
+                  (r * math.cos(j * 3 / count), r * math.sin(j * 3 / count), 0)
+                  for j in range(count + 1) for r in (1 + body, 2 + body)]
+        cells += [[3, 1 + body, *(first + 2 * j + k for k in (0, 1, 3, 2))] for j in range(count)]
+    if joined:
+        below = cells[sides[0] - 1]
+        cells[-1][2], cells[-1][5] = below[3], below[4]
+        cells[-2][5] = below[3]
+    return write_mesh(nodes, cells)
+
+
+@pytest.mark.parametrize("joined, source, target", [(False, (7, 9), (16, 11)),
+                                                    (True, (4, 4), (8, 8))])
+def test_each_side_of_an_open_seam_takes_its_own_temperature(joined, source, target):
+    """The sources set the rings to 1 and 2, and nearly so far from the joint."""
+    materials = {group: {"conductivity": 1e-6, "source": f"{group} - T", "density": 1,
+                         "specific_heat": 1} for group in (1, 2)}
+    keys = {"touching": "apart", "materials": materials, "time": {"end": 20, "step": 2}}
+    summary("muntin-fem", "solve", write_case(rings(source, joined), **keys), "--output",
+            "heat.vtkhdf")
+    places = [[0, 1.99], [0, 2.01]] if joined else [[1.9, 0.01], [2.1, 0.01], [0, 1.9], [0, 2.1]]
+    case = write_case(rings(target, joined), **keys, initial={"from": "heat.vtkhdf"},
+                      probes=dict(enumerate(places)))
+    one, three = (summary("muntin-fem", "solve", case, "--steps", 0, ranks=ranks)
+                  for ranks in (1, 3))
+    assert one["digest"] == three["digest"]
+    assert [probe["temperature"] for probe in one["probes"].values()] == pytest.approx(
+        [1, 2] * (len(places) // 2), abs=0.05 if joined else 1e-5)
+
+
+def test_result_of_the_same_body_in_other_units_is_not_read_in_silence():
+    keys = {**PLANE, "temperature": heat_result(square()), "boundaries": {2: {"fixed": True}}}
+    assert "at 1000 times its size" in run(
+        "muntin-fem", "solve", write_case("mesh.msh", scale=0.001, **keys)).stderr
 
 
 def test_result_that_is_read_is_an_input():
