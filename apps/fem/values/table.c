@@ -1,6 +1,7 @@
 /* Reads a table from a case or from a file beside it, and interpolates in it. */
 #include "table.h"
 
+#include "heading.h"
 #include "paths.h"
 
 #include <math.h>
@@ -58,7 +59,7 @@ static void copy_column(const mtn_dense *matrix, int64_t column, double *values)
 }
 
 static void read_file(mtn_context *ctx, const mtn_yaml *rows, const mtn_yaml *choice,
-                      fem_table *table) {
+                      const char *name, fem_table *table) {
     mtn_dense_file *file = mtn_dense_file_open(ctx, fem_path_of(ctx, rows), false);
     const mtn_dense_desc shape = MTN_DENSE(.name = "table", .rows = mtn_dense_file_rows(file),
                                            .columns = mtn_dense_file_columns(file));
@@ -66,6 +67,7 @@ static void read_file(mtn_context *ctx, const mtn_yaml *rows, const mtn_yaml *ch
         mtn_yaml_refuse(
             ctx, rows, "%s has %lld rows and %lld columns, but a table has at most %d and %d",
             rows->text, (long long)shape.rows, (long long)shape.columns, MOST_ROWS, MOST_COLUMNS);
+    fem_check_heading(ctx, rows, name, shape.columns);
     const int64_t column = choose_column(ctx, rows, choice, shape.columns);
     mtn_dense *matrix = mtn_dense_create(ctx, &shape);
     mtn_dense_file_read(file, matrix);
@@ -114,7 +116,7 @@ fem_table *fem_table_read(mtn_context *ctx, const mtn_yaml *node, const char *na
         return NULL;
     table->variable = strcmp(rows->key, "T") == 0 ? FEM_HEAT_LEVEL : FEM_TIME;
     if (rows->kind != MTN_YAML_LIST)
-        read_file(ctx, rows, column, table);
+        read_file(ctx, rows, column, name, table);
     else if (column)
         mtn_yaml_refuse(ctx, column, "column is for a table in a file; remove it");
     else
