@@ -36,13 +36,16 @@ static void mark_possible_anchors(const mtn_element_batch *batch, void *user) {
 }
 
 /* A source that depends on T can tie a body down too, as on a fin. */
-static bool has_thermal_source(const fem_entries *materials) {
-    for (int m = 0; m < materials->count; m++)
+static void mark_thermal_sources(const mtn_element_batch *batch, void *user) {
+    const fem_model *model = user;
+    const fem_entries *materials = &model->study->materials;
+    for (int64_t e = 0; e < batch->count; e++) {
+        const fem_entry *own = &materials->items[model->materials[batch->elements[e]] - 1];
         for (int p = 0; p < materials->properties->count; p++)
             if (!materials->properties->items[p].in_matrix &&
-                fem_depends_on(&materials->items[m].values[p], FEM_HEAT_LEVEL))
-                return true;
-    return false;
+                fem_depends_on(&own->values[p], FEM_HEAT_LEVEL))
+                batch->vectors[e * mtn_shape_nodes(batch->shape)] = 1;
+    }
 }
 
 /* A body exists, or is anchored. Sorting puts its anchors before the news that it exists. */
@@ -66,6 +69,9 @@ static int64_t *gather_news(const fem_model *model, const int64_t *bodies, int64
             fem_for_elements(model->domain, dimension,
                              model->study->nonlinear ? mark_possible_anchors : mark_anchoring,
                              (void *)model, (fem_uses){.vector = marks});
+    if (model->study->nonlinear)
+        fem_for_elements(model->domain, model->domain->dimension, mark_thermal_sources,
+                         (void *)model, (fem_uses){.vector = marks});
     const double *films = mtn_field_view(marks);
     const int32_t *holders = mtn_field_view(model->holders);
     int64_t *news = mtn_alloc(ctx, owned, sizeof *news), count = 0;
@@ -121,8 +127,6 @@ static void refuse_body(const fem_model *model, int64_t node, int64_t body_count
 }
 
 void fem_check_anchors(const fem_model *model) {
-    if (has_thermal_source(&model->study->materials))
-        return;
     mtn_layout *nodes = mtn_mesh_nodes(model->domain->mesh);
     mtn_field *bodies = mtn_field_create(nodes, "body", MTN_INT64, 1);
     const int64_t body_count = mtn_mesh_bodies(model->domain->mesh, bodies);
