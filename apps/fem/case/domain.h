@@ -33,7 +33,7 @@ const char *fem_group_of(const fem_domain *domain, int64_t cell);
 
 /* What a loop declares. The kernel's `in` has the reads and then the updates, and its `out` the
  * updates; a NULL field is left out. */
-enum { FEM_MOST_USES = 5 };
+enum { FEM_MOST_USES = 7 };
 typedef struct {
     mtn_field *reads[FEM_MOST_USES], *updates[FEM_MOST_USES];
     mtn_matrix *matrix; /* that elements add to, as to the vector; either may be NULL */

@@ -1,6 +1,8 @@
 /* Heat conduction: rho c dT/dt - div(k grad T) = source, with flux, convection and radiation. */
 #include "physics.h"
 
+#include "values/integral.h"
+
 enum { CONDUCTIVITY, SOURCE, DENSITY, SPECIFIC_HEAT, MATERIAL_PROPERTIES };
 enum { TEMPERATURE, FLUX, FILM, AMBIENT, EMISSIVITY, BOUNDARY_PROPERTIES };
 
@@ -111,17 +113,29 @@ static void net_heat(const mtn_element *cell, const mtn_sample *sample,
                          fem_value_in(&values[SPECIFIC_HEAT], cell, sample);
 }
 
-static void linearise_capacity(const fem_elements *cells, mtn_quadrature *at,
-                               const fem_expression *values, const mtn_reals density,
-                               const mtn_reals specific_heat, mtn_reals capacity) {
-    mtn_reals denser, greater;
-    fem_slopes_at(&values[DENSITY], cells, at, denser);
-    fem_slopes_at(&values[SPECIFIC_HEAT], cells, at, greater);
-    const double *now = mtn_value_at(at, FEM_SOLUTION_INPUT, 0);
-    const double *origin = mtn_value_at(at, FEM_ORIGIN_INPUT, 0);
-    MTN_FOR_LANES(e)
-        capacity[e] += (denser[e] * specific_heat[e] + density[e] * greater[e]) * cells->scale *
-                       (now[e] - origin[e]);
+/* The scheme's sums are of the enthalpy, the integral of rho c over T. Sums of T would miss the
+ * heat of a peak in c that a step crosses. */
+static void subtract_stored_heat(const fem_elements *cells, mtn_quadrature *at,
+                                 const fem_expression *values) {
+    const fem_stage *stage = &cells->setting->stage;
+    const fem_expression *rho = &values[DENSITY], *c = &values[SPECIFIC_HEAT];
+    const mtn_reals *x = mtn_position_at(at);
+    const int thread = cells->batch->thread;
+    mtn_reals now, origin, start, supply = {0};
+    fem_temperatures_at(cells, at, now);
+    fem_nodal_at(mtn_field_view(stage->origin), cells, at, origin);
+    fem_nodal_at(mtn_field_view(stage->start), cells, at, start);
+    for (int e = 0; e < at->count; e++) {
+        const double place[] = {x[0][e], x[1][e], x[2][e]};
+        const double last =
+            stage->carry > 0 ? start[e] + (origin[e] - start[e]) / stage->carry : origin[e];
+        double stored = fem_integral_over_t(rho, c, thread, place, last, now[e]);
+        if (stage->carry > 0)
+            stored -=
+                (stage->carry - 1) * fem_integral_over_t(rho, c, thread, place, start[e], last);
+        supply[e] = -stored / stage->span;
+    }
+    fem_add_load(at, 1, 0, supply);
 }
 
 MTN_KERNEL static void store(const fem_elements *cells, const fem_expression *values) {
@@ -131,8 +145,8 @@ MTN_KERNEL static void store(const fem_elements *cells, const fem_expression *va
         fem_values_at(&values[SPECIFIC_HEAT], cells, at, specific_heat);
         MTN_FOR_LANES(e)
             capacity[e] = density[e] * (specific_heat[e] * cells->scale);
-        if (cells->linearised)
-            linearise_capacity(cells, at, values, density, specific_heat, capacity);
+        if (cells->setting->stage.origin && at->vector)
+            subtract_stored_heat(cells, at, values);
         fem_add_overlaps(at, 1, 0, capacity);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "residual.h"
 #include "system.h"
+#include "values/integral.h"
 #include "wellposed/checks.h"
 
 /* On the temperatures. Reactions beside a good conductor need more digits than they do. */
@@ -11,14 +12,15 @@ static const double TOLERANCE = 1e-12, STAGE_TOLERANCE = 1e-10;
 /* A stage that takes more is better left for a shorter step, where the run can choose one. */
 enum { STEPS_UNDER_CONTROL = 12 };
 
+/* A front of melting passes only about one quadrature point in a few of Newton's steps. */
+enum { STEPS_IN_GIVEN_STEP = 1000 };
+
 enum { MOST_DOUBLINGS = 40 };
 
 static void add_equations(const mtn_element_batch *batch, void *user) {
     const fem_equations *equations = user;
     const fem_model *model = equations->model;
     fem_state state = fem_state_of(model);
-    state.origin = mtn_field_view(equations->origin);
-    state.span = equations->span;
     fem_batch_residuals(batch, &state);
     fem_elements all = fem_elements_of(batch, 1);
     for (int row = 0; row < all.count * all.size; row++)
@@ -29,22 +31,41 @@ static void add_equations(const mtn_element_batch *batch, void *user) {
     all.linearised = true;
     all.lagged = equations->lagged;
     fem_add_terms(model, &all);
-    all.scale = 1 / equations->span;
-    if (equations->origin && fem_are_cells(model, &all))
+    all.scale = 1 / model->study->setting->stage.span;
+    if (model->study->time && fem_are_cells(model, &all))
         fem_add_cell_term(model, &all, model->study->physics->capacity_term);
+}
+
+static void prepare_stages(const fem_model *model) {
+    const fem_entries *materials = &model->study->materials;
+    fem_stage *stage = &model->study->setting->stage;
+    stage->origin = fem_create_vector(model, "origin");
+    stage->start = fem_create_vector(model, "start");
+    mtn_field_copy(stage->origin, model->solution);
+    const fem_box box = fem_bounds(model->domain);
+    double centre[3];
+    for (int i = 0; i < 3; i++)
+        centre[i] = (box.lower[i] + box.upper[i]) / 2;
+    for (int m = 0; m < materials->count; m++)
+        for (int p = 0; p < materials->properties->count; p++)
+            if (materials->properties->items[p].required_in_time)
+                fem_trace_outline(&materials->items[m].values[p], centre);
 }
 
 void fem_state_equations(const fem_model *model, fem_equations *equations) {
     const fem_case *study = model->study;
     const fem_domain *domain = model->domain;
-    *equations =
-        (fem_equations){model, .residual = fem_create_vector(model, "residual"),
-                        study->time ? fem_create_vector(model, "origin") : NULL, .span = 1};
+    *equations = (fem_equations){model, .residual = fem_create_vector(model, "residual")};
+    const fem_stage *stage = &study->setting->stage;
+    study->setting->stage.span = 1;
+    if (study->time)
+        prepare_stages(model);
+    const int most = study->step > 0 ? STEPS_IN_GIVEN_STEP : STEPS_UNDER_CONTROL;
     const double usual = study->time ? STAGE_TOLERANCE : TOLERANCE;
     const mtn_newton_desc settings =
         MTN_NEWTON(.held = fem_held_flags(model),
                    .tolerance = study->tolerance > 0 ? study->tolerance : usual,
-                   .max_steps = study->time && study->step == 0 ? STEPS_UNDER_CONTROL : 0);
+                   .max_steps = study->time ? most : 0);
     equations->newton = mtn_newton_create(model->solution, &settings);
     mtn_matrix *jacobian = mtn_mesh_matrix(domain->mesh, 1);
     for (int dimension = domain->dimension; dimension >= 0; dimension--) {
@@ -53,8 +74,10 @@ void fem_state_equations(const fem_model *model, fem_equations *equations) {
         mtn_loop *loop = mtn_mesh_element_loop(domain->mesh, dimension, add_equations, equations);
         mtn_loop_reads(loop, model->solution);
         mtn_loop_reads(loop, model->remainder);
-        if (equations->origin)
-            mtn_loop_reads(loop, equations->origin);
+        if (study->time) {
+            mtn_loop_reads(loop, stage->origin);
+            mtn_loop_reads(loop, stage->start);
+        }
         mtn_loop_assembles(loop, jacobian, equations->residual);
         mtn_newton_add_loop(equations->newton, loop);
     }

@@ -8,8 +8,6 @@ typedef struct {
     const fem_model *model;
     mtn_newton *newton;
     mtn_field *residual;
-    mtn_field *origin; /* in a transient case, the rate is (solution - origin) / span */
-    double span;
     bool lagged; /* the Jacobian leaves out the change in conductivity */
 } fem_equations;
 

@@ -72,9 +72,11 @@ typedef struct {
     int least_axes;      /* in a list by axis: 2 if z may play no part */
     fem_properties material, boundary;
     fem_term *cell_term;
-    fem_term *capacity_term; /* the matrix of heat capacity, or of mass */
-    bool stress;             /* whether the flux is a stress */
-    int fluxes;              /* its components: 3, or FEM_STRESSES */
+    /* The matrix of heat capacity, or of mass. In a fem_stage, vectors lose the heat that it
+     * stores. */
+    fem_term *capacity_term;
+    bool stress; /* whether the flux is a stress */
+    int fluxes;  /* its components: 3, or FEM_STRESSES */
     fem_flux_law *flux;
     fem_compliance_law *compliance;
     fem_balance_law *balance;

@@ -93,16 +93,19 @@ void fem_element_residuals(const fem_state *state, const fem_elements *some) {
     fem_add_response(state, *some, FEM_ALL_TERMS);
     if (!state->rate || !fem_are_cells(model, some))
         return;
+    if (model->study->nonlinear) {
+        fem_elements stored = *some;
+        stored.matrices = NULL;
+        fem_add_cell_term(model, &stored, model->study->physics->capacity_term);
+        return;
+    }
     const int64_t size = some->size;
     memset(some->matrices, 0, (size_t)(some->count * size * size) * sizeof(double));
     fem_add_cell_term(model, some, model->study->physics->capacity_term);
     for (int64_t e = 0; e < some->count; e++) {
         double rate[MTN_MOST_ELEMENT_NODES] = {0};
-        for (int64_t n = 0; n < size; n++) {
-            const int64_t node = some->batch->nodes[some->index[e] * size + n];
-            rate[n] = state->origin ? (state->solution[node] - state->origin[node]) / state->span
-                                    : state->rate[node];
-        }
+        for (int64_t n = 0; n < size; n++)
+            rate[n] = state->rate[some->batch->nodes[some->index[e] * size + n]];
         subtract_product((int)size, &some->matrices[e * size * size], rate,
                          &some->vectors[e * size]);
     }

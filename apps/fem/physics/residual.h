@@ -9,8 +9,6 @@ typedef struct {
     const fem_model *model;
     int components;
     const double *solution, *remainder, *rate; /* the last is NULL in a steady case */
-    const double *origin; /* in a stage, the rate is (solution - origin) / span; or NULL */
-    double span;
 } fem_state;
 
 fem_state fem_state_of(const fem_model *model);

@@ -47,14 +47,18 @@ mtn_quadrature *fem_first_point(const fem_elements *some, int degree) {
     return mtn_quadrature_first_of(some->batch, &desc);
 }
 
-void fem_temperatures_at(const fem_elements *some, const mtn_quadrature *at, mtn_reals values) {
-    const double *nodal = fem_nodal_temperatures(some->setting);
+void fem_nodal_at(const double *nodal, const fem_elements *some, const mtn_quadrature *at,
+                  mtn_reals values) {
     for (int e = 0; e < MTN_ELEMENT_LANES; e++)
         values[e] = nodal
                         ? fem_interpolate(nodal, at->nodes,
                                           &some->batch->nodes[(ptrdiff_t)at->index[e] * at->nodes],
                                           at->value)
                         : 0;
+}
+
+void fem_temperatures_at(const fem_elements *some, const mtn_quadrature *at, mtn_reals values) {
+    fem_nodal_at(fem_nodal_temperatures(some->setting), some, at, values);
 }
 
 typedef double point_function(const fem_expression *, int, const double[3], double);

@@ -4,8 +4,7 @@
 
 #include "values/expression.h"
 
-/* In a time step, the rate is the scale times the solution's distance from the origin. */
-enum { FEM_SOLUTION_INPUT, FEM_REMAINDER_INPUT, FEM_ORIGIN_INPUT };
+enum { FEM_SOLUTION_INPUT, FEM_REMAINDER_INPUT };
 
 typedef struct {
     const mtn_element_batch *batch;
@@ -45,6 +44,10 @@ mtn_quadrature *fem_first_point(const fem_elements *some, int degree);
 #define FEM_FOR_QUADRATURE(some, degree, at)                                                       \
     for (mtn_quadrature *at = fem_first_point(some, degree); at; at = mtn_quadrature_next(at))
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Values by node slot, or NULL for zeros, at a quadrature point. */
+void fem_nodal_at(const double *nodal, const fem_elements *some, const mtn_quadrature *at,
+                  mtn_reals values);
 
 /* T at a quadrature point, where it is known at the nodes. */
 void fem_temperatures_at(const fem_elements *some, const mtn_quadrature *at, mtn_reals values);

@@ -14,6 +14,10 @@ static const double SAME_TIME = 1e-6;
 /* On a step's error by a method of first order, as a part of the temperature's range. */
 static const double STEP_TOLERANCE = 1e-3;
 
+/* SDIRK2's second stage has its origin at this many times the first's change: (1 - gamma) / gamma.
+ */
+static const double CARRY = 1 + M_SQRT2;
+
 typedef struct {
     fem_model *model;
     fem_history *history;
@@ -26,6 +30,7 @@ typedef struct {
     mtn_field *work, *product;
     fem_equations equations; /* in place of all those, in a nonlinear case */
     bool uncounted;          /* the iterations of their last solve are */
+    bool damped;             /* this step is the first, and is taken by backward Euler */
     double time;
     int64_t iterations, fingerprint, saved_fingerprint;
 } stepper;
@@ -50,8 +55,20 @@ static void count_iterations(stepper *march, bool solve_follows) {
     march->uncounted = solve_follows && march->equations.newton;
 }
 
+/* A second stage follows each first one that was solved, whose origin was the step's start. */
+static void begin_stage(const stepper *march) {
+    fem_stage *stage = &march->model->study->setting->stage;
+    const mtn_newton_status last = mtn_newton_outcome_code(march->equations.newton);
+    const bool second = march->uncounted && !march->damped && stage->carry == 0 &&
+                        (last == MTN_NEWTON_CONVERGED || last == MTN_NEWTON_AT_ROUNDING);
+    stage->carry = second ? CARRY : 0;
+    if (second)
+        mtn_field_copy(stage->start, stage->origin);
+}
+
 /* It comes before each stage. */
 static void hold_nodes(double time, void *user) {
+    begin_stage(user);
     count_iterations(user, true);
     const fem_model *model = ((const stepper *)user)->model;
     fem_case_set_time(model->study, time);
@@ -107,6 +124,7 @@ static void take_given_step(stepper *march, mtn_run *run) {
 static void take_step(stepper *march, mtn_run *run) {
     const fem_case *study = march->model->study;
     study->setting->trying = study->nonlinear;
+    march->damped = study->step > 0 && march->time == 0;
     if (study->step > 0)
         take_given_step(march, run);
     else
@@ -129,8 +147,8 @@ static mtn_integrator *create_integrator(stepper *march) {
     if (study->nonlinear) {
         fem_state_equations(model, &march->equations);
         method.newton = march->equations.newton;
-        method.origin = march->equations.origin;
-        method.span = &march->equations.span;
+        method.origin = study->setting->stage.origin;
+        method.span = &study->setting->stage.span;
     } else {
         march->sources = fem_create_vector(model, "sources");
         march->work = fem_create_vector(model, "work");
@@ -169,6 +187,13 @@ static mtn_run *open_run(stepper *march, int64_t steps) {
     mtn_run_track(run, model->solution);
     mtn_run_keep(run, model->rate);
     mtn_run_keep_optional(run, model->remainder);
+    fem_stage *stage = &model->study->setting->stage;
+    if (stage->origin) { /* for the reactions, should no step follow a restart */
+        mtn_run_keep(run, stage->origin);
+        mtn_run_keep(run, stage->start);
+        mtn_run_keep_real(run, "span", &stage->span);
+        mtn_run_keep_real(run, "carry", &stage->carry);
+    }
     mtn_run_keep_int(run, "iterations", &march->iterations);
     mtn_run_keep_int(run, "case", &march->saved_fingerprint);
     mtn_run_until(run, "time", &march->time, model->study->end);

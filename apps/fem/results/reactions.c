@@ -99,6 +99,7 @@ fem_reaction *fem_reactions(const fem_model *model) {
     const fem_domain *domain = model->domain;
     const int count = model->study->boundaries.count;
     fem_reaction *totals = mtn_alloc(domain->ctx, count, sizeof *totals);
+    const fem_stage *stage = &model->study->setting->stage;
     summation work = {fem_state_of(model), mtn_field_view(model->holders),
                       mtn_tallies_create(domain->ctx, count * SUMS_PER_REACTION, MTN_SUM),
                       mtn_field_view(model->slants)};
@@ -106,7 +107,7 @@ fem_reaction *fem_reactions(const fem_model *model) {
         if (dimension == domain->dimension || model->setters[dimension])
             fem_for_elements(domain, dimension, add_reactions, &work,
                              (fem_uses){.reads = {model->solution, model->remainder, model->rate,
-                                                  model->holders, model->slants}});
+                                                  model->holders, model->slants, stage->origin, stage->start}});
     mtn_tallies_reduce(work.sums, (double *)totals);
     mtn_tallies_destroy(work.sums);
     return totals;

@@ -26,17 +26,27 @@ typedef struct fem_expression {
     double constant;
     fem_formula *formula;
     fem_table *table;
+    fem_table *outline; /* NULL, or knots in T between which a formula is plain; see integral.h */
     const char *result; /* the path of a result whose temperature it is */
     int part_count;     /* of a list; 0 for a scalar */
     struct fem_expression *parts;
     double measure; /* of the elements that a total is spread over */
 } fem_expression;
 
+/* A stage of a time step, where values depend on T. At a constant capacity its rate would be
+ * (T - origin) / span. The origin is beyond the step's start by `carry` times the first stage's
+ * change; in that stage itself `carry` is 0, and `start` means nothing. */
+typedef struct {
+    mtn_field *origin, *start; /* NULL in any other case */
+    double span, carry;
+} fem_stage;
+
 /* What all of a case's values are evaluated under. */
 struct fem_setting {
     mtn_context *ctx;
     bool transient, axisymmetric;
     double time;
+    fem_stage stage;
 
     /* T is the first of these that is there. The second is by node slot. */
     const mtn_field *solution;

@@ -47,4 +47,5 @@ def test_case_has_the_same_bits_on_any_layout(kind):
         assert solve(ranks=ranks, threads=threads) == serial, ranks
     if "time" in KINDS[kind]:
         assert solve("--steps", 2, "--checkpoint", "state.h5", ranks=2) != serial
-        assert solve("--restart", "state.h5", ranks=3) == serial
+        assert solve("--restart", "state.h5", "--checkpoint", "end.h5", ranks=3) == serial
+        assert solve("--restart", "end.h5") == serial

@@ -80,6 +80,15 @@ def test_a_free_plate_has_three_zero_modes_and_then_lames():
     assert shapes.shape[2] == 3 and not shapes[..., 2].any()
 
 
+@pytest.mark.parametrize("boundaries", [{}, {"left": {"ux": 0}}, {"left": {"normal": 0}}])
+def test_a_body_that_can_move_meets_a_tolerance_near_rounding(boundaries):
+    keys = {"physics": "plane-stress", "boundaries": boundaries}
+    mesh = gmsh(PLATE, 0.3)
+    usual, tight = (summary(*case(mesh, 5, tolerance=tolerance, **keys), threads=1)["frequencies"]
+                    for tolerance in (1e-4, 1e-13))
+    assert tight == approx(usual, rel=1e-6)
+
+
 def test_frequencies_that_say_nothing_are_not_given_in_silence():
     assert "every frequency is 0" in run(*case(rod(4, 2), 6), threads=1).stderr
     assert "too slender" in refusal(*case(rod(20000, 100), 12, boundaries=CLAMPED), status=1)

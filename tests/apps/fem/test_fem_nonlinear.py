@@ -3,7 +3,7 @@ import math
 from pathlib import Path
 
 import pytest
-from fem_cases import CASES, write_case
+from fem_cases import CASES, write_case, write_mesh
 from launch import refusal, run, summary
 
 KELVIN = {"constant": 5.670374419e-8, "absolute_zero": 0}
@@ -57,6 +57,35 @@ def test_step_control_follows_a_uniform_body(keys, answer):
     assert result["time"] == 10 and result["steps"] < 400
 
 
+PEAK = {"T": [[0, 1], [3, 1], [3.001, 4001], [3.002, 1], [20, 1]]}
+
+
+@pytest.mark.parametrize("material, time", [
+    ({"specific_heat": PEAK}, {"step": 2.5}), ({"specific_heat": PEAK}, {"step": 10}),
+    ({"specific_heat": PEAK}, {}), ({"density": PEAK}, {"step": 5}),
+    ({"specific_heat": "abs(T - 3.1) < 0.001 ? 2001 : 1"}, {"step": 2.5}),
+    ({"specific_heat": "1 + 400 * exp(-(100*T - 310)^2) / sqrt(pi)"}, {}),
+    ({"specific_heat": "abs(T - 3.1 - x) < 0.05 ? 41 : 1"}, {"step": 5})])
+def test_latent_heat_is_stored_by_a_step_that_crosses_its_peak(material, time):
+    """Of the 12 that come in, each peak takes 4."""
+    found, _ = solved(material={**UNIT, "conductivity": 1e3, "source": 1.2, **material},
+                      time={"end": 10, **time})
+    assert found == pytest.approx(8, rel=1e-4)
+
+
+@pytest.mark.parametrize("time", [{"step": 0.025}, {"tolerance": 0.02}])
+def test_melting_follows_neumanns_solution(time):
+    """At a Stefan number of 1 the front is at 2 root sqrt(t)."""
+    root, end = 0.620063, 0.4
+    heat = {"T": [[-1, 1], [0, 1], [0.01, 101], [0.02, 1], [2, 1]]}
+    found, result = solved(material={**UNIT, "specific_heat": heat}, time={"end": end, **time},
+                           boundaries={"cold": {"temperature": 1.01}})
+    melted = 1 - math.erf(0.25 / math.sqrt(end)) / math.erf(root)
+    assert found == pytest.approx(0.01 + melted, abs=0.01)
+    assert result["reactions"]["cold"] == pytest.approx(
+        1 / (math.erf(root) * math.sqrt(math.pi * end)), rel=0.02)
+
+
 def test_reactions_of_a_nonlinear_step_balance_the_stored_heat():
     """T = t + x has the flux -(1 + T), whose divergence pays for the rise."""
     _, result = solved(material={**UNIT, "conductivity": "1 + T"}, initial="x", exact="t + x",
@@ -76,11 +105,29 @@ def test_table_from_a_file_is_the_table_in_the_case(text, column):
     assert found == pytest.approx(math.sqrt(2.5) - 1)
 
 
+@pytest.mark.parametrize("text, encoding", [
+    ("k,T\n1,0\n2,1\n", "ascii"), ("# k (W/m/K)  Temp (C)\n1 0\n2 1\n", "ascii"),
+    ("Steel\r\n\"k, mean\";\"Temperature [°C]\"\r\n1;0\r\n2;1\r\n", "utf-8-sig"),
+    ("Conductivity\tθ\r\n1\t0\r\n2\t1\r\n", "utf-16")])
+def test_table_whose_header_has_the_variable_second_is_refused(text, encoding):
+    Path("k.csv").write_bytes(text.encode(encoding))
+    assert "put the column of T first" in refusal(
+        "muntin-fem", "solve", bar(material={"conductivity": {"T": "k.csv"}}, boundaries=ENDS))
+
+
 def test_table_keeps_its_last_value_beyond_its_end_and_says_so():
     keys = {"material": {"conductivity": {"T": [[-2, 5], [-1, 3]]}}, "boundaries": ENDS}
     assert solved(**keys)[1]["reactions"]["driven"] == pytest.approx(3)
     assert "T reaches 1, but the table of conductivity runs from -2 to -1" in run(
         "muntin-fem", "solve", bar(**keys), "--output", "none").stderr
+
+
+def test_source_that_depends_on_t_holds_only_its_own_body():
+    mesh = write_mesh([(x, 0, 0) for x in range(4)], [(1, 1, 1, 2), (1, 2, 3, 4), (15, 3, 1)])
+    case = write_case(mesh, boundaries={3: {"flux": 1}},
+                      materials={1: {"conductivity": 1, "source": "-T"}, 2: {"conductivity": 1}})
+    assert "nothing fixes the temperature of the one with node 3" in refusal(
+        "muntin-fem", "solve", case)
 
 
 GLOWING = {"cold": {"emissivity": 1, "ambient": 300}}
