@@ -5,8 +5,9 @@
 #include "system.h"
 #include "text.h"
 
-/* Of a shape. A frequency's error is about its square. */
-static const double TOLERANCE = 1e-4;
+/* Of a shape. A frequency's error is about its square. Rounding in the motions that nothing resists
+ * leaves the other shapes no better than the second. */
+static const double TOLERANCE = 1e-4, LEAST_TOLERANCE = 1e-6;
 
 /* The parts of a frequency that rounding may change, with a warning and at most. */
 static const double TRUSTED_ROUNDING = 0.005, MOST_ROUNDING = 0.05;
@@ -32,8 +33,9 @@ static void find_modes(const fem_model *model, spectrum *found) {
         found->shapes[k] = create_shape(model, k, study->physics->components);
     mtn_matrix *stiffness = fem_held_stiffness(model), *mass = fem_held_mass(model);
     int64_t iterations = 0;
+    const double asked = study->tolerance > 0 ? study->tolerance : TOLERANCE;
     const mtn_eigen_desc settings =
-        MTN_EIGEN(.tolerance = study->tolerance > 0 ? study->tolerance : TOLERANCE,
+        MTN_EIGEN(.tolerance = fmax(asked, LEAST_TOLERANCE),
                   .coordinates = mtn_mesh_coordinates(model->domain->mesh),
                   .iterations = &iterations, .roundings = found->roundings);
     mtn_operator *a = mtn_matrix_operator(stiffness), *b = mtn_matrix_operator(mass);
