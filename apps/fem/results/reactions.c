@@ -105,9 +105,10 @@ fem_reaction *fem_reactions(const fem_model *model) {
                       mtn_field_view(model->slants)};
     for (int dimension = 0; count > 0 && dimension <= domain->dimension; dimension++)
         if (dimension == domain->dimension || model->setters[dimension])
-            fem_for_elements(domain, dimension, add_reactions, &work,
-                             (fem_uses){.reads = {model->solution, model->remainder, model->rate,
-                                                  model->holders, model->slants, stage->origin, stage->start}});
+            fem_for_elements(
+                domain, dimension, add_reactions, &work,
+                (fem_uses){.reads = {model->solution, model->remainder, model->rate, model->holders,
+                                     model->slants, stage->origin, stage->start}});
     mtn_tallies_reduce(work.sums, (double *)totals);
     mtn_tallies_destroy(work.sums);
     return totals;

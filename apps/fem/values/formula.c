@@ -95,7 +95,9 @@ static void refuse_fault(mtn_context *ctx, const mtn_yaml *node, const char *nam
     mtn_yaml_refuse(ctx, node, "cannot read %s \"%.200s\": %.*s; %s", name, node->text,
                     (int)length - (length > 0 && cause[length - 1] == '.'), cause,
                     is_file ? "give a table as {T: FILE} or {t: FILE}"
-                            : "give a number or a formula in x, y, z, t and T, with no units");
+                    : strstr(node->text, ".vtkhdf")
+                        ? "give a result as {from: FILE}"
+                        : "give a number or a formula in x, y, z, t and T, with no units");
 }
 
 static unsigned variables_in(const formula_parser *parser) {

@@ -42,7 +42,7 @@ static bool check_line(mtn_context *ctx, const mtn_yaml *rows, const char *name,
         named = !named && names_variable(cell, rows->key) ? cell : named;
         count++;
     }
-    if (count != columns)
+    if (!first || count != columns)
         return false;
     if (named ? named != first : opens_with(first, name, true))
         mtn_yaml_refuse(ctx, rows,

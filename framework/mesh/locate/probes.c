@@ -63,8 +63,8 @@ static void locate(mtn_probes *probes) {
     probes->found.patterns = patterns;
     probes->found.bends = probes->aids.bends;
     probes->found.parts = probes->aids.parts;
-    const mtn_box_copies copies = mtn_ranks_meeting(
-        ctx, mtn_search_bounds(&probes->found), probes->count, box_of_point, probes->points);
+    const mtn_box_copies copies = mtn_ranks_meeting(ctx, mtn_search_bounds(&probes->found),
+                                                    probes->count, box_of_point, probes->points);
     MTN_SCRATCH mtn_query *asked = mtn_alloc(ctx, copies.count, sizeof *asked);
     for (int64_t i = 0; asked && i < copies.count; i++)
         asked[i] = query_of(probes, copies.items[i]);

@@ -200,6 +200,7 @@ CLAMPED = {"boundaries": {2: {"fixed": True}}}
     (square, {**TURNED, **CLAMPED, "material": {"young": 1, "poisson": [0.6] * 3, "shear": 1}},
      "not positive definite: poisson (0.6, 0.6, 0.6)"),
     (square, {**PLANE, **CLAMPED, "material": {**ISOTROPIC, "young": "9 - T"}}, "no temperature"),
+    (square, {**PLANE, **CLAMPED, "temperature": "heat.vtkhdf"}, "as {from: FILE}"),
     (square, {**PLANE, "modes": 2}, "needs a density"),
     (lambda: square("hex8"), {"material": {"conductivity": [1, 2]},
                               "boundaries": {2: {"temperature": 0}}}, "add z's")])
