@@ -2,6 +2,7 @@
 #ifndef NBODY_BODIES_H
 #define NBODY_BODIES_H
 
+#include <math.h>
 #include <muntin.h>
 
 /* A body's global id is its row in the input. */
@@ -25,5 +26,11 @@ body_set bodies_create(mtn_context *ctx, int64_t count, mtn_decomposition decomp
 
 /* Makes the six fields that Gadget names the run's result. */
 void bodies_track(const body_set *bodies, mtn_run *run);
+
+static inline double least_of_all(mtn_context *ctx, double mine) {
+    double least = NAN;
+    mtn_team_allreduce(ctx, &mine, &least, 1, MTN_DOUBLE, MTN_MIN);
+    return least;
+}
 
 #endif

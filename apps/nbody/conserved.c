@@ -5,61 +5,50 @@
 #include <string.h>
 
 enum { KINETIC, POTENTIAL, MOMENTUM, ANGULAR = MOMENTUM + 3, QUANTITIES = ANGULAR + 3 };
-enum { BATCH = 256 };
 
 static const char COLUMNS[] = "time,energy,kinetic,potential,px,py,pz,lx,ly,lz";
 
 /* Steps between checks of the energy. With Hermite's method a check costs as much as a step. */
 enum { TREE_CHECK_EVERY = 10, DIRECT_CHECK_EVERY = 100 };
 
-typedef struct {
-    const body_set *bodies;
-    mtn_tallies *sums;
-} census;
-
-static void tally_range(int64_t first, int64_t end, int thread, void *user) {
-    const body_set *bodies = ((census *)user)->bodies;
-    mtn_tally *tallies = mtn_tallies_of(((census *)user)->sums, thread);
-    const double *x = (const double *)mtn_field_view(bodies->position) + 3 * first;
-    const double *v = (const double *)mtn_field_view(bodies->velocity) + 3 * first;
-    const double *mass = (const double *)mtn_field_view(bodies->mass) + first;
-    const double *potential = (const double *)mtn_field_view(bodies->potential) + first;
-    for (int64_t left = end - first; left > 0; left -= BATCH) {
-        const int count = left < BATCH ? (int)left : BATCH;
-        double terms[QUANTITIES][BATCH];
-        for (int i = 0; i < count; i++, x += 3, v += 3, mass++, potential++) {
-            terms[KINETIC][i] = *mass / 2 * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
-            terms[POTENTIAL][i] = *mass / 2 * *potential;
-            for (int k = 0; k < 3; k++) {
-                const int next = (k + 1) % 3, last = (k + 2) % 3;
-                terms[MOMENTUM + k][i] = *mass * v[k];
-                terms[ANGULAR + k][i] = *mass * (x[next] * v[last] - x[last] * v[next]);
-            }
+static void find_terms(const mtn_range *range, void *user) {
+    (void)user;
+    double *const *terms = range->terms;
+    for (int64_t i = range->first; i < range->end; i++) {
+        const double *x = &range->in[0][3 * i], *v = &range->in[1][3 * i];
+        const double mass = range->in[2][i], potential = range->in[3][i];
+        terms[KINETIC][i] = mass / 2 * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+        terms[POTENTIAL][i] = mass / 2 * potential;
+        for (int k = 0; k < 3; k++) {
+            const int next = (k + 1) % 3, last = (k + 2) % 3;
+            terms[MOMENTUM + k][i] = mass * v[k];
+            terms[ANGULAR + k][i] = mass * (x[next] * v[last] - x[last] * v[next]);
         }
-        for (int q = 0; q < QUANTITIES; q++)
-            mtn_tally_add(&tallies[q], count, terms[q]);
     }
 }
 
-static void measure(gravity_field *gravity, double totals[QUANTITIES]) {
-    gravity_refresh(gravity);
-    const body_set *bodies = gravity->bodies;
-    mtn_context *ctx = bodies->ctx;
-    census job = {bodies, mtn_tallies_create(ctx, QUANTITIES, MTN_SUM)};
-    mtn_parallel_for(ctx, mtn_layout_owned(bodies->layout), 1 << 12, tally_range, &job);
-    mtn_tallies_reduce(job.sums, totals);
-    mtn_tallies_destroy(job.sums);
+static void measure(const ledger *book, double totals[QUANTITIES]) {
+    gravity_refresh(book->gravity);
+    mtn_loop_iterate(book->sums, 1);
+    for (int q = 0; q < QUANTITIES; q++)
+        totals[q] = mtn_loop_result(book->sums, q);
 }
 
 void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run) {
     *book = (ledger){
         .gravity = gravity, .run = run, .log = mtn_run_log(run, log.path, COLUMNS), .rule = log};
+    const body_set *bodies = gravity->bodies;
+    const mtn_declaration state =
+        MTN_READS_POINTWISE(bodies->position, bodies->velocity, bodies->mass, bodies->potential);
+    book->sums = mtn_loop_uses(mtn_layout_loop(bodies->layout, find_terms, NULL), 1, &state);
+    for (int q = 0; q < QUANTITIES; q++)
+        mtn_loop_reduces(book->sums, MTN_SUM);
     mtn_run_keep_real(run, "energy_start", &book->energy_start);
     mtn_run_keep_real(run, "energy_scale", &book->energy_scale);
     if (mtn_run_restarted(run))
         return;
     double totals[QUANTITIES] = {0};
-    measure(gravity, totals);
+    measure(book, totals);
     book->energy_start = totals[KINETIC] + totals[POTENTIAL];
     book->energy_scale = totals[KINETIC] - totals[POTENTIAL];
 }
@@ -78,7 +67,7 @@ static double energy_error(const ledger *book, const double totals[QUANTITIES]) 
 void ledger_check(ledger *book) {
     const gravity_field *gravity = book->gravity;
     double totals[QUANTITIES] = {0};
-    measure(book->gravity, totals);
+    measure(book, totals);
     const double error = energy_error(book, totals);
     if (error > book->rule.most_error)
         mtn_fail(gravity->bodies->ctx, MTN_FAILED,
@@ -98,7 +87,7 @@ void ledger_note(ledger *book) {
     if (!book->log || step % book->rule.every != 0)
         return;
     double totals[QUANTITIES] = {0};
-    measure(book->gravity, totals);
+    measure(book, totals);
     log_row(book, totals);
 }
 
@@ -111,7 +100,7 @@ static void report_vector(mtn_context *ctx, const char *key, const double v[3]) 
 void ledger_close(ledger *book) {
     mtn_context *ctx = book->gravity->bodies->ctx;
     double totals[QUANTITIES] = {0};
-    measure(book->gravity, totals);
+    measure(book, totals);
     log_row(book, totals);
     if (!mtn_ok(ctx))
         return;

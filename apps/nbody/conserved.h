@@ -15,6 +15,7 @@ typedef struct {
     mtn_run *run;
     mtn_log *log; /* or NULL */
     log_rule rule;
+    mtn_loop *sums;
     double energy_start, energy_scale;
 } ledger;
 

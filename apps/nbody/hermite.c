@@ -40,12 +40,6 @@ static void consider(request *least, double dt, const body_set *bodies, int64_t 
         *least = (request){dt, id};
 }
 
-static double least_of_all(mtn_context *ctx, double mine) {
-    double least = NAN;
-    mtn_team_allreduce(ctx, &mine, &least, 1, MTN_DOUBLE, MTN_MIN);
-    return least;
-}
-
 /* Aarseth's rule needs a step to have been taken, and his |a| / |jerk| fails for a body at rest or
  * in balance. So the first step is a small part of the shortest time to fall or to fly past. */
 static void start(hermite_stepper *stepper) {

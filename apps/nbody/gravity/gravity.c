@@ -12,12 +12,6 @@ gravity_field gravity_create(body_set *bodies, const force_method *method, const
     return gravity;
 }
 
-static double greatest(mtn_context *ctx, double mine) {
-    double most = NAN;
-    mtn_team_allreduce(ctx, &mine, &most, 1, MTN_DOUBLE, MTN_MAX);
-    return most;
-}
-
 typedef struct {
     double position[3];
     long long label;
@@ -27,7 +21,7 @@ static portrait portray(const body_set *bodies, int64_t id) {
     const double *position = mtn_field_view(bodies->position);
     const int64_t *label = mtn_field_view(bodies->label);
     portrait body = {0};
-    int owner = 0;
+    int owner = mtn_ranks(bodies->ctx) - 1;
     MTN_FOR_OWNED(bodies->layout, slot) {
         if (mtn_layout_id(bodies->layout, slot) != id)
             continue;
@@ -35,7 +29,7 @@ static portrait portray(const body_set *bodies, int64_t id) {
         body = (portrait){{x[0], x[1], x[2]}, label[slot]};
         owner = mtn_rank(bodies->ctx);
     }
-    const double root = greatest(bodies->ctx, owner);
+    const double root = least_of_all(bodies->ctx, owner);
     if (mtn_ok(bodies->ctx))
         mtn_team_broadcast(bodies->ctx, &body, sizeof body, MTN_BYTE, (int)root);
     return body;
@@ -57,8 +51,8 @@ void gravity_blame(const gravity_field *gravity, int64_t id, const char *consequ
             nearest = other;
         }
     }
-    const double least = -greatest(ctx, -distance);
-    nearest = -greatest(ctx, distance == least ? -nearest : -INFINITY);
+    const double least = least_of_all(ctx, distance);
+    nearest = least_of_all(ctx, distance == least ? nearest : INFINITY);
     const portrait other = portray(bodies, isfinite(nearest) ? (int64_t)nearest : id);
     mtn_fail(ctx, MTN_FAILED,
              "bodies %lld and %lld are %g apart at (%g, %g, %g) at time %g, %s; give %s",
@@ -79,11 +73,11 @@ static void note_fault(search *found, int64_t slot) {
         continue;
 }
 
-/* Returns INT64_MAX if there is none. */
-static int64_t first_fault(const body_set *bodies, mtn_range_kernel *look) {
+/* Returns infinity if there is none. */
+static double first_fault(const body_set *bodies, mtn_range_kernel *look) {
     search found = {bodies, INT64_MAX};
     mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 1 << 14, look, &found);
-    return found.least;
+    return found.least < INT64_MAX ? (double)found.least : INFINITY;
 }
 
 static void look_for_strays(int64_t first, int64_t end, int thread, void *user) {
@@ -109,10 +103,10 @@ static void look_for_failures(int64_t first, int64_t end, int thread, void *user
 static bool all_within_reach(const body_set *bodies) {
     const double *position = mtn_field_view(bodies->position);
     const int64_t *label = mtn_field_view(bodies->label);
-    const int64_t stray = first_fault(bodies, look_for_strays);
-    for (int64_t slot = 0; stray < INT64_MAX && slot < mtn_layout_owned(bodies->layout); slot++) {
+    const double stray = first_fault(bodies, look_for_strays);
+    for (int64_t slot = 0; isfinite(stray) && slot < mtn_layout_owned(bodies->layout); slot++) {
         const double *x = &position[3 * slot];
-        if (mtn_layout_id(bodies->layout, slot) == stray) {
+        if ((double)mtn_layout_id(bodies->layout, slot) == stray) {
             mtn_fail(bodies->ctx, MTN_FAILED,
                      "body %lld has the Coordinates (%g, %g, %g) at time %g, and forces are "
                      "computed only within %g of the origin; remove it, or use larger units",
@@ -123,12 +117,6 @@ static bool all_within_reach(const body_set *bodies) {
     return mtn_ok(bodies->ctx);
 }
 
-/* The least id on this rank whose force is not finite, or infinity. */
-static double first_failure(const body_set *bodies) {
-    const int64_t id = first_fault(bodies, look_for_failures);
-    return id < INT64_MAX ? (double)id : INFINITY;
-}
-
 void gravity_evaluate(gravity_field *gravity, mtn_field *rates) {
     const body_set *bodies = gravity->bodies;
     if (!all_within_reach(bodies))
@@ -137,7 +125,7 @@ void gravity_evaluate(gravity_field *gravity, mtn_field *rates) {
     const int64_t interactions = rates ? direct_evaluate_rates(gravity->state, rates)
                                        : gravity->method->evaluate(gravity->state);
     mtn_region_end(bodies->ctx);
-    const double mine[] = {(double)interactions, -first_failure(bodies)};
+    const double mine[] = {(double)interactions, -first_fault(bodies, look_for_failures)};
     double most[2];
     if (!mtn_team_allreduce(bodies->ctx, mine, most, 2, MTN_DOUBLE, MTN_MAX))
         return;

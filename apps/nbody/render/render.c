@@ -41,11 +41,6 @@ renderer render_options(mtn_context *ctx) {
     return film;
 }
 
-static void draw(const renderer *film, const caption *about, int64_t count,
-                 const picture_point *points) {
-    picture_write(film->team, about->path, about->bodies, count, points);
-}
-
 static void draw_what_arrives(const renderer *film) {
     int64_t count = 0;
     for (const caption *sent; (sent = mtn_stream_receive(film->stream, sizeof *sent, &count));) {
@@ -58,7 +53,7 @@ static void draw_what_arrives(const renderer *film) {
         }
         const picture_point *points = mtn_stream_receive(film->stream, sizeof *points, &count);
         if (points)
-            draw(film, &about, count, points);
+            picture_write(film->team, about.path, about.bodies, count, points);
     }
     mtn_stream_destroy(film->stream);
 }
@@ -141,7 +136,7 @@ static void shoot(const renderer *film, const body_set *bodies) {
         mtn_stream_send(film->stream, mtn_rank(bodies->ctx) == 0, sizeof about, &about);
         mtn_stream_send(film->stream, count, sizeof *points, points);
     } else {
-        draw(film, &about, count, points);
+        picture_write(film->team, about.path, about.bodies, count, points);
     }
     mtn_free(bodies->ctx, points);
 }
