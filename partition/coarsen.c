@@ -18,14 +18,12 @@ typedef struct {
     double pull;
 } offer;
 
-static uint64_t leading_id(const void *records, int64_t at, size_t size) {
-    return *(const uint64_t *)((const char *)records + (size_t)at * size);
-}
-
 int *mtn_homes_of(mtn_context *ctx, int64_t count, size_t size, const void *records) {
     int *homes = mtn_alloc(ctx, count, sizeof *homes);
-    for (int64_t i = 0; homes && records && i < count; i++)
-        homes[i] = (int)(mtn_hash_word(leading_id(records, i, size)) % (uint64_t)ctx->ranks);
+    for (int64_t i = 0; homes && records && i < count; i++) {
+        const uint64_t id = *(const uint64_t *)((const char *)records + (size_t)i * size);
+        homes[i] = (int)(mtn_hash_word(id) % (uint64_t)ctx->ranks);
+    }
     return homes;
 }
 
@@ -35,18 +33,6 @@ void *mtn_send_home(mtn_context *ctx, int64_t *count, size_t size, void *records
     *count = arrived ? *count : 0;
     mtn_free(ctx, records);
     return arrived;
-}
-
-/* Returns the positions, as values, of records that start with two ids, in the order of these. */
-static mtn_keyed *order_by_two_ids(mtn_context *ctx, int64_t count, size_t size,
-                                   const void *records) {
-    mtn_keyed *order = mtn_order_by(ctx, count, size, records, sizeof(int64_t));
-    if (!order)
-        return NULL;
-    for (int64_t i = 0; i < count; i++)
-        order[i].key = leading_id(records, order[i].value, size);
-    mtn_sort_keyed(ctx, count, order);
-    return order;
 }
 
 void mtn_order_vertices(mtn_context *ctx, mtn_spread_graph *graph) {
@@ -66,8 +52,8 @@ void mtn_order_vertices(mtn_context *ctx, mtn_spread_graph *graph) {
 }
 
 void mtn_order_arcs(mtn_context *ctx, mtn_spread_graph *graph, mtn_op op) {
-    MTN_SCRATCH mtn_keyed *order =
-        order_by_two_ids(ctx, graph->arc_count, sizeof(mtn_graph_arc), graph->arcs);
+    MTN_SCRATCH mtn_keyed *order = mtn_order_by_two(ctx, graph->arc_count, sizeof(mtn_graph_arc),
+                                                    graph->arcs, 0, sizeof(int64_t));
     mtn_graph_arc *arcs = mtn_alloc(ctx, graph->arc_count, sizeof *arcs);
     int64_t count = 0;
     for (int64_t i = 0; arcs && i < graph->arc_count; i++) {
@@ -140,7 +126,8 @@ static void put_hub_first(const member *members, int64_t left, mtn_keyed *club) 
 static void pack_clubs(int64_t count, const void *questions, void *answers, void *user) {
     packing *job = user;
     const member *members = questions;
-    MTN_SCRATCH mtn_keyed *order = order_by_two_ids(job->ctx, count, sizeof *members, members);
+    MTN_SCRATCH mtn_keyed *order =
+        mtn_order_by_two(job->ctx, count, sizeof *members, members, 0, sizeof(int64_t));
     mtn_vertex *packs = job->coarse.vertices = mtn_alloc(job->ctx, count, sizeof *packs),
                *open = NULL;
     for (int64_t i = 0; packs && i < count; i++) {

@@ -41,10 +41,8 @@ mtn_whole_graph mtn_whole_graph_create(mtn_context *ctx, int64_t vertices, int64
 }
 
 void mtn_whole_graph_free(mtn_context *ctx, mtn_whole_graph *graph) {
-    void *const blocks[] = {graph->weights, graph->edges, graph->edge_weights, graph->present,
-                            graph->sizes};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, graph->weights, graph->edges, graph->edge_weights, graph->present,
+                 graph->sizes);
 }
 
 /* Whole numbers, at least 1, in proportion to the weights. They add up to at most 2^29. */
@@ -168,10 +166,8 @@ static void cut(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goa
         mtn_fail(ctx, MTN_FAILED, "SCOTCH could not cut the graph into %d parts", goal.parts);
     for (int64_t v = 0; result && v < count; v++)
         owners[v] = (int)result[v];
-    void *const blocks[] = {result,           lists.offsets, lists.neighbors, lists.loads,
-                            lists.edge_loads, to.shares,     to.present,      to.move_loads};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, result, lists.offsets, lists.neighbors, lists.loads, lists.edge_loads,
+                 to.shares, to.present, to.move_loads);
 }
 
 int *mtn_scotch_cut(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goal) {

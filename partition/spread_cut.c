@@ -65,7 +65,8 @@ static int64_t *number_rows(mtn_context *ctx, const int *groups, int64_t count) 
  * tells its far end where its near end is held. */
 static entry *collect_entries(mtn_context *ctx, const mtn_spread_graph *graph, const stage *plan,
                               const int *places, int64_t row_count, int64_t *count) {
-    int64_t *firsts = number_rows(ctx, plan->groups, row_count), told = graph->arc_count, kept = 0;
+    MTN_SCRATCH int64_t *firsts = number_rows(ctx, plan->groups, row_count);
+    int64_t told = graph->arc_count, kept = 0;
     mtn_graph_arc *arcs = mtn_alloc(ctx, told, sizeof *arcs);
     for (int64_t i = 0, v = 0; arcs && i < told; i++) {
         const mtn_graph_arc arc = graph->arcs[i];
@@ -87,7 +88,6 @@ static entry *collect_entries(mtn_context *ctx, const mtn_spread_graph *graph, c
     mtn_free(ctx, arcs);
     entry *arrived = mtn_route(ctx, kept, sizeof *entries, entries, holders, count);
     *count = arrived ? *count : 0;
-    mtn_free(ctx, firsts);
     return arrived;
 }
 
@@ -194,10 +194,8 @@ static int *cut_in_groups(mtn_context *ctx, const mtn_spread_graph *graph, const
     }
     int *parts = mtn_ask(ctx, graph->vertex_count, plan->holders, sizeof *places, places,
                          sizeof *parts, answer_with_parts, &mine);
-    void *const blocks[] = {places,         mine.weights,    mine.loads, mine.offsets,
-                            mine.neighbors, mine.edge_loads, mine.parts};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, places, mine.weights, mine.loads, mine.offsets, mine.neighbors,
+                 mine.edge_loads, mine.parts);
     return parts;
 }
 

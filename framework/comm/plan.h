@@ -32,6 +32,11 @@ mtn_plan *mtn_plan_of_links(mtn_context *ctx, int count, mtn_link *links);
 /* An exchange of such arrays, which the plan keeps for the next time. Collective on first use. */
 mtn_exchange *mtn_plan_exchange(mtn_plan *plan, int count, const mtn_entry *entries);
 
+static inline void mtn_exchange_array(mtn_exchange *exchange, void *array) {
+    mtn_exchange_begin(exchange, &array);
+    mtn_exchange_end(exchange);
+}
+
 /* Copies each owner's entry in `from` to its ghosts' slots in `to`, once, with no exchange to set
  * up. Collective. */
 void mtn_plan_copy(const mtn_plan *plan, size_t entry_size, const void *from, void *to);

@@ -158,15 +158,6 @@ mtn_delivery mtn_deliver_packed(mtn_context *ctx, mtn_delivery packed, size_t re
     return mtn_deliver(ctx, out.parcel_count, out.parcels, record_size, out.records);
 }
 
-static inline void copy_record(char *to, const char *from, size_t size) {
-    if (size == 8)
-        memcpy(to, from, 8);
-    else if (size == 16)
-        memcpy(to, from, 16);
-    else
-        memcpy(to, from, size);
-}
-
 mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_size,
                                const void *records, const int *destinations, int64_t **positions) {
     MTN_SCRATCH int64_t *next = mtn_alloc(ctx, mtn_ranks(ctx), sizeof *next);
@@ -193,8 +184,8 @@ mtn_delivery mtn_group_records(mtn_context *ctx, int64_t count, size_t record_si
 #pragma omp parallel for num_threads(ctx->threads) if (count > RECORDS_WORTH_THREADS)
     for (int64_t k = 0; k < count; k++) {
         places[k] += next[destinations[k]];
-        copy_record((char *)grouped.records + (size_t)places[k] * record_size,
-                    (const char *)records + (size_t)k * record_size, record_size);
+        mtn_copy_record((char *)grouped.records + (size_t)places[k] * record_size,
+                        (const char *)records + (size_t)k * record_size, record_size);
     }
     if (!positions)
         mtn_free(ctx, places);
@@ -242,8 +233,9 @@ void *mtn_ask(mtn_context *ctx, int64_t count, const int *destinations, size_t q
         return NULL;
 #pragma omp parallel for num_threads(ctx->threads) if (count > RECORDS_WORTH_THREADS)
     for (int64_t k = 0; k < count; k++)
-        copy_record(answers + (size_t)k * answer_size,
-                    (const char *)mine.records + (size_t)positions[k] * answer_size, answer_size);
+        mtn_copy_record(answers + (size_t)k * answer_size,
+                        (const char *)mine.records + (size_t)positions[k] * answer_size,
+                        answer_size);
     mtn_delivery_free(ctx, &mine);
     return answers;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime.h"
 #include <muntin/exchange.h>
+#include <string.h>
 
 enum {
     MTN_TAG_COUNT,
@@ -58,6 +59,18 @@ mtn_transit mtn_deliver_begin(mtn_context *ctx, int parcel_count, const mtn_parc
                               size_t record_size, const void *records);
 void mtn_deliver_test(mtn_transit *transit);
 mtn_delivery mtn_deliver_end(mtn_context *ctx, mtn_transit *transit);
+
+/* A copy of a size that the compiler knows needs no call. */
+MTN_INLINED void mtn_copy_record(char *to, const char *from, size_t size) {
+    if (size == 8)
+        memcpy(to, from, 8);
+    else if (size == 16)
+        memcpy(to, from, 16);
+    else if (size == 24)
+        memcpy(to, from, 24);
+    else
+        memcpy(to, from, size);
+}
 
 /* Records grouped by destination, ready for mtn_deliver. Unless `positions` is NULL, it gets a list
  * of where each record went. Local. */

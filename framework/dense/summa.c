@@ -5,6 +5,7 @@
 
 #include <cblas.h>
 #include <omp.h>
+#include <string.h>
 
 enum { PRODUCTS_WORTH_THREADS = 1 << 18 };
 
@@ -37,11 +38,8 @@ static void add_panels(mtn_dense *c, mtn_panel a, mtn_panel b, int64_t depth, bo
 }
 
 static void warn_of_mixed_kernels(mtn_context *ctx) {
-    int64_t hash = 0;
-    for (const char *letter = openblas_get_corename(); *letter; letter++)
-        hash = (hash * 257 + *letter) % INT32_MAX;
-    int64_t extremes[2] = {hash, -hash};
-    if (mtn_all_reduce(ctx, extremes, 2, MPI_INT64_T, MPI_MAX) && extremes[0] != -extremes[1])
+    const char *name = openblas_get_corename();
+    if (!mtn_all_alike(ctx, mtn_hash(name, strlen(name), 0)))
         mtn_warn(ctx, "the ranks run different OpenBLAS kernels, so the product's last bits depend "
                       "on the layout; set OPENBLAS_CORETYPE to one that every node has");
 }

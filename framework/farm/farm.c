@@ -205,6 +205,5 @@ void mtn_farm_conclude(mtn_farm *farm) {
     report_work(farm);
     const uint64_t digest = digest_of(farm);
     mtn_report_digest(ctx, digest);
-    if (mtn_digest_log_of(ctx)->on)
-        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, "task results", digest);
+    mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, "task results", digest);
 }

@@ -82,14 +82,13 @@ static void settle_sums(mtn_farm *farm) {
     mtn_context *ctx = farm->ctx;
     const int sums = farm->desc.sums;
     const size_t size = (size_t)sums * sizeof(mtn_tally);
-    mtn_tally *mine = mtn_alloc(ctx, 1, size), *totals = farm->sum_states->data;
+    MTN_SCRATCH mtn_tally *mine = mtn_alloc(ctx, 1, size);
     if (mine)
         mtn_tallies_merge(farm->sums, mine);
     int64_t count = 0;
     MTN_SCRATCH mtn_tally *all = mtn_route(ctx, 1, size, mine, &(int){0}, &count);
     for (int64_t k = 0; all && k < count * sums; k++)
-        mtn_tally_merge(&totals[k % sums], &all[k]);
-    mtn_free(ctx, mine);
+        mtn_tally_merge((mtn_tally *)farm->sum_states->data + k % sums, &all[k]);
 }
 
 void mtn_farm_settle(mtn_farm *farm) {

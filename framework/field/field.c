@@ -171,8 +171,6 @@ void mtn_field_set_ghosts(mtn_field *field, bool needed) {
         field->layout->type->update_ghosts(field, needed);
         return;
     }
-    mtn_exchange *exchange = mtn_field_ghost_exchange(field);
-    mtn_exchange_begin(exchange, &field->data);
-    mtn_exchange_end(exchange);
+    mtn_exchange_array(mtn_field_ghost_exchange(field), field->data);
     mtn_field_ghosts_updated(field, field->layout->plan);
 }

@@ -54,18 +54,6 @@ uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]) {
     return axes == 3 ? hilbert_index(cell, 3, levels) : hilbert_index(cell, axes, levels);
 }
 
-static int64_t count_below(int64_t count, const mtn_keyed *sorted, uint64_t key) {
-    int64_t low = 0, high = count;
-    while (low < high) {
-        const int64_t middle = low + (high - low) / 2;
-        if (sorted[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
 
 /* Gives each cut the greatest digit at `shift` that leaves no more than its weight below it. */
@@ -79,7 +67,7 @@ static void refine_cuts(mtn_context *ctx, int64_t count, const mtn_keyed *sorted
     for (int k = 0; k < cut_count; k++)
         for (int digit = 0; digit < digits; digit++)
             below[k][digit] =
-                weight_before[count_below(count, sorted, cuts[k] | (uint64_t)digit << shift)];
+                weight_before[mtn_keys_below(count, sorted, cuts[k] | (uint64_t)digit << shift)];
     mtn_all_reduce(ctx, below, cut_count * DIGITS, MPI_INT64_T, MPI_SUM);
     for (int k = 0; k < cut_count; k++) {
         int digit = digits - 1;

@@ -10,6 +10,15 @@ typedef struct {
     double lower[3], upper[3];
 } mtn_bounds;
 
+static inline void mtn_widen(mtn_bounds *box, const double lower[3], const double upper[3],
+                             double margin) {
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = lower[axis] - margin, high = upper[axis] + margin;
+        box->lower[axis] = low < box->lower[axis] ? low : box->lower[axis];
+        box->upper[axis] = high > box->upper[axis] ? high : box->upper[axis];
+    }
+}
+
 /* The box round all ranks' points, which are x, y, z each. Collective. */
 mtn_bounds mtn_bounds_of(mtn_context *ctx, int64_t count, const double *points);
 

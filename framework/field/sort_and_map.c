@@ -53,7 +53,7 @@ static void sort_part(mtn_keyed *items, mtn_keyed *spare, int64_t count) {
 static void sort_threaded(mtn_context *ctx, mtn_keyed *items, mtn_keyed *spare, int64_t count) {
     const digit by = leading_digit(items, count, DIGIT_BITS);
     const int parts = ctx->threads;
-    int64_t(*next)[BUCKETS] = by.width ? mtn_alloc(ctx, parts, sizeof *next) : NULL;
+    MTN_SCRATCH int64_t(*next)[BUCKETS] = by.width ? mtn_alloc(ctx, parts, sizeof *next) : NULL;
     if (!next)
         return;
 #pragma omp parallel num_threads(parts)
@@ -84,7 +84,6 @@ static void sort_threaded(mtn_context *ctx, mtn_keyed *items, mtn_keyed *spare, 
             memcpy(items + first, spare + first, (size_t)length * sizeof *items);
         }
     }
-    mtn_free(ctx, next);
 }
 
 void mtn_sort_keyed(mtn_context *ctx, int64_t count, mtn_keyed *items) {
@@ -102,6 +101,18 @@ mtn_keyed *mtn_order_by(mtn_context *ctx, int64_t count, size_t size, const void
         order[i] =
             (mtn_keyed){*(const uint64_t *)((const char *)records + (size_t)i * size + key), i};
     mtn_sort_keyed(ctx, order ? count : 0, order);
+    return order;
+}
+
+mtn_keyed *mtn_order_by_two(mtn_context *ctx, int64_t count, size_t size, const void *records,
+                            size_t key, size_t second_key) {
+    mtn_keyed *order = mtn_order_by(ctx, count, size, records, second_key);
+    if (!order)
+        return NULL;
+#pragma omp parallel for num_threads(ctx->threads) if (count > IN_CACHE)
+    for (int64_t i = 0; i < count; i++)
+        order[i].key = *(const uint64_t *)((const char *)records + order[i].value * size + key);
+    mtn_sort_keyed(ctx, count, order);
     return order;
 }
 

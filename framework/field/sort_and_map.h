@@ -17,6 +17,21 @@ void mtn_sort_keyed(mtn_context *ctx, int64_t count, mtn_keyed *items);
 mtn_keyed *mtn_order_by(mtn_context *ctx, int64_t count, size_t size, const void *records,
                         size_t key);
 
+/* The same in order of `key`, and where that is equal, of `second_key`. */
+mtn_keyed *mtn_order_by_two(mtn_context *ctx, int64_t count, size_t size, const void *records,
+                            size_t key, size_t second_key);
+
+/* How many of some sorted items have a key below this one. */
+static inline int64_t mtn_keys_below(int64_t count, const mtn_keyed *sorted, uint64_t key) {
+    int64_t low = 0;
+    for (int64_t high = count, middle; (middle = (low + high) / 2) < high;)
+        if (sorted[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    return low;
+}
+
 /* mtn_sort_keyed by insertion, which needs no memory. */
 static inline void mtn_sort_few_keyed(int64_t count, mtn_keyed *items) {
     for (int64_t k = 1; k < count; k++) {

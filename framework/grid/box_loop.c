@@ -86,7 +86,3 @@ mtn_loop *mtn_grid_loop(mtn_grid *grid, mtn_box_kernel *kernel, void *user) {
         ((mtn_box_loop *)loop)->grid = grid;
     return loop;
 }
-
-mtn_box_loop *mtn_box_loop_of(mtn_loop *loop) {
-    return loop && loop->kind == &boxes ? (mtn_box_loop *)loop : NULL;
-}

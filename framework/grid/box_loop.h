@@ -17,9 +17,6 @@ typedef struct {
     int64_t halo, bytes_per_point;
 } mtn_box_loop;
 
-/* The loop as a grid's, or NULL if it is another container's. */
-mtn_box_loop *mtn_box_loop_of(mtn_loop *loop);
-
 /* Takes `steps` steps on this rank's points, up to the loop's time block, and ends the exchanges
  * under way. Updated fields go to and fro between their two arrays. */
 void mtn_box_loop_sweep(mtn_loop *base, int steps);

@@ -1,6 +1,8 @@
 /* A grid's fields, their layouts and their sides. */
 #include "grid.h"
 
+#include "plan.h"
+
 void mtn_grid_check_slip(const mtn_field *field) {
     if (mtn_patch_count_sides(mtn_patch_of(field), MTN_SLIP) > 0)
         mtn_fail(field->layout->ctx, MTN_FAILED,
@@ -19,11 +21,10 @@ void mtn_grid_update_ghosts(mtn_field *field, bool needed) {
         mtn_grid_check_slip(field);
     const unsigned periodic = details->layout->periodic;
     const mtn_extent owned = mtn_grid_owned_points(grid, details->layout->staggered & ~periodic);
-    mtn_exchange *halo = mtn_halo_exchange(grid, periodic, MTN_HALO_FOR_A_STEP, 1, &field->entry);
+    mtn_plan *plan = mtn_halo_plan(grid, periodic, MTN_HALO_FOR_A_STEP);
     mtn_boundary_pin(field, field->data, owned);
-    mtn_exchange_begin(halo, &field->data);
-    mtn_exchange_end(halo);
-    mtn_field_ghosts_updated(field, mtn_halo_plan(grid, periodic, MTN_HALO_FOR_A_STEP));
+    mtn_exchange_array(mtn_plan_exchange(plan, 1, &field->entry), field->data);
+    mtn_field_ghosts_updated(field, plan);
     if (mtn_ok(grid->ctx) && grid->mine.slots > 0)
         mtn_boundary_fill(field, field->data, owned, grid->diagonals, grid->ctx->step);
 }
@@ -133,7 +134,7 @@ void mtn_grid_check_room(const mtn_grid *grid, const char *name, size_t entry_si
             for (const mtn_field *field = at ? at->layout.fields : NULL; field; field = field->next)
                 bytes_per_slot += field->entry_size * (field->spare ? 2 : 1);
         }
-    const double needed = (double)bytes_per_slot * (double)grid->node_slots;
+    const double needed = (double)bytes_per_slot * grid->node_slots;
     MTN_SCRATCH char *what = mtn_format(grid->ctx, "with field \"%s\" the grid", name);
     mtn_check_node_memory(grid->ctx, needed, what, "a smaller grid");
 }

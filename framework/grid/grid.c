@@ -126,14 +126,6 @@ static void check_agreement(const mtn_grid *grid, const mtn_grid_desc *desc, uns
         (int)grid->halo, grid->diagonals, periodic, parts[0], parts[1], parts[2]);
 }
 
-static void count_node_slots(mtn_grid *grid) {
-    mtn_context *ctx = grid->ctx;
-    MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, ctx->ranks, sizeof *slots);
-    if (mtn_all_gather(ctx, &grid->mine.slots, sizeof *slots, slots))
-        for (int member = 0; member < ctx->node_ranks; member++)
-            grid->node_slots += slots[ctx->node_members[member]];
-}
-
 /* Rows have whole multiples of the alignment, so any slots that are left over lie before them. */
 static void describe_arrays(mtn_grid *grid) {
     const mtn_subdomain *mine = &grid->mine;
@@ -179,7 +171,7 @@ static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) 
     for (int axis = 0; axis < 3; axis++)
         grid->blank.stride[axis] = grid->mine.stride[axis];
     describe_arrays(grid);
-    count_node_slots(grid);
+    grid->node_slots = mtn_node_sum(ctx, (double)grid->mine.slots);
 }
 
 static void release_grid(void *resource) {

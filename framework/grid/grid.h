@@ -37,7 +37,7 @@ struct mtn_grid {
     bool whole_rows;    /* rows along x are never cut, and so wrap round without an exchange */
     int64_t cache;      /* bytes that a thread's tile may fill */
     mtn_subdomain mine;
-    int64_t node_slots; /* of one array on all the ranks of this node */
+    double node_slots; /* of one array on all the ranks of this node */
     mtn_grid_layout *layouts[MTN_AXIS_SETS][MTN_AXIS_SETS];
     mtn_plan *plans[MTN_AXIS_SETS][MTN_HALO_FOR_A_BLOCK + 1];
 };
@@ -83,8 +83,6 @@ const mtn_grid_details *mtn_grid_details_of(mtn_grid *grid, mtn_field *field, co
 
 /* halo.c. The grid owns the plans and the exchanges. The first two are collective on first use. */
 mtn_plan *mtn_halo_plan(mtn_grid *grid, unsigned periodic, mtn_halo_depth depth);
-mtn_exchange *mtn_halo_exchange(mtn_grid *grid, unsigned periodic, mtn_halo_depth depth, int count,
-                                const mtn_entry *entries);
 void mtn_halos_destroy(mtn_grid *grid);
 
 /* mtn_patch_fill_sides and mtn_patch_pin_sides, for one of a field's arrays. */

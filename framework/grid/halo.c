@@ -85,11 +85,6 @@ mtn_plan *mtn_halo_plan(mtn_grid *grid, unsigned periodic, mtn_halo_depth depth)
     return *plan ? *plan : (*plan = make_plan(grid, periodic, depth));
 }
 
-mtn_exchange *mtn_halo_exchange(mtn_grid *grid, unsigned periodic, mtn_halo_depth depth, int count,
-                                const mtn_entry *entries) {
-    return mtn_plan_exchange(mtn_halo_plan(grid, periodic, depth), count, entries);
-}
-
 void mtn_halos_destroy(mtn_grid *grid) {
     for (int periodic = 0; periodic < MTN_AXIS_SETS; periodic++)
         for (int depth = 0; depth <= MTN_HALO_FOR_A_BLOCK; depth++)

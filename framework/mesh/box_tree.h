@@ -8,15 +8,6 @@
 #define MTN_NOWHERE                                                                                \
     ((mtn_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
-static inline void mtn_widen(mtn_bounds *box, const double lower[3], const double upper[3],
-                             double margin) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double low = lower[axis] - margin, high = upper[axis] + margin;
-        box->lower[axis] = low < box->lower[axis] ? low : box->lower[axis];
-        box->upper[axis] = high > box->upper[axis] ? high : box->upper[axis];
-    }
-}
-
 /* A box with a NaN meets none. */
 static inline bool mtn_boxes_meet(const mtn_bounds *a, const mtn_bounds *b) {
     for (int axis = 0; axis < 3; axis++)

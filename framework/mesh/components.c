@@ -1,5 +1,6 @@
 /* Finds a mesh's bodies, which are joined through nodes, and its parts, which are joined through
  * sides: by union-find on each rank, and then by passing labels on. */
+#include "plan.h"
 #include "sides.h"
 #include "union_find.h"
 
@@ -148,8 +149,7 @@ static int64_t label_components(mtn_mesh *mesh, mtn_layout *layout, mtn_field *f
     mtn_exchange *to_owners = mtn_exchange_create(mtn_layout_plan(layout), &backward);
     for (bool changed = true; changed && mtn_ok(ctx);) {
         changed = mtn_all_max(ctx, spread_labels(layout, roots, labels)) && ctx->ranks > 1;
-        mtn_exchange_begin(to_owners, &field->data);
-        mtn_exchange_end(to_owners);
+        mtn_exchange_array(to_owners, field->data);
         mtn_field_update_ghosts(field);
     }
     mtn_exchange_destroy(to_owners);

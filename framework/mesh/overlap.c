@@ -2,6 +2,7 @@
  * the cell is halved, as in refinement, until they nearly are. */
 #include "overlap.h"
 
+#include "box_tree.h"
 #include "volumes/faces.h"
 #include <string.h>
 
@@ -51,16 +52,9 @@ static double bulge_of(const mtn_shape_patterns *patterns, const mtn_placed_cell
 
 mtn_bounds mtn_cell_bounds(const mtn_shape_patterns *patterns, const mtn_placed_cell *cell) {
     const double bulge = bulge_of(patterns, cell);
-    mtn_bounds box;
-    for (int axis = 0; axis < 3; axis++) {
-        double lower = INFINITY, upper = -INFINITY;
-        for (int k = 0; k < mtn_shapes[cell->shape].corners; k++) {
-            lower = cell->nodes[k][axis] < lower ? cell->nodes[k][axis] : lower;
-            upper = cell->nodes[k][axis] > upper ? cell->nodes[k][axis] : upper;
-        }
-        box.lower[axis] = lower - bulge;
-        box.upper[axis] = upper + bulge;
-    }
+    mtn_bounds box = MTN_NOWHERE;
+    for (int k = 0; k < mtn_shapes[cell->shape].corners; k++)
+        mtn_widen(&box, cell->nodes[k], cell->nodes[k], bulge);
     return box;
 }
 

@@ -1,6 +1,7 @@
 /* Particles as a container. */
 #include "neighbours.h"
 
+#include "plan.h"
 #include <stdio.h>
 
 static void move(mtn_layout *layout, const int *owners) {
@@ -36,7 +37,8 @@ static void set_ids(mtn_layout *layout, int64_t count, const int64_t *ids, int64
 
 static void update_ghosts(mtn_field *field, bool needed) {
     (void)needed;
-    mtn_ghosts_update(field);
+    mtn_exchange_array(mtn_plan_exchange(field->layout->plan, 1, &field->entry), field->data);
+    mtn_field_ghosts_updated(field, field->layout->plan);
 }
 
 const mtn_container_type mtn_particles_type = {

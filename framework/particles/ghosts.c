@@ -17,11 +17,7 @@ static void draw_boxes(const mtn_particles *particles, mtn_bounds boxes[BOXES]) 
         mtn_bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
         const int64_t end = mtn_block_start(owned, BOXES, b + 1);
         for (int64_t slot = mtn_block_start(owned, BOXES, b); slot < end; slot++)
-            for (int axis = 0; axis < 3; axis++) {
-                const double at = x[3 * slot + axis];
-                box.lower[axis] = at < box.lower[axis] ? at : box.lower[axis];
-                box.upper[axis] = at > box.upper[axis] ? at : box.upper[axis];
-            }
+            mtn_widen(&box, x + 3 * slot, x + 3 * slot, 0);
         boxes[b] = box;
     }
 }
@@ -157,11 +153,4 @@ void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points) {
     if (layout->plan)
         layout->plan->short_lived = true; /* it lasts a few steps */
     mtn_field_ghosts_updated(particles->positions, particles->layout->plan);
-}
-
-void mtn_ghosts_update(mtn_field *field) {
-    mtn_exchange *exchange = mtn_plan_exchange(field->layout->plan, 1, &field->entry);
-    mtn_exchange_begin(exchange, &field->data);
-    mtn_exchange_end(exchange);
-    mtn_field_ghosts_updated(field, field->layout->plan);
 }

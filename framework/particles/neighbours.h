@@ -27,11 +27,10 @@ static inline double mtn_nearest_image(double difference, double period) {
     return difference - above + below;
 }
 
-/* ghosts.c. All are collective. The second makes ghosts of the points that the lists hold, and
+/* ghosts.c. Both are collective. The second makes ghosts of the points that the lists hold, and
  * turns the lists' entries into slots. */
 mtn_points mtn_points_in_reach(const mtn_particles *particles);
 void mtn_ghosts_adopt(mtn_particles *particles, const mtn_points *points);
-void mtn_ghosts_update(mtn_field *field);
 
 /* verlet_lists.c. New lists hold positions among the points. The second says whether the lists
  * still have every pair, as far as this rank's particles tell. */

@@ -128,7 +128,7 @@ static void run(const mtn_loop *base, const mtn_worker *worker, mtn_batch slots)
 static void batch_particles(mtn_particles *particles) {
     const mtn_layout *layout = particles->layout;
     mtn_neighbour_lists *lists = &particles->lists;
-    uint8_t *rim =
+    MTN_SCRATCH uint8_t *rim =
         layout->slots > layout->owned ? mtn_alloc(particles->ctx, layout->owned, 1) : NULL;
     const int64_t owned = rim ? layout->owned : 0;
 #pragma omp parallel for num_threads(mtn_layout_threads(layout))
@@ -139,7 +139,6 @@ static void batch_particles(mtn_particles *particles) {
         rim[slot] = highest >= owned;
     }
     lists->batches = mtn_batches_create(layout, rim, LONGEST_BATCH);
-    mtn_free(particles->ctx, rim);
 }
 
 static void study(mtn_loop *loop) {

@@ -66,9 +66,9 @@ int64_t mtn_particles_copy(mtn_particles *particles, const int64_t *copies) {
     }
     if (!mtn_ok(ctx))
         return 0;
-    int64_t *before = mtn_layout_sum_below(layout, copies);
+    MTN_SCRATCH int64_t *before = mtn_layout_sum_below(layout, copies);
     /* The counts may be a field's, which is about to move. */
-    int64_t *counts = mtn_duplicate(ctx, copies, layout->owned, sizeof *copies);
+    MTN_SCRATCH int64_t *counts = mtn_duplicate(ctx, copies, layout->owned, sizeof *copies);
     const int64_t first = append(particles, count);
     for (int64_t slot = 0, next = first; slot < first && mtn_ok(ctx); slot++)
         for (int64_t k = 0; k < counts[slot]; k++, next++) {
@@ -77,8 +77,6 @@ int64_t mtn_particles_copy(mtn_particles *particles, const int64_t *copies) {
                 memcpy((char *)field->data + (size_t)next * field->entry_size,
                        (char *)field->data + (size_t)slot * field->entry_size, field->entry_size);
         }
-    mtn_free(ctx, counts);
-    mtn_free(ctx, before);
     return finish_adding(particles, mtn_all_sum(ctx, count), first);
 }
 

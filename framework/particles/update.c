@@ -152,5 +152,5 @@ void mtn_particles_update(mtn_particles *particles) {
     MTN_COLLECTIVE(particles->ctx);
     mtn_particles_settle(particles);
     if (particles->positions->fresh_halo == MTN_HALO_STALE)
-        mtn_ghosts_update(particles->positions);
+        mtn_field_set_ghosts(particles->positions, true);
 }

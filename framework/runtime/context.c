@@ -55,10 +55,6 @@ void mtn_comm_duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy) {
     *copy = made;
 }
 
-void mtn_duplicate_comm(mtn_context *ctx, MPI_Comm *copy) {
-    mtn_comm_duplicate(ctx->job, ctx->comm, copy);
-}
-
 /* Hydra says how many ranks it started on this host, but MPICH can be told to treat them as apart.
  */
 static bool known_to_be_one_node(mtn_context *ctx) {

@@ -129,6 +129,11 @@ void mtn_free(mtn_context *ctx, void *memory) {
         discard(ctx->job, block_of(memory));
 }
 
+void mtn_free_all(mtn_context *ctx, size_t count, void *const *blocks) {
+    for (size_t k = 0; k < count; k++)
+        mtn_free(ctx, blocks[k]);
+}
+
 void mtn_scratch_free(void *memory) {
     if (memory)
         mtn_free(&block_of(memory)->job->world, memory);

@@ -149,7 +149,6 @@ static inline bool mtn_is_team(const mtn_context *ctx) {
 }
 
 /* context.c. Collective, and an error does not end them. */
-void mtn_comm_duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy);
 void mtn_find_node(mtn_context *ctx, bool known_to_be_one);
 void mtn_context_renew(mtn_context *ctx, MPI_Comm side); /* once an error is cleared */
 

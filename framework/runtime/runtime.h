@@ -77,6 +77,17 @@ static inline int64_t mtn_max(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+/* For qsort and bsearch, on numbers or on records that start with one. */
+static inline int mtn_compare_int64s(const void *a, const void *b) {
+    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+    return (x > y) - (x < y);
+}
+
+static inline int mtn_compare_doubles(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
 /* Items 0 to total - 1 cut into `parts` blocks whose sizes differ by at most one. */
 static inline int64_t mtn_block_start(int64_t total, int64_t parts, int64_t part) {
     return part * (total / parts) + mtn_min(part, total % parts);
@@ -113,6 +124,11 @@ bool mtn_desc_copy(mtn_context *ctx, void *copy, size_t size, const void *desc);
 void *mtn_resize(mtn_context *ctx, void *memory, int64_t count, size_t size);
 void *mtn_duplicate(mtn_context *ctx, const void *items, int64_t count, size_t size);
 char *mtn_format(mtn_context *ctx, const char *format, ...) MTN_PRINTF(2);
+
+/* mtn_free on each of a list of blocks, in order. */
+#define MTN_FREE_ALL(ctx, ...)                                                                     \
+    mtn_free_all(ctx, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *), (void *[]){__VA_ARGS__})
+void mtn_free_all(mtn_context *ctx, size_t count, void *const *blocks);
 
 /* Marks a local pointer whose memory, if it has any, is freed as by mtn_free at the end of the
  * enclosing block. A struct that starts with its only block, as an mtn_array or mtn_id_map does,
@@ -219,8 +235,8 @@ void mtn_count_open_messages(mtn_context *ctx, int64_t change);
 /* Ends of streams that this rank holds; finishing with one open would leave its peers waiting. */
 void mtn_count_open_streams(mtn_context *ctx, int change);
 
-/* A duplicate of the context's communicator. An error does not end it, so mtn_agree comes first. */
-void mtn_duplicate_comm(mtn_context *ctx, MPI_Comm *copy);
+/* Duplicates a communicator. Collective. An error does not end it, so mtn_agree comes first. */
+void mtn_comm_duplicate(mtn_job *job, MPI_Comm comm, MPI_Comm *copy);
 
 /* Options that containers declare. One is available if it is declared or can still be. */
 bool mtn_options_closed(const mtn_context *ctx);

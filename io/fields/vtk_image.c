@@ -44,7 +44,7 @@ static void write_staggered(mtn_h5 *file, const mtn_image_form *image, const mtn
     MTN_SCRATCH char *original = mtn_format(ctx, MTN_STAGGERED_GROUP "/%s", field->name);
     MTN_SCRATCH char *name = mtn_format(ctx, "%s%s", field->name, corners ? "" : MTN_LOW_SIDE);
     mtn_h5_view(file, corners ? "/VTKHDF/PointData" : "/VTKHDF/CellData", name,
-                shape_of(field, points), original);
+                shape_of(field, points), original, NULL);
 }
 
 /* By its corners' coordinates, since readers differ on the order of an origin's. XDMF has no

@@ -102,7 +102,7 @@ static void show(const attribute_group *of, const char *name, int components, in
     if (component == WHOLE && of->stored_axes == of->shape.axes)
         mtn_h5_link(grid->file, MTN_XDMF_GROUP, number, original);
     else
-        mtn_h5_reshape(grid->file, MTN_XDMF_GROUP, number, shape, original, component);
+        mtn_h5_view(grid->file, MTN_XDMF_GROUP, number, shape, original, &component);
     mtn_xdmf_item(grid, shown);
     mtn_xdmf_print(grid, " </Attribute>\n");
 }

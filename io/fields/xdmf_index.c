@@ -130,10 +130,8 @@ static const char *obstacle(const mtn_xdmf_index *index) {
     if (lstat(index->path, &facts) != 0)
         return NULL;
     char start[sizeof HEAD] = "";
-    FILE *file = S_ISREG(facts.st_mode) ? fopen(index->path, "r+e") : NULL;
+    MTN_SCOPED_FILE FILE *file = S_ISREG(facts.st_mode) ? fopen(index->path, "r+e") : NULL;
     const bool ours = file && fread(start, sizeof HEAD - 1, 1, file) == 1 && !strcmp(start, HEAD);
-    if (file)
-        fclose(file);
     return ours ? NULL : "a file that Muntin may not replace has that name";
 }
 

@@ -10,18 +10,14 @@
 enum { ANY_DIMENSION = 4 }; /* MSH 2.0 gives a name no dimension */
 
 /* Entities and names both start with their key. */
-static int compare_keys(const void *a, const void *b) {
-    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-    return (x > y) - (x < y);
-}
-
 static void sort_list(mtn_gmsh_list *list, size_t size) {
     if (list->count > 0)
-        qsort(list->items, (size_t)list->count, size, compare_keys);
+        qsort(list->items, (size_t)list->count, size, mtn_compare_int64s);
 }
 
 static void *search_list(const mtn_gmsh_list *list, size_t size, int64_t key) {
-    return list->count ? bsearch(&key, list->items, (size_t)list->count, size, compare_keys) : NULL;
+    return list->count ? bsearch(&key, list->items, (size_t)list->count, size, mtn_compare_int64s)
+                       : NULL;
 }
 
 /* Summaries and case files hold only UTF-8, so other names get their high bytes written as \xNN. */

@@ -14,13 +14,6 @@ hid_t mtn_h5_copied(const mtn_h5_source *source, const char *name, hid_t result)
     return result;
 }
 
-static void close_memory(void *resource) {
-    const mtn_h5_source *memory = resource;
-    MTN_H5_QUIET;
-    if (memory->id >= 0)
-        H5Fclose(memory->id);
-}
-
 /* HDF5 wants a name that no other file has, on disk or in memory. HDF5 1.10 gives an image a
  * wrong checksum, so the file starts in the first format, which has none; its objects are in that
  * of version 1.8, which allows large attributes. */
@@ -41,7 +34,7 @@ static void open_memory(mtn_h5_source *memory, void *image, int64_t size) {
 
 mtn_h5_source *mtn_h5_in_memory(mtn_context *ctx, const char *path) {
     char *copy = mtn_format(ctx, "%s", path);
-    mtn_h5_source *memory = mtn_alloc_resource(ctx, sizeof *memory, close_memory);
+    mtn_h5_source *memory = mtn_alloc_resource(ctx, sizeof *memory, mtn_h5_release);
     if (!memory)
         return NULL;
     *memory = (mtn_h5_source){.ctx = ctx, .path = copy};
@@ -61,7 +54,7 @@ void mtn_h5_share(mtn_h5_source *memory, int root) {
     if (image && ctx->rank == root)
         mtn_h5_copied(memory, "/", H5Fget_file_image(memory->id, image, (size_t)size));
     if (mtn_team_broadcast(ctx, image, size, MTN_BYTE, root) && ctx->rank != root) {
-        close_memory(memory);
+        mtn_h5_release(memory);
         open_memory(memory, image, size);
     }
 }

@@ -11,7 +11,7 @@
 
 enum { MOST_LISTED = 20 };
 
-static void close_source(void *resource) {
+void mtn_h5_release(void *resource) {
     const mtn_h5_source *source = resource;
     /* HDF5 leaks an object whose checksum is wrong, and would complain of that at exit. */
     if (!mtn_ok(source->ctx))
@@ -89,7 +89,7 @@ const char *mtn_h5_split_name(char *name) {
 
 mtn_h5_source *mtn_h5_open_here(mtn_context *ctx, const char *path) {
     char *copy = mtn_format(ctx, "%s", path);
-    mtn_h5_source *source = mtn_alloc_resource(ctx, sizeof *source, close_source);
+    mtn_h5_source *source = mtn_alloc_resource(ctx, sizeof *source, mtn_h5_release);
     if (source) {
         *source = (mtn_h5_source){.ctx = ctx, .path = copy, .id = H5I_INVALID_HID};
         open_source(source);

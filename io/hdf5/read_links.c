@@ -140,8 +140,8 @@ static void check_mapping(mtn_h5_source *source, const char *name, hid_t id, hid
     for (int block = 0; more && mtn_ok(source->ctx); block++) {
         more = expand(patterns[0], block, path);
         more |= expand(patterns[1], block, dataset);
-        const hid_t file = open_source_file(source, id, path);
-        const hid_t part = file < 0 ? file : mtn_h5_follow(source, file, dataset);
+        MTN_H5_SCOPED const hid_t file = open_source_file(source, id, path);
+        MTN_H5_SCOPED const hid_t part = file < 0 ? file : mtn_h5_follow(source, file, dataset);
         if (H5Iget_type(part) == H5I_DATASET && is_large_enough(part, creation, mapping))
             check_dataset(source, name, part, depth + 1);
         else if (block == 0)
@@ -151,8 +151,6 @@ static void check_mapping(mtn_h5_source *source, const char *name, hid_t id, hid
                      source->path, name, path, dataset);
         else
             more = false;
-        H5Oclose(part);
-        H5Fclose(file);
     }
 }
 

@@ -17,6 +17,9 @@ static inline bool mtn_h5_readable(const mtn_h5_source *source) {
     return source && mtn_ok(source->ctx);
 }
 
+/* Closes the file of a source, as its block is freed. */
+void mtn_h5_release(void *resource);
+
 /* Negative after refusing a name that is no dataset. Close it with H5Dclose. */
 hid_t mtn_h5_open_dataset(mtn_h5_source *source, const char *dataset);
 

@@ -243,9 +243,8 @@ static void map_copies(const mtn_h5 *file, hid_t creation, hid_t view, hid_t ori
     }
 }
 
-/* A NULL index keeps the original's axes, and wraps round. */
-static void add_virtual(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
-                        const char *original, const int *index) {
+void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
+                 const char *original, const int *index) {
     MTN_SCRATCH char *pattern =
         lays_out(file) ? mtn_alloc(file->ctx, 2 * (int64_t)strlen(original) + 1, 1) : NULL;
     if (!pattern)
@@ -266,16 +265,6 @@ static void add_virtual(mtn_h5 *file, const char *group_name, const char *name, 
         map_box(file, creation, space, whole, pattern, wrapped);
     H5Dclose(mtn_h5_written(
         file, H5Dcreate2(group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT)));
-}
-
-void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
-                 const char *original) {
-    add_virtual(file, group, name, shape, original, NULL);
-}
-
-void mtn_h5_reshape(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
-                    const char *original, int index) {
-    add_virtual(file, group, name, shape, original, &index);
 }
 
 void mtn_h5_link(mtn_h5 *file, const char *group_name, const char *name, const char *original) {

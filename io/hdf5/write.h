@@ -42,15 +42,13 @@ bool mtn_h5_has_written(const mtn_h5 *file, const char *group, const char *attri
 int64_t mtn_h5_dataset(mtn_h5 *file, const char *group, const char *name, mtn_type type,
                        mtn_h5_shape shape);
 
-/* Adds a dataset that takes no room, and shows the one at the full name `original`. Along each axis
- * it may be shorter, or up to twice as long, in which case it starts again. */
-void mtn_h5_view(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
-                 const char *original);
-
-/* The same in any shape, for all the original's values, or those with one `index` along its last
- * axis if that is not negative. A shape with room for several copies has one in each row. */
-void mtn_h5_reshape(mtn_h5 *file, const char *group, const char *name, mtn_h5_shape shape,
-                    const char *original, int index);
+/* Adds a dataset that takes no room, and shows the one at the full name `original`. With a NULL
+ * `index`, along each axis it may be shorter, or up to twice as long, in which case it starts
+ * again. Otherwise it has any shape, for all the original's values, or those with that index along
+ * its last axis if that is not negative. A shape with room for several copies has one in each row.
+ */
+void mtn_h5_view(mtn_h5 *file, const char *group_name, const char *name, mtn_h5_shape shape,
+                 const char *original, const int *index);
 
 /* Gives the dataset at the full name `original` a second name. */
 void mtn_h5_link(mtn_h5 *file, const char *group, const char *name, const char *original);

@@ -138,8 +138,7 @@ static void commit_result(mtn_raster *raster) {
     uint64_t digest = raster->digest;
     mtn_all_reduce(ctx, &digest, 1, MPI_UINT64_T, MPI_SUM);
     mtn_report_result(ctx, digest);
-    if (mtn_digest_log_of(ctx)->on)
-        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, raster->name, digest);
+    mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, raster->name, digest);
     if (mtn_h5_commit(raster->file, digest))
         mtn_note(ctx, "wrote %s", mtn_output_path(ctx));
 }

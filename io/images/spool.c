@@ -14,8 +14,8 @@
 enum { BUFFER = 2 * MTN_PIECE };
 
 typedef struct {
-    mtn_stretch stretch;
-    int64_t position; /* among all the bytes that this rank has added */
+    mtn_stretch stretch; /* first, since entries are sorted by its start */
+    int64_t position;    /* among all the bytes that this rank has added */
 } entry;
 
 struct mtn_spool {
@@ -64,11 +64,6 @@ mtn_spool *mtn_spool_for_file(mtn_staged *file, mtn_stretch place) {
     if (place.size > BUFFER && !spool->direct)
         mtn_try_room(spool->ctx, file->path, 2 * place.size); /* with the scratch files */
     return spool;
-}
-
-static int by_place(const void *a, const void *b) {
-    const int64_t one = ((const entry *)a)->stretch.at, other = ((const entry *)b)->stretch.at;
-    return (one > other) - (one < other);
 }
 
 static void write_buffer_in_place(mtn_spool *spool) {
@@ -141,7 +136,7 @@ mtn_scattered mtn_spool_contents(mtn_spool *spool) {
     if (!spool || !mtn_ok(spool->ctx))
         return (mtn_scattered){0};
     if (!spool->sorted && spool->count > 0)
-        qsort(spool->entries, (size_t)spool->count, sizeof(entry), by_place);
+        qsort(spool->entries, (size_t)spool->count, sizeof(entry), mtn_compare_int64s);
     spool->sorted = true;
     return (mtn_scattered){spool->count, stretch_of, read_entry, spool};
 }

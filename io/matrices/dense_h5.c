@@ -21,17 +21,16 @@ static void release(void *resource) {
 static void read_box(mtn_dense_file *file, mtn_stored_box box, double *values) {
     MTN_H5_QUIET;
     const stored_matrix *stored = file->format;
-    const hid_t dataset = stored->dataset, space = H5Dget_space(dataset);
+    MTN_H5_SCOPED const hid_t space = H5Dget_space(stored->dataset);
     const hsize_t start[] = {(hsize_t)box.row, (hsize_t)box.column};
     const hsize_t size[] = {(hsize_t)box.rows, (hsize_t)box.columns};
     MTN_H5_SCOPED const hid_t memory =
         H5Screate_simple(H5Sget_simple_extent_ndims(space), size, NULL);
     H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, size, NULL);
-    if (H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values) < 0)
+    if (H5Dread(stored->dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values) < 0)
         mtn_fail(file->ctx, MTN_BAD_INPUT,
                  "cannot read %s, which is damaged or needs a filter other than gzip: %s",
                  file->name, mtn_h5_cause().text);
-    H5Sclose(space);
     const int64_t missing = mtn_h5_decode(&stored->meaning, box.rows * box.columns, values);
     const long long index[] = {box.row + missing / box.columns, box.column + missing % box.columns};
     if (missing >= 0)
@@ -62,7 +61,7 @@ static size_t cache_size(const mtn_dense_file *file, hid_t dataset) {
 /* A link may have led to another file, so the descriptor is the dataset's own. Only a contiguous
  * dataset that has been written, and not to an external file, has an offset. */
 static void find_native_values(mtn_dense_file *file, hid_t dataset) {
-    const hid_t home = H5Iget_file_id(dataset);
+    MTN_H5_SCOPED const hid_t home = H5Iget_file_id(dataset);
     MTN_H5_SCOPED const hid_t creation = H5Dget_create_plist(dataset), type = H5Dget_type(dataset);
     void *descriptor = NULL;
     file->native = H5Tequal(type, H5T_NATIVE_DOUBLE) > 0 &&
@@ -75,7 +74,6 @@ static void find_native_values(mtn_dense_file *file, hid_t dataset) {
         file->descriptor = *(int *)descriptor;
         file->offset = (int64_t)H5Dget_offset(dataset);
     }
-    H5Fclose(home);
 }
 
 static void open_dataset(mtn_dense_file *file, const char *name) {

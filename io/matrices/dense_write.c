@@ -139,8 +139,7 @@ void mtn_dense_result_write(mtn_dense_result *result) {
     mtn_field *first = result->datasets[0].matrix->field;
     const uint64_t digest = mtn_field_digest(1, &first);
     mtn_report_digest(ctx, digest);
-    if (mtn_digest_log_of(ctx)->on)
-        mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, first->name, digest);
+    mtn_digest_log_note(ctx, MTN_AUDIT_RESULT, first->name, digest);
     if (result->h5 ? mtn_h5_commit(result->h5, digest) : mtn_staged_commit(result->file))
         mtn_note(ctx, "wrote %s", mtn_output_path(ctx));
     mtn_region_end(ctx);

@@ -45,12 +45,11 @@ static identity identity_of(const mtn_run *run) {
     for (const mtn_kept *item = run->kept; contents && item < run->kept + run->kept_count; item++) {
         if (item->absent)
             continue;
-        char *shorter = contents;
+        MTN_SCRATCH char *shorter = contents;
         contents = item->field ? mtn_format(ctx, "%sfield \"%s\"=%s\n", shorter, item->name,
                                             mtn_describe_field(item->field).text)
                                : mtn_format(ctx, "%sscalar \"%s\"=%s\n", shorter, item->name,
                                             item->type == MTN_DOUBLE ? "double" : "int64");
-        mtn_free(ctx, shorter);
     }
     return (identity){mtn_format(ctx, "%s", mtn_program_name(ctx)), mtn_problem_options(ctx),
                       contents, mtn_format(ctx, "%s", run->inputs)};
@@ -79,10 +78,9 @@ static uint64_t checksum_of(const mtn_kept *item) {
 }
 
 static void restore_field(mtn_h5_source *source, const char *name, mtn_field *field) {
-    char *dataset = mtn_format(field->layout->ctx, "/fields/%s", name);
+    MTN_SCRATCH char *dataset = mtn_format(field->layout->ctx, "/fields/%s", name);
     if (dataset)
         mtn_h5_read_field(source, dataset, field);
-    mtn_free(field->layout->ctx, dataset);
 }
 
 /* What a checkpoint holds: the kept items, and then the fields that were found. */
@@ -125,13 +123,12 @@ static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids
 static void save_ids(mtn_h5 *file, const char *name, const mtn_layout *layout) {
     mtn_context *ctx = layout->ctx;
     const int64_t next_id = layout->type->population(layout).next_id;
-    int64_t *ids = mtn_layout_to_id_order(layout, sizeof *ids, layout->ids);
+    MTN_SCRATCH int64_t *ids = mtn_layout_to_id_order(layout, sizeof *ids, layout->ids);
     mtn_h5_rows(file, "/ids", name, MTN_INT64, 1,
                 mtn_block_size(layout->total, ctx->ranks, ctx->rank), ids);
     const uint64_t next_and_checksum[] = {(uint64_t)next_id,
                                           ids_checksum(ctx, layout->total, ids, next_id)};
     mtn_h5_attribute(file, "/ids", name, MTN_INT64, 2, next_and_checksum);
-    mtn_free(ctx, ids);
 }
 
 /* Only rank 0's value is stored, so any other would be lost without a word. */
@@ -177,8 +174,8 @@ static void save_found(const mtn_run *run, mtn_h5 *file) {
     int count = 0;
     for (const mtn_kept_number *number = ctx->numbers; number; number = number->next)
         count++;
-    char *list = mtn_found_list(run);
-    double *values = mtn_alloc(ctx, count, sizeof *values);
+    MTN_SCRATCH char *list = mtn_found_list(run);
+    MTN_SCRATCH double *values = mtn_alloc(ctx, count, sizeof *values);
     if (!values)
         return;
     for (int k = 0; k < count; k++)
@@ -188,8 +185,6 @@ static void save_found(const mtn_run *run, mtn_h5 *file) {
     if (count > 0)
         mtn_h5_attribute(file, "/", "numbers", MTN_DOUBLE, count, values);
     mtn_h5_attribute(file, "/", "found_checksum", MTN_INT64, 0, &checksum);
-    mtn_free(ctx, values);
-    mtn_free(ctx, list);
 }
 
 void mtn_checkpoint_save(mtn_run *run, const char *path) {
@@ -321,10 +316,10 @@ static void restore_ids(const char *path, mtn_h5_source *source, const char *nam
     mtn_context *ctx = layout->ctx;
     int64_t next_and_checksum[2] = {0};
     mtn_h5_read_attribute(source, "/ids", name, MTN_INT64, 2, next_and_checksum);
-    char *dataset = mtn_format(ctx, "/ids/%s", name);
+    MTN_SCRATCH char *dataset = mtn_format(ctx, "/ids/%s", name);
     const int64_t total = dataset ? mtn_h5_describe(source, dataset).count : 0;
     const int64_t count = mtn_block_size(total, ctx->ranks, ctx->rank);
-    int64_t *ids = mtn_alloc(ctx, count, sizeof *ids);
+    MTN_SCRATCH int64_t *ids = mtn_alloc(ctx, count, sizeof *ids);
     if (ids)
         mtn_h5_read_flat(source, dataset, MTN_INT64, mtn_block_start(total, ctx->ranks, ctx->rank),
                          count, ids);
@@ -333,8 +328,6 @@ static void restore_ids(const char *path, mtn_h5_source *source, const char *nam
     verify(ctx, path, what.text, (uint64_t)next_and_checksum[1],
            ids_checksum(ctx, total, ids, next_and_checksum[0]));
     layout->type->set_ids(layout, count, ids, next_and_checksum[0]);
-    mtn_free(ctx, ids);
-    mtn_free(ctx, dataset);
 }
 
 static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *source,
@@ -360,7 +353,7 @@ static char *restore_found(mtn_context *ctx, const char *path, mtn_h5_source *so
         return NULL;
     char *list = mtn_h5_read_text(source, "/", "found");
     const int count = (int)mtn_h5_attribute_size(source, "/", "numbers");
-    double *values = mtn_alloc(ctx, count, sizeof *values);
+    MTN_SCRATCH double *values = mtn_alloc(ctx, count, sizeof *values);
     uint64_t checksum = 0;
     if (count > 0 && values)
         mtn_h5_read_attribute(source, "/", "numbers", MTN_DOUBLE, count, values);
@@ -373,14 +366,13 @@ static char *restore_found(mtn_context *ctx, const char *path, mtn_h5_source *so
         if (number)
             number->value = values[k];
     }
-    mtn_free(ctx, values);
     return list;
 }
 
 void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     mtn_h5_source *source = mtn_h5_open(ctx, path);
-    char *found = restore_found(ctx, path, source);
+    MTN_SCRATCH char *found = restore_found(ctx, path, source);
     /* An optional field may be there as one that was found, which the contents do not list. */
     for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
         item->absent =
@@ -407,7 +399,6 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
         if (item->field)
             restore_item(ctx, path, source, item);
     mtn_free(ctx, all.first);
-    mtn_free(ctx, found);
     for (int k = 0; k < run->kept_count; k++)
         run->kept[k].absent &= !run->kept[k].field || run->kept[k].derived;
     mtn_h5_close(source);
@@ -420,7 +411,7 @@ double mtn_run_default_real(mtn_run *run, const char *option, double value) {
     mtn_context *ctx = run->ctx;
     MTN_COLLECTIVE(ctx);
     mtn_h5_source *source = run->controls.restart ? mtn_h5_open(ctx, run->controls.restart) : NULL;
-    char *options =
+    MTN_SCRATCH char *options =
         mtn_h5_has(source, "/", "options") ? mtn_h5_read_text(source, "/", "options") : NULL;
     mtn_phrase text;
     snprintf(text.text, sizeof text.text, "--%s=", option);
@@ -429,7 +420,6 @@ double mtn_run_default_real(mtn_run *run, const char *option, double value) {
         snprintf(text.text, sizeof text.text, "%.*s", mtn_line_length(stored), stored);
         mtn_parse_real(text.text, &value);
     }
-    mtn_free(ctx, options);
     mtn_h5_close(source);
     mtn_option_settle_real(ctx, option, value);
     return value;

@@ -53,19 +53,12 @@ void mtn_run_equal_steps(mtn_run *run, double dt) {
     run->clock = dt > 0 ? run->clock : NULL;
 }
 
-static bool is_kept(const mtn_run *run, const char *name) {
-    for (int k = 0; k < run->kept_count; k++)
-        if (strcmp(run->kept[k].name, name) == 0)
-            return true;
-    return false;
-}
-
 /* It is absent until mtn_run_advance is called, or a checkpoint has it. */
 void mtn_clock_keep_error(mtn_run *run) {
     if (!run->clock || run->equal_dt > 0)
         return;
     const char *name = mtn_format(run->ctx, "%s_error", run->clock_name);
-    while (name && is_kept(run, name))
+    while (name && mtn_run_has_name(run, name))
         name = mtn_format(run->ctx, "%s_", name);
     const mtn_kept error = {name,          NULL, MTN_DOUBLE, &run->clock_error, .optional = true,
                             .absent = true};

@@ -5,13 +5,10 @@
 #include <stdio.h>
 
 static bool is_taken(const mtn_run *run, const char *name) {
-    for (int k = 0; k < run->kept_count; k++)
-        if (strcmp(run->kept[k].name, name) == 0)
-            return true;
     for (int k = 0; k < run->found_count; k++)
         if (strcmp(run->found[k].item.name, name) == 0)
             return true;
-    return false;
+    return mtn_run_has_name(run, name);
 }
 
 static bool is_known(const mtn_run *run, const mtn_field *field) {
@@ -35,9 +32,8 @@ static char *stored_name(const mtn_run *run, const mtn_field *field) {
     for (char *bad = name; bad && (bad = strpbrk(bad, "/=\n"));)
         *bad = '_';
     while (name && is_taken(run, name)) {
-        char *shorter = name;
+        MTN_SCRATCH char *shorter = name;
         name = mtn_format(run->ctx, "%s'", shorter);
-        mtn_free(run->ctx, shorter);
     }
     return name;
 }
@@ -130,10 +126,9 @@ char *mtn_found_list(const mtn_run *run) {
     for (const mtn_found *one = run->found; list && one < run->found + run->found_count; one++) {
         if (one->fate == MTN_AS_SET_UP)
             continue;
-        char *shorter = list;
+        MTN_SCRATCH char *shorter = list;
         list = mtn_format(run->ctx, "%s%s=%s\n", shorter, one->item.name,
                           describe(one, one->fate).text);
-        mtn_free(run->ctx, shorter);
     }
     return list;
 }

@@ -15,8 +15,8 @@ enum { DIGITS = 16, BLOCK = 1 << 20 };
 
 static uint64_t hash_file(mtn_context *ctx, const char *path) {
     uint64_t hash = 0;
-    char *block = mtn_alloc(ctx, BLOCK, 1);
-    FILE *file = fopen(path, "rbe");
+    MTN_SCRATCH char *block = mtn_alloc(ctx, BLOCK, 1);
+    MTN_SCOPED_FILE FILE *file = fopen(path, "rbe");
     for (size_t size = BLOCK; file && block && size == BLOCK;) {
         size = fread(block, 1, BLOCK, file);
         hash = XXH64(block, size, hash);
@@ -24,9 +24,6 @@ static uint64_t hash_file(mtn_context *ctx, const char *path) {
     if (!file || ferror(file))
         mtn_fail(ctx, MTN_BAD_INPUT, "cannot read %s again for its checksum: %s", path,
                  strerror(errno));
-    if (file)
-        fclose(file);
-    mtn_free(ctx, block);
     return hash;
 }
 
@@ -35,13 +32,11 @@ char *mtn_inputs_list(mtn_context *ctx) {
     for (const mtn_file_claim *file = mtn_file_claims(ctx); file && list; file = file->next) {
         if (ctx->rank > 0 || file->writer || file->steers)
             continue;
-        char *shorter = list, *name = mtn_format(ctx, "%s", file->path);
+        MTN_SCRATCH char *shorter = list, *name = mtn_format(ctx, "%s", file->path);
         for (char *end = name; end && (end = strchr(end, '\n'));)
             *end = ' '; /* as in an option's value */
         list = mtn_format(ctx, "%0*" PRIx64 " %s\n%s", DIGITS, hash_file(ctx, file->path), name,
                           shorter);
-        mtn_free(ctx, name);
-        mtn_free(ctx, shorter);
     }
     return list;
 }

@@ -233,6 +233,7 @@ void mtn_run_inspect(mtn_run *run);     /* fails if a kept value is not finite. 
 void mtn_run_audit(const mtn_run *run); /* notes the digests, under an audit. Collective */
 double mtn_run_state_bytes(const mtn_run *run);
 bool mtn_run_keeps(const mtn_run *run, const mtn_field *field);
+bool mtn_run_has_name(const mtn_run *run, const char *name);
 
 /* found.c. Beginning, judging and matching are collective, and the last two set the fates: from the
  * steps so far, or from the list of a checkpoint, which has lines of "name=fate, size". */

@@ -92,7 +92,7 @@ static mtn_bookmark bookmark_at(mtn_series *series, int64_t step) {
     if (file < 0)
         return mark;
     struct stat facts;
-    char *sample = mtn_alloc(series->run->ctx, 2, SAMPLE_BYTES);
+    MTN_SCRATCH char *sample = mtn_alloc(series->run->ctx, 2, SAMPLE_BYTES);
     if (sample && fstat(file, &facts) == 0 && pread(file, sample, SAMPLE_BYTES, 0) >= 0 &&
         pread(file, sample + SAMPLE_BYTES, SAMPLE_BYTES,
               mtn_max(0, facts.st_size - SAMPLE_BYTES)) >= 0) {
@@ -100,7 +100,6 @@ static mtn_bookmark bookmark_at(mtn_series *series, int64_t step) {
         mark.modified =
             (uint64_t)facts.st_mtim.tv_sec * 1000000000 + (uint64_t)facts.st_mtim.tv_nsec;
     }
-    mtn_free(series->run->ctx, sample);
     close(file);
     return mark;
 }
@@ -116,11 +115,6 @@ static void make_folders(mtn_series *series) {
             mtn_fail(series->run->ctx, MTN_BAD_INPUT, "cannot make the directory %s: %s", path,
                      strerror(error));
     }
-}
-
-static int ascending(const void *a, const void *b) {
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 /* A killed job leaves FILE.N.part, and no later one need write that step again. */
@@ -163,7 +157,8 @@ static void find_files(mtn_series *series) {
     }
     closedir(folder);
     if (series->found)
-        qsort(series->found, (size_t)series->found_count, sizeof *series->found, ascending);
+        qsort(series->found, (size_t)series->found_count, sizeof *series->found,
+              mtn_compare_int64s);
 }
 
 /* An input or another output with a name of the series would be replaced, or moved aside. */
@@ -216,7 +211,7 @@ void mtn_series_check(mtn_run *run) {
 
 static void move_aside(mtn_series *series, int64_t step) {
     mtn_run *run = series->run;
-    char *old = mtn_run_old_path(run, series->stem, path_at(series, step));
+    MTN_SCRATCH char *old = mtn_run_old_path(run, series->stem, path_at(series, step));
     if (old && rename(series->path, old) != 0 && errno != ENOENT)
         mtn_fail(run->ctx, MTN_FAILED, "cannot move %s to %s: %s", series->path, old,
                  strerror(errno));
@@ -233,7 +228,6 @@ static void move_aside(mtn_series *series, int64_t step) {
                                     : "an earlier run's",
                  series->stem, series->suffix, (int)(basename(old) - old), old);
     series->noted = true;
-    mtn_free(run->ctx, old);
 }
 
 /* Moves aside the files that were found up to the step `last`, except the one of the step `kept`.

@@ -12,6 +12,13 @@ bool mtn_run_still_open(const mtn_run *run, const char *call) {
     return run && mtn_ok(run->ctx);
 }
 
+bool mtn_run_has_name(const mtn_run *run, const char *name) {
+    for (int k = 0; k < run->kept_count; k++)
+        if (strcmp(run->kept[k].name, name) == 0)
+            return true;
+    return false;
+}
+
 bool mtn_run_keep_item(mtn_run *run, const char *call, mtn_kept item) {
     if (!mtn_run_still_open(run, call))
         return false;
@@ -21,10 +28,9 @@ bool mtn_run_keep_item(mtn_run *run, const char *call, mtn_kept item) {
     else if (!*item.name || strpbrk(item.name, "/=\n") || strcmp(item.name, ".") == 0)
         mtn_fail(ctx, MTN_FAILED, "%s: cannot store \"%s\"; give it a name without / or =", call,
                  item.name);
-    for (int k = 0; item.name && k < run->kept_count; k++)
-        if (strcmp(run->kept[k].name, item.name) == 0)
-            mtn_fail(ctx, MTN_FAILED, "%s: the run already has something named \"%s\"", call,
-                     item.name);
+    else if (mtn_run_has_name(run, item.name))
+        mtn_fail(ctx, MTN_FAILED, "%s: the run already has something named \"%s\"", call,
+                 item.name);
     if (!item.name || !(item.name = mtn_format(ctx, "%s", item.name)))
         return false;
     mtn_kept *longer = mtn_resize(ctx, run->kept, run->kept_count + 1, sizeof item);
@@ -65,11 +71,10 @@ static bool keep_field(mtn_run *run, const char *call, mtn_field *field) {
     if (!run || !field)
         return mtn_run_keep_item(run, call, (mtn_kept){0}) && field;
     const int namesakes = namesakes_of(run, field);
-    char *numbered = namesakes ? mtn_format(run->ctx, "%s (%d)", field->name, namesakes + 1) : NULL;
-    const bool kept = mtn_run_keep_item(
-        run, call, (mtn_kept){.name = numbered ? numbered : field->name, .field = field});
-    mtn_free(run->ctx, numbered);
-    return kept;
+    MTN_SCRATCH char *numbered =
+        namesakes ? mtn_format(run->ctx, "%s (%d)", field->name, namesakes + 1) : NULL;
+    return mtn_run_keep_item(run, call,
+                             (mtn_kept){.name = numbered ? numbered : field->name, .field = field});
 }
 
 void mtn_run_keep(mtn_run *run, mtn_field *field) {

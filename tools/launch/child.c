@@ -177,8 +177,7 @@ char *tool_ask(mtn_context *ctx, char **words) {
         output && errors ? start(&(tool_command){.words = words}, output, errors) : -1;
     if (child > 0)
         await(child, ANSWER_SECONDS, &outcome);
-    char *answer = outcome.status == 0 ? read_end(ctx, output) : NULL;
-    return answer;
+    return outcome.status == 0 ? read_end(ctx, output) : NULL;
 }
 
 /* A Muntin program's last words are its error. */

@@ -53,9 +53,6 @@ typedef struct {
  * declare all others first. The context is from mtn_start_alone. Use the result only if mtn_ok. */
 tool_job tool_job_open(mtn_context *ctx, int argc, char **argv);
 
-/* Likewise for words of the caller's choice, which end with NULL. */
-tool_job tool_job_of(mtn_context *ctx, char **words);
-
 /* The value that the program's own command line or --config file gives an option, "" for a bare
  * flag, or NULL. */
 const char *tool_given(const tool_job *job, const char *name);

@@ -99,7 +99,8 @@ static const char *declare_platform(mtn_context *ctx) {
     return mtn_option_text(ctx, "platform", NULL, "a profile's name or file");
 }
 
-tool_job tool_job_of(mtn_context *ctx, char **words) {
+/* The words end with NULL. */
+static tool_job job_of(mtn_context *ctx, char **words) {
     tool_job job = {.ctx = ctx, .platform = declare_platform(ctx)};
     if (!mtn_options_close(ctx))
         return job;
@@ -148,5 +149,5 @@ tool_job tool_job_open(mtn_context *ctx, int argc, char **argv) {
     const int start = mtn_ok(ctx) ? find_start_of_program(ctx) : argc - 1;
     for (int at = start; at < argc - 1; at++)
         ctx->job->options.used[at] = true;
-    return tool_job_of(ctx, argv + 1 + start);
+    return job_of(ctx, argv + 1 + start);
 }

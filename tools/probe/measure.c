@@ -9,11 +9,6 @@
 enum { LEAST_SAMPLES = 3, MOST_SAMPLES = 25 };
 static const double enough_seconds = 0.02;
 
-static int ascending(const void *a, const void *b) {
-    const double *left = a, *right = b;
-    return (*left > *right) - (*left < *right);
-}
-
 /* The median of the slowest rank's time. Calls are timed one by one, since a root would run ahead
  * in a loop of them, and the first only warms up. */
 static double time_of(mtn_context *team, void (*work)(mtn_context *, const void *),
@@ -29,7 +24,7 @@ static double time_of(mtn_context *team, void (*work)(mtn_context *, const void 
         mtn_all_reduce(team, &samples[count], 1, MPI_DOUBLE, MPI_MAX);
         total += samples[count++];
     } while (count < LEAST_SAMPLES || (count < MOST_SAMPLES && total < enough_seconds));
-    qsort(samples, (size_t)count, sizeof *samples, ascending);
+    qsort(samples, (size_t)count, sizeof *samples, mtn_compare_doubles);
     return samples[count / 2];
 }
 

@@ -33,11 +33,6 @@ static int by_cores(const void *first, const void *second) {
     return difference ? difference : a->threads - b->threads;
 }
 
-static int ascending(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 static void place_points(scaling *work, study_layouts layouts) {
     const int cores = tool_room(&work->job, 1);
     if (layouts.count == 0) {
@@ -131,7 +126,7 @@ static void measure(scaling *work) {
             time_once(work, k, repeat);
     for (int k = 0; k < study->count; k++) {
         double *seconds = work->seconds[k];
-        qsort(seconds, (size_t)work->repeats, sizeof *seconds, ascending);
+        qsort(seconds, (size_t)work->repeats, sizeof *seconds, mtn_compare_doubles);
         work->points[k].seconds =
             (seconds[(work->repeats - 1) / 2] + seconds[work->repeats / 2]) / 2;
         work->points[k].fastest = seconds[0];

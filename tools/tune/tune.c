@@ -17,8 +17,7 @@ static const char RESERVED[] = "threads|platform|config|output|json|help|version
 
 static bool is_utf8(const char *text) {
     json_auto_t *string = json_string(text);
-    const bool valid = string != NULL;
-    return valid;
+    return string != NULL;
 }
 
 static void read_values(mtn_context *ctx, tune_option *option, char *list) {

@@ -128,12 +128,9 @@ void mtn_exchange_destroy(mtn_exchange *exchange) {
     if (parts.active)
         mtn_fail(parts.ctx, MTN_FAILED, "an exchange was destroyed before mtn_exchange_end");
     mtn_free(parts.ctx, exchange);
-    void *const blocks[] = {parts.entries,   parts.entry_sizes, parts.arrays,
-                            parts.out,       parts.in,          parts.out_buffer,
-                            parts.in_buffer, parts.requests,    parts.collective_counts,
-                            parts.kept};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(parts.ctx, blocks[k]);
+    MTN_FREE_ALL(parts.ctx, parts.entries, parts.entry_sizes, parts.arrays, parts.out, parts.in,
+                 parts.out_buffer, parts.in_buffer, parts.requests, parts.collective_counts,
+                 parts.kept);
 }
 
 static char *this_rounds_message(const mtn_exchange *exchange, const mtn_channel *channel) {

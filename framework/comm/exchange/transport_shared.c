@@ -51,9 +51,7 @@ static mtn_delivery swap_addresses(const mtn_exchange *exchange, mtn_segment_nam
             out.parcels[out.parcel_count++] = (mtn_parcel){exchange->out[k].rank, 1};
             next.offset += mailbox_size(&exchange->out[k]);
         }
-    const mtn_delivery in =
-        mtn_deliver(ctx, out.parcel_count, out.parcels, sizeof next, out.records);
-    return in;
+    return mtn_deliver(ctx, out.parcel_count, out.parcels, sizeof next, out.records);
 }
 
 static mtn_mailbox *mapped_mailbox(const mtn_channel *in) {

@@ -15,8 +15,9 @@ static mtn_phrase place_of(const mtn_stage *stage, const mtn_prop *prop, int64_t
     return place;
 }
 
-void mtn_stage_refuse(const mtn_stage *stage, const char *deed, const mtn_prop *prop, int64_t slot,
-                      const char *cure) {
+/* Fails with the loop, the deed, the prop, the place, the step and the cure. */
+static void refuse(const mtn_stage *stage, const char *deed, const mtn_prop *prop, int64_t slot,
+                   const char *cure) {
     const mtn_loop *loop = stage->loop;
     mtn_context *ctx = stage->ctx;
     if (!mtn_ok(ctx))
@@ -35,17 +36,16 @@ void mtn_stage_refuse(const mtn_stage *stage, const char *deed, const mtn_prop *
 
 void mtn_blame_write(const mtn_stage *stage, const mtn_prop *prop, int64_t slot) {
     const bool boxes = !stage->loop->layout;
-    mtn_stage_refuse(
-        stage, "writes", prop, slot,
-        prop->writes && boxes ? "outside its box; write only the slot that MTN_FOR_CELLS gives"
-        : prop->writes        ? "outside its range; write only the slots that the kernel is given, "
+    refuse(stage, "writes", prop, slot,
+           prop->writes && boxes ? "outside its box; write only the slot that MTN_FOR_CELLS gives"
+           : prop->writes     ? "outside its range; write only the slots that the kernel is given, "
                                 "and let each gather what its neighbours give it"
-        : prop->undeclared    ? "but has not declared it; use mtn_loop_writes and `out`"
-        : stage->loop->undeclared
-            ? "which is among the call's `reads`; if it is not read at neighbours, take it off "
-              "that list, and else write to another field"
-            : "which is an input; write to `out`, and declare a field that is both read and "
-              "written with mtn_loop_updates");
+           : prop->undeclared ? "but has not declared it; use mtn_loop_writes and `out`"
+           : stage->loop->undeclared
+               ? "which is among the call's `reads`; if it is not read at neighbours, take it off "
+                 "that list, and else write to another field"
+               : "which is an input; write to `out`, and declare a field that is both read and "
+                 "written with mtn_loop_updates");
 }
 
 void mtn_blame_fault(const mtn_stage *stage) {
@@ -55,32 +55,31 @@ void mtn_blame_fault(const mtn_stage *stage) {
         in += loop->uses[k].read;
         out += loop->uses[k].written;
     }
-    mtn_stage_refuse(stage, "follows a bad pointer or index to its", NULL, stage->item,
-                     loop->undeclared
-                         ? "and would crash; look at its `user` and its indices"
-                         : mtn_format(stage->ctx,
-                                      "and would crash; the loop declares %d `in`, %d `out` and %d "
-                                      "`terms`; declare any that is missing, or look at its `user`",
-                                      in, out, loop->reduction_count));
+    refuse(stage, "follows a bad pointer or index to its", NULL, stage->item,
+           loop->undeclared
+               ? "and would crash; look at its `user` and its indices"
+               : mtn_format(stage->ctx,
+                            "and would crash; the loop declares %d `in`, %d `out` and %d "
+                            "`terms`; declare any that is missing, or look at its `user`",
+                            in, out, loop->reduction_count));
 }
 
 static void name_read(const mtn_stage *stage, const mtn_prop *prop, int64_t slot) {
     const mtn_loop *loop = stage->loop;
     const bool output = !prop->undeclared && prop->writes && !prop->reads;
     const char *better = stage->watch->cure ? stage->watch->cure(loop, stage->item, slot) : NULL;
-    mtn_stage_refuse(
-        stage, output ? "reads, or does not set," : "reads", prop, slot,
-        output ? "which is an output; set every item, and take old values from the `in` that "
-                 "mtn_loop_updates gives"
-        : prop->undeclared && loop->undeclared
-            ? "where its ghosts may be stale; list the field among the call's `reads`"
-        : prop->undeclared ? "but has not declared it; use mtn_loop_reads and `in`"
-        : prop->reads == MTN_OWN_SLOT && prop->slots.near.size > 0
-            ? "though it is pointwise; declare it with mtn_loop_reads"
-        : better               ? better
-        : stage->watch->beyond ? stage->watch->beyond
-                               : "which is not the item itself; read only that, or give a field "
-                                 "with ghosts to mtn_loop_reads");
+    refuse(stage, output ? "reads, or does not set," : "reads", prop, slot,
+           output ? "which is an output; set every item, and take old values from the `in` that "
+                    "mtn_loop_updates gives"
+           : prop->undeclared && loop->undeclared
+               ? "where its ghosts may be stale; list the field among the call's `reads`"
+           : prop->undeclared ? "but has not declared it; use mtn_loop_reads and `in`"
+           : prop->reads == MTN_OWN_SLOT && prop->slots.near.size > 0
+               ? "though it is pointwise; declare it with mtn_loop_reads"
+           : better               ? better
+           : stage->watch->beyond ? stage->watch->beyond
+                                  : "which is not the item itself; read only that, or give a field "
+                                    "with ghosts to mtn_loop_reads");
 }
 
 static bool matters(mtn_stage *stage, mtn_kernel_run plain, mtn_disguise disguise, bool by_flag) {
@@ -111,9 +110,9 @@ void mtn_blame_read(mtn_stage *stage, uint64_t noise) {
     mtn_stage_undo(stage);
     const mtn_kernel_run plain = mtn_stage_run(stage, none);
     if (stage->watch->repeatable && matters(stage, plain, none, false))
-        mtn_stage_refuse(stage, "gives other", NULL, stage->item,
-                         "when it runs again; a kernel may keep no state, and takes random "
-                         "numbers from mtn_random_uniform");
+        refuse(stage, "gives other", NULL, stage->item,
+               "when it runs again; a kernel may keep no state, and takes random "
+               "numbers from mtn_random_uniform");
     for (int by_flag = 0; by_flag < 2; by_flag++)
         for (int k = 0; k < stage->count && mtn_ok(stage->ctx); k++) {
             const mtn_disguise one = {k, MTN_NO_SLOT, noise};
@@ -127,6 +126,6 @@ void mtn_blame_read(mtn_stage *stage, uint64_t noise) {
                       : own_layout        ? stage->item
                                           : ((mtn_batch *)(void *)prop->slots.near.bytes)->first);
         }
-    mtn_stage_refuse(stage, "computes its", NULL, stage->item,
-                     "from some that it has not declared; look at the kernel's indices");
+    refuse(stage, "computes its", NULL, stage->item,
+           "from some that it has not declared; look at the kernel's indices");
 }

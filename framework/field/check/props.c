@@ -105,10 +105,8 @@ mtn_stage mtn_stage_open(mtn_loop *loop) {
 
 void mtn_stage_close(mtn_stage *stage) {
     for (const mtn_prop *prop = stage->props; prop < stage->props + stage->count; prop++) {
-        void *const blocks[] = {prop->slots.around.bytes, prop->slots.near.bytes, prop->truth.bytes,
-                                prop->shown.bytes};
-        for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-            mtn_free(stage->ctx, blocks[k]);
+        MTN_FREE_ALL(stage->ctx, prop->slots.around.bytes, prop->slots.near.bytes,
+                     prop->truth.bytes, prop->shown.bytes);
     }
     mtn_free(stage->ctx, stage->props);
     mtn_free(stage->ctx, stage->term_room);

@@ -70,9 +70,7 @@ bool mtn_stage_shows_nan(const mtn_stage *stage);
 /* Puts the item's own results back too. */
 void mtn_stage_undo(mtn_stage *stage);
 
-/* blame.c. The first fails with the loop, the deed, the prop, the place, the step and the cure. */
-void mtn_stage_refuse(const mtn_stage *stage, const char *deed, const mtn_prop *prop, int64_t slot,
-                      const char *cure);
+/* blame.c */
 void mtn_blame_write(const mtn_stage *stage, const mtn_prop *prop, int64_t slot);
 void mtn_blame_fault(const mtn_stage *stage);
 

@@ -40,9 +40,7 @@ void mtn_loop_destroy(mtn_loop *loop) {
     if (loop->kind->release)
         loop->kind->release(loop);
     mtn_context *ctx = loop->ctx;
-    void *const blocks[] = {loop->uses, loop->ops, loop->results, loop->own_batches, loop};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, loop->uses, loop->ops, loop->results, loop->own_batches, loop);
 }
 
 static bool admits(mtn_loop *loop, mtn_use *use, const char *call) {

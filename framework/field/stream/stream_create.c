@@ -98,7 +98,7 @@ mtn_stream *mtn_stream_create(mtn_context *ctx, const mtn_stream_desc *given) {
     if (!mtn_agree(ctx))
         return NULL;
     stream->depth = most[2] ? most[2] : DEFAULT_DEPTH;
-    mtn_duplicate_comm(ctx, &stream->comm);
+    mtn_comm_duplicate(ctx->job, ctx->comm, &stream->comm);
     stream->ctx = ctx;
 
     int64_t count = 0;
@@ -137,10 +137,8 @@ void mtn_stream_destroy(mtn_stream *stream) {
         free_item(ctx, &stream->ring[k]);
     free_item(ctx, &stream->arrived);
     mtn_plan_destroy(stream->plan);
-    void *const blocks[] = {stream->ring, stream->from.peers, stream->to.peers,
-                            stream->planned_from, stream->planned_to};
+    MTN_FREE_ALL(ctx, stream->ring, stream->from.peers, stream->to.peers, stream->planned_from,
+                 stream->planned_to);
     stream->ring = NULL;
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
     mtn_free(ctx, stream);
 }

@@ -139,8 +139,7 @@ mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int6
     MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, count, sizeof *slots);
     for (int64_t k = 0; slots && k < count; k++)
         slots[k] = first_slot + k;
-    mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
-    return plan;
+    return mtn_plan_create(ctx, count, slots, ranks, found);
 }
 
 typedef struct {

@@ -28,16 +28,6 @@ static void replace(mtn_context *ctx, column of, void *data) {
     *of.data = data;
 }
 
-MTN_INLINED void copy_entry(char *to, const char *from, size_t size) {
-    /* A copy of a size that the compiler knows needs no call. */
-    if (size == 8)
-        memcpy(to, from, 8);
-    else if (size == 24)
-        memcpy(to, from, 24);
-    else
-        memcpy(to, from, size);
-}
-
 /* The entries of the listed slots, in an array with room for `room`. */
 static char *pick(const mtn_layout *layout, column of, int64_t count, const int32_t *slots,
                   int64_t room) {
@@ -47,7 +37,7 @@ static char *pick(const mtn_layout *layout, column of, int64_t count, const int3
         return NULL;
 #pragma omp parallel for num_threads(mtn_layout_threads(layout))
     for (int64_t k = 0; k < count; k++)
-        copy_entry(picked + (size_t)k * of.size, all + (size_t)slots[k] * of.size, of.size);
+        mtn_copy_record(picked + (size_t)k * of.size, all + (size_t)slots[k] * of.size, of.size);
     return picked;
 }
 
@@ -121,16 +111,16 @@ static int64_t move_column(mtn_layout *layout, column of, const migration *plan)
         memcpy(data, old, (size_t)plan->staying * of.size);
 #pragma omp parallel for num_threads(mtn_layout_threads(layout))
     for (int64_t k = 0; k < plan->shifted; k++)
-        copy_entry(data + (size_t)plan->shifts[k][1] * of.size,
-                   old + (size_t)plan->shifts[k][0] * of.size, of.size);
+        mtn_copy_record(data + (size_t)plan->shifts[k][1] * of.size,
+                        old + (size_t)plan->shifts[k][0] * of.size, of.size);
     if (data != old)
         replace(ctx, of, data);
     const int32_t *landing = plan->landing.records;
     if (!plan->in_place) {
 #pragma omp parallel for num_threads(mtn_layout_threads(layout))
         for (int64_t k = 0; k < arrived.count; k++)
-            copy_entry(data + (size_t)landing[k] * of.size,
-                       (char *)arrived.records + (size_t)k * of.size, of.size);
+            mtn_copy_record(data + (size_t)landing[k] * of.size,
+                            (char *)arrived.records + (size_t)k * of.size, of.size);
     } else if (arrived.count > 0) {
         memcpy(data + (size_t)plan->staying * of.size, arrived.records,
                (size_t)arrived.count * of.size);

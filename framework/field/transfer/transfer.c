@@ -47,8 +47,7 @@ static mtn_plan *plan_of(const mtn_transfer *transfer, const int64_t *source_ids
     MTN_SCRATCH int64_t *found = mtn_owners_find(&book, count, ids, &ranks);
     mtn_owners_close(&book);
     mtn_free(ctx, ids);
-    mtn_plan *plan = mtn_plan_create(ctx, count, slots, ranks, found);
-    return plan;
+    return mtn_plan_create(ctx, count, slots, ranks, found);
 }
 
 static int64_t id_sent_twice(const mtn_plan *plan, const mtn_layout *source) {

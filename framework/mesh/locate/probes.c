@@ -137,8 +137,7 @@ void mtn_probes_read(mtn_probes *probes, int components, mtn_point_reader *read,
             read(found->slots[entry], &found->weights[entry * room], &all[entry * components],
                  user);
     mtn_exchange *back = mtn_plan_exchange(probes->plan, 1, &(mtn_entry){MTN_DOUBLE, components});
-    mtn_exchange_begin(back, (void *[]){all});
-    mtn_exchange_end(back);
+    mtn_exchange_array(back, all);
     for (int64_t at = 0; at < probes->count * components; at++)
         values[at] = probes->cells[at / components] < 0 ? NAN : all[found->count * components + at];
 }

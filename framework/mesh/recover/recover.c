@@ -335,8 +335,6 @@ void mtn_recovery_destroy(mtn_recovery *recovery) {
     if (!recovery)
         return;
     mtn_context *ctx = recovery->of.mesh->ctx;
-    void *const blocks[] = {recovery->of.regions, recovery->least,    recovery->twins,
-                            recovery->at_nodes,   recovery->at_twins, recovery};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, recovery->of.regions, recovery->least, recovery->twins, recovery->at_nodes,
+                 recovery->at_twins, recovery);
 }

@@ -101,12 +101,7 @@ typedef struct {
 /* Children of collapsed parents may be on the same nodes, and so become one. That one has the tag
  * of one of them; among equals, the parent of least id counts. */
 static int64_t parent_of(const registry *known, const mtn_child *asked) {
-    int64_t first = 0, parent = -1;
-    for (int64_t end = known->count, middle; (middle = (first + end) / 2) < end;)
-        if (known->sorted[middle].key < asked->key)
-            first = middle + 1;
-        else
-            end = middle;
+    int64_t first = mtn_keys_below(known->count, known->sorted, asked->key), parent = -1;
     for (; first < known->count && known->sorted[first].key == asked->key; first++) {
         const mtn_child *child = &known->children[known->sorted[first].value];
         if ((asked->tag < 0 || child->tag == asked->tag) && (parent < 0 || child->parent < parent))

@@ -10,23 +10,13 @@ typedef struct {
     int64_t granted;
 } office;
 
-static mtn_keyed *sort_claims(mtn_context *ctx, int64_t count, const mtn_id_request *claims) {
-    mtn_keyed *sorted =
-        mtn_order_by(ctx, count, sizeof *claims, claims, offsetof(mtn_id_request, hash));
-    if (!sorted)
-        return NULL;
-#pragma omp parallel for num_threads(ctx->threads) if (count > MTN_THREADED_COUNT)
-    for (int64_t i = 0; i < count; i++)
-        sorted[i].key = (uint64_t)claims[sorted[i].value].leader;
-    mtn_sort_keyed(ctx, count, sorted);
-    return sorted;
-}
-
 static void answer_claims(int64_t count, const void *questions, void *answers, void *user) {
     office *home = user;
     const mtn_id_request *claims = questions;
     mtn_id_reply *grants = answers;
-    MTN_SCRATCH mtn_keyed *sorted = sort_claims(home->ctx, count, claims);
+    MTN_SCRATCH mtn_keyed *sorted =
+        mtn_order_by_two(home->ctx, count, sizeof *claims, claims, offsetof(mtn_id_request, leader),
+                         offsetof(mtn_id_request, hash));
     for (int64_t first = 0, i = 0; sorted && first < count; first = i) {
         int64_t maker = sorted[i].value;
         for (; i < count; i++) {

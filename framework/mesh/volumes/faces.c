@@ -109,10 +109,8 @@ void mtn_mesh_free_faces(mtn_mesh *mesh) {
     mtn_face_table *table = mesh->faces;
     if (!table)
         return;
-    void *const blocks[] = {table->start,   table->faces,         table->volumes,
-                            table->centers, table->batches.items, table};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(mesh->ctx, blocks[k]);
+    MTN_FREE_ALL(mesh->ctx, table->start, table->faces, table->volumes, table->centers,
+                 table->batches.items, table);
     mesh->faces = NULL;
 }
 

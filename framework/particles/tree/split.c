@@ -26,13 +26,6 @@ mtn_bounds mtn_points_box(mtn_tree_point *points, int64_t count) {
     return copy_and_bound(points, count, points);
 }
 
-void mtn_box_include(mtn_bounds *box, const mtn_bounds *other) {
-    for (int axis = 0; axis < 3; axis++) {
-        box->lower[axis] = fmin(box->lower[axis], other->lower[axis]);
-        box->upper[axis] = fmax(box->upper[axis], other->upper[axis]);
-    }
-}
-
 bool mtn_subtree_divides(const mtn_subtree *subtree) {
     const double *lower = subtree->box.lower, *upper = subtree->box.upper;
     return subtree->count > MTN_LEAF_BODIES &&
@@ -153,8 +146,9 @@ void mtn_subtree_split_together(const mtn_tree *tree, const mtn_subtree *subtree
         mtn_subtree *joined = &octants[octant];
         *joined = job.pieces[0].octants[octant];
         for (int k = 1; k < count; k++) {
-            mtn_box_include(&joined->box, &job.pieces[k].octants[octant].box);
-            joined->count = joined->held += job.pieces[k].octants[octant].held;
+            const mtn_subtree *part = &job.pieces[k].octants[octant];
+            mtn_widen(&joined->box, part->box.lower, part->box.upper, 0);
+            joined->count = joined->held += part->held;
         }
     }
     mtn_free(ctx, job.pieces);

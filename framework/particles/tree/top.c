@@ -18,7 +18,7 @@ static void copy_points(int64_t first, int64_t end, int thread, void *subject) {
     for (int64_t k = first; k < end; k++)
         tree->points[k] = (mtn_tree_point){{x[k][0] + 0., x[k][1] + 0., x[k][2] + 0.}, offset + k};
     const mtn_bounds box = mtn_points_box(tree->points + first, end - first);
-    mtn_box_include(&tree->workers[thread].box, &box);
+    mtn_widen(&tree->workers[thread].box, box.lower, box.upper, 0);
 }
 
 /* Makes new points of the slots from one on, and returns the box round them. */
@@ -32,7 +32,7 @@ static mtn_bounds load_points(mtn_tree *tree, int64_t first_slot) {
         tree->workers[thread].box = box;
     mtn_parallel_for(ctx, count, POINTS_IN_RANGE, copy_points, &(loading){tree, first_slot});
     for (int thread = 0; thread < ctx->threads; thread++)
-        mtn_box_include(&box, &tree->workers[thread].box);
+        mtn_widen(&box, tree->workers[thread].box.lower, tree->workers[thread].box.upper, 0);
     return box;
 }
 

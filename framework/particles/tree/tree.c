@@ -67,10 +67,9 @@ void mtn_tree_destroy(mtn_tree *tree) {
 static void dismiss(mtn_context *ctx, mtn_tree_worker *worker) {
     for (int64_t at = 0; at < worker->blocks.size; at += sizeof(char *))
         mtn_free(ctx, *(char **)(worker->blocks.bytes + at));
-    const mtn_array arrays[] = {worker->blocks, worker->groups, worker->queue,  worker->far,
-                                worker->leaves, worker->near,   worker->results};
-    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
-        mtn_free(ctx, arrays[k].bytes);
+    MTN_FREE_ALL(ctx, worker->blocks.bytes, worker->groups.bytes, worker->queue.bytes,
+                 worker->far.bytes, worker->leaves.bytes, worker->near.bytes,
+                 worker->results.bytes);
     *worker = (mtn_tree_worker){0};
 }
 

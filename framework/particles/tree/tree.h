@@ -90,7 +90,6 @@ static inline bool mtn_box_opens(const mtn_bounds *box, const mtn_tree_node *nod
 
 /* split.c. The points' box is empty, from infinity to minus infinity, if there are none. */
 mtn_bounds mtn_points_box(mtn_tree_point *points, int64_t count);
-void mtn_box_include(mtn_bounds *box, const mtn_bounds *other);
 bool mtn_subtree_divides(const mtn_subtree *subtree);
 
 /* Sorts this rank's points of a subtree into octants, which describe those points only. The second

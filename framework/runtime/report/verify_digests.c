@@ -57,7 +57,7 @@ bool mtn_digest_log_is_over(const mtn_context *ctx, int64_t step) {
 }
 
 void mtn_digest_log_note(mtn_context *ctx, int64_t step, const char *name, uint64_t digest) {
-    if (!mtn_ok(ctx))
+    if (!mtn_ok(ctx) || !ctx->job->digest_log.on)
         return;
     mtn_job *job = ctx->job;
     if (!json_object_get(job->summary, "audit"))

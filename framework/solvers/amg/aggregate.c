@@ -111,11 +111,6 @@ static void decide(int64_t first, int64_t end, int thread, void *user) {
     }
 }
 
-static void share(mtn_exchange *exchange, void *values) {
-    mtn_exchange_begin(exchange, &values);
-    mtn_exchange_end(exchange);
-}
-
 static void elect_roots(grouping *job) {
     mtn_context *ctx = job->level->ctx;
     const mtn_exchange_desc desc = MTN_EXCHANGE(.arrays = 1, .entries = &(mtn_entry){MTN_INT32, 1});
@@ -124,9 +119,9 @@ static void elect_roots(grouping *job) {
     for (int64_t row = 0; row < count; row++)
         job->waiting[row] = (int32_t)row;
     do {
-        share(exchange, job->bids);
+        mtn_exchange_array(exchange, job->bids);
         mtn_parallel_for(ctx, count, ROW_GRAIN, hear_bids, job);
-        share(exchange, job->nearby);
+        mtn_exchange_array(exchange, job->nearby);
         mtn_parallel_for(ctx, count, ROW_GRAIN, decide, job);
         const int64_t visited = count;
         count = 0;
@@ -245,8 +240,6 @@ int64_t *mtn_level_aggregate(const mtn_level *level, mtn_level *coarser) {
         memcpy(job.aggregates, job.joined, rows->count * sizeof(int64_t));
     }
     mtn_plan_copy(level->matrix.plan, sizeof(int64_t), job.aggregates, job.aggregates);
-    void *const scratch[] = {job.strengths, job.bids, job.nearby, job.waiting, job.joined};
-    for (size_t k = 0; k < sizeof scratch / sizeof *scratch; k++)
-        mtn_free(ctx, scratch[k]);
+    MTN_FREE_ALL(ctx, job.strengths, job.bids, job.nearby, job.waiting, job.joined);
     return job.aggregates;
 }

@@ -52,10 +52,6 @@ static void multiply(const mtn_row_block *strip, bool block, double *x, double *
         mtn_packed_multiply(strip->packed, strip->halo, x, y, NULL, update);
 }
 
-static void apply(const mtn_row_block *strip, bool block, double *x, double *y, mtn_update update) {
-    multiply(strip, block, x, y, &update);
-}
-
 static void subtract_image(int64_t first, int64_t count, mtn_tally *tallies, const void *user) {
     (void)tallies;
     const mtn_level *level = user;
@@ -82,8 +78,6 @@ static void solve_each(const mtn_level *level, const double *r, double *z) {
     }
 }
 
-static void cycle(const mtn_level *level, bool block, double scale, const double *r, double *z);
-
 /* Adds the coarser level's solution to x. */
 static void correct(const mtn_level *level, bool block, double *x) {
     const mtn_level *coarser = level->coarser;
@@ -91,8 +85,9 @@ static void correct(const mtn_level *level, bool block, double *x) {
     for (int visit = 0; visit < visits; visit++) {
         if (visit > 0)
             take_residual(coarser, block);
-        cycle(coarser, block, visits > 1 ? OVERSHOOT : 1, coarser->load, coarser->solution);
-        apply(&level->prolongator, block, coarser->solution, x, (mtn_update){.base = x});
+        mtn_level_cycle(coarser, block, visits > 1 ? OVERSHOOT : 1, coarser->load,
+                        coarser->solution);
+        multiply(&level->prolongator, block, coarser->solution, x, &(mtn_update){.base = x});
     }
 }
 
@@ -101,12 +96,12 @@ void mtn_multigrid_unsmoothed(const mtn_level *level, double *vector) {
         return;
     const size_t size = (size_t)level->nodes->owned * level->sweeper.components * sizeof *vector;
     memcpy(level->work[0], vector, size);
-    apply(&level->restrictor, false, level->work[0], level->coarser->load, (mtn_update){0});
+    multiply(&level->restrictor, false, level->work[0], level->coarser->load, &(mtn_update){0});
     memset(vector, 0, size);
     correct(level, false, vector);
 }
 
-static void cycle(const mtn_level *level, bool block, double scale, const double *r, double *z) {
+void mtn_level_cycle(const mtn_level *level, bool block, double scale, const double *r, double *z) {
     const mtn_level *coarser = level->coarser;
     if (!mtn_ok(level->ctx))
         return;
@@ -122,24 +117,17 @@ static void cycle(const mtn_level *level, bool block, double scale, const double
     for (int k = 1; k < DEGREE; k++, now = !now) {
         step.base = work[now];
         step.damping = damping(level, k);
-        apply(&level->matrix, block, work[now], work[!now], step);
+        multiply(&level->matrix, block, work[now], work[!now], &step);
     }
-    apply(&level->matrix, block, work[now], work[!now], (mtn_update){.load = r, .scale = scale});
-    apply(&level->restrictor, block, work[!now], coarser->load, (mtn_update){0});
+    multiply(&level->matrix, block, work[now], work[!now],
+             &(mtn_update){.load = r, .scale = scale});
+    multiply(&level->restrictor, block, work[!now], coarser->load, &(mtn_update){0});
     correct(level, block, work[now]);
     for (int k = 0; k < DEGREE; k++, now = !now) {
         step.base = work[now];
         step.damping = damping(level, k);
-        apply(&level->matrix, block, work[now], k == DEGREE - 1 ? z : work[!now], step);
+        multiply(&level->matrix, block, work[now], k == DEGREE - 1 ? z : work[!now], &step);
     }
-}
-
-void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z) {
-    cycle(level, false, scale, r, z);
-}
-
-void mtn_level_cycle_block(const mtn_level *level, double scale, const double *r, double *z) {
-    cycle(level, true, scale, r, z);
 }
 
 bool mtn_multigrid_visit_once(mtn_level *level, bool once) {

@@ -182,18 +182,9 @@ static void destroy_levels(mtn_level *level) {
     if (level->depth > 0)
         mtn_layout_destroy(level->nodes);
     mtn_context *ctx = level->ctx;
-    void *const blocks[] = {level->positions,
-                            level->weights,
-                            level->load,
-                            level->solution,
-                            level->work[0],
-                            level->work[1],
-                            level->factors.factors,
-                            level->factors.work,
-                            level->factors.places,
-                            level};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, level->positions, level->weights, level->load, level->solution,
+                 level->work[0], level->work[1], level->factors.factors, level->factors.work,
+                 level->factors.places, level);
 }
 
 static void cycle(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) {
@@ -201,7 +192,7 @@ static void cycle(mtn_operator *op, mtn_field *r, mtn_field *z, mtn_tally *dot) 
     const multigrid *self = (multigrid *)op;
     const mtn_field *load = mtn_matrix_twin(self->matrix, MTN_TWIN_X, r, true);
     const mtn_field *solution = mtn_matrix_twin(self->matrix, MTN_TWIN_Y, z, false);
-    mtn_multigrid_cycle(self->finest, self->scale, load->data, solution->data);
+    mtn_level_cycle(self->finest, false, self->scale, load->data, solution->data);
     mtn_matrix_put_back(self->matrix, solution, z);
 }
 
@@ -222,7 +213,7 @@ void mtn_multigrid_cycle_block(mtn_operator *op, const double *r, double *z) {
             widen(level, &level->solution, slots);
         }
     }
-    mtn_level_cycle_block(self->finest, self->scale, r, z);
+    mtn_level_cycle(self->finest, true, self->scale, r, z);
 }
 
 static bool set_safe(mtn_operator *op, bool safe) {

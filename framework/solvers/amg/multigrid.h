@@ -45,16 +45,14 @@ mtn_operator *mtn_multigrid_create(const mtn_solver *solver, mtn_matrix *matrix)
 /* The finest level of such an operator. */
 const mtn_level *mtn_multigrid_levels(const mtn_operator *op);
 
-/* One cycle from zero for the load scale * r. Only owned values are read and set. Collective. */
-void mtn_multigrid_cycle(const mtn_level *level, double scale, const double *r, double *z);
+/* One cycle from zero for the load scale * r. Only owned values are read and set. Collective. A
+ * `block` of vectors is as block_product.h has them, and needs the levels to be wide. */
+void mtn_level_cycle(const mtn_level *level, bool block, double scale, const double *r, double *z);
 
 /* Replaces a load by the correction that the coarser levels alone make for it. */
 void mtn_multigrid_unsmoothed(const mtn_level *level, double *vector);
 
-/* The same for a block of vectors, as block_product.h has them, once the levels are wide. */
-void mtn_level_cycle_block(const mtn_level *level, double scale, const double *r, double *z);
-
-/* The operator for such a block, if its matrix's layout lists its ids. Collective. */
+/* The operator for a block of vectors, if its matrix's layout lists its ids. Collective. */
 void mtn_multigrid_cycle_block(mtn_operator *op, const double *r, double *z);
 
 /* Makes the cycle a V-cycle, which stays definite where rounding can spoil a second visit. Without

@@ -79,10 +79,7 @@ MTN_KERNEL static void rank_keys(mtn_context *ctx, int64_t count, const int64_t 
                 places[i] += keys[j] < keys[i];
         return;
     }
-    MTN_SCRATCH mtn_keyed *items = mtn_alloc(ctx, count, sizeof *items);
-    for (int64_t i = 0; items && i < count; i++)
-        items[i] = (mtn_keyed){(uint64_t)keys[i], i};
-    mtn_sort_keyed(ctx, count, items);
+    MTN_SCRATCH mtn_keyed *items = mtn_order_by(ctx, count, sizeof *keys, keys, 0);
     for (int64_t i = 0; items && i < count; i++)
         places[items[i].value] = i;
 }

@@ -161,8 +161,6 @@ void mtn_direct_destroy(mtn_direct *direct) {
         return;
     mtn_context *ctx = direct->ctx;
     mtn_sparse_lu_destroy(direct->lu);
-    void *const blocks[] = {direct->counts,  direct->mine,   direct->sorted, direct->places,
-                            direct->arrived, direct->vector, direct};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, direct->counts, direct->mine, direct->sorted, direct->places, direct->arrived,
+                 direct->vector, direct);
 }

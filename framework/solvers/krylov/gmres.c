@@ -337,9 +337,7 @@ mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, doubl
     }
     for (int k = 0; k < REMEMBERED; k++)
         mtn_free(ctx, run.steps[k]);
-    void *const lists[] = {run.basis, run.trials, run.columns, run.cosines,
-                           run.sines, run.right,  run.again};
-    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
-        mtn_free(ctx, lists[k]);
+    MTN_FREE_ALL(ctx, run.basis, run.trials, run.columns, run.cosines, run.sines, run.right,
+                 run.again);
     return outcome;
 }

@@ -180,9 +180,7 @@ static char *route_terms(const mtn_matrix *matrix, int64_t *count, size_t size, 
     }
     char *mine = mtn_route(ctx, *count, size, terms, owners, count);
     mtn_plan_destroy(plan);
-    void *const scratch[] = {homes, found, owners, terms};
-    for (size_t k = 0; k < sizeof scratch / sizeof *scratch; k++)
-        mtn_free(ctx, scratch[k]);
+    MTN_FREE_ALL(ctx, homes, found, owners, terms);
     return mine;
 }
 

@@ -28,10 +28,9 @@ bool mtn_matrix_list_nodes(mtn_matrix *matrix) {
     mtn_context *ctx = matrix->ctx;
     const int64_t slots = matrix->layout->slots;
     MTN_SCRATCH int64_t *ids = mtn_alloc(ctx, slots, sizeof *ids);
-    mtn_id_map map = mtn_id_map_create(ctx, slots);
+    MTN_SCRATCH mtn_id_map map = mtn_id_map_create(ctx, slots);
     if ((matrix->node_of = mtn_alloc(ctx, slots, sizeof *matrix->node_of)))
         list_nodes(matrix, ids, &map);
-    mtn_free(ctx, map.table);
     return mtn_ok(ctx);
 }
 

@@ -169,14 +169,8 @@ void mtn_newton_destroy(mtn_newton *newton) {
     for (size_t k = 0; k < sizeof fields / sizeof(mtn_field *); k++)
         mtn_field_destroy(fields[k]);
     mtn_context *ctx = newton->ctx;
-    void *const blocks[] = {(void *)newton->kept_memory,
-                            (void *)newton->loops,
-                            (void *)newton->settings.name,
-                            newton->memory,
-                            newton->scales,
-                            newton};
-    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++)
-        mtn_free(ctx, blocks[k]);
+    MTN_FREE_ALL(ctx, (void *)newton->kept_memory, (void *)newton->loops,
+                 (void *)newton->settings.name, newton->memory, newton->scales, newton);
 }
 
 static bool answers(const mtn_newton *newton) {
