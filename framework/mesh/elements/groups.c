@@ -177,8 +177,7 @@ mtn_field *mtn_mesh_hold(mtn_mesh *mesh, const char *group, mtn_field *x,
     const int components = x ? x->entry.components : 1;
     mtn_hold_desc hold;
     if (!dimensions || !mtn_desc_copy(mesh->ctx, &hold, sizeof hold, desc) ||
-        !mtn_vector_fits(mesh->nodes, (mtn_entry){MTN_DOUBLE, components}, x, __func__, "x") ||
-        !x)
+        !mtn_vector_fits(mesh->nodes, (mtn_entry){MTN_DOUBLE, components}, x, __func__, "x") || !x)
         return NULL;
     if (components < 32 && hold.components >> components)
         mtn_fail(mesh->ctx, MTN_FAILED,

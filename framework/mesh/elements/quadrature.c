@@ -70,7 +70,7 @@ static void gauss_legendre(int count, double *points, double *weights) {
 /* Gauss points along each axis in turn, scaled to where the cell ends on that axis. */
 static int product_rule(const mtn_reference *reference, const int counts[3], mtn_sample *samples) {
     double points[3][MOST_GAUSS_POINTS] = {{0}}, weights[3][MOST_GAUSS_POINTS] = {{0}};
-    const int dimension = (int)mtn_min(mtn_max(reference->dimension, 0), 3);
+    const int dimension = reference->dimension < 3 ? reference->dimension : 3;
     int count = 1;
     for (int axis = 0; axis < dimension; axis++) {
         gauss_legendre(counts[axis], points[axis], weights[axis]);
