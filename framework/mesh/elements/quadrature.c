@@ -70,19 +70,21 @@ static void gauss_legendre(int count, double *points, double *weights) {
 /* Gauss points along each axis in turn, scaled to where the cell ends on that axis. */
 static int product_rule(const mtn_reference *reference, const int counts[3], mtn_sample *samples) {
     double points[3][MOST_GAUSS_POINTS] = {{0}}, weights[3][MOST_GAUSS_POINTS] = {{0}};
-    const int dimension = reference->dimension < 3 ? reference->dimension : 3;
     int count = 1;
-    for (int axis = 0; axis < dimension; axis++) {
+    for (int axis = 0; axis < 3 && axis < reference->dimension; axis++) {
         gauss_legendre(counts[axis], points[axis], weights[axis]);
         count *= counts[axis];
     }
     for (int point = 0; samples && point < count; point++) {
         mtn_sample *sample = &samples[point];
         sample->weight = 1;
-        for (int axis = dimension - 1, q = point; axis >= 0; q /= counts[axis--]) {
+        for (int axis = 2, q = point; axis >= 0; axis--) {
+            if (axis >= reference->dimension)
+                continue;
             const double length = mtn_reference_limit(reference, axis, sample->at);
             sample->at[axis] = length * points[axis][q % counts[axis]];
             sample->weight *= length * weights[axis][q % counts[axis]];
+            q /= counts[axis];
         }
     }
     return count;
