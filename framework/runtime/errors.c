@@ -56,12 +56,12 @@ static void announce_if_failed(mtn_job *job) {
 
 void mtn_errors_muffle(mtn_context *ctx) {
     ctx->job->errors.muffled = true;
-    ctx->job->errors.muffled_failure = false;
 }
 
 bool mtn_errors_unmuffle(mtn_context *ctx) {
-    ctx->job->errors.muffled = false;
-    return ctx->job->errors.muffled_failure;
+    const bool failed = ctx->job->errors.muffled_failure;
+    ctx->job->errors.muffled = ctx->job->errors.muffled_failure = false;
+    return failed;
 }
 
 void mtn_fail(mtn_context *ctx, mtn_status status, const char *format, ...) {
@@ -123,7 +123,8 @@ void mtn_errors_stop(mtn_job *job) {
 }
 
 bool mtn_ok(const mtn_context *ctx) {
-    return ctx && !atomic_load_explicit(&ctx->job->errors.latched, memory_order_acquire);
+    return ctx && !atomic_load_explicit(&ctx->job->errors.latched, memory_order_acquire) &&
+           !ctx->job->errors.muffled_failure;
 }
 
 const char *mtn_error_message(const mtn_context *ctx) {

@@ -125,7 +125,7 @@ void mtn_free(mtn_context *ctx, void *memory) {
     if (!ctx || !memory)
         return;
     run_release(block_of(memory));
-    if (mtn_ok(ctx) && block_of(memory)->dependants == 0)
+    if (!atomic_load(&ctx->job->errors.latched) && block_of(memory)->dependants == 0)
         discard(ctx->job, block_of(memory));
 }
 

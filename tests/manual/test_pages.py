@@ -44,7 +44,8 @@ GIVEN = """
 """
 ALSO_GIVEN = {"docs/time.md": "mtn_box_kernel tendency;",
               "docs/grids.md": "mtn_field *h, *v; mtn_box_kernel accelerate;",
-              "docs/files.md": "int64_t height;", "docs/runs.md": "mtn_field *height;"}
+              "docs/files.md": "int64_t height;",
+              "docs/runs.md": "mtn_field *height; double h, fastest;"}
 
 
 def pages_with(language, *others):

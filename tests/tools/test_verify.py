@@ -25,7 +25,8 @@ def verdict(*job, **settings):
                                            if "mtn_grid_create" in path.read_text()))
 def test_grid_examples_pass(example):
     program = BUILD / "bin" / f"example-{example.replace('_', '-')}"
-    assert verdict(program, "--size", 16, options=("--layouts", "1,2x2")) == (True, None, None)
+    small = ("--steps", 40) if example == "two_stream" else ("--size", 16)
+    assert verdict(program, *small, options=("--layouts", "1,2x2")) == (True, None, None)
 
 
 @pytest.mark.parametrize("job", [
