@@ -248,8 +248,8 @@ const char *const *mtn_option_texts(mtn_context *ctx, const char *name, const ch
 /* Declares --process-grid if it is available, and says whether it was given. */
 bool mtn_option_process_grid(mtn_context *ctx, int size[3]);
 
-/* Between these, while a kernel is on trial, mtn_fail has no effect. The second says whether it was
- * called. */
+/* Between these, while a kernel is on trial, mtn_fail latches nothing, but makes mtn_ok false, so
+ * that a call which refuses its arguments goes no further. The second says if it was called. */
 void mtn_errors_muffle(mtn_context *ctx);
 bool mtn_errors_unmuffle(mtn_context *ctx);
 

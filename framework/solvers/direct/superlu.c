@@ -201,10 +201,18 @@ static bool factor(mtn_sparse_lu *lu, const by_columns *a, double entries, mtn_m
     return code == 0 && pivots_serve(lu, general);
 }
 
+static void release_factors(void *resource) {
+    mtn_sparse_lu *lu = resource;
+    if (!lu->lower.Store)
+        return;
+    Destroy_SuperNode_Matrix(&lu->lower);
+    Destroy_CompCol_Matrix(&lu->upper);
+}
+
 mtn_sparse_lu *mtn_sparse_lu_create(mtn_context *ctx, const mtn_rows *whole, const int32_t *places,
                                     mtn_factor_size size, mtn_matrix_kind kind) {
     const int width = whole->width, count = (int)whole->count * width;
-    mtn_sparse_lu *lu = mtn_alloc(ctx, 1, sizeof *lu);
+    mtn_sparse_lu *lu = mtn_alloc_resource(ctx, sizeof *lu, release_factors);
     if (!lu)
         return NULL;
     *lu = (mtn_sparse_lu){ctx,
@@ -256,10 +264,6 @@ void mtn_sparse_lu_solve(const mtn_sparse_lu *lu, double scale, double *vector) 
 void mtn_sparse_lu_destroy(mtn_sparse_lu *lu) {
     if (!lu)
         return;
-    if (lu->lower.Store) {
-        Destroy_SuperNode_Matrix(&lu->lower);
-        Destroy_CompCol_Matrix(&lu->upper);
-    }
     mtn_context *ctx = lu->ctx;
     mtn_free(ctx, lu->row_places);
     mtn_free(ctx, lu->column_places);
