@@ -1,4 +1,5 @@
 /* Partitions of graphs are balanced, cut little, and depend on nothing but the graph. */
+#include "collectives/collective.h"
 #include "parallel.h"
 #include "runtime.h"
 #include "spread_cut.h"
@@ -187,11 +188,17 @@ static void ptscotch_cuts_among_nodes_first_and_alike_each_time(void **state) {
     cut_large(ctx, DUST, ONE_A_RANK);
     const int on_one_node = count_large_cut(cut_large(ctx, BAR, ONE_A_RANK), BAR);
 
-    const int leader = ctx->node_members[0];
+    const int leader = ctx->node_members[0], node_ranks = ctx->node_ranks;
+    struct mtn_network *network = ctx->network;
     ctx->node_members[0] = ctx->rank % 2;
+    ctx->node_ranks = 1;
+    ctx->network = NULL;
+    mtn_collective_nodes(ctx); /* which maps the nodes again */
+    ctx->node_ranks = node_ranks;
     int *parts = cut_large(ctx, BAR, ONE_A_RANK);
     assert_memory_equal(parts, cut_large(ctx, BAR, ONE_A_RANK), LARGE * sizeof *parts);
     ctx->node_members[0] = leader;
+    ctx->network = network;
     for (int v = 0; v < LARGE; v++)
         parts[v] %= 2;
     assert_in_range(on_one_node, SECTION, 1.25 * SECTION * (ctx->ranks - 1));
