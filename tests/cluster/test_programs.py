@@ -17,6 +17,7 @@ PROBLEMS = {
     "heat p2p": [*HEAT, "--transport", "p2p"],
     "heat neighbor": [*HEAT, "--transport", "neighbor"],
     "advection": ["example-advection", CASES / "t4.msh", "--steps", 10],
+    "bratu": ["example-bratu", ROOT / "examples" / "square.msh", "--refine", 4],
     "cavity": ["example-cavity", "--size", 24, "--steps", 3],
     "lennard-jones": ["example-lennard-jones", "--cells", 6, "--steps", 20],
     "membrane": ["example-membrane", ROOT / "examples" / "square.msh", "--refine", 5],
@@ -24,7 +25,10 @@ PROBLEMS = {
     "own-operator": ["example-own-operator", "--size", 40],
     "poisson": ["example-poisson", "--size", 96],
     "shallow-water": ["example-shallow-water", "--size", 64, "--time", 0.1],
+    "stokes": ["example-stokes", ROOT / "examples" / "square.msh", "--refine", 2],
     "sweep": ["example-sweep", "--points", 100, "--paths", 200],
+    "turbulence": ["example-turbulence", "--size", 48, "--steps", 3],
+    "two-stream": ["example-two-stream", "--steps", 10],
     "fem heat": ["muntin-fem", "solve", CASES / "t4.yaml", "--refine", 1],
     "fem elasticity": ["muntin-fem", "solve", CASES / "cook.yaml"],
     "fractal": ["muntin-fractal", "--size", "400x300", "--png", "set.png"],
@@ -61,8 +65,11 @@ def test_the_digest_on_several_nodes_is_that_on_one_rank(name, ranks, threads):
         ranks, command(*PROBLEMS[name], "--output", "result.h5", threads=threads))
     assert result["ranks"] == sum(map(int, ranks.split(",")))
     assert result["digest"] == on_one_rank(*PROBLEMS[name])
-    with h5py.File("result.h5") as file:
-        assert result["digest"] in str(file.attrs["digest"])
+    total = 0
+    for k, path in enumerate(["result.h5", *sorted(Path().glob("result.container*.h5"))]):
+        with h5py.File(path) as file:
+            total += (2 * k + 1) * int(file.attrs["digest"], 16)
+    assert total % 2**64 == int(result["digest"], 16)
 
 
 def test_halos_cross_the_links_between_nodes_and_no_socket_inside_one():

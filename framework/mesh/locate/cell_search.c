@@ -29,8 +29,10 @@ static extent extent_of(const mtn_cell_search *search, int64_t slot) {
         mtn_widen(&box, points[nodes[k]], points[nodes[k]], 0);
     for (int axis = 0; axis < 3; axis++)
         size = box.upper[axis] - box.lower[axis] > size ? box.upper[axis] - box.lower[axis] : size;
-    for (int k = 0; search->bends && k < shape->corners; k++)
-        bend = fmax(bend, ((const double *)search->bends->data)[nodes[k]]);
+    for (int k = 0; search->bends && k < shape->corners; k++) {
+        const double at_corner = ((const double *)search->bends->data)[nodes[k]];
+        bend = at_corner > bend ? at_corner : bend; /* fmax here crashes GCC 12 for aarch64 */
+    }
     if (shape->nodes > shape->corners) {
         mtn_placed_cell cell;
         mtn_place_cell(search->mesh, slot, &cell);
