@@ -45,7 +45,8 @@ GIVEN = """
 ALSO_GIVEN = {"docs/time.md": "mtn_box_kernel tendency;",
               "docs/grids.md": "mtn_field *h, *v; mtn_box_kernel accelerate;",
               "docs/files.md": "int64_t height;",
-              "docs/runs.md": "mtn_field *height; double h, fastest;"}
+              "docs/runs.md": "mtn_field *height; mtn_run *run; double h, fastest, wanted;"
+                              "bool attempt(double, double *);"}
 
 
 def pages_with(language, *others):
