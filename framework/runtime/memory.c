@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { ALIGNMENT = 64, LARGE = 2 << 20 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, LARGE = HUGE_PAGE / 2 };
 
 /* Lies just before the memory that it describes. */
 typedef struct mtn_block {
@@ -25,19 +25,24 @@ static mtn_block *block_of(void *memory) {
     return (mtn_block *)memory - 1;
 }
 
+/* Each small page costs a fault, so a huge page that is at least half full is taken whole. */
+static size_t whole_pages(size_t size) {
+    const size_t page = size % HUGE_PAGE >= LARGE ? HUGE_PAGE : (size_t)sysconf(_SC_PAGESIZE);
+    return (size + page - 1) / page * page;
+}
+
 /* Fresh pages stay untouched until a thread first uses them, and so land in its NUMA domain. They
- * start where a huge page can, since each small page costs a fault. */
+ * start where a huge page can. */
 static char *map_pages(size_t size) {
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE), whole = (size + page - 1) / page * page;
     char *wide =
-        mmap(NULL, whole + LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (wide == MAP_FAILED)
         return NULL;
-    const size_t before = -(uintptr_t)wide % LARGE;
+    const size_t before = -(uintptr_t)wide % HUGE_PAGE;
     if (before)
         munmap(wide, before);
-    munmap(wide + before + whole, LARGE - before);
-    madvise(wide + before, whole, MADV_HUGEPAGE);
+    munmap(wide + before + size, HUGE_PAGE - before);
+    madvise(wide + before, size, MADV_HUGEPAGE);
     return wide + before;
 }
 
@@ -50,7 +55,8 @@ static void *allocate(mtn_job *job, size_t size, mtn_block *team) {
     const size_t stagger = large ? (size_t)(job->large_blocks++ % 16) * 21 * ALIGNMENT : 0;
     pthread_mutex_unlock(&job->lock);
     const size_t padded = size + stagger + sizeof(mtn_block) + ALIGNMENT;
-    char *base = large ? map_pages(padded) : calloc(1, padded);
+    const size_t mapped = large ? whole_pages(padded) : 0;
+    char *base = large ? map_pages(mapped) : calloc(1, padded);
     if (!base) {
         mtn_budget_return(job, size);
         mtn_errors_unmuffle(&job->world); /* a kernel on trial is not to blame */
@@ -64,7 +70,7 @@ static void *allocate(mtn_job *job, size_t size, mtn_block *team) {
     memory += -(uintptr_t)memory % ALIGNMENT;
     mtn_block *block = block_of(memory);
     pthread_mutex_lock(&job->lock);
-    *block = (mtn_block){NULL, job->blocks, job, base, size, large ? padded : 0, NULL, team, 0};
+    *block = (mtn_block){NULL, job->blocks, job, base, size, mapped, NULL, team, 0};
     if (team)
         team->dependants++;
     if (job->blocks)
