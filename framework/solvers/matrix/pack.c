@@ -182,6 +182,8 @@ static void pack(packing *job) {
     int32_t *rim_rows = cut_chunks(job, false, packed->order);
     packed->interior_chunks = packed->chunk_count;
     cut_chunks(job, true, rim_rows);
+    if (packed->rows->height == 3 && packed->rows->width == 3)
+        packed->ascending = mtn_duplicate(ctx, packed->order, packed->rows->count, sizeof(int32_t));
     mtn_parallel_for(ctx, packed->chunk_count, 1, slice_chunks, job);
     allocate_steps(packed);
     for (int rim = 0; rim < 2; rim++)
@@ -229,6 +231,7 @@ void mtn_packed_free(mtn_packed *packed) {
         mtn_free(ctx, packed->chunks[c].sources);
     mtn_free(ctx, packed->chunks);
     mtn_free(ctx, packed->order);
+    mtn_free(ctx, packed->ascending);
     mtn_free(ctx, packed->places);
     mtn_free(ctx, packed->values);
     mtn_free(ctx, packed->singles);

@@ -33,8 +33,9 @@ typedef struct {
     const mtn_rows *rows;
     int64_t interior_chunks, chunk_count; /* the first ones need no ghost */
     mtn_chunk *chunks;
-    int32_t *order;   /* the chunks' rows */
-    uint16_t *places; /* by slice, step and lane */
+    int32_t *order;     /* the chunks' rows */
+    int32_t *ascending; /* the same in the order of memory, for blocks of 3 by 3 */
+    uint16_t *places;   /* by slice, step and lane */
     int64_t step_count, slice_count;
     double *values;   /* by slice, step, column of the block, line and lane; or NULL */
     float *singles;   /* likewise */

@@ -161,24 +161,23 @@ MTN_INLINED void multiply_shaped(const product *job, const mtn_chunk *chunk, boo
 /* Beside its singles, a matrix of a solid gets few products by doubles. Its plain rows are as few
  * bytes as packed ones would be, and give the same sums, so they spare it that copy. */
 static bool reads_plain_blocks(const mtn_packed *packed) {
-    return packed->singles && !packed->values && packed->rows->height == 3 &&
-           packed->rows->width == 3;
+    return packed->singles && !packed->values && packed->ascending;
 }
 
+/* The rows go in the order of memory, where the hardware can follow them. */
 MTN_INLINED void multiply_blocks(const product *job, const mtn_chunk *chunk,
                                  double *restrict sources, double *restrict results) {
     const mtn_rows rows = *job->packed->rows;
+    const int32_t *ascending = job->packed->ascending + (chunk->rows - job->packed->order);
     for (int64_t at = 0; at < chunk->row_count; at++) {
-        const int64_t row = chunk->rows[at];
-        int64_t soon = rows.offsets[chunk->rows[mtn_min(at + 2, chunk->row_count - 1)]];
+        const int64_t row = ascending[at];
         double sums[3] = {0};
-        for (int64_t entry = rows.offsets[row]; entry < rows.offsets[row + 1]; entry++, soon++) {
-            __builtin_prefetch(rows.values + 9 * soon, 0, 2);
-            __builtin_prefetch(rows.values + 9 * soon + 4, 0, 2);
-            __builtin_prefetch(rows.columns + soon, 0, 2);
+        for (int64_t entry = rows.offsets[row]; entry < rows.offsets[row + 1]; entry++) {
+            const double *a = rows.values + 9 * entry, *x = job->x + 3L * rows.columns[entry];
+            fetch_next_window(a);
+            fetch_next_window(a + 4);
             if (!mtn_entry_is_live(&rows, entry, 9))
                 continue;
-            const double *a = rows.values + 9 * entry, *x = job->x + 3L * rows.columns[entry];
 #pragma GCC unroll 3
             for (int64_t i = 0; i < 3; i++)
                 sums[i] = sums[i] + a[3 * i] * x[0] + a[3 * i + 1] * x[1] + a[3 * i + 2] * x[2];
