@@ -61,6 +61,8 @@ mtn_layout *mtn_layout_create(mtn_context *ctx, int64_t owned, const int64_t *ow
                               int64_t ghosts, const int64_t *ghost_ids) {
     MTN_COLLECTIVE(ctx);
     mtn_layout *layout = mtn_layout_of_distinct(ctx, owned, owned_ids, ghosts, ghost_ids);
+    if (mtn_all_max(ctx, ghosts) == 0 && layout) /* a plan would not look for owners */
+        mtn_layout_check_owners(layout);
     mtn_layout_plan(layout); /* which finds an id with two owners, and a ghost with none */
     return mtn_agree(ctx) ? layout : NULL;
 }

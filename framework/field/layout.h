@@ -167,6 +167,9 @@ const double *mtn_field_as_doubles(const mtn_field *field, int64_t first, int64_
 /* Converts a value to the field's type, and stores it at a position of its data. */
 void mtn_field_set(const mtn_field *field, int64_t position, double value);
 
+/* Refuses an id that has two owners. Collective. */
+void mtn_layout_check_owners(const mtn_layout *layout);
+
 /* A plan from the owners of any ids to consecutive slots from `first_slot`. Collective. */
 mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,
                              int64_t first_slot);

@@ -25,7 +25,20 @@ static inline size_t bucket_of(mtn_keyed item, digit by) {
     return item.key >> by.shift & ((1U << by.width) - 1);
 }
 
-/* Sorts by the leading digit and then within each bucket, leaving the result in `items`. */
+/* Copies items in stable order of a digit, and notes where each bucket ends. */
+static void deal(const mtn_keyed *from, int64_t count, digit by, mtn_keyed *to, int64_t *ends) {
+    const size_t buckets = (size_t)1 << by.width;
+    memset(ends, 0, (buckets + 1) * sizeof *ends);
+    for (int64_t k = 0; k < count; k++)
+        ends[bucket_of(from[k], by) + 1]++;
+    for (size_t bucket = 0; bucket < buckets; bucket++)
+        ends[bucket + 1] += ends[bucket];
+    for (int64_t k = 0; k < count; k++)
+        to[ends[bucket_of(from[k], by)]++] = from[k];
+}
+
+/* Sorts by the leading digit and then within each bucket, leaving the result in `items`. Keys of
+ * two digits are dealt twice instead, which takes no branch that is hard to foresee. */
 static void sort_part(mtn_keyed *items, mtn_keyed *spare, int64_t count) {
     if (count <= SHORT_LIST) {
         mtn_sort_few_keyed(count, items);
@@ -35,18 +48,16 @@ static void sort_part(mtn_keyed *items, mtn_keyed *spare, int64_t count) {
     const digit by = leading_digit(items, count, bits);
     if (by.width == 0)
         return;
-    int64_t next[BUCKETS + 1];
-    const size_t buckets = (size_t)1 << by.width;
-    memset(next, 0, (buckets + 1) * sizeof *next);
-    for (int64_t k = 0; k < count; k++)
-        next[bucket_of(items[k], by) + 1]++;
-    for (size_t bucket = 0; bucket < buckets; bucket++)
-        next[bucket + 1] += next[bucket];
-    for (int64_t k = 0; k < count; k++)
-        spare[next[bucket_of(items[k], by)]++] = items[k];
+    int64_t ends[BUCKETS + 1];
+    if (by.shift > 0 && by.shift <= bits) {
+        deal(items, count, (digit){0, by.shift}, spare, ends);
+        deal(spare, count, by, items, ends);
+        return;
+    }
+    deal(items, count, by, spare, ends);
     memcpy(items, spare, (size_t)count * sizeof *items);
-    for (int64_t bucket = 0, first = 0; by.shift > 0 && first < count; first = next[bucket++])
-        sort_part(items + first, spare + first, next[bucket] - first);
+    for (int64_t bucket = 0, first = 0; by.shift > 0 && first < count; first = ends[bucket++])
+        sort_part(items + first, spare + first, ends[bucket] - first);
 }
 
 /* The first digit is dealt by all threads together; they then take whole buckets. */

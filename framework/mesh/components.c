@@ -3,6 +3,7 @@
 #include "plan.h"
 #include "sides.h"
 #include "union_find.h"
+#include <stdatomic.h>
 
 /* Neighbours are near in memory, so most sides meet their twin among a thread's recent ones. */
 enum { RECENT_BITS = 12, MIXED = -1 };
@@ -70,18 +71,29 @@ static void join_through_recent_sides(const mtn_mesh *mesh, int32_t *parents) {
     }
 }
 
+/* Notes a set at a node, which becomes MIXED if it has another. */
+static void meet_set(_Atomic int32_t *at_node, int32_t set) {
+    int32_t known = atomic_load_explicit(at_node, memory_order_relaxed);
+    if (known == 0 && atomic_compare_exchange_strong(at_node, &known, set))
+        return;
+    if (known != set && known != MIXED)
+        atomic_store_explicit(at_node, MIXED, memory_order_relaxed);
+}
+
 /* Lists the sides at all of whose corners several sets of cells meet. */
 static mtn_side_list list_sides_between_sets(const mtn_mesh *mesh, const int32_t *roots) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    mtn_side_list list = {0};
-    MTN_SCRATCH int32_t *sets =
+    MTN_SCRATCH _Atomic int32_t *sets =
         mtn_alloc(mesh->ctx, mesh->nodes->slots, sizeof *sets); /* counting from 1 */
-    for (int32_t cell = 0; sets && cell < cells->layout->slots; cell++)
-        for (int64_t at = cells->offsets[cell]; at < cells->offsets[cell + 1]; at++) {
-            int32_t *set = &sets[cells->nodes[at]];
-            *set = *set == 0 || *set == roots[cell] + 1 ? roots[cell] + 1 : MIXED;
-        }
-    for (int32_t cell = 0; sets && cell < cells->layout->slots; cell++) {
+    MTN_SCRATCH uint8_t *between = mtn_alloc(mesh->ctx, cells->layout->slots, 1);
+    if (!between)
+        return (mtn_side_list){0};
+#pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
+    for (int32_t cell = 0; cell < cells->layout->slots; cell++)
+        for (int64_t at = cells->offsets[cell]; at < cells->offsets[cell + 1]; at++)
+            meet_set(&sets[cells->nodes[at]], roots[cell] + 1);
+#pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
+    for (int32_t cell = 0; cell < cells->layout->slots; cell++) {
         const mtn_shape_facts *shape = &mtn_shapes[cells->shapes[cell]];
         unsigned mixed = 0;
         for (int k = 0; k < shape->corners; k++)
@@ -90,11 +102,10 @@ static mtn_side_list list_sides_between_sets(const mtn_mesh *mesh, const int32_t
             unsigned corners = 0;
             for (int k = 0; k < shape->sides[s].corners; k++)
                 corners |= 1U << shape->sides[s].nodes[k];
-            if ((corners & mixed) == corners)
-                mtn_list_side(mesh, &list, cell, s);
+            between[cell] |= ((corners & mixed) == corners) << s;
         }
     }
-    return list;
+    return mtn_list_marked_sides(mesh, between);
 }
 
 static void join_cells(const mtn_mesh *mesh, int32_t *parents) {

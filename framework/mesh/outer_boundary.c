@@ -33,6 +33,20 @@ static inline void find_leaders(const int64_t *ids, const mtn_shape_facts *shape
     leaders[least & 3] = nodes[second & 3];
 }
 
+/* Atomic operations are slow, so a thread gathers what it has for the nodes that it met last. */
+enum { RECENT_NODES = 2048 };
+
+typedef struct {
+    uint64_t hash;
+    int32_t node;
+} pending;
+
+static inline void hand_in(pending gathered, uint64_t *unpaired) {
+    uint64_t *total = &unpaired[gathered.node];
+    if (gathered.hash)
+        __atomic_fetch_xor(total, gathered.hash, __ATOMIC_RELAXED);
+}
+
 /* Returns, for each node, the exclusive or of the hashes of the sides that it leads. The two copies
  * of an inner side cancel, so only nodes on the boundary are left to look at closely. */
 static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
@@ -41,20 +55,26 @@ static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
     uint64_t *unpaired = mtn_alloc(ctx, mesh->nodes->slots, sizeof *unpaired);
     if (!unpaired)
         return NULL;
-#pragma omp parallel for num_threads(ctx->threads) if (cells->layout->slots > MTN_THREADED_COUNT)
-    for (int64_t cell = 0; cell < cells->layout->slots; cell++) {
-        const mtn_shape_facts *shape = &mtn_shapes[cells->shapes[cell]];
-        const int32_t *nodes = cells->nodes + cells->offsets[cell];
-        uint64_t hashes[MTN_MOST_SIDES];
-        int32_t leaders[MTN_MOST_SIDES];
-        find_leaders(mesh->nodes->ids, shape, nodes, leaders);
-        for (int s = 0, count = mtn_hash_sides(cells, cell, hashes); s < count; s++) {
-            if (ctx->threads > 1)
-                __atomic_fetch_xor(&unpaired[leaders[s]], mtn_hash_word(hashes[s]),
-                                   __ATOMIC_RELAXED);
-            else
-                unpaired[leaders[s]] ^= mtn_hash_word(hashes[s]);
+#pragma omp parallel num_threads(ctx->threads) if (cells->layout->slots > MTN_THREADED_COUNT)
+    {
+        pending recent[RECENT_NODES] = {{0}};
+#pragma omp for
+        for (int64_t cell = 0; cell < cells->layout->slots; cell++) {
+            uint64_t hashes[MTN_MOST_SIDES];
+            int32_t leaders[MTN_MOST_SIDES];
+            find_leaders(mesh->nodes->ids, &mtn_shapes[cells->shapes[cell]],
+                         cells->nodes + cells->offsets[cell], leaders);
+            for (int s = 0, count = mtn_hash_sides(cells, cell, hashes); s < count; s++) {
+                pending *own = &recent[(uint32_t)leaders[s] % RECENT_NODES];
+                if (own->node != leaders[s]) {
+                    hand_in(*own, unpaired);
+                    *own = (pending){.node = leaders[s]};
+                }
+                own->hash ^= mtn_hash_word(hashes[s]);
+            }
         }
+        for (int k = 0; k < RECENT_NODES; k++)
+            hand_in(recent[k], unpaired);
     }
     for (int64_t ghost = mesh->nodes->owned; ghost < mesh->nodes->slots; ghost++)
         unpaired[ghost] = 0;
@@ -64,12 +84,11 @@ static uint64_t *unpaired_hashes(const mtn_mesh *mesh) {
 /* Lists the cells' sides that may be outer ones. */
 static mtn_side_list list_candidates(const mtn_mesh *mesh) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension];
-    mtn_side_list list = {0};
     MTN_SCRATCH uint64_t *unpaired = unpaired_hashes(mesh);
     MTN_SCRATCH uint8_t *suspects =
         mtn_alloc(mesh->ctx, cells->layout->slots, 1); /* a bit for each side */
     if (!suspects)
-        return list;
+        return (mtn_side_list){0};
 #pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
     for (int64_t cell = 0; cell < cells->layout->slots; cell++) {
         const mtn_shape_facts *shape = &mtn_shapes[cells->shapes[cell]];
@@ -81,11 +100,7 @@ static mtn_side_list list_candidates(const mtn_mesh *mesh) {
             if (unpaired[leading_corner(mesh->nodes->ids, nodes, &shape->sides[s])])
                 suspects[cell] |= 1 << s;
     }
-    for (int32_t cell = 0; cell < cells->layout->slots; cell++)
-        for (int s = 0; suspects[cell] >> s; s++)
-            if (suspects[cell] >> s & 1)
-                mtn_list_side(mesh, &list, cell, s);
-    return list;
+    return mtn_list_marked_sides(mesh, suspects);
 }
 
 mtn_side_list mtn_outer_sides(const mtn_mesh *mesh, bool as_elements) {

@@ -30,6 +30,18 @@ void mtn_list_side(const mtn_mesh *mesh, mtn_side_list *list, int32_t cell, int 
            cells->nodes + cells->offsets[cell], &shape->sides[side]);
 }
 
+mtn_side_list mtn_list_marked_sides(const mtn_mesh *mesh, const uint8_t *marks) {
+    const int64_t cells = mesh->elements[mesh->dimension].layout->slots;
+    int64_t count = 0;
+    for (int32_t cell = 0; cell < cells; cell++)
+        count += marks[cell] ? __builtin_popcount(marks[cell]) : 0;
+    mtn_side_list list = {.sides = mtn_alloc(mesh->ctx, count, sizeof *list.sides)};
+    for (int32_t cell = 0; cell < cells; cell++)
+        for (unsigned sides = marks[cell]; sides; sides &= sides - 1)
+            mtn_list_side(mesh, &list, cell, __builtin_ctz(sides));
+    return list;
+}
+
 void mtn_list_side_elements(const mtn_mesh *mesh, mtn_side_list *list, int64_t count) {
     const mtn_elements *elements = &mesh->elements[mesh->dimension - 1];
     for (int32_t e = 0; e < count; e++)

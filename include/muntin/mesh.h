@@ -92,6 +92,9 @@ MTN_API mtn_mesh *mtn_mesh_refine(mtn_mesh *mesh, int64_t times);
  * Collective. */
 MTN_API mtn_mesh *mtn_mesh_raise_order(mtn_mesh *mesh);
 
+/* 2 if any rank has a cell of second order, and else 1. Collective. */
+MTN_API int mtn_mesh_order(const mtn_mesh *mesh);
+
 /* Gives owned cell i to rank owners[i]. Nodes, the other elements and all fields follow, with their
  * ghosts up to date. Handles stay valid; slots and raw pointers do not. Collective. */
 MTN_API void mtn_mesh_move(mtn_mesh *mesh, const int *owners);

@@ -7,12 +7,7 @@ fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, i
     if (order == 2)
         domain.mesh = mtn_mesh_raise_order(domain.mesh);
     domain.dimension = mtn_mesh_dimension(domain.mesh);
-    double linear = 1;
-    for (int64_t cell = fem_slots(&domain, domain.dimension); mtn_ok(ctx) && linear && cell-- > 0;)
-        linear = mtn_shape_reference(mtn_mesh_element(domain.mesh, domain.dimension, cell, NULL))
-                     ->order < 2;
-    fem_least(ctx, 1, &linear);
-    domain.quadratic = linear == 0;
+    domain.quadratic = mtn_mesh_order(domain.mesh) == 2;
     return domain;
 }
 

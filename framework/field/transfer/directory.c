@@ -129,9 +129,16 @@ void mtn_owners_close(mtn_owners *book) {
     mtn_free(book->layout->ctx, book->sparse.table);
 }
 
+void mtn_layout_check_owners(const mtn_layout *layout) {
+    mtn_owners book = mtn_owners_open(layout, "");
+    mtn_owners_close(&book);
+}
+
 mtn_plan *mtn_layout_plan_to(const mtn_layout *layout, int64_t count, const int64_t *ids,
                              int64_t first_slot) {
     mtn_context *ctx = layout->ctx;
+    if (mtn_all_max(ctx, count) == 0)
+        return mtn_plan_create(ctx, 0, NULL, NULL, NULL);
     mtn_owners book = mtn_owners_open(layout, "");
     MTN_SCRATCH int *ranks = NULL;
     MTN_SCRATCH int64_t *found = mtn_owners_find(&book, count, ids, &ranks);

@@ -4,7 +4,7 @@
 #include <muntin/assembly.h>
 #include <string.h>
 
-enum { FILTER_SIZE = 2048 };
+enum { FILTER_SIZE = 2048, FEW = 32 };
 
 typedef struct {
     const mtn_mesh *mesh;
@@ -16,7 +16,7 @@ typedef struct {
 /* For each row of a block, the nodes of all its elements, with repeats. */
 typedef struct {
     int64_t first, count;
-    int64_t *ends; /* by row */
+    int64_t *ends; /* by row, and one more for all other rows, which spares a branch */
     int32_t *nodes;
 } candidates;
 
@@ -34,14 +34,14 @@ static void walk_elements(const pattern *job, int64_t block, const candidates *f
             const int32_t *nodes = elements->nodes + span[0];
             const int64_t count = span[1] - span[0];
             for (int64_t a = 0; a < count; a++) {
-                const int64_t row = nodes[a] - found->first;
-                if (row < 0 || row >= found->count)
-                    continue;
+                const int64_t place = nodes[a] - found->first;
+                const bool own = (uint64_t)place < (uint64_t)found->count;
+                const int64_t row = own ? place : found->count;
                 if (found->nodes && count == 4) /* a known size needs no call */
                     memcpy(found->nodes + found->ends[row], nodes, 4 * sizeof *nodes);
                 else if (found->nodes)
                     memcpy(found->nodes + found->ends[row], nodes, count * sizeof *nodes);
-                found->ends[row] += count;
+                found->ends[row] += count & -(int64_t)own;
             }
         }
     }
@@ -62,9 +62,36 @@ static int64_t drop_repeats(int64_t count, int32_t *nodes, int32_t filter[FILTER
     return kept;
 }
 
+/* A node's place is the number of lesser ids, and counting them takes no branch. Repeats share a
+ * place, and leave the next ones empty. */
+MTN_KERNEL static int64_t order_few(const int64_t *ids, int64_t count, const int32_t *nodes,
+                                    int32_t *columns) {
+    int64_t keys[FEW];
+    int32_t placed[FEW];
+    for (int i = 0; i < FEW; i++) {
+        keys[i] = INT64_MAX;
+        placed[i] = -1;
+    }
+    for (int64_t i = 0; i < count; i++)
+        keys[i] = ids[nodes[i]];
+    int64_t lesser[FEW] = {0}, length = 0;
+    for (int64_t i = 0; i < count; i++)
+        for (int k = 0; k < FEW; k++)
+            lesser[k] += keys[i] < keys[k];
+    for (int64_t i = 0; i < count; i++)
+        placed[lesser[i]] = nodes[i];
+    for (int64_t i = 0; i < count; i++) {
+        columns[length] = placed[i];
+        length += placed[i] >= 0;
+    }
+    return length;
+}
+
 /* Writes the distinct nodes in ascending id to `columns`, which may overlap them. */
 static int64_t order_by_id(const mtn_mesh *mesh, int64_t count, const int32_t *nodes,
                            mtn_keyed *items, int32_t *columns) {
+    if (count <= FEW)
+        return order_few(mesh->nodes->ids, count, nodes, columns);
     for (int64_t i = 0; i < count; i++)
         items[i] = (mtn_keyed){mesh->nodes->ids[nodes[i]], nodes[i]};
     mtn_sort_row(mesh->ctx, count, items);
@@ -94,18 +121,18 @@ static void find_block_columns(const pattern *job, int64_t block) {
     const int shift = job->blocks[0].shift;
     candidates found = {.first = block << shift};
     found.count = mtn_min(INT64_C(1) << shift, job->rows.count - found.first);
-    found.ends = mtn_alloc(ctx, found.count, sizeof(int64_t));
+    found.ends = mtn_alloc(ctx, found.count + 1, sizeof(int64_t));
     if (!found.ends)
         return;
     walk_elements(job, block, &found);
     int64_t total = 0, most = 0;
-    for (int64_t row = 0; row < found.count; row++) {
+    for (int64_t row = 0; row <= found.count; row++) {
         const int64_t count = found.ends[row];
         found.ends[row] = total;
         total += count;
         most = mtn_max(most, count);
     }
-    found.nodes = mtn_alloc(ctx, total, sizeof(int32_t));
+    found.nodes = mtn_alloc(ctx, total + MTN_MOST_ELEMENT_NODES, sizeof(int32_t));
     MTN_SCRATCH mtn_keyed *items = mtn_alloc(ctx, most, sizeof *items);
     if (mtn_ok(ctx)) {
         walk_elements(job, block, &found);

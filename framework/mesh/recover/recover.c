@@ -127,11 +127,10 @@ static void sample_simplices(int64_t first, int64_t end, int thread, void *user)
     }
 }
 
-static void add_simplices(int64_t first, int64_t end, int thread, void *user) {
-    (void)thread;
-    const summing *job = user;
+MTN_INLINED void add_sized(const summing *job, int64_t first, int64_t end, int64_t components) {
     const mtn_recovery *work = job->work;
-    const int64_t components = work->of.components, corners = work->of.mesh->dimension + 1;
+    const int64_t corners = work->of.mesh->dimension + 1;
+    double unwanted[MTN_MOST_RECOVERED + 1] = {0}; /* adding here is faster than a branch */
     for (int64_t block = first; block < end; block++)
         for (int64_t at = job->blocks.offsets[block]; at < job->blocks.offsets[block + 1]; at++) {
             const int64_t cell = job->blocks.elements[at];
@@ -143,14 +142,24 @@ static void add_simplices(int64_t first, int64_t end, int thread, void *user) {
             const double *values = &job->constants[cell * components];
             for (int n = 0; n < corners; n++) {
                 const int64_t node = work->of.cells->nodes[cell * corners + n];
-                if (node >> job->blocks.shift != block || mtn_is_twin(work, node, cell, n))
-                    continue;
-                double *sums = &work->at_nodes[node * (components + 1)];
+                const bool wanted =
+                    !mtn_is_twin(work, node, cell, n) & (node >> job->blocks.shift == block);
+                double *choices[] = {unwanted, &work->at_nodes[node * (components + 1)]};
+                double *restrict sums = choices[wanted];
                 for (int64_t i = 0; i < components; i++)
                     sums[i] += values[i];
                 sums[components]++;
             }
         }
+}
+
+static void add_simplices(int64_t first, int64_t end, int thread, void *user) {
+    (void)thread;
+    const summing *job = user;
+    if (job->work->of.components == 3)
+        add_sized(job, first, end, 3);
+    else
+        add_sized(job, first, end, job->work->of.components);
 }
 
 static double *divide_by_weights(mtn_field *sums) {

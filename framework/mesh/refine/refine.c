@@ -105,3 +105,14 @@ mtn_mesh *mtn_mesh_raise_order(mtn_mesh *mesh) {
     mtn_mesh_refine_once(mesh, patterns, "raise the mesh to second order");
     return mtn_ok(ctx) ? mesh : NULL;
 }
+
+int mtn_mesh_order(const mtn_mesh *mesh) {
+    if (!mesh || !mtn_ok(mesh->ctx))
+        return 1;
+    MTN_COLLECTIVE(mesh->ctx);
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    bool raised = false;
+    for (int64_t cell = 0; cell < cells->layout->owned; cell++)
+        raised |= mtn_shapes[cells->shapes[cell]].nodes > mtn_shapes[cells->shapes[cell]].corners;
+    return 1 + (mtn_all_max(mesh->ctx, raised) > 0);
+}
