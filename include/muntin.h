@@ -15,6 +15,7 @@
 #ifndef MUNTIN_H
 #define MUNTIN_H
 
+#include <muntin/adaptive.h>
 #include <muntin/algebra.h>
 #include <muntin/assembly.h>
 #include <muntin/cells.h>

@@ -45,7 +45,7 @@ mtn_fft_axis mtn_fft_axis_of(const mtn_field *field, int axis, bool complex_valu
     if (cells > INT_MAX / 4)
         mtn_fail(ctx, MTN_BAD_INPUT, "a transform has fewer than 2^29 cells along %c, not %lld",
                  "xyz"[axis], (long long)cells);
-    mtn_grid_check_slip(field);
+    mtn_patch_check_slip(mtn_patch_of(field), field);
     const mtn_boundary_kind low = kind_of(field, 2 * axis), high = kind_of(field, 2 * axis + 1);
     if (low == MTN_PERIODIC) {
         made.kind = complex_values ? MTN_FOURIER : MTN_FOURIER_REAL;

@@ -4,15 +4,23 @@
 
 #include "options/parse.h"
 
-typedef enum { MTN_AS_ROWS, MTN_AS_IMAGE, MTN_AS_UNSTRUCTURED, MTN_AS_POINTS } mtn_form;
+typedef enum {
+    MTN_AS_ROWS,
+    MTN_AS_IMAGE,
+    MTN_AS_UNSTRUCTURED,
+    MTN_AS_POINTS,
+    MTN_AS_LEVELS
+} mtn_form;
 
-/* A lattice of equal cells. The layout's brick has the numbers of its points. */
+/* A lattice of equal cells. The layout's brick has the numbers of its points. With levels it is the
+ * coarsest, and the layout's tiles say where the cells are. */
 typedef struct {
     int dimension;
     int64_t cells[3];
     double lower[3], spacing[3];
     unsigned staggered; /* a bit for each axis along which the points lie on the cells' low side */
     bool periodic;      /* along some axis */
+    int levels;         /* each with half the spacing of the one before; 0 for a plain image */
 } mtn_image_form;
 
 /* Cells between the nodes that have the positions. The arrays are by the slots of `cells`. */
@@ -42,9 +50,10 @@ typedef struct {
 
 /* What a checkpoint stores beside the ids, where these come and go. */
 typedef struct {
-    const char *noun;      /* for messages, in the plural */
-    int64_t initial_count; /* which a restart must repeat */
-    int64_t next_id;       /* the least that has never been used */
+    const char *noun;          /* for messages, in the plural */
+    int64_t initial_count;     /* which a restart must repeat */
+    int64_t next_id;           /* the least that has never been used */
+    const mtn_layout *members; /* which lists the ids: the layout itself, or that of its tiles */
 } mtn_population;
 
 /* A container has one constant table, to which all its layouts point. Any member may be NULL, and
@@ -76,6 +85,9 @@ typedef struct {
      * zeros. It is collective. */
     mtn_population (*population)(const mtn_layout *layout);
     void (*set_ids)(mtn_layout *layout, int64_t count, const int64_t *ids, int64_t next_id);
+
+    /* Why a system of equations is refused, or NULL if it is not. */
+    const char *no_solves;
 } mtn_container_type;
 
 /* The type of a layout that no container owns. */

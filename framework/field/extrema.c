@@ -49,8 +49,15 @@ static double coordinate_of(const mtn_layout *layout, candidate entry, int axis)
             sum += positions[3 * (int64_t)shape.unstructured.nodes[at] + axis];
         return sum / (double)(span[1] - span[0]);
     }
+    if (shape.form == MTN_AS_LEVELS && axis < shape.image.dimension) {
+        int64_t cell[3];
+        mtn_tiled_cell(layout, entry.slot, cell);
+        const int level = layout->tiling.items[entry.slot / layout->tiling.slots].level;
+        return shape.image.lower[axis] +
+               ((double)cell[axis] + 0.5) * ldexp(shape.image.spacing[axis], -level);
+    }
     if (shape.form != MTN_AS_IMAGE)
-        return NAN;
+        return shape.form == MTN_AS_LEVELS ? 0 : NAN;
     for (int before = 0; before < axis; before++)
         entry.id /= layout->brick.whole[before];
     const double index = (double)(entry.id % layout->brick.whole[axis]) +

@@ -34,6 +34,11 @@ static inline uint64_t hilbert_index(uint32_t cell[3], int axes, int levels) {
     return index << (MTN_CURVE_BITS - axes * levels);
 }
 
+uint64_t mtn_curve_index(const int64_t cell[3], int axes, int bits) {
+    uint32_t copy[3] = {(uint32_t)cell[0], (uint32_t)cell[1], (uint32_t)cell[2]};
+    return hilbert_index(copy, axes, bits) >> (MTN_CURVE_BITS - axes * bits);
+}
+
 uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]) {
     double offsets[3], longest = 0; /* both halved, so that no difference overflows */
     int axes = 0;

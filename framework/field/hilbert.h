@@ -27,6 +27,10 @@ mtn_bounds mtn_bounds_of(mtn_context *ctx, int64_t count, const double *points);
  * counts as the nearest inside. */
 uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]);
 
+/* The place along the curve of a cell in a lattice with 2^bits along each axis; `bits` is at
+ * most 31. The cells of an aligned cube whose side is a power of two have consecutive places. */
+uint64_t mtn_curve_index(const int64_t cell[3], int axes, int bits);
+
 /* Cuts all ranks' keys into one stretch a rank, of equal weight as far as keeping equal keys
  * together allows. An item's value is its weight; the items are left sorted. Returns the key at
  * which each rank's stretch starts, from mtn_alloc. Collective. */

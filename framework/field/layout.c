@@ -117,6 +117,31 @@ static int64_t id_in_brick(const mtn_brick *brick, int64_t slot) {
     return id;
 }
 
+void mtn_tiled_cell(const mtn_layout *layout, int64_t slot, int64_t cell[3]) {
+    const mtn_tile *tile = &layout->tiling.items[slot / layout->tiling.slots];
+    int64_t rest = slot % layout->tiling.slots - layout->brick.slot;
+    for (int axis = 2; axis >= 0; axis--) {
+        cell[axis] = tile->first[axis] + rest / layout->brick.stride[axis];
+        rest %= layout->brick.stride[axis];
+    }
+}
+
+static int64_t id_in_tiles(const mtn_layout *layout, int64_t slot) {
+    const mtn_tiling *tiling = &layout->tiling;
+    if (slot / tiling->slots >= tiling->members->owned || slot % tiling->slots < layout->brick.slot)
+        return -1;
+    const mtn_tile *tile = &tiling->items[slot / tiling->slots];
+    int64_t cell[3], id = tile->first_id;
+    mtn_tiled_cell(layout, slot, cell);
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t index = cell[axis] - tile->first[axis];
+        if (index >= layout->brick.size[axis])
+            return -1;
+        id += index * (axis ? tile->id_stride[axis - 1] : 1);
+    }
+    return id;
+}
+
 static bool is_sheet(const mtn_layout *layout) {
     return layout->sheet.axes[0].size > 0;
 }
@@ -135,6 +160,8 @@ int64_t mtn_layout_id(const mtn_layout *layout, int64_t slot) {
     if (is_sheet(layout))
         return id_in_sheet(&layout->sheet, slot / layout->sheet.stride,
                            slot % layout->sheet.stride);
+    if (layout->tiling.members)
+        return id_in_tiles(layout, slot);
     return layout->ids ? layout->ids[slot] : id_in_brick(&layout->brick, slot);
 }
 
@@ -161,12 +188,25 @@ static mtn_span span_in_sheet(const mtn_sheet *sheet, int64_t index) {
     return (mtn_span){i * sheet->stride + j, count, NULL, id_in_sheet(sheet, i, j)};
 }
 
+/* A span is a row. Short divisions are the faster ones, and a rank has under 2^31 slots. */
+static mtn_span span_in_tiles(const mtn_layout *layout, uint32_t index) {
+    const mtn_brick *brick = &layout->brick;
+    const uint32_t height = (uint32_t)brick->size[1], depth = (uint32_t)brick->size[2];
+    const int64_t y = index % height, z = index / height % depth, at = index / height / depth;
+    const mtn_tile *tile = &layout->tiling.items[at];
+    return (mtn_span){
+        at * layout->tiling.slots + brick->slot + y * brick->stride[1] + z * brick->stride[2],
+        brick->size[0], NULL, tile->first_id + y * tile->id_stride[0] + z * tile->id_stride[1]};
+}
+
 int64_t mtn_layout_span_count(const mtn_layout *layout) {
     if (!usable(layout))
         return 0;
     if (is_sheet(layout))
         return layout->sheet.axes[0].held * spans_in_row(&layout->sheet.axes[1]);
     const int64_t *size = layout->brick.size;
+    if (layout->tiling.members)
+        return layout->tiling.members->owned * size[1] * size[2];
     return layout->ids ? spans_in(layout->owned) : spans_in(size[0]) * size[1] * size[2];
 }
 
@@ -175,6 +215,8 @@ mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index) {
         return (mtn_span){0};
     if (is_sheet(layout))
         return span_in_sheet(&layout->sheet, index);
+    if (layout->tiling.members)
+        return span_in_tiles(layout, (uint32_t)index);
     if (layout->ids) {
         const int64_t slot = index * SPAN;
         return (mtn_span){slot, mtn_min(SPAN, layout->owned - slot), layout->ids + slot, 0};
@@ -187,6 +229,12 @@ mtn_span mtn_layout_span(const mtn_layout *layout, int64_t index) {
     return (mtn_span){brick->slot + x + y * brick->stride[1] + z * brick->stride[2],
                       mtn_min(SPAN, brick->size[0] - x), NULL,
                       rows_before * brick->whole[0] + brick->first[0] + x};
+}
+
+bool mtn_layout_takes_solves(const mtn_layout *layout) {
+    if (layout->type->no_solves)
+        mtn_fail(layout->ctx, MTN_FAILED, "%s", layout->type->no_solves);
+    return mtn_ok(layout->ctx);
 }
 
 int mtn_layout_threads(const mtn_layout *layout) {

@@ -20,6 +20,20 @@ typedef struct {
     int64_t stride; /* slots from one row that is held to the next */
 } mtn_sheet;
 
+/* A block of cells on one level of refinement. */
+typedef struct {
+    int64_t first[3]; /* in cells of its level */
+    int level;
+    int64_t first_id, id_stride[2]; /* ids count up along x, and jump so far along y and z */
+} mtn_tile;
+
+/* Equal blocks, each of which lies in the arrays as the layout's brick says, `slots` apart. */
+typedef struct {
+    const mtn_layout *members; /* an id for each block, which orders them in files */
+    mtn_tile *items;           /* by the members' owned slots; those of other ranks may follow */
+    int64_t slots;
+} mtn_tiling;
+
 /* How much of a field's halo is up to date, or is wanted. A block of steps needs a deeper one. */
 typedef enum { MTN_HALO_STALE, MTN_HALO_FOR_A_STEP, MTN_HALO_FOR_A_BLOCK } mtn_halo_depth;
 
@@ -37,9 +51,10 @@ struct mtn_layout {
     void *container;
     int64_t owned, slots, total;
     int64_t id_end; /* one past the largest id; equal to `total` when there are no gaps */
-    int64_t *ids;   /* by slot, with the owned ones first; NULL for a brick or a sheet */
+    int64_t *ids;   /* by slot, with the owned ones first; NULL for a brick, a sheet or tiles */
     mtn_brick brick;
     mtn_sheet sheet;    /* if its axes have a size */
+    mtn_tiling tiling;  /* if it has members */
     int64_t generation; /* counts the moves, so that holders of slots can tell they are stale */
     mtn_plan *plan;     /* made on first use */
     int64_t margin;     /* unused slots before and after each array, where a stray read is safe */
@@ -142,6 +157,12 @@ static inline int64_t mtn_span_id(mtn_span span, int64_t k) {
 /* The container's answers, or those for plain rows. */
 mtn_geometry mtn_layout_geometry(const mtn_layout *layout);
 mtn_phrase mtn_layout_place(const mtn_layout *layout, int64_t id);
+
+/* The cell that a slot of a tiled layout holds, as indices on its tile's level. */
+void mtn_tiled_cell(const mtn_layout *layout, int64_t slot, int64_t cell[3]);
+
+/* Refuses a layout on which no system of equations can be solved, and returns mtn_ok. */
+bool mtn_layout_takes_solves(const mtn_layout *layout);
 
 /* The threads that one pass over the layout is worth. */
 int mtn_layout_threads(const mtn_layout *layout);

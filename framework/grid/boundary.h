@@ -91,4 +91,10 @@ unsigned mtn_sides_of_field(mtn_context *ctx, int dimension, const mtn_grid_fiel
 /* How many of the sides of all the components are of a kind. */
 int64_t mtn_patch_count_sides(const mtn_patch *patch, mtn_boundary_kind kind);
 
+/* Refuses a field for which MTN_SLIP has no meaning. It precedes any use of the field's sides. */
+void mtn_patch_check_slip(const mtn_patch *patch, const mtn_field *field);
+
+/* Gives a field's sides those of another, with their values or with zeros. */
+void mtn_sides_copy(mtn_boundary *to, int components, const mtn_patch *from, bool with_values);
+
 #endif

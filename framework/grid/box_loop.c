@@ -37,9 +37,11 @@ static void study(mtn_loop *base) {
     loop->closed = loop->wrapped = 0;
     loop->halo = loop->bytes_per_point = 0;
     loop->diagonals = grid->diagonals;
+    unsigned faces = 0;
     for (const mtn_use *use = loop->base.uses; use < loop->base.uses + loop->base.use_count;
          use++) {
         loop->closed |= use->written ? layout_of(use)->staggered & ~layout_of(use)->periodic : 0;
+        faces |= use->written ? layout_of(use)->staggered : 0;
         loop->bytes_per_point += (use->read + use->written) * (int64_t)use->field->entry_size;
     }
     for (mtn_use *use = loop->base.uses; use < loop->base.uses + loop->base.use_count; use++) {
@@ -53,11 +55,12 @@ static void study(mtn_loop *base) {
             use->with_halo = loop->diagonals = true;
         if (!use->with_halo)
             continue;
-        mtn_grid_check_slip(use->field);
+        mtn_patch_check_slip(mtn_patch_of(use->field), use->field);
         use->lasting_ghosts = !loop->closed && sides_are_fixed(use->field);
         loop->halo = grid->halo;
         loop->wrapped |= mtn_grid_wrapped_axes(grid, layout_of(use)->periodic);
     }
+    loop->axis = faces == MTN_Y_FACES ? 1 : faces == MTN_Z_FACES ? 2 : 0;
     loop->points = mtn_grid_owned_points(grid, loop->closed);
     loop->base.time_block = choose_time_block(loop);
 }
@@ -70,6 +73,7 @@ static mtn_plan *plan_of(const mtn_field *field, mtn_halo_depth depth) {
 
 static const mtn_loop_kind boxes = {.region = "loop",
                                     .repeats = true,
+                                    .has_volumes = true,
                                     .admit = admit,
                                     .study = study,
                                     .sweep = mtn_box_loop_sweep,

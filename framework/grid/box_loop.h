@@ -14,6 +14,7 @@ typedef struct {
     unsigned closed;   /* the axes that have a point on their high side */
     unsigned wrapped;  /* the axes along which some halo comes round by exchange */
     bool diagonals;
+    int axis; /* for the boxes */
     int64_t halo, bytes_per_point;
 } mtn_box_loop;
 

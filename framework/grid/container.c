@@ -22,27 +22,32 @@ static mtn_geometry geometry(const mtn_layout *layout) {
     return (mtn_geometry){.form = MTN_AS_IMAGE, .image = image};
 }
 
-static mtn_phrase place_in_grid(const mtn_layout *layout, int64_t id) {
-    const mtn_grid *grid = layout->container;
-    const unsigned staggered = ((const mtn_grid_layout *)layout)->staggered;
+mtn_phrase mtn_place_in_lattice(const mtn_box *blank, int dimension, unsigned staggered,
+                                const int64_t points[3], int64_t id) {
     char indices[80] = "", position[80] = "";
-    for (int axis = 0, used = 0, filled = 0; axis < grid->dimension; axis++) {
-        const int64_t index = id % layout->brick.whole[axis];
+    for (int axis = 0, used = 0, filled = 0; axis < dimension; axis++) {
+        const int64_t index = id % points[axis];
         const double cells = (double)index + (mtn_has_axis(staggered, axis) ? 0 : 0.5);
         used += snprintf(indices + used, sizeof indices - (size_t)used, "%s%lld", axis ? ", " : "",
                          (long long)index);
-        filled +=
-            snprintf(position + filled, sizeof position - (size_t)filled, "%s%g", axis ? ", " : "",
-                     grid->blank.lower[axis] + cells * grid->blank.spacing[axis]);
-        id /= layout->brick.whole[axis];
+        filled += snprintf(position + filled, sizeof position - (size_t)filled, "%s%g",
+                           axis ? ", " : "", blank->lower[axis] + cells * blank->spacing[axis]);
+        id /= points[axis];
     }
-    const char *point = !staggered                                 ? "cell"
-                        : staggered == (1U << grid->dimension) - 1 ? "corner"
-                        : staggered & (staggered - 1)              ? "edge"
-                                                                   : "face";
+    const char *point = !staggered                           ? "cell"
+                        : staggered == (1U << dimension) - 1 ? "corner"
+                        : staggered & (staggered - 1)        ? "edge"
+                                                             : "face";
     mtn_phrase place;
     snprintf(place.text, sizeof place.text, "%s (%s), at (%s)", point, indices, position);
     return place;
+}
+
+static mtn_phrase place_in_grid(const mtn_layout *layout, int64_t id) {
+    const mtn_grid *grid = layout->container;
+    return mtn_place_in_lattice(&grid->blank, grid->dimension,
+                                ((const mtn_grid_layout *)layout)->staggered, layout->brick.whole,
+                                id);
 }
 
 static int64_t ghost_id(const mtn_layout *layout, int64_t slot) {
@@ -70,12 +75,7 @@ static void copy_sides(mtn_field *to, mtn_field *from, bool with_values) {
     if (!mtn_grid_details_of(grid, from, __func__) || !mtn_grid_details_of(grid, to, __func__))
         return;
     mtn_grid_details *details = to->details;
-    const mtn_boundary *sides = mtn_patch_of(from)->sides;
-    for (int at = 0; at < MTN_SIDES * to->entry.components; at++) {
-        details->sides[at] = sides[at % (MTN_SIDES * from->entry.components)];
-        if (!with_values)
-            details->sides[at].value = 0;
-    }
+    mtn_sides_copy(details->sides, to->entry.components, mtn_patch_of(from), with_values);
     mtn_patch_prepare(&details->patch);
 }
 

@@ -3,22 +3,13 @@
 
 #include "plan.h"
 
-void mtn_grid_check_slip(const mtn_field *field) {
-    if (mtn_patch_count_sides(mtn_patch_of(field), MTN_SLIP) > 0)
-        mtn_fail(field->layout->ctx, MTN_FAILED,
-                 "MTN_SLIP cannot tell which of the %d components of field \"%s\" cross a wall; "
-                 "give the field `.boundary = MTN_EVEN`, and MTN_ODD for those in "
-                 "`component_sides`",
-                 field->entry.components, field->name);
-}
-
 void mtn_grid_update_ghosts(mtn_field *field, bool needed) {
     mtn_grid *grid = field->layout->container;
     const mtn_grid_details *details = mtn_grid_details_of(grid, field, __func__);
     if (!details)
         return;
     if (needed)
-        mtn_grid_check_slip(field);
+        mtn_patch_check_slip(&details->patch, field);
     const unsigned periodic = details->layout->periodic;
     const mtn_extent owned = mtn_grid_owned_points(grid, details->layout->staggered & ~periodic);
     mtn_plan *plan = mtn_halo_plan(grid, periodic, MTN_HALO_FOR_A_STEP);

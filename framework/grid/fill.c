@@ -3,60 +3,59 @@
 
 enum { DOUBLES_IN_A_LINE = 16 }; /* keeps threads' values apart in the cache */
 
-/* It has one of the two functions. */
 typedef struct {
-    mtn_field *field;
-    double (*value)(const double x[3], void *user);
-    void (*values)(const double x[3], double *values, void *user);
-    void *user;
+    mtn_filling with;
+    mtn_image_form image;
     double *scratch;
-} filling;
+} filler;
 
-static void fill_box(const mtn_box *box, void *user) {
-    const filling *job = user;
-    const mtn_patch *patch = mtn_patch_of(job->field);
-    const int64_t width = patch->entry.components;
+void mtn_fill_box(const mtn_box *box, void *user) {
+    const filler *job = user;
+    const int64_t width = job->with.field->entry.components;
     double *values = job->scratch + box->thread * (width + DOUBLES_IN_A_LINE);
     MTN_FOR_CELLS_AT(box, c, i, j, k) {
         const int64_t index[] = {i, j, k};
         double x[3] = {box->lower[0], box->lower[1], box->lower[2]};
-        for (int axis = 0; axis < 3 && axis < patch->dimension; axis++) {
-            const double offset = mtn_has_axis(patch->staggered, axis) ? 0 : 0.5;
+        for (int axis = 0; axis < 3 && axis < job->image.dimension; axis++) {
+            const double offset = mtn_has_axis(job->image.staggered, axis) ? 0 : 0.5;
             x[axis] += ((double)index[axis] + offset) * box->spacing[axis];
         }
-        const double shared = job->value ? job->value(x, job->user) : 0;
+        const double shared = job->with.value ? job->with.value(x, job->with.user) : 0;
         for (int component = 0; component < width; component++)
             values[component] = shared;
-        if (job->values)
-            job->values(x, values, job->user);
+        if (job->with.values)
+            job->with.values(x, values, job->with.user);
         for (int component = 0; component < width; component++)
-            mtn_field_set(job->field, c * width + component, values[component]);
+            mtn_field_set(job->with.field, c * width + component, values[component]);
     }
 }
 
-static void fill(mtn_grid *grid, filling job, const char *call) {
-    if (grid && !job.value && !job.values)
-        mtn_fail(grid->ctx, MTN_FAILED, "%s needs a function", call);
-    if (!grid || !mtn_grid_details_of(grid, job.field, call))
+void mtn_fill_by(mtn_loop *loop, mtn_filling filling, const char *call) {
+    if (!loop)
         return;
-    const int64_t room = job.field->entry.components + DOUBLES_IN_A_LINE;
-    MTN_SCRATCH double *scratch = mtn_alloc(grid->ctx, grid->ctx->threads * room, sizeof *scratch);
-    job.scratch = scratch;
-    mtn_loop *loop = mtn_grid_loop(grid, fill_box, &job);
-    if (loop)
-        loop->checked = false;
-    mtn_loop_writes(loop, job.field);
+    mtn_context *ctx = loop->ctx;
+    if (!filling.value && !filling.values)
+        mtn_fail(ctx, MTN_FAILED, "%s needs a function", call);
+    mtn_loop_declare(loop, (mtn_use){filling.field, .written = true}, call);
+    if (!mtn_ok(ctx))
+        return;
+    const int64_t room = filling.field->entry.components + DOUBLES_IN_A_LINE;
+    MTN_SCRATCH double *scratch = mtn_alloc(ctx, ctx->threads * room, sizeof *scratch);
+    loop->user = &(filler){filling, mtn_layout_geometry(filling.field->layout).image, scratch};
+    loop->checked = false;
     mtn_loop_iterate(loop, 1);
     mtn_loop_destroy(loop);
 }
 
 void mtn_grid_fill(mtn_grid *grid, mtn_field *field, double (*value)(const double x[3], void *user),
                    void *user) {
-    fill(grid, (filling){field, .value = value, .user = user}, __func__);
+    mtn_fill_by(mtn_grid_loop(grid, mtn_fill_box, NULL),
+                (mtn_filling){field, .value = value, .user = user}, __func__);
 }
 
 void mtn_grid_fill_components(mtn_grid *grid, mtn_field *field,
                               void (*values)(const double x[3], double *values, void *user),
                               void *user) {
-    fill(grid, (filling){field, .values = values, .user = user}, __func__);
+    mtn_fill_by(mtn_grid_loop(grid, mtn_fill_box, NULL),
+                (mtn_filling){field, .values = values, .user = user}, __func__);
 }

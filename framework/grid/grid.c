@@ -114,8 +114,8 @@ mtn_extent mtn_grid_owned_points(const mtn_grid *grid, unsigned closed) {
 }
 
 /* Ranks that differed would read each other's halos wrongly. */
-static void check_agreement(const mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic,
-                            const int parts[3]) {
+void mtn_grid_check_agreement(const mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic,
+                              const int parts[3]) {
     const int64_t *cells = grid->blank.cells;
     mtn_check_same(
         grid->ctx,
@@ -155,7 +155,7 @@ static void split(mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic) 
         read_process_grid(grid, size);
     grid->time_block = read_time_block(ctx);
     mtn_options_close(ctx);
-    check_agreement(grid, desc, periodic, size);
+    mtn_grid_check_agreement(grid, desc, periodic, size);
     mtn_process_grid_start(grid, size, periodic);
     if (!mtn_ok(ctx))
         return;
@@ -180,17 +180,24 @@ static void release_grid(void *resource) {
         MPI_Comm_free(&grid->processes.cartesian);
 }
 
+mtn_grid mtn_grid_outline(mtn_context *ctx, const mtn_grid_desc *desc, unsigned *periodic) {
+    mtn_grid made = {.ctx = ctx,
+                     .halo = desc->halo ? desc->halo : 1,
+                     .diagonals = desc->diagonals,
+                     .processes.cartesian = MPI_COMM_NULL};
+    read_geometry(&made, desc);
+    *periodic =
+        mtn_sides_choose(ctx, made.dimension, desc->boundary, desc->sides, NULL, made.sides);
+    return made;
+}
+
 mtn_grid *mtn_grid_create(mtn_context *ctx, const mtn_grid_desc *desc) {
     MTN_COLLECTIVE(ctx);
     mtn_grid_desc wanted;
     mtn_desc_copy(ctx, &wanted, sizeof wanted, desc);
-    mtn_grid made = {.ctx = ctx,
-                     .halo = wanted.halo ? wanted.halo : 1,
-                     .diagonals = wanted.diagonals,
-                     .processes.cartesian = MPI_COMM_NULL};
-    read_geometry(&made, &wanted);
-    split(&made, &wanted,
-          mtn_sides_choose(ctx, made.dimension, wanted.boundary, wanted.sides, NULL, made.sides));
+    unsigned periodic;
+    mtn_grid made = mtn_grid_outline(ctx, &wanted, &periodic);
+    split(&made, &wanted, periodic);
     mtn_grid *grid = mtn_alloc_resource(ctx, sizeof made, release_grid);
     if (grid)
         *grid = made;

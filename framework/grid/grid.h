@@ -2,7 +2,7 @@
 #ifndef MTN_GRID_H
 #define MTN_GRID_H
 
-#include "boundary.h"
+#include "boxes.h"
 
 typedef struct {
     int size[3], place[3]; /* `place` is this rank's */
@@ -12,9 +12,6 @@ typedef struct {
 
 /* Sets of axes are bit masks, as in mtn_location. */
 enum { MTN_AXIS_SETS = 8, MTN_MOST_BLOCKED_STEPS = 64 };
-
-/* How far past the halo a stray read or write may go, and still be named. */
-enum { MTN_STRAY_REACH = 3 };
 
 /* The fields at one location that are periodic along the same axes. */
 typedef struct {
@@ -57,7 +54,11 @@ static inline const mtn_patch *mtn_patch_of(const mtn_field *field) {
 /* process_grid.c. Sizes that are all zero are chosen. Collective. */
 void mtn_process_grid_start(mtn_grid *grid, const int size[3], unsigned periodic);
 
-/* grid.c */
+/* grid.c. The first gives a grid that has its geometry and its sides, but is not split yet. The
+ * second refuses ranks that describe different grids, and is collective. */
+mtn_grid mtn_grid_outline(mtn_context *ctx, const mtn_grid_desc *desc, unsigned *periodic);
+void mtn_grid_check_agreement(const mtn_grid *grid, const mtn_grid_desc *desc, unsigned periodic,
+                              const int parts[3]);
 mtn_subdomain mtn_subdomain_at(const mtn_grid *grid, const int place[3]);
 
 /* This rank's cells, and the points on the high sides of `closed` axes if it ends there. */
@@ -95,12 +96,13 @@ static inline void mtn_boundary_pin(const mtn_field *field, void *array, mtn_ext
     mtn_patch_pin_sides(mtn_patch_of(field), array, points);
 }
 
-/* container.c, and the members of its table that are in fields.c. */
+/* container.c. Says where an id lies among so many points, as in "cell (1, 2), at (0.3, 0.5)". */
+mtn_phrase mtn_place_in_lattice(const mtn_box *blank, int dimension, unsigned staggered,
+                                const int64_t points[3], int64_t id);
+
+/* The table, and those of its members that are in fields.c. */
 extern const mtn_container_type mtn_grid_type;
 void mtn_grid_update_ghosts(mtn_field *field, bool needed);
 void mtn_grid_hold_sides(mtn_field *field);
-
-/* Refuses a field for which MTN_SLIP has no meaning. It precedes any use of the field's sides. */
-void mtn_grid_check_slip(const mtn_field *field);
 
 #endif

@@ -91,3 +91,20 @@ int64_t mtn_patch_count_sides(const mtn_patch *patch, mtn_boundary_kind kind) {
             count += patch->sides[MTN_SIDES * component + at].kind == kind;
     return count;
 }
+
+void mtn_patch_check_slip(const mtn_patch *patch, const mtn_field *field) {
+    if (mtn_patch_count_sides(patch, MTN_SLIP) > 0)
+        mtn_fail(field->layout->ctx, MTN_FAILED,
+                 "MTN_SLIP cannot tell which of the %d components of field \"%s\" cross a wall; "
+                 "give the field `.boundary = MTN_EVEN`, and MTN_ODD for those in "
+                 "`component_sides`",
+                 field->entry.components, field->name);
+}
+
+void mtn_sides_copy(mtn_boundary *to, int components, const mtn_patch *from, bool with_values) {
+    for (int at = 0; at < MTN_SIDES * components; at++) {
+        to[at] = from->sides[at % (MTN_SIDES * from->entry.components)];
+        if (!with_values)
+            to[at].value = 0;
+    }
+}

@@ -28,7 +28,7 @@ static mtn_phrase place_of_particle(const mtn_layout *layout, int64_t id) {
 
 static mtn_population population(const mtn_layout *layout) {
     const mtn_particles *particles = layout->container;
-    return (mtn_population){"particles", particles->desc.count, particles->next_id};
+    return (mtn_population){"particles", particles->desc.count, particles->next_id, layout};
 }
 
 static void set_ids(mtn_layout *layout, int64_t count, const int64_t *ids, int64_t next_id) {

@@ -174,7 +174,7 @@ void mtn_particles_sample(mtn_particles *particles, mtn_cloud cloud, mtn_field *
     job.stride = values->entry.components;
     mtn_field_note(values,
                    job.stride == job.coupling.components ? MTN_OVERWRITTEN : MTN_PERHAPS_READ);
-    mtn_grid_check_slip(from);
+    mtn_patch_check_slip(mtn_patch_of(from), from);
     if (mtn_patch_count_sides(mtn_patch_of(from), MTN_CALLBACK) > 0)
         mtn_field_update_ghosts(from);
     if (!fetch_windows(&job))

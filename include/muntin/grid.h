@@ -23,6 +23,8 @@ typedef struct {
     int thread;                  /* below mtn_threads, for kernels that keep scratch space */
     ptrdiff_t array_slot;        /* these two are for mtn_box_extents */
     int64_t array_size[3];
+    int level; /* of an adaptive grid, whose `cells` and `spacing` these are; else 0 */
+    int axis;  /* across which the faces lie, in a loop that writes those of one axis; else 0 */
 } mtn_box;
 
 /* The bounds of a box's arrays, with their ghosts and padding, for a language whose arrays have

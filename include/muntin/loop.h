@@ -90,6 +90,10 @@ MTN_API mtn_loop *mtn_loop_uses(mtn_loop *loop, int count, const mtn_declaration
 /* Adds the kernel's next `terms`, which it sets at every item, and returns their position. */
 MTN_API int mtn_loop_reduces(mtn_loop *loop, mtn_op op);
 
+/* mtn_loop_reduces for a sum in which each term counts times the volume of its cell, on a grid or
+ * an adaptive one. */
+MTN_API int mtn_loop_integrates(mtn_loop *loop);
+
 /* Keeps the loop to the items at which a field of one MTN_BYTE is not zero, as it is in each step;
  * NULL stands for all. The others keep their values, and have no terms. */
 MTN_API void mtn_loop_only(mtn_loop *loop, mtn_field *mask);

@@ -36,7 +36,8 @@ const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
                                                       [MTN_AS_IMAGE] = &mtn_image_presenter,
                                                       [MTN_AS_UNSTRUCTURED] =
                                                           &mtn_unstructured_presenter,
-                                                      [MTN_AS_POINTS] = &mtn_points_presenter};
+                                                      [MTN_AS_POINTS] = &mtn_points_presenter,
+                                                      [MTN_AS_LEVELS] = &rows};
     return presenters[mtn_layout_geometry(layout).form];
 }
 

@@ -120,9 +120,10 @@ static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids
     return XXH64(&next_id, sizeof next_id, sum);
 }
 
-static void save_ids(mtn_h5 *file, const char *name, const mtn_layout *layout) {
+static void save_ids(mtn_h5 *file, const char *name, mtn_population population) {
+    const mtn_layout *layout = population.members;
     mtn_context *ctx = layout->ctx;
-    const int64_t next_id = layout->type->population(layout).next_id;
+    const int64_t next_id = population.next_id;
     MTN_SCRATCH int64_t *ids = mtn_layout_to_id_order(layout, sizeof *ids, layout->ids);
     mtn_h5_rows(file, "/ids", name, MTN_INT64, 1,
                 mtn_block_size(layout->total, ctx->ranks, ctx->rank), ids);
@@ -206,7 +207,7 @@ void mtn_checkpoint_save(mtn_run *run, const char *path) {
     save_found(run, file);
     for (const mtn_kept *item = all.first; item < all.end; item++) {
         if (brings_ids(all, item))
-            save_ids(file, item->name, item->field->layout);
+            save_ids(file, item->name, item->field->layout->type->population(item->field->layout));
         if (item->field)
             mtn_write_in_id_order(file, "/fields", item->name, item->field);
         else
@@ -324,7 +325,8 @@ static void restore_ids(const char *path, mtn_h5_source *source, const char *nam
         mtn_h5_read_flat(source, dataset, MTN_INT64, mtn_block_start(total, ctx->ranks, ctx->rank),
                          count, ids);
     mtn_phrase what;
-    snprintf(what.text, sizeof what.text, "the %s' ids", layout->type->population(layout).noun);
+    snprintf(what.text, sizeof what.text, "the ids of the %s",
+             layout->type->population(layout).noun);
     verify(ctx, path, what.text, (uint64_t)next_and_checksum[1],
            ids_checksum(ctx, total, ids, next_and_checksum[0]));
     layout->type->set_ids(layout, count, ids, next_and_checksum[0]);

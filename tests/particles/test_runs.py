@@ -72,4 +72,4 @@ def test_altered_ids_are_refused():
     summary(POPULATION, "--steps", 2, *SAVE)
     with h5py.File("c.h5", "r+") as file:
         file["ids/Coordinates"][0] = 0
-    assert "the particles' ids" in refusal(POPULATION, *RESTART, ranks=2)
+    assert "the ids of the particles" in refusal(POPULATION, *RESTART, ranks=2)

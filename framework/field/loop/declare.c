@@ -137,6 +137,17 @@ int mtn_loop_reduces(mtn_loop *loop, mtn_op op) {
     return loop->reduction_count++;
 }
 
+int mtn_loop_integrates(mtn_loop *loop) {
+    if (loop && (!loop->kind->has_volumes || loop->reduction_count >= 64))
+        mtn_fail(loop->ctx, MTN_FAILED,
+                 "mtn_loop_integrates needs a grid's loop with under 64 reductions; elsewhere, "
+                 "multiply by the volume in the kernel");
+    const int position = mtn_loop_reduces(loop, MTN_SUM);
+    if (loop && mtn_ok(loop->ctx))
+        loop->integrals |= UINT64_C(1) << position;
+    return position;
+}
+
 void mtn_loop_only(mtn_loop *loop, mtn_field *mask) {
     if (!loop || (mask && !admits(loop, &(mtn_use){.field = mask}, __func__)))
         return;

@@ -43,7 +43,8 @@ typedef struct {
 typedef struct {
     const char *region;            /* for --timing */
     const struct mtn_watch *watch; /* what the checks need to know; see check/watch.h */
-    bool repeats; /* the kernel may run twice on a point, so nothing is updated in place */
+    bool repeats;     /* the kernel may run twice on a point, so nothing is updated in place */
+    bool has_volumes; /* it can weight terms by them */
     /* Refuses a field that the loop cannot use so, and may widen the use to a halo. By default the
      * field must be on the loop's layout. */
     void (*admit)(mtn_loop *loop, mtn_use *use, const char *call);
@@ -94,8 +95,9 @@ struct mtn_loop {
     mtn_use *uses;
     mtn_op *ops;
     double *results;
-    mtn_field *mask;  /* or NULL */
-    uint8_t *members; /* by slot: a container's own subset, within the mask; or NULL */
+    uint64_t integrals; /* a bit for each reduction whose terms count by volume */
+    mtn_field *mask;    /* or NULL */
+    uint8_t *members;   /* by slot: a container's own subset, within the mask; or NULL */
     const mtn_field *tally_of_work; /* which the container writes as the kernel runs; or NULL */
 
     int64_t step, run_round;  /* the next step, and the context's round that it counts from */

@@ -1,6 +1,7 @@
 /* Finds who owns any id. Each id has a home rank, found by arithmetic, which its owner informs. */
 #include "directory.h"
 
+#include "hilbert.h"
 #include "plan.h"
 
 typedef struct {
@@ -165,9 +166,24 @@ static void sum_in_block(int64_t count, const void *questions, void *answers, vo
     }
 }
 
+/* Homes for the owned ids that keep their order, and get about as many each. */
+static int *ordered_homes(const mtn_layout *layout) {
+    mtn_context *ctx = layout->ctx;
+    if (!is_sparse(layout))
+        return homes_of(layout, layout->owned, layout->ids, false, "");
+    MTN_SCRATCH mtn_keyed *items = mtn_alloc(ctx, layout->owned, sizeof *items);
+    for (int64_t slot = 0; items && slot < layout->owned; slot++)
+        items[slot] = (mtn_keyed){(uint64_t)layout->ids[slot], 1};
+    MTN_SCRATCH uint64_t *cuts = mtn_cut_keys(ctx, layout->owned, items);
+    int *homes = mtn_alloc(ctx, layout->owned, sizeof *homes);
+    for (int64_t slot = 0; homes && slot < layout->owned; slot++)
+        homes[slot] = mtn_cut_owner(ctx, cuts, (uint64_t)layout->ids[slot]);
+    return homes;
+}
+
 int64_t *mtn_layout_sum_below(const mtn_layout *layout, const int64_t *weights) {
     mtn_context *ctx = layout->ctx;
-    MTN_SCRATCH int *homes = homes_of(layout, layout->owned, layout->ids, false, "");
+    MTN_SCRATCH int *homes = ordered_homes(layout);
     MTN_SCRATCH mtn_keyed *weighted = mtn_alloc(ctx, layout->owned, sizeof *weighted);
     for (int64_t slot = 0; weighted && slot < layout->owned; slot++)
         weighted[slot] = (mtn_keyed){(uint64_t)layout->ids[slot], weights ? weights[slot] : 1};

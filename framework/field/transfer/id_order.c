@@ -155,15 +155,29 @@ static void rearrange(const mtn_layout *layout, transfer job) {
     mtn_delivery_free(ctx, &runs[IN_BLOCK]);
 }
 
+/* Tiles follow each other whole, in the order of their ids. */
+static mtn_tile *close_up_tiles(const mtn_layout *layout) {
+    const mtn_layout *members = layout->tiling.members;
+    const int64_t *size = layout->brick.size;
+    MTN_SCRATCH int64_t *places = mtn_layout_sum_below(members, NULL);
+    mtn_tile *tiles = mtn_alloc(layout->ctx, members->owned, sizeof *tiles);
+    for (int64_t k = 0; tiles && k < members->owned; k++)
+        tiles[k] = (mtn_tile){.first_id = places[k] * size[0] * size[1] * size[2],
+                              .id_stride = {size[0], size[0] * size[1]}};
+    return tiles;
+}
+
 /* Where ids were removed, the place of an id among those that are left stands in for it. */
 static void rearrange_closing_gaps(const mtn_layout *layout, transfer job) {
     mtn_layout closed = *layout;
-    const bool gaps = layout->type->population && layout->total != layout->id_end;
+    const bool tiled = layout->tiling.members;
+    const bool gaps = !tiled && layout->type->population && layout->total != layout->id_end;
     MTN_SCRATCH int64_t *places = gaps ? mtn_layout_sum_below(layout, NULL) : NULL;
-    if (gaps) {
+    MTN_SCRATCH mtn_tile *tiles = closed.tiling.items = tiled ? close_up_tiles(layout) : NULL;
+    if (gaps)
         closed.ids = places;
+    if (gaps || tiles)
         closed.id_end = layout->total;
-    }
     rearrange(&closed, job);
 }
 

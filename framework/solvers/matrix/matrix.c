@@ -132,7 +132,7 @@ mtn_matrix *mtn_matrix_create(mtn_layout *layout, const mtn_matrix_desc *desc) {
     mtn_context *ctx = layout->ctx;
     MTN_COLLECTIVE(ctx);
     mtn_matrix_desc given;
-    if (!mtn_desc_copy(ctx, &given, sizeof given, desc))
+    if (!mtn_desc_copy(ctx, &given, sizeof given, desc) || !mtn_layout_takes_solves(layout))
         return NULL;
     const int components = given.components ? given.components : 1;
     if (!mtn_components_valid(ctx, components, __func__) ||

@@ -84,7 +84,7 @@ mtn_field *mtn_newton_vector(const mtn_newton *newton, const char *name, bool wi
 }
 
 mtn_newton *mtn_newton_create(mtn_field *u, const mtn_newton_desc *desc) {
-    if (!u)
+    if (!u || !mtn_layout_takes_solves(u->layout))
         return NULL;
     mtn_context *ctx = u->layout->ctx;
     MTN_COLLECTIVE(ctx);

@@ -86,7 +86,7 @@ mtn_matrix *mtn_loop_matrix(mtn_loop *loop) {
     if (!loop)
         return NULL;
     MTN_COLLECTIVE(loop->ctx);
-    if (!loop->kind->offer_probing)
+    if ((!loop->layout || mtn_layout_takes_solves(loop->layout)) && !loop->kind->offer_probing)
         mtn_fail(loop->ctx, MTN_FAILED,
                  "mtn_loop_matrix needs a loop from mtn_grid_loop; use mtn_loop_operator");
     mtn_operator *op = mtn_loop_operator(loop);

@@ -5,6 +5,7 @@
 
 mtn_operator *mtn_operator_adopt(mtn_operator *model, size_t size) {
     model->ctx = model->layout->ctx;
+    mtn_layout_takes_solves(model->layout);
     model->generation = model->layout->generation;
     if (model->magnification == 0)
         model->magnification = 1;

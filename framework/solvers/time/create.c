@@ -96,6 +96,8 @@ static void check_part(const mtn_integrator *self, const mtn_evolving *part) {
         mtn_fail(self->ctx, MTN_FAILED, "%s: a field or its rate is NULL", call);
         return;
     }
+    if (self->table->implicit)
+        mtn_layout_takes_solves(u->layout);
     if (u->entry.type != MTN_DOUBLE && (u->entry.type != MTN_FLOAT || self->table->implicit))
         mtn_fail(self->ctx, MTN_FAILED, "%s: field \"%s\" must hold doubles%s", call, u->name,
                  self->table->implicit ? "" : " or floats");

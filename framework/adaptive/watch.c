@@ -1,0 +1,77 @@
+/* Tells the checks what a kernel on an adaptive grid may read, and runs it on one cell. */
+#include "block_loop.h"
+
+#include <stdio.h>
+
+static const mtn_adaptive *grid_of(const mtn_loop *loop) {
+    return ((const mtn_block_loop *)loop)->grid;
+}
+
+static int64_t leaf_of(const mtn_adaptive *grid, int64_t slot) {
+    return mtn_max(0, mtn_min(slot / grid->block.slots, grid->forest.known - 1));
+}
+
+static mtn_stencil_reach reach_in(const mtn_adaptive *grid, const mtn_subdomain *block) {
+    return (mtn_stencil_reach){block, grid->dimension, grid->coarsest.halo,
+                               grid->coarsest.diagonals};
+}
+
+static void surround(const mtn_loop *loop, int64_t item, const mtn_layout *layout,
+                     mtn_surroundings *slots) {
+    (void)layout;
+    const mtn_adaptive *grid = grid_of(loop);
+    const mtn_subdomain block = mtn_leaf_subdomain(grid, leaf_of(grid, item));
+    mtn_stencil_surround(loop->ctx, reach_in(grid, &block), item, block.cells.high, slots);
+}
+
+static uint64_t run(const mtn_loop *base, const mtn_worker *worker, int64_t item) {
+    const mtn_block_loop *loop = (const mtn_block_loop *)base;
+    mtn_box box = mtn_block_loop_box(loop, worker, leaf_of(loop->grid, item));
+    mtn_tiled_cell(base->layout, item, box.first);
+    box.slot = item;
+    box.size[0] = box.size[1] = box.size[2] = 1;
+    if (loop->of_fluxes)
+        mtn_fluxes_run(loop, &box, -1);
+    else
+        ((mtn_box_kernel *)base->kernel)(&box, base->user);
+    return 0;
+}
+
+static int64_t count(const mtn_loop *loop) {
+    for (int64_t leaf = 0; leaf < grid_of(loop)->forest.owned; leaf++)
+        mtn_block_loop_fill_ghosts((const mtn_block_loop *)loop, leaf);
+    return loop->layout->owned;
+}
+
+static int64_t pick(const mtn_loop *loop, int64_t index, int64_t turn) {
+    (void)turn;
+    const int64_t row = loop->layout->brick.size[0];
+    return mtn_layout_span(loop->layout, index / row).slot + index % row;
+}
+
+static mtn_phrase place(const mtn_loop *loop, const mtn_layout *layout, int64_t slot) {
+    (void)layout;
+    const mtn_adaptive *grid = grid_of(loop);
+    const mtn_subdomain block = mtn_leaf_subdomain(grid, leaf_of(grid, slot));
+    mtn_phrase where = mtn_stencil_place(reach_in(grid, &block), slot);
+    const size_t length = strlen(where.text);
+    snprintf(where.text + length, sizeof where.text - length, " of level %d",
+             grid->forest.leaves[leaf_of(grid, slot)].level);
+    return where;
+}
+
+static const char *cure(const mtn_loop *loop, int64_t item, int64_t slot) {
+    const mtn_adaptive *grid = grid_of(loop);
+    const mtn_subdomain block = mtn_leaf_subdomain(grid, leaf_of(grid, item));
+    return mtn_stencil_cure(reach_in(grid, &block), item, slot);
+}
+
+const struct mtn_watch mtn_block_watch = {.item = "point",
+                                          .beyond = MTN_BEYOND_THE_HALO,
+                                          .repeatable = true,
+                                          .surround = surround,
+                                          .run = run,
+                                          .count = count,
+                                          .pick = pick,
+                                          .place = place,
+                                          .cure = cure};
