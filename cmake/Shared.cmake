@@ -29,3 +29,5 @@ muntin_project(particles lennard_jones ARGUMENTS "--cells 4 --steps 20 --tempera
                REASON "A crystal at rest keeps the energy of its four nearest shells, -6.33281.")
 muntin_project(farm sweep ARGUMENTS "--points 100 --paths 10000" KEY rms_error LEAST 0 MOST 0.01
                REASON "Sampling leaves an error of about 0.5 / sqrt(paths).")
+muntin_project(adaptive blast ARGUMENTS "--time 0.04" KEY shock_radius LEAST 0.1968 MOST 0.2048
+               REASON "Sedov's radius is 1.004 sqrt(t), here 0.2008, and the run has it within 2%.")

@@ -17,7 +17,7 @@ STATUSES = {0: "Done.", 1: "The run failed.", 2: "Bad usage or input.",
 TOPICS = {
     "Programs": "base context options yaml report run",
     "Values": "field algebra tally transfer random files raster",
-    "Grids": "grid loop fft",
+    "Grids": "grid loop adaptive fft",
     "Meshes and solvers": "mesh cells assembly element reference probes recovery "
                           "partition sparse operator newton lu",
     "Time and eigenvalues": "integrator eigen",

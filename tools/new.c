@@ -12,7 +12,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const char KINDS[] = "grid|mesh|particles|farm", PLACEHOLDER[] = "<PREFIX>";
+static const char KINDS[] = "grid|mesh|particles|farm|adaptive", PLACEHOLDER[] = "<PREFIX>";
 
 static int is_file_name(const struct dirent *entry) {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
@@ -80,7 +80,7 @@ int tool_new(int argc, char **argv) {
         argc, argv,
         &(mtn_program_desc)MTN_PROGRAM(.purpose = "Writes a small working solver, with its "
                                                   "CMakeLists.txt and tests."));
-    const char *kind = mtn_argument(ctx, "KIND", "grid, mesh, particles or farm");
+    const char *kind = mtn_argument(ctx, "KIND", "grid, mesh, particles, farm or adaptive");
     const char *folder = mtn_argument(ctx, "DIRECTORY", "where to put it");
     if (!mtn_options_close(ctx))
         return mtn_finish(ctx);

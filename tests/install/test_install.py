@@ -89,7 +89,7 @@ def test_pkg_config_gives_all_the_flags(prefix, expected, static, tmp_path):
     assert digest_of("./heat") == expected
 
 
-@pytest.mark.parametrize("kind", ["grid", "mesh", "particles", "farm"])
+@pytest.mark.parametrize("kind", ["grid", "mesh", "particles", "farm", "adaptive"])
 def test_a_new_project_builds_and_passes_its_tests(prefix, kind, tmp_path):
     folder = tmp_path / "my work" / kind
     call(prefix / "bin" / "muntin", "new", kind.upper(), folder)

@@ -86,7 +86,7 @@ def test_each_piece_of_c_compiles(page):
 @links_a_program
 @pytest.mark.parametrize("page, arguments, shown", [
     ("docs/meshes.md", "apps/fem/cases/t4.msh", "plate"), ("docs/trees.md", "", "peak"),
-    ("docs/fields.md", "", "largest 0.172769"),
+    ("docs/fields.md", "", "largest 0.172769"), ("docs/adaptive.md", "", "0.01570796"),
     pytest.param("docs/fft.md", "", "steepest 3.000000", marks=needs_fftw),
     ("docs/transfers.md", "", "charge 100000.000000")])
 def test_each_whole_program_runs(page, arguments, shown):
