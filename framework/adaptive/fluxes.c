@@ -156,9 +156,10 @@ static void keep_side(const mtn_block_loop *loop, const mtn_box *cells, int64_t 
 }
 
 /* A check hides the old rate. A flux that the kernel does not set then shows that value. */
-static void seed(const mtn_box *cell, int axis, flux_array flux, const double *rates) {
-    for (int64_t k = cell->slot * flux.width; k < (cell->slot + 1) * flux.width; k++)
-        flux.values[k] = flux.values[k + cell->stride[axis] * flux.width] = rates[k];
+static void seed(const mtn_box *cell, int axis, flux_array flux, const double *old_rates) {
+    double *low = flux.values + cell->slot * flux.width;
+    for (int64_t k = 0; k < flux.width; k++)
+        low[k] = low[k + cell->stride[axis] * flux.width] = old_rates[flux.first + k];
 }
 
 void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t leaf) {
@@ -166,6 +167,7 @@ void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t le
     double *room = loop->fluxes + cells->thread * flux_room(loop) * loop->width;
     flux_array fluxes[base->use_count];
     double *out[base->use_count + 1];
+    double old_rates[leaf < 0 ? loop->width : 1];
     int count = 0;
     for (int64_t k = 0, first = 0; k < base->use_count; k++) {
         if (!base->uses[k].written)
@@ -174,6 +176,9 @@ void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t le
         out[count] =
             room + first * flux_room(loop) + (base->layout->margin - cells->array_slot) * width;
         fluxes[count] = (flux_array){out[count], width, first};
+        if (leaf < 0)
+            memcpy(old_rates + first, cells->out[count] + cells->slot * width,
+                   (size_t)width * sizeof *old_rates);
         first += width;
         count++;
     }
@@ -182,7 +187,7 @@ void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t le
     faces.out = out;
     for (; faces.axis < loop->grid->dimension; faces.axis++) {
         for (int k = 0; leaf < 0 && k < count; k++)
-            seed(cells, faces.axis, fluxes[k], cells->out[k]);
+            seed(cells, faces.axis, fluxes[k], old_rates);
         faces.size[faces.axis]++;
         ((mtn_box_kernel *)base->kernel)(&faces, base->user);
         faces.size[faces.axis]--;

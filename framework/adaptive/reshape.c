@@ -102,16 +102,37 @@ static void place(const mtn_adaptive *grid, const mtn_field *field, piece of, bo
                      from + origin + offset * size);
 }
 
+/* Every field is split, but a callback of the grid's was written for those that loops read, and may
+ * overrun one of another type or width. A mirror stands in for it. From mtn_alloc. */
+static mtn_boundary *sides_for_splitting(const mtn_adaptive *grid, const mtn_patch *patch) {
+    const int64_t count = MTN_SIDES * (int64_t)patch->entry.components;
+    mtn_boundary *sides = mtn_duplicate(grid->layout.ctx, patch->sides, count, sizeof *sides);
+    for (int64_t k = 0; sides && k < count; k++) {
+        const mtn_boundary *common = &grid->coarsest.sides[k % MTN_SIDES];
+        if (sides[k].kind == MTN_CALLBACK && sides[k].kernel == common->kernel &&
+            sides[k].user == common->user)
+            sides[k] = (mtn_boundary){.kind = MTN_EVEN};
+    }
+    return sides;
+}
+
 static void fill_ghosts_of_parents(const handover *job, mtn_field *field) {
     mtn_adaptive *grid = job->grid;
     mtn_context *ctx = mtn_adaptive_context(grid);
     mtn_adaptive_reserve_scratch(grid, field);
     mtn_plan_copy(grid->layout.plan, field->entry_size, field->data, field->data);
-    const int64_t count = mtn_ok(ctx) ? job->count : 0;
+    if (!mtn_ok(ctx))
+        return;
+    mtn_patch *patch = &((mtn_adaptive_details *)field->details)->patch;
+    const mtn_boundary *usual = patch->sides;
+    MTN_SCRATCH mtn_boundary *sides = sides_for_splitting(grid, patch);
+    const int64_t count = sides ? job->count : 0;
+    patch->sides = sides;
 #pragma omp parallel for schedule(dynamic, 16) num_threads(mtn_layout_threads(&grid->layout))
     for (int64_t k = 0; k < count; k++)
         if (job->pieces[k].how == MTN_INTERPOLATE_CELLS && job->pieces[k].part == 0)
             mtn_adaptive_fill_ghosts(grid, field, job->pieces[k].source, ctx->step);
+    patch->sides = usual;
 }
 
 /* One field at a time, so that only one is held twice. The layout has its new number of slots. */
@@ -119,7 +140,7 @@ static void hand_over(const handover *job, mtn_field *field) {
     const mtn_adaptive *grid = job->grid;
     mtn_context *ctx = mtn_adaptive_context(grid);
     const size_t size = (size_t)grid->block.slots * field->entry_size;
-    if (job->any_split)
+    if (job->any_split && (field->entry.type == MTN_DOUBLE || field->entry.type == MTN_FLOAT))
         fill_ghosts_of_parents(job, field);
     char *fresh = mtn_field_new_array(field);
     MTN_SCRATCH char *parcels = mtn_alloc(ctx, job->leaving, size);

@@ -43,10 +43,24 @@ static int64_t count(const mtn_loop *loop) {
     return loop->layout->owned;
 }
 
+/* Every other turn goes to a side of the domain, where kernels have their special cases. */
 static int64_t pick(const mtn_loop *loop, int64_t index, int64_t turn) {
-    (void)turn;
-    const int64_t row = loop->layout->brick.size[0];
-    return mtn_layout_span(loop->layout, index / row).slot + index % row;
+    const mtn_adaptive *grid = grid_of(loop);
+    const int64_t row = loop->layout->brick.size[0], owned = grid->forest.owned;
+    const int64_t slot = mtn_layout_span(loop->layout, index / row).slot + index % row;
+    const int side = (int)(turn / 2 % (2 * (int64_t)grid->dimension)), axis = side / 2;
+    for (int64_t k = 0; turn % 2 && k < owned; k++) {
+        const int64_t leaf = (leaf_of(grid, slot) + k) % owned;
+        const mtn_leaf *own = &grid->forest.leaves[leaf];
+        if (own->at[axis] != side % 2 * ((grid->base[axis] << own->level) - 1))
+            continue;
+        const int64_t moved = leaf * grid->block.slots + slot % grid->block.slots;
+        const int64_t length = grid->desc.block[axis];
+        int64_t cell[3];
+        mtn_tiled_cell(loop->layout, moved, cell);
+        return moved + (side % 2 * (length - 1) - cell[axis] % length) * grid->block.stride[axis];
+    }
+    return slot;
 }
 
 static mtn_phrase place(const mtn_loop *loop, const mtn_layout *layout, int64_t slot) {

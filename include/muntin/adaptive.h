@@ -42,7 +42,9 @@ MTN_API mtn_adaptive *mtn_adaptive_create(mtn_context *ctx, const mtn_grid_desc 
 MTN_API void mtn_adaptive_destroy(mtn_adaptive *grid);
 
 /* As their namesakes for a grid. Fields lie at centres, and are periodic where the grid is. Every
- * field follows a regrid, with its integral kept. Collective. */
+ * field follows a regrid, and one of doubles or floats keeps its integral. A cell that splits at a
+ * side takes its slope from the field's own callback; one of the grid's counts as MTN_EVEN there,
+ * since it may not suit every field. Collective. */
 MTN_API mtn_field *mtn_adaptive_field(mtn_adaptive *grid, const char *name);
 MTN_API mtn_field *mtn_adaptive_field_create(mtn_adaptive *grid, const mtn_grid_field_desc *desc);
 MTN_API void mtn_adaptive_fill(mtn_adaptive *grid, mtn_field *field,

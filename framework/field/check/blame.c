@@ -35,7 +35,7 @@ static void refuse(const mtn_stage *stage, const char *deed, const mtn_prop *pro
 }
 
 void mtn_blame_write(const mtn_stage *stage, const mtn_prop *prop, int64_t slot) {
-    const bool boxes = !stage->loop->layout;
+    const bool boxes = stage->loop->kind->has_volumes;
     refuse(stage, "writes", prop, slot,
            prop->writes && boxes ? "outside its box; write only the slot that MTN_FOR_CELLS gives"
            : prop->writes     ? "outside its range; write only the slots that the kernel is given, "
