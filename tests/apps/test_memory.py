@@ -51,7 +51,8 @@ RUNS = {
     "tree": lambda: ("nbody", "--plummer", 300, "--steps", 2, "--force", "tree", "--dt", 0.01,
                      "--softening", 0.1),
     "matmul": lambda: ("matmul", "--size", 40, "--block", 8),
-    "fractal": lambda: ("fractal", "--size", "32x16", "--png", "set.png")}
+    "fractal": lambda: ("fractal", "--size", "32x16", "--png", "set.png"),
+    "blast": lambda: ("blast", "--size", 32, "--levels", 3, "--time", 0.0003)}
 
 
 def launch_trials(app, arguments, rank, trials):

@@ -223,6 +223,27 @@ static void farms(mtn_context *ctx) {
     mtn_farm_destroy(farm);
 }
 
+static void pass_on(const mtn_box *box, void *user) {
+    (void)user;
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = box->in[0][c];
+}
+
+static void adaptive_grids(mtn_context *ctx) {
+    mtn_adaptive *grid = mtn_adaptive_create(ctx, &(mtn_grid_desc)MTN_GRID({32}), &(mtn_adaptive_desc)MTN_ADAPTIVE(2, {4}));
+    mtn_field *u = mtn_adaptive_field(grid, "u"), *rate = mtn_adaptive_field(grid, "rate");
+    mtn_loop *tags = mtn_adaptive_gradient_tags(grid, u, 0, 0.5, 0);
+    mtn_loop *fluxes = MTN_FLUX_LOOP(grid, pass_on, NULL, MTN_READS(u), MTN_WRITES(rate));
+    for (int value = 1; value >= 0; value--) {
+        mtn_field_fill(u, value);
+        assert_true(mtn_adaptive_regrid(grid, tags));
+        mtn_loop_iterate(fluxes, 1);
+    }
+    mtn_loop_destroy(tags);
+    mtn_loop_destroy(fluxes);
+    mtn_adaptive_destroy(grid);
+}
+
 static const struct {
     const char *name;
     void (*round)(mtn_context *ctx);
@@ -234,6 +255,7 @@ static const struct {
              {"transfers and accumulators", transfers_and_accumulators},
              {"layouts, fields and loops", layouts_and_loops},
              {"grids", grids},
+             {"adaptive grids", adaptive_grids},
              {"meshes", meshes},
              {"particles", particles},
              {"trees", trees},
