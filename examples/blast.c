@@ -76,6 +76,7 @@ int main(int argc, char **argv) {
     const int64_t n = mtn_option_int(ctx, "size", 64, "cells a side on the coarsest level");
     mtn_adaptive_desc tree = MTN_ADAPTIVE(.margin = 4); /* waves cross 3.2 cells in 8 steps */
     tree.levels = (int)mtn_option_int(ctx, "levels", 4, "of refinement; 1 is uniform");
+    mtn_option_balancer(ctx, &tree);
     const double end = mtn_option_time(ctx, 0.05);
     mtn_grid_desc box = MTN_GRID(.size = {n, n}, .upper = {1, 1}, .halo = 2, .boundary = MTN_EVEN);
     mtn_adaptive *grid = mtn_adaptive_create(ctx, &box, &tree);

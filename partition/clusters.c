@@ -3,19 +3,21 @@
 
 #include "scotch_cut.h"
 #include "union_find.h"
-#include <math.h>
 #include <muntin/exchange.h>
 
 enum {
-    MOST_CLUSTERS_IN_RUN = 8, /* so that loose cells still contract */
-    MOST_TIES = 32,           /* from a cluster at a node, so that a fan costs linear time */
+    MOST_TIES = 32, /* from a cluster at a node, so that a fan costs linear time */
     NODE_STRENGTH = 1 << 16
 };
 
-/* Makes `parents` join each cell from `first` to `end` - 1 to earlier ones that share a node with
- * it. `users` holds, for each node, the last cell on it plus one. */
-static void connect_run(const mtn_elements *cells, int32_t first, int32_t end, int32_t *users,
-                        int32_t *parents) {
+typedef struct {
+    const mtn_elements *cells;
+    int32_t *users; /* for each node, the last cell on it plus one */
+} node_users;
+
+static void join_by_nodes(int32_t first, int32_t end, int32_t *parents, void *user) {
+    const mtn_elements *cells = ((node_users *)user)->cells;
+    int32_t *users = ((node_users *)user)->users;
     for (int32_t cell = first; cell < end; cell++) {
         int32_t root = parents[cell] = cell;
         for (int64_t at = cells->offsets[cell]; at < cells->offsets[cell + 1]; at++) {
@@ -24,50 +26,6 @@ static void connect_run(const mtn_elements *cells, int32_t first, int32_t end, i
             if (other >= first && parents[other] != root)
                 root = mtn_join_sets(parents, root, other);
         }
-    }
-}
-
-/* The curve may jump a gap in the mesh, and a cluster that lay on both sides would glue them. So a
- * run gives one cluster for each connected part. Each cell's parent is replaced by its cluster. */
-static void split_run(int rank, const double *weights, int32_t first, int32_t end,
-                      mtn_contraction *graph) {
-    const int64_t limit = graph->count + MOST_CLUSTERS_IN_RUN;
-    int32_t *labels = graph->cell_clusters;
-    for (int32_t cell = first; cell < end; cell++) {
-        const bool root = labels[cell] == cell;
-        graph->count += root && graph->count < limit;
-        labels[cell] = root ? (int32_t)graph->count - 1 : labels[labels[cell]];
-        mtn_cluster *cluster = &graph->clusters[labels[cell]];
-        *cluster =
-            (mtn_cluster){cluster->work + (weights ? weights[cell] : 1), cluster->cells + 1, rank};
-    }
-}
-
-static void form_clusters(mtn_mesh *mesh, const double *weights, mtn_contraction *graph) {
-    mtn_context *ctx = mesh->ctx;
-    const mtn_layout *cells = mesh->elements[mesh->dimension].layout;
-    const int64_t wanted = mtn_coarse_size(ctx->ranks);
-    const int64_t most_cells = (cells->total + wanted - 1) / wanted;
-    double total = 0;
-    mtn_tally work = MTN_TALLY(MTN_SUM);
-    mtn_tally_add(&work, weights ? cells->owned : 0, weights);
-    mtn_tally_reduce(ctx, 1, &work, &total);
-    const double most_work = total > 0 ? 2 * total / (double)wanted : INFINITY;
-
-    /* Two neighbouring runs together pass one of the limits, which bounds their number. */
-    const int64_t most_clusters = mtn_min(cells->owned, MOST_CLUSTERS_IN_RUN * (3 * wanted + 2));
-    graph->clusters = mtn_alloc(ctx, most_clusters, sizeof(mtn_cluster));
-    graph->cell_clusters = mtn_alloc(ctx, cells->owned, sizeof(int32_t));
-    MTN_SCRATCH int32_t *users = mtn_alloc(ctx, mesh->nodes->slots, sizeof *users);
-    for (int32_t first = 0, end = 0; users && first < cells->owned; first = end) {
-        const int64_t stop = mtn_min(first + most_cells, cells->owned);
-        for (double sum = 0; end < stop; end++) {
-            sum += weights ? weights[end] : 0;
-            if (end > first && sum > most_work)
-                break;
-        }
-        connect_run(&mesh->elements[mesh->dimension], first, end, users, graph->cell_clusters);
-        split_run(ctx->rank, weights, first, end, graph);
     }
 }
 
@@ -218,8 +176,11 @@ static void find_ties(const mtn_mesh *mesh, mtn_contraction *graph) {
 }
 
 mtn_contraction mtn_contract_mesh(mtn_mesh *mesh, const double *weights) {
-    mtn_contraction graph = {0};
-    form_clusters(mesh, weights, &graph);
+    const mtn_elements *cells = &mesh->elements[mesh->dimension];
+    MTN_SCRATCH int32_t *users = mtn_alloc(mesh->ctx, mesh->nodes->slots, sizeof *users);
+    mtn_contraction graph = mtn_form_clusters(mesh->ctx, cells->layout->owned, weights,
+                                              mtn_coarse_size(mesh->ctx->ranks), join_by_nodes,
+                                              &(node_users){cells, users});
     find_ties(mesh, &graph);
     return graph;
 }

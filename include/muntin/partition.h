@@ -2,7 +2,7 @@
 #ifndef MUNTIN_PARTITION_H
 #define MUNTIN_PARTITION_H
 
-#include <muntin/base.h>
+#include <muntin/adaptive.h>
 
 /* This rank's vertices of an undirected graph. An edge may be listed at one end or at both, and
  * counts once, with its largest weight. Loops are ignored. */
@@ -23,6 +23,15 @@ typedef struct {
  * no part is empty unless there are fewer vertices than parts. A large graph is contracted first,
  * or cut where it lies by PT-Scotch, so no rank holds the whole. Collective. */
 MTN_API void mtn_graph_partition(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
+
+/* A balancer for an adaptive grid. It regains the balance while moving few blocks and cutting few
+ * faces. Rank 0 cuts a graph of about 256 clusters of blocks for each rank. `work` may be NULL on
+ * every rank, for equal work. Collective. */
+MTN_API void mtn_graph_balancer(mtn_adaptive *grid, const double *work, int *owners);
+
+/* Declares --balancer curve|graph and --work counted|timed, which set `balancer` and `timed` if
+ * they are given. A restart may change both. */
+MTN_API void mtn_option_balancer(mtn_context *ctx, mtn_adaptive_desc *desc);
 
 /* The calls below are collective. `weights` holds the work of each owned cell, or is NULL on every
  * rank for equal work. Cuts go among the machine's nodes first, and then among each node's ranks.
