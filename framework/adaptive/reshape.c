@@ -3,6 +3,7 @@
 #include "adaptive.h"
 
 #include "plan.h"
+#include "process.h"
 
 /* What one old leaf gives to one new one. */
 typedef struct {
@@ -173,7 +174,10 @@ static bool has_room(const mtn_adaptive *grid, int64_t blocks) {
         bytes += (double)field->entry_size * (field->spare ? 2 : 1);
         largest = largest > (double)field->entry_size ? largest : (double)field->entry_size;
     }
-    const double needed = mtn_node_sum(ctx, slots * bytes + (double)grid->layout.slots * largest);
+    /* One field at a time is held twice, and blocks that move are also in a message. */
+    const double old = (double)grid->layout.slots;
+    const double growth = (slots > old ? slots - old : 0) * bytes + (old + slots) * largest;
+    const double needed = mtn_node_sum(ctx, growth) + mtn_budget_held(ctx->job);
     mtn_check_node_memory(ctx, needed, "with its new blocks the adaptive grid",
                           "fewer levels, fewer tags");
     if (slots > INT32_MAX)

@@ -90,6 +90,10 @@ double mtn_node_memory_left(const mtn_context *ctx) {
     return budget ? USABLE * budget->limit - (double)*budget->held : (double)INT64_MAX;
 }
 
+double mtn_budget_held(const mtn_job *job) {
+    return job->budget ? (double)*job->budget->held : 0;
+}
+
 bool mtn_budget_take(mtn_job *job, size_t size) {
     const mtn_budget *budget = job->budget;
     if (!budget || size < LEAST_COUNTED)

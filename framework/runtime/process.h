@@ -191,6 +191,7 @@ void mtn_memory_abandon(mtn_job *job);
 void mtn_budget_start(mtn_context *ctx);
 bool mtn_budget_take(mtn_job *job, size_t size);
 void mtn_budget_return(mtn_job *job, size_t size);
+double mtn_budget_held(const mtn_job *job); /* bytes, by all ranks of this node */
 
 /* wait/wait.c: like mtn_wait_until and mtn_wait_requests, but an error does not end them. */
 void mtn_wait_until_regardless(mtn_job *job, bool (*done)(void *subject), void *subject);
