@@ -1,7 +1,7 @@
 /* Checks the SCOTCH library, and makes its results repeat. */
 #include "scotch_context.h"
 
-enum { SEED = 1 };
+enum { FIXED_SEED = 1 };
 
 bool mtn_check_scotch(mtn_context *ctx) {
     if (SCOTCH_numSizeof() != (int)sizeof(SCOTCH_Num))
@@ -17,7 +17,7 @@ bool mtn_make_repeatable(SCOTCH_Context *context) {
         SCOTCH_contextOptionSetNum(context, SCOTCH_OPTIONNUMRANDOMFIXEDSEED, 1) ||
         SCOTCH_contextRandomClone(context) || SCOTCH_contextThreadSpawn(context, 1, NULL))
         return false;
-    SCOTCH_contextRandomSeed(context, SEED);
+    SCOTCH_contextRandomSeed(context, FIXED_SEED);
     SCOTCH_contextRandomReset(context);
     return true;
 }
