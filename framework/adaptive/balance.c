@@ -89,7 +89,8 @@ void mtn_adaptive_count_work(mtn_adaptive *grid) {
     }
     grid->busiest += (double)mtn_all_max(grid->layout.ctx, cells);
     grid->all += (double)cells;
-    grid->cell_steps += grid->layout.total * mtn_max(grid->layout.ctx->step - grid->counted_step, 0);
+    grid->cell_steps +=
+        grid->layout.total * mtn_max(grid->layout.ctx->step - grid->counted_step, 0);
     grid->counted_step = grid->layout.ctx->step;
 }
 

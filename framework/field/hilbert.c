@@ -59,24 +59,32 @@ uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]) {
     return axes == 3 ? hilbert_index(cell, 3, levels) : hilbert_index(cell, axes, levels);
 }
 
-enum { DIGIT_BITS = 6, DIGITS = 1 << DIGIT_BITS };
+enum { MOST_DIGIT_BITS = 6, NUMBERS_A_ROUND = 1 << 12 };
+
+/* Many cuts take more rounds of shorter digits, down to one number a cut. */
+static int digit_bits(int cut_count) {
+    int bits = MOST_DIGIT_BITS;
+    while (bits > 1 && (int64_t)cut_count << bits > NUMBERS_A_ROUND)
+        bits--;
+    return bits;
+}
 
 /* Gives each cut the greatest digit at `shift` that leaves no more than its weight below it. */
 static void refine_cuts(mtn_context *ctx, int64_t count, const mtn_keyed *sorted,
                         const int64_t *weight_before, int shift, int cut_count,
                         const int64_t *weights, uint64_t *cuts) {
-    const int digits = 1 << mtn_min(DIGIT_BITS, 64 - shift);
-    MTN_SCRATCH int64_t(*below)[DIGITS] = mtn_alloc(ctx, cut_count, sizeof *below);
+    const int most = (1 << mtn_min(digit_bits(cut_count), 64 - shift)) - 1;
+    MTN_SCRATCH int64_t *below = mtn_alloc(ctx, (int64_t)cut_count * most, sizeof *below);
     if (!below)
         return;
     for (int k = 0; k < cut_count; k++)
-        for (int digit = 0; digit < digits; digit++)
-            below[k][digit] =
+        for (int digit = 1; digit <= most; digit++)
+            below[k * most + digit - 1] =
                 weight_before[mtn_keys_below(count, sorted, cuts[k] | (uint64_t)digit << shift)];
-    mtn_all_reduce(ctx, below, cut_count * DIGITS, MPI_INT64_T, MPI_SUM);
+    mtn_all_reduce(ctx, below, cut_count * most, MPI_INT64_T, MPI_SUM);
     for (int k = 0; k < cut_count; k++) {
-        int digit = digits - 1;
-        while (digit > 0 && below[k][digit] > weights[k])
+        int digit = most;
+        while (digit > 0 && below[k * most + digit - 1] > weights[k])
             digit--;
         cuts[k] |= (uint64_t)digit << shift;
     }
@@ -93,8 +101,8 @@ uint64_t *mtn_cut_keys_at(mtn_context *ctx, int64_t count, mtn_keyed *items, int
         weight_before[i + 1] = weight_before[i] + items[i].value;
     const int top_bit =
         (int)mtn_all_max(ctx, count ? 63 - __builtin_clzll(items[count - 1].key | 1) : 0);
-    for (int shift = top_bit - top_bit % DIGIT_BITS; shift >= 0 && ctx->ranks > 1;
-         shift -= DIGIT_BITS)
+    const int bits = digit_bits(cut_count);
+    for (int shift = top_bit - top_bit % bits; shift >= 0 && ctx->ranks > 1; shift -= bits)
         refine_cuts(ctx, count, items, weight_before, shift, cut_count, weights, cuts);
     return mtn_ok(ctx) ? cuts : NULL;
 }
