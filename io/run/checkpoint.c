@@ -120,8 +120,11 @@ static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids
     return XXH64(&next_id, sizeof next_id, sum);
 }
 
-static void save_ids(mtn_h5 *file, const char *name, mtn_population population) {
-    const mtn_layout *layout = population.members;
+static void save_ids(mtn_h5 *file, const char *name, const mtn_layout *whole) {
+    const mtn_population population = whole->type->population(whole);
+    mtn_layout members = *population.members;
+    members.type = whole->type; /* which lets the ids have gaps */
+    const mtn_layout *layout = &members;
     mtn_context *ctx = layout->ctx;
     const int64_t next_id = population.next_id;
     MTN_SCRATCH int64_t *ids = mtn_layout_to_id_order(layout, sizeof *ids, layout->ids);
@@ -207,7 +210,7 @@ void mtn_checkpoint_save(mtn_run *run, const char *path) {
     save_found(run, file);
     for (const mtn_kept *item = all.first; item < all.end; item++) {
         if (brings_ids(all, item))
-            save_ids(file, item->name, item->field->layout->type->population(item->field->layout));
+            save_ids(file, item->name, item->field->layout);
         if (item->field)
             mtn_write_in_id_order(file, "/fields", item->name, item->field);
         else
