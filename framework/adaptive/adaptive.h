@@ -73,8 +73,8 @@ struct mtn_adaptive {
     size_t scratch_size;
 
     mtn_balance balance;
-    int64_t sweeps;      /* since the last regrid */
-    double busiest, all; /* cells run, summed over the spans between regrids */
+    int64_t sweeps;                   /* since the last regrid */
+    double busiest, all;              /* cells run, summed over the spans between regrids */
     int64_t cell_steps, counted_step; /* up to that step of the run */
 };
 

@@ -3,7 +3,7 @@
 
 static mtn_adaptive_details *make_details(const mtn_adaptive *grid,
                                           const mtn_grid_field_desc *desc) {
-    mtn_context *ctx = mtn_adaptive_context(grid);
+    mtn_context *ctx = grid->layout.ctx;
     const size_t sides = MTN_SIDES * (size_t)mtn_max(desc->components, 0);
     mtn_adaptive_details *details =
         mtn_alloc(ctx, 1, sizeof *details + sides * sizeof(mtn_boundary));
@@ -28,7 +28,7 @@ mtn_adaptive_details *mtn_adaptive_details_of(mtn_adaptive *grid, mtn_field *fie
     if (grid && (!field || field->layout != &grid->layout))
         mtn_fail(grid->layout.ctx, MTN_FAILED, "%s: field \"%s\" is not on this adaptive grid",
                  call, field ? field->name : "NULL");
-    if (!field || !mtn_ok(mtn_adaptive_context(grid)))
+    if (!grid || !field || !mtn_ok(grid->layout.ctx))
         return NULL;
     if (!field->details) /* it was made on the layout, and has the grid's sides */
         field->details =

@@ -176,7 +176,7 @@ static void find_neighbours(const mtn_adaptive *grid, mtn_forest *forest) {
     if (!(forest->leaves = mtn_resize(ctx, forest->leaves, forest->known, sizeof *shadows)))
         return;
     memcpy(forest->leaves + forest->owned, shadows, (size_t)count * sizeof *shadows);
-    for (int64_t k = 0, next = 0; k < forest->owned * halves; k++)
+    for (int64_t k = 0, next = 0; around && keys && k < forest->owned * halves; k++)
         if (around[k] == ELSEWHERE)
             around[k] = (int32_t)(forest->owned + search(grid, count, shadows, keys[next++]));
 }

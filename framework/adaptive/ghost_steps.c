@@ -135,7 +135,7 @@ static mtn_plan *plan_for(const mtn_adaptive *grid, const bool *needed) {
     MTN_SCRATCH int64_t *slots = mtn_alloc(ctx, count + 1, sizeof *slots);
     MTN_SCRATCH int64_t *sources = mtn_alloc(ctx, count + 1, sizeof *sources);
     MTN_SCRATCH int *owners = mtn_alloc(ctx, count + 1, sizeof *owners);
-    for (int64_t leaf = forest->owned, next = 0; owners && leaf < forest->known; leaf++)
+    for (int64_t leaf = forest->owned, next = 0; needed && owners && leaf < forest->known; leaf++)
         for (int64_t k = 0; k < size; k++) {
             slots[next] = leaf * size + k;
             sources[next] = forest->leaves[leaf].index * size + k;

@@ -52,9 +52,10 @@ static bool takes_tags(const mtn_adaptive *grid, const mtn_loop *tags, const cha
     const mtn_block_loop *loop = (const mtn_block_loop *)tags;
     if (!tags || tags->kind->watch != &mtn_block_watch || loop->grid != grid || loop->of_fluxes ||
         tags->reduction_count > 1 || (tags->reduction_count == 1 && tags->ops[0] != MTN_MAX)) {
-        mtn_fail(grid->layout.ctx, MTN_FAILED,
-                 "%s needs a loop from mtn_adaptive_loop on this grid, whose only terms are the tags",
-                 call);
+        mtn_fail(
+            grid->layout.ctx, MTN_FAILED,
+            "%s needs a loop from mtn_adaptive_loop on this grid, whose only terms are the tags",
+            call);
         return false;
     }
     return true;
@@ -201,7 +202,8 @@ static bool regrid(mtn_adaptive *grid, mtn_loop *tags, bool merging, const char 
     MTN_PHASE(ctx, "regrid");
     if (!takes_tags(grid, tags, call))
         return false;
-    MTN_SCRATCH int32_t *levels = grid->desc.levels > 1 ? next_levels(grid, tags, merging, call) : NULL;
+    MTN_SCRATCH int32_t *levels =
+        grid->desc.levels > 1 ? next_levels(grid, tags, merging, call) : NULL;
     mtn_adaptive_count_work(grid);
     if (levels)
         change_levels(grid, levels);

@@ -4,7 +4,8 @@
 #include <math.h>
 
 static bool is_at_wall(const tree_case *the, const mtn_box *box, int64_t face) {
-    return the->sides[2 * box->axis].kind != MTN_PERIODIC && (face == 0 || face == box->cells[box->axis]);
+    return the->sides[2 * box->axis].kind != MTN_PERIODIC &&
+           (face == 0 || face == box->cells[box->axis]);
 }
 
 /* Two rates, of two components and of one. Through walls, the last has a flux of the position. */
@@ -35,8 +36,10 @@ static uint64_t conserve(mtn_context *ctx, int number, bool moving) {
     mtn_field *rates[] = {mtn_field_create(mtn_field_layout(u), "pair", MTN_DOUBLE, 2),
                           mtn_adaptive_field(grid, "single")};
     mtn_loop *tags = random_tags(grid, &the);
-    mtn_loop *rough = MTN_FLUX_LOOP(grid, rough_fluxes, &the, MTN_READS(u), MTN_WRITES(rates[0], rates[1]));
-    mtn_loop *still = MTN_FLUX_LOOP(grid, level_fluxes, NULL, MTN_READS(level), MTN_WRITES(rates[1]));
+    mtn_loop *rough =
+        MTN_FLUX_LOOP(grid, rough_fluxes, &the, MTN_READS(u), MTN_WRITES(rates[0], rates[1]));
+    mtn_loop *still =
+        MTN_FLUX_LOOP(grid, level_fluxes, NULL, MTN_READS(level), MTN_WRITES(rates[1]));
     double outflow = 0, volume = 1;
     for (int axis = 0; axis < the.dimension; axis++) {
         volume *= the.box.upper[axis] - the.box.lower[axis];
@@ -96,14 +99,16 @@ static void linear_data_stays_linear(void **state) {
             sides[side] = (mtn_boundary){MTN_CALLBACK, .kernel = set_plane};
         the.box.sides = NULL;
         mtn_adaptive *grid = mtn_adaptive_create(*state, &the.box, &the.tree);
-        mtn_field *u = mtn_adaptive_field_create(grid, &(mtn_grid_field_desc)MTN_GRID_FIELD("u", .sides = sides));
+        mtn_field *u = mtn_adaptive_field_create(
+            grid, &(mtn_grid_field_desc)MTN_GRID_FIELD("u", .sides = sides));
         mtn_field *rate = mtn_adaptive_field(grid, "rate");
         mtn_loop_iterate(MTN_ADAPTIVE_LOOP(grid, set_plane, NULL, MTN_WRITES(u)), 1);
         for (mtn_loop *tags = random_tags(grid, &the); the.round < 3; the.round++)
             mtn_adaptive_regrid(grid, tags);
         mtn_loop_iterate(MTN_FLUX_LOOP(grid, mean_fluxes, NULL, MTN_READS(u), MTN_WRITES(rate)), 1);
         const double slopes = (double[]){1, -1, 2}[the.dimension - 1];
-        assert_true(fabs(mtn_field_min(rate) + slopes) < 1e-11 && fabs(mtn_field_max(rate) + slopes) < 1e-11);
+        assert_true(fabs(mtn_field_min(rate) + slopes) < 1e-11 &&
+                    fabs(mtn_field_max(rate) + slopes) < 1e-11);
         mtn_loop_iterate(MTN_ADAPTIVE_LOOP(grid, set_plane, NULL, MTN_WRITES(rate)), 1);
         mtn_field_axpby(rate, 1, u, -1);
         assert_true(mtn_field_norm(rate, MTN_NORM_MAX) < 1e-14);
@@ -162,26 +167,31 @@ static void tag_a_block(const mtn_box *box, void *user) {
     const travel *wave = user;
     MTN_FOR_CELLS_AT(box, c, i, j, k) {
         const int64_t middle = box->cells[0] / 4;
-        box->terms[0][c] = i == (wave->time > 0 ? 3 : 1) * middle && j == middle && k == (wave->dimension - 2) * middle;
+        box->terms[0][c] = i == (wave->time > 0 ? 3 : 1) * middle && j == middle &&
+                           k == (wave->dimension - 2) * middle;
     }
 }
 
 /* The mean error. Blocks split and merge half way. */
 static double carried_error(mtn_context *ctx, int dimension, int size) {
     travel wave = {dimension, 0};
-    const mtn_grid_desc box = MTN_GRID(.size = {size, size, dimension == 3 ? size : 0}, .upper = {1, 1, dimension - 2}, .halo = 2, .boundary = MTN_PERIODIC);
+    const mtn_grid_desc box =
+        MTN_GRID(.size = {size, size, dimension == 3 ? size : 0}, .upper = {1, 1, dimension - 2},
+                 .halo = 2, .boundary = MTN_PERIODIC);
     const mtn_adaptive_desc tree = MTN_ADAPTIVE(2, {size / 2, size / 2, size / 2}, .margin = 1);
     mtn_adaptive *grid = mtn_adaptive_create(ctx, &box, &tree);
     mtn_field *u = mtn_adaptive_field(grid, "u"), *rate = mtn_adaptive_field(grid, "rate");
     mtn_loop *tags = mtn_adaptive_loop(grid, tag_a_block, &wave);
     mtn_adaptive_refine(grid, tags);
     mtn_adaptive_fill(grid, u, travelling, &wave);
-    mtn_integrator *heun = mtn_loop_integrator(MTN_FLUX_LOOP(grid, carry, NULL, MTN_READS(u), MTN_WRITES(rate)),
-                                               &(mtn_integrator_desc)MTN_INTEGRATOR(MTN_SSP_RK2));
+    mtn_integrator *heun =
+        mtn_loop_integrator(MTN_FLUX_LOOP(grid, carry, NULL, MTN_READS(u), MTN_WRITES(rate)),
+                            &(mtn_integrator_desc)MTN_INTEGRATOR(MTN_SSP_RK2));
     const double span = 0.125;
     for (int leg = 0; leg < 2; leg++) {
         assert_int_equal(mtn_adaptive_regrid(grid, tags), leg);
-        assert_int_equal(mtn_adaptive_cells(grid), (dimension == 2 ? 7 * 2 : 15 * size) * size * size / 8);
+        assert_int_equal(mtn_adaptive_cells(grid),
+                         (dimension == 2 ? 7 * 2 : 15 * size) * size * size / 8);
         mtn_integrator_advance(heun, wave.time, wave.time + span, 0.125 / size);
         wave.time += span;
     }
@@ -198,7 +208,8 @@ static void a_carried_wave_converges_at_second_order(void **state) {
         return; /* the bits are the same */
     for (int dimension = 2; dimension < (mtn_threads(*state) > 1 ? 3 : 4); dimension++) {
         const int size = dimension == 2 ? 32 : 16;
-        const double order = log2(carried_error(*state, dimension, size) / carried_error(*state, dimension, 2 * size));
+        const double order = log2(carried_error(*state, dimension, size) /
+                                  carried_error(*state, dimension, 2 * size));
         assert_true(order > 1.9 && order < 2.4);
     }
 }
@@ -218,7 +229,8 @@ static uint64_t carry_through_regrids(mtn_context *ctx, mtn_time_method method, 
         mtn_adaptive_regrid(grid, tags);
         if (afresh || !stepper)
             stepper = mtn_loop_integrator(fluxes, &(mtn_integrator_desc)MTN_INTEGRATOR(method));
-        mtn_integrator_advance(stepper, 2 * dt * (double)the.round, 2 * dt * (double)(the.round + 1), dt);
+        mtn_integrator_advance(stepper, 2 * dt * (double)the.round,
+                               2 * dt * (double)(the.round + 1), dt);
     }
     assert_true(fabs(mtn_adaptive_integral(grid, u, 0) / mass - 1) < 1e-14);
     return mtn_field_digest(1, &u);
@@ -227,13 +239,15 @@ static uint64_t carry_through_regrids(mtn_context *ctx, mtn_time_method method, 
 static void integrators_keep_no_rate_from_before_a_regrid(void **state) {
     const mtn_time_method first = mtn_ranks(*state) > 2 ? MTN_DORMAND_PRINCE : MTN_FORWARD_EULER;
     for (mtn_time_method method = first; method <= MTN_DORMAND_PRINCE; method++)
-        assert_int_equal(carry_through_regrids(*state, method, false), carry_through_regrids(*state, method, true));
+        assert_int_equal(carry_through_regrids(*state, method, false),
+                         carry_through_regrids(*state, method, true));
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {PARALLEL_TEST(only_what_crosses_the_sides_is_lost),
-                                       PARALLEL_TEST(linear_data_stays_linear), PARALLEL_TEST(integrators_keep_no_rate_from_before_a_regrid),
-                                       PARALLEL_TEST(a_carried_wave_converges_at_second_order),
-                                       PARALLEL_TEST(a_regrid_spares_other_fields_the_grids_callback)};
+    const struct CMUnitTest tests[] = {
+        PARALLEL_TEST(only_what_crosses_the_sides_is_lost), PARALLEL_TEST(linear_data_stays_linear),
+        PARALLEL_TEST(integrators_keep_no_rate_from_before_a_regrid),
+        PARALLEL_TEST(a_carried_wave_converges_at_second_order),
+        PARALLEL_TEST(a_regrid_spares_other_fields_the_grids_callback)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

@@ -21,7 +21,10 @@ static void tag_corner(const mtn_box *box, void *user) {
 }
 
 static scene set_scene(mtn_context *ctx) {
-    scene made = {ctx, mtn_adaptive_create(ctx, &(mtn_grid_desc)MTN_GRID({16, 8}), &(mtn_adaptive_desc)MTN_ADAPTIVE(3, {4, 4}, 1)), NULL, NULL};
+    scene made = {ctx,
+                  mtn_adaptive_create(ctx, &(mtn_grid_desc)MTN_GRID({16, 8}),
+                                      &(mtn_adaptive_desc)MTN_ADAPTIVE(3, {4, 4}, 1)),
+                  NULL, NULL};
     made.u = mtn_adaptive_field(made.grid, "u");
     made.v = mtn_adaptive_field(made.grid, "v");
     mtn_adaptive_refine(made.grid, mtn_adaptive_loop(made.grid, tag_corner, NULL));
@@ -73,38 +76,48 @@ static void apply_copy(mtn_field *x, mtn_field *y, void *user) {
 }
 
 #define MISUSES(X)                                                                                 \
-    X("no face-centred", mtn_adaptive_field_create(grid, &(mtn_grid_field_desc)MTN_GRID_FIELD("w", .location = MTN_X_FACES))) \
-    X("periodic along the same", mtn_adaptive_field_create(grid, &(mtn_grid_field_desc)MTN_GRID_FIELD("w", .boundary = MTN_PERIODIC))) \
-    X("no linear solves", mtn_loop_operator(plain)) \
-    X("no linear solves", mtn_loop_matrix(plain)) \
-    X("no linear solves", mtn_loop_solver(fluxes, NULL)) \
-    X("no linear solves", mtn_operator_create(layout, &(mtn_operator_desc)MTN_OPERATOR(apply_copy))) \
-    X("no linear solves", mtn_matrix_create(layout, &(mtn_matrix_desc)MTN_MATRIX(1))) \
-    X("no linear solves", mtn_newton_create(u, &(mtn_newton_desc)MTN_NEWTON(plain))) \
-    X("no linear solves", mtn_loop_integrator(fluxes, &(mtn_integrator_desc)MTN_INTEGRATOR(MTN_BACKWARD_EULER))) \
-    X("\"other\"", mtn_loop_reads(plain, other)) \
-    X("\"u\"", mtn_loop_reads(mtn_grid_loop(uniform, copy_across, NULL), u)) \
-    X("\"other\"", mtn_adaptive_integral(grid, other, 0)) \
-    X("\"other\"", mtn_adaptive_fill(grid, other, slope, NULL)) \
-    X("\"other\"", mtn_adaptive_gradient_tags(grid, other, 0, 1, 0)) \
-    X("\"other\"", mtn_field_copy(u, other)) \
-    X("not on a grid", mtn_grid_owned(u)) \
-    X("no component 1", mtn_adaptive_integral(grid, u, 1)) \
-    X("no component -1", mtn_adaptive_gradient_tags(grid, u, -1, 1, 0)) \
-    X("a change above 0", mtn_adaptive_gradient_tags(grid, u, 0, 0, 0)) \
-    X("no block -1", mtn_adaptive_block(grid, -1)) \
-    X("on this grid", mtn_adaptive_regrid(grid, NULL)) \
-    X("on this grid", mtn_adaptive_regrid(grid, fluxes)) \
-    X("on this grid", mtn_adaptive_refine(grid, mtn_grid_loop(uniform, tag_corner, NULL))) \
-    X("on this grid", mtn_adaptive_regrid(grid, mtn_adaptive_loop(set_scene(at.ctx).grid, tag_corner, NULL))) \
-    X("not a number", mtn_adaptive_regrid(grid, mtn_adaptive_loop(grid, tag_corner, grid))) \
-    X("not a number", (mtn_field_fill(u, NAN), mtn_adaptive_regrid(grid, mtn_adaptive_gradient_tags(grid, u, 0, 1, 0)))) \
-    X("cannot update", MTN_FLUX_LOOP(grid, copy_across, NULL, MTN_UPDATES(u))) \
-    X("rate of doubles", mtn_loop_writes(fluxes, mtn_field_create(layout, "f", MTN_FLOAT, 1))) \
-    X("has no terms", mtn_loop_evaluate(fluxes, MTN_SUM)) \
-    X("no subset", (mtn_loop_iterate(fluxes, 1), mtn_loop_only(fluxes, mtn_field_create(layout, "m", MTN_BYTE, 1)), mtn_loop_iterate(fluxes, 1))) \
-    X("\"m\"", mtn_loop_only(plain, mtn_field_create(mtn_field_layout(other), "m", MTN_BYTE, 1))) \
-    X("needs a grid's loop", mtn_loop_integrates(mtn_layout_loop(layout, (mtn_slot_kernel *)(void (*)(void))copy_across, NULL)))
+    X("no face-centred", mtn_adaptive_field_create(grid, &(mtn_grid_field_desc)MTN_GRID_FIELD(     \
+                                                             "w", .location = MTN_X_FACES)))       \
+    X("periodic along the same",                                                                   \
+      mtn_adaptive_field_create(                                                                   \
+          grid, &(mtn_grid_field_desc)MTN_GRID_FIELD("w", .boundary = MTN_PERIODIC)))              \
+    X("no linear solves", mtn_loop_operator(plain))                                                \
+    X("no linear solves", mtn_loop_matrix(plain))                                                  \
+    X("no linear solves", mtn_loop_solver(fluxes, NULL))                                           \
+    X("no linear solves",                                                                          \
+      mtn_operator_create(layout, &(mtn_operator_desc)MTN_OPERATOR(apply_copy)))                   \
+    X("no linear solves", mtn_matrix_create(layout, &(mtn_matrix_desc)MTN_MATRIX(1)))              \
+    X("no linear solves", mtn_newton_create(u, &(mtn_newton_desc)MTN_NEWTON(plain)))               \
+    X("no linear solves",                                                                          \
+      mtn_loop_integrator(fluxes, &(mtn_integrator_desc)MTN_INTEGRATOR(MTN_BACKWARD_EULER)))       \
+    X("\"other\"", mtn_loop_reads(plain, other))                                                   \
+    X("\"u\"", mtn_loop_reads(mtn_grid_loop(uniform, copy_across, NULL), u))                       \
+    X("\"other\"", mtn_adaptive_integral(grid, other, 0))                                          \
+    X("\"other\"", mtn_adaptive_fill(grid, other, slope, NULL))                                    \
+    X("\"other\"", mtn_adaptive_gradient_tags(grid, other, 0, 1, 0))                               \
+    X("\"other\"", mtn_field_copy(u, other))                                                       \
+    X("not on a grid", mtn_grid_owned(u))                                                          \
+    X("no component 1", mtn_adaptive_integral(grid, u, 1))                                         \
+    X("no component -1", mtn_adaptive_gradient_tags(grid, u, -1, 1, 0))                            \
+    X("a change above 0", mtn_adaptive_gradient_tags(grid, u, 0, 0, 0))                            \
+    X("no block -1", mtn_adaptive_block(grid, -1))                                                 \
+    X("on this grid", mtn_adaptive_regrid(grid, NULL))                                             \
+    X("on this grid", mtn_adaptive_regrid(grid, fluxes))                                           \
+    X("on this grid", mtn_adaptive_refine(grid, mtn_grid_loop(uniform, tag_corner, NULL)))         \
+    X("on this grid",                                                                              \
+      mtn_adaptive_regrid(grid, mtn_adaptive_loop(set_scene(at.ctx).grid, tag_corner, NULL)))      \
+    X("not a number", mtn_adaptive_regrid(grid, mtn_adaptive_loop(grid, tag_corner, grid)))        \
+    X("not a number", (mtn_field_fill(u, NAN),                                                     \
+                       mtn_adaptive_regrid(grid, mtn_adaptive_gradient_tags(grid, u, 0, 1, 0))))   \
+    X("cannot update", MTN_FLUX_LOOP(grid, copy_across, NULL, MTN_UPDATES(u)))                     \
+    X("rate of doubles", mtn_loop_writes(fluxes, mtn_field_create(layout, "f", MTN_FLOAT, 1)))     \
+    X("has no terms", mtn_loop_evaluate(fluxes, MTN_SUM))                                          \
+    X("no subset", (mtn_loop_iterate(fluxes, 1),                                                   \
+                    mtn_loop_only(fluxes, mtn_field_create(layout, "m", MTN_BYTE, 1)),             \
+                    mtn_loop_iterate(fluxes, 1)))                                                  \
+    X("\"m\"", mtn_loop_only(plain, mtn_field_create(mtn_field_layout(other), "m", MTN_BYTE, 1)))  \
+    X("needs a grid's loop", mtn_loop_integrates(mtn_layout_loop(                                  \
+                                 layout, (mtn_slot_kernel *)(void (*)(void))copy_across, NULL)))
 
 #define WORDS(words, call) words,
 static const char *const misuse_words[] = {MISUSES(WORDS)};
@@ -143,19 +156,22 @@ static void slipping(const mtn_box *box, void *user) {
     double *result = how->as == TAGS ? box->terms[0] : box->out[0];
     MTN_FOR_CELLS(box, c)
         if (how->axes >> box->axis & 1)
-            result[c + how->written] = box->in[0][c + how->read[0] + how->read[1] * box->stride[1]] / 200;
+            result[c + how->written] =
+                box->in[0][c + how->read[0] + how->read[1] * box->stride[1]] / 200;
 }
 
 static void slips_in_kernels_are_caught(void **state) {
-    static slip cases[] = {{PLAIN, {2, 0}, 0, 3, "wider `halo`"},   {PLAIN, {1, -1}, 0, 3, "`diagonals`"},
-                           {PLAIN, {0, 0}, 1, 3, "outside its box"}, {PLAIN, {0, 0}, 0, 0, "does not set"},
-                           {TAGS, {0, -2}, 0, 3, "wider `halo`"},   {TAGS, {-1, 1}, 0, 3, "`diagonals`"},
-                           {TAGS, {0, 0}, 0, 0, "does not set"},    {FLUXES, {1, 0}, 0, 3, "the halo"},
-                           {FLUXES, {0, -1}, 0, 3, "`diagonals`"},  {FLUXES, {0, 0}, 0, 1, "does not set"},
-                           {FLUXES, {0, 0}, 0, 2, "does not set"},  {FLUXES, {0, 0}, 1, 3, "\"v\""}};
+    static slip cases[] = {
+        {PLAIN, {2, 0}, 0, 3, "wider `halo`"},    {PLAIN, {1, -1}, 0, 3, "`diagonals`"},
+        {PLAIN, {0, 0}, 1, 3, "outside its box"}, {PLAIN, {0, 0}, 0, 0, "does not set"},
+        {TAGS, {0, -2}, 0, 3, "wider `halo`"},    {TAGS, {-1, 1}, 0, 3, "`diagonals`"},
+        {TAGS, {0, 0}, 0, 0, "does not set"},     {FLUXES, {1, 0}, 0, 3, "the halo"},
+        {FLUXES, {0, -1}, 0, 3, "`diagonals`"},   {FLUXES, {0, 0}, 0, 1, "does not set"},
+        {FLUXES, {0, 0}, 0, 2, "does not set"},   {FLUXES, {0, 0}, 1, 3, "\"v\""}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k += case_stride(*state)) {
         const scene at = set_scene(*state);
-        mtn_loop *loop = (cases[k].as == FLUXES ? mtn_adaptive_flux_loop : mtn_adaptive_loop)(at.grid, slipping, &cases[k]);
+        mtn_loop *loop = (cases[k].as == FLUXES ? mtn_adaptive_flux_loop
+                                                : mtn_adaptive_loop)(at.grid, slipping, &cases[k]);
         mtn_loop_reads(loop, at.u);
         if (cases[k].as == TAGS) {
             mtn_adaptive_regrid(at.grid, loop);
@@ -174,9 +190,11 @@ static void slip_at_the_top(const mtn_box *box, void *user) {
 }
 
 static void a_slip_at_one_side_of_a_large_grid_is_caught(void **state) {
-    mtn_adaptive *grid = mtn_adaptive_create(*state, &(mtn_grid_desc)MTN_GRID({16, 4096}), &(mtn_adaptive_desc)MTN_ADAPTIVE(2));
+    mtn_adaptive *grid = mtn_adaptive_create(*state, &(mtn_grid_desc)MTN_GRID({16, 4096}),
+                                             &(mtn_adaptive_desc)MTN_ADAPTIVE(2));
     mtn_field *u = mtn_adaptive_field(grid, "u"), *v = mtn_adaptive_field(grid, "v");
-    mtn_loop_iterate(MTN_ADAPTIVE_LOOP(grid, slip_at_the_top, NULL, MTN_READS(u), MTN_WRITES(v)), 1);
+    mtn_loop_iterate(MTN_ADAPTIVE_LOOP(grid, slip_at_the_top, NULL, MTN_READS(u), MTN_WRITES(v)),
+                     1);
     assert_refused(state, "4095) of level 0");
 }
 
@@ -214,7 +232,8 @@ static uint64_t diffuse(mtn_context *ctx) {
     mtn_loop *tags = MTN_ADAPTIVE_LOOP(at.grid, tag_by_neighbours, NULL, MTN_READS(at.u));
     mtn_loop *fluxes = MTN_FLUX_LOOP(at.grid, differences, NULL, MTN_READS(at.u), MTN_WRITES(at.v));
     mtn_loop *plain = MTN_ADAPTIVE_LOOP(at.grid, differences, NULL, MTN_UPDATES(at.v));
-    mtn_integrator *heun = mtn_loop_integrator(fluxes, &(mtn_integrator_desc)MTN_INTEGRATOR(MTN_SSP_RK2));
+    mtn_integrator *heun =
+        mtn_loop_integrator(fluxes, &(mtn_integrator_desc)MTN_INTEGRATOR(MTN_SSP_RK2));
     for (int round = 0; round < 3; round++) {
         assert_true(mtn_adaptive_regrid(at.grid, tags) || round > 1);
         mtn_integrator_advance(heun, 0, 0.05, 0.05);
@@ -233,10 +252,12 @@ static void the_full_check_raises_no_alarm_and_changes_no_bit(void **state) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {PARALLEL_TEST(a_bad_description_is_refused),
-                                       PARALLEL_TEST(misuse_is_refused),
-                                       PARALLEL_TEST(a_write_through_an_old_pointer_is_never_missed),
-                                       PARALLEL_TEST(the_full_check_raises_no_alarm_and_changes_no_bit),
-                                       PARALLEL_TEST(slips_in_kernels_are_caught), PARALLEL_TEST(a_slip_at_one_side_of_a_large_grid_is_caught)};
+    const struct CMUnitTest tests[] = {
+        PARALLEL_TEST(a_bad_description_is_refused),
+        PARALLEL_TEST(misuse_is_refused),
+        PARALLEL_TEST(a_write_through_an_old_pointer_is_never_missed),
+        PARALLEL_TEST(the_full_check_raises_no_alarm_and_changes_no_bit),
+        PARALLEL_TEST(slips_in_kernels_are_caught),
+        PARALLEL_TEST(a_slip_at_one_side_of_a_large_grid_is_caught)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

@@ -29,7 +29,8 @@ static int64_t cells_along(const model *m, int level, int axis) {
 static int64_t finest_block(const model *m, int level, const int64_t cell[3]) {
     int64_t place = 0;
     for (int axis = 2; axis >= 0; axis--)
-        place = place * m->blocks[axis] + (cell[axis] << (m->the->tree.levels - 1 - level)) / side_along(m, axis);
+        place = place * m->blocks[axis] +
+                (cell[axis] << (m->the->tree.levels - 1 - level)) / side_along(m, axis);
     return place;
 }
 
@@ -76,13 +77,15 @@ static void add_leaf(model *m, const mtn_box *box, const mtn_field *field, int64
 }
 
 /* Also asserts that the leaves cover the domain once. */
-static model gather(mtn_context *ctx, mtn_adaptive *grid, const tree_case *the, const mtn_field *field) {
+static model gather(mtn_context *ctx, mtn_adaptive *grid, const tree_case *the,
+                    const mtn_field *field) {
     model m = {the, NULL, mtn_field_components(field), mtn_field_type(field), .block_cells = 1};
     m.sides = m.width == TREE_WIDTH ? the->mixed_sides : NULL;
     int64_t places = 1, before[mtn_ranks(ctx)];
     for (int axis = 0; axis < 3; axis++) {
         m.block_cells *= side_along(&m, axis);
-        places *= m.blocks[axis] = cells_along(&m, the->tree.levels - 1, axis) / side_along(&m, axis);
+        places *= m.blocks[axis] =
+            cells_along(&m, the->tree.levels - 1, axis) / side_along(&m, axis);
     }
     for (int rank = 0; rank < mtn_ranks(ctx); rank++)
         before[rank] = rank > mtn_rank(ctx) ? mtn_adaptive_block_count(grid) : 0;
@@ -130,7 +133,8 @@ static double expected(const model *m, int level, const int64_t cell[3], int par
 
 static double beyond_side(const model *m, int level, int64_t cell[3], int part, int axis) {
     const int side = 2 * axis + (cell[axis] > 0);
-    const mtn_boundary rule = m->sides ? m->sides[2 * m->the->dimension * part + side] : m->the->sides[side];
+    const mtn_boundary rule =
+        m->sides ? m->sides[2 * m->the->dimension * part + side] : m->the->sides[side];
     cell[axis] = side % 2 * 2 * cells_along(m, level, axis) - 1 - cell[axis];
     const double mirrored = expected(m, level, cell, part);
     return rule.kind == MTN_FIXED  ? rule.value
@@ -143,8 +147,9 @@ static double from_children(const model *m, int level, const int64_t cell[3], in
     const int count = m->type > MTN_FLOAT ? 1 : 1 << m->the->dimension;
     double sum = 0;
     for (int k = 0; k < count; k++)
-        sum += expected(m, level + 1,
-                        (int64_t[]){2 * cell[0] + k % 2, 2 * cell[1] + k / 2 % 2, 2 * cell[2] + k / 4}, part);
+        sum += expected(
+            m, level + 1,
+            (int64_t[]){2 * cell[0] + k % 2, 2 * cell[1] + k / 2 % 2, 2 * cell[2] + k / 4}, part);
     return sum / count;
 }
 
@@ -159,9 +164,11 @@ static double from_parent(const model *m, int level, const int64_t cell[3], int 
         parent[axis] += 2;
         const double high = expected(m, level - 1, parent, part);
         parent[axis]--;
-        const double limit = (m->the->dimension == 3 ? 4.0 / 3 : 2) * fmin(fabs(high - centre), fabs(centre - low));
+        const double limit =
+            (m->the->dimension == 3 ? 4.0 / 3 : 2) * fmin(fabs(high - centre), fabs(centre - low));
         if ((high - centre) * (centre - low) > 0)
-            value += copysign(fmin(fabs(high - low) / 2, limit), high - low) * (cell[axis] % 2 ? 0.25 : -0.25);
+            value += copysign(fmin(fabs(high - low) / 2, limit), high - low) *
+                     (cell[axis] % 2 ? 0.25 : -0.25);
         least = fmin(least, fmin(low, high));
         greatest = fmax(greatest, fmax(low, high));
     }
@@ -192,7 +199,8 @@ static void compare(const model *m, mtn_adaptive *grid, const mtn_field *field, 
             int crossed = 0;
             for (int axis = 0; axis < 3; axis++) {
                 slot += (at[axis] - box.first[axis]) * box.stride[axis];
-                crossed += at[axis] < box.first[axis] || at[axis] >= box.first[axis] + box.size[axis];
+                crossed +=
+                    at[axis] < box.first[axis] || at[axis] >= box.first[axis] + box.size[axis];
             }
             if (wrap(m, box.level, inside) < 0)
                 assert_true(abs(level_at(m, box.level, inside) - box.level) <= 1);
@@ -202,7 +210,8 @@ static void compare(const model *m, mtn_adaptive *grid, const mtn_field *field, 
             const double error = value_in(field, slot, part) - expected(m, box.level, at, part);
             if (!(fabs(error) < (m->type == MTN_FLOAT ? 1e-6 : 1e-14)))
                 fail_msg("case %d: %s is off by %g at %d, %d, %d of level %d", (int)m->the->seed,
-                         mtn_field_name(field), error, (int)at[0], (int)at[1], (int)at[2], box.level);
+                         mtn_field_name(field), error, (int)at[0], (int)at[1], (int)at[2],
+                         box.level);
         }
     }
 }
@@ -215,7 +224,8 @@ static void check_margin(const model *old, const model *next, int level, const i
         int64_t inside[] = {at[0], at[1], at[2]};
         if (wrap(old, level, inside) < 0)
             assert_true(level_at(next, level, inside) >=
-                        mtn_min(mtn_min(level, level_at(old, level, inside)) + 1, old->the->tree.levels - 1));
+                        mtn_min(mtn_min(level, level_at(old, level, inside)) + 1,
+                                old->the->tree.levels - 1));
     }
 }
 
@@ -248,13 +258,16 @@ static void check_algebra(const model *m, mtn_adaptive *grid, const mtn_field *f
         const mtn_box box = mtn_adaptive_block(grid, block);
         int64_t first_id = 0;
         for (int level = m->the->tree.levels - 1; level > box.level; level--)
-            first_id += cells_along(m, level, 0) * cells_along(m, level, 1) * cells_along(m, level, 2);
+            first_id +=
+                cells_along(m, level, 0) * cells_along(m, level, 1) * cells_along(m, level, 2);
         MTN_FOR_CELLS_AT(&box, c, i, j, k) {
-            const int64_t id = first_id + i + box.cells[0] * (j + box.cells[1] * k), cell[] = {i, j, k};
+            const int64_t id = first_id + i + box.cells[0] * (j + box.cells[1] * k),
+                          cell[] = {i, j, k};
             assert_int_equal(mtn_layout_id(mtn_field_layout(field), c), id);
             for (int axis = 0; id == high.id && axis < m->the->dimension; axis++) {
                 assert_true(value_in(field, c, 1) == greatest);
-                assert_true(fabs(box.lower[axis] + ((double)cell[axis] + 0.5) * box.spacing[axis] - high.position[axis]) < 1e-14);
+                assert_true(fabs(box.lower[axis] + ((double)cell[axis] + 0.5) * box.spacing[axis] -
+                                 high.position[axis]) < 1e-14);
             }
         }
     }
@@ -267,7 +280,8 @@ static void read_nothing(const mtn_box *box, void *user) {
 
 enum { FIELDS = 3, ROUNDS = 4 };
 
-static void check_round(mtn_context *ctx, mtn_adaptive *grid, const tree_case *the, mtn_field *const *fields, mtn_loop *tags) {
+static void check_round(mtn_context *ctx, mtn_adaptive *grid, const tree_case *the,
+                        mtn_field *const *fields, mtn_loop *tags) {
     mtn_field *field = fields[the->round % 2 ? 0 : 1 + (the->round / 2 + the->seed) % 2];
     const bool real = mtn_field_type(field) <= MTN_FLOAT;
     const double integral = mtn_adaptive_integral(grid, field, 1);
@@ -282,7 +296,8 @@ static void check_round(mtn_context *ctx, mtn_adaptive *grid, const tree_case *t
     assert_ok(ctx);
     compare(&old, grid, field, 0);
     if (real)
-        assert_true(fabs(mtn_adaptive_integral(grid, field, 1) / integral - 1) < (field == fields[0] ? 1e-14 : 1e-6));
+        assert_true(fabs(mtn_adaptive_integral(grid, field, 1) / integral - 1) <
+                    (field == fields[0] ? 1e-14 : 1e-6));
 
     model next = gather(ctx, grid, the, field);
     check_tags(&old, &next, count, boxes);
@@ -305,7 +320,8 @@ static uint64_t follow_case(mtn_context *ctx, int number, bool checked) {
     draw_tree_case(&the, number);
     mtn_adaptive *grid = mtn_adaptive_create(ctx, &the.box, &the.tree);
     const mtn_grid_field_desc descs[FIELDS] = {
-        MTN_GRID_FIELD(.name = "doubles", .components = TREE_WIDTH, .component_sides = the.mixed_sides),
+        MTN_GRID_FIELD(.name = "doubles", .components = TREE_WIDTH,
+                       .component_sides = the.mixed_sides),
         MTN_GRID_FIELD(.name = "floats", .type = MTN_FLOAT, .components = 2),
         MTN_GRID_FIELD(.name = "integers", .type = MTN_INT32 + number / 2 % 3, .components = 2)};
     mtn_field *fields[FIELDS];

@@ -230,7 +230,8 @@ static void pass_on(const mtn_box *box, void *user) {
 }
 
 static void adaptive_grids(mtn_context *ctx) {
-    mtn_adaptive *grid = mtn_adaptive_create(ctx, &(mtn_grid_desc)MTN_GRID({32}), &(mtn_adaptive_desc)MTN_ADAPTIVE(2, {4}));
+    mtn_adaptive *grid = mtn_adaptive_create(ctx, &(mtn_grid_desc)MTN_GRID({32}),
+                                             &(mtn_adaptive_desc)MTN_ADAPTIVE(2, {4}));
     mtn_field *u = mtn_adaptive_field(grid, "u"), *rate = mtn_adaptive_field(grid, "rate");
     mtn_loop *tags = mtn_adaptive_gradient_tags(grid, u, 0, 0.5, 0);
     mtn_loop *fluxes = MTN_FLUX_LOOP(grid, pass_on, NULL, MTN_READS(u), MTN_WRITES(rate));
