@@ -15,7 +15,8 @@ MTN_API mtn_mesh *mtn_mesh_read(mtn_context *ctx, const char *path);
 /* Fills a field and its ghosts from an HDF5 dataset, named as "FILE.h5:/dataset". FILE alone will
  * do if it has one dataset, or one with the field's name. The shape must be the one that Muntin
  * writes: (z, y, x) on a grid and one row an id elsewhere, and then any components. Numbers are
- * converted; one that is not finite or does not fit is refused, and leaves the field undefined. */
+ * converted; one that is not finite or does not fit is refused, and leaves the field undefined.
+ * A field of an adaptive grid is refused. */
 MTN_API void mtn_field_read(const char *name, mtn_field *field);
 
 /* Reads the nodes and cells of a result that was written on a mesh. It has no groups, tags are the
@@ -32,8 +33,9 @@ MTN_API void mtn_field_read_result(const char *path, const char *name, mtn_field
 MTN_API void mtn_output_check(mtn_context *ctx, const char *path);
 
 /* Writes fields of one container, with its geometry, as VTKHDF in id order; particles go to a
- * table if the suffix is .csv. The index STEM.xdmf goes beside it, or its series' gains it. A
- * non-finite value is an error that names the field and the place, and nothing is written. */
+ * table if the suffix is .csv. The index STEM.xdmf, or STEM.hdf.series for an adaptive grid, goes
+ * beside it, or its series' gains it. A non-finite value is an error that names the field and the
+ * place, and nothing is written. */
 MTN_API void mtn_field_write(const char *path, int count, mtn_field *const *fields);
 
 /* Makes the fields the program's result: their digest goes in the summary, and they are written to

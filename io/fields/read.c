@@ -96,6 +96,11 @@ void mtn_field_read(const char *name, mtn_field *field) {
         return;
     if (!name || !*name)
         mtn_fail(ctx, MTN_BAD_INPUT, "field \"%s\" needs a file to be read from", field->name);
+    if (mtn_layout_geometry(field->layout).form == MTN_AS_LEVELS)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "cannot read field \"%s\" from a dataset, as it is on an adaptive grid; set it "
+                 "with mtn_adaptive_fill, or continue a run from its checkpoint",
+                 field->name);
     MTN_SCRATCH char *path = mtn_format(ctx, "%s", name ? name : "");
     if (!path)
         return;

@@ -37,7 +37,7 @@ const mtn_presenter *mtn_presenter_of(const mtn_layout *layout) {
                                                       [MTN_AS_UNSTRUCTURED] =
                                                           &mtn_unstructured_presenter,
                                                       [MTN_AS_POINTS] = &mtn_points_presenter,
-                                                      [MTN_AS_LEVELS] = &rows};
+                                                      [MTN_AS_LEVELS] = &mtn_levels_presenter};
     return presenters[mtn_layout_geometry(layout).form];
 }
 

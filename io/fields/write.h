@@ -20,7 +20,8 @@ typedef struct {
     void (*write_table)(const char *path, int count, mtn_field *const *fields);
 } mtn_presenter;
 
-extern const mtn_presenter mtn_image_presenter, mtn_unstructured_presenter, mtn_points_presenter;
+extern const mtn_presenter mtn_image_presenter, mtn_unstructured_presenter, mtn_points_presenter,
+    mtn_levels_presenter;
 
 void mtn_particle_table_write(const char *path, int count, mtn_field *const *fields);
 

@@ -8,6 +8,10 @@
 /* Ends the name under which a field on faces or edges is shown in cells. */
 #define MTN_LOW_SIDE " (low side)"
 
+/* The whole description of a file that XDMF has no form for. The index of such files is ParaView's
+ * list of a series, STEM.hdf.series, in place of STEM.xdmf. */
+#define MTN_NO_XDMF_FORM "none"
+
 /* xdmf_grid.c: the description of a file that is being written. */
 typedef struct {
     mtn_context *ctx;
@@ -47,6 +51,7 @@ typedef struct {
     int64_t series_size;        /* without the result */
     double last_time;           /* of the numbered files */
     double written_at, writing; /* seconds */
+    bool is_list;               /* see MTN_NO_XDMF_FORM */
     bool warned;
 } mtn_xdmf_index;
 

@@ -1,4 +1,4 @@
-/* Gathers the files' own descriptions into an XDMF index, and puts that in place. */
+/* Gathers the files' own descriptions into an index for ParaView, and puts that in place. */
 #include "write.h"
 
 #include "array.h"
@@ -11,12 +11,21 @@
 #include <unistd.h>
 
 /* An index is known for Muntin's by its start. Version 2 suits all three readers. */
-static const char HEAD[] =
+static const char XDMF_HEAD[] =
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
     "<!-- Muntin writes this index again. Remove this line to keep changes of your own. -->\n"
     "<Xdmf Version=\"2.0\"><Domain>\n"
     "<Grid Name=\"series\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";
-static const char TAIL[] = "</Grid>\n</Domain></Xdmf>\n";
+static const char LIST_HEAD[] =
+    "{\"file-series-version\": \"1.0\",\n"
+    " \"note\": \"Muntin writes this index again. Remove this line to keep changes of your own.\",\n"
+    " \"files\": [";
+
+/* By `is_list`. Every ParaView knows the suffix .hdf, whatever the listed files have. */
+static const struct {
+    const char *suffix, *head, *tail;
+} FORMS[] = {{".xdmf", XDMF_HEAD, "</Grid>\n</Domain></Xdmf>\n"},
+             {".hdf.series", LIST_HEAD, "]}\n"}};
 
 /* A longer index is written again only so often that this takes a twentieth of the time. */
 enum { SHORT_INDEX = 1 << 18, PAUSE_PER_WRITE = 20 };
@@ -79,26 +88,9 @@ static char *read_description(mtn_context *ctx, const char *path, double *time) 
     return NULL;
 }
 
-void mtn_xdmf_index_add(mtn_xdmf_index *index, const char *path) {
+static void append_grid(mtn_xdmf_index *index, const char *file, double time, const char *grid) {
     mtn_context *ctx = index->ctx;
-    if (ctx->rank > 0 || !mtn_ok(ctx) || mtn_trial_of(ctx).on)
-        return;
-    if (index->size > index->series_size) {
-        index->size = index->series_size;
-        index->written_size = -1;
-    }
-    double time = 0;
-    MTN_SCRATCH char *grid = read_description(ctx, path, &time);
-    if (!grid || !(time > index->last_time))
-        return;
-    MTN_SCRATCH char *alias = alias_of(ctx, path);
-    if (alias && symlink(basename(path), alias) != 0 && errno != EEXIST) {
-        mtn_warn(ctx, "%s leaves out %s, whose name needs a link: %s", index->path, path,
-                 strerror(errno));
-        return;
-    }
-    MTN_PLAIN_NUMBERS;
-    MTN_SCRATCH char *name = mtn_xml_text(ctx, basename(alias ? alias : path));
+    MTN_SCRATCH char *name = mtn_xml_text(ctx, file);
     MTN_SCRATCH char *start = mtn_format(
         ctx, "<Grid Name=\"mesh\" GridType=\"Uniform\">\n <Time Value=\"%.17g\"/>\n", time);
     if (!name || !start)
@@ -112,6 +104,44 @@ void mtn_xdmf_index_add(mtn_xdmf_index *index, const char *path) {
     }
     append(index, rest, strlen(rest));
     append(index, "</Grid>\n", strlen("</Grid>\n"));
+}
+
+static void append_to_list(mtn_xdmf_index *index, const char *file, double time) {
+    char text[64];
+    append(index, text, (size_t)sprintf(text, "%s\n  {\"name\": \"", index->size ? "," : ""));
+    for (; *file; file++)
+        if ((unsigned char)*file < ' ' || strchr("\"\\", *file))
+            append(index, text, (size_t)sprintf(text, "\\u%04x", (unsigned)*file));
+        else
+            append(index, file, 1);
+    append(index, text, (size_t)sprintf(text, "\", \"time\": %.17g}", time));
+}
+
+void mtn_xdmf_index_add(mtn_xdmf_index *index, const char *path) {
+    mtn_context *ctx = index->ctx;
+    if (ctx->rank > 0 || !mtn_ok(ctx) || mtn_trial_of(ctx).on)
+        return;
+    if (index->size > index->series_size) {
+        index->size = index->series_size;
+        index->written_size = -1;
+    }
+    double time = 0;
+    MTN_SCRATCH char *grid = read_description(ctx, path, &time);
+    const bool is_list = grid && strcmp(grid, MTN_NO_XDMF_FORM) == 0;
+    if (!grid || !(time > index->last_time) || (index->size > 0 && is_list != index->is_list))
+        return;
+    MTN_SCRATCH char *alias = alias_of(ctx, path);
+    if (alias && symlink(basename(path), alias) != 0 && errno != EEXIST) {
+        mtn_warn(ctx, "%s leaves out %s, whose name needs a link: %s", index->path, path,
+                 strerror(errno));
+        return;
+    }
+    MTN_PLAIN_NUMBERS;
+    index->is_list = is_list;
+    if (is_list)
+        append_to_list(index, basename(alias ? alias : path), time);
+    else
+        append_grid(index, basename(alias ? alias : path), time, grid);
     MTN_SCRATCH char *stem = mtn_path_stem(ctx, path);
     if (stem && strlen(stem) + strlen(".xdmf") != strlen(index->path)) {
         index->series_size = index->size;
@@ -119,32 +149,47 @@ void mtn_xdmf_index_add(mtn_xdmf_index *index, const char *path) {
     }
 }
 
-/* Why the index must not be written, or NULL. */
-static const char *obstacle(const mtn_xdmf_index *index) {
-    for (const mtn_file_claim *file = mtn_file_claims(index->ctx); file; file = file->next)
-        if (mtn_has_suffix(file->path, ".xdmf") && mtn_same_file(file->path, index->path))
+static char *path_of_form(const mtn_xdmf_index *index, int form) {
+    return mtn_format(index->ctx, "%.*s%s", (int)(strlen(index->path) - strlen(FORMS->suffix)),
+                      index->path, FORMS[form].suffix);
+}
+
+/* Why the index must not be written in that form, or NULL. */
+static const char *obstacle(mtn_context *ctx, const char *path, int form) {
+    for (const mtn_file_claim *file = mtn_file_claims(ctx); file; file = file->next)
+        if (mtn_has_suffix(file->path, FORMS[form].suffix) && mtn_same_file(file->path, path))
             return "the program has another use for that file";
-    if (strlen(basename(index->path)) + strlen(".999.part") > NAME_MAX)
+    if (strlen(basename(path)) + strlen(".999.part") > NAME_MAX)
         return "its name is too long";
     struct stat facts;
-    if (lstat(index->path, &facts) != 0)
+    if (lstat(path, &facts) != 0)
         return NULL;
-    char start[sizeof HEAD] = "";
-    MTN_SCOPED_FILE FILE *file = S_ISREG(facts.st_mode) ? fopen(index->path, "r+e") : NULL;
-    const bool ours = file && fread(start, sizeof HEAD - 1, 1, file) == 1 && !strcmp(start, HEAD);
+    const char *head = FORMS[form].head;
+    char start[sizeof XDMF_HEAD + sizeof LIST_HEAD] = "";
+    MTN_SCOPED_FILE FILE *file = S_ISREG(facts.st_mode) ? fopen(path, "r+e") : NULL;
+    const bool ours = file && fread(start, strlen(head), 1, file) == 1 && !strcmp(start, head);
     return ours ? NULL : "a file that Muntin may not replace has that name";
 }
 
-static bool is_to_be_written(mtn_xdmf_index *index) {
-    const char *cause = obstacle(index);
-    if (cause && index->size > 0 && !index->warned) {
-        mtn_warn(index->ctx, "the index %s, for ParaView and VisIt, is not written: %s",
-                 index->path, cause);
-        index->warned = true;
+/* Returns the form to be written, or -1. An index that is not wanted is removed. */
+static int form_to_write(mtn_xdmf_index *index) {
+    int chosen = -1;
+    for (int form = 0; form < 2; form++) {
+        MTN_SCRATCH char *path = path_of_form(index, form);
+        if (!path)
+            return -1;
+        const char *cause = obstacle(index->ctx, path, form);
+        const bool wanted = index->size > 0 && form == index->is_list;
+        if (cause && wanted && !index->warned) {
+            mtn_warn(index->ctx, "the index %s, for ParaView%s, is not written: %s", path,
+                     index->is_list ? "" : " and VisIt", cause);
+            index->warned = true;
+        }
+        if (!cause && !wanted)
+            unlink(path);
+        chosen = !cause && wanted ? form : chosen;
     }
-    if (!cause && index->size == 0)
-        unlink(index->path);
-    return !cause && index->size > 0;
+    return chosen;
 }
 
 static void write_if(mtn_xdmf_index *index, bool due) {
@@ -152,15 +197,17 @@ static void write_if(mtn_xdmf_index *index, bool due) {
     if (mtn_trial_of(ctx).on)
         return;
     const double began = mtn_clock();
-    bool writes = due && ctx->rank == 0 && mtn_ok(ctx) && is_to_be_written(index);
-    if (!mtn_broadcast_small(ctx, &writes, sizeof writes, 0) || !writes)
+    int form = due && ctx->rank == 0 && mtn_ok(ctx) ? form_to_write(index) : -1;
+    if (!mtn_broadcast_small(ctx, &form, sizeof form, 0) || form < 0)
         return;
-    mtn_staged *staged = mtn_stage(ctx, index->path);
+    MTN_SCRATCH char *path = path_of_form(index, form);
+    mtn_staged *staged = path ? mtn_stage(ctx, path) : NULL;
     if (staged && ctx->rank == 0) {
-        const int64_t head = sizeof HEAD - 1;
-        mtn_staged_write(staged, 0, HEAD, head);
+        const char *tail = FORMS[form].tail;
+        const int64_t head = (int64_t)strlen(FORMS[form].head);
+        mtn_staged_write(staged, 0, FORMS[form].head, head);
         mtn_staged_write(staged, head, index->text, index->size);
-        mtn_staged_write(staged, head + index->size, TAIL, sizeof TAIL - 1);
+        mtn_staged_write(staged, head + index->size, tail, (int64_t)strlen(tail));
     }
     mtn_staged_commit(staged);
     index->written_size = index->size;

@@ -275,6 +275,21 @@ void mtn_h5_link(mtn_h5 *file, const char *group_name, const char *name, const c
     mtn_h5_written(file, H5Lcreate_hard(file->id, original, group, name, H5P_DEFAULT, H5P_DEFAULT));
 }
 
+void mtn_h5_group(mtn_h5 *file, const char *group) {
+    if (!lays_out(file))
+        return;
+    MTN_H5_QUIET;
+    H5Gclose(open_group(file, group));
+}
+
+bool mtn_h5_has_dataset(const mtn_h5 *file, const char *group_name, const char *name) {
+    if (!lays_out(file))
+        return false;
+    MTN_H5_QUIET;
+    MTN_H5_SCOPED const hid_t group = open_group(file, group_name);
+    return H5Lexists(group, name, H5P_DEFAULT) > 0;
+}
+
 bool mtn_h5_has_written(const mtn_h5 *file, const char *group, const char *attribute) {
     if (!lays_out(file))
         return false;

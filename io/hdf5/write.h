@@ -35,6 +35,12 @@ void mtn_h5_attribute(mtn_h5 *file, const char *group, const char *name, mtn_typ
                       const void *values);
 void mtn_h5_text(mtn_h5 *file, const char *group, const char *name, const char *text);
 
+/* Makes a group that may stay empty. */
+void mtn_h5_group(mtn_h5 *file, const char *group);
+
+/* Whether a group has such a dataset; false except on rank 0. */
+bool mtn_h5_has_dataset(const mtn_h5 *file, const char *group, const char *name);
+
 /* Whether a group has such an attribute; false except on rank 0. */
 bool mtn_h5_has_written(const mtn_h5 *file, const char *group, const char *attribute);
 
