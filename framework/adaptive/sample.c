@@ -197,9 +197,10 @@ static bool check_boxes(const sampling *job, const mtn_field *to) {
             mtn_fail(ctx, MTN_BAD_INPUT,
                      "mtn_adaptive_sample: along %c, field \"%s\" spans %.15g to %.15g, which is "
                      "not inside the %.15g to %.15g of \"%s\"",
-                     "xyz"[axis], to->name, target->lower[axis],
-                     target->lower[axis] + (double)target->cells[axis] * target->spacing[axis],
-                     source->lower[axis], job->grid->coarsest.upper[axis], job->from->name);
+                     "xyz"[axis], to -> name, target -> lower[axis],
+                     target -> lower[axis] +
+                                   (double)target -> cells[axis] * target -> spacing[axis],
+                     source -> lower[axis], job -> grid -> coarsest.upper[axis], job->from->name);
     return mtn_ok(ctx);
 }
 

@@ -58,8 +58,8 @@ MTN_API void mtn_adaptive_fill_components(mtn_adaptive *grid, mtn_field *field,
 MTN_API double mtn_adaptive_integral(mtn_adaptive *grid, mtn_field *field, int component);
 
 /* Sets a field of doubles or floats at the centres of a uniform grid, of any size, whose box lies
- * inside that of the adaptive field `from`. Each cell gets the mean, by volume, of what overlaps it.
- * So integrals are kept, and a cell that lies within one cell of `from` gets its very bits.
+ * inside that of the adaptive field `from`. Each cell gets the mean, by volume, of what overlaps
+ * it. So integrals are kept, and a cell that lies within one cell of `from` gets its very bits.
  * Collective. */
 MTN_API void mtn_adaptive_sample(mtn_field *to, mtn_field *from);
 

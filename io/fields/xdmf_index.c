@@ -16,10 +16,10 @@ static const char XDMF_HEAD[] =
     "<!-- Muntin writes this index again. Remove this line to keep changes of your own. -->\n"
     "<Xdmf Version=\"2.0\"><Domain>\n"
     "<Grid Name=\"series\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";
-static const char LIST_HEAD[] =
-    "{\"file-series-version\": \"1.0\",\n"
-    " \"note\": \"Muntin writes this index again. Remove this line to keep changes of your own.\",\n"
-    " \"files\": [";
+static const char LIST_HEAD[] = "{\"file-series-version\": \"1.0\",\n"
+                                " \"note\": \"Muntin writes this index again. Remove this line to "
+                                "keep changes of your own.\",\n"
+                                " \"files\": [";
 
 /* By `is_list`. Every ParaView knows the suffix .hdf, whatever the listed files have. */
 static const struct {
