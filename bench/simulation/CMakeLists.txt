@@ -15,7 +15,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(OTHERS REQUIRED IMPORTED_TARGET fftw3 hwloc jansson openblas yaml-0.1)
 
 get_filename_component(root ../.. ABSOLUTE)
-set(layers runtime comm field solvers grid fft particles pic dense farm)
+set(layers runtime comm field solvers grid adaptive fft particles pic dense farm)
 list(TRANSFORM layers PREPEND ${root}/framework/)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE library CONFIGURE_DEPENDS ${patterns})

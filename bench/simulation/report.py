@@ -68,6 +68,13 @@ TABLES = {
         Line(f"{what}: sample, µs", name, of("sample", "seconds", MICRO)),
         Line(f"{what}: imbalance", name, lambda summary: float(summary["imbalance"])),
         Line(f"{what}: memory, MB", name, of("sample", "peak_bytes", MEGA)))],
+    "adaptive grid": [
+        Line("regrid: mean blocks a rank", "adaptive", lambda summary: float(summary["blocks"])),
+        Line("regrid: imbalance after it", "adaptive", lambda summary: float(summary["imbalance"])),
+        Line("regrid: time, ms", "adaptive", of("regrid", "seconds", MILLI)),
+        Line("regrid: messages", "adaptive", of("regrid", "messages")),
+        Line("regrid: memory, MB", "adaptive", of("regrid", "peak_bytes", MEGA)),
+    ],
     "transform": [
         Line("FFT: forth and back, µs", "fft", of("trip", "seconds", MICRO)),
         Line("FFT: arithmetic and copies in it, µs", "fft", of("trip", "computing", MICRO)),
@@ -112,9 +119,13 @@ def check_weak_scaling(names: list[str], ranks: list[int]) -> None:
     """From 64 ranks, where each first has six neighbours, a rank's costs must stay level."""
     limits = [("stencil", "step", "seconds", 1 / 0.9),
               ("pressure", "iteration", "seconds", 1 / 0.6),
-              ("pressure", "iteration", "repeats", 1.2)] + [
+              ("pressure", "iteration", "repeats", 1.2),
+              ("adaptive", "regrid", "peak_bytes", 1.25)] + [
         (name, stretch, count, 1.5) for count in ("peak_bytes", "halo_messages")
         for name, stretch in (("stencil", "step"), ("jacobi", "iteration"))]
+    uneven = values(Line("", "adaptive", lambda summary: float(summary["imbalance"])), ranks)
+    if "adaptive" in names and max(uneven.values(), default=1) > 1.05:
+        raise Failure(f"the adaptive grid's blocks are shared unevenly: {uneven}")
     for name, stretch, count, limit in limits:
         found = values(Line("", name, of(stretch, count)), [n for n in ranks if n >= 64])
         if name in names and found and max(found.values()) > limit * found[min(found)]:

@@ -58,6 +58,10 @@ def beam(ranks: int) -> str:
     return f"{box(16)(ranks)} --beam"
 
 
+def square(ranks: int) -> str:
+    return f"--size {64 * math.isqrt(ranks)} --rebalance always"
+
+
 def farm(extra: str) -> Series:
     return Series("farm", lambda ranks: f"--tasks {400 * ranks} --task-seconds 1e-4 {extra}",
                   eager=True)
@@ -78,6 +82,7 @@ SERIES = {
     "multigrid": Series("multigrid", box(12), box(12)),
     "deposit": Series("deposit", box(16), box(16)),
     "deposit-beam": Series("deposit", beam, beam),
+    "adaptive": Series("adaptive", square, square, instant=1e-6),
     "fft": Series("fft", box(32), box(32), instant=1e-6),
     "farm-sums": farm(""),
     "farm-results": farm("--words 8"),
