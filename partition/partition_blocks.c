@@ -104,7 +104,7 @@ void mtn_graph_balancer(mtn_adaptive *grid, const double *work, int *owners) {
     tie_by_faces(grid, &graph);
     int64_t moved = 0;
     MTN_SCRATCH int *chosen = mtn_cut_contraction(ctx, graph, true, &moved);
-    for (int64_t k = 0; k < owned && mtn_ok(ctx); k++)
+    for (int64_t k = 0; owners && k < owned && mtn_ok(ctx); k++)
         owners[k] = chosen ? chosen[k] : ctx->rank;
 }
 

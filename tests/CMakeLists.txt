@@ -112,7 +112,7 @@ target_compile_definitions(preload_traps PRIVATE _GNU_SOURCE)
 target_link_libraries(preload_traps PRIVATE m)
 set_target_properties(preload_traps PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# The apps again, linked so that a test can take memory from Muntin, and from no other library.
+# The apps and the blast again, linked so that a test can take memory from Muntin alone.
 foreach(program muntin-fem muntin-fractal muntin-matmul muntin-nbody example-blast)
   string(REGEX REPLACE ".*-" "" app ${program})
   get_target_property(uses ${program} LINK_LIBRARIES)
@@ -137,7 +137,7 @@ endforeach()
 
 # Like the C tests on seven ranks, these are left to `.ci/run slow`, unless they are asked for.
 set_tests_properties(
-  apps.fem_bracket apps.fem_modes
+  adaptive.blast_layouts apps.fem_bracket apps.fem_modes
   adaptive.output apps.example_layouts solvers.fem_rod
   apps.fem_kinds_layouts apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_snapshots apps.nbody_tree
   install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch

@@ -14,7 +14,7 @@ static const char OF_THE_RUN[] =
     "cut_between_nodes|cut_within_nodes|bytes_per_rank|rebalances|repartitions|most_moved|"
     "imbalance_regained|trial_inputs";
 /* What they count from the launch on, and not from the first step. */
-static const char OF_THE_LAUNCH[] = "interactions";
+static const char OF_THE_LAUNCH[] = "interactions|cell_steps";
 
 typedef struct {
     tool_job job;

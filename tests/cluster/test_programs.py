@@ -17,6 +17,7 @@ PROBLEMS = {
     "heat p2p": [*HEAT, "--transport", "p2p"],
     "heat neighbor": [*HEAT, "--transport", "neighbor"],
     "advection": ["example-advection", CASES / "t4.msh", "--steps", 10],
+    "blast": ["example-blast", "--size", 32, "--levels", 3, "--balancer", "graph"],
     "bratu": ["example-bratu", ROOT / "examples" / "square.msh", "--refine", 4],
     "cavity": ["example-cavity", "--size", 24, "--steps", 3],
     "lennard-jones": ["example-lennard-jones", "--cells", 6, "--steps", 20],

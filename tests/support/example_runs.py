@@ -27,6 +27,7 @@ EXAMPLES = {
     "water": Example("example-shallow-water --size 160x112", ("time", "mass_change"), steps=21),
     "water, tiny": Example("example-shallow-water --size 5x3 --time 99", ("time",), steps=21),
     "cavity": Example("example-cavity --size 13", ("time", "u_min", "iterations"), steps=4),
+    "blast": Example("example-blast --size 32 --levels 3", ("time", "cells"), axes=0, steps=20),
     "bratu": Example(f"example-bratu {SQUARE} --refine 5", ("u_max",), axes=0, steps=4),
     "bratu, tiny": Example(f"example-bratu {SQUARE} --refine 1 --lambda 3", axes=0, steps=2),
     "stokes": Example(f"example-stokes {SQUARE} --refine 3", ("error_l2", "iterations"), axes=0,

@@ -34,6 +34,7 @@ def test_grid_examples_pass(example):
     ("muntin-matmul", "--size", 600, "--algorithm", "scatter"),
     ("muntin-nbody", "--plummer", 20, "--dt", 0.001, "--steps", 4),
     ("example-lennard-jones", "--cells", 4, "--steps", 20, "--rebalance", "always"),
+    ("example-blast", "--size", 32, "--levels", 3, "--balancer", "graph", "--work", "timed"),
     ("example-advection", ROOT / "apps/fem/cases/t4.msh", "--steps", 20, "--rebalance", "always")],
     ids=lambda job: job[0])
 def test_reports_on_how_the_work_was_shared_are_no_difference(job):
