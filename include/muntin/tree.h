@@ -59,6 +59,10 @@ typedef struct {
 MTN_API mtn_tree *mtn_tree_create(mtn_particles *particles, const mtn_tree_desc *desc);
 MTN_API void mtn_tree_destroy(mtn_tree *tree);
 
+/* Keeps the targets to the particles at which a field of one MTN_BYTE is not zero, as it is in each
+ * evaluation; NULL stands for all. The others keep their results, and are still sources. */
+MTN_API void mtn_tree_only(mtn_tree *tree, mtn_field *mask);
+
 /* Builds the tree on the present positions, and sets the result fields. It moves the particles
  * among ranks and balances their work, in place of mtn_particles_update. Collective. */
 MTN_API void mtn_tree_evaluate(mtn_tree *tree);

@@ -18,12 +18,13 @@ typedef struct {
  * have their values yet.
  *
  * `evaluate` moves the bodies between ranks as it sees fit, sets the acceleration and potential of
- * those that this rank then owns, and returns the interactions that this rank computed. Every
+ * those that are due, and returns the interactions that this rank computed. `due` is a field of one
+ * MTN_BYTE, or NULL for all. Every
  * coordinate is finite and within FORCE_FARTHEST of 0. A body on top of one with mass, without
  * softening, is left with a non-finite value, and the caller names the two. */
 typedef struct {
     void *(*create)(body_set *bodies, const force_law *law);
-    int64_t (*evaluate)(void *state);
+    int64_t (*evaluate)(void *state, mtn_field *due);
 } force_method;
 
 /* The fifth power of a distance is still a double. */

@@ -117,13 +117,13 @@ static bool all_within_reach(const body_set *bodies) {
     return mtn_ok(bodies->ctx);
 }
 
-void gravity_evaluate(gravity_field *gravity, mtn_field *rates) {
+void gravity_evaluate_due(gravity_field *gravity, mtn_field *due, mtn_field *rates) {
     const body_set *bodies = gravity->bodies;
     if (!all_within_reach(bodies))
         return;
     mtn_region_begin(bodies->ctx, "forces");
-    const int64_t interactions = rates ? direct_evaluate_rates(gravity->state, rates)
-                                       : gravity->method->evaluate(gravity->state);
+    const int64_t interactions = rates ? direct_evaluate_rates(gravity->state, due, rates)
+                                       : gravity->method->evaluate(gravity->state, due);
     mtn_region_end(bodies->ctx);
     const double mine[] = {(double)interactions, -first_fault(bodies, look_for_failures)};
     double most[2];
@@ -131,9 +131,13 @@ void gravity_evaluate(gravity_field *gravity, mtn_field *rates) {
         return;
     gravity->own += mine[0];
     gravity->busiest += most[0];
-    gravity->stale = false;
+    gravity->stale = gravity->stale && due;
     if (isfinite(most[1]))
         gravity_blame(gravity, (int64_t)-most[1], "so the force between them is not finite");
+}
+
+void gravity_evaluate(gravity_field *gravity, mtn_field *rates) {
+    gravity_evaluate_due(gravity, NULL, rates);
 }
 
 void gravity_refresh(gravity_field *gravity) {

@@ -19,6 +19,10 @@ gravity_field gravity_create(body_set *bodies, const force_method *method, const
 /* `rates` is NULL or, for the direct method, a field of force_rates to fill too. */
 void gravity_evaluate(gravity_field *gravity, mtn_field *rates);
 
+/* Likewise for the bodies at which `due`, a field of one MTN_BYTE, is not zero; NULL stands for
+ * all, and only that ends staleness. All bodies are sources, and the others keep their values. */
+void gravity_evaluate_due(gravity_field *gravity, mtn_field *due, mtn_field *rates);
+
 /* Evaluates if the forces are stale. */
 void gravity_refresh(gravity_field *gravity);
 

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* What a body that is no target costs in building the tree, in interactions. */
+enum { SOURCE_WORK = 64 };
+
 /* Deals the branches under a cell out in depth-first order, and returns the work up to their end.
  */
 static int64_t deal(mtn_tree *tree, int under, const int64_t *work, int64_t before, int64_t total) {
@@ -21,8 +24,10 @@ static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
 #pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
     for (int k = 0; k < tree->top_count; k++) {
         const mtn_subtree *subtree = &tree->top[k].subtree;
-        for (int64_t at = 0; at < subtree->held && !tree->top[k].children; at++)
-            work[k] += mtn_max(of_slot[tree->points[subtree->start + at].slot], 1);
+        for (int64_t at = 0; at < subtree->held && !tree->top[k].children; at++) {
+            const int64_t slot = tree->points[subtree->start + at].slot;
+            work[k] += mtn_tree_is_target(tree, slot) ? mtn_max(of_slot[slot], 1) : SOURCE_WORK;
+        }
     }
     mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM);
     int64_t total = 0;

@@ -64,12 +64,23 @@ void mtn_tree_destroy(mtn_tree *tree) {
     mtn_free(tree->ctx, tree);
 }
 
+void mtn_tree_only(mtn_tree *tree, mtn_field *mask) {
+    if (!tree)
+        return;
+    if (mask && (mask->layout != tree->layout || mask->entry.type != MTN_BYTE ||
+                 mask->entry.components != 1))
+        mtn_fail(tree->ctx, MTN_FAILED,
+                 "a tree's mask must be a field of one MTN_BYTE on its particles");
+    else
+        tree->mask = mask;
+}
+
 static void dismiss(mtn_context *ctx, mtn_tree_worker *worker) {
     for (int64_t at = 0; at < worker->blocks.size; at += sizeof(char *))
         mtn_free(ctx, *(char **)(worker->blocks.bytes + at));
     MTN_FREE_ALL(ctx, worker->blocks.bytes, worker->groups.bytes, worker->queue.bytes,
                  worker->far.bytes, worker->leaves.bytes, worker->near.bytes,
-                 worker->results.bytes);
+                 worker->results.bytes, worker->chosen.bytes);
     *worker = (mtn_tree_worker){0};
 }
 
@@ -116,6 +127,8 @@ void mtn_tree_evaluate(mtn_tree *tree) {
         return;
     for (int k = 0; k < tree->desc.source_count; k++)
         mtn_field_note(tree->desc.sources[k], MTN_READ);
+    if (tree->mask)
+        mtn_field_note(tree->mask, MTN_READ);
     mtn_tree_make_top(tree);
     mtn_tree_build(tree);
     mtn_tree_send_essential(tree);

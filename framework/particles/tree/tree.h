@@ -43,7 +43,7 @@ typedef struct {
     char *free_nodes;
     int nodes_left;
     mtn_array groups; /* of mtn_subtree */
-    mtn_array queue, far, leaves, near, results;
+    mtn_array queue, far, leaves, near, results, chosen;
     mtn_bounds box; /* round the points that it loaded */
     int64_t interactions;
 } mtn_tree_worker;
@@ -53,6 +53,7 @@ struct mtn_tree {
     mtn_particles *particles;
     mtn_layout *layout;
     mtn_tree_desc desc;
+    mtn_field *mask;              /* of the targets, or NULL */
     int body_width, result_width; /* in doubles */
     int64_t node_size;
     int64_t interactions;
@@ -74,6 +75,10 @@ static inline mtn_tree_node *mtn_tree_node_at(const mtn_tree *tree, char *first,
 
 static inline int64_t mtn_bodies_size(const mtn_tree *tree, int64_t count) {
     return count * tree->body_width * (int64_t)sizeof(double);
+}
+
+static inline bool mtn_tree_is_target(const mtn_tree *tree, int64_t slot) {
+    return !tree->mask || ((const unsigned char *)tree->mask->data)[slot];
 }
 
 /* Whether targets in the box open the node. If they do, so do those in any box round it. */

@@ -50,8 +50,8 @@ MTN_KERNEL static bool list_nodes(const mtn_tree *tree, mtn_tree_worker *worker,
     return true;
 }
 
-/* Copies together the bodies of the near leaves, but for the group's own, and counts them. */
-static int64_t gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_t leaf_count,
+/* Copies together the bodies of the near leaves, but for the group's own. */
+static void gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_t leaf_count,
                            const mtn_tree_group *targets) {
     const void *const *leaves = (const void *const *)worker->leaves.bytes;
     const uintptr_t own_size = (uintptr_t)mtn_bodies_size(tree, targets->count);
@@ -62,7 +62,26 @@ static int64_t gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_
             mtn_array_append(tree->ctx, &worker->near, leaf->first,
                              mtn_bodies_size(tree, leaf->bodies));
     }
-    return worker->near.size / mtn_bodies_size(tree, 1);
+}
+
+static int64_t count_targets(const mtn_tree *tree, const mtn_subtree *group) {
+    int64_t count = 0;
+    for (int64_t k = 0; k < group->count; k++)
+        count += mtn_tree_is_target(tree, tree->points[group->start + k].slot);
+    return count;
+}
+
+/* Packs a group's targets together, and makes near bodies of the rest. */
+static void choose_targets(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtree *group,
+                           mtn_tree_group *targets) {
+    worker->chosen.size = 0;
+    for (int64_t k = 0; k < group->count; k++) {
+        const bool chosen = mtn_tree_is_target(tree, tree->points[group->start + k].slot);
+        mtn_array_append(tree->ctx, chosen ? &worker->chosen : &worker->near,
+                         targets->bodies + k * tree->body_width, mtn_bodies_size(tree, 1));
+    }
+    targets->bodies = (const double *)worker->chosen.bytes;
+    targets->count = worker->chosen.size / mtn_bodies_size(tree, 1);
 }
 
 static void store_results(const mtn_tree *tree, const mtn_subtree *group, const double *results,
@@ -70,6 +89,8 @@ static void store_results(const mtn_tree *tree, const mtn_subtree *group, const 
     int64_t *work = tree->particles->work->data;
     for (int64_t k = 0; k < group->count; k++) {
         const int64_t slot = tree->points[group->start + k].slot;
+        if (!mtn_tree_is_target(tree, slot))
+            continue;
         work[slot] = interactions;
         for (int result = 0; result < tree->desc.result_count; result++) {
             const mtn_field *field = tree->desc.results[result];
@@ -90,7 +111,10 @@ static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtr
                               .results = (double *)worker->results.bytes};
     memcpy(targets.lower, group->box.lower, sizeof targets.lower);
     memcpy(targets.upper, group->box.upper, sizeof targets.upper);
-    const int64_t near = gather_near(tree, worker, lengths.leaves, &targets);
+    gather_near(tree, worker, lengths.leaves, &targets);
+    if (tree->mask)
+        choose_targets(tree, worker, group, &targets);
+    const int64_t near = worker->near.size / mtn_bodies_size(tree, 1);
     const int64_t far = desc->far ? lengths.far : 0;
     if (!mtn_ok(tree->ctx))
         return;
@@ -100,8 +124,8 @@ static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtr
     if (near)
         desc->near(&targets, near, (const double *)worker->near.bytes, desc->user);
     desc->near(&targets, targets.count, targets.bodies, desc->user);
-    store_results(tree, group, targets.results, far + near + group->count);
-    worker->interactions += group->count * (far + near + group->count);
+    store_results(tree, group, targets.results, far + near + targets.count);
+    worker->interactions += targets.count * (far + near + targets.count);
 }
 
 static void serve_groups(int64_t first, int64_t end, int thread, void *subject) {
@@ -110,6 +134,8 @@ static void serve_groups(int64_t first, int64_t end, int thread, void *subject) 
     mtn_tree_worker *worker = &tree->workers[thread];
     for (mtn_subtree *group = state->groups + first; group < state->groups + end; group++) {
         list_lengths lengths;
+        if (tree->mask && group->held && !count_targets(tree, group))
+            group->held = 0;
         if (group->held && list_nodes(tree, worker, group->box, &lengths)) {
             serve(tree, worker, group, lengths);
             group->held = 0;

@@ -16,6 +16,7 @@ typedef struct {
     direct_kernel *in_doubles, *in_floats;
     double *gathered; /* a whole field, in id order */
     double *softened; /* that field likewise, or NULL */
+    int64_t *slots;   /* of the bodies that are due */
     double_body *sources;
     float_body *float_sources;
     int64_t source_count; /* -1 until the masses are known */
@@ -40,6 +41,7 @@ static void *create(body_set *bodies, const force_law *law) {
         .in_floats = kernels[law->vector_bits / 256][1],
         .gathered = mtn_alloc(ctx, bodies->count, 3 * sizeof(double)),
         .softened = law->by_type ? mtn_alloc(ctx, bodies->count, sizeof(double)) : NULL,
+        .slots = mtn_alloc(ctx, bodies->count, sizeof(int64_t)),
         .sources = mtn_alloc(ctx, bodies->count + 1, sizeof(double_body)),
         .float_sources = mtn_alloc(ctx, law->mixed ? bodies->count + 1 : 0, sizeof(float_body)),
         .source_count = -1};
@@ -162,6 +164,7 @@ static int sum_in_floats(const direct_sum *sum, const double_body *targets, int 
 typedef struct {
     const direct_sum *sum;
     const int64_t *slots;
+    bool in_place;
     const double *position, *velocity;
     double *acceleration, *potential;
     force_rates *rates;
@@ -192,13 +195,14 @@ static void sum_group(int64_t first, int64_t end, int thread, void *user) {
 
     const double G = sum->law.G;
     for (int i = 0; i < count; i++) {
+        const int64_t at = job->in_place ? job->slots[first + i] : first + i;
         const double *jerk = &sums[i][SUM_JERK];
         for (int k = 0; k < 3; k++)
-            job->acceleration[3 * (first + i) + k] = G * sums[i][SUM_ACCELERATION + k];
+            job->acceleration[3 * at + k] = G * sums[i][SUM_ACCELERATION + k];
         if (job->potential)
-            job->potential[first + i] = 0 - G * sums[i][SUM_DEPTH];
+            job->potential[at] = 0 - G * sums[i][SUM_DEPTH];
         if (job->rates)
-            job->rates[first + i] =
+            job->rates[at] =
                 (force_rates){{G * jerk[0], G * jerk[1], G * jerk[2]}, G * sums[i][SUM_PULL]};
     }
 }
@@ -216,7 +220,7 @@ static void sum_targets(direct_sum *sum, int64_t count, pass *job) {
     }
 }
 
-int64_t direct_evaluate_rates(void *state, mtn_field *rates) {
+int64_t direct_evaluate_rates(void *state, mtn_field *due, mtn_field *rates) {
     direct_sum *sum = state;
     body_set *bodies = sum->bodies;
     mtn_particles_update(bodies->particles);
@@ -225,11 +229,18 @@ int64_t direct_evaluate_rates(void *state, mtn_field *rates) {
     pass job = {.acceleration = mtn_field_edit(bodies->acceleration),
                 .potential = mtn_field_edit(bodies->potential),
                 .rates = rates ? mtn_field_edit(rates) : NULL};
-    sum_targets(sum, owned, &job);
+    const unsigned char *is_due = due ? mtn_field_view(due) : NULL;
+    int64_t count = is_due ? 0 : owned;
+    for (int64_t slot = 0; is_due && slot < owned; slot++)
+        if (is_due[slot])
+            sum->slots[count++] = slot;
+    job.in_place = is_due;
+    job.slots = is_due ? sum->slots : NULL;
+    sum_targets(sum, count, &job);
     int64_t *work = mtn_field_edit(mtn_particles_work(bodies->particles));
     for (int64_t slot = 0; work && slot < owned; slot++)
         work[slot] = 1 + sum->source_count;
-    return owned * sum->source_count;
+    return count * sum->source_count;
 }
 
 void direct_sample(void *state, int64_t count, const int64_t *slots, double *accelerations) {
@@ -239,8 +250,8 @@ void direct_sample(void *state, int64_t count, const int64_t *slots, double *acc
     sum_targets(state, count, &job);
 }
 
-static int64_t evaluate(void *state) {
-    return direct_evaluate_rates(state, NULL);
+static int64_t evaluate(void *state, mtn_field *due) {
+    return direct_evaluate_rates(state, due, NULL);
 }
 
 const force_method direct_method = {create, evaluate};

@@ -10,7 +10,7 @@ typedef struct {
 } force_rates;
 
 /* As `evaluate`, and also fills a field of force_rates, unless that is NULL. Collective. */
-int64_t direct_evaluate_rates(void *state, mtn_field *rates);
+int64_t direct_evaluate_rates(void *state, mtn_field *due, mtn_field *rates);
 
 /* Sets three values for each of some owned slots to the body's acceleration. It changes no field
  * and moves no body. Collective. */

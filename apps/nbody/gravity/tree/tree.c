@@ -106,11 +106,12 @@ static void *create(body_set *bodies, const force_law *law) {
     return force;
 }
 
-static int64_t evaluate(void *state) {
+static int64_t evaluate(void *state, mtn_field *due) {
     tree_force *force = state;
     if (!force)
         return 0;
     force->total_mass = mtn_field_sum(force->bodies->mass);
+    mtn_tree_only(force->tree, due);
     mtn_tree_evaluate(force->tree);
     return mtn_tree_interactions(force->tree);
 }
