@@ -4,7 +4,7 @@
 void integrator_open(integrator *stepper, gravity_field *gravity, step_rule rule, mtn_run *run) {
     *stepper = (integrator){gravity, rule, .run = run};
     mtn_run_until(run, "time", &gravity->bodies->time, rule.end);
-    if (rule.hermite)
+    if (rule.method == HERMITE || rule.method == RADAU)
         hermite_open(&stepper->hermite, gravity, rule, run);
 }
 
@@ -18,7 +18,7 @@ static void leapfrog_step(integrator *stepper) {
 }
 
 void integrator_step(integrator *stepper) {
-    if (stepper->rule.hermite)
+    if (stepper->rule.method == HERMITE || stepper->rule.method == RADAU)
         hermite_step(&stepper->hermite, stepper->run);
     else
         leapfrog_step(stepper);

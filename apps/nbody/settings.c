@@ -6,7 +6,9 @@
 enum { MOST_FOR_DIRECT = 10000, MOST_FOR_FINE_STEPS = 100 };
 
 /* Places in the options' lists of choices. */
-enum { AUTO, DIRECT = 1, TREE = 2, MIXED = 2, PARTICLE = 1, HERMITE = 2 };
+enum { AUTO, DIRECT = 1, TREE = 2, MIXED = 2, PARTICLE = 1, DOUBLE = 1, BLOCK = 1, SHARED = 2 };
+static const char FORCES[] = "auto|direct|tree", PRECISIONS[] = "auto|double|mixed",
+                  INTEGRATORS[] = "auto|leapfrog|hermite|radau", TIME_STEPS[] = "auto|block|shared";
 
 static double read_positive(mtn_context *ctx, const char *name, double fallback, const char *help) {
     const double value = mtn_option_real(ctx, name, fallback, help);
@@ -63,25 +65,28 @@ static log_rule read_log(mtn_context *ctx) {
 static bool implies_direct(const settings *chosen) {
     if (chosen->asked.force)
         return chosen->asked.force == DIRECT;
-    return chosen->asked.integrator == HERMITE || chosen->stepping.eta > 0 ||
+    return chosen->asked.integrator >= HERMITE || chosen->stepping.eta > 0 ||
            chosen->asked.decomposition == PARTICLE;
 }
 
 settings settings_read(mtn_context *ctx) {
     settings chosen = {0};
     chosen.law = read_law(ctx, chosen.softenings);
-    chosen.asked.force = mtn_option_choice(ctx, "force", "auto|direct|tree", AUTO,
+    chosen.asked.force = mtn_option_choice(ctx, "force", FORCES, AUTO,
                                            "auto is direct up to 10,000 bodies");
-    chosen.asked.precision = mtn_option_choice(ctx, "precision", "auto|double|mixed", AUTO,
+    chosen.asked.precision = mtn_option_choice(ctx, "precision", PRECISIONS, AUTO,
                                                "auto is double for direct, and mixed for tree");
     chosen.asked.decomposition =
         mtn_option_choice(ctx, "decomposition", "auto|particle|spatial", AUTO,
                           "auto is particle if options ask for direct");
     mtn_option_mark_control(ctx, "decomposition");
     mtn_option_rebalance(ctx);
-    chosen.asked.integrator = mtn_option_choice(ctx, "integrator", "auto|leapfrog|hermite", AUTO,
-                                                "auto is leapfrog with --dt or tree");
-    chosen.stepping.dt = read_positive(ctx, "dt", 0, "the time step; without it, hermite adapts");
+    chosen.asked.integrator =
+        mtn_option_choice(ctx, "integrator", INTEGRATORS, AUTO,
+                          "auto is leapfrog with --dt or tree, else radau up to 100 bodies");
+    chosen.asked.time_steps = mtn_option_choice(ctx, "time-steps", TIME_STEPS, AUTO,
+                                                "auto is block, a step for each body, without --dt");
+    chosen.stepping.dt = read_positive(ctx, "dt", 0, "a fixed time step; without it, steps adapt");
     chosen.stepping.eta = read_positive(
         ctx, "eta", 0, "accuracy of the adaptive step; else 1e-5, or 0.02 above 100 bodies");
     read_duration(ctx, &chosen);
@@ -95,14 +100,44 @@ settings settings_read(mtn_context *ctx) {
     return chosen;
 }
 
-static void choose(mtn_context *ctx, settings *chosen, int64_t count) {
+static bool wants_tree(mtn_context *ctx, const settings *chosen, int64_t count) {
     const bool suits_tree = count > MOST_FOR_DIRECT || mtn_option_given(ctx, "theta");
-    const bool tree = chosen->asked.force == TREE || (suits_tree && !implies_direct(chosen));
-    chosen->tree = tree;
+    return chosen->asked.force == TREE || (suits_tree && !implies_direct(chosen));
+}
+
+static step_method usual_method(const settings *chosen, bool tree) {
+    return tree || chosen->stepping.dt > 0 ? LEAPFROG : HERMITE;
+}
+
+/* Puts the defaults in the checkpoints, and takes a restart's from there. Those of release 1.0 say
+ * "auto", which `choose` reads as that release did. */
+static void settle(mtn_context *ctx, settings *chosen, int64_t count, mtn_run *run) {
+    const bool tree = wants_tree(ctx, chosen, count);
+    const bool suits_radau = count <= MOST_FOR_FINE_STEPS && chosen->stepping.eta == 0 &&
+                             chosen->asked.time_steps != BLOCK && chosen->asked.precision != MIXED;
+    const step_method usual = usual_method(chosen, tree);
+    if (!chosen->asked.force)
+        chosen->asked.force = mtn_run_default_choice(run, "force", FORCES, tree ? TREE : DIRECT);
+    if (!chosen->asked.precision)
+        chosen->asked.precision =
+            mtn_run_default_choice(run, "precision", PRECISIONS, tree ? MIXED : DOUBLE);
+    if (!chosen->asked.integrator)
+        chosen->asked.integrator = mtn_run_default_choice(
+            run, "integrator", INTEGRATORS, usual == HERMITE && suits_radau ? RADAU : (int)usual);
+    const bool shared = chosen->stepping.dt > 0 || chosen->asked.integrator == RADAU;
+    if (!chosen->asked.time_steps)
+        chosen->asked.time_steps =
+            mtn_run_default_choice(run, "time-steps", TIME_STEPS, shared ? SHARED : BLOCK);
+}
+
+static void choose(mtn_context *ctx, settings *chosen, int64_t count) {
+    const bool tree = chosen->tree = wants_tree(ctx, chosen, count);
     chosen->law.mixed = chosen->asked.precision ? chosen->asked.precision == MIXED : tree;
     step_rule *rule = &chosen->stepping;
-    rule->hermite =
-        chosen->asked.integrator ? chosen->asked.integrator == HERMITE : !tree && rule->dt == 0;
+    rule->method =
+        chosen->asked.integrator ? (step_method)chosen->asked.integrator : usual_method(chosen, tree);
+    rule->blocks = chosen->asked.time_steps == BLOCK;
+    rule->guarded = chosen->asked.time_steps != AUTO;
     if (rule->eta == 0)
         rule->eta = count <= MOST_FOR_FINE_STEPS ? 1e-5 : 0.02;
 }
@@ -160,11 +195,15 @@ static void report_softening(mtn_context *ctx, const settings *chosen, const ori
 
 static void refuse_conflicts(mtn_context *ctx, const settings *chosen, bool restarted) {
     const step_rule *rule = &chosen->stepping;
-    if (chosen->tree && rule->hermite)
+    if (chosen->tree && rule->method != LEAPFROG)
         mtn_option_refuse(ctx, "integrator", "needs --force direct");
     if (chosen->tree && chosen->decomposition == MTN_BY_ID)
         mtn_option_refuse(ctx, "decomposition", "needs --force direct");
-    if (!rule->hermite && rule->dt == 0 && chosen->steps > 0 && rule->end > 0)
+    if (rule->blocks && rule->dt > 0)
+        mtn_option_refuse(ctx, "dt", "it is one step for all; leave it out for --time-steps block");
+    if (rule->blocks && rule->method == RADAU)
+        mtn_option_refuse(ctx, "integrator", "it has one step for all; use --time-steps shared");
+    if (rule->method == LEAPFROG && rule->dt == 0 && chosen->steps > 0 && rule->end > 0)
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "leapfrog needs --dt to take a step; give it, or use "
                  "--integrator hermite with --force direct");
@@ -178,7 +217,7 @@ static void refuse_conflicts(mtn_context *ctx, const settings *chosen, bool rest
         return;
     if (!chosen->tree && mtn_option_given(ctx, "theta"))
         mtn_warn(ctx, "--theta has no effect on a direct sum");
-    if ((!rule->hermite || rule->dt > 0) && mtn_option_given(ctx, "eta"))
+    if (rule->dt > 0 && mtn_option_given(ctx, "eta"))
         mtn_warn(ctx, "--eta has no effect on a fixed step");
     if (!mtn_option_given(ctx, "steps") && !mtn_option_given(ctx, "time"))
         mtn_note(ctx, "without --time or --steps, only the forces are computed");
@@ -186,21 +225,25 @@ static void refuse_conflicts(mtn_context *ctx, const settings *chosen, bool rest
 
 static void report(mtn_context *ctx, const settings *chosen) {
     const step_rule *rule = &chosen->stepping;
+    static const char *const methods[] = {
+        [LEAPFROG] = "leapfrog", [HERMITE] = "hermite", [RADAU] = "radau"};
     mtn_report_text(ctx, "force", chosen->tree ? "tree" : "direct");
     if (chosen->tree)
         mtn_report(ctx, "theta", chosen->law.theta);
     mtn_report_text(ctx, "precision", chosen->law.mixed ? "mixed" : "double");
     mtn_report_text(ctx, "decomposition",
                     chosen->decomposition == MTN_BY_ID ? "particle" : "spatial");
-    mtn_report_text(ctx, "integrator", rule->hermite ? "hermite" : "leapfrog");
+    mtn_report_text(ctx, "integrator", methods[rule->method]);
+    mtn_report_text(ctx, "time_steps", rule->blocks ? "block" : "shared");
     if (rule->dt > 0)
         mtn_report(ctx, "dt", rule->dt);
-    else if (rule->hermite)
+    else if (rule->method != RADAU)
         mtn_report(ctx, "eta", rule->eta);
 }
 
 void settings_complete(settings *chosen, body_set *bodies, const origin *from, mtn_run *run) {
     mtn_context *ctx = bodies->ctx;
+    settle(ctx, chosen, bodies->count, run);
     choose(ctx, chosen, bodies->count);
     soften(chosen, bodies, from);
     choose_constant(ctx, &chosen->law, from, run);

@@ -8,7 +8,7 @@
 
 typedef struct {
     struct {
-        int force, precision, decomposition, integrator;
+        int force, precision, decomposition, integrator, time_steps;
     } asked; /* 0 where the choice is left to the app */
     bool tree, check_forces;
     mtn_decomposition decomposition;

@@ -4,11 +4,16 @@
 
 #include <stdbool.h>
 
+/* In the order of the choices of --integrator, after "auto". */
+typedef enum { LEAPFROG = 1, HERMITE, RADAU } step_method;
+
 typedef struct {
-    bool hermite;
-    double dt;  /* 0 for Hermite's adaptive step */
-    double eta; /* of Aarseth's rule */
-    double end; /* the time at which to stop, or infinity */
+    step_method method;
+    bool blocks;  /* each body has a step of its own */
+    bool guarded; /* Hermite's steps allow for the drift over many tight orbits */
+    double dt;    /* 0 for adaptive steps */
+    double eta;   /* their accuracy */
+    double end;   /* the time at which to stop, or infinity */
 } step_rule;
 
 #endif

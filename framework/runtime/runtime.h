@@ -284,6 +284,7 @@ typedef struct {
 char *mtn_problem_options(mtn_context *ctx);
 
 /* Has those lines show this value for a real option that the user left out. */
+void mtn_option_settle(mtn_context *ctx, const char *name, const char *meaning);
 void mtn_option_settle_real(mtn_context *ctx, const char *name, double value);
 
 /* The summary's digest adds up the latest of each context. A result is what went to --output. */

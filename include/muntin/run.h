@@ -38,6 +38,11 @@ MTN_API mtn_run *mtn_run_open_timed(mtn_context *ctx, double end);
  * input. The result is `value`, or in a restart what the first run used. Collective. */
 MTN_API double mtn_run_default_real(mtn_run *run, const char *option, double value);
 
+/* The same for an option of mtn_option_choice, with its `choices`. A restart from a checkpoint that
+ * is older than the option gets the first of them. Collective. */
+MTN_API int mtn_run_default_choice(mtn_run *run, const char *option, const char *choices,
+                                   int value);
+
 /* Makes a field part of checkpoints, of snapshots and of the program's result, which the run writes
  * when it ends (see mtn_field_write_result). Each container has files of its own: the first that
  * is tracked has the name of --output, and the next have STEM.container2, STEM.container3, ... */

@@ -233,6 +233,12 @@ static const char *find_value(const char *list, const char *line) {
     return NULL;
 }
 
+static bool is_left_out(mtn_context *ctx, const char *line) {
+    mtn_phrase name;
+    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(line + 2, "=\n"), line + 2);
+    return !mtn_option_given(ctx, name.text);
+}
+
 /* Looks at the names in `names`, which is the options or else the contents of either run. */
 static void refuse_changes(mtn_context *ctx, const char *path, const char *names, identity stored,
                            identity mine) {
@@ -244,6 +250,8 @@ static void refuse_changes(mtn_context *ctx, const char *path, const char *names
             (mtn_same_line(there, here) ||
              mtn_inputs_match(stored.inputs, there, mine.inputs, here)))
             continue;
+        if (options && !there && is_left_out(ctx, line))
+            continue; /* the program has gained an option */
         there = there ? there : "absent";
         here = here ? here : "absent";
         mtn_fail(ctx, MTN_BAD_INPUT,
@@ -409,23 +417,39 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     mtn_h5_close(source);
 }
 
-/* A file that is no checkpoint of this problem is refused when the run begins. */
-double mtn_run_default_real(mtn_run *run, const char *option, double value) {
-    if (!mtn_run_still_open(run, __func__))
-        return value;
+/* The option's value in the checkpoint of a restart, or an empty text. A file that is no checkpoint
+ * of this problem is refused when the run begins. */
+static mtn_phrase first_value(const mtn_run *run, const char *option) {
     mtn_context *ctx = run->ctx;
-    MTN_COLLECTIVE(ctx);
     mtn_h5_source *source = run->controls.restart ? mtn_h5_open(ctx, run->controls.restart) : NULL;
     MTN_SCRATCH char *options =
         mtn_h5_has(source, "/", "options") ? mtn_h5_read_text(source, "/", "options") : NULL;
     mtn_phrase text;
     snprintf(text.text, sizeof text.text, "--%s=", option);
     const char *stored = options ? find_value(options, text.text) : NULL;
-    if (stored) {
-        snprintf(text.text, sizeof text.text, "%.*s", mtn_line_length(stored), stored);
-        mtn_parse_real(text.text, &value);
-    }
+    stored = stored ? stored : "";
+    snprintf(text.text, sizeof text.text, "%.*s", mtn_line_length(stored), stored);
     mtn_h5_close(source);
-    mtn_option_settle_real(ctx, option, value);
+    return text;
+}
+
+double mtn_run_default_real(mtn_run *run, const char *option, double value) {
+    if (!mtn_run_still_open(run, __func__))
+        return value;
+    MTN_COLLECTIVE(run->ctx);
+    const mtn_phrase stored = first_value(run, option);
+    if (*stored.text)
+        mtn_parse_real(stored.text, &value);
+    mtn_option_settle_real(run->ctx, option, value);
+    return value;
+}
+
+int mtn_run_default_choice(mtn_run *run, const char *option, const char *choices, int value) {
+    if (!mtn_run_still_open(run, __func__))
+        return value;
+    MTN_COLLECTIVE(run->ctx);
+    if (run->controls.restart)
+        value = (int)mtn_max(mtn_find_word(first_value(run, option).text, choices), 0);
+    mtn_option_settle(run->ctx, option, mtn_word_at(choices, value).text);
     return value;
 }

@@ -130,12 +130,16 @@ void mtn_option_reals_by_kind(mtn_context *ctx, const char *name, double fallbac
     }
 }
 
-void mtn_option_settle_real(mtn_context *ctx, const char *name, double value) {
+void mtn_option_settle(mtn_context *ctx, const char *name, const char *meaning) {
     mtn_option *option = mtn_option_find(&ctx->job->options, name);
     if (option)
-        option->meaning = mtn_text_always(ctx->job, "%s", spell_reals(1, &value).text);
+        option->meaning = mtn_text_always(ctx->job, "%s", meaning);
     else
         mtn_fail(ctx, MTN_FAILED, "--%s is not declared", name);
+}
+
+void mtn_option_settle_real(mtn_context *ctx, const char *name, double value) {
+    mtn_option_settle(ctx, name, spell_reals(1, &value).text);
 }
 
 static mtn_phrase spell_sizes(int count, const int64_t *sizes) {

@@ -213,7 +213,8 @@ def test_imbalance_counts_interactions():
 
 
 @pytest.mark.parametrize("arguments, expected", [
-    ((100,), {"force": "direct", "precision": "double", "integrator": "hermite", "eta": 1e-5}),
+    ((100,), {"force": "direct", "precision": "double", "integrator": "radau"}),
+    ((100, "--time-steps", "block"), {"integrator": "hermite", "eta": 1e-5}),
     ((101,), {"force": "direct", "eta": 0.02}),
     ((101, "--dt", 0.1), {"integrator": "leapfrog", "dt": 0.1}),
     ((10001, "--integrator", "hermite"), {"force": "direct", "decomposition": "particle"}),
