@@ -10,23 +10,16 @@ typedef struct {
     double spacing, temperature;
 } lattice;
 
-MTN_KERNEL static void attract(const mtn_pairs *pairs, void *user) {
+/* What one neighbour adds to an atom's force, and to its half of their energy. */
+static inline void attract(const mtn_pair *pair, double *terms, void *user) {
     (void)user;
-    double *force = pairs->out[0], *potential = pairs->out[1];
     const double edge = 1 / pow(CUTOFF, 6), shift = 4 * edge * (edge - 1);
-    for (int64_t i = pairs->first; i < pairs->end; i++) {
-        double sum[3] = {0}, energy = 0;
-        MTN_FOR_PAIRS(pairs, i, p) {
-            const double s2 = 1 / pairs->distance_squared[p], s6 = s2 * s2 * s2;
-            for (int axis = 0; axis < 3; axis++)
-                sum[axis] += 24 * s2 * s6 * (1 - 2 * s6) * pairs->offset[axis][p];
-            energy += 4 * s6 * (s6 - 1) - shift;
-        }
-        for (int axis = 0; axis < 3; axis++)
-            force[3 * i + axis] = sum[axis];
-        potential[i] = energy / 2; /* the other half is the neighbours' */
-    }
+    const double s2 = 1 / pair->distance_squared, s6 = s2 * s2 * s2;
+    for (int axis = 0; axis < 3; axis++)
+        terms[axis] = 24 * s2 * s6 * (1 - 2 * s6) * pair->offset[axis];
+    terms[3] = (4 * s6 * (s6 - 1) - shift) / 2;
 }
+MTN_PAIR_SUMS(add_attractions, attract, 4)
 
 /* A face-centred cubic lattice. All follows from the ids, and so is the same on any ranks. */
 static void crystallise(const mtn_range *range, void *user) {
@@ -76,9 +69,7 @@ int main(int argc, char **argv) {
     mtn_loop_writes(start, velocity);
     mtn_loop_iterate(start, 1);
 
-    mtn_loop *forces = mtn_particles_pair_loop(atoms, attract, NULL);
-    mtn_loop_writes(forces, force);
-    mtn_loop_writes(forces, potential);
+    mtn_loop *forces = MTN_SUM_LOOP(atoms, add_attractions, NULL, MTN_WRITES(force, potential));
     mtn_loop_iterate(forces, 1);
     mtn_report(ctx, "energy_start", energy_per_atom(velocity, potential));
 

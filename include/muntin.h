@@ -37,6 +37,7 @@
 #include <muntin/newton.h>
 #include <muntin/operator.h>
 #include <muntin/options.h>
+#include <muntin/pairs.h>
 #include <muntin/particles.h>
 #include <muntin/partition.h>
 #include <muntin/pic.h>

@@ -21,7 +21,7 @@ TOPICS = {
     "Meshes and solvers": "mesh cells assembly element reference probes recovery "
                           "partition sparse operator newton lu",
     "Time and eigenvalues": "integrator eigen",
-    "Particles": "particles pic tree lanes",
+    "Particles": "particles pairs pic tree lanes",
     "Matrices and farms": "dense farm",
     "Communication": "exchange team roster collectives stream interop"}
 

@@ -16,47 +16,100 @@ mtn_bounds mtn_bounds_of(mtn_context *ctx, int64_t count, const double *points) 
     return (mtn_bounds){{least[0], least[1], least[2]}, {-least[3], -least[4], -least[5]}};
 }
 
-/* Skilling, "Programming the Hilbert curve" (2004), one level at a time and without branches. */
-static inline uint64_t hilbert_index(uint32_t cell[3], int axes, int levels) {
-    uint64_t index = 0;
+enum { LANES = 16 };
+
+/* Skilling, "Programming the Hilbert curve" (2004), one level at a time and without branches, for
+ * `count` cells side by side. */
+MTN_INLINED void hilbert_indices(uint32_t cells[3][LANES], int count, int axes, int levels,
+                                 uint64_t *indices) {
+    for (int k = 0; k < count; k++)
+        indices[k] = 0;
     for (int level = levels - 1; level >= 0; level--) {
         const uint32_t finer = (UINT32_C(1) << level) - 1;
-        for (int axis = 0; axis < axes; axis++) {
-            const uint32_t bit = (cell[axis] >> level) & 1;
-            const uint32_t swapped = (cell[0] ^ cell[axis]) & finer & (bit - 1);
-            cell[0] ^= swapped | (finer & -bit);
-            cell[axis] ^= swapped;
-            index = index << 1 | bit;
+#pragma GCC unroll 1
+        for (int k = 0; k < count; k++) {
+            uint32_t cell[] = {cells[0][k], cells[1][k], cells[2][k]}, digit = 0;
+#pragma GCC unroll 3
+            for (int axis = 0; axis < axes; axis++) {
+                const uint32_t bit = (cell[axis] >> level) & 1;
+                const uint32_t swapped = (cell[0] ^ cell[axis]) & finer & (bit - 1);
+                cell[0] ^= swapped | (finer & -bit);
+                cell[axis] ^= swapped;
+                digit = digit << 1 | bit;
+            }
+            for (int axis = 0; axis < 3; axis++)
+                cells[axis][k] = cell[axis];
+            indices[k] = indices[k] << axes | digit;
         }
     }
-    for (int shift = 1; shift < 64; shift *= 2) /* undoes the Gray code */
-        index ^= index >> shift;
-    return index << (MTN_CURVE_BITS - axes * levels);
+    for (int k = 0; k < count; k++)
+#pragma GCC unroll 6
+        for (int power = 0; power < 6; power++) /* undoes the Gray code */
+            indices[k] ^= indices[k] >> (1 << power);
 }
 
 uint64_t mtn_curve_index(const int64_t cell[3], int axes, int bits) {
-    uint32_t copy[3] = {(uint32_t)cell[0], (uint32_t)cell[1], (uint32_t)cell[2]};
-    return hilbert_index(copy, axes, bits) >> (MTN_CURVE_BITS - axes * bits);
+    uint32_t copy[3][LANES];
+    for (int axis = 0; axis < 3; axis++)
+        copy[axis][0] = (uint32_t)cell[axis];
+    uint64_t index;
+    hilbert_indices(copy, 1, axes, bits, &index);
+    return index;
 }
 
-uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]) {
-    double offsets[3], longest = 0; /* both halved, so that no difference overflows */
-    int axes = 0;
+/* Lanes past the last point repeat it. */
+MTN_INLINED void find_keys(const mtn_bounds *bounds, int lanes, int64_t count, const double *points,
+                           uint64_t *keys) {
+    double longest = 0; /* halved, as offsets are, so that no difference overflows */
+    int axes = 0, used[3];
     for (int axis = 0; axis < 3; axis++) {
         const double length = bounds->upper[axis] / 2 - bounds->lower[axis] / 2;
         if (length > 0)
-            offsets[axes++] = point[axis] / 2 - bounds->lower[axis] / 2;
+            used[axes++] = axis;
         longest = length > longest ? length : longest;
     }
     const int levels = MTN_CURVE_BITS / (axes == 3 ? 3 : 2);
-    const double cells = (double)(UINT32_C(1) << levels);
-    uint32_t cell[3] = {0};
-    for (int axis = 0; axis < axes; axis++) {
-        const double at = offsets[axis] / longest * cells;
-        cell[axis] = (uint32_t)(at >= cells ? cells - 1 : at > 0 ? at : 0);
+    const double side = (double)(UINT32_C(1) << levels);
+    uint32_t cells[3][LANES];
+    for (int axis = 0; axis < 3; axis++)
+        for (int k = 0; k < lanes; k++)
+            cells[axis][k] = 0;
+    for (int axis = 0; axis < axes; axis++)
+        for (int k = 0; k < lanes; k++) {
+            const double x = points[3 * mtn_min(k, count - 1) + used[axis]];
+            const double at = (x / 2 - bounds->lower[used[axis]] / 2) / longest * side;
+            cells[axis][k] = (uint32_t)(at >= side ? side - 1 : at > 0 ? at : 0);
+        }
+    if (axes == 3) /* the constants let the compiler unroll the usual cases */
+        hilbert_indices(cells, lanes, 3, levels, keys);
+    else if (axes == 2)
+        hilbert_indices(cells, lanes, 2, levels, keys);
+    else
+        hilbert_indices(cells, lanes, axes, levels, keys);
+    for (int k = 0; k < lanes; k++)
+        keys[k] <<= MTN_CURVE_BITS - axes * levels;
+}
+
+uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]) {
+    uint64_t key;
+    find_keys(bounds, 1, 1, point, &key);
+    return key;
+}
+
+MTN_KERNEL static void find_many_keys(const mtn_bounds *bounds, int64_t count, const double *points,
+                                      uint64_t keys[LANES]) {
+    find_keys(bounds, LANES, count, points, keys);
+}
+
+void mtn_curve_keys(const mtn_bounds *bounds, int threads, int64_t count, const double *points,
+                    mtn_keyed *items) {
+#pragma omp parallel for num_threads(threads)
+    for (int64_t first = 0; first < count; first += LANES) {
+        uint64_t keys[LANES];
+        find_many_keys(bounds, count - first, points + 3 * first, keys);
+        for (int64_t k = first; k < mtn_min(first + LANES, count); k++)
+            items[k] = (mtn_keyed){keys[k - first], k};
     }
-    /* The constant lets the compiler keep the usual case in registers. */
-    return axes == 3 ? hilbert_index(cell, 3, levels) : hilbert_index(cell, axes, levels);
 }
 
 enum { MOST_DIGIT_BITS = 6, NUMBERS_A_ROUND = 1 << 12 };

@@ -27,6 +27,10 @@ mtn_bounds mtn_bounds_of(mtn_context *ctx, int64_t count, const double *points);
  * counts as the nearest inside. */
 uint64_t mtn_curve_key(const mtn_bounds *bounds, const double point[3]);
 
+/* The same, faster, for points that are x, y, z each. Each item's value is its position. */
+void mtn_curve_keys(const mtn_bounds *bounds, int threads, int64_t count, const double *points,
+                    mtn_keyed *items);
+
 /* The place along the curve of a cell in a lattice with 2^bits along each axis; `bits` is at
  * most 31. The cells of an aligned cube whose side is a power of two have consecutive places. */
 uint64_t mtn_curve_index(const int64_t cell[3], int axes, int bits);

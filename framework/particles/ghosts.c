@@ -114,14 +114,16 @@ static int64_t number_slots(mtn_neighbour_lists *lists, int64_t owned, int64_t c
                             int32_t *slot_of) {
     if (count == owned)
         return owned;
-    const int64_t entries = lists->start[owned];
-    for (int64_t k = 0; k < entries; k++)
-        slot_of[lists->others[k]] = 1;
+    const mtn_neighbour_list *end = lists->of + owned;
+    for (const mtn_neighbour_list *list = lists->of; list < end; list++)
+        for (int64_t k = 0, length = list->on_rim ? list->count : 0; k < length; k++)
+            slot_of[list->others[k]] = 1;
     int32_t slots = 0;
     for (int64_t point = 0; point < count; point++)
         slot_of[point] = point < owned || slot_of[point] ? slots++ : -1;
-    for (int64_t k = 0; k < entries; k++)
-        lists->others[k] = slot_of[lists->others[k]];
+    for (const mtn_neighbour_list *list = lists->of; list < end; list++)
+        for (int64_t k = 0, length = list->on_rim ? list->count : 0; k < length; k++)
+            list->others[k] = slot_of[list->others[k]];
     return slots;
 }
 

@@ -85,10 +85,10 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
 }
 
 void mtn_lists_free(mtn_particles *particles) {
-    mtn_free(particles->ctx, particles->lists.start);
-    mtn_free(particles->ctx, particles->lists.others);
-    mtn_free(particles->ctx, particles->lists.where);
-    mtn_free(particles->ctx, particles->lists.batches.items);
+    const mtn_neighbour_lists *lists = &particles->lists;
+    for (int thread = 0; lists->entries && thread < particles->ctx->threads; thread++)
+        mtn_free(particles->ctx, lists->entries[thread].bytes);
+    MTN_FREE_ALL(particles->ctx, lists->of, lists->entries, lists->where, lists->batches.items);
     particles->lists = (mtn_neighbour_lists){0};
 }
 

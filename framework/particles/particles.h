@@ -8,12 +8,19 @@
 #include "transfer/migrate.h"
 #include <muntin/particles.h>
 
-/* Those that were within the cutoff and the skin when the particles were last settled. */
+/* Those that were within the cutoff and the skin of a particle when it was last settled. */
 typedef struct {
-    int64_t *start;      /* by owned slot, and one more */
-    int32_t *others;     /* slots, in ascending id; a particle lists itself too */
-    double (*where)[3];  /* the owned positions then */
-    mtn_batches batches; /* for pair loops; made on first use */
+    int32_t *others; /* slots, in ascending id; a particle lists itself too */
+    int32_t count;
+    bool on_rim;   /* some are ghosts */
+    uint8_t wraps; /* a bit for each axis along which some may come to lie across a side */
+} mtn_neighbour_list;
+
+typedef struct {
+    mtn_neighbour_list *of; /* by owned slot */
+    mtn_array *entries;     /* by thread: the lists that it made, in room that is used again */
+    double (*where)[3];     /* the owned positions then */
+    mtn_batches batches;    /* for pair loops; made on first use */
 } mtn_neighbour_lists;
 
 /* The rule of a layer above for which rank owns a particle, in place of the decomposition. */

@@ -40,11 +40,8 @@ static mtn_keyed *keys_of(const mtn_particles *particles) {
     const mtn_layout *layout = particles->layout;
     const double *x = particles->positions->data;
     mtn_keyed *items = mtn_alloc(particles->ctx, layout->owned, sizeof *items);
-    if (!items)
-        return NULL;
-#pragma omp parallel for num_threads(mtn_layout_threads(layout))
-    for (int64_t slot = 0; slot < layout->owned; slot++)
-        items[slot] = (mtn_keyed){mtn_curve_key(&particles->bounds, x + 3 * slot), slot};
+    if (items)
+        mtn_curve_keys(&particles->bounds, mtn_layout_threads(layout), layout->owned, x, items);
     return items;
 }
 
@@ -126,7 +123,8 @@ static void settle_by_place(mtn_particles *particles) {
         return;
     if (rebalance)
         cut_curve(particles);
-    migrate(particles);
+    if (particles->ctx->ranks > 1 || !listed)
+        migrate(particles);
     if (listed)
         list_neighbours(particles);
     if (rebalance)

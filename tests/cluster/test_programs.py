@@ -26,6 +26,7 @@ PROBLEMS = {
     "own-operator": ["example-own-operator", "--size", 40],
     "poisson": ["example-poisson", "--size", 96],
     "shallow-water": ["example-shallow-water", "--size", 64, "--time", 0.1],
+    "sph": ["example-sph", "--size", 40, "--steps", 10],
     "stokes": ["example-stokes", ROOT / "examples" / "square.msh", "--refine", 2],
     "sweep": ["example-sweep", "--points", 100, "--paths", 200],
     "turbulence": ["example-turbulence", "--size", 48, "--steps", 3],

@@ -12,6 +12,7 @@ SMALL = {
     "example-shallow-water": ["--size", "12x10", "--steps", 8],
     "example-cavity": ["--size", 8, "--steps", 3],
     "example-blast": ["--size", 16, "--levels", 3, "--steps", 9],
+    "example-sph": ["--size", 40, "--steps", 3],
     "example-advection": [CASES / "t4.msh", "--steps", 5],
     "example-lennard-jones": ["--cells", 3, "--steps", 5],
     "example-membrane": [CASES.parents[2] / "examples" / "square.msh", "--refine", 2],

@@ -73,3 +73,9 @@ def test_altered_ids_are_refused():
     with h5py.File("c.h5", "r+") as file:
         file["ids/Coordinates"][0] = 0
     assert "the ids of the particles" in refusal(POPULATION, *RESTART, ranks=2)
+
+
+def test_the_shock_tube_has_sods_plateaus():
+    tube = summary("example-sph", "--size", 120, "--output", "none", ranks=2)
+    assert [tube["density_left"], tube["density_right"], tube["pressure"]] == pytest.approx(
+        [0.4263, 0.2656, 0.3031], rel=0.03)
