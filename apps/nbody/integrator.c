@@ -4,7 +4,9 @@
 void integrator_open(integrator *stepper, gravity_field *gravity, step_rule rule, mtn_run *run) {
     *stepper = (integrator){gravity, rule, .run = run};
     mtn_run_until(run, "time", &gravity->bodies->time, rule.end);
-    if (rule.method == HERMITE || rule.method == RADAU)
+    if (rule.method == RADAU)
+        stepper->radau = radau_open(gravity, rule, run);
+    else if (rule.method == HERMITE)
         hermite_open(&stepper->hermite, gravity, rule, run);
 }
 
@@ -18,7 +20,9 @@ static void leapfrog_step(integrator *stepper) {
 }
 
 void integrator_step(integrator *stepper) {
-    if (stepper->rule.method == HERMITE || stepper->rule.method == RADAU)
+    if (stepper->rule.method == RADAU)
+        radau_step(stepper->radau, stepper->run);
+    else if (stepper->rule.method == HERMITE)
         hermite_step(&stepper->hermite, stepper->run);
     else
         leapfrog_step(stepper);

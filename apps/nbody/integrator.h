@@ -3,12 +3,14 @@
 #define NBODY_INTEGRATOR_H
 
 #include "hermite.h"
+#include "radau/radau.h"
 
 typedef struct {
     gravity_field *gravity;
     step_rule rule;
     mtn_run *run;
     hermite_stepper hermite;
+    radau_stepper *radau;
 } integrator;
 
 /* Fills in `stepper`, and puts it and the time in the run's checkpoints. */
