@@ -138,7 +138,7 @@ endforeach()
 # Like the C tests on seven ranks, these are left to `.ci/run slow`, unless they are asked for.
 set_tests_properties(
   adaptive.blast_layouts apps.fem_bracket apps.fem_modes
-  adaptive.output apps.example_layouts solvers.fem_rod
+  adaptive.output apps.nbody_radau_layouts apps.example_layouts solvers.fem_rod
   apps.fem_kinds_layouts apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_snapshots apps.nbody_tree
   install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
   pic.layouts time.runs tools.verify PROPERTIES LABELS slow)

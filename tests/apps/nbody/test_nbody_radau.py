@@ -1,6 +1,7 @@
 """muntin-nbody's Gauss-Radau steps, against Kepler's equation and published orbits."""
 import csv
 
+import h5py
 import numpy as np
 import pytest
 
@@ -52,6 +53,22 @@ def test_a_small_swing_through_a_softened_core_is_harmonic():
     rows = [[1, 0, 0, 0, 0, 0, 0], [0, 1e-8, 0, 0, 0, 0, 0]]
     _, bodies = simulate(*table(rows), "--softening", 4, "--time", 800)
     assert bodies["Coordinates"][1, 0] * 1e8 == pytest.approx(np.cos(800 / 8), abs=1e-10)
+
+
+def test_a_pair_has_the_greater_softening_of_its_types_and_logs_its_energy():
+    speed = np.sqrt(2 / (4 + 3**2)**1.5)  # of a circular orbit 2 across, softened by 3
+    with h5py.File("pair.hdf5", "w") as file:
+        file.create_group("Header")
+        for kind, side in (1, 1.), (2, -1.):
+            file[f"PartType{kind}/Coordinates"] = [[side, 0, 0]]
+            file[f"PartType{kind}/Velocities"] = [[0, side * speed, 0]]
+            file[f"PartType{kind}/Masses"] = [1.]
+    _, bodies = simulate("--input", "pair.hdf5", "--softening", "1=1,2=3", "--time", 90,
+                         "--log", "log.csv", ranks=2)
+    angle = 90 * speed
+    assert bodies["Coordinates"][0] == pytest.approx([np.cos(angle), np.sin(angle), 0], abs=1e-12)
+    energies = np.genfromtxt("log.csv", delimiter=",", names=True)["energy"]
+    assert len(energies) > 5 and np.abs(energies - (speed**2 - 13**-.5)).max() < 1e-14
 
 
 @pytest.mark.parametrize("mass, length, constant", [
