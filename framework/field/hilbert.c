@@ -30,7 +30,7 @@ MTN_INLINED void hilbert_indices(uint32_t cells[3][LANES], int count, int axes, 
         for (int k = 0; k < count; k++) {
             uint32_t cell[] = {cells[0][k], cells[1][k], cells[2][k]}, digit = 0;
 #pragma GCC unroll 3
-            for (int axis = 0; axis < axes; axis++) {
+            for (int axis = 0; axis < 3 && axis < axes; axis++) {
                 const uint32_t bit = (cell[axis] >> level) & 1;
                 const uint32_t swapped = (cell[0] ^ cell[axis]) & finer & (bit - 1);
                 cell[0] ^= swapped | (finer & -bit);

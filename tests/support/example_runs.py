@@ -33,7 +33,7 @@ EXAMPLES = {
     "stokes": Example(f"example-stokes {SQUARE} --refine 3", ("error_l2", "iterations"), axes=0,
                       steps=2),
     "sph": Example("example-sph --size 40", ("density_left",), axes=0, steps=24),
-    "lennard-jones": Example("example-lennard-jones --cells 5 --room 2 --temperature 6 --move-cost 0.01",
+    "lennard-jones": Example("example-lennard-jones --cells 5 --room 2 --move-cost 0.01",
                              ("energy_end",), axes=0, steps=40),
     "two-stream": Example("example-two-stream", ("growth_rate",), axes=0, steps=12),
     "turbulence": Example("example-turbulence --size 150x131", ("energy", "enstrophy"), steps=3),
