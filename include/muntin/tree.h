@@ -12,7 +12,9 @@ typedef struct mtn_tree mtn_tree;
 
 /* A cell whose moments are to be made. Targets within `reach` of `center` open the cell, and the
  * others may take it as far. These two come set to the middle of the box and to its diagonal over
- * theta, and a kernel may change them. Targets inside the box always open it. */
+ * theta, and a kernel may change them. Targets inside the box open it, unless it is one point with
+ * no reach and there is a `far` kernel: where over 128 bodies coincide, they take each other's
+ * cells as far. */
 typedef struct {
     double lower[3], upper[3]; /* the least box round its bodies */
     double center[3], reach;

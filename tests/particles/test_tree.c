@@ -66,6 +66,13 @@ static mtn_tree *evaluated(cloud *points, mtn_tree_desc desc) {
     return tree;
 }
 
+static int64_t interactions_of(mtn_context *ctx, const mtn_tree *tree, mtn_op op) {
+    const int64_t mine = mtn_tree_interactions(tree);
+    int64_t all = 0;
+    mtn_team_allreduce(ctx, &mine, &all, 1, MTN_INT64, op);
+    return all;
+}
+
 static double gaussian(const double *target, const double *source) {
     const double x = target[0] - source[0], y = target[1] - source[1], z = target[2] - source[2];
     return source[3] * exp(-(x * x + y * y + z * z) / (2 * BANDWIDTH * BANDWIDTH));
@@ -107,10 +114,7 @@ static void kernel_density_equals_the_direct_sum_with_fewer_pairs(void **state) 
             expected += gaussian(bodies[mtn_layout_id(points.layout, slot)], bodies[id]);
         assert_true(fabs(sums[slot] / expected - 1) < 1e-9);
     }
-    const int64_t mine = mtn_tree_interactions(tree);
-    int64_t pairs;
-    mtn_team_allreduce(*state, &mine, &pairs, 1, MTN_INT64, MTN_SUM);
-    assert_in_range(pairs, COUNT, COUNT * COUNT * 9 / 10);
+    assert_in_range(interactions_of(*state, tree, MTN_SUM), COUNT, COUNT * COUNT * 9 / 10);
     mtn_tree_destroy(tree);
 }
 
@@ -169,6 +173,64 @@ static void every_target_meets_every_other_body_once(void **state) {
     }
 }
 
+static void coincident_bodies_do_not_cost_their_square(void **state) {
+    enum { MANY = 9000 };
+    cloud points = cloud_of(*state, MANY, mostly_coincident);
+    const mtn_tree *tree = evaluated(&points, census);
+    assert_in_range(interactions_of(*state, tree, MTN_SUM), MANY, MANY * MANY / 4);
+    const double *sums = mtn_field_view(points.sum);
+    MTN_FOR_OWNED(points.layout, slot) {
+        assert_int_equal(sums[slot],
+                         MANY * (MANY + 1) / 2 - mtn_layout_id(points.layout, slot) - 1);
+    }
+}
+
+static void only_the_masked_targets_get_results(void **state) {
+    static const struct {
+        shape *place;
+        int64_t every;
+    } cases[] = {{clustered, 1}, {clustered, 7}, {clustered, 800}, {mostly_coincident, 5}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        const int64_t every = cases[k].every;
+        cloud points = cloud_of(*state, COUNT, cases[k].place);
+        mtn_tree *tree = evaluated(&points, census);
+        const int64_t of_all = interactions_of(*state, tree, MTN_SUM);
+        mtn_field *mask = mtn_field_create(points.layout, "mask", MTN_BYTE, 1);
+        unsigned char *chosen = mtn_field_edit(mask);
+        double *old = mtn_field_edit(points.sum);
+        MTN_FOR_OWNED(points.layout, slot) {
+            chosen[slot] = mtn_layout_id(points.layout, slot) % every == 0;
+            old[slot] = 7;
+        }
+        mtn_tree_only(tree, mask);
+        mtn_tree_evaluate(tree);
+        assert_in_range(interactions_of(*state, tree, MTN_SUM), 1, 3 * of_all / every);
+        const double *sums = mtn_field_view(points.sum);
+        MTN_FOR_OWNED(points.layout, slot) {
+            const int64_t id = mtn_layout_id(points.layout, slot);
+            assert_int_equal(sums[slot], id % every ? 7 : COUNT * (COUNT + 1) / 2 - id - 1);
+        }
+        mtn_tree_only(tree, NULL);
+        mtn_tree_evaluate(tree);
+        assert_int_equal(interactions_of(*state, tree, MTN_SUM), of_all);
+    }
+}
+
+static void targets_that_lie_on_one_rank_are_spread_over_all(void **state) {
+    cloud points = cloud_of(*state, 12000, clustered);
+    mtn_tree *tree = evaluated(&points, census);
+    mtn_field *mask = mtn_field_create(points.layout, "mask", MTN_BYTE, 1);
+    unsigned char *chosen = mtn_field_edit(mask);
+    MTN_FOR_OWNED(points.layout, slot) {
+        chosen[slot] = mtn_rank(*state) == 0;
+    }
+    mtn_tree_only(tree, mask);
+    for (int round = 0; round < 2; round++)
+        mtn_tree_evaluate(tree);
+    assert_in_range(interactions_of(*state, tree, MTN_MAX) * mtn_ranks(*state), 1,
+                    interactions_of(*state, tree, MTN_SUM) * 18 / 10);
+}
+
 static void not_finite(int64_t id, double body[WIDTH]) {
     clustered(id, body);
     body[1] = id == 41 ? NAN : body[1];
@@ -188,6 +250,10 @@ static void tree_refuses_what_it_cannot_sum(void **state) {
     evaluated(&points, census);
     assert_refused(state, "results[0] must be a field of doubles");
 
+    points = cloud_of(*state, 100, clustered);
+    mtn_tree_only(evaluated(&points, census), points.weight);
+    assert_refused(state, "mask must be a field of one MTN_BYTE");
+
     const mtn_particles_desc periodic = MTN_PARTICLES(.count = 5, .upper = {1, 0, 0});
     points.particles = mtn_particles_create(*state, &periodic);
     points.weight = points.sum = mtn_particles_positions(points.particles);
@@ -199,6 +265,9 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(kernel_density_equals_the_direct_sum_with_fewer_pairs),
         PARALLEL_TEST(every_target_meets_every_other_body_once),
+        PARALLEL_TEST(coincident_bodies_do_not_cost_their_square),
+        PARALLEL_TEST(only_the_masked_targets_get_results),
+        PARALLEL_TEST(targets_that_lie_on_one_rank_are_spread_over_all),
         PARALLEL_TEST(tree_refuses_what_it_cannot_sum),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);

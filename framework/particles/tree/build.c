@@ -49,7 +49,7 @@ static void summarize(const mtn_tree *tree, const mtn_bounds *box, mtn_tree_node
     node->reach_squared = cell.reach * cell.reach > to_corner ? cell.reach * cell.reach : to_corner;
 }
 
-/* Shell's sort, since coincident bodies make leaves of any size. */
+/* Shell's sort, since coincident bodies make cells of any size. */
 static void sort_by_id(mtn_tree_point *points, int64_t count, const int64_t *ids) {
     int64_t gap = 1;
     while (gap < count / MTN_LEAF_BODIES)
@@ -81,11 +81,47 @@ static void fill_leaf(const mtn_tree *tree, const mtn_subtree *subtree, mtn_tree
     }
 }
 
-/* A group is the highest cell that has few enough bodies, or a leaf. */
+/* Coincident bodies that are too many for a group divide by id. A cell of them that has no reach is
+ * far even from the targets on top of it, so no box opens it; the walk opens those that hold the
+ * targets themselves. */
+static void grow_pile(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtree *pile,
+                      mtn_tree_node *node) {
+    const int64_t groups = (pile->count + MTN_GROUP_BODIES - 1) / MTN_GROUP_BODIES;
+    if (groups == 1) {
+        mtn_array_append(tree->ctx, &worker->groups, pile, sizeof *pile);
+        fill_leaf(tree, pile, node);
+    } else {
+        const int16_t children = (int16_t)mtn_min(groups, MTN_OCTANTS);
+        *node = (mtn_tree_node){.first = take_nodes(tree, worker, children), .children = children};
+        if (!node->first)
+            return;
+        for (int child = 0; child < children; child++) {
+            const int64_t count = mtn_block_size(pile->count, children, child);
+            const int64_t start = pile->start + mtn_block_start(pile->count, children, child);
+            grow_pile(tree, worker, &(mtn_subtree){pile->box, count, start, count},
+                      mtn_tree_node_at(tree, node->first, child));
+        }
+    }
+    summarize(tree, &pile->box, node);
+    bool closed = node->reach_squared == 0 && tree->desc.far;
+    for (int axis = 0; axis < 3; axis++)
+        closed &= node->centre[axis] == pile->box.lower[axis];
+    for (int child = 0; child < node->children; child++)
+        closed &= mtn_tree_node_at(tree, node->first, child)->reach_squared < 0;
+    if (closed)
+        node->reach_squared = -1;
+}
+
+/* A group is the highest cell that has few enough bodies. */
 static void grow(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtree *subtree,
                  mtn_tree_node *node, bool in_group) {
     const bool divides = mtn_subtree_divides(subtree);
-    const bool small = subtree->count <= MTN_GROUP_BODIES || !divides;
+    const bool small = subtree->count <= MTN_GROUP_BODIES;
+    if (!small && !divides) {
+        sort_by_id(tree->points + subtree->start, subtree->count, tree->layout->ids);
+        grow_pile(tree, worker, subtree, node);
+        return;
+    }
     if (small && !in_group)
         mtn_array_append(tree->ctx, &worker->groups, subtree, sizeof *subtree);
     if (divides) {

@@ -36,25 +36,33 @@ static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
     return total;
 }
 
+static int64_t own_work(const mtn_tree *tree, const int64_t *work) {
+    int64_t mine = 0;
+    for (int k = 0; k < tree->top_count; k++)
+        mine += tree->top[k].owner == tree->ctx->rank ? work[k] : 0;
+    return mine;
+}
+
 /* A branch goes to the rank that holds most of it, which moves the fewest particles, unless that
- * leaves the work too uneven. Says whether the branches were dealt out anew. */
-static bool choose_owners(mtn_tree *tree) {
+ * leaves the work too uneven. Says whether the branches were dealt out anew, and sets this rank's
+ * work. */
+static bool choose_owners(mtn_tree *tree, int64_t *mine) {
     mtn_context *ctx = tree->ctx;
     MTN_SCRATCH int64_t *bids = mtn_alloc(ctx, 2 * (int64_t)tree->top_count, sizeof *bids);
     if (!bids)
         return false;
-    int64_t *work = bids + tree->top_count, mine = 0;
+    int64_t *work = bids + tree->top_count;
     const int64_t total = weigh_branches(tree, work);
     for (int k = 0; k < tree->top_count; k++)
         bids[k] = tree->top[k].subtree.held * ctx->ranks + ctx->rank;
     mtn_all_reduce(ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
-    for (int k = 0; k < tree->top_count; k++) {
+    for (int k = 0; k < tree->top_count; k++)
         tree->top[k].owner = (int)(bids[k] % ctx->ranks);
-        mine += tree->top[k].owner == ctx->rank ? work[k] : 0;
-    }
-    const bool rebalance = mtn_particles_rebalance_due_at(tree->particles, mine) && mtn_ok(ctx);
+    const bool rebalance =
+        mtn_particles_rebalance_due_at(tree->particles, own_work(tree, work)) && mtn_ok(ctx);
     if (rebalance)
         deal(tree, 0, work, 0, total);
+    *mine = own_work(tree, work);
     return rebalance;
 }
 
@@ -135,7 +143,8 @@ static void admit_arrivals(mtn_tree *tree, int64_t staying, const int *new_slots
 
 void mtn_tree_distribute(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
-    const bool rebalance = choose_owners(tree);
+    int64_t work = 0;
+    const bool rebalance = choose_owners(tree, &work);
     MTN_SCRATCH int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
     if (!owners)
         return;
@@ -145,6 +154,6 @@ void mtn_tree_distribute(mtn_tree *tree) {
             owners[tree->points[cell->subtree.start + at].slot] = cell->owner;
     const int64_t staying = mtn_layout_send(tree->particles->layout, owners);
     if (rebalance)
-        mtn_particles_rebalanced(tree->particles);
+        mtn_balance_done(ctx, &tree->particles->balance, work);
     admit_arrivals(tree, staying, owners);
 }

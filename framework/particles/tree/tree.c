@@ -79,8 +79,8 @@ static void dismiss(mtn_context *ctx, mtn_tree_worker *worker) {
     for (int64_t at = 0; at < worker->blocks.size; at += sizeof(char *))
         mtn_free(ctx, *(char **)(worker->blocks.bytes + at));
     MTN_FREE_ALL(ctx, worker->blocks.bytes, worker->groups.bytes, worker->queue.bytes,
-                 worker->far.bytes, worker->leaves.bytes, worker->near.bytes,
-                 worker->results.bytes, worker->chosen.bytes);
+                 worker->far.bytes, worker->leaves.bytes, worker->near.bytes, worker->results.bytes,
+                 worker->chosen.bytes);
     *worker = (mtn_tree_worker){0};
 }
 

@@ -17,8 +17,8 @@ typedef struct {
 
 /* What a walk reads of a cell. The user's moments follow it. */
 typedef struct {
-    double centre[3], reach_squared;
-    char *first; /* of its consecutive children, or of a leaf's bodies */
+    double centre[3], reach_squared; /* negative for some cells of coincident bodies */
+    char *first;                     /* of its consecutive children, or of a leaf's bodies */
     int32_t bodies;
     int16_t children;
     bool away; /* whether what `first` points to is on another rank */

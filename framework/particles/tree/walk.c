@@ -50,9 +50,45 @@ MTN_KERNEL static bool list_nodes(const mtn_tree *tree, mtn_tree_worker *worker,
     return true;
 }
 
+/* Whether a node of this rank has the body. */
+static bool holds(const mtn_tree *tree, const mtn_tree_node *node, const char *body) {
+    const mtn_tree_node *least = node, *last = node;
+    while (least->children)
+        least = mtn_tree_node_at(tree, least->first, 0);
+    while (last->children)
+        last = mtn_tree_node_at(tree, last->first, last->children - 1);
+    return least->first <= body && body < last->first + mtn_bodies_size(tree, last->bodies);
+}
+
+/* A group that is part of a pile of coincident bodies has a far cell that holds the group itself.
+ * This replaces that cell with all the rest of it, and returns the new number of far cells. */
+static int64_t leave_own_pile(const mtn_tree *tree, mtn_tree_worker *worker, int64_t far_count,
+                              const mtn_tree_group *targets) {
+    worker->far.size = far_count * (int64_t)sizeof(void *);
+    for (int64_t k = 0; k < far_count && mtn_ok(tree->ctx);) {
+        const void **far = (const void **)worker->far.bytes;
+        const mtn_tree_node *node = (const mtn_tree_node *)far[k] - 1;
+        bool own = node->reach_squared < 0;
+        for (int axis = 0; own && axis < 3; axis++)
+            own = node->centre[axis] == targets->bodies[axis];
+        if (!own || !holds(tree, node, (const char *)targets->bodies)) {
+            k++;
+            continue;
+        }
+        far[k] = far[far_count - 1];
+        worker->far.size -= sizeof(void *);
+        for (int child = 0; child < node->children; child++) {
+            const void *moments = mtn_tree_node_at(tree, node->first, child) + 1;
+            mtn_array_append(tree->ctx, &worker->far, (const void *)&moments, sizeof moments);
+        }
+        far_count += node->children - 1;
+    }
+    return far_count;
+}
+
 /* Copies together the bodies of the near leaves, but for the group's own. */
 static void gather_near(const mtn_tree *tree, mtn_tree_worker *worker, int64_t leaf_count,
-                           const mtn_tree_group *targets) {
+                        const mtn_tree_group *targets) {
     const void *const *leaves = (const void *const *)worker->leaves.bytes;
     const uintptr_t own_size = (uintptr_t)mtn_bodies_size(tree, targets->count);
     worker->near.size = 0;
@@ -111,6 +147,9 @@ static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtr
                               .results = (double *)worker->results.bytes};
     memcpy(targets.lower, group->box.lower, sizeof targets.lower);
     memcpy(targets.upper, group->box.upper, sizeof targets.upper);
+    const double *lower = targets.lower, *upper = targets.upper;
+    if (lower[0] == upper[0] && lower[1] == upper[1] && lower[2] == upper[2])
+        lengths.far = leave_own_pile(tree, worker, lengths.far, &targets);
     gather_near(tree, worker, lengths.leaves, &targets);
     if (tree->mask)
         choose_targets(tree, worker, group, &targets);

@@ -109,3 +109,18 @@ def test_a_cold_collapse_stays_balanced_only_by_rebalancing():
                "--output", "none", "--move-cost", 40)
     assert summary(NBODY, *problem, ranks=4, threads=1)["imbalance"] < 1.15
     assert summary(NBODY, *problem, "--rebalance", "never", ranks=4, threads=1)["imbalance"] > 1.3
+
+
+@pytest.mark.parametrize("precision", ["double", "mixed"])
+def test_coincident_bodies_cost_n_log_n(precision):
+    count = 40000
+    rows = np.tile([1 / count, 1, 2, 3, 0, 0, 0], (count + 1, 1))
+    rows[-1, :2] = 2, 1.4
+    problem = (*table(rows), *TREE, "--softening", 0.3, "--precision", precision)
+    report, bodies = simulate(*problem)
+    assert report["interactions"] < 15 * count * np.log2(count)
+    pulls = np.outer([2] * count + [-1], [0.4 / 0.5**3, 0, 0])
+    depths = [(1 - 1 / count) / 0.3 + 2 / 0.5] * count + [1 / 0.5]
+    np.testing.assert_allclose(bodies["Acceleration"], pulls, rtol=3e-6, atol=1e-12)
+    np.testing.assert_allclose(-bodies["Potential"], depths, rtol=3e-6)
+    assert digest(*problem, ranks=3, threads=2) == report["digest"]
