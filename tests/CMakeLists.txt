@@ -58,6 +58,10 @@ foreach(source ${sources})
 endforeach()
 target_compile_definitions(mesh.probes
                            PRIVATE VERSION_1="${CMAKE_CURRENT_SOURCE_DIR}/compatibility/version_1")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/apps/nbody/gravity/*.c)
+target_sources(apps.nbody_due PRIVATE ${sources} ${PROJECT_SOURCE_DIR}/apps/nbody/bodies.c)
+target_include_directories(apps.nbody_due PRIVATE ${PROJECT_SOURCE_DIR}/apps/nbody)
+target_link_libraries(apps.nbody_due PRIVATE muntin-nbody-256 muntin-nbody-512)
 target_sources(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools/tune/search.c)
 target_include_directories(tools.tune_search PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_sources(tools.scale_fit PRIVATE ${PROJECT_SOURCE_DIR}/tools/scale/fit.c)
@@ -140,5 +144,5 @@ set_tests_properties(
   adaptive.blast_layouts apps.fem_bracket apps.fem_modes
   adaptive.output apps.nbody_radau_layouts apps.example_layouts solvers.fem_rod
   apps.fem_kinds_layouts apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_snapshots apps.nbody_tree
-  install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
+  apps.nbody_range install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
   pic.layouts time.runs tools.verify PROPERTIES LABELS slow)

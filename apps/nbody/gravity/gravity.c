@@ -7,6 +7,7 @@
 gravity_field gravity_create(body_set *bodies, const force_method *method, const force_law *law) {
     gravity_field gravity = {.bodies = bodies, .law = *law, .method = method};
     gravity.law.vector_bits = (int)fmin(law->vector_bits, mtn_vector_bits(bodies->ctx));
+    gravity.range = (range_guard){bodies, *law, .method = method};
     if (mtn_ok(bodies->ctx))
         gravity.state = method->create(bodies, &gravity.law);
     return gravity;
@@ -63,6 +64,7 @@ void gravity_blame(const gravity_field *gravity, int64_t id, const char *consequ
 /* A search of a rank's bodies for the least id that has some fault. */
 typedef struct {
     const body_set *bodies;
+    const force_rates *rates; /* or NULL */
     _Atomic int64_t least;
 } search;
 
@@ -74,8 +76,8 @@ static void note_fault(search *found, int64_t slot) {
 }
 
 /* Returns infinity if there is none. */
-static double first_fault(const body_set *bodies, mtn_range_kernel *look) {
-    search found = {bodies, INT64_MAX};
+static double first_fault(const body_set *bodies, mtn_field *rates, mtn_range_kernel *look) {
+    search found = {bodies, rates ? mtn_field_view(rates) : NULL, INT64_MAX};
     mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 1 << 14, look, &found);
     return found.least < INT64_MAX ? (double)found.least : INFINITY;
 }
@@ -95,15 +97,21 @@ static void look_for_failures(int64_t first, int64_t end, int thread, void *user
     const body_set *bodies = ((search *)user)->bodies;
     const double *a = mtn_field_view(bodies->acceleration);
     const double *potential = mtn_field_view(bodies->potential);
-    for (int64_t slot = first; slot < end; slot++)
-        if (!isfinite(a[3 * slot] + a[3 * slot + 1] + a[3 * slot + 2] + potential[slot]))
+    const force_rates *rates = ((search *)user)->rates;
+    for (int64_t slot = first; slot < end; slot++) {
+        double all = a[3 * slot] + a[3 * slot + 1] + a[3 * slot + 2] + potential[slot];
+        if (rates)
+            all +=
+                rates[slot].jerk[0] + rates[slot].jerk[1] + rates[slot].jerk[2] + rates[slot].pull;
+        if (!isfinite(all))
             note_fault(user, slot);
+    }
 }
 
 static bool all_within_reach(const body_set *bodies) {
     const double *position = mtn_field_view(bodies->position);
     const int64_t *label = mtn_field_view(bodies->label);
-    const double stray = first_fault(bodies, look_for_strays);
+    const double stray = first_fault(bodies, NULL, look_for_strays);
     for (int64_t slot = 0; isfinite(stray) && slot < mtn_layout_owned(bodies->layout); slot++) {
         const double *x = &position[3 * slot];
         if ((double)mtn_layout_id(bodies->layout, slot) == stray) {
@@ -121,18 +129,23 @@ void gravity_evaluate_due(gravity_field *gravity, mtn_field *due, mtn_field *rat
     const body_set *bodies = gravity->bodies;
     if (!all_within_reach(bodies))
         return;
+    range_prepare(&gravity->range);
     mtn_region_begin(bodies->ctx, "forces");
     const int64_t interactions = rates ? direct_evaluate_rates(gravity->state, due, rates)
                                        : gravity->method->evaluate(gravity->state, due);
     mtn_region_end(bodies->ctx);
-    const double mine[] = {(double)interactions, -first_fault(bodies, look_for_failures)};
-    double most[2];
-    if (!mtn_team_allreduce(bodies->ctx, mine, most, 2, MTN_DOUBLE, MTN_MAX))
+    double mine[2 + EXTREMES] = {(double)interactions,
+                                 -first_fault(bodies, rates, look_for_failures)};
+    double most[2 + EXTREMES];
+    range_survey(&gravity->range, due, rates != NULL, mine + 2);
+    if (!mtn_team_allreduce(bodies->ctx, mine, most, 2 + EXTREMES, MTN_DOUBLE, MTN_MAX))
         return;
     gravity->own += mine[0];
     gravity->busiest += most[0];
     gravity->stale = gravity->stale && due;
-    if (isfinite(most[1]))
+    if (!isfinite(most[1]))
+        range_refuse_underflow(&gravity->range, most + 2);
+    else if (!range_refuse_overflow(&gravity->range, most + 2))
         gravity_blame(gravity, (int64_t)-most[1], "so the force between them is not finite");
 }
 

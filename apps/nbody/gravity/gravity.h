@@ -3,13 +3,14 @@
 #ifndef NBODY_GRAVITY_H
 #define NBODY_GRAVITY_H
 
-#include "force.h"
+#include "range.h"
 
 typedef struct {
     body_set *bodies;
     force_law law;
     const force_method *method;
     void *state;
+    range_guard range;
     bool stale;          /* the bodies have moved since the last evaluation */
     double own, busiest; /* interactions so far: this rank's, and each evaluation's most */
 } gravity_field;

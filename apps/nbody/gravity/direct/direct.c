@@ -1,33 +1,15 @@
-/* Direct summation: every rank holds all bodies with mass, and sums them for those that it owns. */
+/* Direct summation: every rank holds all bodies with mass, and sums them for its share of the
+ * targets. */
 #include "direct.h"
-#include "direct_kernel.h"
+#include "sources.h"
 #include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
-/* Powers of two that bring the bodies into the range of a float. */
-typedef struct {
-    double length, speed, mass;
-} float_units;
-
-typedef struct {
-    body_set *bodies;
-    force_law law;
-    direct_kernel *in_doubles, *in_floats;
-    double *gathered; /* a whole field, in id order */
-    double *softened; /* that field likewise, or NULL */
-    int64_t *slots;   /* of the bodies that are due */
-    double_body *sources;
-    float_body *float_sources;
-    int64_t source_count; /* -1 until the masses are known */
-    bool with_jerk, floats_fit, warned;
-    float_units units;
-} direct_sum;
+/* The interactions that pay for waking a thread, and for sending targets to other ranks. */
+enum { WORTH_A_THREAD = 1 << 12, WORTH_SHARING = 1 << 14 };
 
 static void *create(body_set *bodies, const force_law *law) {
-    static direct_kernel *const kernels[][2] = {{direct_doubles_128, direct_floats_128},
-                                                {direct_doubles_256, direct_floats_256},
-                                                {direct_doubles_512, direct_floats_512}};
     mtn_context *ctx = bodies->ctx;
     if (bodies->count > INT32_MAX)
         mtn_fail(ctx, MTN_BAD_INPUT, "a direct sum takes at most %d bodies", INT32_MAX);
@@ -37,9 +19,10 @@ static void *create(body_set *bodies, const force_law *law) {
     *sum = (direct_sum){
         .bodies = bodies,
         .law = *law,
-        .in_doubles = kernels[law->vector_bits / 256][0],
-        .in_floats = kernels[law->vector_bits / 256][1],
-        .gathered = mtn_alloc(ctx, bodies->count, 3 * sizeof(double)),
+        .holdings = mtn_alloc(ctx, mtn_ranks(ctx), sizeof(holding)),
+        .bytes = mtn_alloc(ctx, mtn_ranks(ctx), sizeof(int64_t)),
+        .mail = mtn_alloc(ctx, mtn_ranks(ctx) > 1 ? bodies->count : 0, sizeof(double_body)),
+        .places = mtn_alloc(ctx, bodies->count, sizeof(int32_t)),
         .softened = law->by_type ? mtn_alloc(ctx, bodies->count, sizeof(double)) : NULL,
         .slots = mtn_alloc(ctx, bodies->count, sizeof(int64_t)),
         .sources = mtn_alloc(ctx, bodies->count + 1, sizeof(double_body)),
@@ -48,64 +31,11 @@ static void *create(body_set *bodies, const force_law *law) {
     return sum;
 }
 
-static void list_sources(direct_sum *sum) {
-    mtn_particles_gather(sum->bodies->particles, sum->bodies->mass, sum->gathered);
-    sum->source_count = 0;
-    for (int64_t id = 0; mtn_ok(sum->bodies->ctx) && id < sum->bodies->count; id++)
-        if (sum->gathered[id] != 0)
-            sum->sources[sum->source_count++] = (double_body){.mass = sum->gathered[id], .id = id};
-    if (sum->law.by_type)
-        mtn_particles_gather(sum->bodies->particles, sum->bodies->softened, sum->softened);
-}
-
-/* Copies a vector into the sources' state, and returns its largest component among all bodies. */
-static double gather_state(direct_sum *sum, mtn_field *vector, int first) {
-    mtn_particles_gather(sum->bodies->particles, vector, sum->gathered);
-    for (int64_t j = 0; j < sum->source_count; j++)
-        for (int k = 0; k < 3; k++)
-            sum->sources[j].state[first + k] = sum->gathered[3 * sum->sources[j].id + k];
-    double largest = 0;
-    for (int64_t i = 0; sum->law.mixed && i < 3 * sum->bodies->count; i++)
-        largest = fabs(sum->gathered[i]) > largest ? fabs(sum->gathered[i]) : largest;
-    return largest;
-}
-
-static double unit_for(double largest) {
-    return largest > 0x1p-200 ? scalbn(1, ilogb(largest)) : 1;
-}
-
-static float_body to_floats(const double_body *body, float_units units) {
-    float_body narrow = {.mass = (float)(body->mass / units.mass), .id = (int32_t)body->id};
-    for (int k = 0; k < 6; k++) {
-        const double value = body->state[k] / (k < 3 ? units.length : units.speed);
-        const volatile float rounded = (float)value; /* GCC 12's vectorizer can drop the rounding */
-        narrow.state[k] = rounded;
-        narrow.rest[k] = (float)(value - rounded);
-    }
-    return narrow;
-}
-
-static void narrow_sources(direct_sum *sum, double farthest, double fastest) {
-    double lightest = INFINITY, heaviest = 0;
-    for (int64_t j = 0; j < sum->source_count; j++) {
-        lightest = fmin(lightest, sum->sources[j].mass);
-        heaviest = fmax(heaviest, sum->sources[j].mass);
-    }
-    sum->units = (float_units){unit_for(fmax(farthest, sum->law.softening)), unit_for(fastest),
-                               unit_for(heaviest)};
-    sum->floats_fit = lightest > 0x1p-90 * sum->units.mass;
-    for (int64_t j = 0; j < sum->source_count; j++)
-        sum->float_sources[j] = to_floats(&sum->sources[j], sum->units);
-}
-
-static void gather_sources(direct_sum *sum, bool with_jerk) {
-    if (sum->source_count < 0)
-        list_sources(sum);
-    sum->with_jerk = with_jerk;
-    const double farthest = gather_state(sum, sum->bodies->position, 0);
-    const double fastest = with_jerk ? gather_state(sum, sum->bodies->velocity, 3) : 0;
-    if (sum->law.mixed)
-        narrow_sources(sum, farthest, fastest);
+static direct_kernel *kernel_for(const direct_sum *sum, bool in_floats) {
+    static direct_kernel *const kernels[][2] = {{direct_doubles_128, direct_floats_128},
+                                                {direct_doubles_256, direct_floats_256},
+                                                {direct_doubles_512, direct_floats_512}};
+    return kernels[sum->law.vector_bits / 256][in_floats];
 }
 
 /* Two floats hold 48 bits of a coordinate, which leaves 22 in a distance 2^26 times smaller. */
@@ -132,7 +62,7 @@ static void sum_in_doubles(const direct_sum *sum, const double_body *targets, in
                            direct_sums *sums) {
     const direct_sources from = {sum->sources,   sum->source_count, sum->law.softening,
                                  sum->with_jerk, sum->softened,     1};
-    sum->in_doubles(&from, targets, count, sums);
+    kernel_for(sum, false)(&from, targets, count, sums);
 }
 
 /* A target that floats cannot serve is summed again in doubles. Returns how many were. */
@@ -143,8 +73,8 @@ static int sum_in_floats(const direct_sum *sum, const double_body *targets, int 
         sum->with_jerk,     sum->softened,     1 / (sum->units.length * sum->units.length)};
     float_body narrow[DIRECT_GROUP] = {0};
     for (int i = 0; i < count; i++)
-        narrow[i] = to_floats(&targets[i], sum->units);
-    sum->in_floats(&from, narrow, count, sums);
+        narrow[i] = direct_narrow(&targets[i], sum->units);
+    kernel_for(sum, true)(&from, narrow, count, sums);
 
     direct_sums wide[DIRECT_GROUP];
     int redone = 0;
@@ -160,94 +90,160 @@ static int sum_in_floats(const direct_sum *sum, const double_body *targets, int 
     return redone;
 }
 
-/* Where one pass over the targets reads and writes. Without `slots`, target i is in slot i. */
+/* One pass over some targets. They are `given`, or else in `slots`, or else all that are owned.
+ * Their results go to `sums`, or else into the fields. */
 typedef struct {
     const direct_sum *sum;
+    const double_body *given;
     const int64_t *slots;
-    bool in_place;
-    const double *position, *velocity;
+    direct_sums *sums;
     double *acceleration, *potential;
     force_rates *rates;
     atomic_llong in_doubles; /* targets */
 } pass;
+
+static void store(const pass *job, int64_t target, const direct_sums sums) {
+    const int64_t slot = job->slots ? job->slots[target] : target;
+    const double G = job->sum->law.G, *jerk = &sums[SUM_JERK];
+    for (int k = 0; k < 3; k++)
+        job->acceleration[3 * slot + k] = G * sums[SUM_ACCELERATION + k];
+    job->potential[slot] = 0 - G * sums[SUM_DEPTH];
+    if (job->rates)
+        job->rates[slot] =
+            (force_rates){{G * jerk[0], G * jerk[1], G * jerk[2]}, G * sums[SUM_PULL]};
+}
 
 static void sum_group(int64_t first, int64_t end, int thread, void *user) {
     (void)thread;
     pass *job = user;
     const direct_sum *sum = job->sum;
     const int count = (int)(end - first);
-    double_body targets[DIRECT_GROUP];
-    for (int i = 0; i < count; i++) {
-        const int64_t slot = job->slots ? job->slots[first + i] : first + i;
-        targets[i] = (double_body){.id = mtn_layout_id(sum->bodies->layout, slot)};
-        memcpy(targets[i].state, &job->position[3 * slot], 3 * sizeof(double));
-        if (sum->with_jerk)
-            memcpy(targets[i].state + 3, &job->velocity[3 * slot], 3 * sizeof(double));
-    }
+    double_body loaded[DIRECT_GROUP];
+    if (!job->given)
+        direct_load(sum, job->slots, first, count, loaded);
+    const double_body *targets = job->given ? job->given + first : loaded;
 
-    direct_sums sums[DIRECT_GROUP];
+    direct_sums own[DIRECT_GROUP], *sums = job->sums ? job->sums + first : own;
     if (sum->floats_fit) {
         job->in_doubles += sum_in_floats(sum, targets, count, sums);
     } else {
         sum_in_doubles(sum, targets, count, sums);
         job->in_doubles += count;
     }
-
-    const double G = sum->law.G;
-    for (int i = 0; i < count; i++) {
-        const int64_t at = job->in_place ? job->slots[first + i] : first + i;
-        const double *jerk = &sums[i][SUM_JERK];
-        for (int k = 0; k < 3; k++)
-            job->acceleration[3 * at + k] = G * sums[i][SUM_ACCELERATION + k];
-        if (job->potential)
-            job->potential[at] = 0 - G * sums[i][SUM_DEPTH];
-        if (job->rates)
-            job->rates[at] =
-                (force_rates){{G * jerk[0], G * jerk[1], G * jerk[2]}, G * sums[i][SUM_PULL]};
-    }
+    for (int i = 0; !job->sums && i < count; i++)
+        store(job, first + i, sums[i]);
 }
 
-static void sum_targets(direct_sum *sum, int64_t count, pass *job) {
-    mtn_context *ctx = sum->bodies->ctx;
-    job->sum = sum;
-    job->position = mtn_field_view(sum->bodies->position);
-    job->velocity = mtn_field_view(sum->bodies->velocity);
-    mtn_parallel_for(ctx, count, DIRECT_GROUP, sum_group, job);
-    if (sum->law.mixed && !sum->warned && 2 * job->in_doubles > count) {
-        sum->warned = true;
-        mtn_note(ctx, "these distances or masses span too much for single precision, so most "
-                      "forces are summed in double");
+/* Targets that are too few to give each thread a whole group go in smaller ones. */
+static void sum_targets(pass *job, int64_t count) {
+    mtn_context *ctx = job->sum->bodies->ctx;
+    const int64_t each = (count + mtn_threads(ctx) - 1) / mtn_threads(ctx);
+    const int lanes = job->sum->law.vector_bits / (job->sum->floats_fit ? 32 : 64);
+    int64_t group = DIRECT_GROUP;
+    for (int size = 3 * lanes; size >= lanes; size -= 2 * lanes) /* what the kernels take at once */
+        if (size >= each && size * job->sum->source_count >= WORTH_A_THREAD)
+            group = size;
+    mtn_parallel_for(ctx, count, group, sum_group, job);
+}
+
+/* The targets of all ranks together, if their owners would take much longer than all ranks would
+ * with even shares, and otherwise 0. */
+static int64_t targets_to_share(const direct_sum *sum) {
+    const int ranks = mtn_ranks(sum->bodies->ctx);
+    int64_t total = 0, most = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        total += sum->holdings[rank].targets;
+        most = sum->holdings[rank].targets > most ? sum->holdings[rank].targets : most;
     }
+    const int64_t spared = most - (total + ranks - 1) / ranks;
+    return spared >= 4 && spared * sum->source_count > WORTH_SHARING + 32 * total ? total : 0;
+}
+
+/* Each rank sums an even share of all targets, and stores its own. Returns the size of the share.
+ */
+static int64_t sum_shares(const pass *job, int64_t total) {
+    const direct_sum *sum = job->sum;
+    mtn_context *ctx = sum->bodies->ctx;
+    const int ranks = mtn_ranks(ctx), me = mtn_rank(ctx);
+    const int64_t owned = sum->holdings[me].targets;
+    direct_sums *sums = mtn_alloc(ctx, total, sizeof *sums);
+    if (!sums)
+        return 0;
+    int64_t before = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        sum->bytes[rank] = sum->holdings[rank].targets * (int64_t)sizeof(double_body);
+        before += rank < me ? sum->holdings[rank].targets : 0;
+    }
+    direct_load(sum, job->slots, 0, owned, sum->mail + before);
+    mtn_team_allgather(ctx, sum->mail + before, sum->bytes[me], sum->mail, sum->bytes, MTN_BYTE);
+
+    const int64_t first = total * me / ranks, share = total * (me + 1) / ranks - first;
+    sum_targets(&(pass){sum, .given = sum->mail + first, .sums = sums + first}, share);
+    for (int rank = 0; rank < ranks; rank++)
+        sum->bytes[rank] =
+            (total * (rank + 1) / ranks - total * rank / ranks) * (int64_t)sizeof *sums;
+    if (mtn_team_allgather(ctx, sums + first, sum->bytes[me], sums, sum->bytes, MTN_BYTE))
+        for (int64_t i = 0; i < owned; i++)
+            store(job, i, sums[before + i]);
+    mtn_free(ctx, sums);
+    return share;
+}
+
+static pass into_fields(const direct_sum *sum, const int64_t *slots, mtn_field *rates) {
+    return (pass){sum, .slots = slots, .acceleration = mtn_field_edit(sum->bodies->acceleration),
+                  .potential = mtn_field_edit(sum->bodies->potential),
+                  .rates = rates ? mtn_field_edit(rates) : NULL};
+}
+
+/* Both return how many targets this rank summed. A subset changes from step to step, so no body
+ * moves for its sake. */
+static int64_t sum_due(direct_sum *sum, mtn_field *due, mtn_field *rates) {
+    const unsigned char *is_due = mtn_field_view(due);
+    int64_t count = 0;
+    for (int64_t slot = 0, owned = mtn_layout_owned(sum->bodies->layout); slot < owned; slot++)
+        if (is_due[slot])
+            sum->slots[count++] = slot;
+    direct_gather(sum, count, rates != NULL);
+    pass job = into_fields(sum, sum->slots, rates);
+    const int64_t shared = targets_to_share(sum);
+    if (shared)
+        return sum_shares(&job, shared);
+    sum_targets(&job, count);
+    return count;
+}
+
+static int64_t sum_owned(direct_sum *sum, mtn_field *rates) {
+    body_set *bodies = sum->bodies;
+    mtn_particles_update(bodies->particles);
+    const int64_t owned = mtn_layout_owned(bodies->layout);
+    direct_gather(sum, owned, rates != NULL);
+    pass job = into_fields(sum, NULL, rates);
+    sum_targets(&job, owned);
+    if (sum->law.mixed && !sum->warned && 2 * job.in_doubles > owned) {
+        sum->warned = true;
+        mtn_note(bodies->ctx, "these distances or masses span too much for single precision, so "
+                              "most forces are summed in double");
+    }
+    int64_t *work = mtn_field_edit(mtn_particles_work(bodies->particles));
+    for (int64_t slot = 0; work && slot < owned; slot++)
+        work[slot] = 1 + sum->source_count;
+    return owned;
 }
 
 int64_t direct_evaluate_rates(void *state, mtn_field *due, mtn_field *rates) {
     direct_sum *sum = state;
-    body_set *bodies = sum->bodies;
-    mtn_particles_update(bodies->particles);
-    gather_sources(sum, rates != NULL);
-    const int64_t owned = mtn_layout_owned(bodies->layout);
-    pass job = {.acceleration = mtn_field_edit(bodies->acceleration),
-                .potential = mtn_field_edit(bodies->potential),
-                .rates = rates ? mtn_field_edit(rates) : NULL};
-    const unsigned char *is_due = due ? mtn_field_view(due) : NULL;
-    int64_t count = is_due ? 0 : owned;
-    for (int64_t slot = 0; is_due && slot < owned; slot++)
-        if (is_due[slot])
-            sum->slots[count++] = slot;
-    job.in_place = is_due;
-    job.slots = is_due ? sum->slots : NULL;
-    sum_targets(sum, count, &job);
-    int64_t *work = mtn_field_edit(mtn_particles_work(bodies->particles));
-    for (int64_t slot = 0; work && slot < owned; slot++)
-        work[slot] = 1 + sum->source_count;
-    return count * sum->source_count;
+    const int64_t targets = due ? sum_due(sum, due, rates) : sum_owned(sum, rates);
+    return targets * sum->source_count;
 }
 
 void direct_sample(void *state, int64_t count, const int64_t *slots, double *accelerations) {
-    pass job = {.slots = slots};
-    job.acceleration = accelerations;
-    gather_sources(state, false);
-    sum_targets(state, count, &job);
+    direct_sum *sum = state;
+    pass job = {sum, .slots = slots, .sums = mtn_alloc(sum->bodies->ctx, count, sizeof *job.sums)};
+    direct_gather(sum, count, false);
+    sum_targets(&job, count);
+    for (int64_t i = 0; job.sums && i < 3 * count; i++)
+        accelerations[i] = sum->law.G * job.sums[i / 3][SUM_ACCELERATION + i % 3];
+    mtn_free(sum->bodies->ctx, job.sums);
 }
 
 static int64_t evaluate(void *state, mtn_field *due) {

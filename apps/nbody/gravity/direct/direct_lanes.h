@@ -98,13 +98,13 @@ MTN_LANES_INLINE void attract(const body *source, const targets *lanes, const re
  * long for the CPU to look past. The flags are constants at each call, and `by_type` is NULL for
  * one softening. */
 MTN_LANES_INLINE void sum_run(const body *source, const body *last, const targets lanes[VECTORS],
-                              reals softening_squared, const direct_sources *by_type,
+                              reals softening_squared, const direct_sources *by_type, int vectors,
                               bool with_jerk, bool meets_targets, reals sums[VECTORS][SUMS]) {
     separation apart[VECTORS];
-    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) apart[v] =
+    MTN_UNROLLED for (int v = 0; v < vectors; v++) apart[v] =
         separate(source, &lanes[v], softening_squared, by_type);
     for (; source <= last; source++) {
-        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        MTN_UNROLLED for (int v = 0; v < vectors; v++) {
             reals inverse = VECTOR(rsqrt)(apart[v].squared);
             if (meets_targets)
                 inverse = (reals)((lanes[v].id != source->id) & (integers)inverse);
@@ -123,7 +123,7 @@ MTN_LANES_INLINE bool any_between(const body *group, int count, int64_t least, i
 }
 
 MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, int count,
-                                bool by_type, bool with_jerk, direct_sums *totals) {
+                                int vectors, bool by_type, bool with_jerk, direct_sums *totals) {
     const body *sources = from->sources;
     const reals softening_squared = VECTOR(spread)((real)(from->softening * from->softening));
     targets lanes[VECTORS] = {0};
@@ -139,13 +139,13 @@ MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, i
         const body *last = sources + (first + RUN < from->count ? first + RUN : from->count) - 1;
         reals sums[VECTORS][SUMS] = {0};
         if (any_between(group, count, run->id, last->id))
-            sum_run(run, last, lanes, softening_squared, by_type ? from : NULL, with_jerk, true,
-                    sums);
+            sum_run(run, last, lanes, softening_squared, by_type ? from : NULL, vectors, with_jerk,
+                    true, sums);
         else
-            sum_run(run, last, lanes, softening_squared, by_type ? from : NULL, with_jerk, false,
-                    sums);
+            sum_run(run, last, lanes, softening_squared, by_type ? from : NULL, vectors, with_jerk,
+                    false, sums);
         MTN_UNROLLED for (int k = 0; k < kinds; k++) {
-            MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+            MTN_UNROLLED for (int v = 0; v < vectors; v++) {
                 const reals part = sums[v][k];
                 for (int lane = 0; lane < LANES; lane++)
                     wide[k][v * LANES + lane] += part[lane];
@@ -157,27 +157,41 @@ MTN_LANES_INLINE void sum_group(const direct_sources *from, const body *group, i
             totals[i][k] = wide[k][i];
 }
 
-MTN_LANES_INLINE void sum_all(const direct_sources *from, const body *group, int count,
+MTN_LANES_INLINE void sum_all(const direct_sources *from, const body *group, int count, int vectors,
                               bool by_type, direct_sums *sums) {
-    for (int first = 0; first < count; first += VECTORS * LANES) {
-        const int some = count - first < VECTORS * LANES ? count - first : VECTORS * LANES;
+    for (int first = 0; first < count; first += vectors * LANES) {
+        const int some = count - first < vectors * LANES ? count - first : vectors * LANES;
         if (from->with_jerk)
-            sum_group(from, group + first, some, by_type, true, sums + first);
+            sum_group(from, group + first, some, vectors, by_type, true, sums + first);
         else
-            sum_group(from, group + first, some, by_type, false, sums + first);
+            sum_group(from, group + first, some, vectors, by_type, false, sums + first);
     }
 }
 
 /* In a function of its own, so that it costs the loops with one softening no register. */
 __attribute__((noinline)) MTN_LANES_TARGET static void
 sum_by_type(const direct_sources *from, const body *group, int count, direct_sums *sums) {
-    sum_all(from, group, count, true, sums);
+    sum_all(from, group, count, VECTORS, true, sums);
+}
+
+/* Likewise, for targets that fit in one vector. */
+__attribute__((noinline)) MTN_LANES_TARGET static void
+sum_few(const direct_sources *from, const body *group, int count, direct_sums *sums) {
+    if (from->softened)
+        sum_all(from, group, count, 1, true, sums);
+    else
+        sum_all(from, group, count, 1, false, sums);
 }
 
 MTN_LANES_TARGET void KERNEL(const direct_sources *from, const void *group, int count,
                              direct_sums *sums) {
+    const int rest = count % (VECTORS * LANES);
+    if (VECTORS > 1 && rest > 0 && rest <= LANES) {
+        count -= rest;
+        sum_few(from, (const body *)group + count, rest, sums + count);
+    }
     if (from->softened)
         sum_by_type(from, group, count, sums);
     else
-        sum_all(from, group, count, false, sums);
+        sum_all(from, group, count, VECTORS, false, sums);
 }
