@@ -55,8 +55,8 @@ MTN_LANES_INLINE void place(const radau_attempt *attempt, radau_body *body) {
         for (int p = 0; p < PARTS; p++) {
             const lanes h = PART(attempt->scheme.node, p);
             const lanes fall = h * h * (force[0] / 2) + apply(attempt->scheme.twice, force, p);
-            PART(body->shift[k], p) =
-                h * (attempt->dt * body->now.v[k]) + (fall * span * span + body->now.memory.x_low[k]);
+            PART(body->shift[k], p) = h * (attempt->dt * body->now.v[k]) +
+                                      (fall * span * span + body->now.memory.x_low[k]);
         }
         body->before[k] = force[LAST_NODE];
         for (int p = 0; p < PARTS; p++)

@@ -3,7 +3,6 @@
 #include "radau.h"
 #include "attempt.h"
 #include <float.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The step over the shortest time scale: (7! 1e-9)^(1/7), which leaves errors below rounding (Rein
@@ -46,13 +45,17 @@ radau_stepper *radau_open(gravity_field *gravity, step_rule rule, mtn_run *run) 
     if (!stepper)
         return NULL;
     const int bits = gravity->law.vector_bits;
-    *stepper = (radau_stepper){
-        .gravity = gravity,
-        .rule = rule,
-        .move_sources = bits == 512 ? radau_sources_512 : bits == 256 ? radau_sources_256 : radau_sources_128,
-        .move_tracer = bits == 512 ? radau_tracer_512 : bits == 256 ? radau_tracer_256 : radau_tracer_128,
-        .memory = mtn_field_create(gravity->bodies->layout, "Radau", MTN_DOUBLE, sizeof(orbit_memory) / 8),
-        .verdicts = mtn_alloc(ctx, mtn_threads(ctx), sizeof(verdict))};
+    *stepper = (radau_stepper){.gravity = gravity,
+                               .rule = rule,
+                               .move_sources = bits == 512   ? radau_sources_512
+                                               : bits == 256 ? radau_sources_256
+                                                             : radau_sources_128,
+                               .move_tracer = bits == 512   ? radau_tracer_512
+                                              : bits == 256 ? radau_tracer_256
+                                                            : radau_tracer_128,
+                               .memory = mtn_field_create(gravity->bodies->layout, "Radau",
+                                                          MTN_DOUBLE, sizeof(orbit_memory) / 8),
+                               .verdicts = mtn_alloc(ctx, mtn_threads(ctx), sizeof(verdict))};
     radau_derive(&stepper->attempt.scheme);
     mtn_run_keep(run, stepper->memory);
     mtn_run_keep_real(run, "radau_next_dt", &stepper->next_dt);
@@ -85,15 +88,13 @@ static void load(const radau_stepper *stepper, int64_t slot, radau_body *body) {
     body->id = mtn_layout_id(stepper->gravity->bodies->layout, slot);
 }
 
-static int compare_id(const void *id, const void *body) {
-    const int64_t wanted = *(const int64_t *)id, found = ((const radau_body *)body)->id;
-    return (wanted > found) - (wanted < found);
-}
-
+/* Sources are in ascending id. */
 static radau_body *source_at(const radau_stepper *stepper, int64_t slot) {
     const int64_t id = mtn_layout_id(stepper->gravity->bodies->layout, slot);
-    return bsearch(&id, stepper->attempt.sources, (size_t)stepper->attempt.source_count,
-                   sizeof(radau_body), compare_id);
+    radau_body *source = stepper->attempt.sources;
+    for (int64_t count = stepper->attempt.source_count; count > 1; count -= count / 2)
+        source += source[count / 2].id <= id ? count / 2 : 0;
+    return source;
 }
 
 /* The unit of time is the power of two that brings the greatest G m near 1, so that forces stay
@@ -108,7 +109,8 @@ static void weigh_sources(radau_attempt *attempt, double G, const double *mass) 
     const int half = (g_power + mass_power) / 2;
     attempt->per_unit = ldexp(1, half);
     for (int64_t j = 0; j < attempt->source_count; j++)
-        attempt->sources[j].pull = g_digits * ldexp(mass[attempt->sources[j].id], g_power - 2 * half);
+        attempt->sources[j].pull =
+            g_digits * ldexp(mass[attempt->sources[j].id], g_power - 2 * half);
 }
 
 /* A source is all zeros but on its owner, so a sum of integers copies its bits. */
@@ -155,8 +157,8 @@ static double first_step(const radau_stepper *stepper) {
             const radau_body *source = &attempt->sources[j];
             const double r = hypot(apart(body.now.x, source->now.x),
                                    sqrt(fmax(body.softened, source->softened)));
-            const double speed = apart(body.now.v, source->now.v) +
-                                 sqrt(fabs(source->pull) / r) * attempt->per_unit;
+            const double speed =
+                apart(body.now.v, source->now.v) + sqrt(fabs(source->pull) / r) * attempt->per_unit;
             if (source->id != body.id)
                 shortest = fmin(shortest, r / speed);
         }
@@ -229,7 +231,8 @@ static void store(int64_t first, int64_t end, int thread, void *user) {
 static void accept(radau_stepper *stepper) {
     const body_set *bodies = stepper->gravity->bodies;
     radau_attempt *attempt = &stepper->attempt;
-    mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 8 * (int64_t)TRACER_GRAIN, store, stepper);
+    mtn_parallel_for(bodies->ctx, mtn_layout_owned(bodies->layout), 8 * (int64_t)TRACER_GRAIN,
+                     store, stepper);
     for (int64_t j = 0; j < attempt->source_count; j++)
         attempt->sources[j].now = attempt->sources[j].next;
     attempt->last_dt = attempt->dt;
@@ -258,7 +261,9 @@ static void check_pace(radau_stepper *stepper, const verdict *mine) {
     if (to_go > ENDLESS_RUN)
         blame(stepper, mine);
     else if (to_go > SLOW_RUN && !stepper->warned)
-        mtn_warn(bodies->ctx, "at this pace the run needs %.0e more steps; --softening makes them longer", to_go);
+        mtn_warn(bodies->ctx,
+                 "at this pace the run needs %.0e more steps; --softening makes them longer",
+                 to_go);
     stepper->warned |= to_go > SLOW_RUN;
 }
 
