@@ -30,6 +30,13 @@ typedef struct {
 /* The fifth power of a distance is still a double. */
 #define FORCE_FARTHEST 1e60
 
+/* Sums take masses in this unit and G times it, so that extreme masses leave the range of a double
+ * to the distances. A power of two changes no digit. Collective. */
+static inline double force_mass_unit(const body_set *bodies) {
+    const double heaviest = mtn_field_max(bodies->mass), size = logb(heaviest);
+    return isnormal(heaviest) && fabs(size) > 200 ? exp2(size) : 1;
+}
+
 extern const force_method direct_method, tree_method;
 
 #endif

@@ -7,6 +7,7 @@
 void range_prepare(range_guard *guard) {
     if (guard->massive > 0)
         return;
+    guard->mass_unit = logb(force_mass_unit(guard->bodies));
     const double *mass = mtn_field_view(guard->bodies->mass);
     int64_t mine = 0;
     MTN_FOR_OWNED(guard->bodies->layout, slot) {
@@ -86,28 +87,33 @@ static void refuse(const range_guard *guard, double span, const char *fault) {
  * numbers, whatever underflows in them is lost in their rounding anyway. G multiplies the sums. */
 void range_refuse_underflow(const range_guard *guard, const double extremes[EXTREMES]) {
     const double span = span_of(guard, extremes), speed = extremes[EXTREME_SPEED];
-    const double length = logb(span), G = logb(guard->law.G);
+    const double length = logb(span), unit = guard->mass_unit;
+    const double G = logb(guard->law.G) + unit;
     const double potential = logb(extremes[EXTREME_POTENTIAL]), depth = potential - G;
     double least = fmin(fmin(potential, potential - length), fmin(depth, depth - 2 * length));
+    least = fmin(least, G);
     if (speed > 0)
         least = fmin(least, fmin(depth, potential) - 2 * length + logb(speed));
-    if (guard->method == &tree_method) /* a quadrupole has m r^4, and floats have units of G / r */
-        least = fmin(least, fmin(depth + 5 * length, guard->law.mixed ? G - length : 0));
+    if (guard->method == &tree_method) /* a cell has m r^2 as given, and its pull has m r^4 */
+        least = fmin(least, fmin(depth + unit + 3 * length, depth + 5 * length));
+    if (guard->method == &tree_method && guard->law.mixed) /* the units of its floats */
+        least = fmin(least, G - unit - length);
     if (potential < INFINITY && least < DBL_MIN_EXP)
         refuse(guard, span, "underflow");
 }
 
 /* No softening helps if the terms are too great even at the span of all bodies. */
 bool range_refuse_overflow(const range_guard *guard, const double extremes[EXTREMES]) {
-    const double span = span_of(guard, extremes), length = logb(span), G = logb(guard->law.G);
-    const double depth = logb(mtn_field_max(guard->bodies->mass)) - length;
+    const double span = span_of(guard, extremes), length = logb(span), unit = guard->mass_unit;
+    const double G = logb(guard->law.G) + unit;
+    const double depth = logb(mtn_field_max(guard->bodies->mass)) - unit - length;
     const double rate = depth - 2 * length + fmax(G, 0) + logb(extremes[EXTREME_SPEED]);
     double most = fmax(fmax(depth, depth - 2 * length), G + fmax(depth, depth - length));
-    most = fmax(most, fmax(rate, -2 * length));
+    most = fmax(most, fmax(fmax(rate, G), -2 * length));
     if (guard->method == &tree_method)
-        most = fmax(most, fmax(depth + 5 * length, -5 * length));
+        most = fmax(most, fmax(depth + fmax(5 * length, unit + 3 * length), -5 * length));
     if (guard->method == &tree_method && guard->law.mixed) /* the units of its floats */
-        most = fmax(most, fmax(G - length, -depth - length + fmax(-2 * length, 0)));
+        most = fmax(most, fmax(G - unit - length, -depth - unit - length + fmax(-2 * length, 0)));
     const bool at_fault = span > 0 && most > DBL_MAX_EXP - 64;
     if (at_fault)
         refuse(guard, span, "overflow");

@@ -8,7 +8,8 @@ typedef struct {
     const body_set *bodies;
     force_law law;
     const force_method *method;
-    int64_t massive; /* bodies with mass; 0 until they are counted */
+    double mass_unit; /* its logarithm to base 2 */
+    int64_t massive;  /* bodies with mass; 0 until they are counted */
 } range_guard;
 
 /* The extremes of an evaluation. Ranks combine each by taking the greatest. */
@@ -19,7 +20,7 @@ enum {
     EXTREMES
 };
 
-/* Counts the bodies with mass, once. Collective. */
+/* Counts the bodies with mass and finds their unit, once. Collective. */
 void range_prepare(range_guard *guard);
 
 /* Finds this rank's extremes. */

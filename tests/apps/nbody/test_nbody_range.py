@@ -14,13 +14,12 @@ def scaled(mass, length, speed=0):
 
 
 @pytest.mark.parametrize("mass, length, constant, fault, methods", [
-    (1e-200, 1e55, 1e250, "underflow", METHODS),
     (1e-100, 1e20, 1e-200, "underflow", METHODS[::3]),
     (1e-200, 1e10, 1e-200, "underflow", METHODS[1:3]),
-    (1e-250, 1e-30, 1e200, "underflow", METHODS[2:3]),
+    (1e-250, 1e-40, 1e200, "underflow", METHODS[2:3]),
     (1e-250, 1e-30, 1e200, "overflow", METHODS[3:]),
     (1e200, 1, 1e200, "overflow", METHODS[::3]),
-    (1e250, 1e-30, 1e-250, "overflow", METHODS[::2])])
+    (1, 1e-110, 1e-250, "overflow", METHODS[::2])])
 def test_forces_out_of_range_are_refused(mass, length, constant, fault, methods):
     for method in methods:
         message = refusal(NBODY, *scaled(mass, length), "--G", constant, *method, status=1,
@@ -29,7 +28,7 @@ def test_forces_out_of_range_are_refused(mass, length, constant, fault, methods)
 
 
 def test_a_jerk_that_underflows_is_refused():
-    message = refusal(NBODY, *scaled(1e-150, 1e45, 1e-50), "--G", 1e95, "--integrator", "hermite",
+    message = refusal(NBODY, *scaled(1e-55, 1e55, 1e-100), "--G", 1, "--integrator", "hermite",
                       "--steps", 1, status=1, ranks=2, threads=1)
     assert "the forces underflow" in message
 
@@ -37,7 +36,7 @@ def test_a_jerk_that_underflows_is_refused():
 @pytest.mark.parametrize("method", METHODS)
 def test_forces_within_range_scale_with_the_units(method):
     _, plain = simulate(*scaled(1, 1), *method)
-    for mass, length, constant in (2.0**-400, 2.0**150, 2.0**600), (2.0**300, 2.0**-100, 2.0**-500):
+    for mass, length, constant in (1e-200, 1e55, 1e250), (1e250, 1e-30, 1e-250):
         _, bodies = simulate(*scaled(mass, length), "--G", constant, *method)
         depth = constant * mass / length
         np.testing.assert_allclose(bodies["Potential"] / depth, plain["Potential"], rtol=1e-5)

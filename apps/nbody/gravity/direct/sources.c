@@ -7,6 +7,8 @@ static void list_sources(direct_sum *sum) {
     const body_set *bodies = sum->bodies;
     double *masses = mtn_alloc(bodies->ctx, bodies->count, sizeof *masses);
     mtn_particles_gather(bodies->particles, bodies->mass, masses);
+    sum->per_mass = 1 / force_mass_unit(bodies);
+    sum->law.G /= sum->per_mass;
     sum->source_count = 0;
     for (int64_t id = 0; mtn_ok(bodies->ctx) && id < bodies->count; id++)
         if (masses[id] != 0)
@@ -20,7 +22,7 @@ static inline void copy_body(const columns *from, int64_t slot, int64_t id, doub
     static const double at_rest[3];
     memcpy(to->state, &from->position[3 * slot], sizeof at_rest);
     memcpy(to->state + 3, from->velocity ? &from->velocity[3 * slot] : at_rest, sizeof at_rest);
-    to->mass = from->mass[slot];
+    to->mass = from->mass[slot] * from->per_mass;
     to->id = id;
 }
 
@@ -99,9 +101,9 @@ void direct_gather(direct_sum *sum, int64_t targets, bool with_jerk) {
     if (sum->source_count < 0)
         list_sources(sum);
     sum->with_jerk = with_jerk;
-    const columns from = sum->owned = (columns){mtn_field_view(bodies->position),
-                                                with_jerk ? mtn_field_view(bodies->velocity) : NULL,
-                                                mtn_field_view(bodies->mass), bodies->layout};
+    const columns from = sum->owned = (columns){
+        mtn_field_view(bodies->position), with_jerk ? mtn_field_view(bodies->velocity) : NULL,
+        mtn_field_view(bodies->mass), bodies->layout, sum->per_mass};
     const int64_t owned = mtn_layout_owned(from.layout);
     if (!mtn_ok(ctx))
         return;

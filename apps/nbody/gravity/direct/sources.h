@@ -19,11 +19,13 @@ typedef struct {
 typedef struct {
     const double *position, *velocity, *mass; /* no velocity unless the jerk is wanted */
     const mtn_layout *layout;
+    double per_mass;
 } columns;
 
 typedef struct {
     body_set *bodies;
-    force_law law;
+    force_law law; /* its G is for masses in their unit, once that is known */
+    double per_mass;
     columns owned;     /* as of the last gather */
     holding *holdings; /* of each rank */
     int64_t *bytes;    /* likewise: its part of a gather */

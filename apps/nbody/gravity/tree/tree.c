@@ -110,6 +110,8 @@ static int64_t evaluate(void *state, mtn_field *due) {
     tree_force *force = state;
     if (!force)
         return 0;
+    if (force->per_mass == 0)
+        force->per_mass = 1 / force_mass_unit(force->bodies);
     force->total_mass = mtn_field_sum(force->bodies->mass);
     mtn_tree_only(force->tree, due);
     mtn_tree_evaluate(force->tree);

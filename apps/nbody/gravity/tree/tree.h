@@ -20,8 +20,8 @@ typedef struct {
     force_law law;
     body_set *bodies;
     mtn_tree *tree;
-    double total_mass;
-    int width; /* of a body */
+    double total_mass, per_mass; /* the second is 0 until the masses are known */
+    int width;                   /* of a body */
 } tree_force;
 
 mtn_tree_near_kernel tree_near_128, tree_near_256, tree_near_512;

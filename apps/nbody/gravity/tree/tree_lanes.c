@@ -11,7 +11,9 @@
 
 #include <math.h>
 
-static const units as_given = {{0, 0, 0}, 1, 1};
+static inline units double_units(const batch *from) {
+    return (units){{0, 0, 0}, 1, from->force->per_mass};
+}
 
 static inline int lesser(int64_t count, int most) {
     return count < most ? (int)count : most;
@@ -19,8 +21,9 @@ static inline int lesser(int64_t count, int most) {
 
 MTN_LANES_TARGET static void pull_in_doubles(const batch *from, const mtn_doubles_sources *packed,
                                              int64_t first, int64_t end) {
+    const units wide = double_units(from);
     for (; first < end && packed->count > 0; first += MTN_DOUBLE_LANES)
-        mtn_doubles_pull(from, packed, &as_given, first, lesser(end - first, MTN_DOUBLE_LANES));
+        mtn_doubles_pull(from, packed, &wide, first, lesser(end - first, MTN_DOUBLE_LANES));
 }
 
 /* A group of no size gets units that no source fits. */
@@ -40,7 +43,7 @@ MTN_LANES_INLINE units units_of(const batch *from) {
 MTN_LANES_TARGET static void pull_batch(batch from) {
     mtn_doubles_sources doubles;
     mtn_floats_sources floats;
-    const units in = units_of(&from);
+    const units in = units_of(&from), wide = double_units(&from);
     const double farthest = from.force->law.mixed ? FARTHEST / in.per_length : 0;
     const double lightest = LIGHTEST * from.force->total_mass;
     doubles.count = floats.count = 0;
@@ -53,7 +56,7 @@ MTN_LANES_TARGET static void pull_batch(batch from) {
         if (distance < farthest && body[MASS] > lightest)
             mtn_floats_pack(&floats, &from, place, &in);
         else if (body[MASS] > 0)
-            mtn_doubles_pack(&doubles, &from, place, &as_given);
+            mtn_doubles_pack(&doubles, &from, place, &wide);
     }
     const int64_t targets = from.targets->count;
     pull_in_doubles(&from, &doubles, 0, targets);
@@ -63,7 +66,7 @@ MTN_LANES_TARGET static void pull_batch(batch from) {
         if (mtn_floats_pull(&from, &floats, &in, first, count))
             continue;
         while (doubles.count < floats.count)
-            mtn_doubles_pack(&doubles, &from, floats.places[doubles.count], &as_given);
+            mtn_doubles_pack(&doubles, &from, floats.places[doubles.count], &wide);
         pull_in_doubles(&from, &doubles, first, first + count);
     }
 }
