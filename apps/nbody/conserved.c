@@ -8,9 +8,6 @@ enum { KINETIC, POTENTIAL, MOMENTUM, ANGULAR = MOMENTUM + 3, QUANTITIES = ANGULA
 
 static const char COLUMNS[] = "time,energy,kinetic,potential,px,py,pz,lx,ly,lz";
 
-/* Steps between checks of the energy. With Hermite's method a check costs as much as a step. */
-enum { TREE_CHECK_EVERY = 10, DIRECT_CHECK_EVERY = 100 };
-
 static void find_terms(const mtn_range *range, void *user) {
     (void)user;
     double *const *terms = range->terms;
@@ -64,26 +61,17 @@ static double energy_error(const ledger *book, const double totals[QUANTITIES]) 
     return book->energy_scale > 0 ? change / book->energy_scale : 0;
 }
 
-void ledger_check(ledger *book) {
-    const gravity_field *gravity = book->gravity;
+void ledger_guard(ledger *book) {
+    if ((mtn_run_current_step(book->run) + 1) % book->rule.check_every != 0)
+        return;
     double totals[QUANTITIES] = {0};
     measure(book, totals);
-    const double error = energy_error(book, totals);
-    if (error > book->rule.most_error)
-        mtn_fail(gravity->bodies->ctx, MTN_FAILED,
-                 "the energy went from %g to %g by time %g, an error of %.3g, so the steps are too "
-                 "long for these orbits; lower %s, give more --softening, or accept it with a "
-                 "--max-energy-error above %g",
-                 book->energy_start, totals[KINETIC] + totals[POTENTIAL], gravity->bodies->time,
-                 error, gravity->method == &tree_method ? "--dt or --theta" : "--dt or --eta",
-                 book->rule.most_error);
+    if (energy_error(book, totals) > book->rule.most_error)
+        mtn_run_end(book->run);
 }
 
 void ledger_note(ledger *book) {
     const int64_t step = mtn_run_current_step(book->run);
-    const bool tree = book->gravity->method == &tree_method;
-    if (step > 0 && step % (tree ? TREE_CHECK_EVERY : DIRECT_CHECK_EVERY) == 0)
-        ledger_check(book);
     if (!book->log || step % book->rule.every != 0)
         return;
     double totals[QUANTITIES] = {0};
@@ -110,5 +98,13 @@ void ledger_close(ledger *book) {
     mtn_report(ctx, "energy_end", energy);
     report_vector(ctx, "momentum", &totals[MOMENTUM]);
     report_vector(ctx, "angular_momentum", &totals[ANGULAR]);
-    mtn_report(ctx, "energy_error", energy_error(book, totals));
+    const double error = energy_error(book, totals);
+    mtn_report(ctx, "energy_error", error);
+    if (error > book->rule.most_error)
+        mtn_fail(ctx, MTN_FAILED,
+                 "the energy went from %g to %g by time %g, an error of %.3g, so the run has "
+                 "stopped, with that state saved; start again with %s or more --softening, or "
+                 "accept the error with a --max-energy-error above %g",
+                 book->energy_start, energy, book->gravity->bodies->time, error, book->rule.remedy,
+                 book->rule.most_error);
 }

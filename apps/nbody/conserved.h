@@ -5,9 +5,11 @@
 #include "gravity/gravity.h"
 
 typedef struct {
-    const char *path;  /* or NULL */
-    int64_t every;     /* steps */
-    double most_error; /* of the energy, before the run is stopped */
+    const char *path;    /* or NULL */
+    int64_t every;       /* steps */
+    double most_error;   /* of the energy, before the run is stopped */
+    int64_t check_every; /* steps */
+    const char *remedy;  /* the options that would lower that error */
 } log_rule;
 
 typedef struct {
@@ -23,13 +25,13 @@ typedef struct {
  * at their start, with their forces. */
 void ledger_open(ledger *book, gravity_field *gravity, log_rule log, mtn_run *run);
 
-/* Brings the forces up to date, and fails the run if its energy has changed too much. */
-void ledger_check(ledger *book);
-
-/* Comes before each step, and logs a row or checks the energy if that is due. */
+/* Comes before each step, and logs a row if that is due. */
 void ledger_note(ledger *book);
 
-/* Comes after the run: logs its last row, and reports. */
+/* Comes after each step, and ends the run, which saves it, if it has lost its energy. */
+void ledger_guard(ledger *book);
+
+/* Comes after the run: logs its last row, reports, and fails a run that has lost its energy. */
 void ledger_close(ledger *book);
 
 #endif

@@ -1,18 +1,17 @@
-/* Hermite's method of the fourth order. Both calls are collective. */
+/* Hermite's method of the fourth order, with one step for all bodies. Both calls are collective. */
 #ifndef NBODY_HERMITE_H
 #define NBODY_HERMITE_H
 
-#include "gravity/gravity.h"
-#include "step_rule.h"
+#include "steps/aarseth.h"
+#include "steps/pace.h"
 
 typedef struct {
     gravity_field *gravity;
     step_rule rule;
     double next_dt;           /* 0 before the first step */
     mtn_field *start, *rates; /* each body at the step's start, and its force_rates at the end */
-    int64_t paced_steps;      /* taken since `paced_time` */
-    double paced_time;
-    bool warned;
+    aarseth_rule aarseth;
+    pace_watch pace;
 } hermite_stepper;
 
 /* Fills in `stepper`, and puts it in the run's checkpoints. */

@@ -1,11 +1,18 @@
 /* Chooses the method, and takes the steps of the kick-drift-kick leapfrog. */
 #include "integrator.h"
 
+/* Leapfrog's shared adaptive step is a block of one level. */
+static bool in_blocks(step_rule rule) {
+    return rule.blocks || (rule.method == LEAPFROG && rule.dt == 0);
+}
+
 void integrator_open(integrator *stepper, gravity_field *gravity, step_rule rule, mtn_run *run) {
     *stepper = (integrator){gravity, rule, .run = run};
     mtn_run_until(run, "time", &gravity->bodies->time, rule.end);
     if (rule.method == RADAU)
         stepper->radau = radau_open(gravity, rule, run);
+    else if (in_blocks(rule))
+        blocks_open(&stepper->blocks, gravity, rule, run);
     else if (rule.method == HERMITE)
         hermite_open(&stepper->hermite, gravity, rule, run);
 }
@@ -22,6 +29,8 @@ static void leapfrog_step(integrator *stepper) {
 void integrator_step(integrator *stepper) {
     if (stepper->rule.method == RADAU)
         radau_step(stepper->radau, stepper->run);
+    else if (in_blocks(stepper->rule))
+        blocks_step(&stepper->blocks, stepper->run);
     else if (stepper->rule.method == HERMITE)
         hermite_step(&stepper->hermite, stepper->run);
     else

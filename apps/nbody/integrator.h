@@ -4,6 +4,7 @@
 
 #include "hermite.h"
 #include "radau/radau.h"
+#include "steps/blocks.h"
 
 typedef struct {
     gravity_field *gravity;
@@ -11,6 +12,7 @@ typedef struct {
     mtn_run *run;
     hermite_stepper hermite;
     radau_stepper *radau;
+    block_stepper blocks;
 } integrator;
 
 /* Fills in `stepper`, and puts it and the time in the run's checkpoints. */

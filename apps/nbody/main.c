@@ -2,18 +2,18 @@
 #include "initial.h"
 #include "render/render.h"
 #include "settings.h"
+#include "steps/fixed_step.h"
 #include <fenv.h>
 
 typedef struct {
-    ledger *book;
+    gravity_field *gravity;
     const renderer *film;
 } pending;
 
-/* Nothing is written of a run that has lost its energy; finding that out also brings the forces up
- * to date. A restart does not draw the frames from before its checkpoint, so they come first. */
+/* A restart does not draw the frames from before its checkpoint, so they come first. */
 static void catch_up(void *user) {
     const pending *work = user;
-    ledger_check(work->book);
+    gravity_refresh(work->gravity);
     render_flush(work->film);
 }
 
@@ -35,19 +35,24 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
 
     bodies_track(&bodies, run);
     render_keep(film, run);
-    if (!mtn_run_restarted(run))
+    if (!mtn_run_restarted(run)) {
         gravity_evaluate(&gravity, NULL);
+        const double dt = chosen.stepping.dt;
+        if (dt > 0 && chosen.steps > 0 && chosen.law.softening == 0)
+            fixed_step_check(&gravity, dt, fmin(chosen.stepping.end, (double)chosen.steps * dt));
+    }
     integrator stepper;
     integrator_open(&stepper, &gravity, chosen.stepping, run);
     ledger book;
     ledger_open(&book, &gravity, chosen.log, run);
-    pending work = {&book, film};
+    pending work = {&gravity, film};
     mtn_run_before_write(run, catch_up, &work);
 
     while (mtn_run_step(run)) {
         ledger_note(&book);
         render_step(film, &bodies, mtn_run_current_step(run));
         integrator_step(&stepper);
+        ledger_guard(&book);
     }
     render_finish(film, &bodies);
 

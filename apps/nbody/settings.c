@@ -72,8 +72,8 @@ static bool implies_direct(const settings *chosen) {
 settings settings_read(mtn_context *ctx) {
     settings chosen = {0};
     chosen.law = read_law(ctx, chosen.softenings);
-    chosen.asked.force = mtn_option_choice(ctx, "force", FORCES, AUTO,
-                                           "auto is direct up to 10,000 bodies");
+    chosen.asked.force =
+        mtn_option_choice(ctx, "force", FORCES, AUTO, "auto is direct up to 10,000 bodies");
     chosen.asked.precision = mtn_option_choice(ctx, "precision", PRECISIONS, AUTO,
                                                "auto is double for direct, and mixed for tree");
     chosen.asked.decomposition =
@@ -84,11 +84,11 @@ settings settings_read(mtn_context *ctx) {
     chosen.asked.integrator =
         mtn_option_choice(ctx, "integrator", INTEGRATORS, AUTO,
                           "auto is leapfrog with --dt or tree, else radau up to 100 bodies");
-    chosen.asked.time_steps = mtn_option_choice(ctx, "time-steps", TIME_STEPS, AUTO,
-                                                "auto is block, a step for each body, without --dt");
+    chosen.asked.time_steps = mtn_option_choice(
+        ctx, "time-steps", TIME_STEPS, AUTO, "auto is block, a step for each body, without --dt");
     chosen.stepping.dt = read_positive(ctx, "dt", 0, "a fixed time step; without it, steps adapt");
     chosen.stepping.eta = read_positive(
-        ctx, "eta", 0, "accuracy of the adaptive step; else 1e-5, or 0.02 above 100 bodies");
+        ctx, "eta", 0, "accuracy of the steps; else 0.02, or 1e-5 for hermite up to 100 bodies");
     read_duration(ctx, &chosen);
     chosen.log = read_log(ctx);
     chosen.check_forces =
@@ -134,12 +134,27 @@ static void choose(mtn_context *ctx, settings *chosen, int64_t count) {
     const bool tree = chosen->tree = wants_tree(ctx, chosen, count);
     chosen->law.mixed = chosen->asked.precision ? chosen->asked.precision == MIXED : tree;
     step_rule *rule = &chosen->stepping;
-    rule->method =
-        chosen->asked.integrator ? (step_method)chosen->asked.integrator : usual_method(chosen, tree);
+    rule->method = chosen->asked.integrator ? (step_method)chosen->asked.integrator
+                                            : usual_method(chosen, tree);
     rule->blocks = chosen->asked.time_steps == BLOCK;
     rule->guarded = chosen->asked.time_steps != AUTO;
     if (rule->eta == 0)
-        rule->eta = count <= MOST_FOR_FINE_STEPS ? 1e-5 : 0.02;
+        rule->eta = count <= MOST_FOR_FINE_STEPS && rule->method != LEAPFROG ? 1e-5 : 0.02;
+}
+
+/* With Hermite's method a check of the energy costs an evaluation of the forces. */
+static void choose_checks(settings *chosen) {
+    const step_rule *rule = &chosen->stepping;
+    if (rule->blocks)
+        chosen->log.check_every = rule->method == HERMITE ? 4 : 1;
+    else
+        chosen->log.check_every = chosen->tree ? 10 : 100;
+    if (rule->dt > 0)
+        chosen->log.remedy = chosen->tree ? "a lower --dt or --theta" : "a lower --dt";
+    else if (rule->method == RADAU)
+        chosen->log.remedy = "--precision double";
+    else
+        chosen->log.remedy = chosen->tree ? "a lower --eta or --theta" : "a lower --eta";
 }
 
 static void choose_constant(mtn_context *ctx, force_law *law, const origin *from, mtn_run *run) {
@@ -156,6 +171,28 @@ static void choose_constant(mtn_context *ctx, force_law *law, const origin *from
     else if (from->info.is_snapshot && stated == 0 && law->G == 1)
         mtn_note(ctx, "the snapshot states no units, so G is 1; for Gadget's usual kpc, km/s and "
                       "1e10 solar masses, give --G 43022");
+}
+
+static bool takes_steps(const settings *chosen) {
+    return chosen->steps > 0 && chosen->stepping.end > 0;
+}
+
+/* The tree cannot step without softenings, so it takes the snapshot's if that has one for each
+ * type. A checkpoint knows them by the greatest. */
+static void adopt_softenings(mtn_context *ctx, settings *chosen, const origin *from, mtn_run *run) {
+    if (!chosen->tree || mtn_option_given(ctx, "softening"))
+        return;
+    double greatest = 0;
+    bool whole = takes_steps(chosen);
+    for (int type = 0; type < MTN_PARTICLE_TYPES; type++) {
+        if (from->info.counts[type] == 0)
+            continue;
+        greatest = fmax(greatest, from->info.softenings[type]);
+        whole &= from->info.softenings[type] > 0 && greatest <= FORCE_FARTHEST;
+    }
+    const double kept = mtn_run_default_real(run, "softening", whole ? greatest : 0);
+    for (int type = 0; type < MTN_PARTICLE_TYPES; type++)
+        chosen->softenings[type] = kept == greatest ? from->info.softenings[type] : kept;
 }
 
 static void soften(settings *chosen, body_set *bodies, const origin *from) {
@@ -203,16 +240,16 @@ static void refuse_conflicts(mtn_context *ctx, const settings *chosen, bool rest
         mtn_option_refuse(ctx, "dt", "it is one step for all; leave it out for --time-steps block");
     if (rule->blocks && rule->method == RADAU)
         mtn_option_refuse(ctx, "integrator", "it has one step for all; use --time-steps shared");
-    if (rule->method == LEAPFROG && rule->dt == 0 && chosen->steps > 0 && rule->end > 0)
+    const bool moves = takes_steps(chosen), soft = chosen->law.softening > 0;
+    if (chosen->tree && moves && !soft && !restarted && !mtn_option_given(ctx, "softening"))
         mtn_fail(ctx, MTN_BAD_INPUT,
-                 "leapfrog needs --dt to take a step; give it, or use "
+                 "the tree cannot follow close encounters; give --softening, such as the distance "
+                 "between neighbours where the bodies are densest, or --softening 0 and --dt if "
+                 "none come close");
+    if (rule->method == LEAPFROG && rule->dt == 0 && moves && !soft)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "leapfrog needs --dt or a --softening above 0 to take a step; give one, or use "
                  "--integrator hermite with --force direct");
-    if (chosen->tree && chosen->steps > 0 && rule->end > 0 && !restarted &&
-        !mtn_option_given(ctx, "softening"))
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "the tree takes fixed steps, which cannot follow close encounters; give "
-                 "--softening, such as the distance between neighbours where the bodies are "
-                 "densest, or --softening 0 if none come close");
     if (!mtn_ok(ctx))
         return;
     if (!chosen->tree && mtn_option_given(ctx, "theta"))
@@ -245,6 +282,8 @@ void settings_complete(settings *chosen, body_set *bodies, const origin *from, m
     mtn_context *ctx = bodies->ctx;
     settle(ctx, chosen, bodies->count, run);
     choose(ctx, chosen, bodies->count);
+    choose_checks(chosen);
+    adopt_softenings(ctx, chosen, from, run);
     soften(chosen, bodies, from);
     choose_constant(ctx, &chosen->law, from, run);
     refuse_conflicts(ctx, chosen, mtn_run_restarted(run));

@@ -67,6 +67,7 @@ typedef struct {
     double time;
     double G;      /* in the file's units; 0 if it states none, and NaN if it states only some */
     double box[3]; /* the sides of its periodic box, or zeros */
+    double softenings[MTN_PARTICLE_TYPES]; /* 0 for a type that has none, or several */
 } mtn_particle_info;
 
 /* Lasts until the file is closed, and is never NULL. Not collective. */

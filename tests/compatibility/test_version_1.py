@@ -59,7 +59,7 @@ def test_a_checkpoint_continues_to_the_result_of_an_unbroken_run(name):
     assert h5py.File(f"{name}.h5").attrs["step"] == STEPS
     job = [*JOBS[name], "--steps", 2 * STEPS, "--output"]
     summary(*job, "resumed", "--restart", f"{name}.h5", ranks=2, threads=1)
-    summary(*job, "unbroken", threads=1)
+    summary(*job, "unbroken", *["--time-steps", "shared"] * (name == "hermite"), threads=1)
     assert_close("resumed", "unbroken", TOLERANCES.get(name, 1e-9))
 
 

@@ -1,8 +1,10 @@
-/* Finds a snapshot's time, units and space, wherever Gadget's descendants state them. */
+/* Finds a snapshot's time, units, softenings and space, wherever Gadget's descendants state them.
+ */
 #include "gadget.h"
 
 #include "hdf5/copy.h"
 #include <math.h>
+#include <stdio.h>
 
 static const double G_IN_CGS = 6.6743e-8; /* CODATA 2018 */
 
@@ -71,12 +73,35 @@ static bool is_comoving(mtn_h5_source *source, double time) {
             number(source, "/Header", "BoxSize") > 0);
 }
 
+/* A dataset whose first rows differ holds adaptive lengths. Without one, Gadget-4's parameters give
+ * each type a class. */
+static double softening_of(mtn_h5_source *source, int type) {
+    enum { SAMPLE = 1024 };
+    char name[64];
+    snprintf(name, sizeof name, "/PartType%d/Softening", type);
+    if (mtn_h5_has(source, name, NULL)) {
+        double lengths[SAMPLE] = {0};
+        const int64_t count = mtn_min(mtn_h5_describe(source, name).count, SAMPLE);
+        mtn_h5_read_flat(source, name, MTN_DOUBLE, 0, count, lengths);
+        for (int64_t k = 1; k < count; k++)
+            if (lengths[k] != lengths[0])
+                return 0;
+        return lengths[0];
+    }
+    snprintf(name, sizeof name, "SofteningClassOfPartType%d", type);
+    const double class = number(source, "/Parameters", name);
+    snprintf(name, sizeof name, "SofteningComovingClass%g", class);
+    return number(source, "/Parameters", name);
+}
+
 void mtn_gadget_read_info(mtn_h5_source *source, mtn_particle_info *info) {
     info->is_snapshot = true;
     mtn_h5_numbers(source, "/Header", "Time", 1, &info->time);
     if (!isfinite(info->time))
         mtn_fail(source->ctx, MTN_BAD_INPUT, "%s: the header's Time is not finite", source->path);
     info->G = gravitational_constant(source);
+    for (int type = 0; type < MTN_PARTICLE_TYPES; type++)
+        info->softenings[type] = fmax(softening_of(source, type), 0);
     info->comoving = is_comoving(source, info->time);
     const bool open = number(source, NULL, "PeriodicBoundariesOn") == 0 ||
                       mtn_h5_has(source, "/Config", "GRAVITY_NOT_PERIODIC");

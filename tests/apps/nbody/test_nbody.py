@@ -215,7 +215,7 @@ def test_imbalance_counts_interactions():
 @pytest.mark.parametrize("arguments, expected", [
     ((100,), {"force": "direct", "precision": "double", "integrator": "radau"}),
     ((100, "--time-steps", "block"), {"integrator": "hermite", "eta": 1e-5}),
-    ((101,), {"force": "direct", "eta": 0.02}),
+    ((101,), {"force": "direct", "eta": 0.02, "time_steps": "block"}),
     ((101, "--dt", 0.1), {"integrator": "leapfrog", "dt": 0.1}),
     ((10001, "--integrator", "hermite"), {"force": "direct", "decomposition": "particle"}),
 ])
@@ -224,11 +224,17 @@ def test_the_summary_states_the_defaults(arguments, expected):
 
 
 @pytest.mark.parametrize("end", [1.95, 1e9])
-def test_a_run_that_loses_its_energy_stops_and_writes_nothing(end):
+def test_a_run_that_loses_its_energy_stops_with_its_state_saved(end):
     job = *table(BURRAU), "--dt", 0.01, "--output", "lost.h5"
-    assert "the energy went from -12.8167" in refusal(NBODY, *job, "--time", end, status=1, ranks=2)
-    assert not Path("lost.h5").exists()
-    report = summary(NBODY, *job, "--time", 3, "--max-energy-error", 1e9)
+    message = refusal(NBODY, *job, "--time", end, "--checkpoint", "c.h5", status=1, ranks=2)
+    assert "the energy went from -12.8167" in message
+    for path in "lost.h5", "c.h5":
+        with h5py.File(path) as file:
+            time = file["Header"].attrs["Time"] if "Header" in file else file.attrs["time"]
+            assert time == pytest.approx(min(end, 2))
+    accepted = *job, "--time", 3, "--max-energy-error", 1e9
+    report = summary(NBODY, *accepted, "--restart", "c.h5")
+    assert report["time"] == 3
     assert report["energy_error"] == pytest.approx(
         abs(report["energy_end"] / report["energy_start"] - 1))  # all is potential at the start
 
@@ -237,6 +243,8 @@ def test_a_run_that_loses_its_energy_stops_and_writes_nothing(end):
     (("--force", "tree", "--integrator", "hermite"), "--force direct"),
     (("--force", "tree", "--decomposition", "particle"), "--force direct"),
     (("--integrator", "leapfrog", "--steps", 1), "needs --dt"),
+    (("--time-steps", "block", "--dt", 0.1), "leave it out"),
+    (("--time-steps", "block", "--integrator", "radau"), "--time-steps shared"),
     (("--dt", 0), "--dt 0"),
     (("--softening", -1), "--softening -1"),
     (("--time", -1), "--time -1"),

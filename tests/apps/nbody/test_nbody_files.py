@@ -40,7 +40,7 @@ def test_a_cold_sphere_is_uniform_and_at_rest():
 def test_frames_and_digest_do_not_depend_on_who_draws():
     def film(ranks, threads, drawing):
         folder = Path(f"films/{ranks}")
-        result = summary(PROGRAM, "--plummer", 300, "--dt", 0.01, "--steps", 3, "--render", folder,
+        result = summary(PROGRAM, "--plummer", 300, "--dt", 0.001, "--steps", 3, "--render", folder,
                          "--render-every", 2, "--render-ranks", drawing, ranks=ranks,
                          threads=threads)
         return result["digest"], {path.name: path.read_bytes() for path in folder.iterdir()}

@@ -285,3 +285,18 @@ def test_the_tree_asks_for_a_softening_to_take_steps():
     job = NBODY, "--plummer", 50, "--force", "tree", "--dt", 0.01, "--steps", 2
     assert "give --softening" in refusal(*job, status=2)
     assert summary(*job, "--softening", 0.1)["softening"] == 0.1
+
+
+def test_the_tree_takes_a_snapshots_softenings_if_each_type_has_one():
+    job = NBODY, "--input", fetch("merger.hdf5"), "--force", "tree", "--output", "none"
+    report = summary(*job, "--steps", 1, "--checkpoint", "c.h5", ranks=2)
+    assert report["softening"] == pytest.approx({"0": 0.1, "1": 2, "2": 0.1, "5": 0.1})
+    assert (summary(*job, "--steps", 2, "--restart", "c.h5")["digest"]
+            == summary(*job, "--steps", 2)["digest"])
+    with h5py.File("merger.hdf5", "r+") as file:
+        file["PartType0/Softening"][3] = 0.2
+    assert "give --softening" in refusal(*job, "--steps", 1)
+    with h5py.File("merger.hdf5", "r+") as file:
+        del file["PartType0/Softening"]
+        file["Parameters"].attrs["SofteningClassOfPartType0"] = 1
+    assert summary(*job, "--steps", 1)["softening"]["0"] == 2

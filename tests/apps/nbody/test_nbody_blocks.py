@@ -1,0 +1,93 @@
+"""muntin-nbody's block steps, and its refusal of a fixed step that is too long."""
+import re
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from launch import refusal, summary
+from test_nbody import KEPLER, NBODY, digest, simulate, table
+
+FILES = Path(__file__).parent / "snapshots"
+BINARY = "--input", FILES / "hard-binary.csv"
+METHODS = {"hermite": ("--plummer", 150),
+           "leapfrog": ("--collapse", 400, "--force", "tree", "--softening", 0.03)}
+
+
+def report_of(*arguments):
+    return summary(NBODY, *arguments, "--output", "none", threads=1)
+
+
+def test_only_a_hard_binary_takes_its_short_steps():
+    block = report_of(*BINARY, "--time", 0.01)
+    shared = report_of(*BINARY, "--time", 0.01, "--time-steps", "shared")
+    assert block["interactions"] < shared["interactions"] / 20
+    assert block["energy_error"] < 3 * shared["energy_error"] < 1e-5
+
+
+@pytest.mark.parametrize("method, tolerance", [
+    (("--integrator", "hermite"), 1e-7),
+    (("--integrator", "leapfrog", "--softening", 1e-5, "--eta", 0.01), 1e-4),
+    (("--force", "tree", "--softening", 1e-5, "--eta", 0.01, "--time-steps", "shared"), 1e-4)])
+def test_bodies_with_unlike_steps_keep_to_keplers_orbits(method, tolerance):
+    radii = np.array([1, 3, 10, 40])
+    rows = [[1] + [0] * 6, *([0, r, 0, 0, 0, r**-0.5, 0] for r in radii)]
+    _, bodies = simulate(*table(rows), "--time", 7, *method)
+    expected = radii * np.exp(7j * radii**-1.5)
+    assert bodies["Coordinates"][1:] @ [1, 1j, 0] == pytest.approx(expected, abs=tolerance)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_all_bodies_meet_at_snapshots_and_checkpoints(method):
+    job = METHODS[method]
+    summary(NBODY, *job, "--time", 0.5, "--every-time", 0.3, "--output", "s.vtkhdf", threads=1)
+    _, bodies = simulate(*job, "--time", 0.3)
+    with h5py.File(sorted(Path().glob("s_*.vtkhdf"))[1]) as file:
+        assert file["Header"].attrs["Time"] == 0.3
+        assert np.array_equal(file["PartType1/Coordinates"], bodies["Coordinates"])
+    digest(*job, "--time", 1, "--checkpoint", "c.h5", ranks=2)
+    assert digest(*job, "--time", 2, "--restart", "c.h5") == digest(*job, "--time", 2)
+
+
+def test_a_collision_ends_block_steps_and_names_the_pair():
+    rows = [[0, 9, 9, 9, 0, 0, 0], [1, -1, 0, 0, 0, 0, 0], [1, 1, 0, 0, 0, 0, 0]]
+    message = refusal(NBODY, *table(rows), "--time", 5, "--eta", 0.001, status=1)
+    assert "bodies 1 and 2" in message and f"time {np.pi / 2**0.5:.3f}" in message
+
+
+def test_a_lone_body_drifts_in_block_steps():
+    for method in ("--integrator", "hermite"), ("--force", "tree", "--softening", 1):
+        _, bodies = simulate(*table([[1, 0, 0, 0, 1, 2, 3]]), "--time", 100, *method)
+        assert bodies["Coordinates"][0] == pytest.approx([100, 200, 300], rel=1e-13)
+
+
+def test_a_restart_keeps_the_choices_of_its_checkpoint():
+    job = *table(KEPLER), "--steps"
+    choices = "--integrator", "hermite", "--time-steps", "shared", "--precision", "mixed"
+    digest(*job, 3, *choices, "--checkpoint", "c.h5")
+    assert digest(*job, 6, "--restart", "c.h5") == digest(*job, 6, *choices)
+    assert "shared there and block here" in refusal(NBODY, *job, 6, "--restart", "c.h5",
+                                                    "--time-steps", "block")
+
+
+COMET = [[1] + [0] * 6, [0, 1, 0, 0, 0, 0.3, 0]]
+MOON = [[1] + [0] * 6, [3e-6, 1, 0, 0, 0, 1, 0], [4e-8, 1.0026, 0, 0, 0, 1.034, 0]]
+
+
+@pytest.mark.parametrize("rows, options, body", [
+    (None, ("--G", 39.4784176, "--time", 10), 1), (COMET, ("--time", 5), 1),
+    (MOON, ("--time", 1), 2)])
+def test_a_fixed_step_that_is_too_long_is_refused_with_one_that_does(rows, options, body):
+    job = *(table(rows) if rows else ("--input", FILES / "planets.csv")), *options
+    message = refusal(NBODY, *job, "--dt", 0.06, ranks=2)
+    assert f"cannot follow body {body}," in message
+    advised = simulate(*job, "--dt", re.search(r"give --dt ([^,]+),", message)[1])[1]
+
+    def axis(bodies):
+        """The semi-major axis about the body before it."""
+        x, v = (np.diff(bodies[name], axis=0)[body - 1] for name in ("Coordinates", "Velocities"))
+        mass = bodies["Masses"][body - 1:body + 1].sum() * (1 if rows else options[1])
+        return 1 / (2 / np.linalg.norm(x) - v @ v / mass)
+
+    assert axis(advised) == pytest.approx(axis(simulate(*job)[1]), rel=0.01)
