@@ -26,7 +26,7 @@ with open(sys.argv[2], "w") as data:
     numpy.savetxt(data, numpy.column_stack([ids, v]), "%d %.17g %.17g %.17g")"""
 SCRIPT = f"""units lj
 atom_modify sort 20 0
-read_data "${{atoms}}"
+read_data ${{atoms}}
 mass 1 1
 pair_style lj/cut 2.5
 pair_coeff 1 1 1 1
