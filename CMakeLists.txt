@@ -45,6 +45,7 @@ muntin_layer(io io ON partition grid particles dense farm
 muntin_library()
 
 include(cmake/Shared.cmake)
+include(cmake/Python.cmake)
 
 file(GLOB_RECURSE tools CONFIGURE_DEPENDS tools/*.c)
 add_executable(muntin-tool ${tools})
@@ -53,6 +54,7 @@ target_link_libraries(muntin-tool PRIVATE muntin_inside Muntin::blas)
 target_compile_definitions(muntin-tool PRIVATE TOOL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 set_target_properties(muntin-tool PROPERTIES OUTPUT_NAME muntin EXPORT_NAME tool)
 add_executable(Muntin::tool ALIAS muntin-tool)
+add_dependencies(muntin-tool muntin-python)
 if(NOT MUNTIN_PROGRAMS)
   return()
 endif()

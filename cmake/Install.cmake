@@ -15,7 +15,13 @@ install(TARGETS muntin muntin_static muntin_interop muntin-tool EXPORT Muntin
 install(TARGETS ${apps})
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/muntin/ apps/fem/cases examples
-        DESTINATION share/muntin)
+        DESTINATION share/muntin PATTERN __pycache__ EXCLUDE PATTERN library.txt EXCLUDE)
+
+set(package share/muntin/python/muntin)
+file(RELATIVE_PATH to_library ${CMAKE_INSTALL_PREFIX}/${package} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(WRITE ${PROJECT_BINARY_DIR}/library.txt "${to_library}/libmuntin.so.${PROJECT_VERSION_MAJOR}\n")
+install(FILES ${PROJECT_BINARY_DIR}/library.txt DESTINATION ${package})
+
 install(DIRECTORY docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin PATTERN man EXCLUDE)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin)

@@ -10,13 +10,15 @@ build_packages=(gcc libc6-dev cmake make ninja-build pkgconf mpich libmpich-dev 
     librandom123-dev libfftw3-dev libsuperlu-dev
     libopenblas-dev zlib1g-dev libcsv-dev)
 test_packages=("${build_packages[@]}" g++ libcmocka-dev python3-pytest python3-numpy python3-scipy
-    python3-h5py python3-yaml python3-xxhash python3-pil gmsh hdf5-tools)
+    python3-h5py python3-yaml python3-xxhash python3-pil python3-cffi gfortran gmsh hdf5-tools)
+# Large, so scripts/test skips the tests that need them, and the slow leg runs those.
+python_packages=(python3-numba python3-matplotlib python3-meshio python3-mpi4py)
 openmpi_packages=("${test_packages[@]}" openmpi-bin libopenmpi-dev libhdf5-openmpi-dev
     libptscotch-dev)
 slurm_packages=(slurmctld slurmd slurm-client munge iproute2)
 fuzz_packages=("${build_packages[@]}" clang libclang-rt-dev libomp-dev gmsh python3-numpy)
 lint_packages=("${build_packages[@]}" libcmocka-dev clang-format clang-tidy libomp-dev
-    libclang-rt-dev shellcheck flake8 mypy python3-numpy)
+    libclang-rt-dev shellcheck flake8 mypy python3-numpy gfortran)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
