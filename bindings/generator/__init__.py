@@ -1,0 +1,1 @@
+"""Writes the declarations of the Fortran and Python bindings from the public headers."""
