@@ -19,8 +19,11 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/muntin/ apps/fem/cases examples
 
 set(package share/muntin/python/muntin)
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_PREFIX}/${package} ${CMAKE_INSTALL_FULL_LIBDIR})
-file(WRITE ${PROJECT_BINARY_DIR}/library.txt "${to_library}/libmuntin.so.${PROJECT_VERSION_MAJOR}\n")
-install(FILES ${PROJECT_BINARY_DIR}/library.txt DESTINATION ${package})
+muntin_install_library_txt(${package} ${to_library})
+if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version) # for a plain "import muntin"
+  file(WRITE ${PROJECT_BINARY_DIR}/muntin.pth "../../../share/muntin/python\n")
+  install(FILES ${PROJECT_BINARY_DIR}/muntin.pth DESTINATION lib/python3/dist-packages)
+endif()
 
 install(DIRECTORY docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin PATTERN man EXCLUDE)
@@ -47,15 +50,18 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME muntin)
 set(CPACK_PACKAGE_CONTACT "Muntin's maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
-    "A C framework for solvers on MPI ranks and OpenMP threads that give the same bits\n"
-    "on any layout, with apps for finite elements, gravity, dense products and fractals.")
+    "A framework for solvers in C, Fortran or Python that give the same bits on any\n"
+    "MPI ranks and OpenMP threads, with apps for finite elements, gravity, dense\n"
+    "products and fractals.")
 string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # so that installing runs ldconfig
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, gcc, libc6-dev, make")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS cmake gcc gfortran libc6-dev make python3-cffi
+       python3-h5py python3-matplotlib python3-meshio python3-numba python3-numpy)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS python3-mpi4py)
 if(MPI_EXECUTABLE_SUFFIX STREQUAL .openmpi)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
 else()

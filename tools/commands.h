@@ -4,6 +4,8 @@
 
 int tool_new(int argc, char **argv);
 int tool_run(int argc, char **argv);
+int tool_show(int argc, char **argv);
+int tool_convert(int argc, char **argv);
 int tool_step(int argc, char **argv);
 int tool_doctor(int argc, char **argv);
 int tool_tune(int argc, char **argv);

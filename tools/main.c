@@ -12,8 +12,10 @@ static const struct {
     int (*main)(int argc, char **argv);
     const char *purpose;
 } commands[] = {
-    {"new", tool_new, "write a small working project on a grid, a mesh, particles or a farm"},
+    {"new", tool_new, "write a small working project in C, Fortran or Python"},
     {"run", tool_run, "start a program on ranks and threads, or write a Slurm script"},
+    {"show", tool_show, "draw a result, or animate a series"},
+    {"convert", tool_convert, "turn a mesh into an MSH file, or a result into a VTU file"},
     {"step", tool_step, "print the step that a checkpoint holds"},
     {"doctor", tool_doctor, "show the machine, where ranks and threads run, and what is wrong"},
     {"tune", tool_tune, "find the fastest way to start a job, and save it as a profile"},

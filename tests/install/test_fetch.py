@@ -4,16 +4,13 @@ import shutil
 
 import pytest
 
-from launch import BUILD, MPIEXEC, ROOT
-from projects import HEAT, build, call, digest_of
+from launch import BUILD, MPIEXEC
+from projects import HEAT, build, call, digest_of, repository
 
 
 @pytest.mark.skipif(not os.environ.get("MUNTIN_SLOW_TESTS"), reason="a slow test")
 def test_a_fetched_library_is_optimised_and_gives_the_same_bits(tmp_path):
-    origin, project = tmp_path / "origin", tmp_path / "project"
-    shutil.copytree(ROOT, origin, ignore=shutil.ignore_patterns("build", "build-*", ".git"))
-    for words in "init", "add .", "-c user.name=test -c user.email=test@invalid commit -m all":
-        call("git", *words.split(), cwd=origin)
+    origin, project = repository(tmp_path / "origin"), tmp_path / "project"
     project.mkdir()
     shutil.copy(HEAT, project)
     (project / "CMakeLists.txt").write_text(f"""

@@ -1,17 +1,18 @@
-"""An installation that has been moved serves CMake, pkg-config, C++ and muntin new."""
+"""An installation that has been moved serves CMake, pkg-config, C++, Fortran, Python and muntin new."""
 import json
 import os
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from launch import BUILD, MPIEXEC, ROOT, refusal, run
-from projects import HEAT, build, call, digest_of
+from projects import HEAT, LANGUAGES, build, call, digest_of, needs_no_sanitizer, require
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
-pytestmark = pytest.mark.skipif("fsanitize" in (BUILD / "CMakeCache.txt").read_text(),
-                                reason="a user's program would need the sanitizers too")
+pytestmark = needs_no_sanitizer
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +20,11 @@ def prefix(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
     call("cmake", "--install", BUILD, "--prefix", folder / "first")
     return (folder / "first").rename(folder / "möved here")
+
+
+@pytest.fixture(autouse=True)
+def hide_the_builds_package(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH")
 
 
 @pytest.fixture(scope="module")
@@ -89,12 +95,34 @@ def test_pkg_config_gives_all_the_flags(prefix, expected, static, tmp_path):
     assert digest_of("./heat") == expected
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("kind", ["grid", "mesh", "particles", "farm", "adaptive"])
-def test_a_new_project_builds_and_passes_its_tests(prefix, kind, tmp_path):
+def test_a_new_project_builds_and_passes_its_tests(prefix, kind, language, tmp_path):
+    require(language)
     folder = tmp_path / "my work" / kind
-    call(prefix / "bin" / "muntin", "new", kind.upper(), folder)
-    assert "0 tests failed out of 2" in call("ctest", "--test-dir", build(folder),
-                                             "--output-on-failure")
+    call(prefix / "bin" / "muntin", "new", kind.upper(), folder, "--language", language)
+    if language == "python":
+        assert "2 passed" in call(sys.executable, "-m", "pytest", folder)
+    else:
+        assert "0 tests failed out of 2" in call("ctest", "--test-dir", build(folder),
+                                                 "--output-on-failure")
+
+
+def test_a_fortran_project_says_which_compiler_to_install(prefix, tmp_path):
+    require("fortran")
+    call(prefix / "bin" / "muntin", "new", "grid", ".", "--language", "fortran")
+    done = subprocess.run(["cmake", "-G", "Ninja", "-B", "build"], capture_output=True, text=True,
+                          env={**os.environ, "FC": "/bin/false"})
+    assert done.returncode != 0 and "install gfortran" in done.stderr
+    assert (build(tmp_path) / "solver").is_file()
+
+
+def test_show_finds_the_package_and_not_the_users_files(prefix, tmp_path):
+    pytest.importorskip("matplotlib", reason="needs python3-matplotlib")
+    (tmp_path / "numpy.py").write_text("raise SystemExit(3)")
+    call(BUILD / "bin" / "example-heat", "--size", 32, "--steps", 1, "--output", "heat.vtkhdf")
+    call(prefix / "bin" / "muntin", "show", "heat.vtkhdf", "--png", "heat.png")
+    assert (tmp_path / "heat.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_new_replaces_no_file_and_suggests_a_kind(tmp_path):

@@ -23,7 +23,8 @@ def files(*tops, suffixes=(".c", ".h")):
 
 
 def test_no_folder_has_more_than_24_source_files():
-    counts = Counter(path.parent for path in files(*TOPS, "tests", suffixes=(".c", ".h", ".py")))
+    counts = Counter(path.parent for path in files(*TOPS, "bindings", "tests",
+                                                   suffixes=(".c", ".h", ".py", ".f90")))
     assert {str(folder): count for folder, count in counts.items() if count > MOST_FILES} == {}
 
 

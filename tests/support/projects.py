@@ -1,12 +1,28 @@
 """Builds and runs a user's project."""
 import json
 import os
+import shutil
 import subprocess
+from importlib.util import find_spec
 
-from launch import ROOT
+import pytest
+
+from launch import BUILD, ROOT
 
 HEAT = ROOT / "examples" / "heat.c"
 SMALL = ["--size", "64", "--steps", "10", "--output", "none"]
+LANGUAGES = "c", "fortran", "python"
+needs_no_sanitizer = pytest.mark.skipif("fsanitize" in (BUILD / "CMakeCache.txt").read_text(),
+                                        reason="a user's program would need the sanitizers too")
+
+
+def require(language):
+    """Skips the test unless this language's projects can run."""
+    targets = (BUILD / "lib" / "cmake" / "Muntin" / "MuntinTargets.cmake").read_text()
+    if language == "fortran" and "Muntin::fortran" not in targets:
+        pytest.skip("built without a Fortran compiler")
+    if language == "python" and not (find_spec("cffi") and find_spec("numba")):
+        pytest.skip("needs python3-cffi and python3-numba")
 
 
 def call(*words, **options):
@@ -23,5 +39,17 @@ def build(folder, *options):
     return folder / "build"
 
 
+def repository(folder):
+    """Makes the folder a git repository with the source as it stands."""
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns("build", "build-*", ".git"))
+    for words in "init", "add .", "-c user.name=test -c user.email=test@invalid commit -m all":
+        call("git", *words.split(), cwd=folder)
+    return folder
+
+
+def summary_of(*command):
+    return json.loads(call(*command, "--json"))
+
+
 def digest_of(*command):
-    return json.loads(call(*command, *SMALL, "--json"))["digest"]
+    return summary_of(*command, *SMALL)["digest"]

@@ -33,7 +33,7 @@ static void protect_in_values(const tool_job *job, const mtn_yaml *node) {
 }
 
 void tool_protect_named_files(const tool_job *job) {
-    protect(job, tool_find_program(job->ctx, job->words[0]));
+    protect(job, job->python ? job->words[0] : tool_find_program(job->ctx, job->words[0]));
     for (int at = 1; at < job->word_count; at++)
         protect_in_word(job, job->words[at]);
     if (job->config)

@@ -47,6 +47,20 @@ static void set(mtn_context *ctx, tool_command *command, const char *setting) {
     append(ctx, &command->settings, &command->setting_count, setting);
 }
 
+/* For a script, and for an interpreter that the user names. */
+static void offer_python_package(const tool_job *job, tool_command *command) {
+    static const char NAME[] = "PYTHONPATH=";
+    if (fnmatch("@(*.py|python*([0-9.]))", basename(job->words[0]), FNM_EXTMATCH) != 0)
+        return;
+    const char *rest = getenv("PYTHONPATH");
+    for (int k = 0; mtn_ok(job->ctx) && k < command->setting_count; k++)
+        if (strncmp(command->settings[k], NAME, strlen(NAME)) == 0)
+            rest = command->settings[k] + strlen(NAME);
+    const char *setting = tool_python_path(job->ctx, rest);
+    if (setting)
+        set(job->ctx, command, setting);
+}
+
 /* A variable that the user has set beats the profile's. */
 static void add_settings(const tool_job *job, tool_launch launch, tool_command *command) {
     mtn_context *ctx = job->ctx;
@@ -57,6 +71,7 @@ static void add_settings(const tool_job *job, tool_launch launch, tool_command *
             set(ctx, command, mtn_format(ctx, "%s=%s", name, users ? users : map->items[k]->text));
         }
     }
+    offer_python_package(job, command);
     const char *platform = job->platform ? job->platform : getenv("MUNTIN_PLATFORM");
     if (!platform || !*platform)
         platform = job->profile.by_host ? job->profile.path : NULL; /* other hosts may not match */
@@ -247,6 +262,8 @@ static void add_shell(mtn_context *ctx, tool_command *command, const char *line)
 static void add_program(const tool_job *job, tool_launch launch, tool_command *command) {
     mtn_context *ctx = job->ctx;
     const int first = command->word_count, end = tool_options_end(job);
+    if (job->python)
+        add(ctx, command, job->python);
     for (int at = 0; at < end; at++)
         add(ctx, command, job->words[at]);
     for (const char *const *word = launch.arguments; word && *word; word++)

@@ -13,6 +13,8 @@ typedef struct {
     mtn_context *ctx;
     int word_count;
     char **words;           /* the program and its arguments, and then NULL */
+    const char *name;       /* as the program calls itself */
+    const char *python;     /* what runs a script, or NULL */
     const char *platform;   /* as --platform gave it, or NULL */
     const mtn_yaml *config; /* the program's --config file, or NULL */
     mtn_profile profile;
@@ -79,6 +81,17 @@ int tool_cpus_per_task(const tool_job *job, tool_launch launch);
 
 /* Becomes the command, or ends the process with a message. */
 _Noreturn void tool_exec(const tool_command *command);
+
+/* find_python.c */
+
+/* MUNTIN_PYTHON if it is set, or else the python3 on the PATH. Outside a virtual or conda
+ * environment, the system's stands in for one that lacks any of the packages, which are named with
+ * spaces between them. If none has them all, it fails with what to install. */
+const char *tool_find_python(mtn_context *ctx, const char *packages);
+
+/* "PYTHONPATH=...", with this installation's package ahead of `rest`, which may be NULL. The result
+ * is NULL where pip has installed the package, as its Python then knows the place. */
+const char *tool_python_path(mtn_context *ctx, const char *rest);
 
 /* child.c */
 

@@ -69,6 +69,21 @@ static char *locate_program(mtn_context *ctx, char *name) {
     return name;
 }
 
+/* NAME.py is a script, which calls itself NAME. */
+static void identify_program(tool_job *job) {
+    mtn_context *ctx = job->ctx;
+    char *path = job->words[0];
+    const char *name = basename(path), *dot = strrchr(name, '.');
+    const bool script = dot && strcmp(dot, ".py") == 0;
+    job->name = script ? mtn_format(ctx, "%.*s", (int)(dot - name), name) : name;
+    if (!script || access(path, R_OK) != 0)
+        job->words[0] = locate_program(ctx, path);
+    else if (*path == '-')
+        job->words[0] = mtn_format(ctx, "./%s", path);
+    if (script && mtn_ok(ctx) && access(path, R_OK) == 0)
+        job->python = tool_find_python(ctx, "numpy cffi");
+}
+
 static void count_resources(tool_job *job) {
     mtn_machine *machine = mtn_alloc(job->ctx, 1, sizeof *machine);
     if (machine && !mtn_machine_read(machine))
@@ -112,13 +127,15 @@ static tool_job job_of(mtn_context *ctx, char **words) {
     job.words = mtn_duplicate(ctx, words, job.word_count + 1, sizeof *words);
     if (!job.words || !words[0])
         return job;
-    job.words[0] = locate_program(ctx, words[0]);
+    identify_program(&job);
+    if (!mtn_ok(ctx))
+        return job;
     job.config = read_config(&job);
     const char *its_own = tool_given(&job, "platform");
     if (its_own && job.platform && strcmp(its_own, job.platform) != 0)
         mtn_option_refuse(ctx, "platform", "the program is given another; keep one of them");
     count_resources(&job);
-    job.profile = mtn_profile_find(ctx, its_own ? its_own : job.platform, basename(words[0]));
+    job.profile = mtn_profile_find(ctx, its_own ? its_own : job.platform, job.name);
     tool_protect_named_files(&job);
     return job;
 }

@@ -55,7 +55,7 @@ static const char *directive(mtn_context *ctx, const mtn_yaml *item) {
 /* The profile's come last, so that they win. A word with no dash is the value of the one before. */
 static const char *directives(const tool_job *job, tool_launch launch, int notice) {
     mtn_context *ctx = job->ctx;
-    char *name = mtn_format(ctx, "%s", basename(job->words[0]));
+    char *name = mtn_format(ctx, "%s", job->name);
     for (char *letter = name; letter && *letter; letter++)
         if (!isalnum((unsigned char)*letter) && !strchr("-.", *letter))
             *letter = '_';

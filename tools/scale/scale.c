@@ -292,7 +292,7 @@ int tool_scale(int argc, char **argv) {
         return mtn_finish(ctx);
     work->job = job;
     work->study =
-        (scale_study){weak ? SCALE_WEAK : SCALE_STRONG, .program = basename(job.words[0])};
+        (scale_study){weak ? SCALE_WEAK : SCALE_STRONG, .program = job.name};
     work->repeats = (int)repeats;
     work->grown = grown ? grown + strspn(grown, "-") : NULL;
     work->dimension = dimension;

@@ -250,7 +250,7 @@ int tool_tune(int argc, char **argv) {
     if (!study)
         return mtn_finish(ctx);
     study->job = job;
-    study->program = basename(job.words[0]);
+    study->program = job.name;
     list_options(study, tried);
     const char *path = mtn_ok(ctx) ? tool_profile_path(ctx, &study->job.profile, name) : NULL;
     if (mtn_ok(ctx))
