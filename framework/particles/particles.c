@@ -27,6 +27,10 @@ static void check_desc(mtn_context *ctx, const mtn_particles_desc *desc) {
         if (!isfinite(amounts[k]) || amounts[k] < 0)
             mtn_fail(ctx, MTN_BAD_INPUT, "the particles' %s is %g; make it finite and not negative",
                      names[k], amounts[k]);
+    if (desc->cutoff > 0 && desc->cutoff < 1e-150)
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "the cutoff %g is under 1e-150, so squared distances underflow; use smaller units",
+                 desc->cutoff);
     if (desc->cutoff > 0 && desc->decomposition == MTN_BY_ID)
         mtn_fail(ctx, MTN_FAILED, "particles with a cutoff need MTN_BY_PLACE");
     for (int axis = 0; axis < 3; axis++) {

@@ -2,6 +2,7 @@
 #include "parallel.h"
 
 #include "particles.h"
+#include <fenv.h>
 #include <math.h>
 
 static inline void weigh(const mtn_pair *pair, double *terms, void *user) {
@@ -103,6 +104,36 @@ static mtn_loop *weighing(cloud of, int components) {
     return MTN_SUM_LOOP(of.particles, weigh_in_lanes, NULL, MTN_READS(of.mass), MTN_WRITES(sums));
 }
 
+static inline void count_pair(const mtn_pair *pair, double *terms, void *user) {
+    (void)pair, (void)user;
+    terms[0] = 1;
+}
+MTN_PAIR_SUMS(count_in_lanes, count_pair, 1)
+
+/* Rows of 10 particles, 0.4 cutoffs apart, have 34 ordered pairs each. Rows 2^20 cells apart share
+ * their cells, and so do all that are beyond 2^40. */
+static void any_units_and_distances_give_the_same_pairs_and_no_trap(void **state) {
+    const double cutoffs[] = {1, 1e-140, 1e130}, gaps[] = {5, 0x1p20 * 1.001 * 1.125, 1e13};
+    for (int k = 0; k < 9; k++) {
+        const double cutoff = cutoffs[k / 3];
+        const cloud of = make(*state, (mtn_particles_desc){.count = 70, .cutoff = cutoff});
+        double(*x)[3] = mtn_field_edit(of.particles->positions);
+        MTN_FOR_OWNED(of.particles->layout, slot) {
+            const int64_t id = of.particles->layout->ids[slot], row = id / 10 - 3;
+            x[slot][k % 2] = cutoff * ((double)row * gaps[k % 3] + 0.4 * (double)(id % 10));
+        }
+        mtn_loop *loop = mtn_particles_sum_loop(of.particles, count_in_lanes, NULL);
+        feclearexcept(FE_ALL_EXCEPT);
+        assert_true(mtn_loop_evaluate(loop, MTN_SUM) == 7 * 34);
+        assert_int_equal(fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW), 0);
+        mtn_loop_destroy(loop);
+        mtn_particles_destroy(of.particles);
+    }
+    mtn_particles_create(*state,
+                         &(mtn_particles_desc){sizeof(mtn_particles_desc), .cutoff = 1e-170});
+    assert_refused(state, "under 1e-150");
+}
+
 static void the_ranks_share_the_work_of_a_subset(void **state) {
     const cloud of =
         make(*state,
@@ -139,6 +170,7 @@ static void a_neighbours_value_that_has_no_halo_is_caught(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(sums_have_the_bits_of_a_plain_loop),
+        PARALLEL_TEST(any_units_and_distances_give_the_same_pairs_and_no_trap),
         PARALLEL_TEST(the_ranks_share_the_work_of_a_subset),
         PARALLEL_TEST(a_wrong_count_of_terms_is_refused),
         PARALLEL_TEST(a_neighbours_value_that_has_no_halo_is_caught)};
