@@ -45,13 +45,16 @@ static step_request correct(const hermite_stepper *stepper, double dt) {
     const body_set *bodies = stepper->gravity->bodies;
     double *x = mtn_field_edit(bodies->position), *v = mtn_field_edit(bodies->velocity);
     const double *a = mtn_field_view(bodies->acceleration);
+    const double *potential = mtn_field_view(bodies->potential);
     const force_rates *rates = mtn_field_view(stepper->rates);
     motion *from = mtn_field_edit(stepper->start);
     step_request least = {INFINITY, INFINITY};
     const int64_t owned = mtn_layout_owned(bodies->layout);
     for (int64_t i = 0; i < owned; i++, x += 3, v += 3, a += 3, rates++, from++) {
-        pace_consider(&least, aarseth_next_step(&stepper->aarseth, from, a, rates, dt, 1.1 * dt),
-                      bodies, i);
+        pace_consider(
+            &least,
+            aarseth_next_step(&stepper->aarseth, from, a, potential[i], rates, dt, 1.1 * dt),
+            bodies, i);
         motion_correct(from, dt, a, rates->jerk, x, v);
     }
     stepper->gravity->stale = true;

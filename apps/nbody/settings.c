@@ -62,11 +62,10 @@ static log_rule read_log(mtn_context *ctx) {
     return log;
 }
 
-static bool implies_direct(const settings *chosen) {
+static bool needs_direct(const settings *chosen) {
     if (chosen->asked.force)
         return chosen->asked.force == DIRECT;
-    return chosen->asked.integrator >= HERMITE || chosen->stepping.eta > 0 ||
-           chosen->asked.decomposition == PARTICLE;
+    return chosen->asked.integrator >= HERMITE || chosen->asked.decomposition == PARTICLE;
 }
 
 settings settings_read(mtn_context *ctx) {
@@ -95,14 +94,18 @@ settings settings_read(mtn_context *ctx) {
         mtn_option_flag(ctx, "check-forces", "report the last forces' errors on a sample");
     mtn_option_mark_control(ctx, "check-forces");
     const int split = chosen.asked.decomposition;
-    const bool by_id = split ? split == PARTICLE : implies_direct(&chosen);
+    const bool by_id = split ? split == PARTICLE : needs_direct(&chosen);
     chosen.decomposition = by_id ? MTN_BY_ID : MTN_BY_PLACE;
     return chosen;
 }
 
-static bool wants_tree(mtn_context *ctx, const settings *chosen, int64_t count) {
+/* `eta_is_hermites` says that --eta, if it is given, asks for Hermite's method. */
+static bool wants_tree(mtn_context *ctx, const settings *chosen, int64_t count,
+                       bool eta_is_hermites) {
+    if (chosen->asked.force)
+        return chosen->asked.force == TREE;
     const bool suits_tree = count > MOST_FOR_DIRECT || mtn_option_given(ctx, "theta");
-    return chosen->asked.force == TREE || (suits_tree && !implies_direct(chosen));
+    return suits_tree && !needs_direct(chosen) && !(eta_is_hermites && chosen->stepping.eta > 0);
 }
 
 static step_method usual_method(const settings *chosen, bool tree) {
@@ -112,7 +115,13 @@ static step_method usual_method(const settings *chosen, bool tree) {
 /* Puts the defaults in the checkpoints, and takes a restart's from there. Those of release 1.0 say
  * "auto", which `choose` reads as that release did. */
 static void settle(mtn_context *ctx, settings *chosen, int64_t count, mtn_run *run) {
-    const bool tree = wants_tree(ctx, chosen, count);
+    const bool tree = wants_tree(ctx, chosen, count,
+                                 !chosen->asked.integrator && !mtn_option_given(ctx, "theta"));
+    if (!tree && !mtn_run_restarted(run) && wants_tree(ctx, chosen, count, false))
+        mtn_warn(ctx,
+                 "--eta chooses Hermite's method and direct sums, which are slow for %lld "
+                 "bodies; give --force tree, or --force direct to keep them",
+                 (long long)count);
     const bool suits_radau = count <= MOST_FOR_FINE_STEPS && chosen->stepping.eta == 0 &&
                              chosen->asked.time_steps != BLOCK && chosen->asked.precision != MIXED;
     const step_method usual = usual_method(chosen, tree);
@@ -131,7 +140,7 @@ static void settle(mtn_context *ctx, settings *chosen, int64_t count, mtn_run *r
 }
 
 static void choose(mtn_context *ctx, settings *chosen, int64_t count) {
-    const bool tree = chosen->tree = wants_tree(ctx, chosen, count);
+    const bool tree = chosen->tree = wants_tree(ctx, chosen, count, true);
     chosen->law.mixed = chosen->asked.precision ? chosen->asked.precision == MIXED : tree;
     step_rule *rule = &chosen->stepping;
     rule->method = chosen->asked.integrator ? (step_method)chosen->asked.integrator
@@ -152,9 +161,11 @@ static void choose_checks(settings *chosen) {
     if (rule->dt > 0)
         chosen->log.remedy = chosen->tree ? "a lower --dt or --theta" : "a lower --dt";
     else if (rule->method == RADAU)
-        chosen->log.remedy = "--precision double";
+        chosen->log.remedy =
+            chosen->law.mixed ? "--precision double" : "the origin among the bodies";
     else
-        chosen->log.remedy = chosen->tree ? "a lower --eta or --theta" : "a lower --eta";
+        chosen->log.remedy =
+            chosen->tree ? "--force tree and a lower --eta or --theta" : "a lower --eta";
 }
 
 static void choose_constant(mtn_context *ctx, force_law *law, const origin *from, mtn_run *run) {
@@ -256,6 +267,8 @@ static void refuse_conflicts(mtn_context *ctx, const settings *chosen, bool rest
         mtn_warn(ctx, "--theta has no effect on a direct sum");
     if (rule->dt > 0 && mtn_option_given(ctx, "eta"))
         mtn_warn(ctx, "--eta has no effect on a fixed step");
+    else if (rule->method == RADAU && mtn_option_given(ctx, "eta"))
+        mtn_warn(ctx, "--eta has no effect on radau, whose errors are those of rounding");
     if (!mtn_option_given(ctx, "steps") && !mtn_option_given(ctx, "time"))
         mtn_note(ctx, "without --time or --steps, only the forces are computed");
 }

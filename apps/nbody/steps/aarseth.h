@@ -26,6 +26,6 @@ double aarseth_first_step(const aarseth_rule *aarseth, double potential, const f
 /* The step after one of length `dt` that ends with these forces; NaN for a body that feels nothing.
  * It is at least `unseen` if that step was too short to show how the forces change. */
 double aarseth_next_step(const aarseth_rule *aarseth, const motion *from, const double a[3],
-                         const force_rates *rates, double dt, double unseen);
+                         double potential, const force_rates *rates, double dt, double unseen);
 
 #endif

@@ -160,8 +160,8 @@ static double correct(const block_span *span) {
         const double dt = (span->now - track->since) * span->length;
         double wish;
         if (rates) {
-            wish = aarseth_next_step(&stepper->aarseth, &track->from, a[i], &rates[i], dt,
-                                     fmax(2 * dt, track->wish));
+            wish = aarseth_next_step(&stepper->aarseth, &track->from, a[i], potential[i], &rates[i],
+                                     dt, fmax(2 * dt, track->wish));
             motion_correct(&track->from, dt, a[i], rates[i].jerk, span->x[i], span->v[i]);
         } else {
             wish = leap_wish(stepper->gravity, stepper->rule.eta, stepper->mass, a[i], potential[i],

@@ -32,9 +32,20 @@ static point_mass *gather(const body_set *bodies) {
     return all;
 }
 
-/* The time in which a pair turns by a radian: at present, or at its closest if it is bound and gets
- * there within `duration`. A pair that falls straight together has no step that would do. */
-static double pair_time(const point_mass *a, const point_mass *b, double G, double duration) {
+/* The time until a pair that is not bound is at its closest, from the parabola through its place,
+ * or in a straight line if that is sooner. */
+static double approach_time(double r, double closest, double radial, double speed, double mu) {
+    if (radial >= 0)
+        return INFINITY;
+    return fmin((r + 2 * closest) * sqrt(2 * fmax(r - closest, 0) / mu) / 3,
+                -radial / (speed * speed));
+}
+
+/* The time in which a pair turns by a radian: at present, or at its closest if it gets there within
+ * `duration`. One that is not bound counts if `b` is a `sun`, and bends its path much. A pair that
+ * falls straight together has no step that would do. */
+static double pair_time(const point_mass *a, const point_mass *b, double G, double duration,
+                        bool sun) {
     double x[3], v[3], turn[3];
     for (int k = 0; k < 3; k++) {
         x[k] = a->x[k] - b->x[k];
@@ -45,10 +56,15 @@ static double pair_time(const point_mass *a, const point_mass *b, double G, doub
     const double mu = G * (a->mass + b->mass), r = magnitude(x), speed = magnitude(v);
     const double axis = 1 / (2 / r - speed * speed / mu), h = magnitude(turn);
     const double now = r * sqrt(r / mu);
-    if (!(axis > 0) || h == 0)
+    if (h == 0)
         return now;
     const double e = sqrt(fmax(1 - h * h / (mu * axis), 0)), closest = h * h / (mu * (1 + e));
-    const double sine = (x[0] * v[0] + x[1] * v[1] + x[2] * v[2]) / sqrt(mu * axis);
+    const double radial = x[0] * v[0] + x[1] * v[1] + x[2] * v[2];
+    if (!(axis > 0 && isfinite(axis))) {
+        const bool bent = sun && e < 100 && approach_time(r, closest, radial, speed, mu) < duration;
+        return bent ? closest * closest / h : now;
+    }
+    const double sine = radial / sqrt(mu * axis);
     const double anomaly = atan2(sine, 1 - r / axis) - sine;
     const double wait = (anomaly > 0 ? 2 * M_PI - anomaly : -anomaly) * axis * sqrt(axis / mu);
     return wait < duration ? closest * closest / h : now;
@@ -59,7 +75,7 @@ static double pair_time(const point_mass *a, const point_mass *b, double G, doub
 static double orbit_time(const point_mass *all, int64_t count, int64_t id, double G,
                          double duration) {
     const point_mass *body = &all[id], *partner = NULL;
-    double strongest = 0, tides = 0;
+    double strongest = 0, tides = 0, others = 0;
     for (const point_mass *other = all; other < all + count; other++) {
         if (other == body || other->mass == 0)
             continue;
@@ -67,12 +83,16 @@ static double orbit_time(const point_mass *all, int64_t count, int64_t id, doubl
                                 other->x[2] - body->x[2]};
         const double r = magnitude(apart), tide = other->mass / (r * r * r);
         tides += tide;
+        others += other->mass;
         if (tide > strongest && other->mass >= body->mass) {
             strongest = tide;
             partner = other;
         }
     }
-    return partner ? pair_time(body, partner, G, strongest > 0.9 * tides ? duration : 0) : INFINITY;
+    if (!partner)
+        return INFINITY;
+    return pair_time(body, partner, G, strongest > 0.9 * tides ? duration : 0,
+                     partner->mass > 0.9 * others);
 }
 
 void fixed_step_check(const gravity_field *gravity, double dt, double duration) {

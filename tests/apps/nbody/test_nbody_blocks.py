@@ -6,7 +6,7 @@ import h5py
 import numpy as np
 import pytest
 
-from launch import refusal, summary
+from launch import refusal, run, summary
 from test_nbody import KEPLER, NBODY, digest, simulate, table
 
 FILES = Path(__file__).parent / "snapshots"
@@ -71,13 +71,39 @@ def test_a_restart_keeps_the_choices_of_its_checkpoint():
                                                     "--time-steps", "block")
 
 
+def test_a_restart_keeps_the_tree_though_eta_is_given():
+    job = "--plummer", 20, "--softening", 0.1, "--eta", 0.01, "--steps"
+    digest(*job, 1, "--force", "tree", "--checkpoint", "c.h5")
+    assert digest(*job, 2, "--restart", "c.h5") == digest(*job, 2, "--theta", 0.6)
+
+
+@pytest.mark.parametrize("options, warning", [
+    ((5, "--integrator", "radau"), "--eta has no effect on radau"),
+    ((10001,), "give --force tree")])
+def test_an_eta_that_does_not_do_what_it_seems_to_earns_a_warning(options, warning):
+    assert warning in run(NBODY, "--plummer", *options, "--eta", 0.01, "--output", "none",
+                          threads=1).stderr
+
+
+@pytest.mark.parametrize("steps", ["block", "shared"])
+@pytest.mark.parametrize("offset", [1e5, 1e7, 1e11])
+def test_a_distant_origin_does_not_shorten_hermites_steps(offset, steps):
+    job = "--integrator", "hermite", "--time-steps", steps, "--time", 2 * np.pi, "--steps", 10**4
+    near, _ = simulate(*table(KEPLER), *job)
+    far, bodies = simulate(*table(np.add(KEPLER, [0, offset, 0, 0, 0, 0, 0])), *job)
+    assert far["time"] == 2 * np.pi and far["interactions"] < 3 * near["interactions"]
+    assert bodies["Coordinates"][0] - bodies["Coordinates"][1] == pytest.approx(
+        [1.5, 0, 0], abs=1e-12 * offset)
+
+
 COMET = [[1] + [0] * 6, [0, 1, 0, 0, 0, 0.3, 0]]
+VISITOR = [[1] + [0] * 6, [0, 5, 0, 0, -0.9, 0.05, 0]]
 MOON = [[1] + [0] * 6, [3e-6, 1, 0, 0, 0, 1, 0], [4e-8, 1.0026, 0, 0, 0, 1.034, 0]]
 
 
 @pytest.mark.parametrize("rows, options, body", [
     (None, ("--G", 39.4784176, "--time", 10), 1), (COMET, ("--time", 5), 1),
-    (MOON, ("--time", 1), 2)])
+    (VISITOR, ("--time", 8), 1), (MOON, ("--time", 1), 2)])
 def test_a_fixed_step_that_is_too_long_is_refused_with_one_that_does(rows, options, body):
     job = *(table(rows) if rows else ("--input", FILES / "planets.csv")), *options
     message = refusal(NBODY, *job, "--dt", 0.06, ranks=2)

@@ -36,7 +36,8 @@ def test_a_jerk_that_underflows_is_refused():
 @pytest.mark.parametrize("method", METHODS)
 def test_forces_within_range_scale_with_the_units(method):
     _, plain = simulate(*scaled(1, 1), *method)
-    for mass, length, constant in (1e-200, 1e55, 1e250), (1e250, 1e-30, 1e-250):
+    for mass, length, constant in [(1e-200, 1e55, 1e250), (1e250, 1e-30, 1e-250),
+                                   (1e200, 1e-40, 1e-250)]:
         _, bodies = simulate(*scaled(mass, length), "--G", constant, *method)
         depth = constant * mass / length
         np.testing.assert_allclose(bodies["Potential"] / depth, plain["Potential"], rtol=1e-5)
