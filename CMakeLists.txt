@@ -44,6 +44,7 @@ muntin_layer(partition partition ON mesh adaptive USES Muntin::scotch)
 muntin_layer(io io ON partition grid particles dense farm
              USES Muntin::hdf5 Muntin::csv PkgConfig::JANSSON PkgConfig::ZLIB)
 muntin_library()
+include(cmake/Fortran.cmake)
 
 include(cmake/Shared.cmake)
 include(cmake/Python.cmake)

@@ -46,6 +46,17 @@ list(JOIN muntin_user_flags " " flags)
 configure_file(cmake/muntin.pc.in muntin.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/muntin.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+if(TARGET muntin_fortran)
+  set(modules ${CMAKE_INSTALL_LIBDIR}/muntin/fortran)
+  install(TARGETS muntin_fortran EXPORT Muntin INCLUDES DESTINATION ${modules})
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/muntin/fortran/ DESTINATION ${modules})
+  list(JOIN muntin_fortran_flags " " flags)
+  list(JOIN muntin_fortran_arch " " arch)
+  configure_file(cmake/muntin-fortran.pc.in muntin-fortran.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/muntin-fortran.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME muntin)
 set(CPACK_PACKAGE_CONTACT "Muntin's maintainers")

@@ -1,6 +1,7 @@
 # Builds the library from layers, and programs from the library's public headers.
 
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+add_compile_options(-Wall -Wextra
+                    "$<$<COMPILE_LANGUAGE:C>:-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes>"
                     $<$<BOOL:${MUNTIN_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE)
 

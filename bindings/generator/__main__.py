@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 from typing import Callable
 
-from . import headers
+from . import fortran, headers
 from .model import Api
 
 ROOT = Path(__file__).resolve().parents[2]
 
 # Each gives the text of its files, by their paths from the root.
 LANGUAGES: list[Callable[[Api], dict[str, str]]] = [
+    fortran.generate,
 ]
 
 
