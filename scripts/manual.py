@@ -1,4 +1,5 @@
 """Makes the generated pages of the manual: manual.py PROGRAM_FOLDER [--check]."""
+import os
 import re
 import subprocess
 import sys
@@ -80,8 +81,10 @@ def roff(text: str) -> str:
 
 
 def help_of(command: list[str], folder: Path, option: str = "--help") -> str:
-    return subprocess.run([str(folder / command[0]), *command[1:], option], check=True, text=True,
-                          stdout=subprocess.PIPE).stdout
+    """Of Python's argparse, which show and convert use, it takes long lines and no headings."""
+    text = subprocess.run([str(folder / command[0]), *command[1:], option], check=True, text=True,
+                          stdout=subprocess.PIPE, env={**os.environ, "COLUMNS": "999"}).stdout
+    return re.sub(r"(?m)^(positional arguments|options):\n", "", text).replace("-h, --", "--")
 
 
 def man_page(command: list[str], purpose: str, folder: Path, others: list[str]) -> str:
@@ -95,7 +98,7 @@ def man_page(command: list[str], purpose: str, folder: Path, others: list[str]) 
             lines += [".IP", ".EX", roff(textwrap.dedent(paragraph)), ".EE"]
             continue
         for line in re.sub(r"\n {20,}", "  ", paragraph).splitlines():
-            item = re.fullmatch(r"  (--\S+(?: \S+)?|\S+(?: \S+)?) +(\S.*)", line)
+            item = re.fullmatch(r"  (--\S+(?: \S+)?(?: [A-Z]+(?=  ))?|\S+(?: \S+)?) +(\S.*)", line)
             if item:
                 lines += [".TP", f"\\fB{roff(item[1])}\\fR", roff(item[2])]
             else:

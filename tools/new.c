@@ -86,7 +86,8 @@ static void copy_project(mtn_context *ctx, int language, const char *kind, const
 int tool_new(int argc, char **argv) {
     mtn_context *ctx = mtn_start_alone(
         argc, argv,
-        &(mtn_program_desc)MTN_PROGRAM(.purpose = "Writes a small working solver, with its tests."));
+        &(mtn_program_desc)MTN_PROGRAM(.purpose =
+                                           "Writes a small working solver, with its tests."));
     const char *kind = mtn_argument(ctx, "KIND", "grid, mesh, particles, farm or adaptive");
     const char *folder = mtn_argument(ctx, "DIRECTORY", "where to put it");
     const int language = mtn_option_choice(ctx, "language", LANGUAGES, C, "of the solver");

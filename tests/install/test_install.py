@@ -1,4 +1,4 @@
-"""An installation that has been moved serves CMake, pkg-config, C++, Fortran, Python and muntin new."""
+"""A moved installation serves CMake, pkg-config, C++, Fortran, Python and muntin new."""
 import json
 import os
 import shlex

@@ -27,7 +27,8 @@ static char *missing_from(mtn_context *ctx, const char *python, const char *pack
 static void advise(mtn_context *ctx, const char *python, char *missing) {
     const bool apt = strcmp(python, SYSTEM_PYTHON) == 0 && access("/etc/debian_version", F_OK) == 0;
     const char *cure = apt ? "sudo apt-get install"
-                           : mtn_format(ctx, "%s -m pip install", mtn_shell_quote(ctx, 1, (char *[]){(char *)python}));
+                           : mtn_format(ctx, "%s -m pip install",
+                                        mtn_shell_quote(ctx, 1, (char *[]){(char *)python}));
     for (const char *name; (name = strtok_r(missing, " ", &missing));)
         cure = mtn_format(ctx, "%s %s%s", cure, apt ? "python3-" : "", name);
     mtn_fail(ctx, MTN_FAILED, "%s lacks packages that this needs; run: %s", python, cure);

@@ -53,7 +53,8 @@ def build_wheel(wheel_directory: str, config_settings: object = None,
     with tempfile.TemporaryDirectory() as scratch:
         build, tree = Path(scratch, "build"), Path(scratch, "tree")
         cmake("-S", ROOT, "-B", build, "-DMUNTIN_WHEEL=ON", "-DMUNTIN_PROGRAMS=OFF",
-              "-DMUNTIN_TESTS=OFF", *shlex.split(os.environ.get("CMAKE_ARGS", "")))
+              "-DMUNTIN_TESTS=OFF", "-DMUNTIN_FORTRAN=OFF",
+              *shlex.split(os.environ.get("CMAKE_ARGS", "")))
         cmake("--build", build, "--target", "muntin-tool", "--parallel",
               os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))
         cmake("--install", build, "--prefix", tree, "--component", "wheel")

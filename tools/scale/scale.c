@@ -291,8 +291,7 @@ int tool_scale(int argc, char **argv) {
     if (!work)
         return mtn_finish(ctx);
     work->job = job;
-    work->study =
-        (scale_study){weak ? SCALE_WEAK : SCALE_STRONG, .program = job.name};
+    work->study = (scale_study){weak ? SCALE_WEAK : SCALE_STRONG, .program = job.name};
     work->repeats = (int)repeats;
     work->grown = grown ? grown + strspn(grown, "-") : NULL;
     work->dimension = dimension;
