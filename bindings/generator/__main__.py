@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Callable
 
-from . import fortran, headers
+from . import fortran, headers, python
 from .model import Api
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # Each gives the text of its files, by their paths from the root.
 LANGUAGES: list[Callable[[Api], dict[str, str]]] = [
     fortran.generate,
+    python.generate,
 ]
 
 

@@ -1,0 +1,275 @@
+"""Makes any C call from Python values, by its signature, and raises the error that it latches."""
+import os
+import re
+import sys
+import traceback
+from functools import cache
+from types import SimpleNamespace
+from typing import Any, Callable, Iterable
+
+from .declarations import SIGNATURES
+from .errors import Error
+from .native import HERE, address, ffi, lib, text
+from .views import leases, unwrap
+
+import numpy as np  # after .native, which says what to install
+
+LONGEST_MESSAGE = 2000
+NEVER_RAISES = re.compile(r"mtn_(ok|agree|error_.*|ranks?|threads)")
+MOVES_NOTHING = re.compile(r"mtn_(option_.*|report.*|region_.*|field_(edit|data)|team_(?!destroy).*)")
+DESTROYS = re.compile(r"mtn_(?!options).*_(destroy|close)")
+KEEPS_ARRAYS = re.compile(r"mtn_(run|exchange|transfer)_.*")
+DTYPES = {"double": "f8", "float": "f4", "int": "i4", "int32_t": "i4", "int64_t": "i8",
+          "uint64_t": "u8", "uint8_t": "u1", "_Bool": "?"}
+
+# How many items the arrays of these calls must have, from the first argument.
+LENGTHS: dict[str, Callable[[Any], int]] = {
+    "mtn_layout_migrate": lambda layout: int(layout.owned()),
+    "mtn_adaptive_move": lambda grid: int(grid.block_count()),
+    **dict.fromkeys(("mtn_mesh_move", "mtn_mesh_partition"),
+                    lambda mesh: int(mesh.elements(mesh.dimension()).owned())),
+    **dict.fromkeys(("mtn_particles_move", "mtn_particles_copy", "mtn_particles_remove"),
+                    lambda particles: int(particles.layout().owned())),
+}
+
+
+class Handle:
+    """An object that a context owns. It ends with any that it was made from."""
+    classes: dict[str, type["Handle"]] = {}
+
+    def __init_subclass__(cls) -> None:
+        Handle.classes[cls.__doc__ or ""] = cls  # a generated class's docstring is its C type
+
+    def __init__(self, pointer: Any, sources: Iterable["Handle"]) -> None:
+        self._pointer, self._ended = pointer, False
+        self._sources: list[Handle] = list({each: None for source in sources
+                                            for each in (*source._sources, source)})
+        self._root: Handle = self._sources[0] if self._sources else self
+        self._known: dict[Any, Handle] = {}  # of a root: its handles, by their pointers
+        self._kept: dict[int, Any] = {}  # what the C object points to
+        self._notes: dict[str, Any] = {}  # what the C object knows, and has no call to tell
+
+    def _alive(self) -> bool:
+        return not self._ended and not any(each._ended for each in self._sources)
+
+    @property
+    def pointer(self) -> Any:
+        """For the calls of muntin.lib."""
+        if not self._alive():
+            ended = next(each for each in (*self._sources, self) if each._ended)
+            cause = "it" if ended is self else f"its {type(ended).__name__}"
+            raise Error(f"this {type(self).__name__} cannot be used, since {cause} has ended")
+        return self._pointer
+
+    def _keep(self, objects: Iterable[Any]) -> None:
+        self._kept.update((id(each), each) for each in objects)
+
+
+def to_python(value: Any, sources: list[Handle]) -> Any:
+    """A result or a callback's argument. Pointers to anything but handles and text stay cffi's."""
+    if not isinstance(value, ffi.CData):
+        return value
+    kind = ffi.typeof(value)
+    if kind.kind == "struct":
+        return SimpleNamespace(**{name: to_python(getattr(value, name), sources)
+                                  for name, _ in kind.fields})
+    if kind.kind == "array":
+        return tuple(to_python(each, sources) for each in value)
+    if not value:
+        return None
+    if kind.kind == "pointer" and kind.item.cname == "char":
+        return text(value)
+    made = kind.kind == "pointer" and Handle.classes.get(kind.item.cname.removeprefix("struct "))
+    if not made:
+        return value
+    known = sources[0]._root._known if sources else {}
+    key = made, value  # a struct and its first member have one address
+    if key not in known or not known[key]._alive():
+        known[key] = made(value, sources)
+    return known[key]
+
+
+def describe(error: BaseException) -> str:
+    """The traceback through the program's own code, or as much of its end as a message holds."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__)
+              if not frame.filename.startswith((str(HERE), "<muntin"))]
+    said = "".join(traceback.format_exception_only(error)).rstrip().encode(errors="replace")
+    where = "".join(traceback.format_list(frames)).encode(errors="replace")
+    said = said[:LONGEST_MESSAGE // 2]
+    return ("Traceback (most recent call last):\n"
+            + (where + said)[-LONGEST_MESSAGE:].decode(errors="replace"))
+
+
+def fail_in_kernel(error: BaseException) -> None:
+    lib.mtn_kernel_fail(describe(error).encode())
+
+
+class Arguments:
+    """Converts the arguments of one call, and holds what they point to."""
+
+    def __init__(self, notes: dict[str, Any]) -> None:
+        self.notes = notes
+        self.kept: list[Any] = []
+        self.handles: list[Handle] = []
+        self.has_callback = False
+
+    def hold(self, value: Any) -> Any:
+        self.kept.append(value)
+        return value
+
+    def convert(self, name: str, value: Any, kind: Any, changed: bool = False) -> Any:
+        if isinstance(value, ffi.CData):
+            return value
+        if kind.kind == "struct":
+            return self.struct(name, value, kind)
+        if kind.kind == "array":
+            items = list(value) if np.ndim(value) else [value]
+            return [self.convert(name, each, kind.item) for each in items]
+        if kind.kind not in ("pointer", "function"):
+            return bool(value) if kind.cname == "_Bool" else value
+        if value is None:
+            return ffi.NULL
+        if kind.kind == "function":
+            return self.callback(name, value, kind)
+        target = kind.item
+        if wanted := Handle.classes.get(target.cname.removeprefix("struct ")):
+            if not isinstance(value, wanted):
+                raise TypeError(f"{name} must be a {wanted.__name__}, not {type(value).__name__}")
+            self.handles.append(value)
+            return value.pointer
+        if target.cname == "char":
+            return self.hold(ffi.new("char[]", os.fsencode(value)))
+        if target.kind in ("struct", "pointer"):
+            items = [self.convert(name, each, target)
+                     for each in (value if isinstance(value, (list, tuple)) else [value])]
+            if target.cname == "mtn_boundary":
+                self.check_sides(name, len(items))
+            return self.hold(ffi.new(ffi.getctype(target, "[]"), items))
+        return ffi.cast(kind, self.array(name, value, target, changed).ctypes.data)
+
+    def check_sides(self, name: str, count: int) -> None:
+        wanted = 2 * self.notes["dimension"]
+        wanted *= (self.notes.get("components") or 1) if name == "component_sides" else 1
+        if count != wanted:
+            raise ValueError(f"{name} must list {wanted} sides, not {count}")
+
+    def array(self, name: str, value: Any, target: Any, changed: bool) -> Any:
+        value, dtype = unwrap(value, []), DTYPES.get(target.cname)
+        if not changed:
+            value = np.ascontiguousarray(value)
+            value = value.astype(dtype or value.dtype, casting="same_kind" if value.size
+                                 else "unsafe", copy=False)
+        elif not (isinstance(value, np.ndarray) and value.flags.carray
+                  and value.dtype == (dtype or value.dtype)):
+            raise TypeError(f"{name} is written, so it must be a contiguous array of {target.cname}")
+        if value.size < self.notes.get("least", 0):
+            raise ValueError(f"{name} needs {self.notes['least']} items, and has {value.size}")
+        return self.hold(value)
+
+    def struct(self, name: str, value: Any, kind: Any) -> dict[str, Any]:
+        if kind.cname == "mtn_boundary":
+            value = self.notes["boundary_from"](value, self)
+        given = vars(value) if isinstance(value, SimpleNamespace) else value
+        members = dict(kind.fields)
+        if unknown := given.keys() - members.keys():
+            raise TypeError(f"{name} has no {', '.join(unknown)}; it has {', '.join(members)}")
+        made = {key: self.convert(key, each, members[key].type)
+                for key, each in given.items() if each is not None}
+        if "struct_size" in members:
+            made["struct_size"] = ffi.sizeof(kind)
+        return made
+
+    def callback(self, name: str, function: Any, kind: Any) -> Any:
+        if not callable(function):
+            raise TypeError(f"{name} must be a function, not {type(function).__name__}")
+        self.has_callback, handles = True, self.handles
+        has_user = kind.args[-1].cname == "void *"
+
+        def enter(*given: Any) -> Any:
+            visit = Handle(None, handles[:1])  # handles that are new here end with the callback
+            try:
+                with leases.in_callback():
+                    if name == "collect":
+                        return function(given[0], ffi.buffer(given[1], given[2])[:]) and None
+                    result = function(*(to_python(each, [visit])
+                                        for each in given[:len(given) - has_user]))
+                    return None if kind.result.kind == "void" else result
+            finally:
+                visit._ended = True
+
+        def failed(_: Any, error: BaseException, frames: Any) -> None:
+            fail_in_kernel(error.with_traceback(frames))
+
+        return self.hold(ffi.callback(kind, enter, onerror=failed))
+
+
+@cache
+def moves_values(name: str) -> bool:
+    return not MOVES_NOTHING.fullmatch(name) and any(
+        changed and base in Handle.classes for _, base, changed in SIGNATURES[name][1])
+
+
+def call(name: str, *values: Any) -> Any:
+    from . import job, kernels
+    function = getattr(lib, name)
+    result_type, parameters = SIGNATURES[name]
+    first = values[0] if values and isinstance(values[0], Handle) else None
+    notes = dict(first._notes) if first else {}
+    for (key, _, _), value in zip(parameters, values):
+        notes.update(value if type(value) is dict else {key: value})
+    if name in ("mtn_grid_create", "mtn_adaptive_create"):
+        notes["dimension"] = int(np.count_nonzero(notes["size"]))
+    arguments = Arguments({**notes, "boundary_from": kernels.boundary})
+    converted, count = [], 0
+    for value, kind, (key, _, changed) in zip(values, ffi.typeof(function).args, parameters):
+        if value is None and key not in ("user", "mine", "result", "all") and not converted:
+            raise TypeError(f"{key} must not be None")
+        arguments.notes["least"] = LENGTHS[name](first) if name in LENGTHS else count
+        converted.append(arguments.convert(key, value, kind, changed and key != "desc"))
+        count = value if key == "count" else 0
+    handles = arguments.handles
+    if "mpi4py.MPI" in sys.modules:
+        job.refuse_another_mpi()
+    for handle in handles:
+        if watch := handle._notes.get("watch"):
+            watch()
+    if moves_values(name):
+        leases.renew(name)
+    result = function(*converted)
+
+    if first and DESTROYS.fullmatch(name):
+        first._ended = True
+        first._root._known.pop((type(first), first._pointer), None)
+    if handles and not lib.mtn_ok(handles[0]._root._pointer) and not NEVER_RAISES.fullmatch(name):
+        handles[0]._root._keep(arguments.kept)  # MPI may still hold the arrays
+        raise job.latched(handles[0]._root)
+    if name == "mtn_field_layout":
+        handles = handles[0]._sources
+    result = to_python(result, handles)
+    if isinstance(result, Handle):
+        if result not in handles and name != "mtn_field_layout":
+            result._keep(arguments.kept)
+            note_origin(result, first, notes)
+    elif first and (arguments.has_callback or KEEPS_ARRAYS.fullmatch(name)):
+        first._keep(arguments.kept)
+    elif result_type == "void" and parameters[-1][::2] == ("desc", True):
+        filled = vars(to_python(converted[-1][0], handles))
+        return {key: each for key, each in filled.items()
+                if key != "struct_size" and np.any(each)}
+    return result
+
+
+def note_origin(made: Any, maker: Handle | None, notes: dict[str, Any]) -> None:
+    """Notes the axes and the location that a grid's kernels and views depend on."""
+    kind, source = type(made).__name__, type(maker).__name__
+    if kind in ("Grid", "Adaptive"):
+        made._notes.update(dimension=notes["dimension"], halo=notes.get("halo") or 1)
+    elif kind == "Matrix":
+        made._notes["components"] = notes.get("components") or 1
+    elif kind == "Field" and source in ("Grid", "Adaptive"):
+        made.layout()._notes.update(dimension=notes["dimension"], uniform=source == "Grid",
+                                    location=notes.get("location") or 0)
+
+
+def handle_address(handle: Handle) -> int:
+    return address(handle.pointer)
