@@ -38,6 +38,9 @@ static void write_staggered(mtn_h5 *file, const mtn_image_form *image, const mtn
     mtn_context *ctx = field->layout->ctx;
     const bool corners = image->staggered == all_axes(image);
     write_values(file, MTN_STAGGERED_GROUP, field);
+    /* The shape does not tell this of a periodic axis. */
+    static const char *const axes[] = {"", "x", "y", "xy", "z", "xz", "yz", "xyz"};
+    mtn_h5_text(file, MTN_STAGGERED_GROUP, field->name, axes[image->staggered]);
     int64_t points[3];
     for (int axis = 0; axis < 3; axis++)
         points[axis] = image->cells[axis] + corners;
