@@ -233,7 +233,7 @@ static void read_sections(mtn_gmsh_parser *parser) {
         mtn_source_fail(source,
                         "this is not a Gmsh mesh, which starts with $MeshFormat; mesh a geometry "
                         "with `gmsh -3 FILE -o NEW.msh`, or convert another program's mesh with "
-                        "`meshio convert -o gmsh22 FILE NEW.msh`");
+                        "`muntin convert FILE NEW.msh`");
     else if (!parser->nodes || !parser->elements)
         mtn_source_fail(source, "the file has no %s; it is truncated, or was saved before meshing",
                         parser->nodes ? "elements" : "nodes");

@@ -10,7 +10,7 @@ enum { HEAD = 512, ANYWHERE = -1, FOR_ANY = MTN_FOR_MESH | MTN_FOR_ARRAY | MTN_F
 /* A cure's command writes only to NEW, and so harms nothing. */
 #define AT(offset, bytes) offset, sizeof(bytes) - 1, bytes
 #define RUN(verb, command) verb " it with `" command "`"
-#define MESHIO(format) RUN("convert", "meshio convert -i " format " -o gmsh22 FILE NEW.msh")
+#define MESHIO(format) RUN("convert", "muntin convert FILE NEW.msh --from " format)
 #define UNZIP RUN("unpack", "python3 -m zipfile -e FILE NEW")
 #define TIPSY(order)                                                                               \
     RUN("make a table of",                                                                         \
@@ -56,8 +56,7 @@ static const struct {
     {MTN_FOR_MESH, AT(0, "# vtk DataFile"), "", "a legacy VTK file", MESHIO("vtk")},
     {MTN_FOR_MESH, AT(ANYWHERE, "<Xdmf"), "", "an XDMF file", MESHIO("xdmf")},
     {MTN_FOR_MESH, AT(ANYWHERE, "MeshVersionFormatted"), "", "a Medit mesh", MESHIO("medit")},
-    {MTN_FOR_MESH, AT(ANYWHERE, "\nGRID"), ".bdf|.nas", "a Nastran mesh",
-     RUN("under a name that ends in .bdf, convert", "gmsh FILE -save -o NEW.msh")},
+    {MTN_FOR_MESH, AT(ANYWHERE, "\nGRID"), ".bdf|.nas", "a Nastran mesh", MESHIO("nastran")},
     {MTN_FOR_MESH, AT(0, "    -1"), ".unv", "an I-DEAS universal mesh",
      RUN("under a name that ends in .unv, convert", "gmsh FILE -save -o NEW.msh")},
     {MTN_FOR_MESH, AT(0, "ISO-10303"), ".geo|.step|.stp|.brep|.iges|.igs", "a geometry, not a mesh",

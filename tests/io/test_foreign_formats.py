@@ -9,16 +9,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.io
-from launch import refusal, summary
+from launch import BUILD, refusal, summary
 from matrices import SAMPLES, assert_the_four_bodies, matrix, refuse_matrix, sample
 
 A = [[1, 2], [3, 4]]
 
 
 def shell(command):
-    if not shutil.which(command.split()[0]):
+    path = f"{BUILD / 'bin'}:{Path(sys.executable).parent}:{os.environ['PATH']}"  # with NumPy
+    if command.startswith("muntin convert"):
+        pytest.importorskip("meshio")
+    if not shutil.which(command.split()[0], path=path):
         pytest.skip(f"{command.split()[0]} is not installed")
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"  # the Python that has NumPy
     subprocess.run(command, shell=True, check=True, env={**os.environ, "PATH": path})
 
 
