@@ -9,6 +9,7 @@ build_packages=(gcc libc6-dev cmake make ninja-build pkgconf mpich libmpich-dev 
     libscotch-dev libhwloc-dev libyaml-dev libjansson-dev libmuparser-dev libxxhash-dev
     librandom123-dev libfftw3-dev libsuperlu-dev
     libopenblas-dev zlib1g-dev libcsv-dev)
+picture_packages=(python3-h5py python3-matplotlib)
 test_packages=("${build_packages[@]}" g++ libcmocka-dev python3-pytest python3-numpy python3-scipy
     python3-h5py python3-yaml python3-xxhash python3-pil python3-cffi gfortran gmsh hdf5-tools)
 # Large, so scripts/test skips the tests that need them, and the slow leg runs those.
@@ -108,4 +109,9 @@ offer_help() {
     [[ ${1:-} == --help || ${1:-} == -h ]] || return 0
     sed -n '2,/^[^#]/s/^# \?//p' "$0"
     exit 0
+}
+
+# Draws a result with the package of this checkout.
+show_result() {
+    PYTHONPATH=$root/bindings/python /usr/bin/python3 -B -m muntin show "$@"
 }
