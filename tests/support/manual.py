@@ -11,5 +11,5 @@ def code_blocks(page, language):
 def digest(path, *datasets):
     """The digest of (dataset, components) pairs, by the Python in the page on files."""
     names = {}
-    exec(code_blocks("docs/files.md", "python")[0], names)
+    exec("\n".join(code_blocks("docs/files.md", "python")), names)
     return f"{sum(int(names['digest'](path, *dataset), 16) for dataset in datasets) % 2**64:016x}"
