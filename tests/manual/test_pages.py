@@ -69,6 +69,9 @@ def shell(script):
 def test_the_readme_and_the_tutorial_show_the_heat_example():
     assert code_blocks("README.md", "c") == [HEAT]
     assert "\n".join(code_blocks("docs/tutorial.md", "c")) == HEAT
+    for language, name in ("fortran", "heat.f90"), ("python", "heat.py"):
+        source = ROOT / "examples" / language / name
+        assert code_blocks("docs/tutorial.md", language) == [source.read_text()]
 
 
 @pytest.mark.parametrize("page", pages_with("c", "docs/api.md", "docs/tutorial.md"))
