@@ -4,8 +4,7 @@
 set(python_source ${PROJECT_SOURCE_DIR}/bindings/python/muntin)
 set(python_package ${PROJECT_BINARY_DIR}/share/muntin/python/muntin)
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${python_source}
-     ${python_source}/*.py ${python_source}/*.pyi ${python_source}/*.h ${python_source}/*.cdef
-     ${python_source}/*.json ${python_source}/*.txt ${python_source}/*.typed)
+     ${python_source}/*.py ${python_source}/*.pyi ${python_source}/py.typed)
 foreach(file ${files})
   add_custom_command(OUTPUT ${python_package}/${file} DEPENDS ${python_source}/${file} VERBATIM
                      COMMAND ${CMAKE_COMMAND} -E copy ${python_source}/${file} ${python_package}/${file})

@@ -25,9 +25,6 @@ set(project_needs_fortran " COMPONENTS Fortran")
 
 # The other arguments are files in tools/project.
 function(muntin_project_in language source)
-  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/examples/${source})
-    return()
-  endif()
   set(folder ${share}/projects/${language}/${kind})
   get_filename_component(ending ${source} EXT)
   foreach(part start library needs)
