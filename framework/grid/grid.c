@@ -27,7 +27,7 @@ static void read_geometry(mtn_grid *grid, const mtn_grid_desc *desc) {
         grid->blank.cells[axis] = size;
         grid->blank.lower[axis] = desc->lower[axis];
         grid->upper[axis] = width > 0 ? desc->upper[axis] : desc->lower[axis] + (double)size;
-        grid->blank.spacing[axis] = width > 0 ? width / (double)size : 1;
+        grid->blank.spacing[axis] = width > 0 && size > 0 ? width / (double)size : 1;
     }
     if (cells > 0x1p52)
         mtn_fail(grid->ctx, MTN_BAD_INPUT, "a grid of %.3g cells is past the limit of 2^52", cells);
