@@ -1,8 +1,14 @@
 # Builds `use muntin` and the Fortran examples, if there is a compiler. Install.cmake installs them.
 
 option(MUNTIN_FORTRAN "Build the Fortran module, if gfortran is found" ON)
-if(NOT MUNTIN_FORTRAN)
+# A cross build, or a project that fetches Muntin, asks for Fortran by having a compiler for it.
+if(NOT MUNTIN_FORTRAN OR (NOT CMAKE_Fortran_COMPILER AND
+                          (CMAKE_CROSSCOMPILING OR NOT PROJECT_IS_TOP_LEVEL)))
   return()
+endif()
+string(REGEX MATCHALL "-fsanitize=[^ ]+|--coverage" runtimes "${CMAKE_C_FLAGS}")
+if(runtimes AND NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
+  return() # gfortran cannot link another compiler's sanitizers
 endif()
 include(CheckLanguage)
 check_language(Fortran)
@@ -21,7 +27,8 @@ endif()
 execute_process(COMMAND ${CMAKE_Fortran_COMPILER} -print-file-name=finclude
                 OUTPUT_VARIABLE intrinsics OUTPUT_STRIP_TRAILING_WHITESPACE)
 set(muntin_fortran_flags -ffp-contract=off -fno-fast-math -fprotect-parens -fno-frontend-optimize
-                         -frecursive -nostdinc -fintrinsic-modules-path=${intrinsics})
+                         -frecursive -finline-limit=600 -nostdinc
+                         -fintrinsic-modules-path=${intrinsics})
 set(muntin_fortran_arch "")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT CMAKE_CROSSCOMPILING)
   set(muntin_fortran_arch -march=native -mprefer-vector-width=512)
@@ -40,6 +47,7 @@ set(native "$<NOT:$<BOOL:$<TARGET_PROPERTY:MUNTIN_PORTABLE>>>")
 target_compile_options(muntin_fortran PRIVATE -std=f2008 -fno-semantic-interposition
   PUBLIC "$<$<COMPILE_LANGUAGE:Fortran>:${muntin_fortran_flags}>"
   INTERFACE "$<$<AND:$<COMPILE_LANGUAGE:Fortran>,${native}>:${muntin_fortran_arch}>")
+target_link_options(muntin_fortran INTERFACE ${runtimes}) # which the library was built to need
 set_source_files_properties(bindings/fortran/generated/muntin_calls.f90
                             PROPERTIES COMPILE_OPTIONS -O1) # it only passes arguments on
 

@@ -11,7 +11,8 @@ build_packages=(gcc libc6-dev cmake make ninja-build pkgconf mpich libmpich-dev 
     libopenblas-dev zlib1g-dev libcsv-dev)
 picture_packages=(python3-h5py python3-matplotlib)
 test_packages=("${build_packages[@]}" g++ libcmocka-dev python3-pytest python3-numpy python3-scipy
-    python3-h5py python3-yaml python3-xxhash python3-pil python3-cffi gfortran gmsh hdf5-tools)
+    python3-h5py python3-yaml python3-xxhash python3-pil python3-cffi python3-pycparser gfortran
+    gmsh hdf5-tools)
 # Large, so scripts/test skips the tests that need them, and the slow leg runs those.
 python_packages=(python3-numba python3-matplotlib python3-meshio python3-mpi4py)
 openmpi_packages=("${test_packages[@]}" openmpi-bin libopenmpi-dev libhdf5-openmpi-dev

@@ -92,6 +92,10 @@ foreach(source ${sources})
   target_link_libraries(${name} PRIVATE muntin MPI::MPI_C OpenMP::OpenMP_C)
 endforeach()
 
+if(TARGET muntin_fortran)
+  add_subdirectory(fortran)
+endif()
+
 # Programs written for release 1.0, built as a user would: with the compiler's own dialect.
 file(ARCHIVE_EXTRACT INPUT ${CMAKE_CURRENT_SOURCE_DIR}/compatibility/version_1/examples.tar.gz
      DESTINATION ${CMAKE_CURRENT_BINARY_DIR}/examples_1)
@@ -130,6 +134,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 if(NOT MUNTIN_OPEN_MPI)
   list(FILTER sources EXCLUDE REGEX ^openmpi/)
 endif()
+if(NOT TARGET muntin_fortran)
+  list(FILTER sources EXCLUDE REGEX "^fortran/test_(module|layouts)")
+endif()
 list(FILTER sources EXCLUDE REGEX "^(cluster|nfs|paraview|slurm)/") # legs of .ci/run run these
 foreach(source ${sources})
   string(REGEX REPLACE "([^/]*).*/test_(.*)\\.py" "\\1.\\2" name ${source})
@@ -148,3 +155,6 @@ set_tests_properties(
   languages.one_digest
   results.convert results.show
   pic.layouts time.runs tools.verify PROPERTIES LABELS slow)
+if(TARGET muntin_fortran)
+  set_tests_properties(fortran.layouts PROPERTIES LABELS slow)
+endif()

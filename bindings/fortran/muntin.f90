@@ -24,13 +24,6 @@ module muntin
 
 contains
 
-  ! The index of a box's last point along an axis, 1 to 3.
-  elemental integer(int64) function mtn_last(box, axis)
-    type(mtn_box), intent(in) :: box
-    integer, intent(in) :: axis
-    mtn_last = box%first(axis) + box%size(axis) - 1
-  end function
-
   subroutine set_entry(task, field, value)
     type(mtn_task), intent(inout) :: task
     type(mtn_field), intent(in) :: field

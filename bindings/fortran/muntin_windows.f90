@@ -3,6 +3,7 @@ module muntin_windows
   use, intrinsic :: iso_c_binding
   use, intrinsic :: iso_fortran_env, only: error_unit
   use muntin_types
+  use muntin_c, only: c_mtn_box_extents
   use muntin_calls
   implicit none
   private
@@ -48,15 +49,15 @@ contains
   end function
 
   function box_window(box, address, rank, components) result(at)
-    type(mtn_box), intent(in) :: box
+    type(mtn_box), intent(in), target :: box
     type(c_ptr), intent(in) :: address
     integer, intent(in) :: rank
     integer, intent(in), optional :: components
     type(window) :: at
-    integer(c_int64_t) :: first(3), sizes(3)
-    integer :: axes
+    integer(c_int64_t), target :: first(3), sizes(3)
+    integer :: axes, axis
     at%address = address
-    at%skipped = mtn_box_extents(box, first, sizes)
+    at%skipped = c_mtn_box_extents(c_loc(box), c_loc(first), c_loc(sizes))
     axes = rank
     if (present(components)) then
       axes = rank - 1
@@ -64,10 +65,15 @@ contains
       at%skipped = at%skipped * components
     end if
     if (axes > 3) call give_up("an array of rank 4 needs the argument `components`")
-    if (any(sizes(axes + 1:) > 1)) call give_up("an array has too few dimensions: it needs one &
-        &for each axis of the grid, after one for the components if those are given")
-    at%lower(rank - axes + 1:rank) = first(:axes)
-    at%upper(rank - axes + 1:rank) = first(:axes) + sizes(:axes) - 1
+    do axis = 1, 3
+      if (axis <= axes) then
+        at%lower(rank - axes + axis) = first(axis)
+        at%upper(rank - axes + axis) = first(axis) + sizes(axis) - 1
+      else if (sizes(axis) > 1) then
+        call give_up("an array has too few dimensions: it needs one for each axis of the grid, &
+            &after one for the components if those are given")
+      end if
+    end do
   end function
 
   function slot_window(first, last, address, rank, components) result(at)

@@ -8,14 +8,12 @@ module physics
     real(real64) :: rho, u, v, p
   end type
 contains
-  pure type(gas) function gas_in(q, i, j)
-    real(real64), pointer, contiguous, intent(in) :: q(:, :, :)
-    integer(int64), intent(in) :: i, j
+  pure type(gas) function gas_in(q)
+    real(real64), intent(in) :: q(4)
     real(real64) :: u, v
-    u = q(2, i, j) * (1 / q(1, i, j))
-    v = q(3, i, j) * (1 / q(1, i, j))
-    gas_in = gas(q(1, i, j), u, v, &
-                 max((gamma - 1) * (q(4, i, j) - (q(2, i, j) * u + q(3, i, j) * v) / 2), 0d0))
+    u = q(2) * (1 / q(1))
+    v = q(3) * (1 / q(1))
+    gas_in = gas(q(1), u, v, max((gamma - 1) * (q(4) - (q(2) * u + q(3) * v) / 2), 0d0))
   end function
 
   ! The value on b's face towards c, by the lesser of its two slopes.
@@ -36,18 +34,19 @@ contains
     real(real64), pointer, contiguous :: q(:, :, :), flux(:, :, :)
     type(gas) :: below, above, l, r
     real(real64) :: wl, wr, s, ml, mr, heat
-    integer(int64) :: i, j
+    integer(int64) :: i, j, last(3)
     integer :: x, y
     call mtn_in(box, 0, q, components=4)
     call mtn_out(box, 0, flux, components=4)
     y = box%axis
     x = 1 - y
-    do j = box%first(2), mtn_last(box, 2)
-      do i = box%first(1), mtn_last(box, 1)
-        below = gas_in(q, i - x, j - y)
-        above = gas_in(q, i, j)
-        l = face(gas_in(q, i - 2 * x, j - 2 * y), below, above)
-        r = face(gas_in(q, i + x, j + y), above, below)
+    last = box%first + box%size - 1
+    associate (q => q, flux => flux)
+      do concurrent (i = box%first(1):last(1), j = box%first(2):last(2))
+        below = gas_in(q(:, i - x, j - y))
+        above = gas_in(q(:, i, j))
+        l = face(gas_in(q(:, i - 2 * x, j - 2 * y)), below, above)
+        r = face(gas_in(q(:, i + x, j + y)), above, below)
         wl = x * l%u + y * l%v ! speeds across the face
         wr = x * r%u + y * r%v
         s = max(abs(wl), abs(wr)) + sqrt(gamma * max(l%p / l%rho, r%p / r%rho))
@@ -59,7 +58,7 @@ contains
         flux(3, i, j) = ml * l%v + mr * r%v + y * (l%p + r%p) / 2
         flux(4, i, j) = heat + (ml * (l%u**2 + l%v**2) + mr * (r%u**2 + r%v**2)) / 2
       end do
-    end do
+    end associate
   end subroutine
 
   ! How many cells a wave crosses in unit time, and how far out the gas is compressed twofold.
@@ -67,30 +66,34 @@ contains
     type(mtn_box), intent(in) :: box
     real(real64), pointer, contiguous :: q(:, :, :), rate(:, :), reach(:, :)
     type(gas) :: g
-    integer(int64) :: i, j
+    real(real64) :: h
+    integer(int64) :: i, j, last(3)
     call mtn_in(box, 0, q, components=4)
     call mtn_terms(box, 0, rate)
     call mtn_terms(box, 1, reach)
-    do j = box%first(2), mtn_last(box, 2)
-      do i = box%first(1), mtn_last(box, 1)
-        g = gas_in(q, i, j)
-        rate(i, j) = (max(abs(g%u), abs(g%v)) + sqrt(gamma * g%p / g%rho)) / box%spacing(1)
-        reach(i, j) = merge(sum(((real([i, j], real64) + 0.5d0) * box%spacing(1))**2), 0d0, g%rho > 2)
+    h = box%spacing(1)
+    last = box%first + box%size - 1
+    associate (q => q, rate => rate, reach => reach)
+      do concurrent (i = box%first(1):last(1), j = box%first(2):last(2))
+        g = gas_in(q(:, i, j))
+        rate(i, j) = (max(abs(g%u), abs(g%v)) + sqrt(gamma * g%p / g%rho)) / h
+        reach(i, j) = merge(((int(i) + 0.5d0) * h)**2 + ((int(j) + 0.5d0) * h)**2, 0d0, g%rho > 2)
       end do
-    end do
+    end associate
   end subroutine
 
   ! The energy starts in the corner's cell, however small that is.
   subroutine ignite(box)
     type(mtn_box), intent(in) :: box
     real(real64), pointer, contiguous :: q(:, :, :)
-    integer(int64) :: i, j
+    integer(int64) :: i, j, last(3)
     call mtn_out(box, 0, q, components=4)
-    do j = box%first(2), mtn_last(box, 2)
-      do i = box%first(1), mtn_last(box, 1)
+    last = box%first + box%size - 1
+    associate (q => q)
+      do concurrent (i = box%first(1):last(1), j = box%first(2):last(2))
         q(:, i, j) = [1d0, 0d0, 0d0, merge(charge / product(box%spacing(:2)), ambient, i + j == 0)]
       end do
-    end do
+    end associate
   end subroutine
 end module
 

@@ -7,16 +7,16 @@ contains
   subroutine diffuse(box)
     type(mtn_box), intent(in) :: box
     real(real64), pointer, contiguous :: u(:, :), next(:, :)
-    integer(int64) :: i, j
+    integer(int64) :: i, j, last(3)
     call mtn_in(box, 0, u)
     call mtn_out(box, 0, next)
-    do j = box%first(2), mtn_last(box, 2)
-      do i = box%first(1), mtn_last(box, 1)
+    last = box%first + box%size - 1
+    associate (u => u, next => next) ! gfortran vectorises these, and not the pointers
+      do concurrent (i = box%first(1):last(1), j = box%first(2):last(2))
         next(i, j) = u(i, j) + r * (u(i-1, j) + u(i+1, j) + u(i, j-1) + u(i, j+1) - 4 * u(i, j))
       end do
-    end do
+    end associate
   end subroutine
-
   real(real64) function hot_disc(x)
     real(real64), intent(in) :: x(3)
     hot_disc = merge(1, 0, x(1)**2 + x(2)**2 < 0.1d0)

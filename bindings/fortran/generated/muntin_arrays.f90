@@ -98,7 +98,7 @@ contains
     type(window), intent(in) :: at
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     real(c_double), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1)])
     array(at%lower(1):at%upper(1)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -106,7 +106,8 @@ contains
     type(window), intent(in) :: at
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     real(c_double), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -114,7 +115,8 @@ contains
     type(window), intent(in) :: at
     real(c_double), pointer, contiguous, intent(out) :: array(:, :, :)
     real(c_double), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3)) => &
         flat(at%skipped + 1:)
   end subroutine
@@ -123,7 +125,9 @@ contains
     type(window), intent(in) :: at
     real(c_double), pointer, contiguous, intent(out) :: array(:, :, :, :)
     real(c_double), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1) * (at%upper(4) - &
+        at%lower(4) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3), &
         at%lower(4):at%upper(4)) => flat(at%skipped + 1:)
   end subroutine
@@ -132,7 +136,7 @@ contains
     type(window), intent(in) :: at
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     real(c_float), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1)])
     array(at%lower(1):at%upper(1)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -140,7 +144,8 @@ contains
     type(window), intent(in) :: at
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     real(c_float), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -148,7 +153,8 @@ contains
     type(window), intent(in) :: at
     real(c_float), pointer, contiguous, intent(out) :: array(:, :, :)
     real(c_float), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3)) => &
         flat(at%skipped + 1:)
   end subroutine
@@ -157,7 +163,9 @@ contains
     type(window), intent(in) :: at
     real(c_float), pointer, contiguous, intent(out) :: array(:, :, :, :)
     real(c_float), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1) * (at%upper(4) - &
+        at%lower(4) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3), &
         at%lower(4):at%upper(4)) => flat(at%skipped + 1:)
   end subroutine
@@ -166,7 +174,7 @@ contains
     type(window), intent(in) :: at
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer(c_int32_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1)])
     array(at%lower(1):at%upper(1)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -174,7 +182,8 @@ contains
     type(window), intent(in) :: at
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer(c_int32_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -182,7 +191,8 @@ contains
     type(window), intent(in) :: at
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer(c_int32_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3)) => &
         flat(at%skipped + 1:)
   end subroutine
@@ -191,7 +201,9 @@ contains
     type(window), intent(in) :: at
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer(c_int32_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1) * (at%upper(4) - &
+        at%lower(4) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3), &
         at%lower(4):at%upper(4)) => flat(at%skipped + 1:)
   end subroutine
@@ -200,7 +212,7 @@ contains
     type(window), intent(in) :: at
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer(c_int64_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1)])
     array(at%lower(1):at%upper(1)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -208,7 +220,8 @@ contains
     type(window), intent(in) :: at
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer(c_int64_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -216,7 +229,8 @@ contains
     type(window), intent(in) :: at
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer(c_int64_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3)) => &
         flat(at%skipped + 1:)
   end subroutine
@@ -225,7 +239,9 @@ contains
     type(window), intent(in) :: at
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer(c_int64_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1) * (at%upper(4) - &
+        at%lower(4) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3), &
         at%lower(4):at%upper(4)) => flat(at%skipped + 1:)
   end subroutine
@@ -234,7 +250,7 @@ contains
     type(window), intent(in) :: at
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer(c_int8_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1)])
     array(at%lower(1):at%upper(1)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -242,7 +258,8 @@ contains
     type(window), intent(in) :: at
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer(c_int8_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2)) => flat(at%skipped + 1:)
   end subroutine
 
@@ -250,7 +267,8 @@ contains
     type(window), intent(in) :: at
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer(c_int8_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3)) => &
         flat(at%skipped + 1:)
   end subroutine
@@ -259,7 +277,9 @@ contains
     type(window), intent(in) :: at
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer(c_int8_t), pointer, contiguous :: flat(:)
-    call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])
+    call c_f_pointer(at%address, flat, [at%skipped + (at%upper(1) - at%lower(1) + 1) * &
+        (at%upper(2) - at%lower(2) + 1) * (at%upper(3) - at%lower(3) + 1) * (at%upper(4) - &
+        at%lower(4) + 1)])
     array(at%lower(1):at%upper(1), at%lower(2):at%upper(2), at%lower(3):at%upper(3), &
         at%lower(4):at%upper(4)) => flat(at%skipped + 1:)
   end subroutine

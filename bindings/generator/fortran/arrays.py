@@ -16,10 +16,11 @@ def array(base: str, rank: int) -> str:
 def aim(base: str, rank: int) -> list[str]:
     """Aims an array at a window. One without memory gives an empty array."""
     bounds = ", ".join(f"at%lower({n}):at%upper({n})" for n in range(1, rank + 1))
+    count = " * ".join(f"(at%upper({n}) - at%lower({n}) + 1)" for n in range(1, rank + 1))
     return procedure(f"aim_{base}_{rank}", ["at", "array"], "", [
         "type(window), intent(in) :: at", array(base, rank),
         f"{NUMBERS[base]}, pointer, contiguous :: flat(:)",
-        "call c_f_pointer(at%address, flat, [at%skipped + product(at%upper - at%lower + 1)])",
+        f"call c_f_pointer(at%address, flat, [at%skipped + {count}])",
         f"array({bounds}) => flat(at%skipped + 1:)"])
 
 
@@ -56,11 +57,11 @@ def field_arrays() -> dict[str, list[str]]:
     for base, constant in TYPES.items():
         for name, rank in [("field", 1), ("field", 2), *(("box", n) for n in range(1, 5))]:
             specific, box = f"{name}_{base}_{rank}", ["box"] * (name == "box")
+            actuals = ["field", constant, str(rank), *box]
             found[specific] = procedure(specific, ["field", *box, "array"], "", [
                 "type(mtn_field), intent(in) :: field",
                 *(f"type(mtn_box), intent(in) :: {each}" for each in box), array(base, rank),
-                f"call aim_{base}_{rank}(field_window({', '.join(['field', constant, str(rank), *box])}"
-                "), array)"])
+                f"call aim_{base}_{rank}(field_window({', '.join(actuals)}), array)"])
     return found
 
 

@@ -4,8 +4,8 @@ from itertools import combinations
 
 from ..model import Api, Function, Type, Variable
 from . import closures, hints, syntax
-from .syntax import (NUMBERS, block, extents, is_closure, is_descriptor, is_handle, is_text, item,
-                     native, pointing, procedure)
+from .syntax import (NUMBERS, block, extents, is_closure, is_descriptor, is_handle, is_text,
+                     is_value, item, native, pointing, procedure)
 
 
 @dataclass
@@ -76,7 +76,7 @@ class Wrapper:
             return f"c_loc({name})" if self.call.parameters[0].type.pointers else name
         if of.base in api.callbacks:
             return self.callback(each)
-        if not (of.pointers or of.shape) or (of.base, of.pointers) == ("void", 1):
+        if is_value(of):
             return self.by_value(each)
         if is_text(of):
             return self.address(each, "character(*), intent(in)", "", f"c_text(room, {name})")
@@ -117,7 +117,8 @@ class Wrapper:
             self.declarations.append(f"{item(api, of.base)} :: copy")
             return f"type({of.base}) :: res", [f"copy = {invoke}",
                                                *closures.from_c(api, of.base, "res", "copy")]
-        return f"{'type(c_ptr)' if of.pointers else native(api, of.base)} :: res", [f"res = {invoke}"]
+        declared = "type(c_ptr)" if of.pointers else native(api, of.base)
+        return f"{declared} :: res", [f"res = {invoke}"]
 
     def lines(self, name: str) -> list[str]:
         actuals = ", ".join(self.actual(each) for each in self.call.parameters)

@@ -1,8 +1,8 @@
 """The constants and types that a program sees, and the library's calls exactly as C has them."""
 from ..model import Api, Type, Variable
 from . import hints
-from .syntax import (block, extents, is_closure, is_descriptor, is_handle, is_text, item, module,
-                     native, procedure, raw, raw_result, zero)
+from .syntax import (block, extents, is_closure, is_descriptor, is_handle, is_text, is_value, item,
+                     module, native, procedure, raw, raw_result, zero)
 
 
 def constants(api: Api) -> list[str]:
@@ -47,7 +47,7 @@ def members(api: Api, name: str) -> list[Variable]:
 def callback_dummy(api: Api, each: Variable, for_c: bool) -> str:
     """A callback's parameter, as C passes it or as a program's procedure takes it."""
     of = each.type
-    if is_handle(api, of) or of.base == "void" and of.pointers == 1 or not (of.pointers or of.shape):
+    if is_handle(api, of) or is_value(of):
         if for_c:
             return f"{raw(api, of)}, value :: {each.name}"
         return f"{native(api, of.base)}, intent(in) :: {each.name}"

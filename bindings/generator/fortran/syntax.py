@@ -15,6 +15,11 @@ def is_text(of: Type) -> bool:
     return (of.base, of.pointers) == ("char", 1)
 
 
+def is_value(of: Type) -> bool:
+    """Whether Fortran holds it as C does: a number, or a pointer to anything."""
+    return not (of.pointers or of.shape) or (of.base, of.pointers) == ("void", 1)
+
+
 def is_handle(api: Api, of: Type) -> bool:
     return of.base in api.handles and of.pointers == 1
 
@@ -70,7 +75,7 @@ def procedure(name: str, dummies: list[str], result: str, body: list[str],
     """A subroutine, or with the declaration of `res` in `result` a function."""
     kind = "function" if result else "subroutine"
     head = f"{kind} {name}({', '.join(dummies)}){' result(res)' * bool(result)}{suffix}"
-    at = next((n for n, line in enumerate(body) if "::" not in line and line != "import"), len(body))
+    at = sum("::" in line or line == "import" for line in body)  # the declarations come first
     return [head, *indent(body[:at] + [result] * bool(result) + body[at:]), f"end {kind}", ""]
 
 
