@@ -69,10 +69,10 @@ def test_a_slip_of_fortrans_own_ends_the_program(slip, words):
     assert done.returncode != 0 and words in done.stderr
 
 
-@pytest.mark.parametrize("name, arguments", [
-    ("heat", "--size 0"), ("membrane", "absent.msh"), ("lennard_jones", "--cells 0"),
-    ("sweep", "--points 0"), ("blast", "--size 0"),
+@pytest.mark.parametrize("name, arguments, words", [
+    ("heat", "--size 0", "--size"), ("membrane", "absent.msh", "absent.msh"),
+    ("lennard_jones", "--cells 0", "--cells"), ("sweep", "--points 0", "--points"),
+    ("blast", "--size 0", "at least one cell"),
 ])
-def test_bad_input_is_refused_and_sets_off_no_trap(name, arguments):
-    words = arguments.split()
-    assert words[0].lstrip("-") in refusal(f"program_checked_{name}", *words)
+def test_bad_input_is_refused_and_sets_off_no_trap(name, arguments, words):
+    assert words in refusal(f"program_checked_{name}", *arguments.split())

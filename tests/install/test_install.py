@@ -95,6 +95,16 @@ def test_pkg_config_gives_all_the_flags(prefix, expected, static, tmp_path):
     assert digest_of("./heat") == expected
 
 
+def test_pkg_config_gives_fortrans_flags(prefix, expected, tmp_path):
+    require("fortran")
+    (tmp_path / "link").symlink_to(prefix)
+    libraries, = (tmp_path / "link").glob("lib*")
+    flags = call("pkg-config", "--cflags", "--libs", f"{libraries}/pkgconfig/muntin-fortran.pc")
+    call("gfortran", "-O3", HEAT.parent / "fortran" / "heat.f90", "-o", "heat", *shlex.split(flags),
+         f"-Wl,-rpath,{libraries}")
+    assert digest_of("./heat") == expected
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("kind", ["grid", "mesh", "particles", "farm", "adaptive"])
 def test_a_new_project_builds_and_passes_its_tests(prefix, kind, language, tmp_path):
