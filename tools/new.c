@@ -16,8 +16,9 @@ static const char KINDS[] = "grid|mesh|particles|farm|adaptive", PLACEHOLDER[] =
 static const char LANGUAGES[] = "c|fortran|python", ENDINGS[] = "c|f90|py";
 enum { C, FORTRAN, PYTHON };
 
+/* pip compiles the Python files that it installs, and leaves a folder beside them. */
 static int is_file_name(const struct dirent *entry) {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    return mtn_find_word(entry->d_name, ".|..|__pycache__") < 0;
 }
 
 /* Makes the folder with its parents. One that exists must have none of the project's files. */
