@@ -7,7 +7,7 @@ compiling its kernel. All must give one digest.
 import json
 
 from harness import Bench, Report, Sample, Samples, Target, compare, near
-from harness.programs import output_of, setup
+from harness.programs import output_of
 
 ROWS = "fortran", "python"
 FEW = 100
@@ -15,8 +15,9 @@ FEW = 100
 
 def measure(bench: Bench) -> Report:
     bench.need_packages("gfortran", "python3-cffi", "python3-numba")
-    muntin, steps = bench.muntin("muntin-tool").path, 1000 if bench.quick else 4000
-    setup('compile "$1"', bench.build)
+    for target in "muntin-tool", "muntin_fortran":
+        bench.muntin(target)
+    muntin, steps = bench.build / "bin" / "muntin", 1000 if bench.quick else 4000
     solvers = {"python": bench.scratch / "python" / "solver.py"}
     for language in "c", *ROWS:
         folder = bench.scratch / language
