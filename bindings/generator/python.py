@@ -68,12 +68,13 @@ class Writer:
             if each.name == "user":
                 values.append("None")
             elif each.name == "count" and listed:
-                values.append(f"len({listed})")
+                values.append(f"len(() if {listed} is None else {listed})")
             elif each.type.base.endswith("_desc"):
                 members = [member for member in self.api.structs[each.type.base]
                            if member.name not in ("struct_size", "user", *names)]
                 keywords += members
-                values.append("{" + ", ".join(f'"{m.name}": {plain(m.name)}' for m in members) + "}")
+                values.append(
+                    "{" + ", ".join(f'"{m.name}": {plain(m.name)}' for m in members) + "}")
                 result = result if each.type.const else "dict[str, Any]"
             else:
                 last = each.name == names[-1] and each.name in ("weights", "sides")
@@ -108,7 +109,8 @@ class Writer:
 
     def module(self) -> str:
         api = self.api
-        parts = [HEAD + '"""Muntin\'s calls. The C headers and docs/api.md give their contracts."""\n'
+        parts = [HEAD +
+                 '"""Muntin\'s calls. The C headers and docs/api.md give their contracts."""\n'
                  "from __future__ import annotations\n\nfrom enum import IntEnum\n"
                  "from os import PathLike\nfrom typing import Any, Callable, Sequence, cast\n\n"
                  "from . import extras\nfrom .calls import Handle, call\n"

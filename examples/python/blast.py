@@ -24,7 +24,8 @@ def gas_in(q: tuple[float, ...]) -> Gas:
 @muntin.compiled
 def edge(a: float, b: float, c: float) -> float:
     """The value on b's face towards c, by the lesser of its two slopes."""
-    return b + (most(-most(a - b, b - c), 0.0) - most(-most(b - a, c - b), 0.0)) / 2
+    slope: float = most(-most(a - b, b - c), 0.0) - most(-most(b - a, c - b), 0.0)
+    return b + slope / 2
 
 
 @muntin.compiled

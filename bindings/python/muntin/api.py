@@ -1063,7 +1063,7 @@ class Mesh(Handle):
 
     def assemble(self, dimension: int, kernel: Callable[..., Any] | None, reads: Sequence[Field] | None, matrix: Matrix | None, vector: Field | None) -> None:
         """mtn_mesh_assemble"""
-        call("mtn_mesh_assemble", self, dimension, kernel, None, len(reads), reads, matrix, vector)
+        call("mtn_mesh_assemble", self, dimension, kernel, None, len(() if reads is None else reads), reads, matrix, vector)
 
     def add_faces(self, layers: int) -> None:
         """mtn_mesh_add_faces"""
@@ -1075,7 +1075,7 @@ class Mesh(Handle):
 
     def for_cells(self, kernel: Callable[..., Any] | None, reads: Sequence[Field] | None) -> None:
         """mtn_mesh_for_cells"""
-        call("mtn_mesh_for_cells", self, kernel, None, len(reads), reads)
+        call("mtn_mesh_for_cells", self, kernel, None, len(() if reads is None else reads), reads)
 
     def rule(self, shape: Shape, degree: int) -> Any:
         """mtn_mesh_rule"""
@@ -1175,7 +1175,7 @@ class Particles(Handle):
 
     def for_pairs(self, kernel: Callable[..., Any] | None, reads: Sequence[Field] | None) -> None:
         """mtn_particles_for_pairs"""
-        call("mtn_particles_for_pairs", self, kernel, None, len(reads), reads)
+        call("mtn_particles_for_pairs", self, kernel, None, len(() if reads is None else reads), reads)
 
     def move(self, owners: Any) -> None:
         """mtn_particles_move"""
@@ -1239,7 +1239,7 @@ class Operator(Handle):
 
     def eigen_solve(self, b: Operator | None, values: Any, vectors: Sequence[Field] | None, *, tolerance: float | None = None, held: Field | None = None, coordinates: Field | None = None, preconditioner: Operator | None = None, iterations: Any = None, monitor: bool | None = None, roundings: Any = None) -> int:
         """mtn_eigen_solve"""
-        return cast("int", call("mtn_eigen_solve", self, b, len(vectors), values, vectors, {"tolerance": tolerance, "held": held, "coordinates": coordinates, "preconditioner": preconditioner, "iterations": iterations, "monitor": monitor, "roundings": roundings}))
+        return cast("int", call("mtn_eigen_solve", self, b, len(() if vectors is None else vectors), values, vectors, {"tolerance": tolerance, "held": held, "coordinates": coordinates, "preconditioner": preconditioner, "iterations": iterations, "monitor": monitor, "roundings": roundings}))
 
 
 class Solver(Handle):
@@ -1467,7 +1467,7 @@ class Run(Handle):
 
     def track_fields(self, fields: Sequence[Field] | None) -> None:
         """mtn_run_track_fields"""
-        call("mtn_run_track_fields", self, len(fields), fields)
+        call("mtn_run_track_fields", self, len(() if fields is None else fields), fields)
 
     def track_derived(self, field: Field | None) -> None:
         """mtn_run_track_derived"""
@@ -1950,7 +1950,7 @@ def tally_value(tally: Any) -> float:
 
 def field_digest(fields: Sequence[Field] | None) -> int:
     """mtn_field_digest"""
-    return cast("int", call("mtn_field_digest", len(fields), fields))
+    return cast("int", call("mtn_field_digest", len(() if fields is None else fields), fields))
 
 
 def shape_nodes(shape: Shape) -> int:
@@ -2125,12 +2125,12 @@ def field_read_result(path: str | PathLike[str] | None, name: str | None, field:
 
 def field_write(path: str | PathLike[str] | None, fields: Sequence[Field] | None) -> None:
     """mtn_field_write"""
-    call("mtn_field_write", path, len(fields), fields)
+    call("mtn_field_write", path, len(() if fields is None else fields), fields)
 
 
 def field_write_result(fields: Sequence[Field] | None) -> None:
     """mtn_field_write_result"""
-    call("mtn_field_write_result", len(fields), fields)
+    call("mtn_field_write_result", len(() if fields is None else fields), fields)
 
 
 def matrix_write(path: str | PathLike[str] | None, matrix: Matrix | None) -> None:
@@ -2145,7 +2145,7 @@ def field_write_column(path: str | PathLike[str] | None, vector: Field | None) -
 
 def dense_result_open(matrices: Sequence[Dense] | None) -> DenseResult:
     """mtn_dense_result_open"""
-    return cast("DenseResult", call("mtn_dense_result_open", len(matrices), matrices))
+    return cast("DenseResult", call("mtn_dense_result_open", len(() if matrices is None else matrices), matrices))
 
 
 def kernel_out_of_range(text: str | None) -> None:
@@ -2155,7 +2155,7 @@ def kernel_out_of_range(text: str | None) -> None:
 
 def integrator(fields: Sequence[Field] | None, rates: Sequence[Field] | None, *, method: TimeMethod | None = None, rate: Callable[..., Any] | None = None, loop: Loop | None = None, time: Any = None, tolerance: float | None = None, absolute_tolerance: float | None = None, held: Sequence[Field] | None = None, hold: Callable[..., Any] | None = None, mass: Matrix | None = None, lumped_mass: Field | None = None, stiffness: Matrix | None = None, newton: Newton | None = None, origin: Field | None = None, span: Any = None, solve_stage: Callable[..., Any] | None = None, remainders: Sequence[Field] | None = None, level: Any = None) -> Integrator:
     """mtn_integrator_create"""
-    return cast("Integrator", call("mtn_integrator_create", len(fields), fields, rates, {"method": method, "rate": rate, "loop": loop, "time": time, "tolerance": tolerance, "absolute_tolerance": absolute_tolerance, "held": held, "hold": hold, "mass": mass, "lumped_mass": lumped_mass, "stiffness": stiffness, "newton": newton, "origin": origin, "span": span, "solve_stage": solve_stage, "remainders": remainders, "level": level}))
+    return cast("Integrator", call("mtn_integrator_create", len(() if fields is None else fields), fields, rates, {"method": method, "rate": rate, "loop": loop, "time": time, "tolerance": tolerance, "absolute_tolerance": absolute_tolerance, "held": held, "hold": hold, "mass": mass, "lumped_mass": lumped_mass, "stiffness": stiffness, "newton": newton, "origin": origin, "span": span, "solve_stage": solve_stage, "remainders": remainders, "level": level}))
 
 
 def lu_factor(size: int, matrix: Any, least_pivot: float) -> int:

@@ -16,7 +16,8 @@ import numpy as np  # after .native, which says what to install
 
 LONGEST_MESSAGE = 2000
 NEVER_RAISES = re.compile(r"mtn_(ok|agree|error_.*|ranks?|threads)")
-MOVES_NOTHING = re.compile(r"mtn_(option_.*|report.*|region_.*|field_(edit|data)|team_(?!destroy).*)")
+MOVES_NOTHING = re.compile(
+    r"mtn_(option_.*|report.*|region_.*|field_(edit|data)|team_(?!destroy).*)")
 DESTROYS = re.compile(r"mtn_(?!options).*_(destroy|close)")
 KEEPS_ARRAYS = re.compile(r"mtn_(run|exchange|transfer)_.*")
 DTYPES = {"double": "f8", "float": "f4", "int": "i4", "int32_t": "i4", "int64_t": "i8",
@@ -93,7 +94,8 @@ def describe(error: BaseException) -> str:
     """The traceback through the program's own code, or as much of its end as a message holds."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__)
               if not frame.filename.startswith((str(HERE), "<muntin"))]
-    said = "".join(traceback.format_exception_only(error)).rstrip().encode(errors="replace")
+    said = "".join(traceback.format_exception_only(type(error), error)).rstrip().encode(
+        errors="replace")
     where = "".join(traceback.format_list(frames)).encode(errors="replace")
     said = said[:LONGEST_MESSAGE // 2]
     return ("Traceback (most recent call last):\n"
@@ -161,7 +163,8 @@ class Arguments:
                                  else "unsafe", copy=False)
         elif not (isinstance(value, np.ndarray) and value.flags.carray
                   and value.dtype == (dtype or value.dtype)):
-            raise TypeError(f"{name} is written, so it must be a contiguous array of {target.cname}")
+            raise TypeError(f"{name} is written, so it must be a contiguous array of "
+                            f"{target.cname}")
         if value.size < self.notes.get("least", 0):
             raise ValueError(f"{name} needs {self.notes['least']} items, and has {value.size}")
         return self.hold(value)
@@ -220,7 +223,8 @@ def call(name: str, *values: Any) -> Any:
     if name in ("mtn_grid_create", "mtn_adaptive_create"):
         notes["dimension"] = int(np.count_nonzero(notes["size"]))
     arguments = Arguments({**notes, "boundary_from": kernels.boundary})
-    converted, count = [], 0
+    converted: list[Any] = []
+    count = 0
     for value, kind, (key, _, changed) in zip(values, ffi.typeof(function).args, parameters):
         if value is None and key not in ("user", "mine", "result", "all") and not converted:
             raise TypeError(f"{key} must not be None")

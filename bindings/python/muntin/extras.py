@@ -112,7 +112,7 @@ class Grid(Handle):
     """A uniform or an adaptive grid."""
 
     def fill(self, field: api.Field, values: Callable[..., Any]) -> None:
-        """Sets a field to values(x, y, ...), of NumPy arrays: one result, or a tuple of components."""
+        """Sets a field to values(x, y, ...), of NumPy arrays; components come as a tuple."""
         axes, components = self._notes["dimension"], field.components()
 
         def fill(at: Any, out: Any) -> None:

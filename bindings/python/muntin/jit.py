@@ -105,8 +105,8 @@ def places(context: Any, builder: Any, signature: Any, given: Any) -> list[Any]:
     for offset, stride in zip(offsets[1:kind.dimension], (stencil.y, stencil.z)):
         slots = builder.add(slots, builder.mul(offset, stride))
     point = builder.gep(stencil.start, [builder.mul(slots, word(kind.components))])
-    return [builder.gep(point, [each])
-            for each in offsets[kind.dimension:] or map(word, range(kind.components))]
+    components = offsets[kind.dimension:] or [word(each) for each in range(kind.components)]
+    return [builder.gep(point, [each]) for each in components]
 
 
 @intrinsic
@@ -175,7 +175,8 @@ def guard(body: Any, struct: str) -> Any:
     code = body.overloads[body.signatures[0]]
 
     def raised(start: int, error: Any, frames: Any) -> None:
-        report(error.with_traceback(ctypes.cast(frames, ctypes.py_object).value if frames else None),
+        trace = ctypes.cast(frames, ctypes.py_object).value if frames else None
+        report(error.with_traceback(trace),
                struct, start)
 
     prototype = ctypes.PYFUNCTYPE(None, ctypes.c_int64, ctypes.py_object, ctypes.c_void_p)

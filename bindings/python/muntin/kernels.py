@@ -62,6 +62,7 @@ class Kernel:
         self.compiled = hasattr(self.function, "py_func")
         self.words = np.zeros(len(self.arrays) + len(self.args) + 1, np.int64)  # C's `user`
         self.words[:len(self.arrays)] = [each.layout for each in self.arrays]
+        self.words[-1] = self.settings.get("layout", 0)
         self.lines: list[str] = []
         self.tuples: dict[str, tuple[str, ...]] = {}
         self.forms = [self.form(each) for each in self.args]
@@ -159,7 +160,7 @@ def for_box(kernel: Kernel) -> None:
 def for_slots(kernel: Kernel) -> None:
     args = kernel.begin("first", "end", "thread", "step")
     at, more = kernel.member, {}
-    kernel.lines.append("layout = load(user, int64)")
+    kernel.lines.append(f"layout = load(user + {8 * (len(kernel.words) - 1)}, int64)")
 
     def table(name: str, dtype: str, shape: str, *index: int) -> str:
         return f"array({at(name, *index)}, {dtype}, ({shape},), False)"
@@ -272,6 +273,11 @@ FORMS = {"mtn_box": for_box, "mtn_pair_lanes": for_pair_sums, "mtn_element_batch
          "mtn_task": for_task,
          **dict.fromkeys(("mtn_range", "mtn_pairs", "mtn_cells", "mtn_modes"), for_slots)}
 
+# The layout of a loop over slots, from its container.
+HOMES: dict[str, Callable[[Any], Any]] = {
+    "mtn_range": lambda layout: layout, "mtn_cells": lambda mesh: mesh.elements(mesh.dimension()),
+    "mtn_pairs": lambda particles: particles.layout(), "mtn_modes": lambda fft: fft.layout()}
+
 
 def listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, (list, tuple)) else [value]
@@ -315,8 +321,8 @@ def make_loop(name: str, leading: list[Any], function: Any, uses: dict[str, Any]
             if written:
                 add("out", *form, 0, handle_address(used.layout()))
                 settings.setdefault("location", used.layout()._notes.get("location", 0))
-    if FORMS[struct] is for_slots and (not arrays or not arrays[0].layout):
-        raise TypeError("declare a field first, as in reads=FIELD")
+    if FORMS[struct] is for_slots:
+        settings["layout"] = handle_address(HOMES[struct](leading[0]))
     kernel = Kernel(function, struct, arrays, args, settings)
     loop = call(name, *leading, kernel.pointer, kernel.user)
     loop._keep([kernel])
@@ -329,9 +335,9 @@ def make_loop(name: str, leading: list[Any], function: Any, uses: dict[str, Any]
     return loop
 
 
-def boundary(side: Any, arguments: Arguments) -> dict[str, Any]:
+def boundary(given: Any, arguments: Arguments) -> dict[str, Any]:
     """A side's members, from a kind or from a dict. Its kernel gets the field as in and out."""
-    side = dict(side) if isinstance(side, dict) else {"kind": side or 0}
+    side: dict[str, Any] = dict(given) if isinstance(given, dict) else {"kind": given or 0}
     if side.get("kernel"):
         notes = arguments.notes
         if "name" not in notes:

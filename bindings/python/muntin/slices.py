@@ -14,7 +14,8 @@ from .kernels import SHARED, Array, Kernel
 from .native import address, ffi, lib
 from .views import Lease, View, array_at, leases
 
-LOADS = {np.int32: ctypes.c_int32, np.int64: ctypes.c_int64, np.float64: ctypes.c_double}
+LOADS: dict[Any, Any] = {np.int32: ctypes.c_int32, np.int64: ctypes.c_int64,
+                         np.float64: ctypes.c_double}
 
 
 class Stencil:
@@ -30,7 +31,7 @@ class Stencil:
         index = tuple(map(operator.index, index if isinstance(index, tuple) else (index,)))
         if len(index) not in (axes, axes + 1):
             raise IndexError(f"give {axes} offsets from the point, and perhaps a component")
-        if max(map(abs, index[:axes])) > form.reach:
+        if max(abs(offset) for offset in index[:axes]) > form.reach:
             raise IndexError(f"the offset {list(index[:axes])} is beyond the {form.reach} that the "
                              "loop declares for this field; raise the halo, or declare it as read")
         slot = self._slot + sum(map(operator.mul, index, self._stride))
@@ -72,9 +73,10 @@ def report(error: BaseException, struct: str, start: int) -> None:
 
 def build(kernel: Kernel) -> Any:
     code = compile(kernel.source, "<muntin>", "exec")
-    names = {**SHARED, **{name: namedtuple(name, each) for name, each in kernel.tuples.items()},
-             "args": lambda: kernel.args, "indices": indices, "result": keep_result,
-             "load": lambda at, dtype: LOADS[dtype].from_address(at).value}
+    names: dict[str, Any] = {
+        **SHARED, **{name: namedtuple(name, each) for name, each in kernel.tuples.items()},
+        "args": lambda: kernel.args, "indices": indices, "result": keep_result,
+        "load": lambda at, dtype: LOADS[dtype].from_address(at).value}
 
     def run(start: int, user: int) -> None:
         lease, pending = Lease(), []
@@ -97,9 +99,10 @@ def build(kernel: Kernel) -> Any:
             finally:
                 lease.ended_by, lease = "the return of its kernel", Lease()
 
-        scope = {**names, "array": array, "terms": terms, "kernel": function}
+        scope: dict[str, Any] = {**names, "array": array, "terms": terms, "kernel": function}
+        dimension = kernel.settings.get("dimension", 0)
         for k, form in enumerate(kernel.arrays):
-            scope[f"stencil{k}"] = partial(Stencil, form, kernel.settings.get("dimension", 0), lease)
+            scope[f"stencil{k}"] = partial(Stencil, form, dimension, lease)
         exec(code, scope)
         scope["enter"](start, user)
         for own, given in pending:

@@ -138,7 +138,7 @@ def array_at(start: int, dtype: Any, shape: tuple[int, ...], steps: tuple[int, .
     item = np.dtype(dtype).itemsize
     if not start or not math.prod(shape):
         return np.zeros(shape if start else (0,) * len(shape), dtype)
-    memory = (ctypes.c_char * (1 << 56)).from_address(start)
+    memory: Any = (ctypes.c_char * (1 << 56)).from_address(start)
     array: Any = np.ndarray(shape, dtype, memory, strides=steps and [n * item for n in steps])
     array.flags.writeable = writable
     return array
