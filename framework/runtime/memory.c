@@ -198,14 +198,15 @@ void mtn_memory_free_all(mtn_job *job) {
         discard(job, job->blocks);
 }
 
-/* The blocks stay reachable, so that a leak checker does not take them for an oversight. */
+/* The blocks stay reachable, so that a leak checker does not take them for an oversight. It looks
+ * into no mapped block, so the list goes past those. */
 void mtn_memory_abandon(mtn_job *job) {
     static mtn_block *_Atomic abandoned;
-    mtn_block *oldest = job->blocks;
-    while (oldest && oldest->older)
-        oldest = oldest->older;
-    if (oldest)
-        oldest->older = atomic_exchange(&abandoned, job->blocks);
+    for (mtn_block *block = job->blocks, *older; block; block = older) {
+        older = block->older;
+        if (!block->mapped)
+            block->older = atomic_exchange(&abandoned, block);
+    }
 }
 
 bool mtn_desc_copy(mtn_context *ctx, void *copy, size_t size, const void *desc) {

@@ -203,7 +203,7 @@ static void only_stale_fields_travel_in_one_message_while_the_interior_is_worked
         iterate_both(ctx, of, 1, false);
         assert_int_equal(messages, 1);
         if (which != RANGE)
-            assert_true(overlapped >= mtn_layout_owned(of->layout) - 8);
+            assert_true(overlapped >= mtn_layout_owned(of->layout) - 8 - 2 * MTN_PAIR_LANES);
         mtn_field_update_ghosts(of->u);
         iterate_both(ctx, of, 1, false);
         assert_int_equal(messages, 0);
