@@ -154,21 +154,39 @@ def test_every_kind_of_loop(compiled):
     """, compiled, ranks=2)
 
 
-def test_a_number_that_changes_after_compilation_is_refused():
-    done = solvers.run(solvers.write("""
-        dt = 1.0
+def test_newton_finds_a_known_answer_with_one_digest():
+    script = launch.ROOT / "tests" / "python" / "reaction.py"
+    one, three = (solvers.summary(script, SQUARE, ranks=n, threads=4 - n) for n in (1, 3))
+    assert one["error"] < 1e-9 and one["digest"] == three["digest"]
+
+
+def test_a_value_that_changes_after_compilation_is_refused():
+    solvers.passes("""
+        import pytest, types
+        dt, table, pair, case = 1.0, np.ones(2), (1.0, 2.0), types.ModuleType("case")
+        case.k = inner = deep = 1.0
+        helper = kernel(lambda: deep)
 
         @kernel
-        def advance(at, u):
-            u[0] = dt
+        def residual(at, u, f):
+            f[0] = u[0] - dt * table[0] * pair[0] * case.k * helper() * (lambda: inner)()
 
-        with muntin.start() as ctx:
+        with muntin.start([]) as ctx:
             grid = ctx.grid(size=8)
-            loop = grid.loop(advance, writes=grid.field("u"))
-            dt = 0.5
-            loop.iterate(1)
-    """, compiled=True))
-    assert done.returncode == 1 and "compiled with dt = 1.0, which has become 0.5" in done.stderr
+            u = grid.field("u")
+            loop = grid.loop(residual, reads_pointwise=u, writes=grid.field("f"))
+            newton, later = u.newton(loop=loop), u.newton()
+            later.add_loop(loop)
+            for name, other in {"dt": "0.5", "table[0]": "2", "pair": "2.0, 2.0", "case.k": "2",
+                                "inner": "2", "deep": "2", "helper": "kernel(lambda: 2.0)"}.items():
+                was = eval(name)
+                exec(f"{name} = {other}")
+                for use in newton.solve, later.solve, lambda: loop.iterate(1):
+                    with pytest.raises(muntin.Error, match="compiled with.* " + name[:4]):
+                        use()
+                exec(f"{name} = was")
+            assert newton.solve() and u.sum() == pytest.approx(8)
+    """, compiled=True)
 
 
 @pytest.mark.parametrize("first", [True, False], ids=["mpi4py first", "muntin first"])

@@ -103,7 +103,50 @@ def test_an_error_on_one_rank_ends_all(text, status, message):
     assert (done.returncode, done.stderr.count(message)) == (status, 1), done.stderr
 
 
-def test_a_missing_package_gets_one_line():
-    done = solvers.run(solvers.write("import sys; sys.modules['cffi'] = None; muntin.start()"))
-    assert done.returncode == 1 and done.stderr.count("\n") == 1
-    assert "pip install cffi" in done.stderr
+def test_a_mistake_in_a_call_is_refused_before_c_meets_it():
+    solvers.passes(f"""
+        import pytest
+        SUM, DOUBLE = muntin.SUM, muntin.DOUBLE
+
+        with muntin.start([]) as ctx:
+            assert ctx.newton_options("n", residual=print)["residual"] is print
+            mesh = ctx.mesh_read({str(launch.ROOT / "examples" / "square.msh")!r})
+            x, two = mesh.coordinates(), np.zeros(2)
+            u, gone = (mesh.nodes().field(name, DOUBLE, 1) for name in "uv")
+            run = ctx.run_open(2)
+            run.track(gone)
+            gone.destroy()
+            for message, mistake in (
+                    ("Field has ended", run.step),
+                    ("take 3 param", lambda: x.layout().loop(lambda at, u: 0, updates=u)),
+                    ("2 axes", lambda: ctx.grid(size=(4, 4), lower=-1)),
+                    ("mine needs 2", lambda: ctx.team_allreduce([1], two, 2, DOUBLE, SUM)),
+                    ("of int32", lambda: ctx.team_allreduce([1], two, 1, muntin.INT32, SUM)),
+                    ("all needs 4", lambda: ctx.team_allgather(two, 2, two, None, DOUBLE)),
+                    ("points needs 6", lambda: mesh.probes(2, [0.5, 0.5, 0])),
+                    ("values needs 3", lambda: mesh.probes(1, [0.5, 0.5, 0]).evaluate(x, two)),
+                    ("rates needs 2", lambda: muntin.integrator([u, x], [u], rate=print)),
+                    ("time is written", lambda: muntin.integrator([u], [u], time=0.0)),
+                    ("must be a Matrix", lambda: mesh.element_loop(2, print, matrix=u))):
+                with pytest.raises((muntin.Error, TypeError, ValueError), match=message):
+                    mistake()
+            ctx.team_allreduce([1, 2], two, 2, DOUBLE, SUM)
+            assert list(two) == [2, 4]
+    """, ranks=2)
+
+
+@pytest.mark.parametrize("package, ranks, lacking", [
+    ("cffi", 1, "True"), ("numba", 3, "True"),
+    ("cffi", 2, "'1' in map(os.getenv, ('PMI_RANK', 'PMIX_RANK'))")])
+def test_a_missing_package_gets_one_line(package, ranks, lacking):
+    done = solvers.run(solvers.write(f"""
+        import os, sys
+        if {lacking}:
+            sys.modules[{package!r}] = None
+            muntin.compiled(print)
+        with muntin.start() as ctx:
+            ctx.grid(size=8).field("u").sum()
+    """), ranks=ranks)
+    said = [line for line in done.stderr.splitlines() if "will run slowly" not in line]
+    assert done.returncode == 1 and len(said) == 1, done.stderr
+    assert f"pip install {package}" in said[0]

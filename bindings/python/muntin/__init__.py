@@ -4,6 +4,7 @@ import importlib.util
 from typing import TYPE_CHECKING, Any
 
 from .errors import Error as Error, StaleView as StaleView, TaskFailed as TaskFailed  # noqa: F401
+from .errors import OutOfRange as OutOfRange  # noqa: F401
 from .parameters import (Batch as Batch, Pair as Pair, Point as Point,  # noqa: F401
                          Quadrature as Quadrature, Slots as Slots, Stencil as Stencil, Task as Task)
 

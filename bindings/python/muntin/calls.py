@@ -5,12 +5,13 @@ import sys
 import traceback
 from functools import cache
 from types import SimpleNamespace
-from typing import Any, Callable, Iterable
+from typing import Any, Iterable
 
+from . import lengths
 from .declarations import SIGNATURES
-from .errors import Error
+from .errors import Error, OutOfRange
 from .native import HERE, address, ffi, lib, text
-from .views import leases, unwrap
+from .views import DTYPES as FIELD_DTYPES, leases, unwrap
 
 import numpy as np  # after .native, which says what to install
 
@@ -20,18 +21,13 @@ MOVES_NOTHING = re.compile(
     r"mtn_(option_.*|report.*|region_.*|field_(edit|data)|team_(?!destroy).*)")
 DESTROYS = re.compile(r"mtn_(?!options).*_(destroy|close)")
 KEEPS_ARRAYS = re.compile(r"mtn_(run|exchange|transfer)_.*")
+BORROWS = re.compile(r"mtn_(run_(track|keep).*|newton_add_loop)")
+BORROWS_ANEW = ("mtn_loop_only", "mtn_newton_shift")  # each call replaces the last
+WRITTEN_MEMBERS = ("time", "span", "iterations", "roundings")  # of descriptors
 DTYPES = {"double": "f8", "float": "f4", "int": "i4", "int32_t": "i4", "int64_t": "i8",
           "uint64_t": "u8", "uint8_t": "u1", "_Bool": "?"}
 
-# How many items the arrays of these calls must have, from the first argument.
-LENGTHS: dict[str, Callable[[Any], int]] = {
-    "mtn_layout_migrate": lambda layout: int(layout.owned()),
-    "mtn_adaptive_move": lambda grid: int(grid.block_count()),
-    **dict.fromkeys(("mtn_mesh_move", "mtn_mesh_partition"),
-                    lambda mesh: int(mesh.elements(mesh.dimension()).owned())),
-    **dict.fromkeys(("mtn_particles_move", "mtn_particles_copy", "mtn_particles_remove"),
-                    lambda particles: int(particles.layout().owned())),
-}
+kernel_errors: list[BaseException] = []  # the first since an error was last raised
 
 
 class Handle:
@@ -48,6 +44,7 @@ class Handle:
         self._root: Handle = self._sources[0] if self._sources else self
         self._known: dict[Any, Handle] = {}  # of a root: its handles, by their pointers
         self._kept: dict[int, Any] = {}  # what the C object points to
+        self._borrowed: dict[Any, list[Handle]] = {}  # handles that later calls gave it
         self._notes: dict[str, Any] = {}  # what the C object knows, and has no call to tell
 
     def _alive(self) -> bool:
@@ -61,6 +58,19 @@ class Handle:
             cause = "it" if ended is self else f"its {type(ended).__name__}"
             raise Error(f"this {type(self).__name__} cannot be used, since {cause} has ended")
         return self._pointer
+
+    def _check_parts(self, seen: set["Handle"]) -> None:
+        """Refuses to run if anything that it works with has ended, or has an outdated kernel."""
+        seen.add(self)
+        for kernel in self._notes.get("watched", ()):
+            if kernel.watch:
+                kernel.watch()
+        for part in sum(self._borrowed.values(), self._sources):
+            if not part._alive():
+                raise Error(f"this {type(self).__name__} cannot be used, since its "
+                            f"{type(part).__name__} has ended")
+            if part not in seen:
+                part._check_parts(seen)
 
     def _keep(self, objects: Iterable[Any]) -> None:
         self._kept.update((id(each), each) for each in objects)
@@ -91,26 +101,31 @@ def to_python(value: Any, sources: list[Handle]) -> Any:
 
 
 def describe(error: BaseException) -> str:
-    """The traceback through the program's own code, or as much of its end as a message holds."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__)
-              if not frame.filename.startswith((str(HERE), "<muntin"))]
-    said = "".join(traceback.format_exception_only(type(error), error)).rstrip().encode(
-        errors="replace")
-    where = "".join(traceback.format_list(frames)).encode(errors="replace")
-    said = said[:LONGEST_MESSAGE // 2]
-    return ("Traceback (most recent call last):\n"
-            + (where + said)[-LONGEST_MESSAGE:].decode(errors="replace"))
+    """An exception and its traceback through the program's own code, as one line of a message."""
+    frames = [f'File "{frame.filename}", line {frame.lineno}, in {frame.name}'
+              + f": `{frame.line}`" * bool(frame.line)
+              for frame in traceback.extract_tb(error.__traceback__)[::-1]
+              if not frame.filename.startswith((str(HERE), "<muntin", "<string>"))]
+    name = "" if isinstance(error, Error) else f"{type(error).__name__}: "
+    said = " ".join(f"{name}{error}".split()).removesuffix(":")[:LONGEST_MESSAGE // 2]
+    said += f". Traceback, innermost first: {' <- '.join(frames)}" * bool(frames)
+    return said.encode(errors="replace")[:LONGEST_MESSAGE].decode(errors="ignore")
 
 
 def fail_in_kernel(error: BaseException) -> None:
-    lib.mtn_kernel_fail(describe(error).encode())
+    if isinstance(error, OutOfRange):
+        lib.mtn_kernel_out_of_range(str(error).encode(errors="replace"))
+    else:
+        kernel_errors[:] = kernel_errors or [error]
+        lib.mtn_kernel_fail(describe(error).encode())
 
 
 class Arguments:
     """Converts the arguments of one call, and holds what they point to."""
 
-    def __init__(self, notes: dict[str, Any]) -> None:
-        self.notes = notes
+    def __init__(self, notes: dict[str, Any], rules: dict[str, lengths.Rule] | None = None,
+                 given: dict[str, Any] | None = None) -> None:
+        self.notes, self.rules, self.given = notes, rules or {}, SimpleNamespace(**given or {})
         self.kept: list[Any] = []
         self.handles: list[Handle] = []
         self.has_callback = False
@@ -144,10 +159,15 @@ class Arguments:
         if target.kind in ("struct", "pointer"):
             items = [self.convert(name, each, target)
                      for each in (value if isinstance(value, (list, tuple)) else [value])]
+            self.check_length(name, len(items))
             if target.cname == "mtn_boundary":
                 self.check_sides(name, len(items))
             return self.hold(ffi.new(ffi.getctype(target, "[]"), items))
         return ffi.cast(kind, self.array(name, value, target, changed).ctypes.data)
+
+    def check_length(self, name: str, count: int) -> None:
+        if name in self.rules and count < (least := self.rules[name](self.given)):
+            raise ValueError(f"{name} needs {least} items, and has {count}")
 
     def check_sides(self, name: str, count: int) -> None:
         wanted = 2 * self.notes["dimension"]
@@ -157,16 +177,21 @@ class Arguments:
 
     def array(self, name: str, value: Any, target: Any, changed: bool) -> Any:
         value, dtype = unwrap(value, []), DTYPES.get(target.cname)
+        if not dtype and hasattr(self.given, "type"):
+            dtype = np.dtype(FIELD_DTYPES[self.given.type]).str
+        elif not dtype and hasattr(self.given, "field"):
+            dtype = np.dtype(FIELD_DTYPES[self.given.field.type()]).str
         if not changed:
             value = np.ascontiguousarray(value)
             value = value.astype(dtype or value.dtype, casting="same_kind" if value.size
                                  else "unsafe", copy=False)
         elif not (isinstance(value, np.ndarray) and value.flags.carray
                   and value.dtype == (dtype or value.dtype)):
-            raise TypeError(f"{name} is written, so it must be a contiguous array of "
-                            f"{target.cname}")
-        if value.size < self.notes.get("least", 0):
-            raise ValueError(f"{name} needs {self.notes['least']} items, and has {value.size}")
+            raise TypeError(f"{name} is written, so it must be a contiguous NumPy array"
+                            + f" of {np.dtype(dtype)}" * bool(dtype))
+        self.check_length(name, value.size)
+        if changed and not value.size and name in (*WRITTEN_MEMBERS, "value"):
+            raise ValueError(f"{name} needs an item, and has none")
         return self.hold(value)
 
     def struct(self, name: str, value: Any, kind: Any) -> dict[str, Any]:
@@ -176,7 +201,7 @@ class Arguments:
         members = dict(kind.fields)
         if unknown := given.keys() - members.keys():
             raise TypeError(f"{name} has no {', '.join(unknown)}; it has {', '.join(members)}")
-        made = {key: self.convert(key, each, members[key].type)
+        made = {key: self.convert(key, each, members[key].type, key in WRITTEN_MEMBERS)
                 for key, each in given.items() if each is not None}
         if "struct_size" in members:
             made["struct_size"] = ffi.sizeof(kind)
@@ -194,6 +219,8 @@ class Arguments:
                 with leases.in_callback():
                     if name == "collect":
                         return function(given[0], ffi.buffer(given[1], given[2])[:]) and None
+                    if name == "function":
+                        return self.at_position(function, *given[:2])
                     result = function(*(to_python(each, [visit])
                                         for each in given[:len(given) - has_user]))
                     return None if kind.result.kind == "void" else result
@@ -204,6 +231,13 @@ class Arguments:
             fail_in_kernel(error.with_traceback(frames))
 
         return self.hold(ffi.callback(kind, enter, onerror=failed))
+
+    def at_position(self, function: Any, position: Any, values: Any) -> None:
+        """An mtn_position_function, from one that takes x, y and z and returns the values."""
+        if (found := function(*position[0:3])) is None:
+            raise TypeError("function must return the value at x, y, z")
+        count = self.given.x.components()
+        values[0:count] = np.broadcast_to(np.asarray(found, float), count).tolist()
 
 
 @cache
@@ -221,23 +255,23 @@ def call(name: str, *values: Any) -> Any:
     for (key, _, _), value in zip(parameters, values):
         notes.update(value if type(value) is dict else {key: value})
     if name in ("mtn_grid_create", "mtn_adaptive_create"):
-        notes["dimension"] = int(np.count_nonzero(notes["size"]))
-    arguments = Arguments({**notes, "boundary_from": kernels.boundary})
+        notes["dimension"] = axes = int(np.count_nonzero(notes["size"]))
+        for key in "lower", "upper":
+            if notes[key] is not None and np.size(notes[key]) < axes:
+                raise ValueError(f"{key} needs a number for each of the grid's {axes} axes")
+    arguments = Arguments({**notes, "boundary_from": kernels.boundary}, lengths.rules(name),
+                          {key: value for (key, _, _), value in zip(parameters, values)})
     converted: list[Any] = []
-    count = 0
     for value, kind, (key, _, changed) in zip(values, ffi.typeof(function).args, parameters):
         if value is None and key not in ("user", "mine", "result", "all") and not converted:
             raise TypeError(f"{key} must not be None")
-        arguments.notes["least"] = LENGTHS[name](first) if name in LENGTHS else count
         converted.append(arguments.convert(key, value, kind, changed and key != "desc"))
-        count = value if key == "count" else 0
     handles = arguments.handles
     if "mpi4py.MPI" in sys.modules:
         job.refuse_another_mpi()
-    for handle in handles:
-        if watch := handle._notes.get("watch"):
-            watch()
     if moves_values(name):
+        for handle in () if DESTROYS.fullmatch(name) else handles:
+            handle._check_parts(set())
         leases.renew(name)
     result = function(*converted)
 
@@ -246,7 +280,11 @@ def call(name: str, *values: Any) -> Any:
         first._root._known.pop((type(first), first._pointer), None)
     if handles and not lib.mtn_ok(handles[0]._root._pointer) and not NEVER_RAISES.fullmatch(name):
         handles[0]._root._keep(arguments.kept)  # MPI may still hold the arrays
-        raise job.latched(handles[0]._root)
+        cause = kernel_errors.pop() if kernel_errors else None
+        raise (cause if isinstance(cause, KeyboardInterrupt) else job.latched(handles[0]._root)
+               ) from cause
+    if first and (name in BORROWS_ANEW or BORROWS.fullmatch(name)):
+        first._borrowed[name if name in BORROWS_ANEW else tuple(handles)] = handles[1:]
     if name == "mtn_field_layout":
         handles = handles[0]._sources
     result = to_python(result, handles)
@@ -254,13 +292,23 @@ def call(name: str, *values: Any) -> Any:
         if result not in handles and name != "mtn_field_layout":
             result._keep(arguments.kept)
             note_origin(result, first, notes)
+            if "kernels" in arguments.notes:
+                result._notes["watched"] = list(arguments.notes["kernels"].values())
+    elif result_type == "void" and parameters[-1][::2] == ("desc", True):
+        return filled_in(converted[-1][0], values[-1])
     elif first and (arguments.has_callback or KEEPS_ARRAYS.fullmatch(name)):
         first._keep(arguments.kept)
-    elif result_type == "void" and parameters[-1][::2] == ("desc", True):
-        filled = vars(to_python(converted[-1][0], handles))
-        return {key: each for key, each in filled.items()
-                if key != "struct_size" and np.any(each)}
     return result
+
+
+def filled_in(desc: Any, given: dict[str, Any]) -> dict[str, Any]:
+    """The keywords for a descriptor that a call has changed."""
+    found = {key: each for key, each in vars(to_python(desc, [])).items()
+             if key != "struct_size" and (any(each) if isinstance(each, tuple) else each)}
+    for key, each in given.items():
+        if isinstance(each, Handle) or callable(each):
+            found[key] = each
+    return found
 
 
 def note_origin(made: Any, maker: Handle | None, notes: dict[str, Any]) -> None:
@@ -270,6 +318,8 @@ def note_origin(made: Any, maker: Handle | None, notes: dict[str, Any]) -> None:
         made._notes.update(dimension=notes["dimension"], halo=notes.get("halo") or 1)
     elif kind == "Matrix":
         made._notes["components"] = notes.get("components") or 1
+    elif kind in ("Probes", "Tallies"):
+        made._notes["count"] = notes["count"]
     elif kind == "Field" and source in ("Grid", "Adaptive"):
         made.layout()._notes.update(dimension=notes["dimension"], uniform=source == "Grid",
                                     location=notes.get("location") or 0)

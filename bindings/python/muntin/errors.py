@@ -1,6 +1,4 @@
-"""The exceptions of a solver, and the message for a package that is missing."""
-import importlib
-from typing import Any
+"""The exceptions of a solver."""
 
 
 class Error(Exception):
@@ -15,15 +13,9 @@ class TaskFailed(Exception):
     """Raised by a farm's kernel to fail its own task only, as mtn_task_fail does."""
 
 
+class OutOfRange(Exception):
+    """Raised by a kernel to have Newton's method try a shorter step: mtn_kernel_out_of_range."""
+
+
 class Missing(SystemExit):
     """Ends a script with one line, and no traceback."""
-
-
-def need(package: str) -> Any:
-    try:
-        return importlib.import_module(package)
-    except ModuleNotFoundError as error:
-        if error.name != package:
-            raise
-        raise Missing(f"muntin: this needs the Python package {package}; run "
-                      f"`pip install {package}`, or `apt install python3-{package}`") from None

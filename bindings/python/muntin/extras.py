@@ -46,17 +46,18 @@ class Context(Handle):
 
     def farm(self, kernel: Callable[..., Any], *, tasks: int, sums: int = 0,
              fields: Mapping[str, int | tuple[api.Type, int]] | None = None,
-             args: Sequence[Any] = (), **more: Any) -> api.Farm:
+             args: Any = (), **more: Any) -> api.Farm:
         """mtn_farm_create. `fields` has each one's components, or its type and components."""
         forms = {name: each if isinstance(each, tuple) else (0, each)
                  for name, each in (fields or {}).items()}
         made = kernels.Kernel(kernel, "mtn_task", [
             kernels.Array("entry", 0, DTYPES[kind].__name__, components)
-            for kind, components in forms.values()], tuple(args), {"sums": sums})
+            for kind, components in forms.values()], tuple(kernels.listed(args)),
+            {"sums": sums})
         farm = call("mtn_farm_create", self,
                     dict(more, tasks=tasks, sums=sums, kernel=made.pointer, user=made.user))
         farm._keep([made])
-        farm._notes["watch"] = made.watch
+        farm._notes["watched"] = [made]
         farm.fields = {name: call("mtn_farm_field", farm, name, *form)
                        for name, form in forms.items()}
         made.words[:len(forms)] = [handle_address(each) for each in farm.fields.values()]
@@ -138,5 +139,5 @@ class Loop(Handle):
         return tuple(self._notes["kernel"].args)
 
     @args.setter
-    def args(self, values: Sequence[Any]) -> None:
+    def args(self, values: Any) -> None:
         self._notes["kernel"].set_args(kernels.listed(values))

@@ -1,10 +1,9 @@
 """Compiles a kernel with Numba into a C function that needs no interpreter, unless it raises."""
 import ctypes
-import numbers
 import operator
+import re
 from collections import namedtuple
-from functools import cache
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 
 import numba
 import numpy as np
@@ -13,6 +12,7 @@ from numba.core import cgutils
 
 from . import in_kernels
 from .errors import Error
+from .frozen import watcher
 from .kernels import SHARED, Array, Kernel
 from .native import by_words
 from .slices import report
@@ -176,8 +176,7 @@ def guard(body: Any, struct: str) -> Any:
 
     def raised(start: int, error: Any, frames: Any) -> None:
         trace = ctypes.cast(frames, ctypes.py_object).value if frames else None
-        report(error.with_traceback(trace),
-               struct, start)
+        report(error.with_traceback(trace), struct, start)
 
     prototype = ctypes.PYFUNCTYPE(None, ctypes.c_int64, ctypes.py_object, ctypes.c_void_p)
     handler = prototype(raised)
@@ -212,44 +211,6 @@ def guard(body: Any, struct: str) -> Any:
     return entry
 
 
-def constants(function: Any, seen: set[Any]) -> Iterator[tuple[str, Callable[[], Any]]]:
-    """The numbers from outside that Numba builds into a function and into those that it calls."""
-    if function.targetoptions.get("fastmath"):
-        raise Error(f"{function.__name__} has fastmath, which makes results depend on the ranks "
-                    "and threads; use @muntin.compiled")
-    seen.add(function)
-    plain = function.py_func
-    readers: dict[str, Any] = {name: lambda name=name: plain.__globals__.get(name)
-                               for name in plain.__code__.co_names}
-    readers.update((name, lambda cell=cell: cell.cell_contents)
-                   for name, cell in zip(plain.__code__.co_freevars, plain.__closure__ or ()))
-    for name, read in readers.items():
-        if hasattr(read(), "py_func") and read() not in seen:
-            yield from constants(read(), seen)
-        elif isinstance(read(), numbers.Number) and name in loaded(plain.__code__):
-            yield name, read
-
-
-@cache
-def loaded(code: Any) -> set[str]:
-    import dis
-    return {each.argval for each in dis.get_instructions(code)
-            if each.opname in ("LOAD_GLOBAL", "LOAD_DEREF")}
-
-
-@cache
-def watcher(function: Any) -> Callable[[], None]:
-    """A check that those numbers are as they were when the function was first compiled."""
-    frozen = [(name, read, read()) for name, read in constants(function, set())]
-
-    def watch() -> None:
-        for name, read, value in frozen:
-            if read() is not value and read() != value:
-                raise Error(f"{function.__name__} was compiled with {name} = {value}, which has "
-                            f"become {read()}; pass it in the loop's args, and set loop.args")
-    return watch
-
-
 built: dict[Any, Any] = {}
 
 
@@ -267,6 +228,11 @@ def build(kernel: Kernel) -> Any:
         try:
             body = numba.njit("void(int64, int64)", **OPTIONS)(scope["enter"])
         except (numba.NumbaError, TypeError) as error:
-            raise Error(f"cannot compile {kernel.function.__name__}: {error}") from None
+            said = re.sub(r"\x1b\[\d*m|Failed in nopython .*|During: .*", "", str(error))
+            said = said.partition('File "<muntin>"')[0]
+            if absent := re.search(r"Unknown attribute '(\w+)' of type (\w+)", said):
+                if members := kernel.tuples.get(absent[2]):
+                    said = f"this loop's {absent[2]} has no {absent[1]}, but {', '.join(members)}"
+            raise Error(f"cannot compile {kernel.function.__name__}: {said}") from None
         built[key] = guard(body, kernel.struct)
     return built[key]

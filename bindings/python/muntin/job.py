@@ -6,9 +6,9 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING, Any, Sequence, cast
 
-from .calls import Arguments, Handle, describe, to_python
+from .calls import Arguments, Handle, describe, kernel_errors, to_python
 from .errors import Error, Missing
-from .native import ffi, lib, linked, text
+from .native import ffi, lib, linked, mpi_says, program_name, text
 from .views import leases
 
 if TYPE_CHECKING:
@@ -16,12 +16,6 @@ if TYPE_CHECKING:
 
 MPI_THREAD_FUNNELED = 1
 unfinished: list[Handle] = []
-
-
-def mpi_says(question: str) -> bool:
-    answer = ctypes.c_int()
-    linked[question](ctypes.byref(answer))
-    return bool(answer.value)
 
 
 @cache
@@ -53,8 +47,7 @@ def start(argv: Sequence[str] | None = None, *, comm: Any = None, purpose: str |
     is_program = argv is None and bool(script) and "ipykernel" not in sys.modules
     if isinstance(argv, str):
         raise TypeError('argv is a list of words, such as ["--size", "64"]')
-    name = os.path.basename(script or "muntin").removesuffix(".py")
-    words = [name, *(sys.argv[1:] if is_program else map(str, argv or ()))]
+    words = [program_name(), *(sys.argv[1:] if is_program else map(str, argv or ()))]
     if "mpi4py.MPI" in sys.modules:
         refuse_another_mpi()
     if mpi_says("MPI_Finalized"):
@@ -108,6 +101,7 @@ def finish(ctx: Handle, error: BaseException | None = None) -> int:
     sys.stdout.flush()
     status = int(lib.mtn_finish(pointer))
     ctx._known.clear()
+    kernel_errors.clear()
     return status
 
 

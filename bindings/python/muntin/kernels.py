@@ -4,6 +4,7 @@ Each kind of loop has a few lines of Python, written here as text, that take the
 call the function. Numba compiles them with a compiled kernel (jit.py); for any other they run as
 they are, on NumPy's arrays (slices.py). Text from a program never becomes part of them.
 """
+import inspect
 import numbers
 from collections import namedtuple
 from dataclasses import dataclass, field
@@ -11,8 +12,7 @@ from typing import Any, Callable, Sequence
 
 from .calls import Arguments, Handle, call, handle_address
 from .declarations import SIGNATURES
-from .errors import need
-from .native import by_words, ffi, lib
+from .native import by_words, ffi, lib, need
 from .views import DTYPES
 
 import numpy as np
@@ -25,6 +25,7 @@ SCALARS = {"int": "int32", "int64_t": "int64", "ptrdiff_t": "int64", "double": "
 LANES, PAIR_LANES = lib.MTN_ELEMENT_LANES, lib.MTN_PAIR_LANES
 FACE = np.dtype([("neighbor", "i4"), ("element", "i4"), ("area", "f8"), ("normal", "f8", 3),
                  ("center", "f8", 3)])
+UNDER_WAY = np.zeros(1 << 16, np.int64)  # each thread's mtn_quadrature, while it has one
 
 # The names that the text may use, beside those that each way of running it brings.
 SHARED: dict[str, Any] = {
@@ -90,6 +91,9 @@ class Kernel:
                         f"not {type(value).__name__}")
 
     def set_args(self, args: Sequence[Any]) -> None:
+        if len(args) == len(self.forms):  # a whole number will do for a real one
+            args = [float(each) if isinstance(each, numbers.Real) and form == self.form(0.0)
+                    and self.compiled else each for each, form in zip(args, self.forms)]
         if [self.form(each) for each in args] != self.forms:
             raise TypeError("the new args must have the number, types and shapes of the first")
         self.args = tuple(args)
@@ -132,6 +136,15 @@ class Kernel:
         return f"array(p{k}, {each.dtype}, ({shape}), {each.role != 'in'})"
 
     def run(self, depth: int, *arguments: str, form: str = "{}") -> None:
+        given = len(arguments) + (len(self.args) - 1) * ("*args()" in arguments)
+        function = getattr(self.function, "py_func", self.function)
+        try:
+            inspect.signature(function).bind(*range(given))
+        except TypeError:
+            raise TypeError(
+                f"the kernel {getattr(function, '__name__', '')} must take {given} parameters: its "
+                f"record, {given - 1 - len(self.args)} for fields and terms (an updated field "
+                f"comes twice), and {len(self.args)} for args") from None
         self.lines.append("    " * depth + form.format(f"kernel({', '.join(arguments)})"))
 
 
@@ -212,6 +225,24 @@ def for_pair_sums(kernel: Kernel) -> None:
     kernel.lines += [f"            total[{k}, lane] += t{k}" for k in range(count)]
 
 
+def assembled(kernel: Kernel, lanes: int, place: Callable[[str], str],
+              shapes: dict[str, tuple[str, str]]) -> dict[str, str]:
+    """The members for what a loop assembles, from each one's name and shape.
+
+    Newton's method gives C no matrix where it wants the residual only, and a compiled kernel that
+    added to none would crash. So it gets a spare one, which nothing reads.
+    """
+    threads = kernel.settings["threads"]
+    room = lanes * (lib.MTN_MOST_ELEMENT_NODES * kernel.settings["components"]) ** 2
+    kernel.settings["spare"] = spare = np.zeros(threads * room)
+    kernel.words[-1] = spare.ctypes.data
+    kernel.lines.append(f"spare = load(user + {8 * (len(kernel.words) - 1)}, int64)"
+                        f" + {8 * room} * (thread % {threads})")
+    members = {name: f"array({place(name)} or spare, float64, ({shape}), True)"
+               for key, (name, shape) in shapes.items() if kernel.settings[key]}
+    return {**members, "wants_matrix": f"{place(shapes['matrix'][0])} != 0"}
+
+
 def for_elements(kernel: Kernel) -> None:
     args = kernel.begin("shape", "thread", "count", "step")
     at = kernel.member
@@ -220,9 +251,10 @@ def for_elements(kernel: Kernel) -> None:
     if "degree" in kernel.settings:
         return for_quadrature(kernel, args)
     shapes = dict(elements="int64, (count,), False", nodes="int64, (count, n), False",
-                  coordinates="float64, (count, n, 3), False",
-                  matrices="float64, (count, m, m), True", vectors="float64, (count, m), True")
-    batch = kernel.record("Batch", "shape", "thread", "count", "step",
+                  coordinates="float64, (count, n, 3), False")
+    sums = assembled(kernel, lib.MTN_BATCH_ELEMENTS, at,
+                     dict(matrix=("matrices", "count, m, m"), vector=("vectors", "count, m")))
+    batch = kernel.record("Batch", "shape", "thread", "count", "step", **sums,
                           **{name: f"array({at(name)}, {rest})" for name, rest in shapes.items()})
     kernel.run(0, batch, *(f"array(p{k}, float64, (count,), True)" if each.role == "terms"
                            else kernel.whole(k) for k, each in enumerate(kernel.arrays)), *args)
@@ -251,11 +283,22 @@ def for_quadrature(kernel: Kernel, args: list[str]) -> None:
         weight=lanes(f"q + {ffi.offsetof('mtn_quadrature', 'weight')}"),
         value=f"array({at('value')}, float64, (n,), False)",
         gradient=lanes("mtn_shape_gradients(q)", "n, 3, "),
-        position=lanes("mtn_position_at(q)", "3, "), vector=lanes(at("vector"), "m, ", True),
-        matrix=lanes(at("matrix"), "m, m, ", True), **normal)
-    kernel.lines += [f"q = mtn_quadrature_first(s, {int(kernel.settings['degree'])})", "while q:"]
+        position=lanes("mtn_position_at(q)", "3, "), **normal,
+        **assembled(kernel, LANES, at, dict(matrix=("matrix", f"m, m, {LANES}"),
+                                            vector=("vector", f"m, {LANES}"))))
+    mine = f"array({UNDER_WAY.ctypes.data} + 8 * thread, int64, (1,), True)[0]"
+    kernel.lines += [f"q = {mine} = mtn_quadrature_first(s, {int(kernel.settings['degree'])})",
+                     "while q:"]
     kernel.run(1, point, *(parameter(*each) for each in enumerate(kernel.arrays)), *args)
-    kernel.lines.append("    q = mtn_quadrature_next(q)")
+    kernel.lines += ["    q = mtn_quadrature_next(q)", f"{mine} = 0"]
+
+
+def end_quadrature(batch: int) -> None:
+    """Passes over the points that an exception has left, since C has each rule run to its end."""
+    thread = ffi.cast("mtn_element_batch *", batch).thread
+    point, UNDER_WAY[thread] = int(UNDER_WAY[thread]), 0
+    while point:
+        point = SHARED["mtn_quadrature_next"](point)
 
 
 def for_task(kernel: Kernel) -> None:
@@ -292,6 +335,11 @@ def make_loop(name: str, leading: list[Any], function: Any, uses: dict[str, Any]
     if struct == "mtn_element_batch":
         settings.update((key, uses.pop(key)) for key in ("degree", "normal") if key in uses)
         matrix, vector = uses.pop("matrix", None), uses.pop("vector", None)
+        for key, value, kind in ("matrix", matrix, "mtn_matrix"), ("vector", vector, "mtn_field"):
+            if value is not None and not isinstance(value, wanted := Handle.classes[kind]):
+                raise TypeError(f"{key} must be a {wanted.__name__}, not {type(value).__name__}")
+        settings.update(matrix=bool(matrix), vector=bool(vector),
+                        threads=call("mtn_threads", leading[0]._root))
         settings["components"] = (vector.components() if vector else
                                   matrix._notes["components"] if matrix else 1)
     arrays: list[Array] = []
@@ -326,7 +374,7 @@ def make_loop(name: str, leading: list[Any], function: Any, uses: dict[str, Any]
     kernel = Kernel(function, struct, arrays, args, settings)
     loop = call(name, *leading, kernel.pointer, kernel.user)
     loop._keep([kernel])
-    loop._notes.update(kernel=kernel, watch=kernel.watch)
+    loop._notes.update(kernel=kernel, watched=[kernel])
     if matrix or vector:
         declarations.append(("mtn_loop_assembles", matrix, vector))
     for declare, *given in declarations:

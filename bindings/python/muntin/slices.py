@@ -10,7 +10,7 @@ import numpy as np
 
 from .calls import fail_in_kernel
 from .errors import TaskFailed
-from .kernels import SHARED, Array, Kernel
+from .kernels import SHARED, Array, Kernel, end_quadrature
 from .native import address, ffi, lib
 from .views import Lease, View, array_at, leases
 
@@ -69,6 +69,8 @@ def report(error: BaseException, struct: str, start: int) -> None:
         lib.mtn_task_fail_text(ffi.cast("mtn_task *", start), str(error).encode(errors="replace"))
     else:
         fail_in_kernel(error)
+    if struct == "mtn_element_batch":
+        end_quadrature(start)
 
 
 def build(kernel: Kernel) -> Any:
