@@ -8,6 +8,10 @@ from math import sqrt
 
 from harness import Bench, Report, Sample, Samples, Target, compare, near
 
+UNIFORM = "the same program on a uniform grid"
+TARGETS = {"time": Target(floor=3, goal=6, against=UNIFORM, baseline=True),
+           "update": Target(floor=0.7, goal=0.9, against=UNIFORM, baseline=True)}
+
 
 def measure(bench: Bench) -> Report:
     blast, end = bench.muntin("example-blast"), 0.02 if bench.quick else 0.05
@@ -23,5 +27,4 @@ def measure(bench: Bench) -> Report:
     return Report(compare(partial(run, 64, 4, 2),
                           {f"uniform, {name}": partial(run, 512, 1, ranks)
                            for name, ranks in layouts.items()},
-                          {"time": Target(floor=3, goal=6), "update": Target(floor=0.7, goal=0.9)},
-                          near(1, 0.02)))
+                          TARGETS, near(1, 0.02)))

@@ -12,4 +12,4 @@ SETTINGS = {(order, form): f"-pc_type jacobi -format {form}"
 
 def measure(bench: Bench) -> Report:
     return race(bench, poisson_system(bench), "jacobi", SETTINGS,
-                {"time": Target(floor=1, goal=1.5)}, INTEGRAL)
+                {"time": Target(floor=1, goal=1.5, against="PETSc")}, INTEGRAL)

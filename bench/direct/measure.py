@@ -1,7 +1,8 @@
-"""Direct gravity between 8,192 Plummer bodies on one core, against REBOUND's direct sum.
+"""Direct gravity between 8,192 Plummer bodies on one core, against a plain `omp simd` loop.
 
-The packaged REBOUND has one thread. Its time is a force evaluation alone; Muntin's is a whole
-leapfrog step, with the potentials too. Every body's acceleration is compared with REBOUND's.
+In "simd" both sides find forces and potentials in double, and Muntin's time is a whole leapfrog
+step. The other rows are against a baseline, the packaged REBOUND's scalar sum of the forces alone.
+Every body's acceleration is compared with both peers'.
 """
 import json
 
@@ -9,11 +10,17 @@ from harness import Bench, Failure, Report, Sample, Samples, Target, compare, ne
 from harness.programs import BENCH, output_of
 
 BODIES, STEPS = 8192, 30
-TARGETS = {"double": Target(floor=2.5, goal=4), "mixed": Target(floor=7, goal=15)}
-WORST_ERROR = {"double": 1e-12, "mixed": 1e-5}
+SIMD = Target(floor=1.6, goal=2.5, against="a plain `omp simd` loop")
+TARGETS = {"double": Target(floor=2.5, against="REBOUND, scalar", baseline=True),
+           "mixed": Target(floor=7, against="REBOUND, scalar", baseline=True, floats="pairs are")}
+WORST_ERROR = {"mixed": 1e-5, "double": 1e-12}
 EXPORT = """import sys, h5py, numpy
 bodies = h5py.File(sys.argv[1])["PartType1"]
 numpy.savez(sys.argv[2], **{name: values[...] for name, values in bodies.items()})"""
+COLUMNS = """import sys, numpy
+bodies = numpy.load(sys.argv[1])
+names = "Masses", "Coordinates", "Velocities", "Acceleration"
+numpy.vstack([bodies[name].T for name in names]).astype(float).tofile(sys.argv[2])"""
 
 
 def measure(bench: Bench) -> Report:
@@ -40,12 +47,20 @@ def measure(bench: Bench) -> Report:
         if not error <= allowed:
             raise Failure(f"in {precision} precision, a force differs from REBOUND's by {error}")
 
-    def muntin() -> Samples:
-        runs = {precision: simulate(precision, STEPS) for precision in TARGETS}
-        return {precision: Sample(run["seconds"] / (STEPS + 1), run["energy_start"])
-                for precision, run in runs.items()}
+    columns = bench.scratch / "bodies.bin"
+    output_of(["/usr/bin/python3", "-c", COLUMNS, exported, columns])
+    loop = bench.system_peer("direct_simd_peer", "-ffast-math", "-mprefer-vector-width=512")
 
-    def peer() -> Samples:
+    def step(precision: str) -> Sample:
+        run = simulate(precision, STEPS)
+        return Sample(run["seconds"] / (STEPS + 1), run["energy_start"])
+
+    def baseline() -> Samples:
         return dict.fromkeys(TARGETS, Sample(*rebound()[:2]))
 
-    return Report(compare(muntin, {"basic": peer}, TARGETS, near(energy, 1e-7)))
+    check = near(energy, 1e-7)
+    return Report(
+        compare(lambda: {"simd": step("double")}, {"double": lambda: loop.samples(BODIES, columns)},
+                {"simd": SIMD}, check)
+        + compare(lambda: {precision: step(precision) for precision in TARGETS},
+                  {"basic": baseline}, TARGETS, check))

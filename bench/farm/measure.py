@@ -11,4 +11,4 @@ def measure(bench: Bench) -> Report:
     return Report(compare(
         lambda: muntin.samples("--tasks", tasks, ranks=2),
         {"perfect balance": lambda: {row: Sample(work / 2, work) for row in ROWS}},
-        {row: Target(floor=0.9, goal=0.98) for row in ROWS}, near(work, 1e-10 * work)))
+        {row: Target(floor=0.95, goal=0.99) for row in ROWS}, near(work, 1e-10 * work)))

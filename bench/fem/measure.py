@@ -8,7 +8,7 @@ from harness import Bench, Report, Sample, Samples, Target, compare, near
 from harness.programs import WholeRun
 from poisson.measure import BOOMERAMG
 from problems import apps
-from problems.systems import INTEGRAL, poisson_spacing, poisson_system
+from problems.systems import CYCLE, INTEGRAL, poisson_spacing, poisson_system
 
 LAYOUTS = {"threads": (1, 2), "ranks": (2, 1)}
 
@@ -32,7 +32,8 @@ def measure(bench: Bench) -> Report:
 
     rows = compare(muntin, {f"BoomerAMG, {order}": partial(peer, order)
                             for order in ("curve", "rcm")},
-                   dict.fromkeys(LAYOUTS, Target(floor=0.25)), near(1, 0.01))
+                   dict.fromkeys(LAYOUTS, Target(floor=0.25, floats=CYCLE)), near(1, 0.01),
+                   rehearse=True)
     apps.check_same_bits("fem", sum(runs.values(), []))
     apps.print_phases("fem", runs)
     return Report(rows)

@@ -15,4 +15,5 @@ def measure(bench: Bench) -> Report:
         partial(muntin.samples, "--size", size, ranks=RANKS),
         {setting: partial(peer.samples, size, word, bench.scratch / word, ranks=RANKS)
          for setting, word in (("in place", "in"), ("out of place", "out"))},
-        {"real": Target(floor=0.8, goal=1.2)}, near(2.75, 1e-9)))
+        {"real": Target(floor=0.8, goal=1.2, against="FFTW's MPI transform")},
+        near(2.75, 1e-9)))

@@ -8,7 +8,8 @@ from functools import partial
 from harness import Bench, Report, Target, compare
 
 SIZE = 128
-TARGETS = {row: Target(floor=1.5, goal=3) for row in ("constant", "variable")}
+TARGETS = {row: Target(floor=1.5, goal=3, against="hypre's PFMG-CG", floats="V-cycle is")
+           for row in ("constant", "variable")}
 MEANS = {"constant": 0.0191610210371407, "variable": 0.00204763380543887}  # of f u, from hypre
 
 

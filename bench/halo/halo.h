@@ -88,11 +88,56 @@ static inline void halo_fill(halo_pattern *halo, int pass) {
         halo->values[slot] = halo_value(1 - halo->other, slot, pass);
 }
 
+/* The slots that the other rank copies, in the order of its ghosts. Collective. */
+static inline int64_t *halo_sent_slots(const halo_pattern *halo) {
+    int64_t *sent = halo_allocate(halo->ghosts, sizeof *sent);
+    MPI_Sendrecv(halo->owner_slots, (int)halo->ghosts, MPI_INT64_T, halo->other, 0, sent,
+                 (int)halo->ghosts, MPI_INT64_T, halo->other, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return sent;
+}
+
+typedef struct {
+    const halo_pattern *halo;
+    int64_t *sent;
+    double value, seconds; /* the last that was written; spent in exchanges */
+    bench_work *exchange;
+    void *user;
+} halo_step;
+
+/* Values that never change would stay in the other core's cache, as a solver's do not. */
+static inline void halo_take_step(void *user) {
+    halo_step *step = user;
+    const double value = ++step->value;
+    for (int64_t i = 0; i < step->halo->ghosts; i++)
+        step->halo->values[step->sent[i]] = value;
+    const double start = MPI_Wtime();
+    step->exchange(step->user);
+    step->seconds += MPI_Wtime() - start;
+}
+
+/* Seconds for an exchange, without the writing: the median of several batches. Collective. */
+static inline double halo_time(halo_step *step, double budget) {
+    enum { BATCHES = 7 };
+    const double whole = bench_repeat(halo_take_step, step, budget / 4);
+    const int64_t calls = 1 + (int64_t)(budget / BATCHES / whole);
+    double seconds[BATCHES];
+    for (int batch = 0; batch < BATCHES; batch++) {
+        step->seconds = 0;
+        bench_batch(halo_take_step, step, calls);
+        seconds[batch] = step->seconds / (double)calls;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, seconds, BATCHES, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    qsort(seconds, BATCHES, sizeof *seconds, bench_ascending);
+    return seconds[BATCHES / 2];
+}
+
 /* Times an exchange. The answer is the number of wrong ghosts after one more, on new values. */
 static inline void halo_measure(halo_pattern *halo, bench_work *exchange, void *user,
                                 double budget) {
     halo_fill(halo, 0);
-    const double seconds = bench_repeat(exchange, user, budget);
+    halo_step step = {halo, halo_sent_slots(halo), .exchange = exchange, .user = user};
+    const double seconds = halo_time(&step, budget);
+    free(step.sent);
     halo_fill(halo, 1);
     exchange(user);
     double wrong = 0;

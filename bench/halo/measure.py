@@ -1,4 +1,7 @@
-"""One halo exchange between 2 ranks, against PetscSFBcast in place with its best star forest."""
+"""One halo exchange between 2 ranks, against PetscSFBcast in place with its best star forest.
+
+Every value that is sent is written anew before each exchange.
+"""
 from functools import partial
 
 from harness import Bench, Report, Target, compare, near
@@ -20,5 +23,6 @@ def measure(bench: Bench) -> Report:
         partial(muntin.samples, "--budget", budget, ranks=2),
         {name: partial(peer.samples, "-budget", budget, *options, ranks=2)
          for name, options in FORESTS.items()},
-        {row: Target(floor=0.9) for row in ROWS}, near(0, 0), rounds=5 if bench.quick else 7)
-    return Report(rows, mean=Target(floor=1.4, goal=2.5))
+        {row: Target(floor=0.9, goal=1.2, against="PetscSF") for row in ROWS},
+        near(0, 0), rounds=5 if bench.quick else 7)
+    return Report(rows, mean=Target(floor=1.4, goal=3, against="PetscSF"))

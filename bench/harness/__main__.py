@@ -4,7 +4,6 @@ import importlib
 import json
 import sys
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -21,34 +20,41 @@ def cost_text(cost: float, unit: str) -> str:
 
 
 def verdict(ratio: float, target: Target) -> list[str]:
-    goal = f"{target.goal:g}" if target.goal else ""
-    met = "goal met" if target.goal and ratio >= target.goal else "floor met"
-    return [f"{target.floor:g}", goal, met if ratio >= target.floor else "BELOW THE FLOOR"]
+    limits = [f"{limit:g}" if limit else "" for limit in (target.floor, target.goal)]
+    met = "goal met" if target.goal and ratio >= target.goal else "floor met" * bool(target.floor)
+    return [*limits, met if target.holds(ratio) else "BELOW THE FLOOR"]
 
 
 def table(report: Report) -> str:
-    lines = [["row", "Muntin", "peer", "peer's best", "ratio", "range", "floor", "goal", ""]]
+    lines = [["row", "Muntin", "peer", "peer's best", "ratio", "range", "floor", "goal", "",
+              "against"]]
     for row in report.rows:
         lines.append([row.name, cost_text(row.muntin, row.unit), cost_text(row.peer, row.unit),
                       row.peer_setting, f"{row.ratio:.2f}",
                       f"{min(row.ratios):.2f}-{max(row.ratios):.2f}",
-                      *verdict(row.ratio, row.target)])
+                      *verdict(row.ratio, row.target), row.target.describe("")])
     if report.mean:
         mean = geometric_mean(row.ratio for row in report.rows)
-        lines.append(["geometric mean", "", "", "", f"{mean:.2f}", "", *verdict(mean, report.mean)])
+        lines.append(["geometric mean", "", "", "", f"{mean:.2f}", "", *verdict(mean, report.mean),
+                      ""])
     widths = [max(map(len, column)) for column in zip(*lines)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
+def entry(name: str, ratio: float, ratios: list[float], target: Target,
+          setting: str) -> dict[str, object]:
+    return {"name": name, "ratio": ratio, "range": [min(ratios), max(ratios)],
+            "against": target.describe(setting), "baseline": target.baseline,
+            "floor": target.floor, "goal": target.goal, "holds": target.holds(ratio)}
+
+
 def record(report: Report) -> dict[str, object]:
     found: dict[str, object] = {"rows": [
-        {"name": row.name, "muntin": row.muntin, "peer": row.peer, "ratio": row.ratio,
-         "range": [min(row.ratios), max(row.ratios)], "unit": row.unit, **asdict(row.target)}
-        for row in report.rows]}
+        {**entry(row.name, row.ratio, row.ratios, row.target, row.peer_setting),
+         "muntin": row.muntin, "peer": row.peer, "unit": row.unit} for row in report.rows]}
     if report.mean:
         ratios = [row.ratio for row in report.rows]
-        found["mean"] = {"name": "geometric mean", "ratio": geometric_mean(ratios),
-                         "range": [min(ratios), max(ratios)], **asdict(report.mean)}
+        found["mean"] = entry("geometric mean", geometric_mean(ratios), ratios, report.mean, "")
     return found
 
 
@@ -57,7 +63,7 @@ def main() -> int:
         prog="bench/run", description="Runs Muntin and a peer alternately, checks both answers and "
         "reports the median ratio. Above 1, Muntin is ahead.")
     parser.add_argument("name", choices=NAMES)
-    parser.add_argument("--quick", action="store_true", help="take under a minute, once installed")
+    parser.add_argument("--quick", action="store_true", help="use small problems, for a check")
     parser.add_argument("--json", action="store_true",
                         help="print the rows as JSON, and the table on standard error")
     options = parser.parse_args()

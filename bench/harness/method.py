@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 
 ROUNDS = 5
+OUTCLASSED = 2  # times the best setting's cost: more than a cold start explains
 
 
 class Failure(Exception):
@@ -24,9 +25,20 @@ Check = Callable[[str, float], bool]  # whether a row's answer is right
 
 @dataclass(frozen=True)
 class Target:
-    """The ratio that Muntin must reach, and the one it aims for."""
-    floor: float
+    """The ratio that Muntin must reach, the one it aims for, and what the row compares."""
+    floor: float | None = None
     goal: float | None = None
+    against: str = ""  # the peer, in the manual's words
+    baseline: bool = False  # the peer is not the fastest that a user could have
+    floats: str = ""  # what Muntin keeps in floats, where the peer has doubles
+
+    def holds(self, ratio: float) -> bool:
+        return self.floor is None or ratio >= self.floor
+
+    def describe(self, setting: str) -> str:
+        """Names the peer, by its setting if it has no other name."""
+        return ("baseline: " * self.baseline + (self.against or setting)
+                + (f"; Muntin's {self.floats} in floats" if self.floats else ""))
 
 
 @dataclass(frozen=True)
@@ -65,20 +77,43 @@ def checked(label: str, side: Side, rows: Mapping[str, Target], check: Check) ->
     return samples
 
 
+def contenders(trials: Mapping[str, Samples], rows: Mapping[str, Target]) -> list[str]:
+    """The settings that may be the best at some row."""
+    least = {row: min(samples[row].cost for samples in trials.values()) for row in rows}
+    return [setting for setting, samples in trials.items()
+            if any(samples[row].cost <= OUTCLASSED * least[row] for row in rows)]
+
+
 def compare(muntin: Side, peers: Mapping[str, Side], targets: Mapping[str, Target], check: Check,
-            rounds: int = ROUNDS, units: Mapping[str, str] | None = None) -> list[Row]:
+            rounds: int = ROUNDS, units: Mapping[str, str] | None = None,
+            rehearse: bool = False) -> list[Row]:
     """A row for each target, against whichever of the peer's named settings is best at it.
 
+    A first round, which does not count, warms both sides up and drops the outclassed settings.
+    With `rehearse`, each side also runs just before each of its timed runs: a virtual machine may
+    give free memory back to its host during the other side's turn, and be slow to get it again.
     Costs are seconds, except in the rows that `units` names.
     """
+    def timed(label: str, side: Side) -> Samples:
+        if rehearse:
+            side()
+        return checked(label, side, targets, check)
+
+    print("warming up", file=sys.stderr)
+    trials = {setting: checked(f"the peer ({setting})", peer, targets, check)
+              for setting, peer in peers.items()}
+    checked("Muntin", muntin, targets, check)
     ours: list[Samples] = []
-    theirs: dict[str, list[Samples]] = {setting: [] for setting in peers}
+    theirs: dict[str, list[Samples]] = {setting: [] for setting in contenders(trials, targets)}
+    for setting in [setting for setting in peers if setting not in theirs]:
+        print(f"  outclassed: {setting}:",
+              *(f"{trials[setting][row].cost:.3g}" for row in targets), file=sys.stderr)
     rounds = max(rounds, ROUNDS)
     for number in range(1, rounds + 1):
         print(f"round {number} of {rounds}", file=sys.stderr)
-        ours.append(checked("Muntin", muntin, targets, check))
-        for setting, peer in peers.items():
-            theirs[setting].append(checked(f"the peer ({setting})", peer, targets, check))
+        ours.append(timed("Muntin", muntin))
+        for setting, runs in theirs.items():
+            runs.append(timed(f"the peer ({setting})", peers[setting]))
 
     rows = []
     for name, target in targets.items():

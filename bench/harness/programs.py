@@ -96,7 +96,7 @@ class Program:
 
 @dataclass
 class Bench:
-    quick: bool  # the whole benchmark must then take under a minute
+    quick: bool  # the whole benchmark should then take a minute or two at most
     scratch: Path  # an empty folder, removed afterwards
 
     @cached_property

@@ -41,5 +41,5 @@ def measure(bench: Bench) -> Report:
         return dict.fromkeys(ROWS, step("c"))
 
     return Report(compare(lambda: {row: step(row) for row in ROWS}, {"C": in_c},
-                          dict.fromkeys(ROWS, Target(floor=0.9, goal=1)),
+                          dict.fromkeys(ROWS, Target(floor=0.9, goal=1, against="the same in C")),
                           near(run("c", FEW + steps).answer, 0)))

@@ -3,32 +3,21 @@
 The peers are FEniCSx with GAMG, and CalculiX. Each reads the same cells in a form of its own.
 Muntin's stress at D must be NAFEMS's within 2%, and the deflections there must agree to 0.1%.
 """
-import os
-import time
-from array import array
 from functools import partial
-from pathlib import Path
 
-from harness import Bench, Failure, Program, Report, Sample, Samples, Target, compare, near
-from harness.programs import setup
+from harness import Bench, Failure, Report, Sample, Samples, Target, compare, near
 from problems import le10
 from problems.apps import Problem
+from problems.systems import CYCLE
 
-FENICSX = ("python=3.12", "mpich", "fenics-dolfinx", "petsc=*=*real*")
 STRESS = -5.38e6
-
-
-def write_arrays(body: le10.Plate, folder: Path) -> None:
-    places = {tag: place for place, tag in enumerate(body.nodes)}
-    (folder / "nodes").write_bytes(array("d", (x for node in body.nodes.values() for x in node)))
-    (folder / "cells").write_bytes(array("q", (places[tag] for cell in body.cells for tag in cell)))
 
 
 def measure(bench: Bench) -> Report:
     bench.need_packages("calculix-ccx")
-    tools = Path(setup('need_environment fenicsx "$@"; echo "$cache/fenicsx/bin"', *FENICSX))
+    tools = le10.fenicsx_tools()
     body, deck = le10.plate(bench), bench.scratch / "plate.inp"
-    write_arrays(body, bench.scratch)
+    le10.write_arrays(body, bench.scratch)
     le10.write_deck(body, deck, ["*STATIC", *le10.pressure(body), "*NODE FILE", "U", "*EL FILE",
                                  "S", "*NODE PRINT,NSET=D", "U"])
     problem = Problem(bench.muntin("muntin-fem"), ["solve", le10.CASE, "--mesh", body.mesh],
@@ -42,11 +31,8 @@ def measure(bench: Bench) -> Report:
         return {row: Sample(run.seconds, probe["displacement"][2])}
 
     def fenicsx() -> Samples:
-        start = time.perf_counter()
-        answer = Program(tools / "python", str(tools / "mpiexec"), True).output(
-            Path(__file__).with_name("le10_peer.py"), bench.scratch, ranks=2,
-            env={"PATH": f"{tools}:{os.environ['PATH']}"})
-        return {"fenicsx": Sample(time.perf_counter() - start, float(answer.split()[-1]))}
+        seconds, printed = le10.run_fenicsx(tools, "le10.le10_peer", bench.scratch)
+        return {"fenicsx": Sample(seconds, float(printed.split()[-1]))}
 
     def calculix() -> Samples:
         seconds, printed = le10.run_calculix(deck)
@@ -56,6 +42,8 @@ def measure(bench: Bench) -> Report:
     check = near(deflection, 1e-3 * abs(deflection))
     return Report(
         compare(partial(muntin, "fenicsx"), {"GAMG": fenicsx},
-                {"fenicsx": Target(floor=4, goal=8)}, check)
+                {"fenicsx": Target(floor=4, goal=8, against="FEniCSx with GAMG", floats=CYCLE)},
+                check, rehearse=True)
         + compare(partial(muntin, "calculix"), {"SPOOLES": calculix},
-                  {"calculix": Target(floor=7, goal=15)}, check))
+                  {"calculix": Target(floor=7, goal=15, against="CalculiX", floats=CYCLE)},
+                  check, rehearse=True))

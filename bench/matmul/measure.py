@@ -36,7 +36,8 @@ def measure(bench: Bench) -> Report:
                 for down in sorted({short, cores // short}) for block in (128, 512)}
     return Report(
         compare(partial(product, muntin, "pdgemm", "--size", size, ranks=cores), settings,
-                {"pdgemm": Target(floor=1.1, goal=1.4)}, check)
+                {"pdgemm": Target(floor=1.1, goal=1.4, against="ScaLAPACK")}, check)
         + compare(partial(product, muntin, "openblas", "--size", size, threads=cores),
                   {"threads": partial(product, peer, "openblas", size, size, 1, threads=cores)},
-                  {"openblas": Target(floor=0.92, goal=1.05)}, check))
+                  {"openblas": Target(floor=0.92, goal=1.05, against="threaded OpenBLAS")},
+                  check))

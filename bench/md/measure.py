@@ -60,5 +60,6 @@ def measure(bench: Bench) -> Report:
         return {"time": Sample(seconds, energy)}
 
     return Report(compare(muntin, {f"skin {skin}": partial(lammps, skin) for skin in (0.3, 0.5)},
-                          {"time": Target(floor=1, goal=1.7)},
+                          {"time": Target(floor=1, goal=1.7, against="LAMMPS",
+                                          floats="search for candidate pairs is")},
                           near(lammps(0.3)["time"].answer, 1e-7)))

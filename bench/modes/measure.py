@@ -1,11 +1,11 @@
 """The ten lowest modes of NAFEMS LE10 with 100,000 unknowns, from file to result, on two cores.
 
-The peer is CalculiX, on the same cells. Both write the shapes, and every frequency of either side
-must be within 0.1% of those of CalculiX's first run.
+The peer is the faster of CalculiX, and SLEPc with MUMPS under FEniCSx, on the same cells. All write
+the shapes, and every frequency must be within 0.1% of those of CalculiX's first run.
 """
 from harness import Bench, Report, Sample, Samples, Target, compare
-from problems import le10
-from problems.apps import Problem
+from problems import apps, le10
+from problems.systems import CYCLE
 
 MODES = 10
 
@@ -14,14 +14,13 @@ def measure(bench: Bench) -> Report:
     bench.need_packages("calculix-ccx")
     body, deck = le10.plate(bench), bench.scratch / "plate.inp"
     le10.write_deck(body, deck, ["*FREQUENCY", str(MODES), "*NODE FILE", "U"])
-    problem = Problem(bench.muntin("muntin-fem"),
-                      ["solve", le10.CASE.with_name("le10-modes.yaml"), "--mesh", body.mesh],
-                      bench.scratch / "result")
-    expected = le10.frequencies(le10.run_calculix(deck)[1], MODES)
+    problem = apps.modes(bench)
+    le10.write_arrays(body, bench.scratch)
+    tools = le10.fenicsx_tools()
+    expected: list[float] = []
 
     def sample(seconds: float, found: list[float]) -> Samples:
-        return {"calculix": Sample(seconds, max(abs(found[k] / expected[k] - 1)
-                                                for k in range(MODES)))}
+        return {"time": Sample(seconds, max(abs(found[k] / expected[k] - 1) for k in range(MODES)))}
 
     def muntin() -> Samples:
         run = problem.run(threads=2)
@@ -29,7 +28,14 @@ def measure(bench: Bench) -> Report:
 
     def calculix() -> Samples:
         seconds, printed = le10.run_calculix(deck)
-        return sample(seconds, le10.frequencies(printed, MODES))
+        found = le10.frequencies(printed, MODES)
+        expected[:] = expected or found
+        return sample(seconds, found)
 
-    return Report(compare(muntin, {"ARPACK and SPOOLES": calculix},
-                          {"calculix": Target(floor=2, goal=5)}, lambda _, error: error < 1e-3))
+    def slepc() -> Samples:
+        seconds, printed = le10.run_fenicsx(tools, "modes.modes_peer", bench.scratch, MODES)
+        return sample(seconds, [float(word) for word in printed.split()[-MODES:]])
+
+    return Report(compare(muntin, {"CalculiX": calculix, "SLEPc": slepc},
+                          {"time": Target(floor=2, goal=5, floats=CYCLE)},
+                          lambda _, error: error < 1e-3))

@@ -38,6 +38,6 @@ def measure(bench: Bench) -> Report:
             samples[row] = Sample(max(work.cost, link.cost), work.answer)
         return samples
 
-    return Report(compare(together, {"max(work, link)": longer_part},
-                          dict.fromkeys(ROWS, Target(floor=0.8, goal=0.97)),
+    return Report(compare(together, {"the longer of work and link": longer_part},
+                          dict.fromkeys(ROWS, Target(floor=0.85, goal=0.98)),
                           near(exact, 1e-9 * exact)))

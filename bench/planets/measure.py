@@ -13,7 +13,7 @@ from harness.programs import BENCH, output_of
 DATA = Path(os.environ.get("MUNTIN_TEST_DATA", BENCH.parents[1] / "shared" / "data"))
 TABLE = DATA / "bodies" / "outer_solar_system.csv"
 G, DAYS = 2.95912208286e-4, 1e6
-TARGETS = {"outer": Target(floor=0.7, goal=1.5)}
+TARGETS = {"outer": Target(floor=0.7, goal=1.5, against="REBOUND's IAS15")}
 
 
 def measure(bench: Bench) -> Report:
@@ -37,5 +37,4 @@ def measure(bench: Bench) -> Report:
         return {"outer": Sample(seconds, last)}
 
     energy = rebound()[1]
-    muntin()  # so that both sides are warm
     return Report(compare(muntin, {"ias15": peer}, TARGETS, near(energy, 1e-13 * abs(energy))))

@@ -7,6 +7,7 @@ from statistics import median
 
 from harness import Bench, Failure, Program
 from harness.programs import WholeRun
+from problems import le10
 from problems.systems import FILES, cube
 
 
@@ -21,11 +22,24 @@ class Problem:
         return self.program.whole_run(*self.arguments, "--output", self.output, "--timing",
                                       ranks=ranks, threads=threads)
 
+    def timed(self, bench: Bench, ranks: int = 1, threads: int = 1) -> WholeRun:
+        """A run after a rehearsal, for the reason that `compare` gives; if quick, without one."""
+        if not bench.quick:
+            self.run(ranks, threads)
+        return self.run(ranks, threads)
+
 
 def fem(bench: Bench, spacing: float) -> Problem:
     """Poisson's equation on a binary Gmsh cube."""
     return Problem(bench.muntin("muntin-fem"),
                    ["solve", FILES / "cube.yaml", "--mesh", cube(bench, spacing)],
+                   bench.scratch / "result")
+
+
+def modes(bench: Bench, spacing: float | None = None) -> Problem:
+    """The ten lowest modes of NAFEMS LE10's plate."""
+    return Problem(bench.muntin("muntin-fem"), ["solve", le10.CASE.with_name("le10-modes.yaml"),
+                                                "--mesh", le10.plate(bench, spacing).mesh],
                    bench.scratch / "result")
 
 

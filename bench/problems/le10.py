@@ -1,14 +1,17 @@
-"""NAFEMS LE10's thick plate: its mesh, and the same nodes and cells in CalculiX's form."""
+"""NAFEMS LE10's thick plate: its mesh, and the same nodes and cells in the peers' forms."""
+import os
 import time
+from array import array
 from dataclasses import dataclass
 from math import dist
 from pathlib import Path
 
-from harness import Bench
-from harness.programs import ROOT, output_of
+from harness import Bench, Program
+from harness.programs import BENCH, ROOT, output_of, setup
 from problems.systems import kept
 
 CASE = ROOT / "apps" / "fem" / "cases" / "le10.yaml"
+FENICSX = ("python=3.12", "mpich", "fenics-dolfinx", "petsc=*=*real*")
 TET10 = 11
 # The corners of each face of a C3D10, and the components that each group holds.
 FACES = {"P1": (0, 1, 2), "P2": (0, 3, 1), "P3": (1, 3, 2), "P4": (2, 3, 0)}
@@ -23,9 +26,9 @@ class Plate:
     groups: dict[str, set[int]]  # the nodes of each boundary, and of the point "D"
 
 
-def plate(bench: Bench) -> Plate:
+def plate(bench: Bench, spacing: float | None = None) -> Plate:
     """About 100,000 unknowns, or a quarter of that if quick. The mesh is made once and kept."""
-    spacing = 0.16 if bench.quick else 0.093
+    spacing = spacing or (0.16 if bench.quick else 0.093)
     mesh, text = kept(f"le10_{spacing}.msh"), kept(f"le10_{spacing}_text.msh")
     if not text.exists():
         bench.need_packages("gmsh")
@@ -51,6 +54,26 @@ def plate(bench: Bench) -> Plate:
         else:
             groups.setdefault(names[group], set()).update(members)
     return Plate(mesh, nodes, cells, groups)
+
+
+def write_arrays(body: Plate, folder: Path) -> None:
+    places = {tag: place for place, tag in enumerate(body.nodes)}
+    (folder / "nodes").write_bytes(array("d", (x for node in body.nodes.values() for x in node)))
+    (folder / "cells").write_bytes(array("q", (places[tag] for cell in body.cells for tag in cell)))
+
+
+def fenicsx_tools() -> Path:
+    """The programs of the environment with FEniCSx and SLEPc."""
+    return Path(setup('need_environment fenicsx "$@"; echo "$cache/fenicsx/bin"', *FENICSX))
+
+
+def run_fenicsx(tools: Path, module: str, *arguments: object) -> tuple[float, str]:
+    """The seconds of a module's run on two ranks, and what it prints."""
+    start = time.perf_counter()
+    printed = Program(tools / "python", str(tools / "mpiexec"), True).output(
+        "-m", module, *arguments, ranks=2,
+        env={"PATH": f"{tools}:{os.environ['PATH']}", "PYTHONPATH": str(BENCH)})
+    return time.perf_counter() - start, printed
 
 
 def pressure(body: Plate) -> list[str]:

@@ -15,6 +15,8 @@ RECIPE = [FILES / "cube.geo", FILES / "system_muntin.c", FILES / "convert.py"]
 # Coarsening by distance-2 independent sets takes a fifth less time here than GAMG's default.
 GAMG = "-pc_type gamg -pc_gamg_aggressive_square_graph 0"
 
+CYCLE = "V-cycle has its matrices"  # in floats
+
 # The integral of the solution of Poisson's equation, by its sine series.
 ODD = range(1, 100, 2)
 INTEGRAL = 512 / pi**8 * sum(1 / ((i * j * k)**2 * (i * i + j * j + k * k))
@@ -76,8 +78,8 @@ def race(bench: Bench, folder: Path, preconditioner: str,
     energy = muntin()["time"].answer
     if exact and not abs(energy / exact - 1) <= 0.01:
         raise Failure(f"b . u is {energy}, and should be near {exact}")
-    peers = {f"{name}, {order}": partial(peer.samples, "-system", folder / f"{order}.petsc",
-                                         *options.split(), ranks=2)
+    peers = {f"{name}, {order} order": partial(peer.samples, "-system", folder / f"{order}.petsc",
+                                               *options.split(), ranks=2)
              for (order, name), options in settings.items()}
     return Report(compare(muntin, peers, targets, near(energy, 1e-10 * energy),
                           units={"memory": "MB"}))

@@ -13,5 +13,5 @@ def measure(bench: Bench) -> Report:
         lambda: muntin.samples("--entries", ENTRIES, "--budget", budget, ranks=bench.cores),
         {"ranks": lambda: peer.samples(ENTRIES, budget, ranks=bench.cores),
          "threads": lambda: peer.samples(ENTRIES, budget, threads=bench.cores)},
-        {"dot": Target(floor=0.8, goal=1)}, near(EXACT, 1e-11 * EXACT),
-        rounds=5 if bench.quick else 9))
+        {"dot": Target(floor=0.9, goal=1.1, against="a plain, irreproducible dot")},
+        near(EXACT, 1e-11 * EXACT), rounds=5 if bench.quick else 9))
