@@ -4,7 +4,8 @@
 static void admit(mtn_loop *loop, mtn_use *use, const char *call) {
     mtn_grid *grid = ((mtn_box_loop *)loop)->grid;
     mtn_field *field = use->field;
-    if (!mtn_grid_details_of(grid, field, call) || !use->read || !use->written || field->spare)
+    if (!mtn_grid_details_of(grid, field, call) || !use->read || !use->written || use->partner ||
+        field->spare)
         return;
     mtn_grid_check_room(grid, field->name, field->entry_size);
     field->spare = mtn_field_new_array(field);
@@ -31,6 +32,30 @@ static bool sides_are_fixed(const mtn_field *field) {
            2 * (int64_t)patch->dimension * patch->entry.components;
 }
 
+static bool hold_alike(const mtn_patch *one, const mtn_patch *other) {
+    for (int at = 0; at < MTN_SIDES * one->entry.components; at++)
+        if (mtn_has_axis(one->staggered & ~one->periodic, at % MTN_SIDES / 2) &&
+            (one->sides[at].kind != other->sides[at].kind ||
+             one->sides[at].value != other->sides[at].value))
+            return false;
+    return true;
+}
+
+/* The older level is overwritten in place, so no side can set its ghosts or hold it differently. */
+static void check_rotation(const mtn_box_loop *loop, const mtn_use *use) {
+    if (loop->closed & ~(layout_of(use)->staggered & ~layout_of(use)->periodic))
+        mtn_fail(loop->base.ctx, MTN_FAILED,
+                 "mtn_loop_rotates: the loop writes points on a side where field \"%s\" has none; "
+                 "declare both time levels with mtn_loop_updates, and have the kernel copy one to "
+                 "the other",
+                 use->field->name);
+    else if (!hold_alike(mtn_patch_of(use->field), mtn_patch_of(use->partner)))
+        mtn_fail(loop->base.ctx, MTN_FAILED,
+                 "mtn_loop_rotates: fields \"%s\" and \"%s\" have points on a side, and differ "
+                 "there; give both the same sides",
+                 use->field->name, use->partner->name);
+}
+
 static void study(mtn_loop *base) {
     mtn_box_loop *loop = (mtn_box_loop *)base;
     const mtn_grid *grid = loop->grid;
@@ -42,7 +67,8 @@ static void study(mtn_loop *base) {
          use++) {
         loop->closed |= use->written ? layout_of(use)->staggered & ~layout_of(use)->periodic : 0;
         faces |= use->written ? layout_of(use)->staggered : 0;
-        loop->bytes_per_point += (use->read + use->written) * (int64_t)use->field->entry_size;
+        loop->bytes_per_point +=
+            (use->read + (use->written && !use->partner)) * (int64_t)use->field->entry_size;
     }
     for (mtn_use *use = loop->base.uses; use < loop->base.uses + loop->base.use_count; use++) {
         if (use->read && loop->closed & layout_of(use)->periodic)
@@ -50,6 +76,8 @@ static void study(mtn_loop *base) {
                      "a loop writes points on a side across which it reads the periodic field "
                      "\"%s\"; make both fields periodic there, or neither",
                      use->field->name);
+        if (use->partner && use->written)
+            check_rotation(loop, use);
         /* Where the loop has a point and the field none, the kernel sits on a ghost. */
         if (use->read && loop->closed & ~(layout_of(use)->staggered & ~layout_of(use)->periodic))
             use->with_halo = loop->diagonals = true;

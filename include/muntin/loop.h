@@ -50,16 +50,25 @@ MTN_API void mtn_loop_writes(mtn_loop *loop, mtn_field *field);
 MTN_API void mtn_loop_updates(mtn_loop *loop, mtn_field *field);
 MTN_API void mtn_loop_updates_pointwise(mtn_loop *loop, mtn_field *field);
 
-/* The five calls above, in their order. */
+/* For a scheme with two time levels, in fields of one layout, type and number of components. Makes
+ * `field` and then `old` the next two `in`, and the field's new values the next `out`. After each
+ * step `old` has the values that `field` had, without a copy: `out` is the array of `old`, so the
+ * kernel reads that only at the item itself, and before it sets the new value. A grid's loop
+ * refuses it if it has points on a side where the field has none. */
+MTN_API void mtn_loop_rotates(mtn_loop *loop, mtn_field *field, mtn_field *old);
+
+/* The six calls above, in their order. */
 typedef enum {
     MTN_READ_ACCESS,
     MTN_POINTWISE_READ_ACCESS,
     MTN_WRITE_ACCESS,
     MTN_UPDATE_ACCESS,
-    MTN_POINTWISE_UPDATE_ACCESS
+    MTN_POINTWISE_UPDATE_ACCESS,
+    MTN_ROTATE_ACCESS
 } mtn_access_mode;
 
-/* Fields that a kernel uses in one way. The macros make one from a list of fields. */
+/* Fields that a kernel uses in one way. The macros make one from a list of fields, in which each
+ * that rotates is followed by its `old`. */
 typedef struct {
     mtn_access_mode access;
     int count;
@@ -78,6 +87,8 @@ typedef struct {
     { MTN_UPDATE_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
 #define MTN_UPDATES_POINTWISE(...)                                                                 \
     { MTN_POINTWISE_UPDATE_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
+#define MTN_ROTATES(...)                                                                           \
+    { MTN_ROTATE_ACCESS, MTN_LIST(mtn_field *, __VA_ARGS__) }
 
 /* Declares several fields in the order given, as those calls would, and returns the loop. */
 MTN_API mtn_loop *mtn_loop_uses(mtn_loop *loop, int count, const mtn_declaration *declarations);

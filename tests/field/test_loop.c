@@ -3,6 +3,7 @@
 #include "containers.h"
 
 #include "loop/loop.h"
+#include <muntin/adaptive.h>
 #include <stdatomic.h>
 
 enum { ITEMS = 2500 };
@@ -28,20 +29,25 @@ void __wrap_mtn_exchange_end(mtn_exchange *exchange) {
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-/* Every kernel updates u from its neighbours' u + w, and the count in place. */
+static bool w_nearby;
+
+static double given_by(const double *const *in, int64_t slot) {
+    return in[0][slot] + (w_nearby ? in[1][slot] : 0);
+}
+
+/* Every kernel updates u from its own w and what its neighbours give, and the count in place. */
 static void smooth(const double *const *in, double *const *out, double *terms, int64_t slot,
                    double around, int64_t step) {
-    terms[slot] = out[0][slot] = 2 * in[0][slot] + around + (double)step;
+    terms[slot] = out[0][slot] = 2 * in[0][slot] - in[1][slot] + around + (double)step;
     out[1][slot] = in[2][slot] + 1;
     overlapped += travelling;
 }
 
 static void on_points(const mtn_box *box, void *user) {
     (void)user;
-    const double *u = box->in[0], *w = box->in[1];
     MTN_FOR_CELLS(box, c)
-        smooth(box->in, box->out, box->terms[0], c, u[c - 1] + w[c - 1] + u[c + 1] + w[c + 1],
-               box->step);
+        smooth(box->in, box->out, box->terms[0], c,
+               given_by(box->in, c - 1) + given_by(box->in, c + 1), box->step);
 }
 
 static void on_cells(const mtn_cells *cells, void *user) {
@@ -50,7 +56,7 @@ static void on_cells(const mtn_cells *cells, void *user) {
         double around = 0;
         MTN_FOR_FACES(cells, c, face)
             if (face->neighbor >= 0)
-                around += cells->in[0][face->neighbor] + cells->in[1][face->neighbor];
+                around += given_by(cells->in, face->neighbor);
         smooth(cells->in, cells->out, cells->terms[0], c, around, cells->step);
     }
 }
@@ -60,7 +66,7 @@ static void on_pairs(const mtn_pairs *pairs, void *user) {
     for (int64_t i = pairs->first; i < pairs->end; i++) {
         double around = 0;
         MTN_FOR_PAIRS(pairs, i, p)
-            around += pairs->in[0][pairs->other[p]] + pairs->in[1][pairs->other[p]];
+            around += given_by(pairs->in, pairs->other[p]);
         smooth(pairs->in, pairs->out, pairs->terms[0], i, around, pairs->step);
     }
 }
@@ -71,9 +77,9 @@ static void on_range(const mtn_range *range, void *layout) {
     for (int64_t i = range->first; i < range->end; i++) {
         const int64_t id = mtn_layout_id(layout, i);
         const int64_t before = i > 0 ? i - 1 : owned, after = i + 1 < owned ? i + 1 : last;
-        const double *u = range->in[0], *w = range->in[1];
         smooth(range->in, range->out, range->terms[0], i,
-               (id > 0 ? u[before] + w[before] : 0) + (id < ITEMS - 1 ? u[after] + w[after] : 0),
+               (id > 0 ? given_by(range->in, before) : 0) +
+                   (id < ITEMS - 1 ? given_by(range->in, after) : 0),
                range->step);
     }
 }
@@ -100,11 +106,12 @@ typedef struct {
     mtn_loop *loop;
     mtn_mesh *mesh;
     mtn_field *u, *w, *count;
+    bool rotates;           /* w is the older level of u, and the kernel reads none of it nearby */
     double model[3][ITEMS]; /* of those three */
     int64_t step;
 } line;
 
-static line *line_of(mtn_context *ctx, kind which) {
+static line *line_with(mtn_context *ctx, kind which, bool rotates) {
     line *made = mtn_alloc(ctx, 1, sizeof *made);
     if (which == POINTS) {
         mtn_grid *grid = mtn_grid_create(ctx, &(mtn_grid_desc)MTN_GRID(.size = {ITEMS}));
@@ -122,14 +129,26 @@ static line *line_of(mtn_context *ctx, kind which) {
         made->layout = line_of_ids(ctx);
         made->loop = mtn_layout_loop(made->layout, on_range, made->layout);
     }
-    mtn_loop_updates(made->loop, made->u = numbered_field(made->layout, "u"));
-    mtn_loop_reads(made->loop, made->w = numbered_field(made->layout, "w"));
+    made->u = numbered_field(made->layout, "u");
+    made->w = numbered_field(made->layout, "w");
+    made->rotates = rotates;
+    w_nearby = !rotates;
+    if (rotates) {
+        mtn_loop_rotates(made->loop, made->u, made->w);
+    } else {
+        mtn_loop_updates(made->loop, made->u);
+        mtn_loop_reads(made->loop, made->w);
+    }
     mtn_loop_updates_pointwise(made->loop, made->count = numbered_field(made->layout, "count"));
     mtn_loop_reduces(made->loop, MTN_SUM);
     for (int id = 0; id < ITEMS; id++)
         made->model[0][id] = made->model[1][id] = made->model[2][id] = 1 + id;
     assert_ok(ctx);
     return made;
+}
+
+static line *line_of(mtn_context *ctx, kind which) {
+    return line_with(ctx, which, false);
 }
 
 static bool in_subset(int64_t id) {
@@ -139,10 +158,12 @@ static bool in_subset(int64_t id) {
 static double step_model(line *of, bool subset) {
     double old[ITEMS + 2] = {0}, sum = 0, *u = of->model[0];
     for (int id = 0; id < ITEMS; id++)
-        old[id + 1] = u[id] + of->model[1][id];
+        old[id + 1] = u[id] + (of->rotates ? 0 : of->model[1][id]);
     for (int id = 0; id < ITEMS; id++)
         if (!subset || in_subset(id)) {
-            sum += u[id] = 2 * u[id] + old[id] + old[id + 2] + (double)of->step;
+            const double w = of->model[1][id];
+            of->model[1][id] = of->rotates ? u[id] : w;
+            sum += u[id] = 2 * u[id] - w + old[id] + old[id + 2] + (double)of->step;
             of->model[2][id]++;
         }
     of->step++;
@@ -159,7 +180,9 @@ static void iterate_both(mtn_context *ctx, line *of, int steps, bool subset) {
     assert_ok(ctx);
     assert_true(mtn_loop_result(of->loop, 0) == sum);
     const double *u = mtn_field_view(of->u), *count = mtn_field_view(of->count);
+    const double *w = mtn_field_view(of->w);
     MTN_FOR_OWNED(of->layout, slot) {
+        assert_true(w[slot] == of->model[1][mtn_layout_id(of->layout, slot)]);
         assert_true(u[slot] == of->model[0][mtn_layout_id(of->layout, slot)]);
         assert_true(count[slot] == of->model[2][mtn_layout_id(of->layout, slot)]);
     }
@@ -181,8 +204,8 @@ static void deal_cells_out(mtn_context *ctx, mtn_mesh *mesh) {
 }
 
 static void every_container_gives_the_serial_values_on_all_or_a_subset(void **state) {
-    for (kind which = 0; which < KINDS; which++) {
-        line *of = line_of(*state, which);
+    for (int k = 0; k < 2 * KINDS; k++) {
+        line *of = line_with(*state, (kind)(k / 2), k % 2);
         iterate_both(*state, of, 4, false);
         mtn_loop_only(of->loop, subset_of(of->layout));
         iterate_both(*state, of, 3, true);
@@ -202,6 +225,7 @@ static void only_stale_fields_travel_in_one_message_while_the_interior_is_worked
         of->loop->checked = false; /* a check waits for the halos */
         iterate_both(ctx, of, 1, false);
         assert_int_equal(messages, 1);
+        const int rim = which == PAIRS ? 4 * MTN_PAIR_LANES : 8; /* pairs wait in whole vectors */
         if (which != RANGE)
             assert_true(overlapped >= mtn_layout_owned(of->layout) - 8 - 2 * MTN_PAIR_LANES);
         mtn_field_update_ghosts(of->u);
@@ -242,7 +266,8 @@ static void elements_are_written_assembled_and_counted_once(void **state) {
     mtn_loop *visit = mtn_mesh_element_loop(mesh, 1, on_elements, NULL);
     mtn_loop *assembly = mtn_mesh_element_loop(mesh, 1, on_elements, NULL);
     mtn_loop_reads(visit, u);
-    mtn_loop_writes(visit, sums);
+    mtn_field *old = mtn_field_create(cells, "old", MTN_DOUBLE, 1);
+    mtn_loop_rotates(visit, sums, old);
     mtn_loop_reduces(visit, MTN_MAX);
     mtn_loop_reads(assembly, u);
     mtn_loop_reads_pointwise(assembly, sums);
@@ -258,6 +283,7 @@ static void elements_are_written_assembled_and_counted_once(void **state) {
         assert_ok(ctx);
         assert_true(mtn_loop_result(visit, 0) == 2 * ITEMS + 1);
         assert_true(mtn_loop_result(assembly, 0) == total);
+        assert_true(mtn_field_sum(old) == (round - 1) * ITEMS * (ITEMS + 2));
         const double *found = mtn_field_view(load);
         MTN_FOR_OWNED(nodes, slot) {
             const int64_t id = mtn_layout_id(nodes, slot);
@@ -304,6 +330,63 @@ static void a_field_that_the_loop_cannot_use_is_refused(void **state) {
     assert_refused(state, "add to nodes with mtn_loop_assembles");
 }
 
+static void leap_on_blocks(const mtn_box *box, void *user) {
+    (void)user;
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = box->in[0][c - 1] + box->in[0][c + 1] - box->in[1][c];
+}
+
+static double sawtooth(const double x[3], void *time) {
+    return (int)(x[0] + 64 - *(double *)time) % 64;
+}
+
+/* At a Courant number of 1, leapfrog moves any shape by one cell a step. */
+static void a_wave_travels_exactly_over_an_adaptive_grids_blocks(void **state) {
+    const mtn_grid_desc ring = MTN_GRID(.size = {64, 16}, .boundary = MTN_PERIODIC);
+    mtn_adaptive *grid = mtn_adaptive_create(*state, &ring, &(mtn_adaptive_desc)MTN_ADAPTIVE());
+    mtn_field *u = mtn_adaptive_field(grid, "u"), *old = mtn_adaptive_field(grid, "old");
+    mtn_field *exact = mtn_adaptive_field(grid, "exact");
+    mtn_adaptive_fill(grid, old, sawtooth, &(double){-1});
+    mtn_adaptive_fill(grid, u, sawtooth, &(double){0});
+    mtn_loop *loop = mtn_adaptive_loop(grid, leap_on_blocks, NULL);
+    mtn_loop_rotates(loop, u, old);
+    mtn_loop_iterate(loop, 21);
+    for (int lag = 0; lag < 2; lag++) {
+        mtn_adaptive_fill(grid, exact, sawtooth, &(double){21 - lag});
+        assert_ok(*state);
+        const double *found = mtn_field_view(lag ? old : u), *wanted = mtn_field_view(exact);
+        MTN_FOR_OWNED(mtn_field_layout(u), slot)
+            assert_true(found[slot] == wanted[slot]);
+    }
+}
+
+static void time_levels_that_cannot_rotate_are_refused(void **state) {
+    static const char *const findings[] = {
+        "two different fields",         "the same layout, type",        "takes fields in pairs",
+        "declare each time level once", "declare each time level once", "give both the same sides",
+        "where field \"u\" has none"};
+    for (int k = 0; k < 7; k++) {
+        mtn_grid *grid = mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {9}));
+        const mtn_boundary raised[2] = {{.kind = MTN_FIXED, .value = 1}};
+        mtn_field *u = mtn_grid_field(grid, "u"), *old = mtn_grid_field(grid, "old");
+        mtn_field *v = mtn_grid_field_at(grid, "v", MTN_X_FACES, NULL);
+        mtn_field *w = mtn_grid_field_at(grid, "w", MTN_X_FACES, raised);
+        const mtn_declaration lists[][2] = {
+            {MTN_ROTATES(u, u), MTN_READS(v)},     {MTN_ROTATES(u, v), MTN_READS(w)},
+            {MTN_ROTATES(u), MTN_READS(v)},        {MTN_ROTATES(u, old), MTN_READS(old)},
+            {MTN_READS(old), MTN_ROTATES(u, old)}, {MTN_ROTATES(v, w), MTN_READS(u)},
+            {MTN_ROTATES(u, old), MTN_WRITES(v)}};
+        mtn_loop_iterate(mtn_loop_uses(mtn_grid_loop(grid, leap_on_blocks, NULL), 2, lists[k]), 1);
+        assert_refused(state, findings[k]);
+    }
+    for (kind which = POINTS; which < RANGE; which++) {
+        line *of = line_with(*state, which, true);
+        w_nearby = true;
+        mtn_loop_iterate(of->loop, 1);
+        assert_refused(state, "which mtn_loop_rotates overwrites");
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(every_container_gives_the_serial_values_on_all_or_a_subset),
@@ -311,6 +394,8 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(elements_are_written_assembled_and_counted_once),
         PARALLEL_TEST(a_range_loop_visits_a_grids_own_points_and_keeps_its_sides),
         PARALLEL_TEST(a_field_that_the_loop_cannot_use_is_refused),
+        PARALLEL_TEST(a_wave_travels_exactly_over_an_adaptive_grids_blocks),
+        PARALLEL_TEST(time_levels_that_cannot_rotate_are_refused),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }

@@ -28,6 +28,7 @@ typedef struct {
     model_field *fields;
     role roles[FIELDS];
     bool reduces;
+    bool rotates; /* the first field, which is UPDATED, with the second, which is POINTWISE */
     int64_t step;
     double results[REDUCTIONS]; /* by mtn_op */
 } model_loop;

@@ -7,11 +7,13 @@
 #include <muntin/interop.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LOOPS = 2, CALLS = 5, TIME_BLOCKS = 8, LARGE_SHAPES = 7 };
 
 typedef struct {
     uint64_t number, seed;
+    bool two_levels; /* the first two fields are alike */
     model_grid model;
     model_field models[FIELDS];
     model_loop model_loops[LOOPS];
@@ -194,6 +196,12 @@ static void make_field(trial *t, int f, unsigned periodic, bool centred) {
                        .component_sides = differ ? own : NULL);
     t->fields[f] = mtn_grid_field_create(t->grid, &desc);
     scribble(t, f);
+    if (f == 0 && t->two_levels) {
+        t->models[1] = *model;
+        t->models[1].values = calloc(count, sizeof(double));
+        t->fields[1] = mtn_grid_field_create(t->grid, &desc);
+        scribble(t, 1);
+    }
 }
 
 static bool reads_periodic_field_on_a_side(const model_loop *loop) {
@@ -212,13 +220,20 @@ static void make_loop(trial *t, int l) {
                                                    [WRITTEN] = mtn_loop_writes,
                                                    [UPDATED] = mtn_loop_updates};
     model_loop *model = &t->model_loops[l];
-    *model = (model_loop){t->models, .reduces = below(t, 2)};
-    do
+    *model = (model_loop){t->models, .reduces = below(t, 2), .rotates = t->two_levels && l == 0};
+    do {
         for (int f = 0; f < FIELDS; f++)
             model->roles[f] = f == l && below(t, 4) ? UPDATED : (role)below(t, UPDATED + 1);
-    while (reads_periodic_field_on_a_side(model));
+        if (model->rotates) {
+            model->roles[0] = UPDATED;
+            model->roles[1] = POINTWISE;
+        }
+    } while (reads_periodic_field_on_a_side(model) ||
+             (model->rotates && model_closed_axes(model) & ~t->models[0].staggered));
     t->loops[l] = mtn_grid_loop(t->grid, kernel, model);
-    for (int f = 0; f < FIELDS; f++)
+    if (model->rotates)
+        mtn_loop_rotates(t->loops[l], t->fields[0], t->fields[1]);
+    for (int f = 2 * model->rotates; f < FIELDS; f++)
         if (model->roles[f] != UNUSED)
             declare[model->roles[f]](t->loops[l], t->fields[f]);
     for (int op = 0; model->reduces && op < REDUCTIONS; op++)
@@ -249,8 +264,16 @@ static void compare(const trial *t, int f) {
 static void iterate(trial *t, int l, int steps) {
     model_loop *model = &t->model_loops[l];
     mtn_loop_iterate(t->loops[l], steps);
-    for (int step = 0; step < steps; step++)
+    const int64_t *points = t->models[0].points;
+    const size_t bytes =
+        points[0] * points[1] * points[2] * t->models[0].components * sizeof(double);
+    for (int step = 0; step < steps; step++) {
+        double *before = memcpy(malloc(bytes), t->models[0].values, bytes);
         model_step(model);
+        if (model->rotates)
+            memcpy(t->models[1].values, before, bytes);
+        free(before);
+    }
     for (int f = 0; f < FIELDS; f++)
         compare(t, f);
     for (int op = 0; model->reduces && op < REDUCTIONS; op++)
@@ -262,7 +285,8 @@ static void run_trial(mtn_context *ctx, uint64_t number, bool large) {
     trial t = {.number = number, .seed = number};
     const unsigned periodic = make_grid(&t, ctx, large);
     const bool centred = below(&t, 3) == 0, alike = below(&t, 5) > 0;
-    for (int f = 0; f < FIELDS; f++)
+    t.two_levels = below(&t, 3) == 0;
+    for (int f = 0; f < FIELDS; f += 1 + (f == 0 && t.two_levels))
         make_field(&t, f, alike ? periodic : (unsigned)below(&t, 8), centred);
     for (int l = 0; l < LOOPS; l++)
         make_loop(&t, l);

@@ -43,7 +43,7 @@ GIVEN = """
     void draw(mtn_field *), advance(mtn_field *);
 """
 ALSO_GIVEN = {"docs/time.md": "mtn_box_kernel tendency;",
-              "docs/grids.md": "mtn_field *h, *v; mtn_box_kernel accelerate;",
+              "docs/grids.md": "mtn_field *h, *v, *old; mtn_box_kernel accelerate;",
               "docs/files.md": "int64_t height;",
               "docs/runs.md": "mtn_field *height; mtn_run *run; double h, fastest, wanted;"
                               "bool attempt(double, double *);"}
@@ -79,7 +79,7 @@ def test_each_piece_of_c_compiles(page):
     for code in code_blocks(page, "c"):
         if "int main" not in code:
             code = re.sub(r"^ *\.\.\.$", "", code, flags=re.MULTILINE)
-            functions = re.match(r"(static .*^}\n)?", code, re.DOTALL | re.MULTILINE)[0]
+            functions = re.match(r"(?ms)((MTN_KERNEL )?static .*^}\n)?", code)[0]
             code = (f"{GIVEN}{ALSO_GIVEN.get(page, '')}\n{functions}"
                     f"void piece(void) {{\n{code[len(functions):]}}}")
         Path("piece.c").write_text(code)

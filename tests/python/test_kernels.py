@@ -209,3 +209,30 @@ def test_mpi4py_shares_the_ranks_or_is_refused(first):
         assert done.returncode == 0, done.stderr
     else:
         assert done.returncode == 1 and f"mpi4py uses {vendor}" in done.stderr
+
+
+@both_kinds
+def test_two_time_levels_rotate_and_restart(compiled):
+    """At a Courant number of 1, leapfrog moves any shape by one cell a step."""
+    script = solvers.write("""
+        @kernel
+        def leap(at, u, old, new):
+            new[0] = u[-1] + u[1] - old[0]
+
+        with muntin.start() as ctx:
+            steps = ctx.option_steps(1)
+            grid = ctx.grid(size=(64,), boundary=muntin.PERIODIC)
+            u, old, exact = grid.field("u"), grid.field("old"), grid.field("exact")
+            grid.fill(old, lambda x: (x + 1) % 64)
+            grid.fill(u, lambda x: x % 64)
+            run = ctx.run_open(steps)
+            run.track(u)
+            run.track(old)
+            step = grid.loop(leap, rotates=(u, old))
+            while batch := run.next():
+                step.iterate(batch)
+            grid.fill(exact, lambda x: (x - steps) % 64)
+            assert u.dot(exact) == u.dot(u) == exact.dot(exact)
+    """, compiled)
+    solvers.summary(script, "--steps", 9, "--checkpoint", "a.h5")
+    solvers.summary(script, "--steps", 22, "--restart", "a.h5", ranks=3)

@@ -607,6 +607,13 @@ module muntin_c
       type(c_ptr), value :: field
     end subroutine
 
+    subroutine c_mtn_loop_rotates(loop, field, old) bind(C, name="mtn_loop_rotates")
+      import
+      type(c_ptr), value :: loop
+      type(c_ptr), value :: field
+      type(c_ptr), value :: old
+    end subroutine
+
     function c_mtn_loop_uses(loop, count, declarations) result(res) bind(C, name="mtn_loop_uses")
       import
       type(c_ptr), value :: loop

@@ -90,6 +90,7 @@ module muntin_calls
   public :: mtn_loop_writes
   public :: mtn_loop_updates
   public :: mtn_loop_updates_pointwise
+  public :: mtn_loop_rotates
   public :: mtn_loop_uses
   public :: mtn_loop_reduces
   public :: mtn_loop_integrates
@@ -1847,6 +1848,13 @@ contains
     type(mtn_loop), intent(in) :: loop
     type(mtn_field), intent(in) :: field
     call c_mtn_loop_updates_pointwise(loop%ptr, field%ptr)
+  end subroutine
+
+  subroutine mtn_loop_rotates(loop, field, old)
+    type(mtn_loop), intent(in) :: loop
+    type(mtn_field), intent(in) :: field
+    type(mtn_field), intent(in) :: old
+    call c_mtn_loop_rotates(loop%ptr, field%ptr, old%ptr)
   end subroutine
 
   function mtn_loop_uses(loop, count, declarations) result(res)

@@ -49,6 +49,7 @@ module muntin_types
   integer(c_int), parameter :: MTN_WRITE_ACCESS = 2
   integer(c_int), parameter :: MTN_UPDATE_ACCESS = 3
   integer(c_int), parameter :: MTN_POINTWISE_UPDATE_ACCESS = 4
+  integer(c_int), parameter :: MTN_ROTATE_ACCESS = 5
   integer(c_int), parameter :: MTN_NORM_1 = 0
   integer(c_int), parameter :: MTN_NORM_2 = 1
   integer(c_int), parameter :: MTN_NORM_MAX = 2

@@ -128,6 +128,7 @@ class AccessMode(IntEnum):
     WRITE_ACCESS = 2
     UPDATE_ACCESS = 3
     POINTWISE_UPDATE_ACCESS = 4
+    ROTATE_ACCESS = 5
 
 
 READ_ACCESS = AccessMode.READ_ACCESS
@@ -135,6 +136,7 @@ POINTWISE_READ_ACCESS = AccessMode.POINTWISE_READ_ACCESS
 WRITE_ACCESS = AccessMode.WRITE_ACCESS
 UPDATE_ACCESS = AccessMode.UPDATE_ACCESS
 POINTWISE_UPDATE_ACCESS = AccessMode.POINTWISE_UPDATE_ACCESS
+ROTATE_ACCESS = AccessMode.ROTATE_ACCESS
 
 
 class NormKind(IntEnum):
@@ -1285,6 +1287,10 @@ class Loop(extras.Loop):
         """mtn_loop_destroy"""
         call("mtn_loop_destroy", self)
 
+    def rotates(self, field: Field | None, old: Field | None) -> None:
+        """mtn_loop_rotates"""
+        call("mtn_loop_rotates", self, field, old)
+
     def only(self, mask: Field | None) -> None:
         """mtn_loop_only"""
         call("mtn_loop_only", self, mask)
@@ -2226,6 +2232,7 @@ __all__ = [
     "WRITE_ACCESS",
     "UPDATE_ACCESS",
     "POINTWISE_UPDATE_ACCESS",
+    "ROTATE_ACCESS",
     "NormKind",
     "NORM_1",
     "NORM_2",

@@ -208,13 +208,15 @@ void mtn_loop_reads_pointwise(mtn_loop *loop, mtn_field *field);
 void mtn_loop_writes(mtn_loop *loop, mtn_field *field);
 void mtn_loop_updates(mtn_loop *loop, mtn_field *field);
 void mtn_loop_updates_pointwise(mtn_loop *loop, mtn_field *field);
+void mtn_loop_rotates(mtn_loop *loop, mtn_field *field, mtn_field *old);
 typedef enum 
 {
   MTN_READ_ACCESS,
   MTN_POINTWISE_READ_ACCESS,
   MTN_WRITE_ACCESS,
   MTN_UPDATE_ACCESS,
-  MTN_POINTWISE_UPDATE_ACCESS
+  MTN_POINTWISE_UPDATE_ACCESS,
+  MTN_ROTATE_ACCESS
 } mtn_access_mode;
 typedef struct 
 {
@@ -1324,6 +1326,7 @@ SIGNATURES: dict[str, tuple[str, list[tuple[str, str, bool]]]] = {
     'mtn_loop_writes': ('void', [('loop', 'mtn_loop', True), ('field', 'mtn_field', True)]),
     'mtn_loop_updates': ('void', [('loop', 'mtn_loop', True), ('field', 'mtn_field', True)]),
     'mtn_loop_updates_pointwise': ('void', [('loop', 'mtn_loop', True), ('field', 'mtn_field', True)]),
+    'mtn_loop_rotates': ('void', [('loop', 'mtn_loop', True), ('field', 'mtn_field', True), ('old', 'mtn_field', True)]),
     'mtn_loop_uses': ('mtn_loop', [('loop', 'mtn_loop', True), ('count', 'int', True), ('declarations', 'mtn_declaration', False)]),
     'mtn_loop_reduces': ('int', [('loop', 'mtn_loop', True), ('op', 'mtn_op', True)]),
     'mtn_loop_integrates': ('int', [('loop', 'mtn_loop', True)]),

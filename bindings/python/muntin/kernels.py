@@ -20,7 +20,7 @@ import numpy as np
 # For each keyword: whether the field is an `in`, whether an `out`, and whether its halo is read.
 ACCESS = {"reads": (True, False, True), "reads_pointwise": (True, False, False),
           "writes": (False, True, False), "updates": (True, True, True),
-          "updates_pointwise": (True, True, False)}
+          "updates_pointwise": (True, True, False), "rotates": (True, True, True)}
 SCALARS = {"int": "int32", "int64_t": "int64", "ptrdiff_t": "int64", "double": "float64"}
 LANES, PAIR_LANES = lib.MTN_ELEMENT_LANES, lib.MTN_PAIR_LANES
 FACE = np.dtype([("neighbor", "i4"), ("element", "i4"), ("area", "f8"), ("normal", "f8", 3),
@@ -354,8 +354,14 @@ def make_loop(name: str, leading: list[Any], function: Any, uses: dict[str, Any]
         elif key != "reduces" and key not in ACCESS:
             raise TypeError(f"a loop has no keyword {key}; it has {', '.join(ACCESS)}, reduces, "
                             "integrates and args")
-        for each in listed(value):
-            declarations.append((f"mtn_loop_{key}", each)[:1 if key == "integrates" else 2])
+        given, olds = listed(value), []
+        if key == "rotates":
+            if len(given) % 2:
+                raise TypeError("rotates takes fields in pairs, as in rotates=(u, old)")
+            given, olds = given[::2], given[1::2]
+        for at, each in enumerate(given):
+            old = olds[at:at + 1]
+            declarations.append((f"mtn_loop_{key}", *([] if key == "integrates" else [each]), *old))
             if key not in ACCESS:
                 add("terms")
                 continue
@@ -366,6 +372,8 @@ def make_loop(name: str, leading: list[Any], function: Any, uses: dict[str, Any]
             form = DTYPES[used.type()].__name__, used.components()
             if read:
                 add("in", *form, settings.get("halo", 0) * halo, handle_address(used.layout()))
+            if old:
+                add("in", *form, 0, handle_address(used.layout()))
             if written:
                 add("out", *form, 0, handle_address(used.layout()))
                 settings.setdefault("location", used.layout()._notes.get("location", 0))

@@ -74,6 +74,9 @@ static void name_read(const mtn_stage *stage, const mtn_prop *prop, int64_t slot
            : prop->undeclared && loop->undeclared
                ? "where its ghosts may be stale; list the field among the call's `reads`"
            : prop->undeclared ? "but has not declared it; use mtn_loop_reads and `in`"
+           : prop->older_level
+               ? "which mtn_loop_rotates overwrites; to read it at other items, declare both time "
+                 "levels with mtn_loop_updates, and have the kernel copy one to the other"
            : prop->reads == MTN_OWN_SLOT && prop->slots.near.size > 0
                ? "though it is pointwise; declare it with mtn_loop_reads"
            : better               ? better

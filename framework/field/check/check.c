@@ -40,8 +40,9 @@ static mtn_kernel_record *record_of(const mtn_loop *loop) {
     mtn_layout *layout = home_of(loop);
     uint64_t uses = 0;
     for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++)
-        uses = mtn_hash(use->field->name, strlen(use->field->name),
-                        uses + use->read + 2 * use->with_halo + 4 * use->written);
+        uses =
+            mtn_hash(use->field->name, strlen(use->field->name),
+                     uses + use->read + 2 * use->with_halo + 4 * use->written + 8 * !!use->partner);
     mtn_kernel_record *records = (mtn_kernel_record *)(void *)layout->kernels.bytes;
     for (int64_t k = 0; k < layout->kernels.size / (int64_t)sizeof *records; k++)
         if (records[k].kernel == loop->kernel && records[k].uses == uses)

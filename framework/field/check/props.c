@@ -33,6 +33,10 @@ static void add_use(mtn_stage *stage, const mtn_use *use) {
     mtn_prop in = prop_of(use->field, mtn_use_array(use, 0));
     in.name = use->name ? use->name : in.name;
     mtn_prop out = in;
+    if (use->partner) {
+        out.name = use->partner->name;
+        out.older_level = true;
+    }
     out.array = mtn_use_array(use, 1);
     in.reads = reach_of(stage, use);
     out.writes = MTN_OWN_SLOT;

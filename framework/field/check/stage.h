@@ -16,6 +16,7 @@ typedef struct {
     char *array;
     const mtn_field *undeclared; /* if it is; out of reach until a pointer to it is handed out */
     mtn_reach_of_use reads, writes;
+    bool older_level; /* of a field that rotates, whose new values take its place */
 
     /* For the item in hand. The buffers have the entries of `slots.around`, which then also lists
      * the near slots and lastly the item's own. */

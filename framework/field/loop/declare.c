@@ -63,8 +63,13 @@ void mtn_loop_declare(mtn_loop *loop, mtn_use use, const char *call) {
         return;
     mtn_context *ctx = loop->ctx;
     for (const mtn_use *other = loop->uses; other < loop->uses + loop->use_count; other++)
-        if (other->field == use.field && !other->read && !other->written && use.written)
+        if (other->field == use.field && !other->read && !other->written && mtn_use_changes(&use))
             mtn_fail(ctx, MTN_FAILED, "%s: the loop itself needs field \"%s\"; write it in another",
+                     call, use.field->name);
+        else if (other->field == use.field && (use.partner || other->partner))
+            mtn_fail(ctx, MTN_FAILED,
+                     "%s: the loop has field \"%s\" already; declare each time level once, with "
+                     "mtn_loop_rotates, which makes both an `in`",
                      call, use.field->name);
         else if (other->field == use.field && (use.written || other->written))
             mtn_fail(ctx, MTN_FAILED,
@@ -72,7 +77,8 @@ void mtn_loop_declare(mtn_loop *loop, mtn_use use, const char *call) {
                      "once, with mtn_loop_updates",
                      call, use.field->name);
     use.name = use.field->name;
-    use.two_arrays = use.read && use.written && (use.with_halo || loop->kind->repeats);
+    use.two_arrays =
+        use.read && use.written && !use.partner && (use.with_halo || loop->kind->repeats);
     mtn_loop_changed(loop);
     if ((loop->uses = mtn_resize(ctx, loop->uses, loop->use_count + 1, sizeof use)))
         loop->uses[loop->use_count++] = use;
@@ -99,6 +105,23 @@ void mtn_loop_updates_pointwise(mtn_loop *loop, mtn_field *field) {
     mtn_loop_declare(loop, (mtn_use){field, .read = true, .written = true}, __func__);
 }
 
+void mtn_loop_rotates(mtn_loop *loop, mtn_field *field, mtn_field *old) {
+    if (!loop)
+        return;
+    if (!field || !old || field == old)
+        mtn_fail(loop->ctx, MTN_FAILED, "mtn_loop_rotates needs two different fields");
+    else if (field->layout != old->layout || field->entry.type != old->entry.type ||
+             field->entry.components != old->entry.components)
+        mtn_fail(loop->ctx, MTN_FAILED,
+                 "mtn_loop_rotates: fields \"%s\" and \"%s\" must have the same layout, type and "
+                 "number of components",
+                 field->name, old->name);
+    mtn_loop_declare(
+        loop, (mtn_use){field, .read = true, .with_halo = true, .written = true, .partner = old},
+        __func__);
+    mtn_loop_declare(loop, (mtn_use){old, .read = true, .partner = field}, __func__);
+}
+
 mtn_loop *mtn_loop_uses(mtn_loop *loop, int count, const mtn_declaration *declarations) {
     static void (*const calls[])(mtn_loop *, mtn_field *) = {
         [MTN_READ_ACCESS] = mtn_loop_reads,
@@ -110,10 +133,15 @@ mtn_loop *mtn_loop_uses(mtn_loop *loop, int count, const mtn_declaration *declar
         mtn_fail(loop->ctx, MTN_FAILED, "mtn_loop_uses needs a list and its length");
     for (int k = 0; loop && declarations && k < count && mtn_ok(loop->ctx); k++) {
         const mtn_declaration *list = &declarations[k];
-        if ((unsigned)list->access > MTN_POINTWISE_UPDATE_ACCESS || list->count < 1 ||
-            !list->fields)
+        if ((unsigned)list->access > MTN_ROTATE_ACCESS || list->count < 1 || !list->fields)
             mtn_fail(loop->ctx, MTN_FAILED,
                      "mtn_loop_uses: declaration %d needs an access and at least one field", k);
+        else if (list->access == MTN_ROTATE_ACCESS && list->count % 2 != 0)
+            mtn_fail(loop->ctx, MTN_FAILED,
+                     "MTN_ROTATES takes fields in pairs, each followed by its older time level");
+        else if (list->access == MTN_ROTATE_ACCESS)
+            for (int at = 0; at < list->count; at += 2)
+                mtn_loop_rotates(loop, list->fields[at], list->fields[at + 1]);
         else
             for (int at = 0; at < list->count; at++)
                 calls[list->access](loop, list->fields[at]);

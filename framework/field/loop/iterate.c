@@ -96,10 +96,37 @@ static void begin_exchanges(mtn_loop *loop, mtn_halo_depth depth) {
     }
 }
 
-static void note_writes(const mtn_loop *loop, int steps) {
+/* A copy of the subset, if the loop has one and rotates, since a kernel may change its own mask. */
+static uint8_t *subset_to_rotate(const mtn_loop *loop) {
+    for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++)
+        if (use->partner && loop->chosen)
+            return mtn_duplicate(loop->ctx, loop->chosen, use->field->layout->slots, 1);
+    return NULL;
+}
+
+/* Two time levels swap arrays. Outside a subset they swap values too, and so keep them. */
+static void rotate(mtn_field *field, mtn_field *old, const uint8_t *subset) {
+    char *newest = old->data, *older = field->data;
+    field->data = newest;
+    old->data = older;
+    if (!subset)
+        return;
+    const int64_t slots = field->layout->slots, size = (int64_t)field->entry_size;
+    for (int64_t first = 0, end; first < slots; first = end + 1) {
+        for (end = first; end < slots && !subset[end];)
+            end++;
+        for (int64_t at = first * size; at < end * size; at++) {
+            const char kept = older[at];
+            older[at] = newest[at];
+            newest[at] = kept;
+        }
+    }
+}
+
+static void note_writes(const mtn_loop *loop, int steps, const uint8_t *subset) {
     for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
         mtn_field *field = use->field;
-        if (use->written)
+        if (mtn_use_changes(use))
             mtn_field_changed(field);
         else if (field->touched && !field->sealed && !loop->undeclared)
             mtn_field_seal(field);
@@ -108,7 +135,9 @@ static void note_writes(const mtn_loop *loop, int steps) {
             field->spare = field->data;
             field->data = newest;
         }
-        if (use->written && loop->layout && field->layout->type->hold_sides)
+        if (use->partner && use->written && steps % 2 == 1)
+            rotate(field, use->partner, subset);
+        if (mtn_use_changes(use) && loop->layout && field->layout->type->hold_sides)
             field->layout->type->hold_sides(field);
     }
 }
@@ -139,6 +168,7 @@ static int take_steps(mtn_loop *loop, int64_t left) {
         steps = (int)mtn_min(steps, loop->next_check - loop->runs);
     begin_exchanges(loop, steps > 1 ? MTN_HALO_FOR_A_BLOCK : MTN_HALO_FOR_A_STEP);
     loop->chosen = loop->members ? loop->members : loop->mask ? loop->mask->data : NULL;
+    MTN_SCRATCH uint8_t *subset = subset_to_rotate(loop);
     if (check) {
         mtn_loop_end_exchanges(loop);
         mtn_loop_check(loop);
@@ -150,7 +180,7 @@ static int take_steps(mtn_loop *loop, int64_t left) {
     mtn_free(loop->ctx, loop->left_by_check);
     loop->left_by_check = NULL;
     if (mtn_ok(loop->ctx))
-        note_writes(loop, steps);
+        note_writes(loop, steps, subset);
     loop->step += steps;
     loop->runs += steps;
     if (loop->reducing)

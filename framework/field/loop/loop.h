@@ -15,6 +15,7 @@ typedef struct {
     bool vouched;        /* the container finds out by itself when its ghosts are stale */
     bool two_arrays;     /* its new values go to the spare array */
     bool lasting_ghosts; /* those beyond the sides never change, and no kernel writes over them */
+    mtn_field *partner;  /* the other time level, with which it swaps arrays; or NULL */
 } mtn_use;
 
 /* What one thread hands to the kernel. */
@@ -134,7 +135,14 @@ void mtn_loop_run_undeclared(mtn_loop *loop, int count, mtn_field *const *reads)
 
 /* A field's array before a step of a sweep, which count from 0. */
 static inline void *mtn_use_array(const mtn_use *use, int step) {
+    if (step % 2 == 1 && use->partner)
+        return use->partner->data;
     return use->two_arrays && step % 2 == 1 ? use->field->spare : use->field->data;
+}
+
+/* An older time level changes too, though it is no `out`. */
+static inline bool mtn_use_changes(const mtn_use *use) {
+    return use->written || use->partner;
 }
 
 /* sweep.c. The first five are for any thread. */
