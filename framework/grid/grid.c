@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WIDEST_HALO = 64, LONGEST_WHOLE_ROW = 2048, ROW_ALIGNMENT = 8 };
+enum { WIDEST_HALO = 64, LONGEST_WHOLE_ROW = 2048 };
 
 static void read_geometry(mtn_grid *grid, const mtn_grid_desc *desc) {
     grid->dimension = desc->size[2] ? 3 : desc->size[1] ? 2 : 1;
@@ -53,10 +53,13 @@ static void read_process_grid(const mtn_grid *grid, int size[3]) {
 }
 
 /* Each step of a block computes a halo's width more on either side, which should stay a small part
- * of the work. The limits by dimension are where a tile's steps outgrow the cache. */
+ * of the work. The limits by dimension are where a tile's steps outgrow the cache. A wide stencil
+ * has tiles of its own shape, and needs 4 steps to hide the time that memory takes. */
 static int choose_time_block(const mtn_grid *grid) {
     static const int64_t most[] = {0, 32, 16, 8};
     int64_t steps = most[grid->dimension] / grid->halo;
+    if (mtn_grid_has_wide_stencils(grid) && steps > 1)
+        steps = 4;
     for (int axis = 0; axis < grid->dimension; axis++)
         if (mtn_has_axis(grid->deep_axes, axis))
             steps = mtn_min(steps,
@@ -82,6 +85,12 @@ static int read_time_block(mtn_context *ctx) {
     return (int)steps;
 }
 
+/* Rows start on a cache line of doubles. A wide stencil reads so many that it pays to do that for
+ * floats too. */
+static int64_t row_alignment(const mtn_grid *grid) {
+    return mtn_grid_has_wide_stencils(grid) ? 16 : 8;
+}
+
 mtn_subdomain mtn_subdomain_at(const mtn_grid *grid, const int place[3]) {
     mtn_subdomain made = {.slots = 1};
     for (int axis = 0; axis < 3; axis++) {
@@ -95,11 +104,11 @@ mtn_subdomain mtn_subdomain_at(const mtn_grid *grid, const int place[3]) {
             grid->halo * (mtn_has_axis(grid->deep_axes, axis) ? grid->time_block : 1);
         int64_t length = mtn_block_size(cells, parts, place[axis]) + 2 * depth + 1;
         if (axis == 0)
-            length += -length & (ROW_ALIGNMENT - 1);
+            length += -length & (row_alignment(grid) - 1);
         made.origin += depth * made.slots;
         made.slots *= length;
     }
-    const int64_t shift = -made.origin & (ROW_ALIGNMENT - 1);
+    const int64_t shift = -made.origin & (row_alignment(grid) - 1);
     made.origin += shift;
     made.slots = mtn_extent_points(made.cells) > 0 ? made.slots + shift : 0;
     return made;
@@ -129,7 +138,7 @@ void mtn_grid_check_agreement(const mtn_grid *grid, const mtn_grid_desc *desc, u
 /* Rows have whole multiples of the alignment, so any slots that are left over lie before them. */
 static void describe_arrays(mtn_grid *grid) {
     const mtn_subdomain *mine = &grid->mine;
-    grid->blank.array_slot = mine->slots % ROW_ALIGNMENT;
+    grid->blank.array_slot = mine->slots % row_alignment(grid);
     const int64_t ends[3] = {mine->stride[1], mine->stride[2],
                              mine->slots - grid->blank.array_slot};
     for (int axis = 0; mine->slots > 0 && axis < 3; axis++)

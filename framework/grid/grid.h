@@ -39,6 +39,11 @@ struct mtn_grid {
     mtn_plan *plans[MTN_AXIS_SETS][MTN_HALO_FOR_A_BLOCK + 1];
 };
 
+/* Whether a kernel may read more planes than a core's own caches hold of a large grid. */
+static inline bool mtn_grid_has_wide_stencils(const mtn_grid *grid) {
+    return grid->dimension == 3 && grid->halo > 2;
+}
+
 /* What a grid keeps about a field, as its `details`. */
 typedef struct {
     mtn_grid *grid;

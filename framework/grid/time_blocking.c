@@ -50,7 +50,8 @@ static void choose_blocks(sweep *job) {
 
 /* Tiles stream along the last axis, and the layers between a tile's first step and its last should
  * fit in the cache. A tile must also be wider than it leans, or most of what it reads comes
- * from its neighbour. */
+ * from its neighbour. For a wide stencil it is no wider than that, and as thick as the stencil, so
+ * that a step finds most planes in the second cache, where it has just read them. */
 static void choose_tiles(sweep *job) {
     const mtn_grid *grid = job->loop->grid;
     const int64_t halo = job->loop->halo, layers = (job->steps + 2) * halo + 1;
@@ -58,11 +59,14 @@ static void choose_tiles(sweep *job) {
     const int64_t longest = grid->dimension == 2 ? mtn_max(layer, TILE_POINTS) : LONGEST_TILE_ROW;
     const bool cut = !grid->whole_rows && length_of(job, 0) > longest * 5 / 4;
     const int64_t row = mtn_max(cut ? longest : length_of(job, 0), 1);
-    const int64_t rows = grid->dimension == 3 ? mtn_max(layer / row, 2 * halo * job->steps + 4)
-                                              : mtn_max(TILE_POINTS / row, 4);
+    const bool thick = mtn_grid_has_wide_stencils(grid) && job->steps > 1;
+    const int64_t rows = grid->dimension == 3
+                             ? mtn_max(thick ? 0 : layer / row, 2 * halo * job->steps + 4)
+                             : mtn_max(TILE_POINTS / row, 4);
     job->tile[0] = cut ? row : UNCUT;
     job->tile[1] = rows < length_of(job, 1) ? rows : UNCUT;
-    job->tile[2] = mtn_max(TILE_POINTS / row / mtn_max(mtn_min(rows, length_of(job, 1)), 1), 1);
+    job->tile[2] = mtn_max(TILE_POINTS / row / mtn_max(mtn_min(rows, length_of(job, 1)), 1),
+                           thick ? 2 * halo : 1);
 }
 
 /* What a step must cover, so that the last one can cover the rank's own points. */
