@@ -225,7 +225,6 @@ static void only_stale_fields_travel_in_one_message_while_the_interior_is_worked
         of->loop->checked = false; /* a check waits for the halos */
         iterate_both(ctx, of, 1, false);
         assert_int_equal(messages, 1);
-        const int rim = which == PAIRS ? 4 * MTN_PAIR_LANES : 8; /* pairs wait in whole vectors */
         if (which != RANGE)
             assert_true(overlapped >= mtn_layout_owned(of->layout) - 8 - 2 * MTN_PAIR_LANES);
         mtn_field_update_ghosts(of->u);
