@@ -1,4 +1,4 @@
-/* A mesh contracted to a graph that is small enough for one rank. */
+/* A mesh contracted to a small graph. */
 #ifndef MTN_CLUSTERS_H
 #define MTN_CLUSTERS_H
 

@@ -1,5 +1,4 @@
-/* Cells contracted to a graph that is small enough for one rank, and the cut of that graph. A cell
- * is a mesh's, or a whole block of an adaptive grid. */
+/* Cells contracted to a small graph. A cell is a mesh's, or a whole block of an adaptive grid. */
 #ifndef MTN_CONTRACTION_H
 #define MTN_CONTRACTION_H
 
@@ -30,9 +29,5 @@ typedef void mtn_run_joiner(int32_t first, int32_t end, int32_t *parents, void *
 /* About `wanted` clusters on all ranks, without ties. `weights` may be NULL. Collective. */
 mtn_contraction mtn_form_clusters(mtn_context *ctx, int64_t owned, const double *weights,
                                   int64_t wanted, mtn_run_joiner *join, void *user);
-
-/* Has rank 0 cut the graph, and frees it. Returns the new owner of each owned cell, or NULL if all
- * should stay, and counts the cells that move on all ranks. Collective. */
-int *mtn_cut_contraction(mtn_context *ctx, mtn_contraction graph, bool stay_close, int64_t *moved);
 
 #endif

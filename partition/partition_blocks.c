@@ -1,7 +1,7 @@
 /* Repartitions an adaptive grid by a graph of clusters of blocks, tied by the faces between them.
  */
 #include "adaptive.h"
-#include "contraction.h"
+#include "cut_clusters.h"
 #include "router.h"
 #include "union_find.h"
 #include <muntin/partition.h>
@@ -103,7 +103,7 @@ void mtn_graph_balancer(mtn_adaptive *grid, const double *work, int *owners) {
         ctx, owned, work, (int64_t)CLUSTERS_A_RANK * ctx->ranks, join_by_faces, grid);
     tie_by_faces(grid, &graph);
     int64_t moved = 0;
-    MTN_SCRATCH int *chosen = mtn_cut_contraction(ctx, graph, true, &moved);
+    MTN_SCRATCH int *chosen = mtn_cut_contraction(ctx, graph, MTN_MOST_GATHERED, true, &moved);
     for (int64_t k = 0; owners && k < owned && mtn_ok(ctx); k++)
         owners[k] = chosen ? chosen[k] : ctx->rank;
 }

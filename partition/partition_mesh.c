@@ -1,5 +1,6 @@
-/* Partitions a mesh: rank 0 cuts the graph of its clusters, and the cells follow their clusters. */
+/* Partitions a mesh: the graph of its clusters is cut, and the cells follow their clusters. */
 #include "clusters.h"
+#include "cut_clusters.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,8 +33,8 @@ static int64_t partition(mtn_mesh *mesh, const double *weights, bool stay_close)
         return 0;
     int64_t moved = 0;
     mtn_region_begin(ctx, "partition");
-    MTN_SCRATCH int *owners =
-        mtn_cut_contraction(ctx, mtn_contract_mesh(mesh, weights), stay_close, &moved);
+    MTN_SCRATCH int *owners = mtn_cut_contraction(ctx, mtn_contract_mesh(mesh, weights),
+                                                  MTN_MOST_GATHERED, stay_close, &moved);
     mtn_region_end(ctx);
     if (owners)
         mtn_mesh_move(mesh, owners);

@@ -1,5 +1,10 @@
 /* Partitions of meshes are balanced, follow the connections, and move little. */
+#include "clusters.h"
+#include "cut_clusters.h"
 #include "parallel.h"
+#include "rename_parts.h"
+#include "spread_clusters.h"
+#include "spread_cut.h"
 #include "two_levels.h"
 
 #include <math.h>
@@ -197,6 +202,64 @@ static void nodes_are_cut_apart_first_and_the_cuts_are_counted(void **state) {
     assert_fair(ctx, owned_cells(mesh));
 }
 
+/* Takes the path of a graph too large for rank 0, and returns the cells that moved. */
+static int64_t cut_as_large(mtn_context *ctx, mtn_mesh *mesh, const double *weights, bool close) {
+    int64_t moved = 0;
+    const int *owners =
+        mtn_cut_contraction(ctx, mtn_contract_mesh(mesh, weights), 0, close, &moved);
+    if (owners)
+        mtn_mesh_move(mesh, owners);
+    assert_ok(ctx);
+    return moved;
+}
+
+static void a_large_graph_is_cut_well_where_it_lies(void **state) {
+    mtn_context *ctx = *state;
+    static const int on_rank_0[4000];
+    mtn_mesh *mesh = make_spiral(ctx, 200, 20);
+    mtn_field *work = mtn_field_create(mtn_mesh_elements(mesh, 2), "work", MTN_DOUBLE, 1);
+    for (int crowded = 0; crowded < 2; crowded++) {
+        if (crowded)
+            mtn_mesh_move(mesh, on_rank_0);
+        cut_as_large(ctx, mesh, NULL, false);
+        assert_fair(ctx, owned_cells(mesh));
+        assert_in_range(ghost_cells(ctx, mesh), 0, 4 * 20 * (ctx->ranks - 1));
+        assert_int_equal(cut_as_large(ctx, mesh, NULL, false), 0);
+    }
+    assert_in_range(cut_as_large(ctx, mesh, set_work(mesh, work, 0, 2), true), ctx->ranks > 1,
+                    2000);
+    assert_true(mtn_mesh_imbalance(mesh, mtn_field_data(work)) <= 1.05);
+
+    const mtn_contraction graph = mtn_contract_mesh(mesh, NULL);
+    mtn_merit present = {0}, found = {0};
+    const bool served = mtn_cut_spread_clusters(ctx, &graph, &present, &found);
+    assert_int_equal(served, ctx->ranks > 1 && mtn_can_cut_spread(ctx, &(mtn_spread_graph){0}));
+    assert_true(!served || fabs(present.imbalance - mtn_mesh_imbalance(mesh, NULL)) < 1e-12);
+
+    mesh = make_spiral(ctx, 2, 1);
+    cut_as_large(ctx, mesh, NULL, false);
+    assert_int_equal(mtn_all_sum(ctx, owned_cells(mesh) > 0), mtn_min(2, ctx->ranks));
+}
+
+/* A rank's large cluster is in the part of the next rank of its node, or of its node's twin. */
+static void parts_are_named_for_the_ranks_that_hold_most_of_them(void **state) {
+    mtn_context *ctx = *state;
+    const mtn_network *all = mtn_network_of(ctx);
+    const int node = all->node_of[ctx->rank], mirror = all->nodes - 1 - node;
+    const int twin = all->sizes[mirror] == all->sizes[node] ? mirror : node;
+    const int place = (all->place_of[ctx->rank] - all->first[node] + 1) % all->sizes[node];
+    const int next = all->order[all->first[twin] + place];
+    const mtn_contraction graph = {.count = 2, .clusters = (mtn_cluster[]){{1, 1, 0}, {1, 9, 0}}};
+    int owners[] = {0, next};
+    mtn_rename_parts(ctx, &graph, owners);
+    assert_int_equal(owners[1], ctx->rank);
+
+    /* Where all claim one part, the others still get a rank each. */
+    int crowded[] = {ctx->rank, 0};
+    mtn_rename_parts(ctx, &graph, crowded);
+    assert_int_equal(mtn_all_sum(ctx, INT64_C(1) << crowded[0]), (INT64_C(1) << ctx->ranks) - 1);
+}
+
 static void a_matrix_is_stale_after_a_partition_that_moves_nothing(void **state) {
     mtn_mesh *mesh = make_spiral(*state, 100, 1);
     mtn_mesh_partition(mesh, NULL);
@@ -225,6 +288,8 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(a_repartition_regains_the_balance_and_counts_the_few_cells_that_move),
         PARALLEL_TEST(rebalancing_waits_until_it_pays),
         PARALLEL_TEST(nodes_are_cut_apart_first_and_the_cuts_are_counted),
+        PARALLEL_TEST(a_large_graph_is_cut_well_where_it_lies),
+        PARALLEL_TEST(parts_are_named_for_the_ranks_that_hold_most_of_them),
         PARALLEL_TEST(a_matrix_is_stale_after_a_partition_that_moves_nothing),
         PARALLEL_TEST(a_weight_that_is_not_a_number_is_refused),
     };
