@@ -75,6 +75,11 @@ TABLES = {
         Line("regrid: messages", "adaptive", of("regrid", "messages")),
         Line("regrid: memory, MB", "adaptive", of("regrid", "peak_bytes", MEGA)),
     ],
+    "tree": [line for name, what in (("tree", "tree"), ("tree-whole", "all in the trunk"))
+             for line in (
+        Line(f"{what}: top cells", name, lambda summary: float(summary["top"])),
+        Line(f"{what}: memory, MB", name, of("evaluation", "peak_bytes", MEGA)),
+        Line(f"{what}: messages", name, of("evaluation", "messages")))],
     "transform": [
         Line("FFT: forth and back, µs", "fft", of("trip", "seconds", MICRO)),
         Line("FFT: arithmetic and copies in it, µs", "fft", of("trip", "computing", MICRO)),
@@ -120,6 +125,7 @@ def check_weak_scaling(names: list[str], ranks: list[int]) -> None:
     limits = [("stencil", "step", "seconds", 1 / 0.9),
               ("pressure", "iteration", "seconds", 1 / 0.6),
               ("pressure", "iteration", "repeats", 1.2),
+              ("tree", "evaluation", "peak_bytes", 1.5),
               ("adaptive", "regrid", "peak_bytes", 1.25)] + [
         (name, stretch, count, 1.5) for count in ("peak_bytes", "halo_messages")
         for name, stretch in (("stencil", "step"), ("jacobi", "iteration"))]

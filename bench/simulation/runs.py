@@ -25,7 +25,7 @@ SETTINGS = {
     "contexts/stack-size": 512, "smpi/privatization": "no",
     "smpi/simulate-computation": "no", "smpi/test": 0, "smpi/iprobe": 0, "smpi/wtime": 0,
     "smpi/allreduce": "rdb", "smpi/allgather": "bruck", "smpi/alltoall": "bruck",
-    "smpi/bcast": "binomial_tree", "smpi/barrier": "ompi_bruck",
+    "smpi/bcast": "binomial_tree", "smpi/barrier": "ompi_bruck", "smpi/allgatherv": "mpich_rdb",
 }
 
 
@@ -40,6 +40,7 @@ class Series:
     checked: Callable[[int], str] | None = None  # options whose digest is compared with one rank's
     eager: bool = False  # small messages leave before they are asked for; slower to simulate
     instant: float = 1e-7  # seconds within which events count as one
+    most_ranks: int = RANKS[-1]  # that the host has the memory for
 
 
 def box(side: int) -> Callable[[int], str]:
@@ -83,6 +84,9 @@ SERIES = {
     "deposit": Series("deposit", box(16), box(16)),
     "deposit-beam": Series("deposit", beam, beam),
     "adaptive": Series("adaptive", square, square, instant=1e-6),
+    "tree": Series("tree", box(1), box(1), instant=1e-5),
+    "tree-whole": Series("tree", lambda ranks: f"{box(1)(ranks)} --whole-top", instant=1e-5,
+                         most_ranks=256),
     "fft": Series("fft", box(32), box(32), instant=1e-6),
     "farm-sums": farm(""),
     "farm-results": farm("--words 8"),
@@ -120,6 +124,8 @@ def stored_at(name: str, ranks: int) -> Path:
 
 def run(name: str, ranks: int) -> None:
     series, began = SERIES[name], time.monotonic()
+    if ranks > series.most_ranks:
+        return
     options = series.options(ranks)
     summary = launch(series, ranks, options)
     if series.checked and ranks <= 64:

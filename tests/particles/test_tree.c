@@ -1,5 +1,7 @@
 /* The tree with kernels other than gravity: a Gaussian kernel density, and a census. */
 #include "parallel.h"
+#include "particles.h"
+#include "tree/tree.h"
 
 #include <math.h>
 
@@ -231,6 +233,51 @@ static void targets_that_lie_on_one_rank_are_spread_over_all(void **state) {
                     interactions_of(*state, tree, MTN_SUM) * 18 / 10);
 }
 
+/* Its sum depends on which cells are far, and on their order. */
+static void rank_far(const mtn_tree_group *targets, int64_t count, const void *const *moments,
+                     void *user) {
+    (void)user;
+    for (int64_t j = 0; j < count; j++)
+        targets->results[0] += *(const double *)moments[j] / (double)(j + 3);
+}
+
+/* A short trunk does on few ranks what the usual one does on many. Between evaluations the bodies
+ * drift, and the branches are dealt out anew or not. */
+static void a_short_trunk_changes_no_bit(void **state) {
+    mtn_context *ctx = *state;
+    static const struct {
+        shape *place;
+        int64_t count, trunk_parts;
+        double theta;
+    } cases[] = {
+        {clustered, 3000, 1, 0.7}, {clustered, 5000, 6, 3}, {mostly_coincident, 900, 1, 0.7}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        uint64_t digests[2][2];
+        for (int cut = 0; cut < 2; cut++) {
+            cloud points = cloud_of(ctx, cases[k].count, cases[k].place);
+            mtn_tree_desc desc = census;
+            desc.far = rank_far;
+            desc.theta = cases[k].theta;
+            mtn_tree *tree = evaluated(&points, desc);
+            tree->trunk_parts = cut ? cases[k].trunk_parts : tree->trunk_parts;
+            for (int step = 0; step < 2; step++) {
+                points.particles->balance.rule = step ? MTN_REBALANCE_NEVER : MTN_REBALANCE_ALWAYS;
+                double(*x)[3] = mtn_field_edit(mtn_particles_positions(points.particles));
+                MTN_FOR_OWNED(points.layout, slot) {
+                    x[slot][step] += (step ? 0.2 : 2) * x[slot][step + 1];
+                }
+                mtn_tree_evaluate(tree);
+                assert_ok(ctx);
+                assert_int_equal(tree->depth > 0, cut);
+                digests[cut][step] = mtn_field_digest(1, &points.sum);
+            }
+            mtn_tree_destroy(tree);
+            mtn_particles_destroy(points.particles);
+        }
+        assert_memory_equal(digests[0], digests[1], sizeof digests[0]);
+    }
+}
+
 static void not_finite(int64_t id, double body[WIDTH]) {
     clustered(id, body);
     body[1] = id == 41 ? NAN : body[1];
@@ -268,6 +315,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(coincident_bodies_do_not_cost_their_square),
         PARALLEL_TEST(only_the_masked_targets_get_results),
         PARALLEL_TEST(targets_that_lie_on_one_rank_are_spread_over_all),
+        PARALLEL_TEST(a_short_trunk_changes_no_bit),
         PARALLEL_TEST(tree_refuses_what_it_cannot_sum),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);

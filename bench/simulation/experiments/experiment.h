@@ -18,6 +18,7 @@ void solve_in_stretches(mtn_solver *solver, mtn_field *b, mtn_field *x);
 
 typedef void experiment(mtn_context *ctx);
 experiment simulate_stencil, simulate_jacobi, simulate_pressure, simulate_multigrid, simulate_fft,
-    simulate_farm, simulate_summa, simulate_broadcast, simulate_deposit, simulate_adaptive;
+    simulate_farm, simulate_summa, simulate_broadcast, simulate_deposit, simulate_adaptive,
+    simulate_tree;
 
 #endif

@@ -65,16 +65,16 @@ void report_digest(mtn_context *ctx, mtn_field *field) {
 
 int main(int argc, char **argv) {
     static experiment *const experiments[] = {
-        simulate_stencil, simulate_jacobi,  simulate_pressure, simulate_multigrid,
-        simulate_fft,     simulate_farm,    simulate_summa,    simulate_broadcast,
-        simulate_deposit, simulate_adaptive};
+        simulate_stencil, simulate_jacobi,   simulate_pressure, simulate_multigrid,
+        simulate_fft,     simulate_farm,     simulate_summa,    simulate_broadcast,
+        simulate_deposit, simulate_adaptive, simulate_tree};
     MPI_Init(&argc, &argv);
     sim_requests_start();
     mtn_context *ctx = mtn_start_on(MPI_COMM_WORLD, argc, argv, NULL);
     stop_on_error(ctx);
     experiments[mtn_option_choice(
         ctx, "experiment",
-        "stencil|jacobi|pressure|multigrid|fft|farm|summa|broadcast|deposit|adaptive", 0,
+        "stencil|jacobi|pressure|multigrid|fft|farm|summa|broadcast|deposit|adaptive|tree", 0,
         "what to simulate")](ctx);
     stop_on_error(ctx);
     const int status = mtn_finish(ctx);

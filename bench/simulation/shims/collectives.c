@@ -95,6 +95,12 @@ int MPI_Iallgather(const void *in, int in_count, MPI_Datatype in_type, void *out
     return BLOCK_IN(PMPI_Allgather(in, in_count, in_type, out, count, type, comm));
 }
 
+int MPI_Iallgatherv(const void *in, int in_count, MPI_Datatype in_type, void *out,
+                    const int *counts, const int *starts, MPI_Datatype type, MPI_Comm comm,
+                    MPI_Request *request) {
+    return BLOCK_IN(PMPI_Allgatherv(in, in_count, in_type, out, counts, starts, type, comm));
+}
+
 int MPI_Ialltoall(const void *in, int in_count, MPI_Datatype in_type, void *out, int count,
                   MPI_Datatype type, MPI_Comm comm, MPI_Request *request) {
     return BLOCK_IN(PMPI_Alltoall(in, in_count, in_type, out, count, type, comm));

@@ -150,33 +150,50 @@ static void grow_branches(int64_t first, int64_t end, int thread, void *subject)
                  mtn_tree_node_at(tree, tree->top_nodes, k), false);
 }
 
-static void gather_branch_roots(mtn_tree *tree) {
+static bool ends_trunk(const mtn_tree *tree, int k) {
+    return !tree->top[k].children || tree->top[k].first_child >= tree->trunk_count;
+}
+
+static void gather_trunk_ends(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
     const size_t size = (size_t)tree->node_size;
     MTN_SCRATCH int64_t *sizes = mtn_alloc(ctx, ctx->ranks, sizeof *sizes);
-    MTN_SCRATCH int64_t *places = mtn_alloc(ctx, tree->top_count, sizeof *places);
+    MTN_SCRATCH int64_t *places = mtn_alloc(ctx, tree->trunk_count, sizeof *places);
     MTN_SCRATCH int64_t *starts = mtn_alloc(ctx, ctx->ranks, sizeof *starts);
-    MTN_SCRATCH char *roots = mtn_alloc(ctx, tree->top_count, size);
+    MTN_SCRATCH char *roots = mtn_alloc(ctx, tree->trunk_count, size);
     if (!mtn_ok(ctx))
         return;
-    for (int k = 0; k < tree->top_count; k++)
-        if (!tree->top[k].children) {
+    for (int k = 0; k < tree->trunk_count; k++)
+        if (ends_trunk(tree, k)) {
             places[k] = sizes[tree->top[k].owner];
             sizes[tree->top[k].owner] += tree->node_size;
         }
     for (int rank = 1; rank < ctx->ranks; rank++)
         starts[rank] = starts[rank - 1] + sizes[rank - 1];
     char *mine = roots + starts[ctx->rank];
-    for (int k = 0; k < tree->top_count; k++)
-        if (!tree->top[k].children && tree->top[k].owner == ctx->rank)
+    for (int k = 0; k < tree->trunk_count; k++)
+        if (ends_trunk(tree, k) && tree->top[k].owner == ctx->rank)
             memcpy(mine + places[k], mtn_tree_node_at(tree, tree->top_nodes, k), size);
     mtn_team_allgather(ctx, mine, sizes[ctx->rank], roots, sizes, MTN_BYTE);
-    for (int k = 0; k < tree->top_count; k++)
+    for (int k = 0; k < tree->trunk_count; k++)
         if (!tree->top[k].children && tree->top[k].owner != ctx->rank) {
             mtn_tree_node *root = mtn_tree_node_at(tree, tree->top_nodes, k);
             memcpy(root, roots + starts[tree->top[k].owner] + places[k], size);
             root->away = true;
         }
+}
+
+/* Makes the nodes whose children are of one depth. */
+static void summarize_parents(const mtn_tree *tree, int depth) {
+    for (int k = tree->top_count - 1; k >= 0 && mtn_ok(tree->ctx); k--) {
+        const mtn_top_cell *cell = &tree->top[k];
+        if (!cell->children || tree->top[cell->first_child].depth != depth)
+            continue;
+        mtn_tree_node *node = mtn_tree_node_at(tree, tree->top_nodes, k);
+        node->first = (char *)mtn_tree_node_at(tree, tree->top_nodes, cell->first_child);
+        node->children = (int16_t)cell->children;
+        summarize(tree, &cell->subtree.box, node);
+    }
 }
 
 void mtn_tree_build(mtn_tree *tree) {
@@ -186,14 +203,12 @@ void mtn_tree_build(mtn_tree *tree) {
     tree->top_nodes = mtn_alloc(ctx, tree->top_count, (size_t)tree->node_size);
     mtn_parallel_for(ctx, tree->top_count, 1, grow_branches, tree);
     mtn_free(ctx, tree->spare);
-    gather_branch_roots(tree);
-    for (int k = tree->top_count - 1; k >= 0 && mtn_ok(ctx); k--) {
-        const mtn_top_cell *cell = &tree->top[k];
-        if (!cell->children)
-            continue;
-        mtn_tree_node *node = mtn_tree_node_at(tree, tree->top_nodes, k);
-        node->first = (char *)mtn_tree_node_at(tree, tree->top_nodes, cell->first_child);
-        node->children = (int16_t)cell->children;
-        summarize(tree, &cell->subtree.box, node);
+    for (int depth = tree->depth; depth > 0; depth--) {
+        mtn_tree_fetch_nodes(tree, depth);
+        summarize_parents(tree, depth);
     }
+    gather_trunk_ends(tree);
+    summarize_parents(tree, 0);
+    if (tree->depth > 0)
+        mtn_tree_fetch_surroundings(tree);
 }

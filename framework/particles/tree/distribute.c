@@ -7,19 +7,19 @@
 /* What a body that is no target costs in building the tree, in interactions. */
 enum { SOURCE_WORK = 64 };
 
-/* Deals the branches under a cell out in depth-first order, and returns the work up to their end.
- */
-static int64_t deal(mtn_tree *tree, int under, const int64_t *work, int64_t before, int64_t total) {
+/* Deals the branches under a cell out in depth-first order, given the work before it. */
+static void deal(mtn_tree *tree, int under, const int64_t *work, int64_t before) {
     mtn_top_cell *cell = &tree->top[under];
-    for (int child = 0; child < cell->children; child++)
-        before = deal(tree, cell->first_child + child, work, before, total);
     if (!cell->children)
-        cell->owner = mtn_block_of(total, tree->ctx->ranks, before + work[under] / 2);
-    return before + work[under];
+        cell->owner = mtn_block_of(work[0], tree->ctx->ranks, before + work[under] / 2);
+    for (int child = cell->first_child; child < cell->first_child + cell->children; child++) {
+        deal(tree, child, work, before);
+        before += work[child];
+    }
 }
 
-/* Sets each branch's work, as last counted, and returns that of all. */
-static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
+/* Sets the work of this rank's points in each cell, as last counted. */
+static void weigh_cells(const mtn_tree *tree, int64_t *work) {
     const int64_t *of_slot = tree->particles->work->data;
 #pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
     for (int k = 0; k < tree->top_count; k++) {
@@ -29,41 +29,76 @@ static int64_t weigh_branches(const mtn_tree *tree, int64_t *work) {
             work[k] += mtn_tree_is_target(tree, slot) ? mtn_max(of_slot[slot], 1) : SOURCE_WORK;
         }
     }
-    mtn_all_reduce(tree->ctx, work, tree->top_count, MPI_INT64_T, MPI_SUM);
-    int64_t total = 0;
+    for (int k = tree->top_count - 1; k >= 0; k--)
+        for (int child = 0; child < tree->top[k].children; child++)
+            work[k] += work[tree->top[k].first_child + child];
+}
+
+typedef struct {
+    mtn_cell_name name;
+    int64_t work, bid;
+} claim;
+
+static void merge_claims(void *into, const void *from) {
+    claim *sum = into;
+    sum->work += ((const claim *)from)->work;
+    sum->bid = mtn_max(sum->bid, ((const claim *)from)->bid);
+}
+
+/* Gives each cell to the rank that holds most of it, and returns each cell's work on all ranks. */
+static int64_t *auction(mtn_tree *tree) {
+    mtn_context *ctx = tree->ctx;
+    const int trunk = tree->trunk_count;
+    MTN_SCRATCH int64_t *bids = mtn_alloc(ctx, tree->top_count, sizeof *bids);
+    MTN_SCRATCH claim *claims = mtn_alloc(ctx, tree->top_count - trunk, sizeof *claims);
+    int64_t *work = mtn_alloc(ctx, tree->top_count, sizeof *work);
+    if (!mtn_ok(ctx))
+        return NULL;
+    weigh_cells(tree, work);
     for (int k = 0; k < tree->top_count; k++)
-        total += work[k];
-    return total;
+        bids[k] = tree->top[k].subtree.held * ctx->ranks + ctx->rank;
+    mtn_all_reduce(ctx, work, trunk, MPI_INT64_T, MPI_SUM);
+    mtn_all_reduce(ctx, bids, trunk, MPI_INT64_T, MPI_MAX);
+    for (int k = trunk; k < tree->top_count; k++)
+        claims[k - trunk] = (claim){mtn_name_of_cell(&tree->top[k]), work[k], bids[k]};
+    if (tree->depth > 0)
+        mtn_tree_pool(tree, tree->top_count - trunk, sizeof *claims, claims, merge_claims);
+    for (int k = trunk; k < tree->top_count; k++) {
+        work[k] = claims[k - trunk].work;
+        bids[k] = claims[k - trunk].bid;
+    }
+    for (int k = 0; k < tree->top_count; k++)
+        tree->top[k].owner = (int)(bids[k] % ctx->ranks);
+    return work;
 }
 
 static int64_t own_work(const mtn_tree *tree, const int64_t *work) {
     int64_t mine = 0;
-    for (int k = 0; k < tree->top_count; k++)
-        mine += tree->top[k].owner == tree->ctx->rank ? work[k] : 0;
+    for (int k = 0; work && k < tree->top_count; k++)
+        mine += !tree->top[k].children && tree->top[k].owner == tree->ctx->rank ? work[k] : 0;
     return mine;
 }
 
 /* A branch goes to the rank that holds most of it, which moves the fewest particles, unless that
- * leaves the work too uneven. Says whether the branches were dealt out anew, and sets this rank's
- * work. */
+ * leaves the work too uneven. Says whether the branches were dealt out anew, and sets the work of
+ * those that this rank has and gets. */
 static bool choose_owners(mtn_tree *tree, int64_t *mine) {
-    mtn_context *ctx = tree->ctx;
-    MTN_SCRATCH int64_t *bids = mtn_alloc(ctx, 2 * (int64_t)tree->top_count, sizeof *bids);
-    if (!bids)
-        return false;
-    int64_t *work = bids + tree->top_count;
-    const int64_t total = weigh_branches(tree, work);
-    for (int k = 0; k < tree->top_count; k++)
-        bids[k] = tree->top[k].subtree.held * ctx->ranks + ctx->rank;
-    mtn_all_reduce(ctx, bids, tree->top_count, MPI_INT64_T, MPI_MAX);
-    for (int k = 0; k < tree->top_count; k++)
-        tree->top[k].owner = (int)(bids[k] % ctx->ranks);
-    const bool rebalance =
-        mtn_particles_rebalance_due_at(tree->particles, own_work(tree, work)) && mtn_ok(ctx);
+    MTN_SCRATCH int64_t *work = auction(tree);
+    const bool rebalance = work &&
+                           mtn_particles_rebalance_due_at(tree->particles, own_work(tree, work)) &&
+                           mtn_ok(tree->ctx);
     if (rebalance)
-        deal(tree, 0, work, 0, total);
+        deal(tree, 0, work, 0);
     *mine = own_work(tree, work);
     return rebalance;
+}
+
+/* A rank that is dealt branches may lack their cells. Returns its work. */
+static int64_t remake_top(mtn_tree *tree) {
+    MTN_FREE_ALL(tree->ctx, tree->top, tree->points, tree->spare);
+    mtn_tree_make_top(tree);
+    MTN_SCRATCH int64_t *work = auction(tree);
+    return own_work(tree, work);
 }
 
 /* Which of the points that stayed on this rank lie in a branch, and where they go. */
@@ -146,14 +181,18 @@ void mtn_tree_distribute(mtn_tree *tree) {
     int64_t work = 0;
     const bool rebalance = choose_owners(tree, &work);
     MTN_SCRATCH int *owners = mtn_alloc(ctx, tree->layout->owned, sizeof *owners);
-    if (!owners)
+    if (!mtn_ok(ctx))
         return;
 #pragma omp parallel for schedule(dynamic) num_threads(mtn_layout_threads(tree->layout))
     for (const mtn_top_cell *cell = tree->top; cell < tree->top + tree->top_count; cell++)
         for (int64_t at = 0; at < cell->subtree.held && !cell->children; at++)
             owners[tree->points[cell->subtree.start + at].slot] = cell->owner;
     const int64_t staying = mtn_layout_send(tree->particles->layout, owners);
+    const bool remake = rebalance && tree->depth > 0;
+    if (remake)
+        work = remake_top(tree);
     if (rebalance)
         mtn_balance_done(ctx, &tree->particles->balance, work);
-    admit_arrivals(tree, staying, owners);
+    if (!remake)
+        admit_arrivals(tree, staying, owners);
 }

@@ -2,6 +2,12 @@
  * targets lie, so nobody has to ask (Salmon's locally essential tree). */
 #include "tree.h"
 
+/* What comes before the contents of a branch, which have so many bytes. */
+typedef struct {
+    mtn_cell_name name;
+    int64_t size;
+} heading;
+
 /* Lists the other ranks' branches under a top cell that open one of this rank's. An item's key is
  * that rank and then this rank's branch; its value is the other branch. */
 static void find_openers(const mtn_tree *tree, int branch, int under, mtn_array *openers) {
@@ -77,9 +83,12 @@ void mtn_tree_send_essential(mtn_tree *tree) {
             end++;
         const int64_t branch = (uint32_t)key, before = out.size;
         const int rank = (int)(key >> 32);
-        mtn_array_append(ctx, &out, &branch, sizeof branch);
+        const heading head = {mtn_name_of_cell(&tree->top[branch]), 0};
+        mtn_array_append(ctx, &out, &head, sizeof head);
         pack(tree, mtn_tree_node_at(tree, tree->top_nodes, branch), end - first, openers + first,
              &out);
+        if (mtn_ok(ctx))
+            ((heading *)(out.bytes + before))->size = out.size - before - (int64_t)sizeof head;
         parcels[rank] = (mtn_parcel){rank, parcels[rank].count + out.size - before};
     }
     tree->outgoing = out.bytes;
@@ -91,7 +100,10 @@ void mtn_tree_receive_essential(mtn_tree *tree) {
     const mtn_delivery in = mtn_deliver_end(tree->ctx, &tree->incoming);
     mtn_free(tree->ctx, tree->outgoing);
     for (char *start = in.records, *next = start; next - start < in.count;) {
-        const int64_t branch = *(const int64_t *)next;
-        next = attach(tree, mtn_tree_node_at(tree, tree->top_nodes, branch), next + sizeof branch);
+        const heading head = *(const heading *)next;
+        const int branch = mtn_tree_find(tree, head.name);
+        if (branch >= 0) /* or else no target here opens some cell above it */
+            attach(tree, mtn_tree_node_at(tree, tree->top_nodes, branch), next + sizeof head);
+        next += (int64_t)sizeof head + head.size;
     }
 }

@@ -2,6 +2,8 @@
 #include "particles.h"
 #include "tree.h"
 
+#include <string.h>
+
 /* No branch but a group has more than this part of a rank's share of the bodies. */
 enum { BRANCHES_IN_SHARE = 64, POINTS_IN_RANGE = 1 << 14 };
 
@@ -61,6 +63,7 @@ static void combine(mtn_context *ctx, int count, mtn_subtree *subtrees) {
 /* The cells of one level that divide, and their octants. */
 typedef struct {
     const mtn_tree *tree;
+    bool in_trunk;
     int count, *cells;
     mtn_subtree (*octants)[MTN_OCTANTS];
 } level;
@@ -82,13 +85,26 @@ static void split_small_cells(int64_t first, int64_t end, int thread, void *subj
     }
 }
 
-static level split_level(const mtn_tree *tree, int first, int end) {
+static int64_t most_in_branch(const mtn_tree *tree) {
+    return mtn_max(MTN_GROUP_BODIES, tree->layout->total / tree->ctx->ranks / BRANCHES_IN_SHARE);
+}
+
+bool mtn_tree_is_branch(const mtn_tree *tree, const mtn_top_cell *cell) {
+    return cell->subtree.count <= most_in_branch(tree) || !mtn_subtree_divides(&cell->subtree);
+}
+
+/* All ranks divide the large cells, and the others only those ranks that have had points there. */
+static bool divides_here(const mtn_tree *tree, const mtn_top_cell *cell, bool in_trunk) {
+    const bool large = cell->subtree.count > tree->layout->total / tree->trunk_parts;
+    return !mtn_tree_is_branch(tree, cell) &&
+           (in_trunk ? large : !large && (cell->subtree.held || cell->children));
+}
+
+static level split_level(const mtn_tree *tree, int first, int end, bool in_trunk) {
     mtn_context *ctx = tree->ctx;
-    const int64_t most =
-        mtn_max(MTN_GROUP_BODIES, tree->layout->total / ctx->ranks / BRANCHES_IN_SHARE);
-    level row = {tree, .cells = mtn_alloc(ctx, end - first, sizeof(int))};
+    level row = {tree, in_trunk, .cells = mtn_alloc(ctx, end - first, sizeof(int))};
     for (int k = first; row.cells && k < end; k++)
-        if (tree->top[k].subtree.count > most && mtn_subtree_divides(&tree->top[k].subtree))
+        if (divides_here(tree, &tree->top[k], in_trunk))
             row.cells[row.count++] = k;
     row.octants = mtn_alloc(ctx, row.count, sizeof *row.octants);
     mtn_parallel_for(ctx, row.count, 1, split_small_cells, &row);
@@ -98,25 +114,65 @@ static level split_level(const mtn_tree *tree, int first, int end) {
     return row;
 }
 
-static void add_children(mtn_tree *tree, const level *row) {
+typedef struct {
+    mtn_cell_name name;
+    mtn_subtree octants[MTN_OCTANTS];
+} division;
+
+static void merge_divisions(void *into, const void *from) {
+    for (int octant = 0; octant < MTN_OCTANTS; octant++) {
+        mtn_subtree *sum = &((division *)into)->octants[octant];
+        const mtn_subtree *part = &((const division *)from)->octants[octant];
+        mtn_widen(&sum->box, part->box.lower, part->box.upper, 0);
+        sum->count += part->count;
+    }
+}
+
+/* As `combine`, among the ranks that have points in each cell. */
+static void combine_among_holders(const mtn_tree *tree, const level *row) {
+    MTN_SCRATCH division *all = mtn_alloc(tree->ctx, row->count, sizeof *all);
+    for (int k = 0; k < row->count && mtn_ok(tree->ctx); k++) {
+        all[k].name = mtn_name_of_cell(&tree->top[row->cells[k]]);
+        memcpy(all[k].octants, row->octants[k], sizeof all[k].octants);
+    }
+    mtn_tree_pool(tree, row->count, sizeof *all, all, merge_divisions);
+    for (int k = 0; k < row->count && mtn_ok(tree->ctx); k++)
+        for (int octant = 0; octant < MTN_OCTANTS; octant++) {
+            row->octants[k][octant].box = all[k].octants[octant].box;
+            row->octants[k][octant].count = all[k].octants[octant].count;
+        }
+}
+
+/* Says whether any rank had a cell to divide. */
+static bool add_children(mtn_tree *tree, const level *row) {
     mtn_context *ctx = tree->ctx;
-    combine(ctx, row->count * MTN_OCTANTS, (mtn_subtree *)row->octants);
+    if ((row->in_trunk ? row->count : mtn_all_max(ctx, row->count)) == 0)
+        return false;
+    if (row->in_trunk)
+        combine(ctx, row->count * MTN_OCTANTS, (mtn_subtree *)row->octants);
+    else
+        combine_among_holders(tree, row);
+    tree->depth += !row->in_trunk;
     tree->top =
         mtn_resize(ctx, tree->top, tree->top_count + row->count * MTN_OCTANTS, sizeof *tree->top);
     for (int k = 0; tree->top && k < row->count; k++) {
         mtn_top_cell *parent = &tree->top[row->cells[k]];
         parent->first_child = tree->top_count;
+        int64_t before = parent->before;
         for (int octant = 0; octant < MTN_OCTANTS; octant++)
             if (row->octants[k][octant].count) {
-                tree->top[tree->top_count++].subtree = row->octants[k][octant];
+                tree->top[tree->top_count++] =
+                    (mtn_top_cell){row->octants[k][octant], before, .depth = tree->depth};
+                before += row->octants[k][octant].count;
                 parent->octants |= 1U << octant;
                 parent->children++;
             }
     }
+    return true;
 }
 
 /* Notes which of this rank's points lie in children that are already there. */
-static void refill_children(mtn_tree *tree, const level *row) {
+static bool refill_children(mtn_tree *tree, const level *row) {
     for (int k = 0; k < row->count && mtn_ok(tree->ctx); k++) {
         const mtn_top_cell *parent = &tree->top[row->cells[k]];
         mtn_top_cell *child = &tree->top[parent->first_child];
@@ -126,12 +182,16 @@ static void refill_children(mtn_tree *tree, const level *row) {
                 child++->subtree.held = row->octants[k][octant].held;
             }
     }
+    return row->count > 0;
 }
 
-static void descend(mtn_tree *tree, void (*settle)(mtn_tree *tree, const level *row)) {
-    for (int first = 0, end = 1; first < end && mtn_ok(tree->ctx);) {
-        const level row = split_level(tree, first, end);
-        settle(tree, &row);
+/* Goes down the trunk from its root, or down the rest of the top from the trunk. */
+static void descend(mtn_tree *tree, bool in_trunk,
+                    bool (*settle)(mtn_tree *tree, const level *row)) {
+    bool more = true;
+    for (int first = 0, end = in_trunk ? 1 : tree->trunk_count; more && mtn_ok(tree->ctx);) {
+        const level row = split_level(tree, first, end, in_trunk);
+        more = settle(tree, &row);
         first = end;
         for (int k = 0; k < row.count && mtn_ok(tree->ctx); k++)
             end += tree->top[row.cells[k]].children;
@@ -143,19 +203,34 @@ static void descend(mtn_tree *tree, void (*settle)(mtn_tree *tree, const level *
 void mtn_tree_refill(mtn_tree *tree, int64_t first_slot) {
     load_points(tree, first_slot);
     tree->top->subtree.held = tree->layout->owned - first_slot;
-    descend(tree, refill_children);
+    descend(tree, true, refill_children);
+    if (tree->depth > 0)
+        descend(tree, false, refill_children);
 }
 
 void mtn_tree_make_top(mtn_tree *tree) {
     mtn_context *ctx = tree->ctx;
-    MTN_PHASE(ctx, "tree top");
+    tree->depth = 0;
     const mtn_bounds box = load_points(tree, 0);
     tree->top = mtn_alloc(ctx, tree->top_count = 1, sizeof *tree->top);
     if (!mtn_ok(ctx))
         return;
     tree->top->subtree = (mtn_subtree){box, .held = tree->layout->owned};
     combine(ctx, 1, &tree->top->subtree);
-    descend(tree, add_children);
-    if (ctx->ranks > 1)
-        mtn_tree_distribute(tree);
+    descend(tree, true, add_children);
+    tree->trunk_count = tree->top_count;
+    if (tree->layout->total / tree->trunk_parts > most_in_branch(tree))
+        descend(tree, false, add_children);
+}
+
+int mtn_tree_find(const mtn_tree *tree, mtn_cell_name name) {
+    const mtn_top_cell *cell = tree->top;
+    while (cell->before != name.before || cell->subtree.count != name.count) {
+        if (!cell->children)
+            return -1;
+        cell = &tree->top[cell->first_child];
+        while (cell->before + cell->subtree.count <= name.before)
+            cell++;
+    }
+    return (int)(cell - tree->top);
 }

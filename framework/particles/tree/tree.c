@@ -45,6 +45,7 @@ mtn_tree *mtn_tree_create(mtn_particles *particles, const mtn_tree_desc *given) 
     if (!mtn_desc_copy(ctx, desc, sizeof *desc, given))
         return NULL;
     check(particles, desc);
+    tree.trunk_parts = MTN_TRUNK_PARTS;
     tree.body_width = 3 + width_of(particles, "sources", desc->source_count, desc->sources);
     tree.result_width = width_of(particles, "results", desc->result_count, desc->results);
     tree.node_size = (int64_t)(sizeof(mtn_tree_node) + (desc->moments_size + 7) / 8 * 8);
@@ -118,6 +119,13 @@ static void clear(mtn_tree *tree) {
     tree->points = NULL;
 }
 
+static void share_out(mtn_tree *tree) {
+    MTN_PHASE(tree->ctx, "tree top");
+    mtn_tree_make_top(tree);
+    if (tree->ctx->ranks > 1 && mtn_ok(tree->ctx))
+        mtn_tree_distribute(tree);
+}
+
 void mtn_tree_evaluate(mtn_tree *tree) {
     if (!tree)
         return;
@@ -129,7 +137,7 @@ void mtn_tree_evaluate(mtn_tree *tree) {
         mtn_field_note(tree->desc.sources[k], MTN_READ);
     if (tree->mask)
         mtn_field_note(tree->mask, MTN_READ);
-    mtn_tree_make_top(tree);
+    share_out(tree);
     mtn_tree_build(tree);
     mtn_tree_send_essential(tree);
     mtn_tree_walk(tree);

@@ -1,5 +1,6 @@
-/* The inside of a tree. Its top is the same on all ranks, and ends in branches. Each branch has one
- * owner, who builds it and sends other ranks the parts that they may open. */
+/* The inside of a tree. Its top ends in branches. Each branch has one owner, who builds it and
+ * sends other ranks the parts that they may open. All ranks hold the trunk of the top, which is all
+ * of it on few ranks. Of the rest, a rank holds only the cells round its own bodies. */
 #ifndef MTN_TREE_H
 #define MTN_TREE_H
 
@@ -9,6 +10,9 @@
 #include <muntin/tree.h>
 
 enum { MTN_LEAF_BODIES = 16, MTN_GROUP_BODIES = 128, MTN_OCTANTS = 8 };
+
+/* The trunk ends in cells that have at most this part of all bodies. */
+enum { MTN_TRUNK_PARTS = 1024 };
 
 typedef struct {
     double x[3];
@@ -30,11 +34,18 @@ typedef struct {
     int64_t count, start, held;
 } mtn_subtree;
 
+/* What all ranks know a top cell by: the bodies before it, in depth-first order, and in it. */
+typedef struct {
+    int64_t before, count;
+} mtn_cell_name;
+
 typedef struct {
     mtn_subtree subtree;
-    int first_child, children; /* a branch has none */
+    int64_t before;
+    int first_child, children; /* none in a branch, or in a cell that only other ranks look into */
     unsigned octants;          /* a bit for each that has a child */
-    int owner;
+    int owner;                 /* of a branch; of any other cell, a rank that has its children */
+    int depth;                 /* under the trunk */
 } mtn_top_cell;
 
 /* What one thread makes and uses. */
@@ -58,12 +69,14 @@ struct mtn_tree {
     int64_t node_size;
     int64_t interactions;
     mtn_tree_worker *workers;
+    int64_t trunk_parts;
 
     /* These last for one evaluation. */
     mtn_tree_point *points, *spare; /* in the order of the tree */
     double *bodies;                 /* likewise */
-    mtn_top_cell *top;              /* level by level */
-    int top_count;
+    mtn_top_cell *top;              /* the trunk comes first, and children follow their parent */
+    int top_count, trunk_count;
+    int depth; /* of the deepest top cell on any rank */
     char *top_nodes;
     void *outgoing;
     mtn_transit incoming;
@@ -71,6 +84,10 @@ struct mtn_tree {
 
 static inline mtn_tree_node *mtn_tree_node_at(const mtn_tree *tree, char *first, int64_t index) {
     return (mtn_tree_node *)(first + index * tree->node_size);
+}
+
+static inline mtn_cell_name mtn_name_of_cell(const mtn_top_cell *cell) {
+    return (mtn_cell_name){cell->before, cell->subtree.count};
 }
 
 static inline int64_t mtn_bodies_size(const mtn_tree *tree, int64_t count) {
@@ -104,14 +121,32 @@ void mtn_subtree_split(const mtn_tree *tree, const mtn_subtree *subtree,
 void mtn_subtree_split_together(const mtn_tree *tree, const mtn_subtree *subtree,
                                 mtn_subtree octants[MTN_OCTANTS]);
 
-/* top.c. Makes the top, and moves each branch's particles to its owner. Collective. */
+/* top.c. Makes the points, the trunk, and the top cells that hold this rank's points, with their
+ * children. Collective. */
 void mtn_tree_make_top(mtn_tree *tree);
+bool mtn_tree_is_branch(const mtn_tree *tree, const mtn_top_cell *cell);
+
+/* The place of a cell in this rank's top, or -1. */
+int mtn_tree_find(const mtn_tree *tree, mtn_cell_name name);
 
 /* Sorts new points, of the slots from one on, into the top's cells. The old arrays are not freed.
  */
 void mtn_tree_refill(mtn_tree *tree, int64_t first_slot);
 
-/* distribute.c. Afterwards only this rank's branches know their points. Collective. */
+/* limbs.c, on the top under the trunk. All three are collective. Each record starts with a cell's
+ * name, and is replaced by the merger of all ranks' records of that name. */
+typedef void mtn_record_merger(void *into, const void *from);
+void mtn_tree_pool(const mtn_tree *tree, int64_t count, size_t size, void *records,
+                   mtn_record_merger *merge);
+
+/* Gets from their owners the nodes of one depth that this rank cannot make. */
+void mtn_tree_fetch_nodes(mtn_tree *tree, int depth);
+
+/* Extends this rank's top to the branches that its own may open or be opened by. */
+void mtn_tree_fetch_surroundings(mtn_tree *tree);
+
+/* distribute.c. Moves each branch's particles to its owner. Afterwards only this rank's branches
+ * know their points. Collective. */
 void mtn_tree_distribute(mtn_tree *tree);
 
 /* build.c. Makes all nodes, with their moments, and this rank's groups. Collective. */
