@@ -8,6 +8,7 @@ from stencil.measure import STEPS
 TILE_ROWS = 32, 64, 256
 WEIGHTS = 8 / 5, -1 / 5, 8 / 315, -1 / 560
 COURANT = 0.4
+TARGET = Target(floor=1, goal=1.5, against="a hand-blocked sweep without temporal blocking")
 
 
 def exact_height() -> float:
@@ -24,4 +25,4 @@ def measure(bench: Bench) -> Report:
     settings = {f"{layout}, {rows} rows": partial(peer.samples, size, rows, **{layout: bench.cores})
                 for layout in ("ranks", "threads") for rows in TILE_ROWS}
     return Report(compare(partial(muntin.samples, "--size", size, ranks=bench.cores), settings,
-                          {"wave": Target(floor=1, goal=1.5)}, near(exact_height(), 1e-4)))
+                          {"wave": TARGET}, near(exact_height(), 1e-4)))
