@@ -25,7 +25,7 @@ typedef struct {
 MTN_API void mtn_graph_partition(mtn_context *ctx, const mtn_graph_desc *graph, int *owners);
 
 /* A balancer for an adaptive grid. It regains the balance while moving few blocks and cutting few
- * faces. Rank 0 cuts a graph of about 256 clusters of blocks for each rank. `work` may be NULL on
+ * faces. SCOTCH cuts a graph of about 256 clusters of blocks for each rank. `work` may be NULL on
  * every rank, for equal work. Collective. */
 MTN_API void mtn_graph_balancer(mtn_adaptive *grid, const double *work, int *owners);
 
