@@ -1,4 +1,4 @@
-"""Repeats a build's compilations with another compiler, and keeps no output: BUILD COMPILER."""
+"""Repeats a build's C compilations with another compiler, and keeps no output: BUILD COMPILER."""
 import json
 import os
 import shlex
@@ -22,7 +22,8 @@ def compiles(entry: dict[str, str], compiler: str) -> bool:
 
 def main(build: str, compiler: str) -> int:
     entries = [entry for entry in json.loads(Path(build, "compile_commands.json").read_text())
-               if not Path(entry["file"]).resolve().is_relative_to(ROOT / "tests")]
+               if entry["file"].endswith(".c")
+               and not Path(entry["file"]).resolve().is_relative_to(ROOT / "tests")]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = sum(pool.map(lambda entry: compiles(entry, compiler), entries))
     print(f"{passed} of {len(entries)} files compile with {compiler}")

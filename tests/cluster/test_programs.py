@@ -41,6 +41,9 @@ PROBLEMS = {
     "tree": ["muntin-nbody", "--plummer", 5000, "--steps", 3, "--dt", 0.01, "--force", "tree",
              "--softening", 0.1],
 }
+PROBLEMS.update({f"{name} in Fortran": [f"{program}-fortran", *options]
+                 for name, (program, *options) in list(PROBLEMS.items())
+                 if (BUILD / "bin" / f"{program}-fortran").exists() and " " not in name})
 LONG = {
     "grid": ["example-heat", "--size", 96],
     "particles": ["muntin-nbody", "--plummer", 300, "--force", "tree", "--dt", 0.001,

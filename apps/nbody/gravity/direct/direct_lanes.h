@@ -185,8 +185,8 @@ sum_few(const direct_sources *from, const body *group, int count, direct_sums *s
 
 MTN_LANES_TARGET void KERNEL(const direct_sources *from, const void *group, int count,
                              direct_sums *sums) {
-    const int rest = count % (VECTORS * LANES);
-    if (VECTORS > 1 && rest > 0 && rest <= LANES) {
+    const int rest = VECTORS > 1 ? count % (VECTORS * LANES) : 0;
+    if (rest > 0 && rest <= LANES) {
         count -= rest;
         sum_few(from, (const body *)group + count, rest, sums + count);
     }
