@@ -209,6 +209,7 @@ static void a_legal_kernel_runs_once_and_speaks_for_itself(void **state) {
     assert_true(mtn_field_sum(job.v) == 7 * (ODD_ITEMS + (ODD_ITEMS + 1) * (ODD_ITEMS - 1)));
     MTN_FOR_OWNED(cells, cell)
         assert_int_equal(job.visits[cell], 7);
+    assert_ok(*state);
     job.fails = true;
     mtn_mesh_for_cells(mesh, odd_but_legal, &job, 1, &job.u);
     assert_refused(state, "the kernel's own words");

@@ -56,6 +56,7 @@ static void one_call_moves_any_container_that_can_move(void **state) {
     assert_all_go_to_the_last_rank(*state, mtn_particles_layout(particles));
     mtn_mesh *mesh = two_segments(*state);
     assert_all_go_to_the_last_rank(*state, mtn_mesh_elements(mesh, 1));
+    assert_ok(*state);
     mtn_layout_migrate(mtn_mesh_nodes(mesh), (int[3]){0});
     assert_refused(state, "the owners of its cells");
     mtn_layout_migrate(mtn_layout_of_blocks(*state, 1), (int[1]){0});

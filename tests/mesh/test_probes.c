@@ -136,6 +136,7 @@ static void a_curve_meshed_otherwise_covers_and_a_larger_body_does_not(void **st
     assert_int_equal(mtn_field_checksum(to), digest);
     mtn_field_interpolate(from, field_of(fine, linear)); /* curved cells hold it too */
     assert_true(worst_miss(from, linear) < 1e-12);
+    assert_ok(ctx);
     mtn_mesh *longer = cells_of(ctx, MTN_QUAD4, 0);
     for (int64_t n = 0; n < longer->nodes->slots; n++)
         ((double *)longer->coordinates->data)[3 * n] *= 1.01;
@@ -160,6 +161,7 @@ static void a_result_is_read_onto_its_own_mesh_and_onto_another(void **state) {
     assert_true(worst_miss(same, quadratic) == 0 && worst_miss(other, quadratic) < 1e-12);
     assert_int_equal(mtn_layout_total(mtn_mesh_elements(mtn_mesh_read_result(ctx, path), 3)),
                      mesh->elements[3].layout->total);
+    assert_ok(ctx);
     mtn_field_read_result(path, "v", other);
     assert_refused(state, "has no field \"v\" on its nodes");
     remove(path);

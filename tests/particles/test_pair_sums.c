@@ -129,6 +129,7 @@ static void any_units_and_distances_give_the_same_pairs_and_no_trap(void **state
         mtn_loop_destroy(loop);
         mtn_particles_destroy(of.particles);
     }
+    assert_ok(*state);
     mtn_particles_create(*state,
                          &(mtn_particles_desc){sizeof(mtn_particles_desc), .cutoff = 1e-170});
     assert_refused(state, "under 1e-150");

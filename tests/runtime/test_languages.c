@@ -177,6 +177,7 @@ static void late_containers_take_their_options_or_refuse_them(void **state) {
     assert_int_equal(one_problem_after_another(*state, true, "--steps=5"), MTN_DONE);
     assert_int_equal(one_problem_after_another(*state, true, "--stpes=5"), MTN_BAD_INPUT);
     assert_int_equal(one_problem_after_another(*state, false, "--quiet"), MTN_BAD_INPUT);
+    assert_ok(*state);
     mtn_options_close(*state);
     mtn_options_allow_late(*state);
     assert_refused(state, "before making the first container");

@@ -156,6 +156,7 @@ static void a_link_to_a_file_yet_to_be_made_is_followed_and_a_loop_refused(void 
     mtn_staged_append(file, "new", first ? 3 : 0);
     assert_true(mtn_staged_commit(file));
     assert_result_is(*state, "new");
+    assert_ok(*state);
     if (first)
         assert_false(unlink("result") || symlink("link", "result"));
     assert_null(mtn_stage(*state, "link"));
@@ -188,6 +189,7 @@ static void without_hdf5_any_file_in_that_format_is_spared(void **state) {
     mtn_staged *file = mtn_stage(*state, "result");
     mtn_staged_append(file, "\211HDF\r\n\032\n", mtn_rank(*state) == 0 ? 8 : 0);
     assert_true(mtn_staged_commit(file));
+    assert_ok(*state);
     assert_null(mtn_stage(*state, "result"));
     assert_refused(state, "would be lost");
 }

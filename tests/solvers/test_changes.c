@@ -173,6 +173,7 @@ static void multigrid_on_a_grid_follows_a_changing_matrix(void **state) {
     assert_divides_mode(solver, u, b, 1000, 2);
     mtn_solver_destroy(solver);
     mtn_matrix_destroy(matrix);
+    assert_ok(*state);
     assert_null(laplacian(*state, u, true));
     assert_refused(state, "beyond a side");
 }

@@ -44,6 +44,7 @@ static void wave_on_a_ring_of_particles_is_divided_by_its_eigenvalue(void **stat
         mtn_field_axpby(x, 1, b, -eigenvalues[k]);
         assert_true(mtn_field_norm(x, MTN_NORM_MAX) < 1e-9);
     }
+    assert_ok(*state);
     mtn_particles_add(ring, 1);
     assert_false(mtn_solver_solve(solver, b, x));
     assert_refused(state, "the operator was made before its layout moved");
