@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Vectors are followed together, so that no operation waits for the one before. */
-enum { LANES = MTN_DOUBLE_LANES, VECTORS = 5 };
+enum { LANES = MTN_DOUBLE_LANES, VECTORS = LANES == 8 ? 8 : 5, GROUP = LANES * VECTORS };
 
 typedef mtn_doubles reals;
 typedef mtn_int64s integers; /* true is -1 */
@@ -16,16 +16,22 @@ typedef struct {
     reals x, y;
 } points;
 
-/* A lane that is not live keeps its z and its count. */
+/* A lane that is not live keeps its z and its count. The anchor is an earlier z. */
 typedef struct {
-    points z[VECTORS], c[VECTORS];
-    integers live[VECTORS], count[VECTORS];
+    points z[VECTORS], c[VECTORS], anchor[VECTORS];
+    integers live[VECTORS], count[VECTORS], pixel[VECTORS];
 } orbits;
 
-/* In steps. Multiples of 6 and 12 show the commonest cycles soonest. */
-enum { WALK = 6, SHORTEST_LEAP = 12, LONGEST_LEAP = 192 };
+/* Orbits of a strip's pixels, which fill the lanes of its groups in turn. */
+typedef struct {
+    int size;
+    orbits groups[STRIP_PIXELS / GROUP];
+} pool;
 
-_Static_assert(STRIP_PIXELS % (LANES * VECTORS) == 0, "a strip holds whole groups of vectors");
+/* In steps. Multiples of 6 and 12 show the commonest cycles soonest. */
+enum { WALK = 6, FIRST_WALKS = 24, LONGEST_LEAP = 96 };
+
+_Static_assert(STRIP_PIXELS % GROUP == 0, "a strip holds whole groups of vectors");
 
 MTN_LANES_INLINE bool any(integers mask) {
     int64_t found = 0;
@@ -43,8 +49,8 @@ MTN_LANES_INLINE reals norms(points z) {
     return z.x * z.x + z.y * z.y;
 }
 
-/* Rounds as orbit_step does. `two` is 2. */
-MTN_LANES_INLINE points step(int power, double two, points z, points c) {
+/* Rounds as orbit_step does. */
+MTN_LANES_INLINE points step(int power, points z, points c) {
     if (power < 0) {
         const reals scale = 1 / norms(z);
         z = (points){z.x * scale, -z.y * scale};
@@ -52,57 +58,60 @@ MTN_LANES_INLINE points step(int power, double two, points z, points c) {
     const unsigned bits = (unsigned)abs(power);
     points w = z;
     for (int bit = 30 - __builtin_clz(bits); bit >= 0; bit--) {
-        w = (points){w.x * w.x - w.y * w.y, (two * w.x) * w.y};
+        w = (points){w.x * w.x - w.y * w.y, 2 * (w.x * w.y)};
         if (bits >> bit & 1)
             w = (points){w.x * z.x - w.y * z.y, w.x * z.y + w.y * z.x};
     }
     return (points){w.x + c.x, w.y + c.y};
 }
 
-/* Tests for escape after every step, and says whether any lane escaped. */
-MTN_LANES_INLINE bool walk(orbits *group, int power, double limit, int steps) {
-    points z[VECTORS];
-    integers before[VECTORS], escaped = {0};
-    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
-        z[v] = group->z[v];
-        before[v] = group->live[v];
-    }
-    for (int taken = 0; taken < steps; taken++) {
-        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
-            z[v] = step(power, 2, z[v], group->c[v]);
-            group->z[v] = choose(group->live[v], z[v], group->z[v]);
-            group->count[v] -= group->live[v];
-            group->live[v] &= norms(z[v]) <= limit;
-        }
-    }
-    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) escaped |= before[v] ^ group->live[v];
-    return any(escaped);
+/* Doubling is exact, so this has the bits of a step of power 2. That has three products and four
+ * additions; one of these to two of those gives the two kinds of unit the same load. */
+MTN_LANES_INLINE points fused_step(points z, points c) {
+    return (points){(z.x * z.x - z.y * z.y) + c.x,
+                    mtn_doubles_fma(mtn_doubles_spread(2), z.x * z.y, c.y)};
 }
 
-/* Tests only after the last step, which is enough where no orbit returns. If a lane escaped on the
- * way, it changes nothing and returns false. */
-MTN_LANES_INLINE bool leap(orbits *group, int power, double limit, int steps) {
-    /* The compiler doubles by adding, so a squaring step has four additions and three products.
-     * Where it cannot see the 2 it multiplies, which evens out the load on the two kinds of unit.
-     */
-    static const volatile double two = 2;
-    const double hidden_two = two;
+/* Tests for escape after every step. A z that has escaped stays, and so fails each later test. */
+MTN_LANES_INLINE void walk(orbits *group, int power, double limit, int steps) {
     points z[VECTORS];
-    integers escaped = {0};
+    reals limits[VECTORS];
+    integers count[VECTORS];
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        const integers live = group->live[v];
+        z[v] = choose(live, step(power, group->z[v], group->c[v]), group->z[v]);
+        count[v] = group->count[v] - live;
+        limits[v] = (reals)((integers)mtn_doubles_spread(limit) | ~live); /* or NaN */
+    }
+    for (int taken = 1; taken < steps; taken++) {
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+            const integers live = norms(z[v]) <= limits[v];
+            z[v] = choose(live, step(power, z[v], group->c[v]), z[v]);
+            count[v] -= live;
+        }
+    }
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        group->z[v] = z[v];
+        group->count[v] = count[v];
+        group->live[v] = norms(z[v]) <= limits[v];
+    }
+}
+
+/* Tests only after the last step, which is enough where no orbit returns. A lane that escaped on
+ * the way stays where it was, and is no longer live. */
+MTN_LANES_INLINE void leap(orbits *group, int power, double limit, int steps) {
+    points z[VECTORS];
     MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = group->z[v];
     for (int taken = 0; taken < steps; taken++) {
-        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] =
-            step(power, v % 2 ? hidden_two : 2, z[v], group->c[v]);
+        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) z[v] = power == 2 && v % 3 == 0
+                                                                  ? fused_step(z[v], group->c[v])
+                                                                  : step(power, z[v], group->c[v]);
     }
-    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) escaped |=
-        group->live[v] & ~(norms(z[v]) <= limit);
-    if (any(escaped))
-        return false;
     MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        group->live[v] &= norms(z[v]) <= limit;
         group->z[v] = choose(group->live[v], z[v], group->z[v]);
         group->count[v] += group->live[v] & steps;
     }
-    return true;
 }
 
 MTN_LANES_INLINE bool any_live(const orbits *group) {
@@ -111,13 +120,22 @@ MTN_LANES_INLINE bool any_live(const orbits *group) {
     return any(live);
 }
 
-/* Ends the lanes that are back at the very point they held before, and so repeat for ever. */
-MTN_LANES_INLINE void drop_cycles(orbits *group, const points *anchor) {
+MTN_LANES_INLINE bool all_live(const orbits *group) {
+    integers ended = {0};
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) ended |= ~group->live[v];
+    return !any(ended);
+}
+
+/* Ends the lanes that are back at the very point they held before, and so repeat for ever. Their
+ * count is 0. The anchor moves on whenever the steps have passed a power of two. */
+MTN_LANES_INLINE void drop_cycles(orbits *group, int before, int now) {
     MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
-        const points z = group->z[v];
-        const integers cycles = group->live[v] & (z.x == anchor[v].x) & (z.y == anchor[v].y);
+        const points z = group->z[v], anchor = group->anchor[v];
+        const integers cycles = group->live[v] & (z.x == anchor.x) & (z.y == anchor.y);
         group->count[v] &= ~cycles;
         group->live[v] &= ~cycles;
+        if ((before ^ now) > before)
+            group->anchor[v] = z;
     }
 }
 
@@ -131,68 +149,137 @@ MTN_LANES_INLINE integers is_deep_inside(points c) {
     return (side < 0) | (side * side < 4 * (1 - rim) * (1 - rim) * norms(w)) | (norms(m) < 1 - rim);
 }
 
-/* Leaps grow while nothing escapes. After one fails, walks find the step at which it did. */
-MTN_LANES_INLINE void follow_group(const orbit_rule *rule, int power, bool may_leap,
-                                   orbits *group) {
-    const double limit = rule->escape * rule->escape;
-    points anchor[VECTORS];
-    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) anchor[v] = group->z[v];
-    int stride = WALK;
-    for (int64_t done = 0, anchored = 0, walk_until = 0; done < rule->iterations;) {
-        const int steps =
-            stride < rule->iterations - done ? stride : (int)(rule->iterations - done);
-        if (stride == WALK) {
-            if (!any_live(group))
-                return;
-            if (walk(group, power, limit, steps))
-                walk_until = 0;
-            else if (may_leap && done >= walk_until)
-                stride = SHORTEST_LEAP;
-        } else if (leap(group, power, limit, steps)) {
-            stride = stride < LONGEST_LEAP ? 2 * stride : stride;
-        } else {
-            walk_until = done + steps;
-            stride = WALK;
+static inline int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline orbits *group_of(pool *all, unsigned place) {
+    return &all->groups[place / GROUP];
+}
+
+/* Puts a live copy of a group's orbit k in a place of the pool. */
+MTN_LANES_INLINE void put(pool *all, unsigned place, const orbits *from, unsigned k) {
+    orbits *to = group_of(all, place);
+    const unsigned v = place % GROUP / LANES, lane = place % LANES, w = k / LANES, own = k % LANES;
+    to->z[v].x[lane] = from->z[w].x[own];
+    to->z[v].y[lane] = from->z[w].y[own];
+    to->c[v].x[lane] = from->c[w].x[own];
+    to->c[v].y[lane] = from->c[w].y[own];
+    to->anchor[v].x[lane] = from->anchor[w].x[own];
+    to->anchor[v].y[lane] = from->anchor[w].y[own];
+    to->count[v][lane] = from->count[w][own];
+    to->pixel[v][lane] = from->pixel[w][own];
+    to->live[v][lane] = -1;
+}
+
+MTN_LANES_INLINE void append(pool *all, const orbits *from, unsigned k) {
+    if (all->size % GROUP == 0)
+        *group_of(all, all->size) = (orbits){0};
+    put(all, all->size++, from, k);
+}
+
+/* Adds a group's live orbits. A whole group goes before the one that is being filled. */
+MTN_LANES_INLINE void append_live(pool *all, const orbits *group) {
+    if (all_live(group)) {
+        orbits *last = group_of(all, all->size);
+        if (all->size % GROUP > 0)
+            last[1] = *last;
+        *last = *group;
+        all->size += GROUP;
+        return;
+    }
+    for (unsigned k = 0; k < GROUP; k++)
+        if (group->live[k / LANES][k % LANES])
+            append(all, group, k);
+}
+
+/* The pool's last orbits replace those of a group that have ended. The later groups must be live.
+ */
+MTN_LANES_INLINE void fill_gaps(pool *all, int first, pool *escaped) {
+    const orbits *group = group_of(all, first);
+    for (int k = least(GROUP, all->size - first) - 1; k >= 0; k--) {
+        if (group->live[k / LANES][k % LANES])
             continue;
-        }
-        done += steps;
-        if (!rule->shortcuts)
-            continue;
-        drop_cycles(group, anchor);
-        if (!any_live(group))
-            return;
-        if (done >= 2 * anchored) {
-            anchored = done;
-            MTN_UNROLLED for (int v = 0; v < VECTORS; v++) anchor[v] = group->z[v];
+        if (group->count[k / LANES][k % LANES] > 0)
+            append(escaped, group, k);
+        const unsigned last = --all->size;
+        put(all, first + k, group_of(all, last), last % GROUP);
+        group_of(all, last)->live[last % GROUP / LANES][last % LANES] = 0;
+    }
+}
+
+/* Takes the orbits to the end in leaps that grow, and keeps the lanes full. */
+MTN_LANES_INLINE void leap_all(const orbit_rule *rule, int power, pool *going, pool *escaped) {
+    for (int done = FIRST_WALKS, steps; going->size > 0 && done < rule->iterations; done += steps) {
+        steps = least(least(done, LONGEST_LEAP), rule->iterations - done);
+        for (int first = (going->size - 1) / GROUP * GROUP; first >= 0; first -= GROUP) {
+            orbits *group = group_of(going, first);
+            leap(group, power, rule->escape * rule->escape, steps);
+            if (rule->shortcuts)
+                drop_cycles(group, done, done + steps);
+            if (!all_live(group))
+                fill_gaps(going, first, escaped);
         }
     }
 }
 
-MTN_LANES_INLINE void follow_strip(const orbit_rule *rule, int power, orbit_strip *strip) {
-    const double no_return = orbit_no_return_norm(rule);
+/* Walks the last leap of each orbit again, to find the step at which it escaped. */
+MTN_LANES_INLINE void retrace(const orbit_rule *rule, int power, pool *escaped,
+                              orbit_strip *strip) {
+    for (int first = 0; first < escaped->size; first += GROUP) {
+        orbits group = *group_of(escaped, first);
+        for (int done = 0; done < LONGEST_LEAP && any_live(&group); done += WALK)
+            walk(&group, power, rule->escape * rule->escape, WALK);
+        for (int k = 0; k < least(GROUP, escaped->size - first); k++) {
+            const int v = k / LANES, lane = k % LANES;
+            const int64_t pixel = group.pixel[v][lane];
+            strip->count[pixel] = (int32_t)group.count[v][lane];
+            strip->last_x[pixel] = group.z[v].x[lane];
+            strip->last_y[pixel] = group.z[v].y[lane];
+        }
+    }
+}
+
+/* Starts the orbits of neighbouring pixels, and says whether one might escape and come back. */
+MTN_LANES_INLINE bool start(const orbit_rule *rule, int power, double no_return,
+                            const orbit_strip *strip, int first, orbits *group) {
     const points fixed = {mtn_doubles_spread(rule->fixed.x), mtn_doubles_spread(rule->fixed.y)};
     const bool knows_interior = rule->shortcuts && power == 2 && !rule->julia &&
                                 rule->fixed.x == 0 && rule->fixed.y == 0 && rule->escape >= 2;
-    integers lane_numbers;
+    integers lane_numbers, may_return = {0};
     for (int lane = 0; lane < LANES; lane++)
         lane_numbers[lane] = lane;
+    MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        const int at = first + v * LANES;
+        points pixel = {.y = mtn_doubles_spread(strip->y)};
+        memcpy(&pixel.x, &strip->x[at], sizeof pixel.x);
+        group->anchor[v] = group->z[v] = rule->julia ? pixel : fixed;
+        group->c[v] = rule->julia ? fixed : pixel;
+        group->count[v] = (integers){0};
+        group->pixel[v] = lane_numbers + at;
+        group->live[v] = group->pixel[v] < strip->pixels;
+        if (knows_interior)
+            group->live[v] &= ~is_deep_inside(pixel);
+        may_return |= group->live[v] & ~(norms(group->c[v]) < no_return);
+    }
+    return any(may_return);
+}
 
-    for (int first = 0; first < strip->pixels; first += LANES * VECTORS) {
+/* Most pixels escape within the first walks. The rest are pooled, unless they cannot leap. */
+MTN_LANES_INLINE void follow_strip(const orbit_rule *rule, int power, orbit_strip *strip) {
+    const double no_return = orbit_no_return_norm(rule);
+    pool going, escaped;
+    going.size = escaped.size = 0;
+    for (int first = 0; first < strip->pixels; first += GROUP) {
         orbits group;
-        integers may_return = {0};
-        MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
-            const int at = first + v * LANES;
-            points pixel = {.y = mtn_doubles_spread(strip->y)};
-            memcpy(&pixel.x, &strip->x[at], sizeof pixel.x);
-            group.z[v] = rule->julia ? pixel : fixed;
-            group.c[v] = rule->julia ? fixed : pixel;
-            group.count[v] = (integers){0};
-            group.live[v] = lane_numbers < strip->pixels - at;
-            if (knows_interior)
-                group.live[v] &= ~is_deep_inside(pixel);
-            may_return |= group.live[v] & ~(norms(group.c[v]) < no_return);
+        const bool may_return = start(rule, power, no_return, strip, first, &group);
+        const int end = may_return ? rule->iterations : least(FIRST_WALKS, rule->iterations);
+        for (int done = 0, steps; done < end && any_live(&group); done += steps) {
+            steps = least(WALK, end - done);
+            walk(&group, power, rule->escape * rule->escape, steps);
+            if (rule->shortcuts)
+                drop_cycles(&group, done, done + steps);
         }
-        follow_group(rule, power, !any(may_return), &group);
         MTN_UNROLLED for (int v = 0; v < VECTORS; v++) {
             const int at = first + v * LANES;
             const counts count = __builtin_convertvector(group.count[v] & ~group.live[v], counts);
@@ -201,7 +288,11 @@ MTN_LANES_INLINE void follow_strip(const orbit_rule *rule, int power, orbit_stri
             memcpy(&strip->last_x[at], &last.x, sizeof last.x);
             memcpy(&strip->last_y[at], &last.y, sizeof last.y);
         }
+        if (end < rule->iterations && any_live(&group))
+            append_live(&going, &group);
     }
+    leap_all(rule, power, &going, &escaped);
+    retrace(rule, power, &escaped, strip);
 }
 
 /* A constant power lets the compiler unroll its multiplications. */

@@ -19,7 +19,7 @@ static point whole_power(point z, int power) {
     const unsigned bits = (unsigned)abs(power);
     point w = z;
     for (int bit = 30 - __builtin_clz(bits); bit >= 0; bit--) {
-        w = (point){w.x * w.x - w.y * w.y, (2 * w.x) * w.y};
+        w = (point){w.x * w.x - w.y * w.y, 2 * (w.x * w.y)};
         if (bits >> bit & 1)
             w = (point){w.x * z.x - w.y * z.y, w.x * z.y + w.y * z.x};
     }

@@ -18,7 +18,7 @@ typedef struct {
 } orbit_rule;
 
 /* A multiple of the pixels that any kernel follows at once. */
-enum { STRIP_PIXELS = 480 };
+enum { STRIP_PIXELS = 960 };
 
 /* Neighbouring pixels of one row. Kernels may read and write the arrays past `pixels`. */
 typedef struct {
