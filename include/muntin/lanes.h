@@ -80,21 +80,43 @@ MTN_LANES_INLINE mtn_floats mtn_floats_fma(mtn_floats a, mtn_floats b, mtn_float
 #endif
 }
 
-/* 1 / sqrt(x) to a few units in the last place, for a normal x. It is not finite for 0, and may be
- * NaN for infinity. */
-MTN_LANES_INLINE mtn_doubles mtn_doubles_rsqrt(mtn_doubles x) {
+/* The square root, correctly rounded. */
+MTN_LANES_INLINE mtn_doubles mtn_doubles_sqrt(mtn_doubles x) {
 #if MTN_LANES_BYTES == 64
-    /* The series of (1 - miss)^(-1/2) takes 14 bits to 54. */
-    const mtn_doubles guess = _mm512_rsqrt14_pd(x);
-    const mtn_doubles miss = mtn_doubles_fma(-(x * guess), guess, mtn_doubles_spread(1));
-    mtn_doubles series =
-        mtn_doubles_fma(miss, mtn_doubles_spread(0.3125), mtn_doubles_spread(0.375));
-    series = mtn_doubles_fma(miss, series, mtn_doubles_spread(0.5));
-    return mtn_doubles_fma(guess * miss, series, guess);
+    return _mm512_sqrt_pd(x);
+#elif MTN_LANES_BYTES == 32
+    return _mm256_sqrt_pd(x);
 #else
     for (int lane = 0; lane < MTN_DOUBLE_LANES; lane++)
         x[lane] = __builtin_sqrt(x[lane]);
-    return 1 / x;
+    return x;
+#endif
+}
+
+/* 1 / sqrt(x) to a few units in the last place, for a normal x. It is not finite for 0, and may be
+ * NaN for infinity. */
+MTN_LANES_INLINE mtn_doubles mtn_doubles_rsqrt(mtn_doubles x) {
+#if MTN_LANES_BYTES == 16
+    return 1 / mtn_doubles_sqrt(x);
+#else
+#if MTN_LANES_BYTES == 64
+    const mtn_doubles guess = _mm512_rsqrt14_pd(x);
+#else
+    /* Only floats have a guess, so x is split into one in [0.5, 2) and a power of 4. */
+    const __m256i bits = (__m256i)x, part = (_mm256_srli_epi64(bits, 29) & 0xFFFFFF) | 0x3F000000;
+    const __m256i root = _mm256_slli_epi64((__m256i)_mm256_rsqrt_ps((__m256)part), 29);
+    const __m256i power = _mm256_srli_epi64(bits, 1) & 0x3FF0000000000000;
+    const mtn_doubles guess =
+        (mtn_doubles)((root - power + 0x57F0000000000000) | (__m256i)(x < 0x1p-1022));
+#endif
+    /* The series of (1 - miss)^(-1/2) takes the guess's 14 or 11 bits to 54. */
+    const mtn_doubles miss = mtn_doubles_fma(-(x * guess), guess, mtn_doubles_spread(1));
+    mtn_doubles series = mtn_doubles_spread(0.3125);
+    if (MTN_LANES_BYTES == 32)
+        series = mtn_doubles_fma(miss, mtn_doubles_spread(0.2734375), series);
+    series = mtn_doubles_fma(miss, series, mtn_doubles_spread(0.375));
+    series = mtn_doubles_fma(miss, series, mtn_doubles_spread(0.5));
+    return mtn_doubles_fma(guess * miss, series, guess);
 #endif
 }
 

@@ -16,6 +16,7 @@ static void *create(body_set *bodies, const force_law *law) {
     direct_sum *sum = mtn_alloc(ctx, 1, sizeof *sum);
     if (!sum)
         return NULL;
+    const int64_t room = bodies->count + DIRECT_SPARE_SOURCES;
     *sum = (direct_sum){
         .bodies = bodies,
         .law = *law,
@@ -25,8 +26,8 @@ static void *create(body_set *bodies, const force_law *law) {
         .places = mtn_alloc(ctx, bodies->count, sizeof(int32_t)),
         .softened = law->by_type ? mtn_alloc(ctx, bodies->count, sizeof(double)) : NULL,
         .slots = mtn_alloc(ctx, bodies->count, sizeof(int64_t)),
-        .sources = mtn_alloc(ctx, bodies->count + 1, sizeof(double_body)),
-        .float_sources = mtn_alloc(ctx, law->mixed ? bodies->count + 1 : 0, sizeof(float_body)),
+        .sources = mtn_alloc(ctx, room, sizeof(double_body)),
+        .float_sources = mtn_alloc(ctx, law->mixed ? room : 0, sizeof(float_body)),
         .source_count = -1};
     return sum;
 }
@@ -140,7 +141,7 @@ static void sum_targets(pass *job, int64_t count) {
     const int64_t each = (count + mtn_threads(ctx) - 1) / mtn_threads(ctx);
     const int lanes = job->sum->law.vector_bits / (job->sum->floats_fit ? 32 : 64);
     int64_t group = DIRECT_GROUP;
-    for (int size = 3 * lanes; size >= lanes; size -= 2 * lanes) /* what the kernels take at once */
+    for (int size = 3 * lanes; size >= lanes; size -= 2 * lanes) /* whole passes of any kernel */
         if (size >= each && size * job->sum->source_count >= WORTH_A_THREAD)
             group = size;
     mtn_parallel_for(ctx, count, group, sum_group, job);

@@ -29,11 +29,11 @@ enum {
 };
 typedef double direct_sums[SUMS];
 
-/* The most targets of one call. */
-enum { DIRECT_GROUP = 48 };
+/* The most targets of one call, and the sources after the last that are read but not used. */
+enum { DIRECT_GROUP = 48, DIRECT_SPARE_SOURCES = 8 };
 
 /* The bodies are all double_body or all float_body. A target skips the source with its own id.
- * Sources come in ascending id, and a spare one after the last is read but not used. */
+ * Sources come in ascending id. */
 typedef struct {
     const void *sources;
     int64_t count;

@@ -19,9 +19,10 @@ typedef mtn_int64s integers;
 #define KERNEL MTN_LANES_NAME(direct_doubles)
 #endif
 
-/* Vectors go together, and share each source's loads, as far as the width's registers allow. After
+/* Vectors of floats go together, and share each source's loads, where the registers allow. After
  * each run of sources the sums move into doubles, which keeps rounding from piling up. */
-enum { LANES = sizeof(reals) / sizeof(real), VECTORS = MTN_LANES_BYTES == 64 ? 3 : 1, RUN = 256 };
+enum { LANES = sizeof(reals) / sizeof(real), VECTORS = LANES == 16 ? 3 : 1 };
+enum { RUN = sizeof(real) == sizeof(float) ? 256 : 1024 };
 
 typedef struct {
     reals state[6], rest[6], softened;
@@ -94,9 +95,10 @@ MTN_LANES_INLINE void attract(const body *source, const targets *lanes, const re
     sums[SUM_PULL] = VECTOR(fma)(depth, inverse, sums[SUM_PULL]);
 }
 
-/* Each source's distance is found a turn early, since the chain of operations for one pair is too
- * long for the CPU to look past. The flags are constants at each call, and `by_type` is NULL for
+/* The chain of operations for one pair is too long for the CPU to look past, so both forms of
+ * sum_run start on a source early. The flags are constants at each call, and `by_type` is NULL for
  * one softening. */
+#ifdef SINGLE
 MTN_LANES_INLINE void sum_run(const body *source, const body *last, const targets lanes[VECTORS],
                               reals softening_squared, const direct_sources *by_type, int vectors,
                               bool with_jerk, bool meets_targets, reals sums[VECTORS][SUMS]) {
@@ -114,6 +116,44 @@ MTN_LANES_INLINE void sum_run(const body *source, const body *last, const target
         }
     }
 }
+#else
+/* The multipliers are the limit, so the idle divider takes some sources, by their place alone. */
+MTN_LANES_INLINE reals inverse_root(reals squared, int place) {
+    if (place % (LANES == 8 ? 4 : 2) == 0)
+        return 1 / mtn_doubles_sqrt(squared);
+    return mtn_doubles_rsqrt(squared);
+}
+
+/* A pipeline of three stages, each with a few sources. The last one finds their offsets again,
+ * which costs less than keeping them. */
+MTN_LANES_INLINE void sum_run(const body *source, const body *last, const targets *lanes,
+                              reals softening_squared, const direct_sources *by_type, int vectors,
+                              bool with_jerk, bool meets_targets, reals sums[VECTORS][SUMS]) {
+    enum { STAGE = DIRECT_SPARE_SOURCES / 2 };
+    (void)vectors;
+    reals inverses[STAGE], squares[STAGE];
+    MTN_UNROLLED for (int k = 0; k < STAGE; k++) {
+        inverses[k] =
+            inverse_root(separate(source + k, lanes, softening_squared, by_type).squared, k);
+        squares[k] = separate(source + STAGE + k, lanes, softening_squared, by_type).squared;
+    }
+    for (;;) {
+        __asm__("" : "+r"(source)); /* or the compiler would keep the offsets */
+        MTN_UNROLLED for (int k = 0; k < STAGE; k++, source++) {
+            if (source > last)
+                return;
+            reals inverse = inverses[k], r[3];
+            inverses[k] = inverse_root(squares[k], k);
+            squares[k] =
+                separate(source + DIRECT_SPARE_SOURCES, lanes, softening_squared, by_type).squared;
+            if (meets_targets)
+                inverse = (reals)((lanes->id != source->id) & (integers)inverse);
+            subtract(source, lanes, 0, r);
+            attract(source, lanes, r, inverse, with_jerk, sums[0]);
+        }
+    }
+}
+#endif
 
 MTN_LANES_INLINE bool any_between(const body *group, int count, int64_t least, int64_t most) {
     bool found = false;
