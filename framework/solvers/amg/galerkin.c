@@ -50,19 +50,55 @@ MTN_INLINED void add_block_product(int64_t height, int64_t depth, int64_t width,
         }
 }
 
+typedef double pair __attribute__((vector_size(2 * sizeof(double)), aligned(8), may_alias));
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+
+/* Each of some lines of six gets the sum of `depth` others, times factors that are `along` apart.
+ * Those of the next line are `across` further on. It rounds as add_block_product does. */
+MTN_INLINED void add_sixes(int64_t lines, int64_t depth, const double *factors, int64_t along,
+                           int64_t across, const double *restrict sixes, double *restrict sum) {
+#pragma GCC unroll 6
+    for (int64_t i = 0; i < lines; i++, factors += across) {
+        quad low = factors[0] * *(const quad *)sixes;
+        pair high = factors[0] * *(const pair *)(sixes + 4);
+#pragma GCC unroll 6
+        for (int64_t k = 1; k < depth; k++) {
+            low += factors[k * along] * *(const quad *)(sixes + 6 * k);
+            high += factors[k * along] * *(const pair *)(sixes + 6 * k + 4);
+        }
+        *(quad *)(sum + 6 * i) += low;
+        *(pair *)(sum + 6 * i + 4) += high;
+    }
+}
+
+/* With the six modes of a solid, the blocks of R A are kept transposed, so that both products run
+ * along lines of six. `second` is the one with P. */
 MTN_INLINED void add_row_product(row_view left, const factor *right, mtn_row_sum *shared,
-                                 int64_t height, int64_t depth, int64_t width) {
+                                 int64_t height, int64_t depth, int64_t width, bool second) {
     mtn_row_sum sum = *shared; /* a copy stays in registers */
     for (int64_t at = 0; at < left.length; at++) {
         const row_view soon =
             row_of(right, left.columns[mtn_min(at + AHEAD, left.length - 1)], depth * width);
         __builtin_prefetch(soon.blocks);
+        for (int64_t k = 8; height == 6 && k < soon.length * depth * width; k += 8)
+            __builtin_prefetch(soon.blocks + k);
         __builtin_prefetch(soon.columns);
         const row_view other = row_of(right, left.columns[at], depth * width);
-        for (int64_t k = 0; k < other.length; k++)
-            add_block_product(height, depth, width, left.blocks + at * height * depth,
-                              other.blocks + k * depth * width,
-                              mtn_row_sum_at(&sum, other.columns[k], height * width));
+        const double *a = left.blocks + at * height * depth;
+        double turned[6 * 6];
+        for (int64_t i = 0; height == 6 && !second && i < 6; i++)
+            for (int64_t k = 0; k < depth; k++)
+                turned[6 * k + i] = a[i * depth + k];
+        for (int64_t k = 0; k < other.length; k++) {
+            const double *b = other.blocks + k * depth * width;
+            double *to = mtn_row_sum_at(&sum, other.columns[k], height * width);
+            if (height == 6 && second)
+                add_sixes(6, depth, a, 6, 1, b, to);
+            else if (height == 6)
+                add_sixes(width, depth, b, width, 1, turned, to);
+            else
+                add_block_product(height, depth, width, a, b, to);
+        }
     }
     shared->length = sum.length;
 }
@@ -70,9 +106,9 @@ MTN_INLINED void add_row_product(row_view left, const factor *right, mtn_row_sum
 MTN_INLINED void multiply_row(const multiplication *job, int64_t row, int thread, int64_t coarse,
                               int64_t fine) {
     mtn_row_sum *ra = &job->ra.sums[thread], *rap = &job->rap.sums[thread];
-    add_row_product(own_row(job->r, row, coarse * fine), &job->a, ra, coarse, fine, fine);
+    add_row_product(own_row(job->r, row, coarse * fine), &job->a, ra, coarse, fine, fine, false);
     add_row_product((row_view){ra->sums, ra->columns, ra->length}, &job->p, rap, coarse, fine,
-                    coarse);
+                    coarse, true);
     mtn_row_sum_clear(ra, coarse * fine);
     mtn_row_builder_keep(&job->rap, rap, row);
 }

@@ -3,7 +3,7 @@
 #include "vector_loop.h"
 #include <string.h>
 
-enum { CACHE_LINE = 64, PAGE = 4096, WINDOW_PAGES = 8, PLACES_AHEAD = 48 * MTN_LANES };
+enum { CACHE_LINE = 64, PAGE = 4096, WINDOW_PAGES = 4, PLACES_AHEAD = 48 * MTN_LANES };
 
 typedef struct {
     const mtn_packed *packed;
