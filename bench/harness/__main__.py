@@ -2,6 +2,7 @@
 import argparse
 import importlib
 import json
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -63,16 +64,21 @@ def main() -> int:
         prog="bench/run", description="Runs Muntin and a peer alternately, checks both answers and "
         "reports the median ratio. Above 1, Muntin is ahead.")
     parser.add_argument("name", choices=NAMES)
+    parser.add_argument("problems", nargs="*", help="of `cores`; all by default")
     parser.add_argument("--quick", action="store_true", help="use small problems, for a check")
+    parser.add_argument("--avx2", action="store_true", help="keep both sides from using AVX-512")
     parser.add_argument("--json", action="store_true",
                         help="print the rows as JSON, and the table on standard error")
     options = parser.parse_args()
 
+    if options.avx2:
+        os.environ["OPENBLAS_CORETYPE"] = "Haswell"
     benchmark = importlib.import_module(f"{options.name}.measure")
     print(benchmark.__doc__, file=sys.stderr)
     try:
         with tempfile.TemporaryDirectory(prefix="muntin-bench-") as scratch:
-            report: Report = benchmark.measure(Bench(options.quick, Path(scratch)))
+            bench = Bench(options.quick, Path(scratch), options.avx2, options.problems)
+            report: Report = benchmark.measure(bench)
     except Failure as failure:
         print(f"bench/run: {failure}", file=sys.stderr)
         return 1

@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,6 @@ from .method import Failure, Sample, Samples
 
 BENCH = Path(__file__).resolve().parents[1]
 ROOT = BENCH.parent
-BUILD = ROOT / "build-bench"
 PEER_PACKAGES = ("python=3.12", "mpich", "petsc=*=real*", "hypre", "rebound", "numpy", "scipy")
 OPEN_MPI = "mpiexec.openmpi"
 PEER_FLAGS = ("-std=gnu11", "-O3", "-march=native", "-fopenmp")
@@ -25,6 +24,10 @@ done = subprocess.run(sys.argv[1:], stderr=subprocess.PIPE, text=True)
 if done.returncode:
     sys.exit(done.stderr)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+def build_folder(avx2: bool) -> Path:
+    return ROOT / ("build-bench-avx2" if avx2 else "build-bench")
 
 
 def output_of(command: Sequence[object], env: Mapping[str, str] | None = None) -> str:
@@ -98,6 +101,13 @@ class Program:
 class Bench:
     quick: bool  # the whole benchmark should then take a minute or two at most
     scratch: Path  # an empty folder, removed afterwards
+    avx2: bool = False  # both sides are built without AVX-512
+    only: Sequence[str] = ()  # the problems to run, of a benchmark that has several
+
+    def chosen(self, problems: Collection[str]) -> Collection[str]:
+        if unknown := [name for name in self.only if name not in problems]:
+            raise Failure(f'there is no problem "{unknown[0]}"; there are {", ".join(problems)}')
+        return self.only or problems
 
     @cached_property
     def cores(self) -> int:
@@ -110,9 +120,11 @@ class Bench:
     @cached_property
     def build(self) -> Path:
         """A build folder with the default Release flags."""
-        setup('need_packages "${build_packages[@]}"; configure "$@"', BUILD,
-              "-DCMAKE_BUILD_TYPE=Release", "-DMUNTIN_BENCHMARKS=ON", "-DMUNTIN_TESTS=OFF")
-        return BUILD
+        folder = build_folder(self.avx2)
+        setup('need_packages "${build_packages[@]}"; configure "$@"', folder,
+              "-DCMAKE_BUILD_TYPE=Release", "-DMUNTIN_BENCHMARKS=ON", "-DMUNTIN_TESTS=OFF",
+              *["-DCMAKE_C_FLAGS=-DMTN_NO_AVX512"] * self.avx2)
+        return folder
 
     @cached_property
     def peers(self) -> Path:
@@ -153,5 +165,6 @@ class Bench:
         [source] = BENCH.glob(f"*/{name}.c")
         # Relative names, because MPICH's wrapper is careless with spaces.
         output_of(["env", "-C", self.build, compiler, *PEER_FLAGS, "-I../bench/harness",
-                   ".." / source.relative_to(ROOT), "-o", name, *flags, "-lm"], env)
+                   ".." / source.relative_to(ROOT), "-o", name, *flags, "-lm",
+                   *["-mno-avx512f"] * self.avx2], env)
         return Program(path, launcher, True)

@@ -2,13 +2,13 @@
 import argparse
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 from .__main__ import NAMES, cost_text
 from .method import Failure
-from .programs import BENCH, BUILD, output_of
+from .programs import BENCH, build_folder, output_of
 
-RESULTS = BUILD / "results"
 # The benchmarks of the manual's table of peers, in its order.
 PEERS = ["halo", "halo_mpi", "sum", "stencil", "wave", "overlap", "farm", "fft", "matmul",
          "grid_poisson", "cg", "poisson", "elasticity", "le10", "modes", "adaptive", "md", "direct",
@@ -16,15 +16,15 @@ PEERS = ["halo", "halo_mpi", "sum", "stencil", "wave", "overlap", "farm", "fft",
 Rows = list[dict[str, Any]]
 
 
-def stored(name: str) -> Rows:
+def stored(result: Path) -> Rows:
     """A benchmark's rows; of one that has a mean, that and its worst row."""
-    report = json.loads((RESULTS / f"{name}.json").read_text())
+    report = json.loads(result.read_text())
     rows = report["rows"]
     if "mean" in report:
         worst = min(rows, key=lambda row: float(row["ratio"]))
         rows = [report["mean"], {**worst, "name": f"worst: {worst['name']}",
                                  "holds": all(row["holds"] for row in rows)}]
-    return [{**row, "benchmark": name} for row in rows]
+    return [{**row, "benchmark": result.stem} for row in rows]
 
 
 def table(rows: Rows) -> str:
@@ -71,19 +71,22 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="bench/suite")
     parser.add_argument("names", nargs="*")
     parser.add_argument("--peers", action="store_true")
+    parser.add_argument("--avx2", action="store_true")
     parser.add_argument("--stored", action="store_true")
     parser.add_argument("--plot")
     options = parser.parse_args()
     names = list(dict.fromkeys(PEERS * options.peers + options.names)) or NAMES
-    RESULTS.mkdir(parents=True, exist_ok=True)
+    results = build_folder(options.avx2) / "results"
+    results.mkdir(parents=True, exist_ok=True)
     rows, failed = [], False
     for name in names:
+        result = results / f"{name}.json"
         try:
             if not options.stored:
-                result = RESULTS / f"{name}.json"
                 result.unlink(missing_ok=True)
-                result.write_text(output_of([BENCH / "run", name, "--json"]))
-            rows += stored(name)
+                result.write_text(output_of([BENCH / "run", name, "--json",
+                                             *["--avx2"] * options.avx2]))
+            rows += stored(result)
         except (Failure, OSError) as failure:
             print(f"bench/suite: {failure}", file=sys.stderr)
             failed = True

@@ -22,11 +22,14 @@ class Problem:
         return self.program.whole_run(*self.arguments, "--output", self.output, "--timing",
                                       ranks=ranks, threads=threads)
 
-    def timed(self, bench: Bench, ranks: int = 1, threads: int = 1) -> WholeRun:
-        """A run after a rehearsal, for the reason that `compare` gives; if quick, without one."""
-        if not bench.quick:
-            self.run(ranks, threads)
-        return self.run(ranks, threads)
+
+@dataclass(frozen=True)
+class Pair:
+    """A problem at two sizes. Its work and its data grow by a factor, or as a summary's key."""
+    small: Problem | None  # unless the size is only the length of the run
+    large: Problem
+    work: float | str = "unknowns"
+    data: float | str = "unknowns"
 
 
 def fem(bench: Bench, spacing: float) -> Problem:

@@ -5,7 +5,7 @@ from math import log, sqrt
 
 from harness import Bench
 from harness.programs import ROOT
-from problems.apps import Problem
+from problems.apps import Pair, Problem
 from problems.systems import cube
 
 SQUARE = ROOT / "examples" / "square.msh"
@@ -17,11 +17,15 @@ class Example:
     sizes: tuple[int, int, int]  # the last takes a few seconds on one core
     data: Callable[[int], float] = lambda side: side**2
     work: Callable[[float], float] = lambda data: data
-    counted: tuple[str, ...] = ()  # the keys of the summary that give the work and the data instead
+    counted: tuple[str, str] | None = None  # keys of the summary that give the work and the data
     grows: bool = True  # false if the size is only the length of the run
 
-    def pair(self, bench: Bench) -> tuple[int, int]:
-        return self.sizes[:2] if bench.quick else self.sizes[1:]
+    def pair(self, bench: Bench, name: str) -> Pair:
+        sizes = self.sizes[:2] if bench.quick else self.sizes[1:]
+        small, large = (self.problem(bench, name, size) for size in sizes)
+        few, many = map(self.data, sizes)
+        work, data = self.counted or (self.work(many) / self.work(few), many / few)
+        return Pair(small if self.grows else None, large, work, data)
 
     def problem(self, bench: Bench, name: str, size: int) -> Problem:
         words: list[object] = [*self.options.split(), size]
@@ -52,4 +56,5 @@ EXAMPLES = {
     "stokes": Example("--refine", (3, 5, 7), refined),
     "advection": Example("--steps 20 CUBE", (92, 42, 19), lambda spacing: 1 / spacing**3),
     "sweep": Example("--points", (50, 500, 5000), float),
+    "own-mpi": Example("--steps 1000 --size", (100, 316, 1000)),
 }

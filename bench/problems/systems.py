@@ -82,4 +82,4 @@ def race(bench: Bench, folder: Path, preconditioner: str,
                                                *options.split(), ranks=2)
              for (order, name), options in settings.items()}
     return Report(compare(muntin, peers, targets, near(energy, 1e-10 * energy),
-                          units={"memory": "MB"}))
+                          units={"memory": "MB"}, rehearse=preconditioner == "multigrid"))

@@ -1,10 +1,16 @@
 /* The widest vectors that every rank's CPU has. */
 #include "runtime.h"
 
+#ifdef MTN_NO_AVX512
+enum { WIDEST = 256 };
+#else
+enum { WIDEST = 512 };
+#endif
+
 static int bits_here(void) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return __builtin_cpu_supports("avx512dq") ? 512 : 256;
+        return __builtin_cpu_supports("avx512dq") ? WIDEST : 256;
 #endif
     return 128;
 }

@@ -21,9 +21,12 @@
 #define MTN_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
 /* Put before a static function to build it for each vector width; the widest that the CPU has is
- * chosen when the program loads. The width changes no bit. ThreadSanitizer needs -DMTN_TSAN. */
+ * chosen when the program loads. The width changes no bit. ThreadSanitizer needs -DMTN_TSAN, and
+ * -DMTN_NO_AVX512 leaves that width out. */
 #if !defined(__x86_64__) || !defined(__linux__) || defined(__clang_analyzer__) || defined(MTN_TSAN)
 #define MTN_KERNEL
+#elif defined(MTN_NO_AVX512)
+#define MTN_KERNEL __attribute__((target_clones("avx2", "default")))
 #elif !defined(__clang__) && __GNUC__ >= 12
 #define MTN_KERNEL __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else

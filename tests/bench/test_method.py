@@ -63,8 +63,9 @@ def test_the_suite_marks_a_baseline_and_keeps_floors_out_of_its_table(
     target = harness.Target(floor, 9, against="a loop", baseline=True, floats="pairs are")
     report = harness.Report([harness.Row("dot", 1, 2, [1.5, 2, 3], "s", "ranks", target)])
     record = importlib.import_module("harness.__main__").record(report)
-    (tmp_path / "sum.json").write_text(json.dumps(record))
-    monkeypatch.setattr(suite, "RESULTS", tmp_path)
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results" / "sum.json").write_text(json.dumps(record))
+    monkeypatch.setattr(suite, "build_folder", lambda avx2: tmp_path)
     monkeypatch.setattr("sys.argv", ["suite", "sum", "--stored"])
     assert suite.main() == status
     printed = capsys.readouterr()
