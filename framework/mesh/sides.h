@@ -48,6 +48,8 @@ static inline int mtn_hash_sides(const mtn_elements *cells, int64_t cell, uint64
 /* Lists the sides whose bits are set in a byte for each cell. */
 mtn_side_list mtn_list_marked_sides(const mtn_mesh *mesh, const uint8_t *marks);
 
+mtn_listed_side mtn_side_of_cell(const mtn_mesh *mesh, int32_t cell, int side);
+
 /* These append. After an error the list is empty. */
 void mtn_list_side(const mtn_mesh *mesh, mtn_side_list *list, int32_t cell, int side);
 void mtn_list_side_elements(const mtn_mesh *mesh, mtn_side_list *list, int64_t count);

@@ -75,16 +75,28 @@ static void join(const mtn_mesh *mesh, const mtn_side_list *list, const mtn_keye
 
 static void join_cells(const mtn_mesh *mesh, int64_t culprits[FAULT_COUNT]) {
     const mtn_elements *cells = &mesh->elements[mesh->dimension], *elements = cells - 1;
-    const int64_t most = mesh->faces->start[cells->layout->slots] + elements->layout->slots;
-    mtn_side_list list = {.sides = mtn_alloc(mesh->ctx, most, sizeof *list.sides)};
+    const int64_t *start = mesh->faces->start, faces = start[cells->layout->slots];
+    mtn_side_list list = {
+        faces, mtn_alloc(mesh->ctx, faces + elements->layout->slots, sizeof *list.sides)};
+    if (!list.sides)
+        return;
+#pragma omp parallel for num_threads(mtn_layout_threads(cells->layout))
     for (int32_t cell = 0; cell < cells->layout->slots; cell++)
-        for (int side = 0; side < mtn_shapes[cells->shapes[cell]].side_count; side++)
-            mtn_list_side(mesh, &list, cell, side);
+        for (int side = 0; side < start[cell + 1] - start[cell]; side++)
+            list.sides[start[cell] + side] = mtn_side_of_cell(mesh, cell, side);
     mtn_list_side_elements(mesh, &list, elements->layout->slots);
     MTN_SCRATCH mtn_keyed *sorted = mtn_sort_sides(mesh->ctx, &list);
-    for (int64_t first = 0, end; sorted && first < list.count; first = end) {
-        end = mtn_same_sides_end(&list, sorted, first);
-        join(mesh, &list, sorted + first, end - first, culprits);
+    const int64_t count = mtn_ok(mesh->ctx) ? list.count : 0;
+    const int threads = mtn_layout_threads(cells->layout);
+#pragma omp parallel for num_threads(threads) reduction(min : culprits[:FAULT_COUNT])
+    for (int thread = 0; thread < threads; thread++) {
+        /* Sides with the same corners go to the thread that has the first of them. */
+        int64_t first = mtn_block_start(count, threads, thread);
+        first = first > 0 ? mtn_same_sides_end(&list, sorted, first - 1) : 0;
+        for (int64_t end; first < mtn_block_start(count, threads, thread + 1); first = end) {
+            end = mtn_same_sides_end(&list, sorted, first);
+            join(mesh, &list, sorted + first, end - first, culprits);
+        }
     }
     mtn_free(mesh->ctx, list.sides);
 }
