@@ -65,9 +65,31 @@ MTN_INLINED void multiply_lines(const product *job, const mtn_chunk *chunk, shap
     }
 }
 
+/* A row's own entries of the vectors, which are wanted once its sums are made. */
+MTN_INLINED void fetch_ends(const product *job, int64_t first, int64_t height) {
+    const mtn_update *by = job->update;
+    for (int64_t unknown = first; unknown < first + height; unknown++) {
+        __builtin_prefetch(job->y + unknown, 1);
+        if (by && by->load)
+            __builtin_prefetch((const across *)by->load + unknown);
+    }
+}
+
+/* Each row fetches its share of the next chunk's sources into the second cache. */
+MTN_INLINED void fetch_sources(const product *job, const mtn_chunk *next, int64_t first,
+                               int64_t count, int64_t width) {
+    for (int64_t place = first; place < mtn_min(first + count, next->source_count); place++)
+        for (int64_t j = 0; j < width; j++)
+            __builtin_prefetch(job->x + next->sources[place] * width + j, 0, 2);
+}
+
 MTN_INLINED void multiply_rows(const product *job, const mtn_chunk *chunk, shape is) {
+    const mtn_chunk *next = chunk + (chunk + 1 < job->packed->chunks + job->packed->chunk_count);
+    const int64_t share = next->source_count / chunk->row_count + 1;
     int64_t step = chunk->first_step;
     for (int at = 0; at < chunk->row_count; at++) {
+        fetch_ends(job, chunk->rows[at] * is.height, is.height);
+        fetch_sources(job, next, at * share, share, is.width);
         for (int64_t line = 0; line < is.height; line += is.lines)
             multiply_lines(job, chunk, is, at, step, line);
         if (at % MTN_LANES == MTN_LANES - 1)
@@ -101,13 +123,13 @@ MTN_KERNEL static void multiply_chunks(int64_t first, int64_t end, int thread, v
     (void)thread;
     const product job = *(const product *)user;
     for (int64_t c = first; c < end; c++) {
-        const mtn_chunk chunk = job.packed->chunks[c];
-        if (chunk.plain)
-            multiply_plain(&job, chunk.rows[0]);
+        const mtn_chunk *chunk = &job.packed->chunks[c];
+        if (chunk->plain)
+            multiply_plain(&job, chunk->rows[0]);
         else if (job.update)
-            multiply_shaped(&job, &chunk, true);
+            multiply_shaped(&job, chunk, true);
         else
-            multiply_shaped(&job, &chunk, false);
+            multiply_shaped(&job, chunk, false);
     }
 }
 
