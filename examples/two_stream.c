@@ -3,7 +3,7 @@
 #include <math.h>
 #include <muntin.h>
 
-enum { CELLS = 128, PER_BEAM = 50 * CELLS };
+enum { CELLS = 128 };
 enum { SETTLED = 150, STILL_LINEAR = 250 }; /* the steps between which one mode grows alone */
 static const double DT = 0.1, WAVENUMBER = 0.61237243569579452; /* sqrt(3 / 8) grows fastest */
 static const double LENGTH = 2 * 3.14159265358979323846 / 0.61237243569579452;
@@ -24,6 +24,9 @@ static void gradient(const mtn_box *box, void *user) {
 int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
     const int64_t steps = mtn_option_steps(ctx, 550);
+    const int64_t per_beam = CELLS * mtn_option_int(ctx, "size", 50, "a beam's electrons per cell");
+    if (per_beam < 1)
+        mtn_option_refuse(ctx, "size", "must be at least 1");
     mtn_option_rebalance(ctx);
     mtn_grid_desc line = MTN_GRID(.size = {CELLS}, .upper = {LENGTH}, .boundary = MTN_PERIODIC);
     mtn_grid *grid = mtn_grid_create(ctx, &line);
@@ -34,7 +37,7 @@ int main(int argc, char **argv) {
     mtn_solver *poisson =
         mtn_loop_solver(gauss, &(mtn_solver_desc)MTN_SOLVER(.constant_null_space = true));
 
-    mtn_particles *electrons = mtn_grid_particles(grid, 2 * (int64_t)PER_BEAM);
+    mtn_particles *electrons = mtn_grid_particles(grid, 2 * per_beam);
     mtn_layout *layout = mtn_particles_layout(electrons);
     mtn_field *position = mtn_particles_positions(electrons);
     mtn_field *velocity = mtn_field_create(layout, "Velocities", MTN_DOUBLE, 3);
@@ -42,9 +45,9 @@ int main(int argc, char **argv) {
     double(*x)[3] = mtn_field_edit(position), (*v)[3] = mtn_field_edit(velocity);
     MTN_FOR_OWNED(layout, i) {
         const int64_t id = mtn_layout_id(layout, i);
-        const double even = ((double)(id % PER_BEAM) + 0.5) * LENGTH / PER_BEAM;
+        const double even = ((double)(id % per_beam) + 0.5) * LENGTH / (double)per_beam;
         x[i][0] = even - 1e-6 * sin(WAVENUMBER * even);
-        v[i][0] = id < PER_BEAM ? 1 : -1;
+        v[i][0] = id < per_beam ? 1 : -1;
     }
 
     double log_start = 0, growth_rate = 0;
@@ -55,7 +58,8 @@ int main(int argc, char **argv) {
     mtn_run_keep_real(run, "growth_rate", &growth_rate);
     while (mtn_run_step(run)) {
         mtn_field_fill(rho, 1); /* the ions, which stay put */
-        mtn_particles_deposit(electrons, MTN_CLOUD_IN_CELL, rho, -0.5 * CELLS / PER_BEAM, NULL, 0);
+        mtn_particles_deposit(electrons, MTN_CLOUD_IN_CELL, rho, -0.5 * CELLS / (double)per_beam,
+                              NULL, 0);
         if (!mtn_solver_solve(poisson, rho, phi))
             mtn_fail(ctx, MTN_FAILED, "no potential: %s", mtn_solver_outcome(poisson));
         mtn_loop_iterate(find_pull, 1);

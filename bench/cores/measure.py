@@ -26,7 +26,7 @@ def gains(name: str, runs: dict[str, Sequence[WholeRun]], target: Target) -> lis
     alone, *shared = ([run.seconds for run in column] for column in runs.values())
     return [Row(f"{name}, {layout}", median(seconds), median(alone),
                 [one / two for one, two in zip(alone, seconds)], "s", "one core", target)
-            for layout, seconds in zip(list(LAYOUTS)[1:], shared)]
+            for layout, seconds in zip(list(runs)[1:], shared)]
 
 
 def growths(name: str, pair: Pair, small: Sequence[WholeRun],
@@ -47,14 +47,13 @@ def growths(name: str, pair: Pair, small: Sequence[WholeRun],
 def rows(name: str, pair: Pair, target: Target) -> list[Row]:
     """Each run warms the machine's memory for the next, and one that does not count goes first."""
     pair.large.run(2)
-    rounds = [[pair.large.run(*layout) for layout in LAYOUTS.values()] for _ in range(ROUNDS)]
+    layouts = [layout for layout in LAYOUTS if pair.threaded or layout != "threads"]
+    rounds = [[pair.large.run(*LAYOUTS[layout]) for layout in layouts] for _ in range(ROUNDS)]
     apps.check_same_bits(name, sum(rounds, []))
-    runs: dict[str, Sequence[WholeRun]] = dict(zip(LAYOUTS, zip(*rounds)))
+    runs: dict[str, Sequence[WholeRun]] = dict(zip(layouts, zip(*rounds)))
     apps.print_phases(name, runs)
-    found = gains(name, runs, target)
-    if small := pair.small:
-        found += growths(name, pair, [small.run() for _ in range(ROUNDS)], runs["one core"])
-    return found
+    small = [pair.small.run() for _ in range(ROUNDS)]
+    return gains(name, runs, target) + growths(name, pair, small, runs["one core"])
 
 
 def app_pairs(bench: Bench) -> dict[str, Callable[[], Pair]]:
@@ -65,7 +64,7 @@ def app_pairs(bench: Bench) -> dict[str, Callable[[], Pair]]:
     return {
         "fem": lambda: Pair(apps.fem(bench, spacings[0]), apps.fem(bench, spacings[1])),
         "modes": lambda: Pair(apps.modes(bench, plates[0]), apps.modes(bench, plates[1])),
-        "nbody": lambda: Pair(apps.nbody(bench, count, 4), apps.nbody(bench, 10 * count, 4),
+        "nbody": lambda: Pair(apps.nbody(bench, count, 6), apps.nbody(bench, 10 * count, 6),
                               10 * log(10 * count) / log(count), 10),
         "matmul": lambda: Pair(apps.matmul(bench, side), apps.matmul(bench, round(root * side)),
                                root**3, 10),

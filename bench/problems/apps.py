@@ -26,10 +26,11 @@ class Problem:
 @dataclass(frozen=True)
 class Pair:
     """A problem at two sizes. Its work and its data grow by a factor, or as a summary's key."""
-    small: Problem | None  # unless the size is only the length of the run
+    small: Problem
     large: Problem
     work: float | str = "unknowns"
     data: float | str = "unknowns"
+    threaded: bool = True
 
 
 def fem(bench: Bench, spacing: float) -> Problem:

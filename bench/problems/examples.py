@@ -18,14 +18,14 @@ class Example:
     data: Callable[[int], float] = lambda side: side**2
     work: Callable[[float], float] = lambda data: data
     counted: tuple[str, str] | None = None  # keys of the summary that give the work and the data
-    grows: bool = True  # false if the size is only the length of the run
+    threaded: bool = True  # false if the example has serial loops of its own
 
     def pair(self, bench: Bench, name: str) -> Pair:
         sizes = self.sizes[:2] if bench.quick else self.sizes[1:]
         small, large = (self.problem(bench, name, size) for size in sizes)
         few, many = map(self.data, sizes)
         work, data = self.counted or (self.work(many) / self.work(few), many / few)
-        return Pair(small if self.grows else None, large, work, data)
+        return Pair(small, large, work, data, self.threaded)
 
     def problem(self, bench: Bench, name: str, size: int) -> Problem:
         words: list[object] = [*self.options.split(), size]
@@ -41,20 +41,20 @@ def refined(halvings: int) -> float:
 
 
 EXAMPLES = {
-    "heat": Example("--steps 2000 --size", (205, 648, 2048)),
-    "shallow-water": Example("--steps 400 --size", (102, 324, 1024)),
-    "poisson": Example("--size", (256, 800, 2560)),
-    "own-operator": Example("--size", (80, 250, 800), work=lambda n: n * sqrt(n)),
-    "cavity": Example("--steps 40 --size", (64, 200, 640)),
-    "turbulence": Example("--steps 20 --size", (100, 320, 1024), work=lambda n: n * log(n)),
-    "blast": Example("--time 0.05 --size", (16, 32, 80), counted=("cell_steps", "cells")),
-    "lennard-jones": Example("--steps 100 --cells", (6, 14, 30), lambda side: side**3),
-    "sph": Example("--steps 10 --size", (40, 160, 1600), float),
-    "two-stream": Example("--steps", (55, 550, 5500), grows=False),
-    "membrane": Example("--refine", (5, 7, 9), refined),
-    "bratu": Example("--refine", (4, 6, 8), refined),
-    "stokes": Example("--refine", (3, 5, 7), refined),
-    "advection": Example("--steps 20 CUBE", (92, 42, 19), lambda spacing: 1 / spacing**3),
+    "heat": Example("--steps 4000 --size", (205, 648, 2048)),
+    "shallow-water": Example("--steps 200 --size", (205, 648, 2048)),
+    "poisson": Example("--size", (410, 1296, 4096)),
+    "own-operator": Example("--size", (105, 332, 1050), work=lambda n: n * sqrt(n)),
+    "cavity": Example("--steps 40 --size", (128, 400, 1280)),
+    "turbulence": Example("--steps 40 --size", (100, 320, 1024), work=lambda n: n * log(n)),
+    "blast": Example("--time 0.05 --size", (16, 48, 144), counted=("cell_steps", "cells")),
+    "lennard-jones": Example("--steps 80 --cells", (8, 17, 37), lambda side: side**3),
+    "sph": Example("--steps 16 --size", (40, 160, 1600), float),
+    "two-stream": Example("--steps 100 --size", (40, 400, 4000), float),
+    "membrane": Example("--refine", (6, 8, 10), refined),
+    "bratu": Example("--refine", (5, 7, 9), refined),
+    "stokes": Example("--refine", (4, 6, 8), refined),
+    "advection": Example("--steps 150 CUBE", (92, 42, 19), lambda spacing: 1 / spacing**3),
     "sweep": Example("--points", (50, 500, 5000), float),
-    "own-mpi": Example("--steps 1000 --size", (100, 316, 1000)),
+    "own-mpi": Example("--steps 150 --size", (220, 700, 2200), threaded=False),
 }
