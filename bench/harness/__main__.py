@@ -33,7 +33,7 @@ def table(report: Report) -> str:
         lines.append([row.name, cost_text(row.muntin, row.unit), cost_text(row.peer, row.unit),
                       row.peer_setting, f"{row.ratio:.2f}",
                       f"{min(row.ratios):.2f}-{max(row.ratios):.2f}",
-                      *verdict(row.ratio, row.target), row.target.describe("")])
+                      *verdict(row.ratio, row.target), row.target.describe("").lstrip("; ")])
     if report.mean:
         mean = geometric_mean(row.ratio for row in report.rows)
         lines.append(["geometric mean", "", "", "", f"{mean:.2f}", "", *verdict(mean, report.mean),
