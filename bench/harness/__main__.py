@@ -15,7 +15,7 @@ NAMES = sorted(path.parent.name for path in BENCH.glob("*/measure.py"))
 
 
 def cost_text(cost: float, unit: str) -> str:
-    if unit == "s" and cost < 1:
+    if unit == "s" and cost < 0.9995:
         cost, unit = (cost * 1e3, "ms") if cost >= 1e-3 else (cost * 1e6, "us")
     return f"{cost:.{3 if cost < 999 else 6}g} {unit}"
 
