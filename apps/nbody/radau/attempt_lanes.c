@@ -66,16 +66,6 @@ MTN_LANES_INLINE void place(const radau_attempt *attempt, radau_body *body) {
         PART(body->strength, p) = PART(body->tide, p) = zeros;
 }
 
-MTN_LANES_INLINE lanes square_root(lanes x) {
-#if MTN_LANES_BYTES == 64
-    return _mm512_sqrt_pd(x);
-#elif MTN_LANES_BYTES == 32
-    return _mm256_sqrt_pd(x);
-#else
-    return (lanes){sqrt(x[0]), sqrt(x[1])};
-#endif
-}
-
 MTN_LANES_INLINE void feel(radau_body *body, int p, lanes tide, lanes distance,
                            const lanes apart[3]) {
     for (int k = 0; k < 3; k++)
@@ -95,7 +85,7 @@ MTN_LANES_INLINE void attract(radau_body *restrict body, radau_body *restrict so
                        (PART(source->shift[k], p) - PART(body->shift[k], p));
         const lanes squared =
             (apart[0] * apart[0] + apart[1] * apart[1]) + (apart[2] * apart[2] + softened);
-        const lanes distance = square_root(squared);
+        const lanes distance = mtn_doubles_sqrt(squared);
         const lanes inverse_cube = 1 / (squared * distance);
         feel(body, p, source->pull * inverse_cube, distance, apart);
         if (mutual) {
