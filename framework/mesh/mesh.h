@@ -7,6 +7,9 @@
 #include "shapes.h"
 #include <muntin/reference.h>
 
+/* Loops shorter than this are not worth waking threads for. */
+enum { MTN_THREADED_COUNT = 2048 };
+
 /* For each block of owned nodes, the elements of one dimension that touch its rows. One thread
  * assembles a block. */
 typedef struct {

@@ -2,7 +2,6 @@
 #include "sides.h"
 
 #include "array.h"
-#include "construct/piece.h"
 
 static const mtn_side whole[] = {{1, {0}}, {2, {0, 1}}, {3, {0, 1, 2}}, {4, {0, 1, 2, 3}}};
 

@@ -7,9 +7,6 @@
 #include "mesh.h"
 #include "shapes.h"
 
-/* Loops shorter than this are not worth waking threads for. */
-enum { MTN_THREADED_COUNT = 2048 };
-
 typedef struct {
     int64_t id, tag;
     int32_t shape;
