@@ -70,6 +70,8 @@ def main() -> int:
     parser.add_argument("--json", action="store_true",
                         help="print the rows as JSON, and the table on standard error")
     options = parser.parse_args()
+    if options.problems and options.name != "cores":
+        parser.error(f"{options.name} has no problems to choose from; give one benchmark's name")
 
     if options.avx2:
         os.environ["OPENBLAS_CORETYPE"] = "Haswell"
