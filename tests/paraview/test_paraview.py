@@ -13,6 +13,9 @@ from launch import ROOT, summary
 from PIL import Image
 from shapes import SHAPES, make_mesh
 
+# An X server resets when its last client leaves, and turns new ones away meanwhile. ParaView
+# connects several times in a row.
+DISPLAY = ["xvfb-run", "-a", "-s", "-screen 0 640x480x24 -noreset"]
 AWKWARD = ' a:b|c "d" <é&>'
 NAMES = {"colon": AWKWARD, "quoted": ' "d" \'e\' <é&> 5%'}
 GRIDS = {f"grid-{len(size)}-{location}-{periodic}": (size, location, periodic, components)
@@ -65,8 +68,8 @@ def folder(tmp_path_factory):
         write_everything()
     moved = (top / "made").rename(top / "moved")
     indexes = sorted(moved.glob("*.xdmf"), key=lambda path: path.stem != "heat")
-    done = subprocess.run(["xvfb-run", "-a", "pvpython", Path(__file__).with_name("read_all.py"),
-                           *indexes], cwd=top, text=True, stdout=subprocess.PIPE, timeout=300,
+    done = subprocess.run([*DISPLAY, "pvpython", Path(__file__).with_name("read_all.py"), *indexes],
+                          cwd=top, text=True, stdout=subprocess.PIPE, timeout=300,
                           stderr=subprocess.STDOUT, env={**os.environ, "LP_NUM_THREADS": "1"})
     complaints = [line for line in done.stdout.splitlines() if not line.endswith(".xdmf'")]
     assert (done.returncode, complaints) == (0, []), done.stdout
