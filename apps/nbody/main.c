@@ -43,6 +43,7 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
     }
     integrator stepper;
     integrator_open(&stepper, &gravity, chosen.stepping, run);
+    fixed_step_guard guard = fixed_step_open(&gravity, chosen.stepping, run);
     ledger book;
     ledger_open(&book, &gravity, chosen.log, run);
     pending work = {&gravity, film};
@@ -51,7 +52,9 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
     while (mtn_run_step(run)) {
         ledger_note(&book);
         render_step(film, &bodies, mtn_run_current_step(run));
+        fixed_step_begin(&guard);
         integrator_step(&stepper);
+        fixed_step_end(&guard);
         ledger_guard(&book);
     }
     render_finish(film, &bodies);
@@ -61,6 +64,7 @@ static void simulate(mtn_context *ctx, const initial_settings *initial, settings
     if (from.info.time != 0)
         mtn_report(ctx, "time_start", from.info.time);
     ledger_close(&book);
+    fixed_step_close(&guard);
     gravity_report(&gravity);
     if (chosen.check_forces)
         gravity_check(&gravity);

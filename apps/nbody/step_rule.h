@@ -10,7 +10,7 @@ typedef enum { LEAPFROG = 1, HERMITE, RADAU } step_method;
 typedef struct {
     step_method method;
     bool blocks;  /* each body has a step of its own */
-    bool guarded; /* Hermite's steps allow for the drift over many tight orbits */
+    bool guarded; /* steps allow for tight orbits and encounters; not in a run that 1.0 began */
     double dt;    /* 0 for adaptive steps */
     double eta;   /* their accuracy */
     double end;   /* the time at which to stop, or infinity */

@@ -37,7 +37,8 @@ PROBLEMS = {
     "summa": ["muntin-matmul", "--size", "1100x700x1200"],
     "hsumma": ["muntin-matmul", "--size", "1100x700x1200", "--algorithm", "hsumma"],
     "scatter": ["muntin-matmul", "--size", "1100x700x1200", "--algorithm", "scatter"],
-    "direct": ["muntin-nbody", "--plummer", 1000, "--steps", 3, "--dt", 0.01, "--force", "direct"],
+    "direct": ["muntin-nbody", "--plummer", 1000, "--steps", 3, "--dt", 0.01, "--force", "direct",
+               "--softening", 0.1],
     "tree": ["muntin-nbody", "--plummer", 5000, "--steps", 3, "--dt", 0.01, "--force", "tree",
              "--softening", 0.1],
 }

@@ -225,7 +225,7 @@ def test_the_summary_states_the_defaults(arguments, expected):
 
 @pytest.mark.parametrize("end", [1.95, 1e9])
 def test_a_run_that_loses_its_energy_stops_with_its_state_saved(end):
-    job = *table(BURRAU), "--dt", 0.01, "--output", "lost.h5"
+    job = *table(BURRAU), "--dt", 0.01, "--softening", 1e-9, "--output", "lost.h5"
     message = refusal(NBODY, *job, "--time", end, "--checkpoint", "c.h5", status=1, ranks=2)
     assert "the energy went from -12.8167" in message
     for path in "lost.h5", "c.h5":

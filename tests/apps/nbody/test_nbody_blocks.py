@@ -117,3 +117,30 @@ def test_a_fixed_step_that_is_too_long_is_refused_with_one_that_does(rows, optio
         return 1 / (2 / np.linalg.norm(x) - v @ v / mass)
 
     assert axis(advised) == pytest.approx(axis(simulate(*job)[1]), rel=0.01)
+
+
+@pytest.mark.parametrize("mass, speed", [(0, 0), (0, 0.5), (0, -2), (1, 0)])
+def test_no_fixed_step_follows_a_straight_fall(mass, speed):
+    job = *table([[1] + [0] * 6, [mass, 1, 0, 0, speed, 0, 0]]), "--dt", 0.01
+    assert "falls straight onto another" in refusal(NBODY, *job, "--steps", 400, ranks=2)
+    simulate(*job, "--steps", 20)
+    simulate(*job, "--steps", 400, "--softening", 0.2)
+
+
+# A massless body falls past one of two suns, neither of which rules it at the start.
+PASSER = [[1, -4, 0, 0, 0, 0, 0], [1, 4, 0, 0, 0, 0, 0], [0, 0.3, 0, 0, 1, 0.06, 0]]
+DUST = [[0, 1e3 + k, 0, 0, 0, 0, 0] for k in range(2000)]
+
+
+@pytest.mark.parametrize("rows, integrator, ranks", [
+    (PASSER, "leapfrog", 1), (PASSER, "leapfrog", 7), (PASSER, "hermite", 3),
+    (PASSER + DUST, "leapfrog", 2)])
+def test_a_fixed_step_stops_at_an_encounter_that_it_cannot_follow(rows, integrator, ranks):
+    job = *table(rows), "--integrator", integrator, "--force", "direct", "--time", 4
+    message = refusal(NBODY, *job, "--dt", 0.02, "--output", "lost.h5", ranks=ranks, status=1)
+    assert "cannot follow body 2, which meets another at time 2." in message
+    assert Path("lost.h5").exists()
+    if ranks == 1:
+        advised = simulate(*job, "--dt", re.search(r"try --dt (\S+)", message)[1])[1]
+        exact = simulate(*table(rows), "--time", 4)[1]
+        np.testing.assert_allclose(advised["Coordinates"], exact["Coordinates"], atol=0.03)

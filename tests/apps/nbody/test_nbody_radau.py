@@ -84,8 +84,8 @@ def test_units_do_not_matter(mass, length, constant):
     ([[1, 0, 0, 0, 0, 0, 0], [1, 1, 0, 0, 0, 0, 0]], ("--time", 1), "would never end"),
     ([[1, 0, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0, 0]], ("--time", 2), "would never end"),
     (KEPLER, ("--time", 1e12), "would never end"),
-    ([[1, 0, 0, 0, 0, 0, 0], [0, 100, 0, 0, -1, 0, 0]], ("--time", 200, *RADAU, "--dt", 1),
-     "without --dt")])
+    ([[1, 0, 0, 0, 0, 0, 0], [0, 100, 0, 0, -1, 0, 0], [1, 250, 0, 0, 0, 0, 0]],
+     ("--time", 200, *RADAU, "--dt", 1), "without --dt")])
 def test_hopeless_steps_name_the_bodies(rows, options, words):
     message = refusal(NBODY, *table(rows), *options, "--output", "none", status=1, ranks=2)
     assert words in message and ("bodies 0 and 1" in message or "bodies 1 and 0" in message)
