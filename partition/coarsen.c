@@ -44,6 +44,8 @@ void mtn_order_vertices(mtn_context *ctx, mtn_spread_graph *graph) {
         order[v] = (mtn_keyed){(uint64_t)graph->vertices[v].id, graph->vertices[v].weight};
     mtn_sort_keyed(ctx, graph->vertex_count, order);
     for (int64_t v = 0; v < graph->vertex_count; v++) {
+        if (v + MTN_ID_MAP_LEAD < graph->vertex_count)
+            MTN_ID_MAP_EXPECT(&graph->positions, (int64_t)order[v + MTN_ID_MAP_LEAD].key);
         graph->vertices[v] = (mtn_vertex){(int64_t)order[v].key, order[v].value};
         if (mtn_id_map_add(&graph->positions, graph->vertices[v].id, v) != v)
             mtn_fail(ctx, MTN_BAD_INPUT, "the graph lists vertex %lld twice",
@@ -101,6 +103,8 @@ static offer *choose_hubs(mtn_context *ctx, const mtn_spread_graph *graph, int r
     }
     offers = mtn_send_home(ctx, &count, sizeof *offers, offers);
     for (int64_t i = 0; best && i < count; i++) {
+        if (i + MTN_ID_MAP_LEAD < count)
+            MTN_ID_MAP_EXPECT(&graph->positions, offers[i + MTN_ID_MAP_LEAD].spoke);
         offer *held = &best[mtn_id_map_find(&graph->positions, offers[i].spoke)];
         *held = beats(offers[i], *held) ? offers[i] : *held;
     }
@@ -146,6 +150,8 @@ static void pack_clubs(int64_t count, const void *questions, void *answers, void
 static void rename_and_turn(mtn_context *ctx, mtn_spread_graph *graph, const int64_t *parents) {
     for (int64_t i = 0; parents && i < graph->arc_count; i++) {
         const mtn_graph_arc arc = graph->arcs[i];
+        if (i + MTN_ID_MAP_LEAD < graph->arc_count)
+            MTN_ID_MAP_EXPECT(&graph->positions, graph->arcs[i + MTN_ID_MAP_LEAD].from);
         graph->arcs[i] = (mtn_graph_arc){
             arc.to, parents[mtn_id_map_find(&graph->positions, arc.from)], arc.weight};
     }

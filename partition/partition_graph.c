@@ -74,21 +74,34 @@ static int64_t whole_weight(const double *weights, int64_t at, double largest) {
 }
 
 /* The arcs lead back from the neighbours that were listed, and are at the homes of these. */
-static void add_opposite_arcs(mtn_context *ctx, mtn_spread_graph *graph) {
-    const int64_t count = graph->arc_count;
-    mtn_graph_arc *arcs = mtn_resize(ctx, graph->arcs, 2 * count, sizeof *arcs);
-    for (int64_t i = 0; arcs && i < count; i++) {
+static void check_neighbors(mtn_context *ctx, const mtn_spread_graph *graph) {
+    const mtn_graph_arc *arcs = graph->arcs;
+    for (int64_t i = 0, count = mtn_ok(ctx) ? graph->arc_count : 0; i < count; i++) {
+        if (i + MTN_ID_MAP_LEAD < count)
+            MTN_ID_MAP_EXPECT(&graph->positions, arcs[i + MTN_ID_MAP_LEAD].from);
         if (arcs[i].from < 0 || mtn_id_map_find(&graph->positions, arcs[i].from) < 0)
             mtn_fail(ctx, MTN_BAD_INPUT,
                      "vertex %" PRId64 " has the neighbour %" PRId64 ", which no rank lists",
                      arcs[i].to, arcs[i].from);
-        arcs[count + i] = (mtn_graph_arc){arcs[i].to, arcs[i].from, arcs[i].weight};
     }
-    graph->arc_count *= 2;
-    graph->arcs = mtn_send_home(ctx, &graph->arc_count, sizeof *arcs, arcs);
+}
+
+/* Only the opposite arcs travel. */
+static void add_opposite_arcs(mtn_context *ctx, mtn_spread_graph *graph) {
+    const int64_t count = graph->arc_count;
+    int64_t arrived = count;
+    mtn_graph_arc *turned = mtn_alloc(ctx, count, sizeof *turned);
+    for (int64_t i = 0; turned && i < count; i++)
+        turned[i] = (mtn_graph_arc){graph->arcs[i].to, graph->arcs[i].from, graph->arcs[i].weight};
+    MTN_SCRATCH mtn_graph_arc *opposite = mtn_send_home(ctx, &arrived, sizeof *turned, turned);
+    graph->arcs = mtn_resize(ctx, graph->arcs, count + arrived, sizeof *opposite);
+    for (int64_t i = 0; graph->arcs && i < arrived; i++)
+        graph->arcs[count + i] = opposite[i];
+    graph->arc_count = graph->arcs ? count + arrived : 0;
     mtn_order_arcs(ctx, graph, MTN_MAX);
 }
 
+/* Its edges have only the arcs that lead back. */
 static mtn_spread_graph spread_graph(mtn_context *ctx, const mtn_graph_desc *listed) {
     double largest[2] = {0};
     survey_weights(ctx, listed, largest);
@@ -106,7 +119,7 @@ static mtn_spread_graph spread_graph(mtn_context *ctx, const mtn_graph_desc *lis
     graph.vertices = mtn_send_home(ctx, &graph.vertex_count, sizeof *vertices, vertices);
     graph.arcs = mtn_send_home(ctx, &graph.arc_count, sizeof *arcs, arcs);
     mtn_order_vertices(ctx, &graph);
-    add_opposite_arcs(ctx, &graph);
+    check_neighbors(ctx, &graph);
     return graph;
 }
 
@@ -196,7 +209,12 @@ static bool is_small(mtn_context *ctx, const mtn_spread_graph *graph, int parts)
 /* Returns the part of each listed vertex. */
 static int *cut_by_levels(gathered *all, const mtn_graph_desc *listed) {
     mtn_context *ctx = all->ctx;
-    const level finest = {spread_graph(ctx, listed), listed->ids, listed->vertex_count, NULL, NULL};
+    level finest = {spread_graph(ctx, listed), listed->ids, listed->vertex_count, NULL, NULL};
+    if (all->parts == 1) {
+        free_graph(ctx, &finest.graph);
+        return mtn_alloc(ctx, listed->vertex_count, sizeof(int));
+    }
+    add_opposite_arcs(ctx, &finest.graph);
     level *here = mtn_duplicate(ctx, &finest, 1, sizeof finest);
     /* PT-Scotch's cut depends on the number of ranks, so it serves only where the parts do too. */
     bool spread = all->nodes && ctx->ranks > 1;

@@ -5,6 +5,7 @@ disk. "time" and "memory" compare one core's run with one on about a tenth of th
 is the growth of the algorithm's own cost, and that time leaves out start-up and exit, which would
 flatter it.
 """
+import mmap
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -44,15 +45,28 @@ def growths(name: str, pair: Pair, small: Sequence[WholeRun],
     return found
 
 
+def warm_memory(megabytes: float) -> None:
+    """A virtual machine may give memory that has been free for a second or two back to its host.
+    Getting it again can take 40 times as long as clearing it, and no less on two cores."""
+    with mmap.mmap(-1, int(megabytes * 1e6), mmap.MAP_PRIVATE) as pages:
+        pages.madvise(mmap.MADV_HUGEPAGE)
+        pages[::mmap.PAGESIZE] = bytes(-(-len(pages) // mmap.PAGESIZE))
+
+
 def rows(name: str, pair: Pair, target: Target) -> list[Row]:
-    """Each run warms the machine's memory for the next, and one that does not count goes first."""
-    pair.large.run(2)
+    """A run that does not count goes first, and shows how much memory to warm for the others."""
+    needed = 3 * pair.large.run(2).peak_mb
+
+    def run(problem: apps.Problem, layout: str = "one core") -> WholeRun:
+        warm_memory(needed)
+        return problem.run(*LAYOUTS[layout])
+
     layouts = [layout for layout in LAYOUTS if pair.threaded or layout != "threads"]
-    rounds = [[pair.large.run(*LAYOUTS[layout]) for layout in layouts] for _ in range(ROUNDS)]
+    rounds = [[run(pair.large, layout) for layout in layouts] for _ in range(ROUNDS)]
     apps.check_same_bits(name, sum(rounds, []))
     runs: dict[str, Sequence[WholeRun]] = dict(zip(layouts, zip(*rounds)))
     apps.print_phases(name, runs)
-    small = [pair.small.run() for _ in range(ROUNDS)]
+    small = [run(pair.small) for _ in range(ROUNDS)]
     return gains(name, runs, target) + growths(name, pair, small, runs["one core"])
 
 

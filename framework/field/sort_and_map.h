@@ -52,9 +52,17 @@ typedef struct {
 /* An empty map with room for `capacity` ids; check mtn_ok. Free it with mtn_free(ctx, table). */
 mtn_id_map mtn_id_map_create(mtn_context *ctx, int64_t capacity);
 
+static inline uint64_t mtn_id_map_hash(const mtn_id_map *map, int64_t id) {
+    return (((uint64_t)id + 1) * UINT64_C(0x9E3779B97F4A7C15)) >> map->shift;
+}
+
+/* A large map is far from the cache, so a loop over ids asks for each so many turns early. */
+enum { MTN_ID_MAP_LEAD = 24 };
+#define MTN_ID_MAP_EXPECT(map, id) __builtin_prefetch(&(map)->table[mtn_id_map_hash(map, id)])
+
 static inline mtn_keyed *mtn_id_map_place(const mtn_id_map *map, int64_t id) {
     const uint64_t key = (uint64_t)id + 1, mask = UINT64_MAX >> map->shift;
-    uint64_t at = (key * UINT64_C(0x9E3779B97F4A7C15)) >> map->shift;
+    uint64_t at = mtn_id_map_hash(map, id);
     while (map->table[at].key && map->table[at].key != key)
         at = (at + 1) & mask;
     return &map->table[at];

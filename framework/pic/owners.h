@@ -45,6 +45,7 @@ typedef struct {
 
     /* A jump is a slot whose particle is in another tile than the one before it. */
     int64_t jumps, jumps_when_sorted, jumps_paid;
+    bool surveyed; /* `jumps` and the occupied cells allow for the particles that last moved */
 
     /* Work space, kept since fresh memory is slow. Sums are empty between calls. */
     void *owners, *sums[MTN_BLOCKS_HELD], *values[MTN_BLOCKS_HELD];

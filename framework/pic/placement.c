@@ -142,6 +142,7 @@ static void sort_by_tile(mtn_pic *pic) {
     mtn_layout_reorder(layout, items);
     pic->jumps = pic->jumps_when_sorted = take_survey(pic, NULL).jumps;
     pic->jumps_paid = 0;
+    pic->surveyed = true;
 }
 
 /* Sorts once the jumps that a sort would have saved have cost as much as it does. */
@@ -162,7 +163,7 @@ static void settle(mtn_particles *particles) {
     if (rebalance)
         mtn_pic_share_out(pic);
     pic->owners = mtn_grow(ctx, pic->owners, particles->layout->owned, sizeof(int));
-    survey found = take_survey(pic, pic->owners);
+    const survey found = take_survey(pic, pic->owners);
     int64_t least[] = {found.least_outside, -found.strays};
     if (!mtn_all_reduce(ctx, least, 2, MPI_INT64_T, MPI_MIN))
         return;
@@ -170,10 +171,9 @@ static void settle(mtn_particles *particles) {
         refuse_outside(pic, least[0]);
         return;
     }
-    if (least[1] < 0) {
+    if (least[1] < 0)
         mtn_layout_send(particles->layout, pic->owners);
-        found = take_survey(pic, NULL);
-    }
+    pic->surveyed = least[1] == 0;
     keep_in_order(pic, found.jumps);
     if (rebalance)
         mtn_particles_rebalanced(particles);
@@ -185,10 +185,16 @@ bool mtn_pic_ready(mtn_pic *pic) {
     bool changed = pic->particles->positions->fresh_halo == MTN_HALO_STALE || !pic->stretch_count;
     if (!changed) {
         const survey found = take_survey(pic, NULL);
-        changed = found.strays > 0 || found.least_outside < INT64_MAX || found.jumps != pic->jumps;
+        changed = found.strays > 0 || found.least_outside < INT64_MAX ||
+                  (pic->surveyed && found.jumps != pic->jumps);
+        pic->jumps = found.jumps;
+        pic->surveyed = true;
     }
     if (mtn_all_max(ctx, changed))
         mtn_particles_update(pic->particles);
+    if (!pic->surveyed && mtn_ok(ctx))
+        pic->jumps = take_survey(pic, NULL).jumps;
+    pic->surveyed = true;
     return mtn_ok(ctx);
 }
 
