@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(Muntin VERSION 1.0.0 LANGUAGES C
+project(Muntin VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "Domain decomposition on MPI ranks and OpenMP threads")
 
 option(MUNTIN_PROGRAMS "Build the apps and examples, and install" ${PROJECT_IS_TOP_LEVEL})

@@ -47,6 +47,9 @@ function(muntin_files_of result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
+# Rises only when a program that was linked against an earlier release must be built again.
+set(MUNTIN_SOVERSION 1)
+
 # Makes the targets of MuntinConfig.cmake.in, and muntin_inside, through which the muntin command
 # and the tests reach what the library does not export.
 function(muntin_library)
@@ -58,8 +61,8 @@ function(muntin_library)
   add_library(muntin SHARED ${objects})
   target_link_libraries(muntin PRIVATE MPI::MPI_C OpenMP::OpenMP_C ${uses} m)
   target_link_options(muntin PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-  set_target_properties(muntin PROPERTIES VERSION ${PROJECT_VERSION}
-                                          SOVERSION ${PROJECT_VERSION_MAJOR})
+  set_target_properties(muntin PROPERTIES VERSION ${MUNTIN_SOVERSION}.${PROJECT_VERSION}
+                                          SOVERSION ${MUNTIN_SOVERSION})
 
   add_library(muntin_static STATIC ${objects})
   muntin_files_of(links ${uses} MPI::MPI_C OpenMP::OpenMP_C)

@@ -17,11 +17,11 @@ if(stale)
 endif()
 
 file(GENERATE OUTPUT ${python_package}/library.txt
-     CONTENT "../../../../lib/libmuntin.so.${PROJECT_VERSION_MAJOR}\n")
+     CONTENT "../../../../lib/libmuntin.so.${MUNTIN_SOVERSION}\n")
 add_custom_target(muntin-python ALL DEPENDS ${files})
 add_dependencies(muntin-python muntin)
 
 function(muntin_install_library_txt package to_library)
-  file(WRITE ${PROJECT_BINARY_DIR}/library.txt "${to_library}/libmuntin.so.${PROJECT_VERSION_MAJOR}\n")
+  file(WRITE ${PROJECT_BINARY_DIR}/library.txt "${to_library}/libmuntin.so.${MUNTIN_SOVERSION}\n")
   install(FILES ${PROJECT_BINARY_DIR}/library.txt DESTINATION ${package})
 endfunction()

@@ -3,7 +3,7 @@
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME wheel)
 set_target_properties(muntin muntin-tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-set_target_properties(muntin PROPERTIES VERSION ${PROJECT_VERSION_MAJOR}) # a wheel holds no links
+set_target_properties(muntin PROPERTIES VERSION ${MUNTIN_SOVERSION}) # a wheel holds no links
 install(TARGETS muntin LIBRARY DESTINATION muntin/prefix/lib NAMELINK_SKIP)
 install(TARGETS muntin-tool DESTINATION muntin/prefix/bin)
 install(DIRECTORY ${share}/platforms DESTINATION muntin/prefix/share/muntin)

@@ -25,7 +25,7 @@ int main(int argc, char **argv) {
     const int64_t halvings = mtn_option_int(ctx, "refine", 0, "halve every edge this many times");
     const int64_t steps = mtn_option_steps(ctx, MTN_ENDLESS);
     mtn_newton_desc settings = MTN_NEWTON();
-    mtn_newton_options(ctx, "newton", &settings); /* --newton-monitor and others */
+    mtn_option_newton(ctx, "newton", &settings); /* --newton-monitor and others */
     mtn_mesh *mesh = mtn_mesh_read(ctx, mtn_argument(ctx, "MESH", "a Gmsh file"));
     mesh = mtn_mesh_refine(mesh, halvings);
     mtn_mesh_partition(mesh, NULL);

@@ -54,7 +54,7 @@ int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start(&argc, &argv);
     const int64_t n = mtn_option_int(ctx, "size", 128, "cells along each side");
     mtn_solver_desc settings = MTN_SOLVER(.tolerance = 1e-9);
-    mtn_solver_options(ctx, "u", &settings); /* --u-tolerance, --u-method and --u-monitor */
+    mtn_option_solver(ctx, "u", &settings); /* --u-tolerance, --u-method and --u-monitor */
 
     const mtn_grid_desc square = MTN_GRID(.size = {n, n}, .upper = {1, 1}, .boundary = MTN_ODD);
     mtn_grid *grid = mtn_grid_create(ctx, &square);

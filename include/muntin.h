@@ -1,10 +1,12 @@
 /* Muntin: domain decomposition on MPI ranks and OpenMP threads, with the same bits on any layout.
  *
- * Five rules hold in every header:
+ * A call is named mtn_THING_ACTION and takes its thing first; mtn_CONTAINER_THING makes a thing on
+ * a container, and mtn_option_NAME declares options. These rules hold in every header:
  *  - A collective call is made by every rank of the context, in the same order. Other calls are
  *    local. All calls come from the main thread unless their contract says otherwise.
- *  - The context owns every handle and frees it in mtn_finish; a destroy call frees it sooner.
- *    Descriptors, strings and arrays that are passed in are copied unless the contract says not.
+ *  - The context owns every handle and frees it in mtn_finish; a destroy call frees it sooner,
+ *    and is collective if the call that made the handle was. Descriptors, strings and arrays that
+ * are passed in are copied unless the contract says not.
  *  - The first error is latched in the context. Later calls return at once and accept NULL handles:
  *    handles come back NULL, counts 0 and reals NaN, and no kernel runs.
  *  - A descriptor is filled by its macro, and a member left at zero takes its default.

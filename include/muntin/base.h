@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MTN_VERSION "1.0.0"
+#define MTN_VERSION "2.0.0"
 
 #if defined(__cplusplus) && !defined(restrict)
 #define restrict __restrict /* so that a kernel is valid in both languages */

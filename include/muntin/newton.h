@@ -41,8 +41,8 @@ typedef struct {
     { .struct_size = sizeof(mtn_newton_desc), __VA_ARGS__ }
 
 /* Declares --NAME-tolerance, --NAME-max-steps, --NAME-monitor and --NAME-check, as
- * mtn_solver_options does. A restart may change the last three. */
-MTN_API void mtn_newton_options(mtn_context *ctx, const char *name, mtn_newton_desc *desc);
+ * mtn_option_solver does. A restart may change the last three. */
+MTN_API void mtn_option_newton(mtn_context *ctx, const char *name, mtn_newton_desc *desc);
 
 /* A solver for u, a field of doubles. It and all that `desc` names outlive the solver. `desc` may
  * be NULL. Collective. */

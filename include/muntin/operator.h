@@ -71,7 +71,7 @@ typedef struct {
  * and the name, which is not copied, in `desc`. On entry `desc` holds the defaults. Call it with
  * the program's other options, before the first container. A restart may change only the monitor.
  */
-MTN_API void mtn_solver_options(mtn_context *ctx, const char *name, mtn_solver_desc *desc);
+MTN_API void mtn_option_solver(mtn_context *ctx, const char *name, mtn_solver_desc *desc);
 
 typedef struct mtn_solver mtn_solver;
 
@@ -108,13 +108,13 @@ typedef enum {
     MTN_SOLVE_STAGNANT,           /* GMRES cannot gain, as when A is singular */
     MTN_SOLVE_OUT_OF_MEMORY,      /* GMRES needs a longer basis than a node holds */
     MTN_SOLVE_NOT_FINITE          /* a value is infinite or not a number */
-} mtn_outcome;
+} mtn_solver_status;
 
 /* Of the last solve: its iterations, its true relative residual, and why it ended, as a code and as
  * a clause for a message, such as "the matrix is singular or indefinite". */
 MTN_API int64_t mtn_solver_iterations(const mtn_solver *solver);
 MTN_API double mtn_solver_residual(const mtn_solver *solver);
-MTN_API mtn_outcome mtn_solver_outcome_code(const mtn_solver *solver);
+MTN_API mtn_solver_status mtn_solver_outcome_code(const mtn_solver *solver);
 MTN_API const char *mtn_solver_outcome(const mtn_solver *solver);
 
 /* The preconditioner with which the last solve ended: "geometric multigrid", "algebraic multigrid",

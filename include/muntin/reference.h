@@ -87,9 +87,6 @@ MTN_API mtn_frame mtn_element_frame(const mtn_element *element, const mtn_sample
 MTN_API void mtn_element_position(const mtn_element *element, const mtn_sample *sample,
                                   double position[3]);
 
-/* Whether it is a simplex whose Jacobian is constant to within rounding. */
-MTN_API bool mtn_element_is_straight(const mtn_element *element);
-
 /* For each point q of a rule: its weight in space, and from gradients[3 * (q * nodes + a)] the
  * gradient of node a's shape function. The element must not be collapsed. */
 MTN_API void mtn_element_gradients(const mtn_element *element, const mtn_rule *rule,
@@ -101,10 +98,6 @@ MTN_API void mtn_element_interpolate(const mtn_element *element, const mtn_sampl
                                      const double *field, int components, double *values);
 MTN_API void mtn_element_slopes(const mtn_element *element, const mtn_rule *rule,
                                 const double *field, int components, double slopes[][3][3]);
-
-/* Finds a sample of the element at or close to a point, and returns its distance from the point. */
-MTN_API double mtn_element_locate(const mtn_element *element, const double point[3],
-                                  mtn_sample *sample);
 
 enum { MTN_MOST_POLYNOMIALS = 4 };
 

@@ -27,9 +27,6 @@ MTN_API double mtn_option_time(mtn_context *ctx, double fallback);
  * mtn_run_log come before its first step. Collective. */
 MTN_API mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
 
-/* The same with MTN_ENDLESS. */
-MTN_API mtn_run *mtn_run_open_endless(mtn_context *ctx);
-
 /* A run with a time, from 0 to `end`, which each step moves on by mtn_run_advance. It ends sooner
  * if --steps is given and reached. The summary gets the key "time". Collective. */
 MTN_API mtn_run *mtn_run_open_timed(mtn_context *ctx, double end);

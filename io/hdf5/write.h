@@ -8,7 +8,7 @@
 
 #include "files/atomic_write.h"
 
-enum { MTN_FORMAT_VERSION = 1, MTN_H5_MOST_AXES = 5 };
+enum { MTN_FORMAT_VERSION = 2, MTN_H5_MOST_AXES = 5 };
 
 /* Groups that say how to show a file's fields, and hold no values of theirs. */
 #define MTN_XDMF_GROUP "/XDMF"

@@ -50,10 +50,6 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     return run;
 }
 
-mtn_run *mtn_run_open_endless(mtn_context *ctx) {
-    return mtn_run_open(ctx, MTN_ENDLESS);
-}
-
 static bool clock_has_ended(const mtn_run *run) {
     return run->clock && !(*run->clock < run->clock_end);
 }

@@ -88,7 +88,7 @@ program calls
   ctx = mtn_start_program(mtn_program_desc(purpose="Tries the module."))
   call mtn_report_text(ctx, padded, mtn_option_text(ctx, "text", help="any")//"|")
   call mtn_report_int(ctx, "flag", merge(1, 0, mtn_option_flag(ctx, "flag", "any")))
-  call mtn_solver_options(ctx, "pressure", solver)
+  call mtn_option_solver(ctx, "pressure", solver)
   call mtn_report(ctx, "tolerance", solver%tolerance)
   call mtn_report_text(ctx, "version", mtn_version()//" "//MTN_VERSION_TEXT)
   if (mtn_options_close(ctx)) then

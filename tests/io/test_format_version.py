@@ -22,7 +22,7 @@ def test_a_later_format_is_refused_whatever_else_has_changed_in_it(kind):
         file.attrs["muntin_version"] = "7.1.0"
         file.attrs.pop("header_checksum", None)
     message = refusal(*reader, "stored.h5", ranks=2)
-    assert "stored.h5 has format version 2" in message and "Muntin 7.1.0" in message
+    assert "stored.h5 has format version 3" in message and "Muntin 7.1.0" in message
 
 
 def test_the_format_version_of_another_program_does_not_count():

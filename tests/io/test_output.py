@@ -18,7 +18,7 @@ def test_h5py_reads_the_values_in_id_order_and_finds_the_same_digest(ids, ranks)
     with h5py.File(name) as file:
         np.testing.assert_array_equal(file["half"], np.arange(ids) / 2)
         np.testing.assert_array_equal(file["pair"], np.outer(np.arange(ids), [1, -1]))
-        assert file.attrs["format_version"] == 1
+        assert file.attrs["format_version"] == 2
         assert file.attrs["digest"].decode() == result["digest"]
         assert name in shlex.split(file.attrs["command_line"].decode())
     assert manual.digest(name, ("half", 1), ("pair", 2)) == result["digest"]

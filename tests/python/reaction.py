@@ -19,7 +19,7 @@ def balance(at, u, k):
 
 
 with muntin.start() as ctx:
-    settings = ctx.newton_options("newton")
+    settings = ctx.option_newton("newton")
     mesh = ctx.mesh_read(ctx.argument("MESH", "a Gmsh file")).refine(2).raise_order()
     mesh.partition()
     u, residual = (mesh.nodes().field(name, muntin.DOUBLE, 1) for name in ("u", "residual"))

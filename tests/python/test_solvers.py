@@ -109,7 +109,7 @@ def test_a_mistake_in_a_call_is_refused_before_c_meets_it():
         SUM, DOUBLE = muntin.SUM, muntin.DOUBLE
 
         with muntin.start([]) as ctx:
-            assert ctx.newton_options("n", residual=print)["residual"] is print
+            assert ctx.option_newton("n", residual=print)["residual"] is print
             mesh = ctx.mesh_read({str(launch.ROOT / "examples" / "square.msh")!r})
             x, two = mesh.coordinates(), np.zeros(2)
             u, gone = (mesh.nodes().field(name, DOUBLE, 1) for name in "uv")

@@ -73,7 +73,7 @@ def test_every_file_of_release_1_opens():
 
 def test_a_later_format_is_refused():
     with h5py.File(shutil.copy(STORED / "grid.vtkhdf", "a.h5"), "r+") as file:
-        file.attrs.update(format_version=2, muntin_version="9.0")
+        file.attrs.update(format_version=3, muntin_version="9.0")
     with pytest.raises(ValueError, match="Muntin 9.0"):
         muntin.open("a.h5")
 

@@ -142,7 +142,7 @@ static void macros_have_calls(void **state) {
     mtn_tally_start(&tally, MTN_MIN);
     mtn_tally_add(&tally, 2, (double[]){3, 2});
     assert_true(mtn_tally_value(&tally) == 2);
-    mtn_run *run = mtn_run_open_endless(*state);
+    mtn_run *run = mtn_run_open(*state, MTN_ENDLESS);
     double time = 0;
     mtn_run_until(run, "time", &time, 100);
     while (mtn_run_step(run))

@@ -4,13 +4,13 @@
 #include "krylov/solver.h"
 
 WRAP(mtn_conjugate_gradients);
-mtn_outcome wrap_mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal,
-                                         double *x) {
+mtn_solver_status wrap_mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal,
+                                               double *x) {
     if (solver->iterations > 0) /* a restart */
         return real_mtn_conjugate_gradients(solver, start, goal, x);
     stretch_end(solver->ctx, "set_up", 1);
     stretch_begin(solver->ctx);
-    const mtn_outcome outcome = real_mtn_conjugate_gradients(solver, start, goal, x);
+    const mtn_solver_status outcome = real_mtn_conjugate_gradients(solver, start, goal, x);
     stretch_end(solver->ctx, "iteration", solver->iterations);
     return outcome;
 }

@@ -388,7 +388,7 @@ module muntin_c
       type(c_ptr), value :: y
     end subroutine
 
-    subroutine c_mtn_solver_options(ctx, name, desc) bind(C, name="mtn_solver_options")
+    subroutine c_mtn_option_solver(ctx, name, desc) bind(C, name="mtn_option_solver")
       import
       type(c_ptr), value :: ctx
       type(c_ptr), value :: name
@@ -1702,13 +1702,6 @@ module muntin_c
       type(c_ptr), value :: position
     end subroutine
 
-    function c_mtn_element_is_straight(element) result(res) bind(C, &
-        name="mtn_element_is_straight")
-      import
-      type(c_ptr), value :: element
-      logical(c_bool) :: res
-    end function
-
     subroutine c_mtn_element_gradients(element, rule, weights, gradients) bind(C, &
         name="mtn_element_gradients")
       import
@@ -1737,15 +1730,6 @@ module muntin_c
       integer(c_int), value :: components
       type(c_ptr), value :: slopes
     end subroutine
-
-    function c_mtn_element_locate(element, point, sample) result(res) bind(C, &
-        name="mtn_element_locate")
-      import
-      type(c_ptr), value :: element
-      type(c_ptr), value :: point
-      type(c_ptr), value :: sample
-      real(c_double) :: res
-    end function
 
     function c_mtn_element_polynomials(element, degree, rule, weights) result(res) bind(C, &
         name="mtn_element_polynomials")
@@ -1964,12 +1948,6 @@ module muntin_c
       import
       type(c_ptr), value :: ctx
       integer(c_int64_t), value :: steps
-      type(c_ptr) :: res
-    end function
-
-    function c_mtn_run_open_endless(ctx) result(res) bind(C, name="mtn_run_open_endless")
-      import
-      type(c_ptr), value :: ctx
       type(c_ptr) :: res
     end function
 
@@ -2423,7 +2401,7 @@ module muntin_c
       type(c_ptr), value :: result
     end subroutine
 
-    subroutine c_mtn_newton_options(ctx, name, desc) bind(C, name="mtn_newton_options")
+    subroutine c_mtn_option_newton(ctx, name, desc) bind(C, name="mtn_option_newton")
       import
       type(c_ptr), value :: ctx
       type(c_ptr), value :: name

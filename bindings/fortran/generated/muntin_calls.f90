@@ -52,7 +52,7 @@ module muntin_calls
   public :: mtn_operator_create
   public :: mtn_operator_destroy
   public :: mtn_operator_apply
-  public :: mtn_solver_options
+  public :: mtn_option_solver
   public :: mtn_operator_solver
   public :: mtn_solver_destroy
   public :: mtn_solver_set_tolerance
@@ -326,11 +326,9 @@ module muntin_calls
   end interface
   public :: mtn_element_frame
   public :: mtn_element_position
-  public :: mtn_element_is_straight
   public :: mtn_element_gradients
   public :: mtn_element_interpolate
   public :: mtn_element_slopes
-  public :: mtn_element_locate
   public :: mtn_element_polynomials
   public :: mtn_polynomials_at
   public :: mtn_quadrature_first
@@ -376,7 +374,6 @@ module muntin_calls
   interface mtn_run_open
     module procedure run_open_0, run_open_1
   end interface
-  public :: mtn_run_open_endless
   public :: mtn_run_open_timed
   public :: mtn_run_default_real
   public :: mtn_run_default_choice
@@ -450,7 +447,7 @@ module muntin_calls
   public :: mtn_dense_file_read
   public :: mtn_dense_result_open
   public :: mtn_dense_result_write
-  public :: mtn_newton_options
+  public :: mtn_option_newton
   public :: mtn_newton_create
   public :: mtn_newton_destroy
   public :: mtn_newton_add_loop
@@ -1549,7 +1546,7 @@ contains
     call c_mtn_operator_apply(op%ptr, x%ptr, y%ptr)
   end subroutine
 
-  subroutine mtn_solver_options(ctx, name, desc)
+  subroutine mtn_option_solver(ctx, name, desc)
     type(mtn_context), intent(in) :: ctx
     character(*), intent(in), optional :: name
     type(c_ptr) :: name_c
@@ -1561,7 +1558,7 @@ contains
     if (present(name)) name_c = c_text(room, name)
     desc_copy = to_mtn_solver_desc(room, desc)
     desc_c = c_loc(desc_copy)
-    call c_mtn_solver_options(ctx%ptr, name_c, desc_c)
+    call c_mtn_option_solver(ctx%ptr, name_c, desc_c)
     desc%tolerance = desc_copy%tolerance
     desc%max_iterations = desc_copy%max_iterations
     desc%constant_null_space = desc_copy%constant_null_space
@@ -3511,14 +3508,6 @@ contains
     call c_mtn_element_position(element_c, sample_c, position_c)
   end subroutine
 
-  function mtn_element_is_straight(element) result(res)
-    type(mtn_element), intent(in), target :: element
-    type(c_ptr) :: element_c
-    logical :: res
-    element_c = c_loc(element)
-    res = c_mtn_element_is_straight(element_c)
-  end function
-
   subroutine mtn_element_gradients(element, rule, weights, gradients)
     type(mtn_element), intent(in), target :: element
     type(c_ptr) :: element_c
@@ -3569,20 +3558,6 @@ contains
     slopes_c = c_loc(slopes)
     call c_mtn_element_slopes(element_c, rule_c, field_c, components, slopes_c)
   end subroutine
-
-  function mtn_element_locate(element, point, sample) result(res)
-    type(mtn_element), intent(in), target :: element
-    type(c_ptr) :: element_c
-    real(c_double), intent(in), target :: point(3)
-    type(c_ptr) :: point_c
-    type(mtn_sample), intent(inout), target :: sample
-    type(c_ptr) :: sample_c
-    real(c_double) :: res
-    element_c = c_loc(element)
-    point_c = c_loc(point)
-    sample_c = c_loc(sample)
-    res = c_mtn_element_locate(element_c, point_c, sample_c)
-  end function
 
   function mtn_element_polynomials(element, degree, rule, weights) result(res)
     type(mtn_element), intent(in), target :: element
@@ -4023,12 +3998,6 @@ contains
     integer(c_int32_t), intent(in) :: steps
     type(mtn_run) :: res
     res%ptr = c_mtn_run_open(ctx%ptr, int(steps, c_int64_t))
-  end function
-
-  function mtn_run_open_endless(ctx) result(res)
-    type(mtn_context), intent(in) :: ctx
-    type(mtn_run) :: res
-    res%ptr = c_mtn_run_open_endless(ctx%ptr)
   end function
 
   function mtn_run_open_timed(ctx, end) result(res)
@@ -4624,7 +4593,7 @@ contains
     call c_mtn_dense_result_write(result%ptr)
   end subroutine
 
-  subroutine mtn_newton_options(ctx, name, desc)
+  subroutine mtn_option_newton(ctx, name, desc)
     type(mtn_context), intent(in) :: ctx
     character(*), intent(in), optional :: name
     type(c_ptr) :: name_c
@@ -4636,7 +4605,7 @@ contains
     if (present(name)) name_c = c_text(room, name)
     desc_copy = to_mtn_newton_desc(room, desc)
     desc_c = c_loc(desc_copy)
-    call c_mtn_newton_options(ctx%ptr, name_c, desc_c)
+    call c_mtn_option_newton(ctx%ptr, name_c, desc_c)
     desc%tolerance = desc_copy%tolerance
     desc%scale = desc_copy%scale
     desc%max_steps = desc_copy%max_steps

@@ -3,7 +3,7 @@
 module muntin_types
   use, intrinsic :: iso_c_binding
   implicit none
-  character(*), parameter :: MTN_VERSION_TEXT = "1.0.0"
+  character(*), parameter :: MTN_VERSION_TEXT = "2.0.0"
   integer(c_int), parameter :: MTN_DOUBLE = 0
   integer(c_int), parameter :: MTN_FLOAT = 1
   integer(c_int), parameter :: MTN_INT32 = 2

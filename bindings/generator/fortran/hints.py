@@ -3,7 +3,7 @@
 # Parameters that may be NULL, and so are optional. So is every descriptor.
 NULLABLE = {"group", "fallback", "sides", "stem", "member", "reads", "counts", "map",
             "node", "least", "greatest", "mtn_run_log.path", "mtn_particle_file_open.columns",
-            "mtn_solver_options.name", "mtn_newton_options.name", "mtn_mesh_element.nodes",
+            "mtn_option_solver.name", "mtn_option_newton.name", "mtn_mesh_element.nodes",
             "mtn_element_gradients.gradients", "mtn_mesh_assemble.matrix", "mtn_field_tally.y",
             "mtn_mesh_assemble.vector", "mtn_loop_assembles.matrix", "mtn_loop_assembles.vector",
             "mtn_loop_only.mask", "mtn_tree_only.mask", "mtn_operator_solver.preconditioner",

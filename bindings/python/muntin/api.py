@@ -85,7 +85,7 @@ DIRECT = Preconditioner.DIRECT
 MULTIGRID_ONLY = Preconditioner.MULTIGRID_ONLY
 
 
-class Outcome(IntEnum):
+class SolverStatus(IntEnum):
     SOLVE_UNFINISHED = 0
     SOLVE_CONVERGED = 1
     SOLVE_AT_ROUNDING = 2
@@ -104,22 +104,22 @@ class Outcome(IntEnum):
     SOLVE_NOT_FINITE = 15
 
 
-SOLVE_UNFINISHED = Outcome.SOLVE_UNFINISHED
-SOLVE_CONVERGED = Outcome.SOLVE_CONVERGED
-SOLVE_AT_ROUNDING = Outcome.SOLVE_AT_ROUNDING
-SOLVE_STALLED = Outcome.SOLVE_STALLED
-SOLVE_ILL_CONDITIONED = Outcome.SOLVE_ILL_CONDITIONED
-SOLVE_OUT_OF_ITERATIONS = Outcome.SOLVE_OUT_OF_ITERATIONS
-SOLVE_BAD_DIAGONAL = Outcome.SOLVE_BAD_DIAGONAL
-SOLVE_NEGATIVE = Outcome.SOLVE_NEGATIVE
-SOLVE_NO_NULL_SPACE = Outcome.SOLVE_NO_NULL_SPACE
-SOLVE_INCOMPATIBLE = Outcome.SOLVE_INCOMPATIBLE
-SOLVE_NOT_DEFINITE = Outcome.SOLVE_NOT_DEFINITE
-SOLVE_NOT_SYMMETRIC = Outcome.SOLVE_NOT_SYMMETRIC
-SOLVE_BAD_PRECONDITIONER = Outcome.SOLVE_BAD_PRECONDITIONER
-SOLVE_STAGNANT = Outcome.SOLVE_STAGNANT
-SOLVE_OUT_OF_MEMORY = Outcome.SOLVE_OUT_OF_MEMORY
-SOLVE_NOT_FINITE = Outcome.SOLVE_NOT_FINITE
+SOLVE_UNFINISHED = SolverStatus.SOLVE_UNFINISHED
+SOLVE_CONVERGED = SolverStatus.SOLVE_CONVERGED
+SOLVE_AT_ROUNDING = SolverStatus.SOLVE_AT_ROUNDING
+SOLVE_STALLED = SolverStatus.SOLVE_STALLED
+SOLVE_ILL_CONDITIONED = SolverStatus.SOLVE_ILL_CONDITIONED
+SOLVE_OUT_OF_ITERATIONS = SolverStatus.SOLVE_OUT_OF_ITERATIONS
+SOLVE_BAD_DIAGONAL = SolverStatus.SOLVE_BAD_DIAGONAL
+SOLVE_NEGATIVE = SolverStatus.SOLVE_NEGATIVE
+SOLVE_NO_NULL_SPACE = SolverStatus.SOLVE_NO_NULL_SPACE
+SOLVE_INCOMPATIBLE = SolverStatus.SOLVE_INCOMPATIBLE
+SOLVE_NOT_DEFINITE = SolverStatus.SOLVE_NOT_DEFINITE
+SOLVE_NOT_SYMMETRIC = SolverStatus.SOLVE_NOT_SYMMETRIC
+SOLVE_BAD_PRECONDITIONER = SolverStatus.SOLVE_BAD_PRECONDITIONER
+SOLVE_STAGNANT = SolverStatus.SOLVE_STAGNANT
+SOLVE_OUT_OF_MEMORY = SolverStatus.SOLVE_OUT_OF_MEMORY
+SOLVE_NOT_FINITE = SolverStatus.SOLVE_NOT_FINITE
 
 
 class AccessMode(IntEnum):
@@ -359,9 +359,9 @@ class Context(extras.Context):
         """mtn_grid_create"""
         return cast("Grid", call("mtn_grid_create", self, {"size": size, "lower": lower, "upper": upper, "halo": halo, "diagonals": diagonals, "boundary": boundary, "sides": sides, "process_grid": process_grid}))
 
-    def solver_options(self, name: str | None, *, tolerance: float | None = None, max_iterations: int | None = None, constant_null_space: bool | None = None, preconditioner: Preconditioner | None = None, coordinates: Field | None = None, unsymmetric: bool | None = None, monitor: bool | None = None) -> dict[str, Any]:
-        """mtn_solver_options"""
-        return cast("dict[str, Any]", call("mtn_solver_options", self, name, {"tolerance": tolerance, "max_iterations": max_iterations, "constant_null_space": constant_null_space, "preconditioner": preconditioner, "coordinates": coordinates, "unsymmetric": unsymmetric, "monitor": monitor}))
+    def option_solver(self, name: str | None, *, tolerance: float | None = None, max_iterations: int | None = None, constant_null_space: bool | None = None, preconditioner: Preconditioner | None = None, coordinates: Field | None = None, unsymmetric: bool | None = None, monitor: bool | None = None) -> dict[str, Any]:
+        """mtn_option_solver"""
+        return cast("dict[str, Any]", call("mtn_option_solver", self, name, {"tolerance": tolerance, "max_iterations": max_iterations, "constant_null_space": constant_null_space, "preconditioner": preconditioner, "coordinates": coordinates, "unsymmetric": unsymmetric, "monitor": monitor}))
 
     def adaptive(self, *, size: Any = None, lower: Any = None, upper: Any = None, halo: int | None = None, diagonals: bool | None = None, boundary: BoundaryKind | None = None, sides: Any = None, process_grid: Any = None, levels: int | None = None, block: Any = None, margin: int | None = None, timed: bool | None = None, balancer: Callable[..., Any] | None = None, subcycling: bool | None = None) -> Adaptive:
         """mtn_adaptive_create"""
@@ -499,10 +499,6 @@ class Context(extras.Context):
         """mtn_run_open"""
         return cast("Run", call("mtn_run_open", self, steps))
 
-    def run_open_endless(self) -> Run:
-        """mtn_run_open_endless"""
-        return cast("Run", call("mtn_run_open_endless", self))
-
     def run_open_timed(self, end: float) -> Run:
         """mtn_run_open_timed"""
         return cast("Run", call("mtn_run_open_timed", self, end))
@@ -527,9 +523,9 @@ class Context(extras.Context):
         """mtn_dense_file_open"""
         return cast("DenseFile", call("mtn_dense_file_open", self, name, transpose))
 
-    def newton_options(self, name: str | None, *, loop: Loop | None = None, residual: Callable[..., Any] | None = None, jacobian: Callable[..., Any] | None = None, matrix: Matrix | None = None, held: Field | None = None, preconditioner: Operator | None = None, coordinates: Field | None = None, tolerance: float | None = None, scale: float | None = None, max_steps: int | None = None, monitor: bool | None = None, check: bool | None = None) -> dict[str, Any]:
-        """mtn_newton_options"""
-        return cast("dict[str, Any]", call("mtn_newton_options", self, name, {"loop": loop, "residual": residual, "jacobian": jacobian, "matrix": matrix, "held": held, "preconditioner": preconditioner, "coordinates": coordinates, "tolerance": tolerance, "scale": scale, "max_steps": max_steps, "monitor": monitor, "check": check}))
+    def option_newton(self, name: str | None, *, loop: Loop | None = None, residual: Callable[..., Any] | None = None, jacobian: Callable[..., Any] | None = None, matrix: Matrix | None = None, held: Field | None = None, preconditioner: Operator | None = None, coordinates: Field | None = None, tolerance: float | None = None, scale: float | None = None, max_steps: int | None = None, monitor: bool | None = None, check: bool | None = None) -> dict[str, Any]:
+        """mtn_option_newton"""
+        return cast("dict[str, Any]", call("mtn_option_newton", self, name, {"loop": loop, "residual": residual, "jacobian": jacobian, "matrix": matrix, "held": held, "preconditioner": preconditioner, "coordinates": coordinates, "tolerance": tolerance, "scale": scale, "max_steps": max_steps, "monitor": monitor, "check": check}))
 
     def option_int(self, name: str | None, fallback: int, help: str | None) -> int:
         """mtn_option_int"""
@@ -1267,9 +1263,9 @@ class Solver(Handle):
         """mtn_solver_residual"""
         return cast("float", call("mtn_solver_residual", self))
 
-    def outcome_code(self) -> Outcome:
+    def outcome_code(self) -> SolverStatus:
         """mtn_solver_outcome_code"""
-        return cast("Outcome", call("mtn_solver_outcome_code", self))
+        return cast("SolverStatus", call("mtn_solver_outcome_code", self))
 
     def outcome(self) -> str:
         """mtn_solver_outcome"""
@@ -2014,11 +2010,6 @@ def element_position(element: Any, sample: Any, position: Any) -> None:
     call("mtn_element_position", element, sample, position)
 
 
-def element_is_straight(element: Any) -> bool:
-    """mtn_element_is_straight"""
-    return cast("bool", call("mtn_element_is_straight", element))
-
-
 def element_gradients(element: Any, rule: Any, weights: Any, gradients: Any) -> None:
     """mtn_element_gradients"""
     call("mtn_element_gradients", element, rule, weights, gradients)
@@ -2032,11 +2023,6 @@ def element_interpolate(element: Any, sample: Any, field: Any, components: int, 
 def element_slopes(element: Any, rule: Any, field: Any, components: int, slopes: Any) -> None:
     """mtn_element_slopes"""
     call("mtn_element_slopes", element, rule, field, components, slopes)
-
-
-def element_locate(element: Any, point: Any, sample: Any) -> float:
-    """mtn_element_locate"""
-    return cast("float", call("mtn_element_locate", element, point, sample))
 
 
 def element_polynomials(element: Any, degree: int, rule: Any, weights: Any = None) -> Any:
@@ -2209,7 +2195,7 @@ __all__ = [
     "JACOBI",
     "DIRECT",
     "MULTIGRID_ONLY",
-    "Outcome",
+    "SolverStatus",
     "SOLVE_UNFINISHED",
     "SOLVE_CONVERGED",
     "SOLVE_AT_ROUNDING",
@@ -2378,11 +2364,9 @@ __all__ = [
     "batch_element",
     "element_frame",
     "element_position",
-    "element_is_straight",
     "element_gradients",
     "element_interpolate",
     "element_slopes",
-    "element_locate",
     "element_polynomials",
     "polynomials_at",
     "quadrature_first",

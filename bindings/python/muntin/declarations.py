@@ -136,7 +136,7 @@ typedef struct
   const char *name;
   bool monitor;
 } mtn_solver_desc;
-void mtn_solver_options(mtn_context *ctx, const char *name, mtn_solver_desc *desc);
+void mtn_option_solver(mtn_context *ctx, const char *name, mtn_solver_desc *desc);
 typedef struct mtn_solver mtn_solver;
 mtn_solver *mtn_operator_solver(mtn_operator *system, mtn_operator *preconditioner, const mtn_solver_desc *desc);
 void mtn_solver_destroy(mtn_solver *solver);
@@ -160,10 +160,10 @@ typedef enum
   MTN_SOLVE_STAGNANT,
   MTN_SOLVE_OUT_OF_MEMORY,
   MTN_SOLVE_NOT_FINITE
-} mtn_outcome;
+} mtn_solver_status;
 int64_t mtn_solver_iterations(const mtn_solver *solver);
 double mtn_solver_residual(const mtn_solver *solver);
-mtn_outcome mtn_solver_outcome_code(const mtn_solver *solver);
+mtn_solver_status mtn_solver_outcome_code(const mtn_solver *solver);
 const char *mtn_solver_outcome(const mtn_solver *solver);
 const char *mtn_solver_method(const mtn_solver *solver);
 typedef struct 
@@ -636,11 +636,9 @@ typedef struct
 } mtn_frame;
 mtn_frame mtn_element_frame(const mtn_element *element, const mtn_sample *sample);
 void mtn_element_position(const mtn_element *element, const mtn_sample *sample, double position[3]);
-bool mtn_element_is_straight(const mtn_element *element);
 void mtn_element_gradients(const mtn_element *element, const mtn_rule *rule, double *weights, double *gradients);
 void mtn_element_interpolate(const mtn_element *element, const mtn_sample *sample, const double *field, int components, double *values);
 void mtn_element_slopes(const mtn_element *element, const mtn_rule *rule, const double *field, int components, double slopes[][3][3]);
-double mtn_element_locate(const mtn_element *element, const double point[3], mtn_sample *sample);
 enum 
 {
   MTN_MOST_POLYNOMIALS = 4
@@ -752,7 +750,6 @@ void mtn_option_run_controls(mtn_context *ctx);
 int64_t mtn_option_steps(mtn_context *ctx, int64_t fallback);
 double mtn_option_time(mtn_context *ctx, double fallback);
 mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps);
-mtn_run *mtn_run_open_endless(mtn_context *ctx);
 mtn_run *mtn_run_open_timed(mtn_context *ctx, double end);
 double mtn_run_default_real(mtn_run *run, const char *option, double value);
 int mtn_run_default_choice(mtn_run *run, const char *option, const char *choices, int value);
@@ -914,7 +911,7 @@ typedef struct
   bool monitor;
   bool check;
 } mtn_newton_desc;
-void mtn_newton_options(mtn_context *ctx, const char *name, mtn_newton_desc *desc);
+void mtn_option_newton(mtn_context *ctx, const char *name, mtn_newton_desc *desc);
 mtn_newton *mtn_newton_create(mtn_field *u, const mtn_newton_desc *desc);
 void mtn_newton_destroy(mtn_newton *newton);
 void mtn_newton_add_loop(mtn_newton *newton, mtn_loop *loop);
@@ -1294,14 +1291,14 @@ SIGNATURES: dict[str, tuple[str, list[tuple[str, str, bool]]]] = {
     'mtn_operator_create': ('mtn_operator', [('layout', 'mtn_layout', True), ('desc', 'mtn_operator_desc', False)]),
     'mtn_operator_destroy': ('void', [('op', 'mtn_operator', True)]),
     'mtn_operator_apply': ('void', [('op', 'mtn_operator', True), ('x', 'mtn_field', True), ('y', 'mtn_field', True)]),
-    'mtn_solver_options': ('void', [('ctx', 'mtn_context', True), ('name', 'char', False), ('desc', 'mtn_solver_desc', True)]),
+    'mtn_option_solver': ('void', [('ctx', 'mtn_context', True), ('name', 'char', False), ('desc', 'mtn_solver_desc', True)]),
     'mtn_operator_solver': ('mtn_solver', [('system', 'mtn_operator', True), ('preconditioner', 'mtn_operator', True), ('desc', 'mtn_solver_desc', False)]),
     'mtn_solver_destroy': ('void', [('solver', 'mtn_solver', True)]),
     'mtn_solver_set_tolerance': ('void', [('solver', 'mtn_solver', True), ('tolerance', 'double', True)]),
     'mtn_solver_solve': ('bool', [('solver', 'mtn_solver', True), ('b', 'mtn_field', False), ('x', 'mtn_field', True)]),
     'mtn_solver_iterations': ('int64_t', [('solver', 'mtn_solver', False)]),
     'mtn_solver_residual': ('double', [('solver', 'mtn_solver', False)]),
-    'mtn_solver_outcome_code': ('mtn_outcome', [('solver', 'mtn_solver', False)]),
+    'mtn_solver_outcome_code': ('mtn_solver_status', [('solver', 'mtn_solver', False)]),
     'mtn_solver_outcome': ('char', [('solver', 'mtn_solver', False)]),
     'mtn_solver_method': ('char', [('solver', 'mtn_solver', False)]),
     'mtn_matrix_create': ('mtn_matrix', [('layout', 'mtn_layout', True), ('desc', 'mtn_matrix_desc', False)]),
@@ -1478,11 +1475,9 @@ SIGNATURES: dict[str, tuple[str, list[tuple[str, str, bool]]]] = {
     'mtn_mesh_element_at': ('mtn_element', [('mesh', 'mtn_mesh', False), ('dimension', 'int', True), ('slot', 'int64_t', True), ('room', 'mtn_element_room', True)]),
     'mtn_element_frame': ('mtn_frame', [('element', 'mtn_element', False), ('sample', 'mtn_sample', False)]),
     'mtn_element_position': ('void', [('element', 'mtn_element', False), ('sample', 'mtn_sample', False), ('position', 'double', True)]),
-    'mtn_element_is_straight': ('bool', [('element', 'mtn_element', False)]),
     'mtn_element_gradients': ('void', [('element', 'mtn_element', False), ('rule', 'mtn_rule', False), ('weights', 'double', True), ('gradients', 'double', True)]),
     'mtn_element_interpolate': ('void', [('element', 'mtn_element', False), ('sample', 'mtn_sample', False), ('field', 'double', False), ('components', 'int', True), ('values', 'double', True)]),
     'mtn_element_slopes': ('void', [('element', 'mtn_element', False), ('rule', 'mtn_rule', False), ('field', 'double', False), ('components', 'int', True), ('slopes', 'double', True)]),
-    'mtn_element_locate': ('double', [('element', 'mtn_element', False), ('point', 'double', False), ('sample', 'mtn_sample', True)]),
     'mtn_element_polynomials': ('mtn_polynomials', [('element', 'mtn_element', False), ('degree', 'int', True), ('rule', 'mtn_rule', False), ('weights', 'double', False)]),
     'mtn_polynomials_at': ('void', [('polynomials', 'mtn_polynomials', False), ('element', 'mtn_element', False), ('sample', 'mtn_sample', False), ('values', 'double', True)]),
     'mtn_quadrature_first': ('mtn_quadrature', [('batch', 'mtn_element_batch', False), ('degree', 'int', True)]),
@@ -1513,7 +1508,6 @@ SIGNATURES: dict[str, tuple[str, list[tuple[str, str, bool]]]] = {
     'mtn_option_steps': ('int64_t', [('ctx', 'mtn_context', True), ('fallback', 'int64_t', True)]),
     'mtn_option_time': ('double', [('ctx', 'mtn_context', True), ('fallback', 'double', True)]),
     'mtn_run_open': ('mtn_run', [('ctx', 'mtn_context', True), ('steps', 'int64_t', True)]),
-    'mtn_run_open_endless': ('mtn_run', [('ctx', 'mtn_context', True)]),
     'mtn_run_open_timed': ('mtn_run', [('ctx', 'mtn_context', True), ('end', 'double', True)]),
     'mtn_run_default_real': ('double', [('run', 'mtn_run', True), ('option', 'char', False), ('value', 'double', True)]),
     'mtn_run_default_choice': ('int', [('run', 'mtn_run', True), ('option', 'char', False), ('choices', 'char', False), ('value', 'int', True)]),
@@ -1581,7 +1575,7 @@ SIGNATURES: dict[str, tuple[str, list[tuple[str, str, bool]]]] = {
     'mtn_dense_file_read': ('void', [('file', 'mtn_dense_file', True), ('matrix', 'mtn_dense', True)]),
     'mtn_dense_result_open': ('mtn_dense_result', [('count', 'int', True), ('matrices', 'mtn_dense', True)]),
     'mtn_dense_result_write': ('void', [('result', 'mtn_dense_result', True)]),
-    'mtn_newton_options': ('void', [('ctx', 'mtn_context', True), ('name', 'char', False), ('desc', 'mtn_newton_desc', True)]),
+    'mtn_option_newton': ('void', [('ctx', 'mtn_context', True), ('name', 'char', False), ('desc', 'mtn_newton_desc', True)]),
     'mtn_newton_create': ('mtn_newton', [('u', 'mtn_field', True), ('desc', 'mtn_newton_desc', False)]),
     'mtn_newton_destroy': ('void', [('newton', 'mtn_newton', True)]),
     'mtn_newton_add_loop': ('void', [('newton', 'mtn_newton', True), ('loop', 'mtn_loop', True)]),

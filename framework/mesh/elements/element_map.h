@@ -47,4 +47,10 @@ MTN_INLINED void mtn_frame_invert(const mtn_frame *frame, int dimension, double 
 /* The vector from the first node to a sample. */
 void mtn_element_offset(const mtn_element *element, const mtn_sample *sample, double offset[3]);
 
+/* Whether it is a simplex whose Jacobian is constant to within rounding. */
+bool mtn_element_is_straight(const mtn_element *element);
+
+/* Finds a sample of the element at or close to a point, and returns its distance from the point. */
+double mtn_element_locate(const mtn_element *element, const double point[3], mtn_sample *sample);
+
 #endif

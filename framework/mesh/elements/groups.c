@@ -1,6 +1,7 @@
 /* Works on a group that is given by name: loops over it, integrates over it, and holds its nodes.
  */
 #include "element_loop.h"
+#include "element_map.h"
 
 #include <math.h>
 #include <muntin/element.h>

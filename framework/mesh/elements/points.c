@@ -1,6 +1,7 @@
 /* Takes a kernel through the quadrature points of a batch, several elements at a time, and hands
  * the results in their lanes to the batch. */
 #include "points.h"
+#include "element_map.h"
 
 #include <math.h>
 #include <string.h>

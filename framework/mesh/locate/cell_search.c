@@ -1,5 +1,6 @@
 /* Finds the nearest of a rank's cells to each of many points. A tree of the points picks the cells
  * that matter, which few probes make few, and the points then search a tree of those. */
+#include "elements/element_map.h"
 #include "locate.h"
 
 #include <muntin/reference.h>

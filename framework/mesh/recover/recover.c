@@ -1,6 +1,7 @@
 /* Gives each node the mean of the best values that a region's cells have for it. Cells are added in
  * ascending id, so the bits are the same on any layout. */
 #include "recover.h"
+#include "elements/element_map.h"
 
 #include "loop/loop.h"
 #include "volumes/faces.h"

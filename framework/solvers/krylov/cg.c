@@ -126,8 +126,8 @@ static double apply_to_direction(mtn_solver *solver) {
     return p_dot_ap;
 }
 
-mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal,
-                                    double *x) {
+mtn_solver_status mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal,
+                                          double *x) {
     iteration it = {.weights = solver->preconditioner ? NULL : solver->weights,
                     .diagonal = solver->diagonal,
                     .residual = solver->residual->data,

@@ -103,7 +103,7 @@ bool mtn_solver_loses_patience(const mtn_solver *solver) {
     return is_geometric(solver) && solver->iterations >= GEOMETRIC_ITERATIONS;
 }
 
-bool mtn_solver_falls_back(mtn_solver *solver, mtn_outcome outcome) {
+bool mtn_solver_falls_back(mtn_solver *solver, mtn_solver_status outcome) {
     const bool broke_down = outcome == MTN_SOLVE_NOT_DEFINITE || outcome == MTN_SOLVE_NOT_FINITE;
     if (solver->iterations >= solver->settings.max_iterations || !mtn_ok(solver->ctx))
         return false;

@@ -276,7 +276,7 @@ static bool longer_cycles_fit(const gmres *run) {
 /* After a poor cycle, tries the other preconditioner, and then longer cycles with the better one.
  * A long cycle that gains at all grows only once the usual iterations are spent. Returns
  * MTN_SOLVE_UNFINISHED, or why there is no going on. */
-static mtn_outcome change_course(gmres *run) {
+static mtn_solver_status change_course(gmres *run) {
     const mtn_solver *solver = run->solver;
     double *gains = run->gains;
     const bool better = gains[true] > gains[false];
@@ -306,9 +306,10 @@ static mtn_outcome change_course(gmres *run) {
     return MTN_SOLVE_UNFINISHED;
 }
 
-static mtn_outcome restart_until_done(gmres *run, mtn_norms norms, mtn_norms goal, double *x) {
+static mtn_solver_status restart_until_done(gmres *run, mtn_norms norms, mtn_norms goal,
+                                            double *x) {
     mtn_solver *solver = run->solver;
-    mtn_outcome outcome = MTN_SOLVE_UNFINISHED;
+    mtn_solver_status outcome = MTN_SOLVE_UNFINISHED;
     while (mtn_ok(solver->ctx) && outcome == MTN_SOLVE_UNFINISHED) {
         if (mtn_solver_factors_take_over(solver, mtn_norms_excess(norms, goal)))
             return MTN_SOLVE_OUT_OF_ITERATIONS;
@@ -323,14 +324,14 @@ static mtn_outcome restart_until_done(gmres *run, mtn_norms norms, mtn_norms goa
     return outcome;
 }
 
-mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x) {
+mtn_solver_status mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x) {
     mtn_context *ctx = solver->ctx;
     gmres run = {solver, .preconditioned = solver->preconditioner != NULL};
     run.gains[false] = solver->owns_preconditioner ? INFINITY : 0; /* the program's is kept */
     set_length(&run, FIRST_LENGTH);
     if (!mtn_ok(ctx) || !basis_vector(&run, 0))
         return MTN_SOLVE_NOT_FINITE;
-    const mtn_outcome outcome = restart_until_done(&run, start, goal, x);
+    const mtn_solver_status outcome = restart_until_done(&run, start, goal, x);
     for (int k = 0; k <= run.length && mtn_ok(ctx); k++) {
         mtn_free(ctx, run.basis[k]);
         mtn_free(ctx, run.columns[k]);

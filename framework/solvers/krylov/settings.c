@@ -32,11 +32,11 @@ static const char *const OUTCOMES[] = {
 
 /* An option that keeps the program's default is left out of a restart's comparison, so a program
  * can gain these options and still read its earlier checkpoints. */
-void mtn_solver_options(mtn_context *ctx, const char *name, mtn_solver_desc *desc) {
+void mtn_option_solver(mtn_context *ctx, const char *name, mtn_solver_desc *desc) {
     if (!ctx)
         return;
     if (!name || !*name || !desc || desc->struct_size <= offsetof(mtn_solver_desc, monitor)) {
-        mtn_fail(ctx, MTN_FAILED, "mtn_solver_options needs a name, and settings from MTN_SOLVER");
+        mtn_fail(ctx, MTN_FAILED, "mtn_option_solver needs a name, and settings from MTN_SOLVER");
         return;
     }
     MTN_SCRATCH char *tolerance = mtn_format(ctx, "%s-tolerance", name);
@@ -201,11 +201,11 @@ double mtn_solver_residual(const mtn_solver *solver) {
     return solver && mtn_ok(solver->ctx) ? solver->relative_residual : NAN;
 }
 
-mtn_outcome mtn_solver_outcome_code(const mtn_solver *solver) {
+mtn_solver_status mtn_solver_outcome_code(const mtn_solver *solver) {
     return solver && mtn_ok(solver->ctx) ? solver->outcome : MTN_SOLVE_UNFINISHED;
 }
 
-const char *mtn_outcome_text(mtn_outcome outcome) {
+const char *mtn_outcome_text(mtn_solver_status outcome) {
     return OUTCOMES[outcome];
 }
 

@@ -121,7 +121,7 @@ static mtn_norms scaled(mtn_norms norms, double factor) {
 }
 
 /* Judges a residual that a restart fails to lower. */
-static mtn_outcome judge_stall(const problem *job, mtn_norms residual, mtn_norms b) {
+static mtn_solver_status judge_stall(const problem *job, mtn_norms residual, mtn_norms b) {
     const mtn_solver *solver = job->solver;
     mtn_sweep(&solver->sweeper, multiply_by_diagonal, job, MTN_SUM, 0, NULL);
     const mtn_norms terms = mtn_solver_norms(solver, solver->residual->data);
@@ -154,7 +154,7 @@ static void pose(const problem *job, mtn_field *x) {
     x->layout->type->hold_sides(solver->residual);
 }
 
-static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
+static mtn_solver_status solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     const bool posed = x->layout->type->copy_sides && !solver->system->matrix;
     const problem job = {solver, b->data, posed ? solver->residual->data : b->data, x->data, posed};
     if (posed)
@@ -176,7 +176,7 @@ static mtn_outcome solve(mtn_solver *solver, const mtn_field *b, mtn_field *x) {
     mtn_norms goal = scaled(size, solver->settings.tolerance);
     goal.balanced *= BALANCED_SLACK;
 
-    mtn_outcome outcome = solver->fault;
+    mtn_solver_status outcome = solver->fault;
     if (outcome == MTN_SOLVE_UNFINISHED && solver->settings.constant_null_space &&
         !mtn_solver_load_balances(solver, job.load,
                                   size.plain + mtn_solver_norms(solver, job.b).plain))

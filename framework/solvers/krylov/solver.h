@@ -18,7 +18,7 @@ struct mtn_solver {
     bool *isolated;      /* such unknowns are found by one division, and left out of every norm */
     double *weights;     /* Jacobi's: weight_scale / diagonal, or 0 where isolated */
     double weight_scale; /* near the diagonal's square root, which keeps dot products in range */
-    mtn_outcome fault;   /* what the diagonal rules out, or MTN_SOLVE_UNFINISHED */
+    mtn_solver_status fault; /* what the diagonal rules out, or MTN_SOLVE_UNFINISHED */
 
     int64_t free_unknowns;
     bool masked; /* an operator that is no matrix has isolated unknowns that no side holds */
@@ -46,7 +46,7 @@ struct mtn_solver {
 
     int64_t iterations;
     double load_size, relative_residual;
-    mtn_outcome outcome;
+    mtn_solver_status outcome;
 };
 
 /* A solver that destroys the system with itself. */
@@ -64,7 +64,7 @@ static inline const bool *mtn_solver_isolated(const mtn_solver *solver) {
                                                                               : NULL;
 }
 
-const char *mtn_outcome_text(mtn_outcome outcome);
+const char *mtn_outcome_text(mtn_solver_status outcome);
 
 /* Makes the weights and the preconditioner, unless they are those of the system as it is. */
 bool mtn_solver_prepare(mtn_solver *solver);
@@ -91,7 +91,7 @@ bool mtn_solver_loses_patience(const mtn_solver *solver);
 
 /* After iterations that ended so, turns to the next preconditioner if that may do better, and says
  * whether it did. It overwrites the direction and the image. Collective. */
-bool mtn_solver_falls_back(mtn_solver *solver, mtn_outcome outcome);
+bool mtn_solver_falls_back(mtn_solver *solver, mtn_solver_status outcome);
 
 /* Prints a residual's plain norm, if the settings ask for that. */
 void mtn_solver_monitor(const mtn_solver *solver, double residual);
@@ -119,10 +119,11 @@ bool mtn_solver_set_safe(mtn_solver *solver, bool safe);
 /* Improves x by conjugate gradients until the solver's residual, which on entry is the true one and
  * has the norms `start`, seems to be within `goal`. Returns MTN_SOLVE_UNFINISHED if it got there.
  */
-mtn_outcome mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
+mtn_solver_status mtn_conjugate_gradients(mtn_solver *solver, mtn_norms start, mtn_norms goal,
+                                          double *x);
 
 /* The same by GMRES. */
-mtn_outcome mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
+mtn_solver_status mtn_gmres(mtn_solver *solver, mtn_norms start, mtn_norms goal, double *x);
 
 /* Whether the operator is clearly unsymmetric, from two products. It overwrites the image. */
 bool mtn_solver_finds_asymmetry(mtn_solver *solver);

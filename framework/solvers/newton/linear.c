@@ -128,7 +128,7 @@ static double with_own_preconditioner(mtn_newton *newton, bool unsymmetric, doub
     return left;
 }
 
-static bool is_limited_by_rounding(mtn_outcome outcome) {
+static bool is_limited_by_rounding(mtn_solver_status outcome) {
     return outcome >= MTN_SOLVE_CONVERGED && outcome <= MTN_SOLVE_ILL_CONDITIONED;
 }
 

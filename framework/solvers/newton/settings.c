@@ -8,9 +8,9 @@ enum { DEFAULT_STEPS = 100 };
 
 /* As for a linear solver, a tolerance that keeps the program's default is left out of a restart's
  * comparison. */
-void mtn_newton_options(mtn_context *ctx, const char *name, mtn_newton_desc *desc) {
+void mtn_option_newton(mtn_context *ctx, const char *name, mtn_newton_desc *desc) {
     if (ctx && (!name || !*name || !desc || desc->struct_size <= offsetof(mtn_newton_desc, check)))
-        mtn_fail(ctx, MTN_FAILED, "mtn_newton_options needs a name, and settings from MTN_NEWTON");
+        mtn_fail(ctx, MTN_FAILED, "mtn_option_newton needs a name, and settings from MTN_NEWTON");
     if (!ctx || !name || !desc)
         return;
     MTN_SCRATCH char *tolerance = mtn_format(ctx, "%s-tolerance", name);

@@ -11,7 +11,7 @@ import numpy as np
 from .model import Array, Field, Result
 from .shapes import VTK_TYPES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAPPED_BYTES = 1 << 26
 COLUMNS = {"ParticleIDs": "id", "Masses": "mass", "Coordinates": "x y z", "Velocities": "vx vy vz",
            "Acceleration": "ax ay az", "Potential": "potential"}
