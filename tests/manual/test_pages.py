@@ -152,3 +152,17 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if f"({page})" not in (ROOT / PAGES[0]).read_text()] == []
+
+
+def test_the_gallery_shows_every_example():
+    page = (ROOT / "docs/gallery.md").read_text()
+    assert [path.name for path in [*ROOT.glob("examples/*.c"), *ROOT.glob("docs/pictures/gallery/*")]
+            if f"/{path.name})" not in page] == []
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "docs/architecture.md"])
+def test_every_call_that_a_page_names_exists(page):
+    sources = [*ROOT.glob("include/muntin/*.h"), *ROOT.glob("bindings/fortran/**/*.f90")]
+    known = set(re.findall(r"\w+", "".join(path.read_text() for path in sources)))
+    named = re.findall(r"`((?:mtn_[a-z0-9_]+|MTN_[A-Z0-9_]+)(?<!_))[`(]", (ROOT / page).read_text())
+    assert set(named) - known <= {"MTN_TSAN", "MTN_NO_AVX512"}
