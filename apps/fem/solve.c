@@ -43,7 +43,8 @@ static void solve_steady(const fem_model *model, mtn_probes *probes, const char 
         fem_solve_nonlinear(model);
     } else {
         fem_guess_level(model);
-        fem_system system = fem_assemble(model, 0);
+        fem_system system = fem_system_create(model);
+        fem_assemble(model, 0, &system);
         mtn_report_int(ctx, "iterations", fem_system_solve(model, &system));
         fem_system_destroy(&system);
     }

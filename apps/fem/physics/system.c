@@ -221,26 +221,36 @@ void fem_guess_level(const fem_model *model) {
     fem_set_slanted(model, model->solution);
 }
 
-fem_system fem_assemble(const fem_model *model, double capacity) {
-    const fem_case *study = model->study;
-    fem_system system = {.capacity = capacity};
-    system.load = fem_create_vector(model, "load");
+fem_system fem_system_create(const fem_model *model) {
+    fem_system system = {.load = fem_create_vector(model, "load")};
     system.correction = fem_create_vector(model, "correction");
+    return system;
+}
+
+void fem_assemble(const fem_model *model, double capacity, fem_system *system) {
+    const fem_case *study = model->study;
+    mtn_solver_destroy(system->solver);
+    mtn_matrix_destroy(system->matrix);
+    *system =
+        (fem_system){.load = system->load, .correction = system->correction, .capacity = capacity};
+    mtn_field_fill(system->load, 0);
+    mtn_field_fill(system->correction, 0);
     const fem_state state = fem_state_of(model);
     double least[EXTREMES] = {INFINITY, INFINITY};
-    system.matrix =
-        assemble_matrix(0, (assembly){model, true, capacity, &state, least}, system.load);
-    system.contrast = -least[STIFFEST] / least[SOFTEST];
-    const bool easy = capacity > 0 && system.contrast <= FEM_MILD_CONTRAST;
-    system.tolerance = study->tolerance > 0 ? study->tolerance : easy ? STAGE_TOLERANCE : TOLERANCE;
-    confine(model, system.matrix, 1);
-    constrain(model, system.matrix, system.correction, system.load);
+    system->matrix =
+        assemble_matrix(0, (assembly){model, true, capacity, &state, least}, system->load);
+    system->contrast = -least[STIFFEST] / least[SOFTEST];
+    const bool easy = capacity > 0 && system->contrast <= FEM_MILD_CONTRAST;
+    system->tolerance = study->tolerance > 0 ? study->tolerance
+                        : easy               ? STAGE_TOLERANCE
+                                             : TOLERANCE;
+    confine(model, system->matrix, 1);
+    constrain(model, system->matrix, system->correction, system->load);
     const mtn_solver_desc settings =
-        MTN_SOLVER(.tolerance = system.tolerance,
+        MTN_SOLVER(.tolerance = system->tolerance,
                    .coordinates =
                        study->physics->stress ? mtn_mesh_coordinates(model->domain->mesh) : NULL);
-    system.solver = mtn_solver_create(system.matrix, &settings);
-    return system;
+    system->solver = mtn_solver_create(system->matrix, &settings);
 }
 
 void fem_system_destroy(const fem_system *system) {

@@ -18,9 +18,12 @@ typedef struct {
     bool well_conditioned; /* it has been found to be */
 } fem_system;
 
+/* Makes the vectors, which last through every assembly. These calls are all collective. */
+fem_system fem_system_create(const fem_model *model);
+
 /* A is the steady matrix plus `capacity` times that of the rate of change, and r the steady
- * residual. Refuses collapsed cells, and values out of range. These calls are all collective. */
-fem_system fem_assemble(const fem_model *model, double capacity);
+ * residual. Refuses collapsed cells, and values out of range. */
+void fem_assemble(const fem_model *model, double capacity, fem_system *system);
 void fem_system_destroy(const fem_system *system);
 
 /* Starts the free unknowns at a level that the case holds, so that no offset reaches the solver. */

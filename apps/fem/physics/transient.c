@@ -42,10 +42,8 @@ static void update_matrices(stepper *march, double span) {
         march->stiffness = fem_cell_matrix(march->model, true);
         march->capacity = fem_cell_matrix(march->model, false);
     }
-    if (march->span != span || march->changes.matrix) {
-        fem_system_destroy(&march->system);
-        march->system = fem_assemble(march->model, 1 / span);
-    }
+    if (march->span != span || march->changes.matrix)
+        fem_assemble(march->model, 1 / span, &march->system);
     march->span = span;
 }
 
@@ -150,6 +148,7 @@ static mtn_integrator *create_integrator(stepper *march) {
         method.origin = study->setting->stage.origin;
         method.span = &study->setting->stage.span;
     } else {
+        march->system = fem_system_create(model);
         march->sources = fem_create_vector(model, "sources");
         march->work = fem_create_vector(model, "work");
         march->product = fem_create_vector(model, "product");
