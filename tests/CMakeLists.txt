@@ -148,6 +148,7 @@ endforeach()
 
 # Like the C tests on seven ranks, these are left to `.ci/run slow`, unless they are asked for.
 set_tests_properties(
+  compatibility.version_2 compatibility.viewers
   adaptive.blast_layouts apps.fem_bracket apps.fem_modes
   adaptive.output apps.nbody_radau_layouts apps.example_layouts solvers.fem_rod
   apps.fem_kinds_layouts apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_block_layouts apps.nbody_snapshots apps.nbody_tree

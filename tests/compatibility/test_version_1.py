@@ -15,8 +15,9 @@ import yaml
 
 from launch import BUILD, run, summary
 from manual import digest
+from stored import (STEPS, assert_close, assert_continues, assert_farm_continues,
+                    assert_serve_as_inputs, copy_files)
 
-STEPS = 5
 JOBS = {
     "grid": ["example-heat", "--size", "12x8"],
     "faces": ["example-shallow-water", "--size", "8x6", "--time", 99],
@@ -29,38 +30,17 @@ JOBS = {
 }
 # The tree works in floats, and a time step is solved to 1e-6 of its correction.
 TOLERANCES = {"leapfrog": 1e-5, "nodes": 1e-7}
-FARM = ["example-sweep", "--points", 40, "--paths", 400000]
 
 
 @pytest.fixture(autouse=True)
 def stored_files(work_in_an_empty_folder):
-    shutil.copytree(Path(__file__).parent / "version_1", ".", dirs_exist_ok=True)
-
-
-def arrays(path):
-    found = {}
-    with h5py.File(path) as file:
-        file.visititems(lambda name, item: found.update(
-            {name: item[...]} if isinstance(item, h5py.Dataset) else {}))
-    return {name: values for name, values in found.items() if not name.startswith("XDMF/")}
-
-
-def assert_close(path, other, tolerance):
-    """Bits may differ between releases and between types of CPU."""
-    found, expected = arrays(path), arrays(other)
-    assert found.keys() == expected.keys()
-    for name, values in expected.items():
-        np.testing.assert_allclose(found[name], values, 0, tolerance * np.nanmax(abs(values)),
-                                   err_msg=name)
+    copy_files(1)
 
 
 @pytest.mark.parametrize("name", JOBS)
 def test_a_checkpoint_continues_to_the_result_of_an_unbroken_run(name):
-    assert h5py.File(f"{name}.h5").attrs["step"] == STEPS
-    job = [*JOBS[name], "--steps", 2 * STEPS, "--output"]
-    summary(*job, "resumed", "--restart", f"{name}.h5", ranks=2, threads=1)
-    summary(*job, "unbroken", *["--time-steps", "shared"] * (name == "hermite"), threads=1)
-    assert_close("resumed", "unbroken", TOLERANCES.get(name, 1e-9))
+    assert_continues(f"{name}.h5", JOBS[name], TOLERANCES.get(name, 1e-9),
+                     ["--time-steps", "shared"] if name == "hermite" else [])
 
 
 def test_a_checkpoint_keeps_its_G_whatever_the_units_of_its_snapshot_give():
@@ -73,10 +53,7 @@ def test_a_checkpoint_keeps_its_G_whatever_the_units_of_its_snapshot_give():
 
 
 def test_a_farm_does_the_tasks_that_its_checkpoint_lacks():
-    assert 0 < h5py.File("farm.h5").attrs["step"] < 40
-    summary(*FARM, "--output", "resumed", "--restart", "farm.h5", ranks=2, threads=1)
-    summary(*FARM, "--output", "unbroken")
-    assert_close("resumed", "unbroken", 1e-12)
+    assert_farm_continues()
 
 
 @pytest.mark.parametrize("path, datasets", [
@@ -90,18 +67,7 @@ def test_the_manuals_code_recomputes_an_outputs_digest(path, datasets):
 
 
 def test_outputs_serve_as_inputs():
-    summary("program_grid_files", "--nx", 12, "--ny", 8, "--output", "copy", "--input",
-            "grid.vtkhdf:/VTKHDF/CellData/temperature", ranks=2)
-    assert np.array_equal(arrays("copy")["VTKHDF/CellData/u%"],
-                          arrays("grid.vtkhdf")["VTKHDF/CellData/temperature"])
-
-    summary("muntin-nbody", "--input", "leapfrog.vtkhdf", "--steps", 0, "--output", "copy")
-    for name in "Coordinates", "Velocities", "Masses", "ParticleIDs":
-        assert np.array_equal(*(arrays(path)[f"PartType1/{name}"]
-                                for path in ("copy", "leapfrog.vtkhdf")))
-
-    summary("muntin-matmul", "--a", "product.h5:/A", "--b", "product.h5:/B", "--output", "copy")
-    assert abs(arrays("copy")["C"] - arrays("product.h5")["C"]).max() < 1e-14
+    assert_serve_as_inputs("leapfrog.vtkhdf", [1])
 
 
 def test_a_profile_still_sets_the_launch():
