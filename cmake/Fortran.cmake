@@ -50,6 +50,8 @@ target_compile_options(muntin_fortran PRIVATE -std=f2008 -fno-semantic-interposi
 target_link_options(muntin_fortran INTERFACE ${runtimes}) # which the library was built to need
 set_source_files_properties(bindings/fortran/generated/muntin_calls.f90
                             PROPERTIES COMPILE_OPTIONS -O1) # it only passes arguments on
+set_source_files_properties(bindings/fortran/muntin_declared.f90
+                            PROPERTIES COMPILE_OPTIONS -fopenmp) # for one thread-local variable
 
 function(muntin_fortran_program name source)
   add_executable(${name} ${source})

@@ -1,9 +1,11 @@
 """Fortran programs give known answers and C's bits, with bounds checks and traps on."""
+import math
 import subprocess
 
 import pytest
 
 from launch import BUILD, ROOT, refusal, run, summary
+from manual import code_blocks
 
 # cmake/Shared.cmake says where these answers come from.
 ANSWERS = {
@@ -26,6 +28,13 @@ def test_heat_is_short_and_has_the_bits_of_c():
     arguments = "--size", "67x45", "--steps", 30
     assert (summary("example-heat-fortran", *arguments, ranks=3, threads=2)["digest"]
             == summary("example-heat", *arguments)["digest"])
+
+
+def test_the_manuals_drum_swings_at_its_frequency():
+    source = (ROOT / "tests/fortran/drum.f90").read_text()
+    assert code_blocks("docs/fortran.md", "fortran")[0] == source
+    found = summary("program_fortran_drum", "--steps", 91, ranks=2, threads=2)
+    assert found["lowest"] == pytest.approx(math.cos(math.pi * 91 / 130), abs=3e-4)
 
 
 @pytest.mark.parametrize("ranks", [1, 2])
@@ -61,12 +70,27 @@ def test_a_slip_is_caught_as_in_c(slip, words):
 
 
 @pytest.mark.parametrize("slip, words", [
-    ("number", "count from 0"), ("rank", "too few dimensions"), ("type", "type is not that of"),
+    ("number", "count from 0"), ("rank", "too few dimensions"), ("type", "not real(real32)"),
     ("bounds", "above upper bound"), ("divide", "SIGFPE"),
 ])
 def test_a_slip_of_fortrans_own_ends_the_program(slip, words):
     done = run("program_fortran_slips", "--slip", slip)
     assert done.returncode != 0 and words in done.stderr
+
+
+@pytest.mark.parametrize("way", ["rotates", "cleared"])
+def test_arrays_of_their_fields_form_pass(way):
+    assert summary("program_fortran_forms", "--way", way, threads=2)["sum"] == 2 * 8
+
+
+@pytest.mark.parametrize("way, change, words", [
+    ("plain", "pairs-type 0", 'mtn_in is field "pairs"; declare the array as real(real64), not'),
+    ("uses", "total-type 3", 'mtn_out is field "total"; declare the array as integer(int64), not'),
+    ("rotates", "pairs-components 1", "has one component; leave out `components`"),
+    ("updates", "total-components 3", "has 3 components; give components=3"),
+])
+def test_an_array_unlike_its_field_is_refused(way, change, words):
+    assert words in refusal("program_fortran_forms", "--way", way, *f"--{change}".split(), status=1)
 
 
 @pytest.mark.parametrize("name, arguments, words", [

@@ -289,7 +289,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(box_window(of, listed(of%in, number), 1, components), array)
+    call aim_double_1(box_window(of, listed(of%in, in_list, number, MTN_DOUBLE, components), 1, &
+        components), array)
   end subroutine
 
   subroutine in_box_double_2(of, number, array, components)
@@ -297,7 +298,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(box_window(of, listed(of%in, number), 2, components), array)
+    call aim_double_2(box_window(of, listed(of%in, in_list, number, MTN_DOUBLE, components), 2, &
+        components), array)
   end subroutine
 
   subroutine in_box_double_3(of, number, array, components)
@@ -305,7 +307,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_double_3(box_window(of, listed(of%in, number), 3, components), array)
+    call aim_double_3(box_window(of, listed(of%in, in_list, number, MTN_DOUBLE, components), 3, &
+        components), array)
   end subroutine
 
   subroutine in_box_double_4(of, number, array, components)
@@ -313,7 +316,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_double_4(box_window(of, listed(of%in, number), 4, components), array)
+    call aim_double_4(box_window(of, listed(of%in, in_list, number, MTN_DOUBLE, components), 4, &
+        components), array)
   end subroutine
 
   subroutine in_box_float_1(of, number, array, components)
@@ -321,7 +325,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(box_window(of, listed(of%in, number), 1, components), array)
+    call aim_float_1(box_window(of, listed(of%in, in_list, number, MTN_FLOAT, components), 1, &
+        components), array)
   end subroutine
 
   subroutine in_box_float_2(of, number, array, components)
@@ -329,7 +334,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(box_window(of, listed(of%in, number), 2, components), array)
+    call aim_float_2(box_window(of, listed(of%in, in_list, number, MTN_FLOAT, components), 2, &
+        components), array)
   end subroutine
 
   subroutine in_box_float_3(of, number, array, components)
@@ -337,7 +343,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_float_3(box_window(of, listed(of%in, number), 3, components), array)
+    call aim_float_3(box_window(of, listed(of%in, in_list, number, MTN_FLOAT, components), 3, &
+        components), array)
   end subroutine
 
   subroutine in_box_float_4(of, number, array, components)
@@ -345,7 +352,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_float_4(box_window(of, listed(of%in, number), 4, components), array)
+    call aim_float_4(box_window(of, listed(of%in, in_list, number, MTN_FLOAT, components), 4, &
+        components), array)
   end subroutine
 
   subroutine in_box_int32_t_1(of, number, array, components)
@@ -353,7 +361,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(box_window(of, listed(of%in, number), 1, components), array)
+    call aim_int32_t_1(box_window(of, listed(of%in, in_list, number, MTN_INT32, components), 1, &
+        components), array)
   end subroutine
 
   subroutine in_box_int32_t_2(of, number, array, components)
@@ -361,7 +370,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(box_window(of, listed(of%in, number), 2, components), array)
+    call aim_int32_t_2(box_window(of, listed(of%in, in_list, number, MTN_INT32, components), 2, &
+        components), array)
   end subroutine
 
   subroutine in_box_int32_t_3(of, number, array, components)
@@ -369,7 +379,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_3(box_window(of, listed(of%in, number), 3, components), array)
+    call aim_int32_t_3(box_window(of, listed(of%in, in_list, number, MTN_INT32, components), 3, &
+        components), array)
   end subroutine
 
   subroutine in_box_int32_t_4(of, number, array, components)
@@ -377,7 +388,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_4(box_window(of, listed(of%in, number), 4, components), array)
+    call aim_int32_t_4(box_window(of, listed(of%in, in_list, number, MTN_INT32, components), 4, &
+        components), array)
   end subroutine
 
   subroutine in_box_int64_t_1(of, number, array, components)
@@ -385,7 +397,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(box_window(of, listed(of%in, number), 1, components), array)
+    call aim_int64_t_1(box_window(of, listed(of%in, in_list, number, MTN_INT64, components), 1, &
+        components), array)
   end subroutine
 
   subroutine in_box_int64_t_2(of, number, array, components)
@@ -393,7 +406,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(box_window(of, listed(of%in, number), 2, components), array)
+    call aim_int64_t_2(box_window(of, listed(of%in, in_list, number, MTN_INT64, components), 2, &
+        components), array)
   end subroutine
 
   subroutine in_box_int64_t_3(of, number, array, components)
@@ -401,7 +415,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_3(box_window(of, listed(of%in, number), 3, components), array)
+    call aim_int64_t_3(box_window(of, listed(of%in, in_list, number, MTN_INT64, components), 3, &
+        components), array)
   end subroutine
 
   subroutine in_box_int64_t_4(of, number, array, components)
@@ -409,7 +424,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_4(box_window(of, listed(of%in, number), 4, components), array)
+    call aim_int64_t_4(box_window(of, listed(of%in, in_list, number, MTN_INT64, components), 4, &
+        components), array)
   end subroutine
 
   subroutine in_box_int8_t_1(of, number, array, components)
@@ -417,7 +433,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(box_window(of, listed(of%in, number), 1, components), array)
+    call aim_int8_t_1(box_window(of, listed(of%in, in_list, number, MTN_BYTE, components), 1, &
+        components), array)
   end subroutine
 
   subroutine in_box_int8_t_2(of, number, array, components)
@@ -425,7 +442,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(box_window(of, listed(of%in, number), 2, components), array)
+    call aim_int8_t_2(box_window(of, listed(of%in, in_list, number, MTN_BYTE, components), 2, &
+        components), array)
   end subroutine
 
   subroutine in_box_int8_t_3(of, number, array, components)
@@ -433,7 +451,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_3(box_window(of, listed(of%in, number), 3, components), array)
+    call aim_int8_t_3(box_window(of, listed(of%in, in_list, number, MTN_BYTE, components), 3, &
+        components), array)
   end subroutine
 
   subroutine in_box_int8_t_4(of, number, array, components)
@@ -441,7 +460,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_4(box_window(of, listed(of%in, number), 4, components), array)
+    call aim_int8_t_4(box_window(of, listed(of%in, in_list, number, MTN_BYTE, components), 4, &
+        components), array)
   end subroutine
 
   subroutine in_range_double_1(of, number, array, components)
@@ -449,8 +469,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_range_double_2(of, number, array, components)
@@ -458,8 +478,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_range_float_1(of, number, array, components)
@@ -467,8 +487,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_range_float_2(of, number, array, components)
@@ -476,8 +496,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_range_int32_t_1(of, number, array, components)
@@ -485,8 +505,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_range_int32_t_2(of, number, array, components)
@@ -494,8 +514,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_range_int64_t_1(of, number, array, components)
@@ -503,8 +523,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_range_int64_t_2(of, number, array, components)
@@ -512,8 +532,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_range_int8_t_1(of, number, array, components)
@@ -521,8 +541,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_range_int8_t_2(of, number, array, components)
@@ -530,8 +550,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_element_batch_double_1(of, number, array, components)
@@ -539,8 +559,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_element_batch_double_2(of, number, array, components)
@@ -548,8 +568,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_element_batch_float_1(of, number, array, components)
@@ -557,8 +577,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_element_batch_float_2(of, number, array, components)
@@ -566,8 +586,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_element_batch_int32_t_1(of, number, array, components)
@@ -575,8 +595,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_element_batch_int32_t_2(of, number, array, components)
@@ -584,8 +604,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_element_batch_int64_t_1(of, number, array, components)
@@ -593,8 +613,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_element_batch_int64_t_2(of, number, array, components)
@@ -602,8 +622,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_element_batch_int8_t_1(of, number, array, components)
@@ -611,8 +631,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_element_batch_int8_t_2(of, number, array, components)
@@ -620,8 +640,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_cells_double_1(of, number, array, components)
@@ -629,8 +649,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_cells_double_2(of, number, array, components)
@@ -638,8 +658,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_cells_float_1(of, number, array, components)
@@ -647,8 +667,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_cells_float_2(of, number, array, components)
@@ -656,8 +676,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_cells_int32_t_1(of, number, array, components)
@@ -665,8 +685,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_cells_int32_t_2(of, number, array, components)
@@ -674,8 +694,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_cells_int64_t_1(of, number, array, components)
@@ -683,8 +703,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_cells_int64_t_2(of, number, array, components)
@@ -692,8 +712,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_cells_int8_t_1(of, number, array, components)
@@ -701,8 +721,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_cells_int8_t_2(of, number, array, components)
@@ -710,8 +730,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_modes_double_1(of, number, array, components)
@@ -719,8 +739,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_modes_double_2(of, number, array, components)
@@ -728,8 +748,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_modes_float_1(of, number, array, components)
@@ -737,8 +757,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_modes_float_2(of, number, array, components)
@@ -746,8 +766,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_modes_int32_t_1(of, number, array, components)
@@ -755,8 +775,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_modes_int32_t_2(of, number, array, components)
@@ -764,8 +784,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_modes_int64_t_1(of, number, array, components)
@@ -773,8 +793,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_modes_int64_t_2(of, number, array, components)
@@ -782,8 +802,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_modes_int8_t_1(of, number, array, components)
@@ -791,8 +811,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_modes_int8_t_2(of, number, array, components)
@@ -800,8 +820,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pairs_double_1(of, number, array, components)
@@ -809,8 +829,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pairs_double_2(of, number, array, components)
@@ -818,8 +838,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pairs_float_1(of, number, array, components)
@@ -827,8 +847,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pairs_float_2(of, number, array, components)
@@ -836,8 +856,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pairs_int32_t_1(of, number, array, components)
@@ -845,8 +865,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pairs_int32_t_2(of, number, array, components)
@@ -854,8 +874,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pairs_int64_t_1(of, number, array, components)
@@ -863,8 +883,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pairs_int64_t_2(of, number, array, components)
@@ -872,8 +892,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pairs_int8_t_1(of, number, array, components)
@@ -881,8 +901,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pairs_int8_t_2(of, number, array, components)
@@ -890,8 +910,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_double_1(of, number, array, components)
@@ -899,8 +919,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_double_2(of, number, array, components)
@@ -908,8 +928,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_float_1(of, number, array, components)
@@ -917,8 +937,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_float_2(of, number, array, components)
@@ -926,8 +946,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_int32_t_1(of, number, array, components)
@@ -935,8 +955,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_int32_t_2(of, number, array, components)
@@ -944,8 +964,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_int64_t_1(of, number, array, components)
@@ -953,8 +973,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_int64_t_2(of, number, array, components)
@@ -962,8 +982,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_int8_t_1(of, number, array, components)
@@ -971,8 +991,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_int8_t_2(of, number, array, components)
@@ -980,8 +1000,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_lanes_double_1(of, number, array, components)
@@ -989,8 +1009,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_lanes_double_2(of, number, array, components)
@@ -998,8 +1018,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_DOUBLE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_lanes_float_1(of, number, array, components)
@@ -1007,8 +1027,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_lanes_float_2(of, number, array, components)
@@ -1016,8 +1036,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_lanes_int32_t_1(of, number, array, components)
@@ -1025,8 +1045,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_lanes_int32_t_2(of, number, array, components)
@@ -1034,8 +1054,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT32, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_lanes_int64_t_1(of, number, array, components)
@@ -1043,8 +1063,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_lanes_int64_t_2(of, number, array, components)
@@ -1052,8 +1072,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_INT64, &
+        components), 2, components), array)
   end subroutine
 
   subroutine in_pair_lanes_int8_t_1(of, number, array, components)
@@ -1061,8 +1081,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine in_pair_lanes_int8_t_2(of, number, array, components)
@@ -1070,8 +1090,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%in, in_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_box_double_1(of, number, array, components)
@@ -1079,7 +1099,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(box_window(of, listed(of%out, number), 1, components), array)
+    call aim_double_1(box_window(of, listed(of%out, out_list, number, MTN_DOUBLE, components), 1, &
+        components), array)
   end subroutine
 
   subroutine out_box_double_2(of, number, array, components)
@@ -1087,7 +1108,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(box_window(of, listed(of%out, number), 2, components), array)
+    call aim_double_2(box_window(of, listed(of%out, out_list, number, MTN_DOUBLE, components), 2, &
+        components), array)
   end subroutine
 
   subroutine out_box_double_3(of, number, array, components)
@@ -1095,7 +1117,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_double_3(box_window(of, listed(of%out, number), 3, components), array)
+    call aim_double_3(box_window(of, listed(of%out, out_list, number, MTN_DOUBLE, components), 3, &
+        components), array)
   end subroutine
 
   subroutine out_box_double_4(of, number, array, components)
@@ -1103,7 +1126,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_double_4(box_window(of, listed(of%out, number), 4, components), array)
+    call aim_double_4(box_window(of, listed(of%out, out_list, number, MTN_DOUBLE, components), 4, &
+        components), array)
   end subroutine
 
   subroutine out_box_float_1(of, number, array, components)
@@ -1111,7 +1135,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(box_window(of, listed(of%out, number), 1, components), array)
+    call aim_float_1(box_window(of, listed(of%out, out_list, number, MTN_FLOAT, components), 1, &
+        components), array)
   end subroutine
 
   subroutine out_box_float_2(of, number, array, components)
@@ -1119,7 +1144,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(box_window(of, listed(of%out, number), 2, components), array)
+    call aim_float_2(box_window(of, listed(of%out, out_list, number, MTN_FLOAT, components), 2, &
+        components), array)
   end subroutine
 
   subroutine out_box_float_3(of, number, array, components)
@@ -1127,7 +1153,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_float_3(box_window(of, listed(of%out, number), 3, components), array)
+    call aim_float_3(box_window(of, listed(of%out, out_list, number, MTN_FLOAT, components), 3, &
+        components), array)
   end subroutine
 
   subroutine out_box_float_4(of, number, array, components)
@@ -1135,7 +1162,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_float_4(box_window(of, listed(of%out, number), 4, components), array)
+    call aim_float_4(box_window(of, listed(of%out, out_list, number, MTN_FLOAT, components), 4, &
+        components), array)
   end subroutine
 
   subroutine out_box_int32_t_1(of, number, array, components)
@@ -1143,7 +1171,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(box_window(of, listed(of%out, number), 1, components), array)
+    call aim_int32_t_1(box_window(of, listed(of%out, out_list, number, MTN_INT32, components), 1, &
+        components), array)
   end subroutine
 
   subroutine out_box_int32_t_2(of, number, array, components)
@@ -1151,7 +1180,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(box_window(of, listed(of%out, number), 2, components), array)
+    call aim_int32_t_2(box_window(of, listed(of%out, out_list, number, MTN_INT32, components), 2, &
+        components), array)
   end subroutine
 
   subroutine out_box_int32_t_3(of, number, array, components)
@@ -1159,7 +1189,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_3(box_window(of, listed(of%out, number), 3, components), array)
+    call aim_int32_t_3(box_window(of, listed(of%out, out_list, number, MTN_INT32, components), 3, &
+        components), array)
   end subroutine
 
   subroutine out_box_int32_t_4(of, number, array, components)
@@ -1167,7 +1198,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_4(box_window(of, listed(of%out, number), 4, components), array)
+    call aim_int32_t_4(box_window(of, listed(of%out, out_list, number, MTN_INT32, components), 4, &
+        components), array)
   end subroutine
 
   subroutine out_box_int64_t_1(of, number, array, components)
@@ -1175,7 +1207,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(box_window(of, listed(of%out, number), 1, components), array)
+    call aim_int64_t_1(box_window(of, listed(of%out, out_list, number, MTN_INT64, components), 1, &
+        components), array)
   end subroutine
 
   subroutine out_box_int64_t_2(of, number, array, components)
@@ -1183,7 +1216,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(box_window(of, listed(of%out, number), 2, components), array)
+    call aim_int64_t_2(box_window(of, listed(of%out, out_list, number, MTN_INT64, components), 2, &
+        components), array)
   end subroutine
 
   subroutine out_box_int64_t_3(of, number, array, components)
@@ -1191,7 +1225,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_3(box_window(of, listed(of%out, number), 3, components), array)
+    call aim_int64_t_3(box_window(of, listed(of%out, out_list, number, MTN_INT64, components), 3, &
+        components), array)
   end subroutine
 
   subroutine out_box_int64_t_4(of, number, array, components)
@@ -1199,7 +1234,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_4(box_window(of, listed(of%out, number), 4, components), array)
+    call aim_int64_t_4(box_window(of, listed(of%out, out_list, number, MTN_INT64, components), 4, &
+        components), array)
   end subroutine
 
   subroutine out_box_int8_t_1(of, number, array, components)
@@ -1207,7 +1243,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(box_window(of, listed(of%out, number), 1, components), array)
+    call aim_int8_t_1(box_window(of, listed(of%out, out_list, number, MTN_BYTE, components), 1, &
+        components), array)
   end subroutine
 
   subroutine out_box_int8_t_2(of, number, array, components)
@@ -1215,7 +1252,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(box_window(of, listed(of%out, number), 2, components), array)
+    call aim_int8_t_2(box_window(of, listed(of%out, out_list, number, MTN_BYTE, components), 2, &
+        components), array)
   end subroutine
 
   subroutine out_box_int8_t_3(of, number, array, components)
@@ -1223,7 +1261,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_3(box_window(of, listed(of%out, number), 3, components), array)
+    call aim_int8_t_3(box_window(of, listed(of%out, out_list, number, MTN_BYTE, components), 3, &
+        components), array)
   end subroutine
 
   subroutine out_box_int8_t_4(of, number, array, components)
@@ -1231,7 +1270,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :, :, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_4(box_window(of, listed(of%out, number), 4, components), array)
+    call aim_int8_t_4(box_window(of, listed(of%out, out_list, number, MTN_BYTE, components), 4, &
+        components), array)
   end subroutine
 
   subroutine out_range_double_1(of, number, array, components)
@@ -1239,8 +1279,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine out_range_double_2(of, number, array, components)
@@ -1248,8 +1288,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 2, components), array)
   end subroutine
 
   subroutine out_range_float_1(of, number, array, components)
@@ -1257,8 +1297,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_range_float_2(of, number, array, components)
@@ -1266,8 +1306,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_range_int32_t_1(of, number, array, components)
@@ -1275,8 +1315,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 1, components), array)
   end subroutine
 
   subroutine out_range_int32_t_2(of, number, array, components)
@@ -1284,8 +1324,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 2, components), array)
   end subroutine
 
   subroutine out_range_int64_t_1(of, number, array, components)
@@ -1293,8 +1333,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 1, components), array)
   end subroutine
 
   subroutine out_range_int64_t_2(of, number, array, components)
@@ -1302,8 +1342,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 2, components), array)
   end subroutine
 
   subroutine out_range_int8_t_1(of, number, array, components)
@@ -1311,8 +1351,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_range_int8_t_2(of, number, array, components)
@@ -1320,8 +1360,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_element_batch_double_1(of, number, array, components)
@@ -1329,8 +1369,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%out, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine out_element_batch_double_2(of, number, array, components)
@@ -1338,8 +1378,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%out, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 2, components), array)
   end subroutine
 
   subroutine out_element_batch_float_1(of, number, array, components)
@@ -1347,8 +1387,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%out, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_element_batch_float_2(of, number, array, components)
@@ -1356,8 +1396,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%out, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_element_batch_int32_t_1(of, number, array, components)
@@ -1365,8 +1405,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%out, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, &
+        MTN_INT32, components), 1, components), array)
   end subroutine
 
   subroutine out_element_batch_int32_t_2(of, number, array, components)
@@ -1374,8 +1414,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%out, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, &
+        MTN_INT32, components), 2, components), array)
   end subroutine
 
   subroutine out_element_batch_int64_t_1(of, number, array, components)
@@ -1383,8 +1423,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%out, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, &
+        MTN_INT64, components), 1, components), array)
   end subroutine
 
   subroutine out_element_batch_int64_t_2(of, number, array, components)
@@ -1392,8 +1432,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%out, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, &
+        MTN_INT64, components), 2, components), array)
   end subroutine
 
   subroutine out_element_batch_int8_t_1(of, number, array, components)
@@ -1401,8 +1441,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%out, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_element_batch_int8_t_2(of, number, array, components)
@@ -1410,8 +1450,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%out, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(0_c_int64_t, unknown, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_cells_double_1(of, number, array, components)
@@ -1419,8 +1459,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine out_cells_double_2(of, number, array, components)
@@ -1428,8 +1468,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 2, components), array)
   end subroutine
 
   subroutine out_cells_float_1(of, number, array, components)
@@ -1437,8 +1477,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_cells_float_2(of, number, array, components)
@@ -1446,8 +1486,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_cells_int32_t_1(of, number, array, components)
@@ -1455,8 +1495,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 1, components), array)
   end subroutine
 
   subroutine out_cells_int32_t_2(of, number, array, components)
@@ -1464,8 +1504,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 2, components), array)
   end subroutine
 
   subroutine out_cells_int64_t_1(of, number, array, components)
@@ -1473,8 +1513,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 1, components), array)
   end subroutine
 
   subroutine out_cells_int64_t_2(of, number, array, components)
@@ -1482,8 +1522,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 2, components), array)
   end subroutine
 
   subroutine out_cells_int8_t_1(of, number, array, components)
@@ -1491,8 +1531,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_cells_int8_t_2(of, number, array, components)
@@ -1500,8 +1540,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_modes_double_1(of, number, array, components)
@@ -1509,8 +1549,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine out_modes_double_2(of, number, array, components)
@@ -1518,8 +1558,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 2, components), array)
   end subroutine
 
   subroutine out_modes_float_1(of, number, array, components)
@@ -1527,8 +1567,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_modes_float_2(of, number, array, components)
@@ -1536,8 +1576,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_modes_int32_t_1(of, number, array, components)
@@ -1545,8 +1585,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 1, components), array)
   end subroutine
 
   subroutine out_modes_int32_t_2(of, number, array, components)
@@ -1554,8 +1594,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 2, components), array)
   end subroutine
 
   subroutine out_modes_int64_t_1(of, number, array, components)
@@ -1563,8 +1603,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 1, components), array)
   end subroutine
 
   subroutine out_modes_int64_t_2(of, number, array, components)
@@ -1572,8 +1612,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 2, components), array)
   end subroutine
 
   subroutine out_modes_int8_t_1(of, number, array, components)
@@ -1581,8 +1621,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_modes_int8_t_2(of, number, array, components)
@@ -1590,8 +1630,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_pairs_double_1(of, number, array, components)
@@ -1599,8 +1639,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine out_pairs_double_2(of, number, array, components)
@@ -1608,8 +1648,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_double_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_DOUBLE, components), 2, components), array)
   end subroutine
 
   subroutine out_pairs_float_1(of, number, array, components)
@@ -1617,8 +1657,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_float_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_pairs_float_2(of, number, array, components)
@@ -1626,8 +1666,8 @@ contains
     integer, intent(in) :: number
     real(c_float), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_float_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_FLOAT, &
+        components), 2, components), array)
   end subroutine
 
   subroutine out_pairs_int32_t_1(of, number, array, components)
@@ -1635,8 +1675,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int32_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 1, components), array)
   end subroutine
 
   subroutine out_pairs_int32_t_2(of, number, array, components)
@@ -1644,8 +1684,8 @@ contains
     integer, intent(in) :: number
     integer(c_int32_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int32_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT32, components), 2, components), array)
   end subroutine
 
   subroutine out_pairs_int64_t_1(of, number, array, components)
@@ -1653,8 +1693,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int64_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 1, components), array)
   end subroutine
 
   subroutine out_pairs_int64_t_2(of, number, array, components)
@@ -1662,8 +1702,8 @@ contains
     integer, intent(in) :: number
     integer(c_int64_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int64_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, &
+        MTN_INT64, components), 2, components), array)
   end subroutine
 
   subroutine out_pairs_int8_t_1(of, number, array, components)
@@ -1671,8 +1711,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, number), 1, components), &
-        array)
+    call aim_int8_t_1(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 1, components), array)
   end subroutine
 
   subroutine out_pairs_int8_t_2(of, number, array, components)
@@ -1680,8 +1720,8 @@ contains
     integer, intent(in) :: number
     integer(c_int8_t), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, number), 2, components), &
-        array)
+    call aim_int8_t_2(slot_window(of%first, of%end - 1, listed(of%out, out_list, number, MTN_BYTE, &
+        components), 2, components), array)
   end subroutine
 
   subroutine terms_box_double_1(of, number, array, components)
@@ -1689,7 +1729,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(box_window(of, listed(of%terms, number), 1, components), array)
+    call aim_double_1(box_window(of, listed(of%terms, terms_list, number, MTN_DOUBLE, components), &
+        1, components), array)
   end subroutine
 
   subroutine terms_box_double_2(of, number, array, components)
@@ -1697,7 +1738,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :)
     integer, intent(in), optional :: components
-    call aim_double_2(box_window(of, listed(of%terms, number), 2, components), array)
+    call aim_double_2(box_window(of, listed(of%terms, terms_list, number, MTN_DOUBLE, components), &
+        2, components), array)
   end subroutine
 
   subroutine terms_box_double_3(of, number, array, components)
@@ -1705,7 +1747,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:, :, :)
     integer, intent(in), optional :: components
-    call aim_double_3(box_window(of, listed(of%terms, number), 3, components), array)
+    call aim_double_3(box_window(of, listed(of%terms, terms_list, number, MTN_DOUBLE, components), &
+        3, components), array)
   end subroutine
 
   subroutine terms_range_double_1(of, number, array, components)
@@ -1713,8 +1756,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, terms_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine terms_element_batch_double_1(of, number, array, components)
@@ -1722,8 +1765,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(0_c_int64_t, of%count - 1, listed(of%terms, number), 1, &
-        components), array)
+    call aim_double_1(slot_window(0_c_int64_t, of%count - 1, listed(of%terms, terms_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine terms_cells_double_1(of, number, array, components)
@@ -1731,8 +1774,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, terms_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine terms_modes_double_1(of, number, array, components)
@@ -1740,8 +1783,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, terms_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine terms_pairs_double_1(of, number, array, components)
@@ -1749,8 +1792,8 @@ contains
     integer, intent(in) :: number
     real(c_double), pointer, contiguous, intent(out) :: array(:)
     integer, intent(in), optional :: components
-    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, number), 1, components), &
-        array)
+    call aim_double_1(slot_window(of%first, of%end - 1, listed(of%terms, terms_list, number, &
+        MTN_DOUBLE, components), 1, components), array)
   end subroutine
 
   subroutine field_double_1(field, array)

@@ -5,9 +5,11 @@ module muntin_calls
   use muntin_types
   use muntin_c
   use muntin_support
+  use muntin_declared
   implicit none
   private
   type :: closure
+    type(c_ptr) :: notes = c_null_ptr
     procedure(mtn_box_kernel), pointer, nopass :: box_kernel_kernel => null()
     procedure(mtn_operator_callback), pointer, nopass :: operator_callback_apply => null()
     procedure(mtn_position_function), pointer, nopass :: position_function_function => null()
@@ -673,7 +675,9 @@ contains
     procedure(mtn_box_kernel), pointer :: own
     call c_f_pointer(user, held)
     own => held%box_kernel_kernel
+    call enter(held%notes)
     call own(box)
+    call enter(c_null_ptr)
   end subroutine
 
   subroutine relay_operator_callback_apply(x, y, user) bind(C, name="")
@@ -874,7 +878,9 @@ contains
     procedure(mtn_slot_kernel), pointer :: own
     call c_f_pointer(user, held)
     own => held%slot_kernel_kernel
+    call enter(held%notes)
     call own(range)
+    call enter(c_null_ptr)
   end subroutine
 
   function relay_adaptive_fill_value_value(x, user) result(res) bind(C, name="")
@@ -906,7 +912,9 @@ contains
     procedure(mtn_element_kernel), pointer :: own
     call c_f_pointer(user, held)
     own => held%element_kernel_kernel
+    call enter(held%notes)
     call own(batch)
+    call enter(c_null_ptr)
   end subroutine
 
   subroutine relay_cell_kernel_kernel(cells, user) bind(C, name="")
@@ -916,7 +924,9 @@ contains
     procedure(mtn_cell_kernel), pointer :: own
     call c_f_pointer(user, held)
     own => held%cell_kernel_kernel
+    call enter(held%notes)
     call own(cells)
+    call enter(c_null_ptr)
   end subroutine
 
   subroutine relay_range_kernel_kernel(first, end, thread, user) bind(C, name="")
@@ -957,7 +967,9 @@ contains
     procedure(mtn_mode_kernel), pointer :: own
     call c_f_pointer(user, held)
     own => held%mode_kernel_kernel
+    call enter(held%notes)
     call own(modes)
+    call enter(c_null_ptr)
   end subroutine
 
   subroutine relay_pair_kernel_kernel(pairs, user) bind(C, name="")
@@ -967,7 +979,9 @@ contains
     procedure(mtn_pair_kernel), pointer :: own
     call c_f_pointer(user, held)
     own => held%pair_kernel_kernel
+    call enter(held%notes)
     call own(pairs)
+    call enter(c_null_ptr)
   end subroutine
 
   subroutine relay_pair_sums_kernel_kernel(lanes, user) bind(C, name="")
@@ -977,7 +991,9 @@ contains
     procedure(mtn_pair_sums_kernel), pointer :: own
     call c_f_pointer(user, held)
     own => held%pair_sums_kernel_kernel
+    call enter(held%notes)
     call own(lanes)
+    call enter(c_null_ptr)
   end subroutine
 
   function to_mtn_boundary(desc) result(res)
@@ -1800,7 +1816,9 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%box_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_grid_loop(grid%ptr, c_funloc(relay_box_kernel_kernel), kept(held))
+    call attach(held%notes, res)
   end function
 
   function mtn_layout_loop(layout, kernel) result(res)
@@ -1809,42 +1827,50 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%slot_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_layout_loop(layout%ptr, c_funloc(relay_slot_kernel_kernel), kept(held))
+    call attach(held%notes, res)
   end function
 
   subroutine mtn_loop_destroy(loop)
     type(mtn_loop), intent(in) :: loop
     call c_mtn_loop_destroy(loop%ptr)
+    call detach(loop)
   end subroutine
 
   subroutine mtn_loop_reads(loop, field)
     type(mtn_loop), intent(in) :: loop
     type(mtn_field), intent(in) :: field
     call c_mtn_loop_reads(loop%ptr, field%ptr)
+    call note(loop, MTN_READ_ACCESS, [field])
   end subroutine
 
   subroutine mtn_loop_reads_pointwise(loop, field)
     type(mtn_loop), intent(in) :: loop
     type(mtn_field), intent(in) :: field
     call c_mtn_loop_reads_pointwise(loop%ptr, field%ptr)
+    call note(loop, MTN_POINTWISE_READ_ACCESS, [field])
   end subroutine
 
   subroutine mtn_loop_writes(loop, field)
     type(mtn_loop), intent(in) :: loop
     type(mtn_field), intent(in) :: field
     call c_mtn_loop_writes(loop%ptr, field%ptr)
+    call note(loop, MTN_WRITE_ACCESS, [field])
   end subroutine
 
   subroutine mtn_loop_updates(loop, field)
     type(mtn_loop), intent(in) :: loop
     type(mtn_field), intent(in) :: field
     call c_mtn_loop_updates(loop%ptr, field%ptr)
+    call note(loop, MTN_UPDATE_ACCESS, [field])
   end subroutine
 
   subroutine mtn_loop_updates_pointwise(loop, field)
     type(mtn_loop), intent(in) :: loop
     type(mtn_field), intent(in) :: field
     call c_mtn_loop_updates_pointwise(loop%ptr, field%ptr)
+    call note(loop, MTN_POINTWISE_UPDATE_ACCESS, [field])
   end subroutine
 
   subroutine mtn_loop_rotates(loop, field, old)
@@ -1852,6 +1878,7 @@ contains
     type(mtn_field), intent(in) :: field
     type(mtn_field), intent(in) :: old
     call c_mtn_loop_rotates(loop%ptr, field%ptr, old%ptr)
+    call note(loop, MTN_ROTATE_ACCESS, [field, old])
   end subroutine
 
   function mtn_loop_uses(loop, count, declarations) result(res)
@@ -1863,6 +1890,7 @@ contains
     type(mtn_loop) :: res
     declarations_c = list_mtn_declaration(room, declarations)
     res%ptr = c_mtn_loop_uses(loop%ptr, count, declarations_c)
+    call note_all(loop, declarations(:count))
     call release(room)
   end function
 
@@ -2030,7 +2058,9 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%box_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_adaptive_loop(grid%ptr, c_funloc(relay_box_kernel_kernel), kept(held))
+    call attach(held%notes, res)
   end function
 
   function mtn_adaptive_flux_loop(grid, kernel) result(res)
@@ -2039,7 +2069,9 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%box_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_adaptive_flux_loop(grid%ptr, c_funloc(relay_box_kernel_kernel), kept(held))
+    call attach(held%notes, res)
   end function
 
   function mtn_adaptive_regrid(grid, tags) result(res)
@@ -2837,8 +2869,10 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%element_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_mesh_element_loop(mesh%ptr, dimension, c_funloc(relay_element_kernel_kernel), &
         kept(held))
+    call attach(held%notes, res)
   end function
 
   subroutine mtn_loop_assembles(loop, matrix, vector)
@@ -2889,7 +2923,9 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%cell_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_mesh_cell_loop(mesh%ptr, c_funloc(relay_cell_kernel_kernel), kept(held))
+    call attach(held%notes, res)
   end function
 
   subroutine mtn_mesh_for_cells(mesh, kernel, count, reads)
@@ -3760,8 +3796,10 @@ contains
     group_c = c_null_ptr
     if (present(group)) group_c = c_text(room, group)
     held%element_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_mesh_group_loop(mesh%ptr, group_c, c_funloc(relay_element_kernel_kernel), &
         kept(held))
+    call attach(held%notes, res)
     call release(room)
   end function
 
@@ -4363,7 +4401,9 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%mode_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_fft_loop(fft%ptr, c_funloc(relay_mode_kernel_kernel), kept(held))
+    call attach(held%notes, res)
   end function
 
   subroutine mtn_fft_poisson(fft, f, u, desc)
@@ -5102,8 +5142,10 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%pair_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_particles_pair_loop(particles%ptr, c_funloc(relay_pair_kernel_kernel), &
         kept(held))
+    call attach(held%notes, res)
   end function
 
   subroutine mtn_particles_for_pairs(particles, kernel, count, reads)
@@ -5184,8 +5226,10 @@ contains
     type(closure) :: held
     type(mtn_loop) :: res
     held%pair_sums_kernel_kernel => kernel
+    held%notes = blank_notes()
     res%ptr = c_mtn_particles_sum_loop(particles%ptr, c_funloc(relay_pair_sums_kernel_kernel), &
         kept(held))
+    call attach(held%notes, res)
   end function
 
   subroutine mtn_graph_partition(ctx, graph, owners)

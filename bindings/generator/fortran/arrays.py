@@ -24,9 +24,9 @@ def aim(base: str, rank: int) -> list[str]:
         f"array({bounds}) => flat(at%skipped + 1:)"])
 
 
-def window(name: str, members: list[str], member: str, rank: int) -> str:
+def window(name: str, members: list[str], member: str, base: str, rank: int) -> str:
     """The window on one of a kernel's lists of arrays."""
-    address = f"listed(of%{member}, number)"
+    address = f"listed(of%{member}, {member}_list, number, {TYPES[base]}, components)"
     if name == "mtn_box":
         return f"box_window(of, {address}, {rank}, components)"
     slots = "0_c_int64_t, unknown"
@@ -46,9 +46,10 @@ def kernel_arrays(api: Api, member: str) -> dict[str, list[str]]:
         for base in ["double"] if member == "terms" else TYPES:
             for rank in range(1, (4 if name == "mtn_box" else 2) + (member != "terms")):
                 specific = f"{member}_{name[4:]}_{base}_{rank}"
+                at = window(name, members, member, base, rank)
                 found[specific] = procedure(specific, ["of", "number", "array", "components"], "", [
                     f"type({name}), intent(in) :: of", NUMBER, array(base, rank), COMPONENTS,
-                    f"call aim_{base}_{rank}({window(name, members, member, rank)}, array)"])
+                    f"call aim_{base}_{rank}({at}, array)"])
     return found
 
 

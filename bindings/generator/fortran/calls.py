@@ -123,6 +123,11 @@ class Wrapper:
     def lines(self, name: str) -> list[str]:
         actuals = ", ".join(self.actual(each) for each in self.call.parameters)
         result, invoke = self.result(f"c_{self.call.name}({actuals})")
+        if closures.makes_loop(self.api, self.call):
+            self.before.append("held%notes = blank_notes()")
+            self.after.append("call attach(held%notes, res)")
+        if self.call.name in hints.NOTES:
+            self.after.append(f"call {hints.NOTES[self.call.name]}")
         if any("(room, " in line for line in self.before):
             self.declarations.append("type(scratch) :: room")
             self.after.append("call release(room)")
@@ -153,4 +158,5 @@ def module(api: Api) -> str:
             if generic not in specifics:
                 head += block(f"interface {generic}", [f"module procedure {', '.join(specifics)}"])
     return syntax.module("muntin_calls", "Muntin's calls, in Fortran's terms.",
-                         ["muntin_types", "muntin_c", "muntin_support"], head, body)
+                         ["muntin_types", "muntin_c", "muntin_support", "muntin_declared"],
+                         head, body)

@@ -1,7 +1,7 @@
 """Hands descriptors and ordinary procedures to C.
 
 C gets a relay in each procedure's place, and as `user` a closure that points to the procedures."""
-from ..model import Api, Variable
+from ..model import Api, Function, Variable
 from . import hints
 from .declarations import callback_dummy, members
 from .syntax import (block, is_closure, is_descriptor, is_handle, is_text, item, procedure,
@@ -20,8 +20,19 @@ def sites(api: Api) -> dict[str, str]:
 
 
 def declarations(api: Api) -> list[str]:
-    return block("type :: closure", [f"procedure({kind}), pointer, nopass :: {name} => null()"
-                                     for name, kind in sites(api).items()])
+    return block("type :: closure", ["type(c_ptr) :: notes = c_null_ptr", *(
+        f"procedure({kind}), pointer, nopass :: {name} => null()"
+        for name, kind in sites(api).items())])
+
+
+def makes_loop(api: Api, call: Function) -> bool:
+    return call.result.base == "mtn_loop" and any(is_closure(api, each.type)
+                                                  for each in call.parameters)
+
+
+def is_loop_kernel(api: Api, kind: str) -> bool:
+    return any(each.type.base == kind for call in api.functions.values() if makes_loop(api, call)
+               for each in call.parameters)
 
 
 def relay(api: Api, name: str, kind: str) -> list[str]:
@@ -29,11 +40,13 @@ def relay(api: Api, name: str, kind: str) -> list[str]:
     actuals = ", ".join(f"{each.type.base}({each.name})" if is_handle(api, each.type) else each.name
                         for each in call.parameters[:-1])
     result = raw_result(api, call)
+    lines = [f"{'res =' if result else 'call'} own({actuals})"]
+    if is_loop_kernel(api, kind):
+        lines = ["call enter(held%notes)", *lines, "call enter(c_null_ptr)"]
     return procedure(f"relay_{name}", [each.name for each in call.parameters], result, [
         *(callback_dummy(api, each, True) for each in call.parameters),
         "type(closure), pointer :: held", f"procedure({kind}), pointer :: own",
-        "call c_f_pointer(user, held)", f"own => held%{name}",
-        f"{'res =' if result else 'call'} own({actuals})"], ' bind(C, name="")')
+        "call c_f_pointer(user, held)", f"own => held%{name}", *lines], ' bind(C, name="")')
 
 
 def member_to_c(api: Api, each: Variable) -> list[str]:

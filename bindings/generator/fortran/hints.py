@@ -21,6 +21,18 @@ KEPT = {"value", "time", "span", "level", "iterations"}
 # Pointers to several structs.
 LISTS = {"tallies", "declarations", "sides"}
 
+# How muntin_declared learns which field each of a kernel's arrays is.
+NOTES = {
+    "mtn_loop_reads": "note(loop, MTN_READ_ACCESS, [field])",
+    "mtn_loop_reads_pointwise": "note(loop, MTN_POINTWISE_READ_ACCESS, [field])",
+    "mtn_loop_writes": "note(loop, MTN_WRITE_ACCESS, [field])",
+    "mtn_loop_updates": "note(loop, MTN_UPDATE_ACCESS, [field])",
+    "mtn_loop_updates_pointwise": "note(loop, MTN_POINTWISE_UPDATE_ACCESS, [field])",
+    "mtn_loop_rotates": "note(loop, MTN_ROTATE_ACCESS, [field, old])",
+    "mtn_loop_uses": "note_all(loop, declarations(:count))",
+    "mtn_loop_destroy": "detach(loop)",
+}
+
 # The bounds of what a call returns, or of what a member of the struct `of` points to.
 LANES = "1:MTN_ELEMENT_LANES"
 UNKNOWNS = "1:unknown"
