@@ -37,12 +37,12 @@ GIVEN = """
     double *table, *terms, *density, *mass, dt;
     int32_t *values;
     uint8_t *red_green_blue;
-    mtn_element_kernel conduction, film;
+    mtn_element_kernel conduction;
     mtn_box_kernel minus_laplacian;
     double weight(double), distance(const double *, const double *);
     void draw(mtn_field *), advance(mtn_field *);
 """
-ALSO_GIVEN = {"docs/time.md": "mtn_box_kernel tendency;",
+ALSO_GIVEN = {"docs/time.md": "mtn_element_kernel inertia, reaction_diffusion;",
               "docs/grids.md": "mtn_field *h, *v, *old; mtn_box_kernel accelerate;",
               "docs/files.md": "int64_t height;",
               "docs/runs.md": "mtn_field *height; mtn_run *run; double h, fastest, wanted;"
@@ -91,6 +91,7 @@ def test_each_piece_of_c_compiles(page):
     ("docs/meshes.md", "apps/fem/cases/t4.msh", "plate"), ("docs/trees.md", "", "peak"),
     ("docs/fields.md", "", "largest 0.172769"), ("docs/adaptive.md", "", "0.01570796"),
     pytest.param("docs/fft.md", "", "steepest 3.000000", marks=needs_fftw),
+    ("docs/loops.md", "", "50.0"), ("docs/time.md", "", "0.3678794412"),
     ("docs/transfers.md", "", "charge 100000.000000")])
 def test_each_whole_program_runs(page, arguments, shown):
     Path("whole.c").write_text(code_blocks(page, "c")[0])
