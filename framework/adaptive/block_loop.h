@@ -22,7 +22,7 @@ typedef struct {
 } mtn_block_loop;
 
 /* fluxes.c. The first two precede and follow a sweep, and the second is collective. The third sets
- * the rates in a box of cells, and keeps the fluxes at the seams of a leaf unless that is -1. */
+ * the rates in a leaf's box of cells, and keeps the fluxes at its seams. */
 void mtn_fluxes_study(mtn_block_loop *loop);
 void mtn_fluxes_correct(mtn_block_loop *loop);
 void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t leaf);

@@ -48,6 +48,8 @@ static void read_settings(mtn_adaptive *grid, const mtn_grid_desc *coarsest) {
     if (coarsest->process_grid[0] | coarsest->process_grid[1] | coarsest->process_grid[2])
         mtn_fail(ctx, MTN_BAD_INPUT,
                  "an adaptive grid shares out its blocks, and has no process grid");
+    if (desc->block[1] == 0 && desc->block[2] == 0)
+        desc->block[1] = desc->block[2] = desc->block[0];
     int shortest = LONGEST_SIDE;
     for (int axis = 0; axis < 3 && mtn_ok(ctx); axis++) {
         if (axis < grid->dimension) {

@@ -155,19 +155,11 @@ static void keep_side(const mtn_block_loop *loop, const mtn_box *cells, int64_t 
         }
 }
 
-/* A check hides the old rate. A flux that the kernel does not set then shows that value. */
-static void seed(const mtn_box *cell, int axis, flux_array flux, const double *old_rates) {
-    double *low = flux.values + cell->slot * flux.width;
-    for (int64_t k = 0; k < flux.width; k++)
-        low[k] = low[k + cell->stride[axis] * flux.width] = old_rates[flux.first + k];
-}
-
 void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t leaf) {
     const mtn_loop *base = &loop->base;
     double *room = loop->fluxes + cells->thread * flux_room(loop) * loop->width;
     flux_array fluxes[base->use_count];
     double *out[base->use_count + 1];
-    double old_rates[leaf < 0 ? loop->width : 1];
     int count = 0;
     for (int64_t k = 0, first = 0; k < base->use_count; k++) {
         if (!base->uses[k].written)
@@ -176,9 +168,6 @@ void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t le
         out[count] =
             room + first * flux_room(loop) + (base->layout->margin - cells->array_slot) * width;
         fluxes[count] = (flux_array){out[count], width, first};
-        if (leaf < 0)
-            memcpy(old_rates + first, cells->out[count] + cells->slot * width,
-                   (size_t)width * sizeof *old_rates);
         first += width;
         count++;
     }
@@ -186,14 +175,12 @@ void mtn_fluxes_run(const mtn_block_loop *loop, const mtn_box *cells, int64_t le
     mtn_box faces = *cells;
     faces.out = out;
     for (; faces.axis < loop->grid->dimension; faces.axis++) {
-        for (int k = 0; leaf < 0 && k < count; k++)
-            seed(cells, faces.axis, fluxes[k], old_rates);
         faces.size[faces.axis]++;
         ((mtn_box_kernel *)base->kernel)(&faces, base->user);
         faces.size[faces.axis]--;
         for (int k = 0; k < count; k++) {
             add_differences(cells, faces.axis, fluxes[k], cells->out[k]);
-            for (int high = 0; leaf >= 0 && loop->fine && high < 2; high++)
+            for (int high = 0; loop->fine && high < 2; high++)
                 keep_side(loop, cells, leaf, 2 * faces.axis + high, fluxes[k]);
         }
     }

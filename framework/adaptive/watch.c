@@ -24,6 +24,39 @@ static void surround(const mtn_loop *loop, int64_t item, const mtn_layout *layou
     mtn_stencil_surround(loop->ctx, reach_in(grid, &block), item, block.cells.high, slots);
 }
 
+/* Runs a kernel of fluxes on each face of a cell in turn, and returns a hash of the fluxes. They go
+ * to the cell's own slot in the rates, round which the checks watch. Each face finds there what the
+ * check had put, so that a flux that is not set shows. */
+static uint64_t run_faces(const mtn_block_loop *loop, const mtn_box *cell) {
+    const mtn_loop *base = &loop->base;
+    double *out[base->use_count + 1], found[loop->width];
+    int64_t widths[base->use_count];
+    int count = 0;
+    for (int k = 0; k < base->use_count; k++)
+        if (base->uses[k].written)
+            widths[count++] = base->uses[k].field->entry.components;
+    out[count] = NULL;
+    for (int64_t k = 0, first = 0; k < count; first += widths[k++])
+        memcpy(found + first, cell->out[k] + cell->slot * widths[k], widths[k] * sizeof *found);
+
+    uint64_t hash = 0;
+    for (int side = 0; side < 2 * loop->grid->dimension; side++) {
+        mtn_box face = *cell;
+        face.out = out;
+        face.axis = side / 2;
+        face.first[face.axis] += side % 2;
+        face.slot += side % 2 * cell->stride[face.axis];
+        for (int64_t k = 0, first = 0; k < count; first += widths[k++]) {
+            out[k] = cell->out[k] + (cell->slot - face.slot) * widths[k];
+            memcpy(out[k] + face.slot * widths[k], found + first, widths[k] * sizeof *found);
+        }
+        ((mtn_box_kernel *)base->kernel)(&face, base->user);
+        for (int k = 0; k < count; k++)
+            hash = mtn_hash(out[k] + face.slot * widths[k], widths[k] * sizeof *found, hash);
+    }
+    return hash;
+}
+
 static uint64_t run(const mtn_loop *base, const mtn_worker *worker, int64_t item) {
     const mtn_block_loop *loop = (const mtn_block_loop *)base;
     mtn_box box = mtn_block_loop_box(loop, worker, leaf_of(loop->grid, item));
@@ -31,9 +64,8 @@ static uint64_t run(const mtn_loop *base, const mtn_worker *worker, int64_t item
     box.slot = item;
     box.size[0] = box.size[1] = box.size[2] = 1;
     if (loop->of_fluxes)
-        mtn_fluxes_run(loop, &box, -1);
-    else
-        ((mtn_box_kernel *)base->kernel)(&box, base->user);
+        return run_faces(loop, &box);
+    ((mtn_box_kernel *)base->kernel)(&box, base->user);
     return 0;
 }
 

@@ -23,7 +23,7 @@ typedef void mtn_balancer(mtn_adaptive *grid, const double *work, int *owners);
 typedef struct {
     size_t struct_size;
     int levels;   /* 1, which is the default, gives a uniform grid */
-    int block[3]; /* cells a side: even divisors of the size; by default those nearest to 16 */
+    int block[3]; /* cells along each axis, or one number for all; by default the nearest to 16 */
     int margin;   /* cells round a tagged one that are refined with it; 4 by default */
     bool timed;   /* a block's work is its kernels' time, and not the cells that they ran on */
     mtn_balancer *balancer; /* by default, stretches of Hilbert's curve */
@@ -32,9 +32,10 @@ typedef struct {
 #define MTN_ADAPTIVE(...)                                                                          \
     { .struct_size = sizeof(mtn_adaptive_desc), __VA_ARGS__ }
 
-/* A grid that starts as `coarsest`, whose `process_grid` must be left out. A block needs twice the
- * halo, and at least 4 cells, a side. If options are still open, it declares --rebalance and
- * --move-cost. Collective. */
+/* A grid that starts as `coarsest`, whose `process_grid` must be left out. A block's side is an
+ * even divisor of the size, and at least 4 and twice the halo. If options are still open, it
+ * declares
+ * --rebalance and --move-cost. Collective. */
 MTN_API mtn_adaptive *mtn_adaptive_create(mtn_context *ctx, const mtn_grid_desc *coarsest,
                                           const mtn_adaptive_desc *desc);
 
@@ -67,10 +68,11 @@ MTN_API void mtn_adaptive_sample(mtn_field *to, mtn_field *from);
 MTN_API mtn_loop *mtn_adaptive_loop(mtn_adaptive *grid, mtn_box_kernel *kernel, void *user);
 
 /* A loop for conservation laws. The kernel's box is faces across `box->axis`, where face c is on
- * the low side of cell c, and it sets each `out` to the flux through them. The written field gets
- * the rate of change: (low flux - high flux) / spacing, summed over the axes. Where levels meet,
- * both sides take the finer fluxes, so that the rate's integral is what crosses the domain's sides.
- * It writes doubles, updates nothing, and has no terms and no subset. */
+ * the low side of cell c. It reads up to `halo` cells on each side of a face, and sets each `out`
+ * to the flux along that axis, per area. The written field gets the rate of change: (low flux -
+ * high flux) / spacing, summed over the axes. Where levels meet, both sides take the finer fluxes,
+ * so that the rate's integral is what crosses the domain's sides. The loop writes doubles, updates
+ * nothing, and has no terms and no subset. It gives a pointwise input its halo too. */
 MTN_API mtn_loop *mtn_adaptive_flux_loop(mtn_adaptive *grid, mtn_box_kernel *kernel, void *user);
 
 /* Those two with mtn_loop_uses, as MTN_GRID_LOOP is. */
@@ -109,8 +111,8 @@ MTN_API mtn_box mtn_adaptive_block(const mtn_adaptive *grid, int64_t block);
 /* Gives this rank's block k, with all fields, to rank owners[k]. Collective. */
 MTN_API void mtn_adaptive_move(mtn_adaptive *grid, const int *owners);
 
-/* The cells that the busiest rank's loops ran on between regrids, over the mean rank's, since the
- * initial data settled or the run was restarted. Collective. */
+/* The cells that the busiest rank's loops ran on between regrids or moves, over the mean rank's,
+ * since the initial data settled or the run was restarted. Collective. */
 MTN_API double mtn_adaptive_imbalance(mtn_adaptive *grid);
 
 /* Puts `cells` and `imbalance` in the summary, and as `cell_steps` the sum of the cells over the

@@ -49,6 +49,7 @@ static void a_bad_description_is_refused(void **state) {
         {MTN_GRID({2}), MTN_ADAPTIVE(2), "such as 16"},
         {MTN_GRID({0}), MTN_ADAPTIVE(2), "at least one cell"},
         {MTN_GRID({16}), MTN_ADAPTIVE(2, {6}), "cannot have 6 cells along x"},
+        {MTN_GRID({16, 12}), MTN_ADAPTIVE(2, {8}), "cannot have 8 cells along y"},
         {MTN_GRID({16}), MTN_ADAPTIVE(2, {-4}), "cannot have -4 cells along x"},
         {MTN_GRID({16}, .halo = 3), MTN_ADAPTIVE(2, {4}), "from 6 to 256"},
         {MTN_GRID({16}), MTN_ADAPTIVE(-1), "levels, not -1"},
@@ -167,7 +168,7 @@ static void slips_in_kernels_are_caught(void **state) {
         {TAGS, {0, -2}, 0, 3, "wider `halo`"},    {TAGS, {-1, 1}, 0, 3, "`diagonals`"},
         {TAGS, {0, 0}, 0, 0, "does not set"},     {FLUXES, {1, 0}, 0, 3, "the halo"},
         {FLUXES, {0, -1}, 0, 3, "`diagonals`"},   {FLUXES, {0, 0}, 0, 1, "does not set"},
-        {FLUXES, {0, 0}, 0, 2, "does not set"},   {FLUXES, {0, 0}, 1, 3, "\"v\""}};
+        {FLUXES, {0, 0}, 0, 2, "does not set"},   {FLUXES, {0, 0}, 1, 3, "outside its box"}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k += case_stride(*state)) {
         const scene at = set_scene(*state);
         mtn_loop *loop = (cases[k].as == FLUXES ? mtn_adaptive_flux_loop
@@ -180,6 +181,53 @@ static void slips_in_kernels_are_caught(void **state) {
             mtn_loop_iterate(loop, 1);
         }
         assert_refused(state, cases[k].words);
+    }
+}
+
+/* Slips that a loop of fluxes could hide, as they miss the faces or cancel between a cell's two. */
+#define DEEDS(X)                                                                                   \
+    X("outside its box", out[c - 1] = 0)                                                           \
+    X("outside its box", out[c + 2 * box->stride[1]] = 0)                                          \
+    X("outside its box", out[c - box->stride[box->axis]] += 1)                                     \
+    X("which is an output", value += out[c - box->stride[1 - box->axis]])                          \
+    X("which is an output", value += out[c])                                                       \
+    X("wider `halo`", value += ((const int32_t *)(const void *)box->in[1])[c - 3] != 0)            \
+    X("which is an input", ((double *)box->in[0])[c] += 1)                                         \
+    X("has not declared it", value += how->undeclared[c])                                          \
+    X("has not declared it", how->undeclared[c] = 1)                                               \
+    X("keep no state", value += how->calls)
+
+typedef struct {
+    size_t which;
+    double *undeclared;
+    _Atomic int calls;
+} deed;
+
+static void misbehaving(const mtn_box *box, void *user) {
+    deed *how = user;
+    double *out = box->out[0];
+    how->calls++;
+    MTN_FOR_CELLS(box, c) {
+        double value = 1;
+        size_t which = how->which;
+        DEEDS(CALL)
+        out[c] = value;
+    }
+}
+
+static void a_kernel_of_fluxes_is_held_to_the_rules_of_any_other(void **state) {
+    static const char *const words[] = {DEEDS(WORDS)};
+    for (size_t k = 0; k < 2 * (sizeof words / sizeof *words); k += case_stride(*state)) {
+        const scene at = set_scene(*state);
+        mtn_field *zeros = mtn_field_create(mtn_field_layout(at.u), "zeros", MTN_INT32, 1);
+        deed how = {k / 2, mtn_field_data(mtn_adaptive_field(at.grid, "w")), 0};
+        mtn_loop *loop =
+            (k % 2 ? mtn_adaptive_flux_loop : mtn_adaptive_loop)(at.grid, misbehaving, &how);
+        mtn_loop_reads(loop, at.u);
+        mtn_loop_reads(loop, zeros);
+        mtn_loop_writes(loop, at.v);
+        mtn_loop_iterate(loop, 1);
+        assert_refused(state, words[k / 2]);
     }
 }
 
@@ -258,6 +306,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(a_write_through_an_old_pointer_is_never_missed),
         PARALLEL_TEST(the_full_check_raises_no_alarm_and_changes_no_bit),
         PARALLEL_TEST(slips_in_kernels_are_caught),
+        PARALLEL_TEST(a_kernel_of_fluxes_is_held_to_the_rules_of_any_other),
         PARALLEL_TEST(a_slip_at_one_side_of_a_large_grid_is_caught)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);
 }
