@@ -64,8 +64,10 @@ void mtn_adaptive_move(mtn_adaptive *grid, const int *owners) {
                      ctx->ranks - 1);
         else
             moves |= owners[k] != ctx->rank;
-    if (mtn_all_max(ctx, moves) && mtn_ok(ctx))
-        send_leaves(grid, grid->forest.owned, grid->forest.leaves, owners, NULL);
+    if (!mtn_all_max(ctx, moves) || !mtn_ok(ctx))
+        return;
+    mtn_adaptive_count_work(grid); /* while the ranks that did it have the blocks */
+    send_leaves(grid, grid->forest.owned, grid->forest.leaves, owners, NULL);
 }
 
 static void share_by_balancer(mtn_adaptive *grid) {

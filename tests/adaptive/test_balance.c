@@ -1,4 +1,5 @@
-/* The graph balancer, on blocks that are many, few, uneven in work, or all on one rank. */
+/* The graph balancer, on blocks that are many, few, uneven in work, or all on one rank, and the
+ * measure of imbalance. */
 #include "parallel.h"
 
 #include <math.h>
@@ -53,8 +54,7 @@ static void gather_on_rank_0(mtn_adaptive *grid) {
 static mtn_adaptive *grid_of(mtn_context *ctx, const int64_t size[3], int levels) {
     const mtn_grid_desc box =
         MTN_GRID(.size = {size[0], size[1], size[2]}, .boundary = MTN_PERIODIC);
-    const mtn_adaptive_desc tree =
-        MTN_ADAPTIVE(.levels = levels, .margin = 1, .block = {4, size[1] ? 4 : 0, size[2] ? 4 : 0});
+    const mtn_adaptive_desc tree = MTN_ADAPTIVE(.levels = levels, .margin = 1, .block = {4});
     return mtn_adaptive_create(ctx, &box, &tree);
 }
 
@@ -101,6 +101,48 @@ static void a_ring_is_cut_into_few_arcs_and_then_stays(void **state) {
     assert_true(rebalance(ctx, grid) <= 0.02 * 2048);
 }
 
+static void set_to_one(const mtn_box *box, void *user) {
+    (void)user;
+    MTN_FOR_CELLS(box, c)
+        box->out[0][c] = 1;
+}
+
+/* Each of p ranks could have one block. A sweep costs the busiest rank p blocks if it has all. */
+static void imbalance_is_the_busiest_ranks_cells_over_the_mean(void **state) {
+    mtn_context *ctx = *state;
+    const int p = mtn_ranks(ctx);
+    mtn_adaptive *grid = grid_of(ctx, (int64_t[3]){4 * (int64_t)p, 4}, 1);
+    mtn_field *u = mtn_adaptive_field(grid, "u");
+    mtn_loop *loop = MTN_ADAPTIVE_LOOP(grid, set_to_one, NULL, MTN_WRITES(u));
+    assert_true(mtn_adaptive_imbalance(grid) == 1);
+    gather_on_rank_0(grid);
+    mtn_loop_iterate(loop, 1);
+
+    int *owners = calloc((size_t)p, sizeof *owners);
+    for (int k = 0; k < p; k++)
+        owners[k] = k;
+    mtn_adaptive_move(grid, owners);
+    free(owners);
+    assert_true(mtn_adaptive_imbalance(grid) == p);
+    mtn_loop_iterate(loop, 3);
+    assert_true(mtn_adaptive_imbalance(grid) == (p + 3) / 4.0);
+    assert_true(mtn_adaptive_imbalance(grid) == (p + 3) / 4.0);
+
+    mtn_field *mask = mtn_field_create(mtn_field_layout(u), "mask", MTN_BYTE, 1);
+    uint8_t *chosen = mtn_field_edit(mask);
+    MTN_FOR_OWNED(mtn_field_layout(u), slot)
+        chosen[slot] = mtn_rank(ctx) == p - 1;
+    mtn_loop_only(loop, mask);
+    mtn_loop_iterate(loop, 1);
+    assert_true(fabs(mtn_adaptive_imbalance(grid) - (p + 4) / (4 + 1.0 / p)) < 1e-14);
+    assert_ok(ctx);
+}
+
+static void one_side_of_a_block_serves_for_all_axes(void **state) {
+    mtn_adaptive *grid = grid_of(*state, (int64_t[3]){32, 32, 32}, 1);
+    assert_true(over_ranks(*state, MTN_SUM, (double)mtn_adaptive_block_count(grid)) == 512);
+}
+
 static void work_that_is_no_number_is_refused(void **state) {
     mtn_adaptive *grid = grid_of(*state, (int64_t[3]){4}, 1);
     mtn_graph_balancer(grid, (double[]){NAN}, (int[]){0});
@@ -111,6 +153,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(work_is_evened_out_and_values_stay),
         PARALLEL_TEST(a_ring_is_cut_into_few_arcs_and_then_stays),
+        PARALLEL_TEST(imbalance_is_the_busiest_ranks_cells_over_the_mean),
+        PARALLEL_TEST(one_side_of_a_block_serves_for_all_axes),
         PARALLEL_TEST(work_that_is_no_number_is_refused),
     };
     return RUN_PARALLEL_TESTS(tests, argc, argv);
