@@ -159,4 +159,5 @@ set_tests_properties(
 if(TARGET muntin_fortran)
   set_tests_properties(fortran.layouts PROPERTIES LABELS slow)
 endif()
+set_tests_properties(newcomers.blob PROPERTIES LABELS slow)
 set_tests_properties(newcomers.convection PROPERTIES LABELS slow)
