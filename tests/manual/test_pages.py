@@ -92,6 +92,7 @@ def test_each_piece_of_c_compiles(page):
     ("docs/fields.md", "", "largest 0.172769"), ("docs/adaptive.md", "", "0.01570796"),
     pytest.param("docs/fft.md", "", "steepest 3.000000", marks=needs_fftw),
     ("docs/loops.md", "", "50.0"), ("docs/time.md", "", "0.3678794412"),
+    ("docs/particles.md", "", "densest"),
     ("docs/transfers.md", "", "charge 100000.000000")])
 def test_each_whole_program_runs(page, arguments, shown):
     Path("whole.c").write_text(code_blocks(page, "c")[0])
