@@ -30,8 +30,7 @@ muntin_layer(runtime framework/runtime USES PkgConfig::YAML PkgConfig::JANSSON P
              ${CMAKE_DL_LIBS})
 muntin_layer(comm framework/comm ON runtime)
 muntin_layer(field framework/field ON comm)
-muntin_layer(solvers framework/solvers ON field
-             USES Muntin::superlu Muntin::scotch Muntin::blas)
+muntin_layer(solvers framework/solvers ON field USES Muntin::superlu Muntin::blas)
 muntin_layer(grid framework/grid ON solvers)
 muntin_layer(adaptive framework/adaptive ON grid)
 muntin_layer(fft framework/fft ON grid USES Muntin::fftw)

@@ -1,7 +1,7 @@
 /* Contracts a mesh's cells into clusters, which are tied by the nodes that they share. */
 #include "clusters.h"
 
-#include "scotch_cut.h"
+#include "scotch/scotch_cut.h"
 #include "union_find.h"
 #include <muntin/exchange.h>
 

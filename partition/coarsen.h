@@ -4,7 +4,7 @@
 #define MTN_COARSEN_H
 
 #include "construct/piece.h"
-#include "scotch_cut.h"
+#include "scotch/scotch_cut.h"
 
 typedef struct {
     int64_t id, weight;

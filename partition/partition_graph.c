@@ -1,7 +1,7 @@
 /* Partitions a distributed graph: contracts it until it is small, has rank 0 put that in id order
  * and cut it, and hands the parts back down. PT-Scotch, if it is there, needs no contraction. */
 #include "coarsen.h"
-#include "spread_cut.h"
+#include "scotch/spread_cut.h"
 #include "two_levels.h"
 
 #include <inttypes.h>

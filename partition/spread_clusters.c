@@ -3,7 +3,7 @@
 
 #include "rename_parts.h"
 #include "router.h"
-#include "spread_cut.h"
+#include "scotch/spread_cut.h"
 #include <math.h>
 
 /* Whole weights, whose sums do not depend on the order of their terms. The largest is 2^24. */

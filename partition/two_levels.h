@@ -3,7 +3,7 @@
 #define MTN_TWO_LEVELS_H
 
 #include "collectives/flows.h"
-#include "scotch_cut.h"
+#include "scotch/scotch_cut.h"
 
 /* Cuts among the nodes, and then among each node's ranks. The graph's present parts are ranks.
  * Returns each vertex's rank, or NULL. */

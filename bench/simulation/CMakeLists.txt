@@ -19,6 +19,7 @@ set(layers runtime comm field solvers grid adaptive fft particles pic dense farm
 list(TRANSFORM layers PREPEND ${root}/framework/)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE library CONFIGURE_DEPENDS ${patterns})
+list(APPEND library ${root}/partition/scotch/dissect.c ${root}/partition/scotch/scotch_context.c)
 file(GLOB shims CONFIGURE_DEPENDS shims/*.c)
 file(GLOB experiments CONFIGURE_DEPENDS experiments/*.c)
 

@@ -2,7 +2,7 @@
 #include "collectives/collective.h"
 #include "parallel.h"
 #include "runtime.h"
-#include "spread_cut.h"
+#include "scotch/spread_cut.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "cut_clusters.h"
 #include "parallel.h"
 #include "rename_parts.h"
+#include "scotch/spread_cut.h"
 #include "spread_clusters.h"
-#include "spread_cut.h"
 #include "two_levels.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The sparse direct solve. Rank 0 gathers a matrix in id order, has SCOTCH order it and SuperLU
+/* The sparse direct solve. Rank 0 gathers a matrix in id order, has it ordered, and has SuperLU
  * factor it on one thread, so neither the bits nor any decision depends on the ranks. */
 #ifndef MTN_DIRECT_DIRECT_H
 #define MTN_DIRECT_DIRECT_H
@@ -39,7 +39,8 @@ void mtn_direct_destroy(mtn_direct *direct);
 
 /* The rest is local, and for a whole matrix, whose columns are the numbers of rows. */
 
-/* Returns each row's place in an order of nested dissection. */
+/* Returns each row's place in an order of nested dissection. The framework only asks for this:
+ * partition/scotch/dissect.c defines it, so that SCOTCH is known in one place. */
 int32_t *mtn_dissect(mtn_context *ctx, const mtn_rows *whole, mtn_factor_size *size);
 
 /* NULL unless the matrix is as mtn_direct_factor requires. */

@@ -3,8 +3,8 @@
 
 #ifdef MTN_PTSCOTCH
 
-#include "direct/scotch_context.h"
 #include "floating_point.h"
+#include "scotch_context.h"
 #include "two_levels.h"
 
 #include <math.h>

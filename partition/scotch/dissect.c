@@ -1,5 +1,5 @@
 /* Has SCOTCH order a matrix by nested dissection, and counts what its factors will hold. */
-#include "direct.h"
+#include "direct/direct.h"
 #include "floating_point.h"
 #include "scotch_context.h"
 

@@ -1,8 +1,8 @@
 /* Has SCOTCH partition a graph, the same way on every run. */
 #include "scotch_cut.h"
 
-#include "direct/scotch_context.h"
 #include "floating_point.h"
+#include "scotch_context.h"
 
 #include <math.h>
 
