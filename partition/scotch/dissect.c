@@ -3,12 +3,8 @@
 #include "floating_point.h"
 #include "scotch_context.h"
 
-typedef struct {
-    SCOTCH_Num count, *offsets, *neighbors;
-} graph;
-
 /* Drops the repeats from each list. */
-static void compact(mtn_context *ctx, const graph *links) {
+static void compact(mtn_context *ctx, const mtn_adjacency *links) {
     MTN_SCRATCH SCOTCH_Num *seen_by = mtn_alloc(ctx, links->count, sizeof *seen_by);
     for (SCOTCH_Num v = 0, from = 0, to = 0; seen_by && v < links->count; v++) {
         for (; from < links->offsets[v + 1]; from++) {
@@ -22,10 +18,11 @@ static void compact(mtn_context *ctx, const graph *links) {
 }
 
 /* The graph of A + A^T. */
-static graph link_rows(mtn_context *ctx, const mtn_rows *whole) {
-    const graph links = {(SCOTCH_Num)whole->count,
-                         mtn_alloc(ctx, whole->count + 2, sizeof(SCOTCH_Num)),
-                         mtn_alloc(ctx, 2 * whole->offsets[whole->count], sizeof(SCOTCH_Num))};
+static mtn_adjacency link_rows(mtn_context *ctx, const mtn_rows *whole) {
+    const mtn_adjacency links = {
+        .count = (SCOTCH_Num)whole->count,
+        .offsets = mtn_alloc(ctx, whole->count + 2, sizeof(SCOTCH_Num)),
+        .neighbors = mtn_alloc(ctx, 2 * whole->offsets[whole->count], sizeof(SCOTCH_Num))};
     if (!mtn_ok(ctx))
         return links;
     for (int64_t entry = 0; entry < whole->offsets[whole->count]; entry++)
@@ -41,33 +38,21 @@ static graph link_rows(mtn_context *ctx, const mtn_rows *whole) {
     return links;
 }
 
-static bool run_scotch(const graph *links, SCOTCH_Num *places, SCOTCH_Num *order) {
+static bool run_scotch(const mtn_adjacency *links, SCOTCH_Num *places, SCOTCH_Num *order) {
     MTN_NO_EXCEPTIONS;
-    SCOTCH_Context context;
-    SCOTCH_Graph plain, bound;
-    SCOTCH_Strat strategy;
-    if (SCOTCH_contextInit(&context))
-        return false;
-    SCOTCH_stratInit(&strategy);
-    SCOTCH_graphInit(&plain);
-    SCOTCH_graphInit(&bound);
-    const bool done = mtn_make_repeatable(&context) &&
-                      !SCOTCH_graphBuild(&plain, 0, links->count, links->offsets, NULL, NULL, NULL,
-                                         links->offsets[links->count], links->neighbors, NULL) &&
-                      !SCOTCH_contextBindGraph(&context, &plain, &bound) &&
-                      !SCOTCH_stratGraphOrderBuild(&strategy, SCOTCH_STRATSPEED, 0, 0.2) &&
-                      !SCOTCH_graphOrder(&bound, &strategy, places, order, NULL, NULL, NULL);
-    SCOTCH_graphExit(&bound);
-    SCOTCH_graphExit(&plain);
-    SCOTCH_stratExit(&strategy);
-    SCOTCH_contextExit(&context);
+    mtn_scotch scotch;
+    const bool done =
+        mtn_scotch_open(&scotch, links) &&
+        !SCOTCH_stratGraphOrderBuild(&scotch.strategy, SCOTCH_STRATSPEED, 0, 0.2) &&
+        !SCOTCH_graphOrder(&scotch.graph, &scotch.strategy, places, order, NULL, NULL, NULL);
+    mtn_scotch_close(&scotch);
     return done;
 }
 
 /* Row k of L has the columns on the paths from A's entries up the elimination tree to k (Liu,
  * 1990). Counting stops once the factors are too large for any use. */
-static mtn_factor_size count_fill(mtn_context *ctx, const graph *links, const SCOTCH_Num *places,
-                                  const SCOTCH_Num *order) {
+static mtn_factor_size count_fill(mtn_context *ctx, const mtn_adjacency *links,
+                                  const SCOTCH_Num *places, const SCOTCH_Num *order) {
     MTN_SCRATCH struct {
         SCOTCH_Num parent, visitor, length;
     } *columns = mtn_alloc(ctx, links->count, sizeof *columns);
@@ -85,7 +70,7 @@ static mtn_factor_size count_fill(mtn_context *ctx, const graph *links, const SC
 }
 
 int32_t *mtn_dissect(mtn_context *ctx, const mtn_rows *whole, mtn_factor_size *size) {
-    const graph links = link_rows(ctx, whole);
+    const mtn_adjacency links = link_rows(ctx, whole);
     MTN_SCRATCH SCOTCH_Num *places = mtn_alloc(ctx, whole->count, sizeof *places);
     MTN_SCRATCH SCOTCH_Num *order = mtn_alloc(ctx, whole->count, sizeof *order);
     int32_t *result = mtn_alloc(ctx, whole->count, sizeof *result);

@@ -1,4 +1,4 @@
-/* Checks the SCOTCH library, and makes its results repeat. */
+/* Checks the SCOTCH library, and hands it graphs so that its results repeat. */
 #include "scotch_context.h"
 
 enum { FIXED_SEED = 1 };
@@ -20,4 +20,24 @@ bool mtn_make_repeatable(SCOTCH_Context *context) {
     SCOTCH_contextRandomSeed(context, FIXED_SEED);
     SCOTCH_contextRandomReset(context);
     return true;
+}
+
+bool mtn_scotch_open(mtn_scotch *scotch, const mtn_adjacency *lists) {
+    scotch->has_context = !SCOTCH_contextInit(&scotch->context);
+    SCOTCH_graphInit(&scotch->plain);
+    SCOTCH_graphInit(&scotch->graph);
+    SCOTCH_stratInit(&scotch->strategy);
+    return scotch->has_context && mtn_make_repeatable(&scotch->context) &&
+           !SCOTCH_graphBuild(&scotch->plain, 0, lists->count, lists->offsets, NULL, lists->loads,
+                              NULL, lists->offsets[lists->count], lists->neighbors,
+                              lists->edge_loads) &&
+           !SCOTCH_contextBindGraph(&scotch->context, &scotch->plain, &scotch->graph);
+}
+
+void mtn_scotch_close(mtn_scotch *scotch) {
+    SCOTCH_stratExit(&scotch->strategy);
+    SCOTCH_graphExit(&scotch->graph);
+    SCOTCH_graphExit(&scotch->plain);
+    if (scotch->has_context)
+        SCOTCH_contextExit(&scotch->context);
 }

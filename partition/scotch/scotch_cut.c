@@ -16,10 +16,6 @@ static const char REMAP[] =
     "sep=m{vert=120,asc=f{bal=0.02,move=120},low=h{pass=10}f{bal=0.02,move=120}}}"
     "f{bal=0.02,move=120}}";
 
-typedef struct {
-    SCOTCH_Num *offsets, *neighbors, *loads, *edge_loads;
-} adjacency;
-
 /* The last two are NULL for a fresh cut. */
 typedef struct {
     SCOTCH_Num parts, *shares, *present, *move_loads;
@@ -62,12 +58,13 @@ static SCOTCH_Num *to_loads(mtn_context *ctx, int64_t count, const double *weigh
     return loads;
 }
 
-static adjacency list_neighbors(mtn_context *ctx, const mtn_whole_graph *graph) {
-    const adjacency lists = {.offsets = mtn_alloc(ctx, graph->vertex_count + 2, sizeof(SCOTCH_Num)),
-                             .neighbors = mtn_alloc(ctx, 2 * graph->edge_count, sizeof(SCOTCH_Num)),
-                             .loads = to_loads(ctx, graph->vertex_count, graph->weights, 1),
-                             .edge_loads =
-                                 mtn_alloc(ctx, 2 * graph->edge_count, sizeof(SCOTCH_Num))};
+static mtn_adjacency list_neighbors(mtn_context *ctx, const mtn_whole_graph *graph) {
+    const mtn_adjacency lists = {
+        .count = (SCOTCH_Num)graph->vertex_count,
+        .offsets = mtn_alloc(ctx, graph->vertex_count + 2, sizeof(SCOTCH_Num)),
+        .neighbors = mtn_alloc(ctx, 2 * graph->edge_count, sizeof(SCOTCH_Num)),
+        .loads = to_loads(ctx, graph->vertex_count, graph->weights, 1),
+        .edge_loads = mtn_alloc(ctx, 2 * graph->edge_count, sizeof(SCOTCH_Num))};
     MTN_SCRATCH SCOTCH_Num *loads = to_loads(ctx, graph->edge_count, graph->edge_weights, 1);
     if (!mtn_ok(ctx))
         return lists;
@@ -108,30 +105,16 @@ static bool map_graph(SCOTCH_Graph *graph, const target *to, SCOTCH_Strat *strat
     return done;
 }
 
-static bool run_scotch(const adjacency *lists, SCOTCH_Num vertices, const target *to,
-                       SCOTCH_Num *result) {
+static bool run_scotch(const mtn_adjacency *lists, const target *to, SCOTCH_Num *result) {
     MTN_NO_EXCEPTIONS;
-    SCOTCH_Context context;
-    SCOTCH_Graph graph, bound;
-    SCOTCH_Strat strategy;
-    if (SCOTCH_contextInit(&context))
-        return false;
-    SCOTCH_graphInit(&graph);
-    SCOTCH_graphInit(&bound);
-    SCOTCH_stratInit(&strategy);
-    const bool done =
-        mtn_make_repeatable(&context) &&
-        !SCOTCH_graphBuild(&graph, 0, vertices, lists->offsets, NULL, lists->loads, NULL,
-                           lists->offsets[vertices], lists->neighbors, lists->edge_loads) &&
-        !SCOTCH_contextBindGraph(&context, &graph, &bound) &&
-        !(to->present
-              ? SCOTCH_stratGraphMap(&strategy, REMAP)
-              : SCOTCH_stratGraphMapBuild(&strategy, SCOTCH_STRATBALANCE, to->parts, IMBALANCE)) &&
-        map_graph(&bound, to, &strategy, result);
-    SCOTCH_stratExit(&strategy);
-    SCOTCH_graphExit(&bound);
-    SCOTCH_graphExit(&graph);
-    SCOTCH_contextExit(&context);
+    mtn_scotch scotch;
+    SCOTCH_Strat *strategy = &scotch.strategy;
+    const bool done = mtn_scotch_open(&scotch, lists) &&
+                      !(to->present ? SCOTCH_stratGraphMap(strategy, REMAP)
+                                    : SCOTCH_stratGraphMapBuild(strategy, SCOTCH_STRATBALANCE,
+                                                                to->parts, IMBALANCE)) &&
+                      map_graph(&scotch.graph, to, strategy, result);
+    mtn_scotch_close(&scotch);
     return done;
 }
 
@@ -156,13 +139,13 @@ static void fill_small_parts(mtn_context *ctx, int64_t vertices, mtn_cut_goal go
 static void cut(mtn_context *ctx, const mtn_whole_graph *graph, mtn_cut_goal goal, int *owners) {
     mtn_check_scotch(ctx);
     const int64_t count = graph->vertex_count;
-    const adjacency lists = list_neighbors(ctx, graph);
+    const mtn_adjacency lists = list_neighbors(ctx, graph);
     const target to = {goal.parts, to_numbers(ctx, goal.parts, goal.shares),
                        goal.migration > 0 ? to_numbers(ctx, count, graph->present) : NULL,
                        goal.migration > 0 ? to_loads(ctx, count, graph->sizes, goal.migration)
                                           : NULL};
     SCOTCH_Num *result = mtn_alloc(ctx, count, sizeof *result);
-    if (result && !run_scotch(&lists, (SCOTCH_Num)count, &to, result))
+    if (result && !run_scotch(&lists, &to, result))
         mtn_fail(ctx, MTN_FAILED, "SCOTCH could not cut the graph into %d parts", goal.parts);
     for (int64_t v = 0; result && v < count; v++)
         owners[v] = (int)result[v];
