@@ -2,7 +2,7 @@
 #include "dense_file.h"
 
 #include "array.h"
-#include "particles/table/table.h"
+#include "text/cells.h"
 #include <math.h>
 #include <muntin/collectives.h>
 #include <string.h>

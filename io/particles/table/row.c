@@ -6,41 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool could_mark_thousands(const char *cell, const char *mark) {
-    cell += strspn(cell, " +-");
-    return *cell != '0' && mark > cell && mark - cell <= 3 && strspn(mark + 1, "0123456789") == 3 &&
-           !mark[4];
-}
-
-void mtn_table_watch_mark(mtn_source *source, mtn_place place, char separator, const char *cell,
-                          mtn_decimal_mark *seen) {
-    const char *mark = strpbrk(cell, ".,");
-    if (!mark)
-        return;
-    if (!seen->mark) {
-        *seen = (mtn_decimal_mark){.mark = *mark, .first_use = place};
-        strncat(seen->example, cell, sizeof seen->example - 1);
-    }
-    if (*mark != seen->mark)
-        mtn_source_fail(source,
-                        "\"%.40s\" has a '%c', but line %lld has a '%c'; use one decimal mark, and "
-                        "none for thousands",
-                        cell, *mark, (long long)seen->first_use.line, seen->mark);
-    /* Semicolons go with decimal commas, and the other separators with decimal points. */
-    seen->marks_decimals |=
-        (*mark == ',') == (separator == ';') || !could_mark_thousands(cell, mark);
-}
-
-void mtn_table_check_mark(mtn_source *source, const mtn_decimal_mark *seen) {
-    if (!seen->mark || seen->marks_decimals)
-        return;
-    mtn_source_seek(source, seen->first_use);
-    mtn_source_fail(source,
-                    "the '%c' in \"%s\" may mark decimals or thousands; save the table with "
-                    "commas between cells, decimal points, and no mark for thousands",
-                    seen->mark, seen->example);
-}
-
 /* Each returns what is wrong with the cell, or NULL. */
 static const char *read_real(const char *cell, mtn_pick pick, mtn_table_value *value) {
     if (!mtn_table_number(cell, &value->real))

@@ -1,8 +1,6 @@
-/* Cuts a table into lines, a line into cells, and reads a cell's number. */
+/* Reads a table a line at a time, and keeps the cells of one. */
 #include "table.h"
 
-#include "options/parse.h"
-#include <csv.h>
 #include <string.h>
 
 /* The quote that closes a cell which opens with one, or NULL if none does so in good form. */
@@ -74,18 +72,6 @@ bool mtn_table_next_line(mtn_table *table) {
     return false;
 }
 
-/* Such as #N/A, #DIV/0! and #NAME? */
-static bool is_spreadsheet_error(const char *text) {
-    const size_t word = *text == '#' ? strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
-    return word > 2 && (strncmp(text, "#N/A", 4) == 0 || strspn(text + 1 + word, "!?") > 0);
-}
-
-const char *mtn_table_comment(const char *line) {
-    line += strspn(line, " \t\"");
-    const size_t mark = strncmp(line, "//", 2) == 0 ? 2 : strspn(line, "#%!");
-    return mark && !is_spreadsheet_error(line) ? line + mark : NULL;
-}
-
 /* "1.5 # Sun" ends in a comment, but "Body #1" is a name and "#N/A" a spreadsheet's error. */
 static size_t length_before_comment(const mtn_table_cells *cells, const char *cell, size_t length) {
     const char *mark = memchr(cell, '#', length);
@@ -115,30 +101,6 @@ static void take_cell(void *content, size_t length, void *user) {
         cells->count = cells->listed;
 }
 
-char mtn_table_separator(const char *line) {
-    const char *separator = MTN_SEPARATORS;
-    while (separator[1] && !strchr(line, *separator))
-        separator++;
-    return *separator;
-}
-
-bool mtn_csv_cut(const char *line, size_t length, char separator,
-                 void (*take)(void *cell, size_t length, void *user), void *user) {
-    struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
-    csv_set_delim(&parser, (unsigned char)separator);
-    bool whole = true;
-    for (size_t at = 0, run; whole && at < length; at += run + 1) { /* a tab is a blank too */
-        run = (size_t)mtn_min((int64_t)strcspn(line + at, separator == ' ' ? "\t" : ""),
-                              (int64_t)(length - at));
-        whole = csv_parse(&parser, line + at, run, take, NULL, user) == run &&
-                (at + run == length || csv_parse(&parser, " ", 1, take, NULL, user) == 1);
-    }
-    whole = whole && csv_fini(&parser, take, NULL, user) == 0;
-    csv_free(&parser);
-    return whole;
-}
-
 void mtn_table_cut(const char *line, char separator, mtn_table_cells *cells) {
     cells->count = cells->listed = 0;
     cells->malformed = cells->in_comment = false;
@@ -146,14 +108,4 @@ void mtn_table_cut(const char *line, char separator, mtn_table_cells *cells) {
     cells->next = cells->text;
     const bool whole = mtn_csv_cut(line, strlen(line), separator, take_cell, cells);
     cells->malformed |= !whole && !cells->in_comment;
-}
-
-bool mtn_table_number(const char *cell, double *value) {
-    const char *end = mtn_scan_real(cell + strspn(cell, " \t"), MTN_IN_CELL, value);
-    return end && !end[strspn(end, " ")];
-}
-
-bool mtn_table_may_be_value(const char *cell) {
-    return strspn(cell + strspn(cell, "+-.,$<>~"), "0123456789") > 0 ||
-           is_spreadsheet_error(cell) || mtn_find_word(cell, "na|n/a|null|none|missing|?") >= 0;
 }
