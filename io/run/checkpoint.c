@@ -1,79 +1,10 @@
 /* Saves a run's state in id order, and restores it on any layout once it has proved to be whole and
  * of the same problem. */
-#include "run.h"
-
-#include "fields/write.h"
-#include "hdf5/read.h"
-#include <stdio.h>
-#include <string.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-/* The options and the contents are lines of "name=value". */
-typedef struct {
-    char *program, *options, *contents, *inputs;
-} identity;
-
-mtn_phrase mtn_describe_field(const mtn_field *field) {
-    static const char *const types[] = {[MTN_DOUBLE] = "double",
-                                        [MTN_FLOAT] = "float",
-                                        [MTN_INT32] = "int32",
-                                        [MTN_INT64] = "int64",
-                                        [MTN_BYTE] = "byte"};
-    const mtn_layout *layout = field->layout;
-    const int64_t *size = layout->brick.whole;
-    char extent[80];
-    if (mtn_layout_geometry(layout).form == MTN_AS_IMAGE)
-        snprintf(extent, sizeof extent, "%lldx%lldx%lld points", (long long)size[0],
-                 (long long)size[1], (long long)size[2]);
-    else if (layout->type->population)
-        snprintf(extent, sizeof extent, "%lld initial %s",
-                 (long long)layout->type->population(layout).initial_count,
-                 layout->type->population(layout).noun);
-    else
-        snprintf(extent, sizeof extent, "%lld entries", (long long)layout->total);
-    mtn_phrase words;
-    snprintf(words.text, sizeof words.text, "%s of %s[%d]", extent, types[field->entry.type],
-             field->entry.components);
-    return words;
-}
-
-static identity identity_of(const mtn_run *run) {
-    mtn_context *ctx = run->ctx;
-    char *contents = mtn_format(ctx, "%s", "");
-    for (const mtn_kept *item = run->kept; contents && item < run->kept + run->kept_count; item++) {
-        if (item->absent)
-            continue;
-        MTN_SCRATCH char *shorter = contents;
-        contents = item->field ? mtn_format(ctx, "%sfield \"%s\"=%s\n", shorter, item->name,
-                                            mtn_describe_field(item->field).text)
-                               : mtn_format(ctx, "%sscalar \"%s\"=%s\n", shorter, item->name,
-                                            item->type == MTN_DOUBLE ? "double" : "int64");
-    }
-    return (identity){mtn_format(ctx, "%s", mtn_program_name(ctx)), mtn_problem_options(ctx),
-                      contents, mtn_format(ctx, "%s", run->inputs)};
-}
-
-static void free_identity(mtn_context *ctx, identity of) {
-    mtn_free(ctx, of.program);
-    mtn_free(ctx, of.options);
-    mtn_free(ctx, of.contents);
-    mtn_free(ctx, of.inputs);
-}
-
-static uint64_t hash_text(const char *text, uint64_t seed) {
-    return text ? XXH64(text, strlen(text), seed) : 0;
-}
-
-static uint64_t header_checksum(identity of, int64_t step) {
-    const uint64_t command = hash_text(of.options, hash_text(of.program, (uint64_t)step));
-    return hash_text(of.inputs, hash_text(of.contents, command));
-}
+#include "identity.h"
 
 /* Collective. */
 static uint64_t checksum_of(const mtn_kept *item) {
-    return item->scalar ? XXH64(item->scalar, sizeof(int64_t), hash_text(item->name, 0))
+    return item->scalar ? mtn_hash(item->scalar, sizeof(int64_t), mtn_hash_text(item->name, 0))
                         : mtn_field_checksum(item->field);
 }
 
@@ -117,7 +48,7 @@ static uint64_t ids_checksum(mtn_context *ctx, int64_t total, const int64_t *ids
             mtn_hash_entries("ids", ids, sizeof *ids, mtn_block_start(total, ctx->ranks, ctx->rank),
                              mtn_block_size(total, ctx->ranks, ctx->rank));
     mtn_all_reduce(ctx, &sum, 1, MPI_UINT64_T, MPI_SUM);
-    return XXH64(&next_id, sizeof next_id, sum);
+    return mtn_hash(&next_id, sizeof next_id, sum);
 }
 
 static void save_ids(mtn_h5 *file, const char *name, const mtn_layout *whole) {
@@ -157,7 +88,7 @@ static int history_words(int64_t bookmarks) {
 }
 
 static uint64_t history_checksum(const history *past, int64_t bookmarks) {
-    return XXH64(past->bookmarks, (size_t)bookmarks * sizeof(mtn_bookmark), past->ended);
+    return mtn_hash(past->bookmarks, (size_t)bookmarks * sizeof(mtn_bookmark), past->ended);
 }
 
 static void save_history(const mtn_run *run, mtn_h5 *file) {
@@ -184,7 +115,8 @@ static void save_found(const mtn_run *run, mtn_h5 *file) {
         return;
     for (int k = 0; k < count; k++)
         values[k] = mtn_kept_number_at(ctx, k)->value;
-    const uint64_t checksum = XXH64(values, (size_t)count * sizeof *values, hash_text(list, 0));
+    const uint64_t checksum =
+        mtn_hash(values, (size_t)count * sizeof *values, mtn_hash_text(list, 0));
     mtn_h5_text(file, "/", "found", list);
     if (count > 0)
         mtn_h5_attribute(file, "/", "numbers", MTN_DOUBLE, count, values);
@@ -195,15 +127,8 @@ void mtn_checkpoint_save(mtn_run *run, const char *path) {
     mtn_context *ctx = run->ctx;
     mtn_found_judge(run);
     const items all = items_of(run);
-    const identity mine = identity_of(run);
     mtn_h5 *file = mtn_h5_create(ctx, path);
-    uint64_t digest = header_checksum(mine, run->step);
-    mtn_h5_text(file, "/", "program", mine.program);
-    mtn_h5_text(file, "/", "options", mine.options);
-    mtn_h5_text(file, "/", "contents", mine.contents);
-    mtn_h5_text(file, "/", "inputs", mine.inputs);
-    mtn_h5_attribute(file, "/", "step", MTN_INT64, 0, &run->step);
-    mtn_h5_attribute(file, "/", "header_checksum", MTN_INT64, 0, &digest);
+    uint64_t digest = mtn_identity_save(run, file);
     if (run->clock)
         mtn_h5_attribute(file, "/", "time", MTN_DOUBLE, 0, run->clock);
     save_history(run, file);
@@ -221,90 +146,6 @@ void mtn_checkpoint_save(mtn_run *run, const char *path) {
     }
     mtn_h5_commit(file, digest);
     mtn_free(ctx, all.first);
-    free_identity(ctx, mine);
-}
-
-/* The value in the list that has the same name as `line`, or NULL. */
-static const char *find_value(const char *list, const char *line) {
-    const size_t name = strcspn(line, "=\n");
-    for (; *list; list = mtn_next_line(list))
-        if (strncmp(list, line, name) == 0 && list[name] == '=')
-            return list + name + 1;
-    return NULL;
-}
-
-static bool is_left_out(mtn_context *ctx, const char *line) {
-    mtn_phrase name;
-    snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(line + 2, "=\n"), line + 2);
-    return !mtn_option_given(ctx, name.text);
-}
-
-/* Looks at the names in `names`, which is the options or else the contents of either run. */
-static void refuse_changes(mtn_context *ctx, const char *path, const char *names, identity stored,
-                           identity mine) {
-    const bool options = names == stored.options || names == mine.options;
-    for (const char *line = names; *line; line = mtn_next_line(line)) {
-        const char *there = find_value(options ? stored.options : stored.contents, line);
-        const char *here = find_value(options ? mine.options : mine.contents, line);
-        if (there && here &&
-            (mtn_same_line(there, here) ||
-             mtn_inputs_match(stored.inputs, there, mine.inputs, here)))
-            continue;
-        if (options && !there && is_left_out(ctx, line))
-            continue; /* the program has gained an option */
-        there = there ? there : "absent";
-        here = here ? here : "absent";
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "%s is of another problem: %.*s is %.*s there and %.*s here; a restart needs the "
-                 "%s of the first run",
-                 path, (int)strcspn(line, "=\n"), line, mtn_line_length(there), there,
-                 mtn_line_length(here), here, options ? "options" : "program and the input");
-    }
-}
-
-static void refuse_another_problem(const mtn_run *run, const char *path, identity stored) {
-    mtn_context *ctx = run->ctx;
-    const identity mine = identity_of(run);
-    if (!mtn_ok(ctx))
-        return;
-    if (strcmp(stored.program, mine.program) != 0)
-        mtn_fail(ctx, MTN_BAD_INPUT, "%s is a checkpoint of the program %s, not of %s", path,
-                 stored.program, mine.program);
-    mtn_inputs_refuse_changes(ctx, path, stored.inputs, mine.inputs);
-    const char *const lists[] = {mine.options, stored.options, mine.contents, stored.contents};
-    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++)
-        refuse_changes(ctx, path, lists[k], stored, mine);
-    free_identity(ctx, mine);
-}
-
-static void verify(mtn_context *ctx, const char *path, const char *name, uint64_t stored,
-                   uint64_t found) {
-    if (stored != found)
-        mtn_fail(ctx, MTN_BAD_INPUT,
-                 "%s is damaged or was altered: the checksum of %s is wrong; use an earlier "
-                 "checkpoint",
-                 path, name);
-}
-
-static void restore_header(mtn_run *run, const char *path, mtn_h5_source *source) {
-    mtn_context *ctx = run->ctx;
-    if (!mtn_h5_has(source, "/", "header_checksum"))
-        mtn_fail(
-            ctx, MTN_BAD_INPUT,
-            "%s is not a checkpoint, or is damaged; --restart takes a file that --checkpoint wrote",
-            path);
-    const identity stored = {
-        mtn_h5_read_text(source, "/", "program"), mtn_h5_read_text(source, "/", "options"),
-        mtn_h5_read_text(source, "/", "contents"), mtn_h5_read_text(source, "/", "inputs")};
-    uint64_t checksum = 0;
-    mtn_h5_read_attribute(source, "/", "step", MTN_INT64, 0, &run->step);
-    mtn_h5_read_attribute(source, "/", "header_checksum", MTN_INT64, 0, &checksum);
-    verify(ctx, path, "its step, program, options and contents", checksum,
-           header_checksum(stored, run->step));
-    if (mtn_ok(ctx) && ctx->rank == 0)
-        refuse_another_problem(run, path, stored);
-    mtn_agree(ctx);
-    free_identity(ctx, stored);
 }
 
 /* A run that has converged goes on only under another control, such as a finer tolerance. */
@@ -316,7 +157,8 @@ static void restore_history(mtn_run *run, const char *path, mtn_h5_source *sourc
     const int64_t bookmarks = mtn_min(mtn_max((words - 2) / 3, 0), MTN_MOST_BOOKMARKS);
     if (!mtn_h5_read_attribute(source, "/", "history", MTN_INT64, history_words(bookmarks), &past))
         return;
-    verify(run->ctx, path, "its history", past.checksum, history_checksum(&past, bookmarks));
+    mtn_verify_checksum(run->ctx, path, "its history", past.checksum,
+                        history_checksum(&past, bookmarks));
     run->has_history = true;
     run->ended = past.ended == mtn_run_hash_own_controls(run);
     run->bookmark_count = (int)bookmarks;
@@ -338,8 +180,8 @@ static void restore_ids(const char *path, mtn_h5_source *source, const char *nam
     mtn_phrase what;
     snprintf(what.text, sizeof what.text, "the ids of the %s",
              layout->type->population(layout).noun);
-    verify(ctx, path, what.text, (uint64_t)next_and_checksum[1],
-           ids_checksum(ctx, total, ids, next_and_checksum[0]));
+    mtn_verify_checksum(ctx, path, what.text, (uint64_t)next_and_checksum[1],
+                        ids_checksum(ctx, total, ids, next_and_checksum[0]));
     layout->type->set_ids(layout, count, ids, next_and_checksum[0]);
 }
 
@@ -357,7 +199,7 @@ static void restore_item(mtn_context *ctx, const char *path, mtn_h5_source *sour
     mtn_h5_read_attribute(source, "/checksums", item->name, MTN_INT64, 0, &checksum);
     mtn_phrase quoted;
     snprintf(quoted.text, sizeof quoted.text, "\"%s\"", item->name);
-    verify(ctx, path, quoted.text, checksum, checksum_of(item));
+    mtn_verify_checksum(ctx, path, quoted.text, checksum, checksum_of(item));
 }
 
 /* Returns the list, or NULL for a checkpoint of release 1.0, which has none. */
@@ -372,8 +214,8 @@ static char *restore_found(mtn_context *ctx, const char *path, mtn_h5_source *so
         mtn_h5_read_attribute(source, "/", "numbers", MTN_DOUBLE, count, values);
     if (!mtn_h5_read_attribute(source, "/", "found_checksum", MTN_INT64, 0, &checksum) || !values)
         return NULL;
-    verify(ctx, path, "its list of found fields", checksum,
-           XXH64(values, (size_t)count * sizeof *values, hash_text(list, 0)));
+    mtn_verify_checksum(ctx, path, "its list of found fields", checksum,
+                        mtn_hash(values, (size_t)count * sizeof *values, mtn_hash_text(list, 0)));
     for (int k = 0; k < count; k++) {
         mtn_kept_number *number = mtn_kept_number_at(ctx, k);
         if (number)
@@ -390,8 +232,8 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
         item->absent =
             item->derived || (item->optional && (!mtn_h5_has(source, "/checksums", item->name) ||
-                                                 (found && find_value(found, item->name))));
-    restore_header(run, path, source);
+                                                 (found && mtn_line_value(found, item->name))));
+    mtn_identity_restore(run, path, source);
     restore_history(run, path, source);
     for (mtn_kept *item = run->kept; item < run->kept + run->kept_count; item++)
         item->absent &= item->derived || !mtn_h5_has(source, "/checksums", item->name);
@@ -415,41 +257,4 @@ void mtn_checkpoint_restore(mtn_run *run, const char *path) {
     for (int k = 0; k < run->kept_count; k++)
         run->kept[k].absent &= !run->kept[k].field || run->kept[k].derived;
     mtn_h5_close(source);
-}
-
-/* The option's value in the checkpoint of a restart, or an empty text. A file that is no checkpoint
- * of this problem is refused when the run begins. */
-static mtn_phrase first_value(const mtn_run *run, const char *option) {
-    mtn_context *ctx = run->ctx;
-    mtn_h5_source *source = run->controls.restart ? mtn_h5_open(ctx, run->controls.restart) : NULL;
-    MTN_SCRATCH char *options =
-        mtn_h5_has(source, "/", "options") ? mtn_h5_read_text(source, "/", "options") : NULL;
-    mtn_phrase text;
-    snprintf(text.text, sizeof text.text, "--%s=", option);
-    const char *stored = options ? find_value(options, text.text) : NULL;
-    stored = stored ? stored : "";
-    snprintf(text.text, sizeof text.text, "%.*s", mtn_line_length(stored), stored);
-    mtn_h5_close(source);
-    return text;
-}
-
-double mtn_run_default_real(mtn_run *run, const char *option, double value) {
-    if (!mtn_run_still_open(run, __func__))
-        return value;
-    MTN_COLLECTIVE(run->ctx);
-    const mtn_phrase stored = first_value(run, option);
-    if (*stored.text)
-        mtn_parse_real(stored.text, &value);
-    mtn_option_settle_real(run->ctx, option, value);
-    return value;
-}
-
-int mtn_run_default_choice(mtn_run *run, const char *option, const char *choices, int value) {
-    if (!mtn_run_still_open(run, __func__))
-        return value;
-    MTN_COLLECTIVE(run->ctx);
-    if (run->controls.restart)
-        value = (int)mtn_max(mtn_find_word(first_value(run, option).text, choices), 0);
-    mtn_option_settle(run->ctx, option, mtn_word_at(choices, value).text);
-    return value;
 }

@@ -252,8 +252,10 @@ void mtn_progress_hide(mtn_run *run);
 int64_t mtn_trial_steps_allowed(const mtn_run *run, double step_seconds);
 bool mtn_trial_is_over(mtn_run *run);
 
-/* checkpoint.c. The last two are collective. */
+/* identity.c */
 mtn_phrase mtn_describe_field(const mtn_field *field);
+
+/* checkpoint.c. Both are collective. */
 void mtn_checkpoint_save(mtn_run *run, const char *path);
 void mtn_checkpoint_restore(mtn_run *run, const char *path);
 
