@@ -2,36 +2,9 @@
 #include "overwrite_guard.h"
 
 #include "process.h"
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-enum { MOST_LINKS = 40 };
-
-bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]) {
-    char next[2 * PATH_MAX], folder[PATH_MAX];
-    snprintf(next, sizeof next, "%s", path);
-    for (int links = 0; links < MOST_LINKS; links++) {
-        const char *name = basename(next);
-        snprintf(resolved, PATH_MAX, "%.*s.", (int)(name - next), next);
-        if (!realpath(resolved, folder))
-            return false;
-        if (snprintf(resolved, PATH_MAX, "%s/%s", folder[1] ? folder : "", name) >= PATH_MAX) {
-            errno = ENAMETOOLONG;
-            return false;
-        }
-        char link[PATH_MAX] = "";
-        if (readlink(resolved, link, sizeof link - 1) < 0)
-            return true;
-        snprintf(next, sizeof next, "%s/%s", *link == '/' ? "" : folder, link);
-    }
-    errno = ELOOP;
-    return false;
-}
 
 static bool is_hdf5(const char *path) {
     static const char signature[] = "\211HDF\r\n\032\n";
@@ -45,22 +18,6 @@ static bool is_hdf5(const char *path) {
 }
 
 bool (*mtn_may_be_checkpoint)(const char *path) = is_hdf5;
-
-void mtn_refresh_folder(const char *path) {
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s.", (int)(basename(path) - path), path);
-    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0)
-        close(folder);
-}
-
-bool mtn_same_file(const char *a, const char *b) {
-    struct stat one, other;
-    if (stat(a, &one) == 0 && stat(b, &other) == 0)
-        return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
-    char first[PATH_MAX], second[PATH_MAX];
-    return mtn_resolve_path(a, first) && mtn_resolve_path(b, second) && strcmp(first, second) == 0;
-}
 
 const mtn_file_claim *mtn_file_claims(const mtn_context *ctx) {
     return ctx->job->claims;

@@ -3,8 +3,8 @@
 #ifndef MTN_FILES_OVERWRITE_GUARD_H
 #define MTN_FILES_OVERWRITE_GUARD_H
 
+#include "paths.h"
 #include "runtime.h"
-#include <limits.h>
 
 typedef struct mtn_file_claim {
     const struct mtn_file_claim *next;
@@ -39,16 +39,6 @@ bool mtn_is_claimed(const mtn_context *ctx, const char *path, const char *writer
 /* Every writer asks this, and spares such a file. The runtime cannot read HDF5, so it suspects any
  * file in that format. A layer that can puts an exact test here when the program is loaded. */
 extern bool (*mtn_may_be_checkpoint)(const char *path);
-
-/* Follows a path's links to a file that need not exist yet. False, with errno, if that fails. */
-bool mtn_resolve_path(const char *path, char resolved[PATH_MAX]);
-
-/* Makes this host forget what it knew of the names beside `path`. An NFS client keeps them for up
- * to a minute, and would open a file that another host has since replaced. */
-void mtn_refresh_folder(const char *path);
-
-/* Whether two paths lead to one file, which need not exist yet. */
-bool mtn_same_file(const char *a, const char *b);
 
 /* Suffixes come with their dots, in lists such as ".csv|.txt", and in any letter case. */
 #define MTN_HDF5_SUFFIXES ".vtkhdf|.h5|.hdf5|.hdf"
