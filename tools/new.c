@@ -24,11 +24,8 @@ static int is_file_name(const struct dirent *entry) {
 /* Makes the folder with its parents. One that exists must have none of the project's files. */
 static void make_room(mtn_context *ctx, const char *folder, int count, struct dirent **files) {
     char *path = mtn_format(ctx, "%s/", folder);
-    for (char *slash = path; mtn_ok(ctx) && (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            mtn_fail(ctx, MTN_FAILED, "cannot make the folder %s: %s", path, strerror(errno));
-    }
+    if (path && !mtn_make_folders(path))
+        mtn_fail(ctx, MTN_FAILED, "cannot make the folder %s: %s", folder, strerror(errno));
     struct stat facts;
     for (int k = 0; k < count && (path = mtn_format(ctx, "%s/%s", folder, files[k]->d_name)); k++)
         if (lstat(path, &facts) == 0)

@@ -39,9 +39,6 @@ void mtn_xdmf_attributes(mtn_xdmf_grid *grid, bool at_points, int stored_axes, m
 /* Stores the description, if there is any, and frees it. */
 void mtn_xdmf_store(mtn_xdmf_grid *grid);
 
-/* Text as XML needs it, from mtn_alloc. What XML cannot hold becomes "?". */
-char *mtn_xml_text(mtn_context *ctx, const char *text);
-
 /* xdmf_index.c: an index. Its files are listed on rank 0 alone. */
 typedef struct {
     mtn_context *ctx;

@@ -7,7 +7,7 @@
 #include "array.h"
 #include "hdf5/write_private.h"
 #include "layout.h"
-#include <jansson.h>
+#include "text/xml.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -27,19 +27,6 @@ void mtn_xdmf_print(mtn_xdmf_grid *grid, const char *format, ...) {
         vsnprintf(grid->text + used, more, format, again);
     va_end(again);
     va_end(values);
-}
-
-char *mtn_xml_text(mtn_context *ctx, const char *text) {
-    json_t *unicode = json_string(text); /* NULL unless it is UTF-8 */
-    char *escaped = mtn_alloc(ctx, (int64_t)strlen(text) + 1, sizeof "&#38;"), *end = escaped;
-    for (const unsigned char *at = (const unsigned char *)text; escaped && *at; at++) {
-        if (strchr("&<>\"'", *at))
-            end += sprintf(end, "&#%d;", *at);
-        else
-            *end++ = (char)(*at < ' ' || (*at > 127 && !unicode) ? '?' : *at);
-    }
-    json_decref(unicode);
-    return escaped;
 }
 
 /* The readers have HDF5 convert any other type of number to one of these. */

@@ -3,6 +3,7 @@
 
 #include "array.h"
 #include "hdf5/base.h"
+#include "text/xml.h"
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>

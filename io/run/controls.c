@@ -55,13 +55,12 @@ static double parse_duration(const char *text) {
     return 0;
 }
 
-static double declare_every_time(mtn_context *ctx) {
-    const double period =
-        mtn_option_real(ctx, "every-time", 0, "the run's time between snapshots; 0 for none");
-    mtn_option_mark_control(ctx, "every-time");
-    if (period < 0)
-        mtn_option_refuse(ctx, "every-time", "must not be negative");
-    return period;
+static double declare_time(mtn_context *ctx, const char *name, double fallback, const char *help) {
+    const double time = mtn_option_real(ctx, name, fallback, help);
+    mtn_option_mark_control(ctx, name);
+    if (time < 0)
+        mtn_option_refuse(ctx, name, "must not be negative");
+    return time;
 }
 
 static double declare_wall_time(mtn_context *ctx) {
@@ -105,7 +104,8 @@ mtn_run_controls mtn_run_read_controls(mtn_context *ctx) {
     if (!mtn_option_available(ctx, "checkpoint-every"))
         return controls;
     controls.every = declare_count(ctx, "every", 0, "steps between snapshots; 0 for none");
-    controls.every_time = declare_every_time(ctx);
+    controls.every_time =
+        declare_time(ctx, "every-time", 0, "the run's time between snapshots; 0 for none");
     controls.checkpoint =
         declare_path(ctx, "checkpoint", "where to save the state, at the end or on a signal");
     if (controls.checkpoint)
@@ -174,10 +174,7 @@ int64_t mtn_run_read_step_limit(mtn_context *ctx) {
 }
 
 double mtn_option_time(mtn_context *ctx, double fallback) {
-    const double end = mtn_option_real(ctx, "time", fallback, "the time at which to end");
-    mtn_option_mark_control(ctx, "time");
-    if (end < 0)
-        mtn_option_refuse(ctx, "time", "must not be negative");
+    const double end = declare_time(ctx, "time", fallback, "the time at which to end");
     mtn_run_read_step_limit(ctx);
     mtn_option_run_controls(ctx);
     return end;

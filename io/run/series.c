@@ -105,16 +105,10 @@ static mtn_bookmark bookmark_at(mtn_series *series, int64_t step) {
 }
 
 static void make_folders(mtn_series *series) {
-    char *path = series->path;
     path_at(series, 0);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        struct stat facts;
-        const int error = mkdir(path, 0777) == 0 ? 0 : errno;
-        if (error && !(stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)))
-            mtn_fail(series->run->ctx, MTN_BAD_INPUT, "cannot make the directory %s: %s", path,
-                     strerror(error));
-    }
+    if (!mtn_make_folders(series->path))
+        mtn_fail(series->run->ctx, MTN_BAD_INPUT, "cannot make the folder %s: %s", series->path,
+                 strerror(errno));
 }
 
 /* A killed job leaves FILE.N.part, and no later one need write that step again. */

@@ -2,7 +2,6 @@
 #include "launch.h"
 
 #include "runtime.h"
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,11 +11,6 @@ static const char SYSTEM_PYTHON[] = "/usr/bin/python3";
 static const char PROBE[] =
     "import sys; sys.path[:] = filter(None, sys.path); from importlib.util import find_spec; "
     "print(''.join(' ' + name for name in sys.argv[1].split() if not find_spec(name)), end='')";
-
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
 
 /* NULL if it does not run. */
 static char *missing_from(mtn_context *ctx, const char *python, const char *packages) {
@@ -35,8 +29,8 @@ static void advise(mtn_context *ctx, const char *python, char *missing) {
 }
 
 const char *tool_find_python(mtn_context *ctx, const char *packages) {
-    const char *named = variable("MUNTIN_PYTHON");
-    const bool chosen = named || variable("VIRTUAL_ENV") || variable("CONDA_PREFIX");
+    const char *named = mtn_variable("MUNTIN_PYTHON");
+    const bool chosen = named || mtn_variable("VIRTUAL_ENV") || mtn_variable("CONDA_PREFIX");
     const char *python = tool_find_program(ctx, named ? named : "python3");
     char *missing = missing_from(ctx, python, packages);
     if (!chosen && (!missing || *missing)) {

@@ -23,16 +23,6 @@ static mtn_phrase host_name(void) {
     return host;
 }
 
-/* A folder that cannot be made shows when the file is staged. */
-static void make_folders(mtn_context *ctx, const char *file) {
-    char *path = mtn_format(ctx, "%s", file);
-    for (char *slash = path; slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-}
-
 static const mtn_yaml *read_if_there(mtn_context *ctx, const char *path) {
     return access(path, F_OK) == 0 ? mtn_profile_read(ctx, path, NULL).file : NULL;
 }
@@ -58,7 +48,9 @@ const char *tool_profile_path(mtn_context *ctx, const mtn_profile *in_force, con
         return NULL;
     mtn_claim_output(ctx, path, "the profile");
     mtn_claim_output(ctx, old, "the copy of the earlier profile");
-    make_folders(ctx, path);
+    char *folders = mtn_format(ctx, "%s", path);
+    if (folders)
+        mtn_make_folders(folders); /* a failure shows when the file is staged */
     mtn_free(ctx, mtn_stage(ctx, path));
     read_if_there(ctx, path);
     return path;

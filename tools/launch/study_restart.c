@@ -20,10 +20,8 @@ static void remove_and_die(int number) {
 
 /* Other nodes do not see this one's temporary folder. */
 static bool make_checkpoint(const tool_job *job) {
-    const char *temporary = getenv("TMPDIR");
-    const char *folder = job->nodes > 1 || job->in_slurm ? "."
-                         : temporary && *temporary       ? temporary
-                                                         : P_tmpdir;
+    const char *temporary = mtn_variable("TMPDIR");
+    const char *folder = job->nodes > 1 || job->in_slurm ? "." : temporary ? temporary : P_tmpdir;
     snprintf(checkpoint, sizeof checkpoint, "%s/muntin-verify-XXXXXX.h5", folder);
     const int descriptor = mkstemps(checkpoint, (int)strlen(".h5"));
     if (descriptor < 0) {

@@ -216,7 +216,7 @@ static void save_plot(const scaling *work, const char *path) {
     size_t size = 0;
     FILE *svg = open_memstream(&text, &size);
     if (svg)
-        scale_plot(svg, &work->study);
+        scale_plot(ctx, svg, &work->study);
     if (!svg || fclose(svg) != 0)
         mtn_fail(ctx, MTN_FAILED, "there is no memory left to draw %s", path);
     mtn_staged *staged = mtn_stage(ctx, path);

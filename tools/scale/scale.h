@@ -2,6 +2,7 @@
 #ifndef TOOL_SCALE_H
 #define TOOL_SCALE_H
 
+#include <muntin/base.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -47,6 +48,6 @@ typedef struct {
 scale_grown scale_grow(const char *base, double power, double ratio);
 
 /* svg.c */
-void scale_plot(FILE *svg, const scale_study *study);
+void scale_plot(mtn_context *ctx, FILE *svg, const scale_study *study);
 
 #endif

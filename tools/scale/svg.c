@@ -1,6 +1,8 @@
-/* Draws a scaling study as SVG: time, speed-up and efficiency against cores. */
+/* Draws a scaling study as SVG: time, speed-up and efficiency against cores. It is by hand
+ * because a study runs on a cluster's nodes, which may have neither Python nor Matplotlib. */
 #include "scale.h"
 
+#include "text/xml.h"
 #include <math.h>
 
 enum { PANEL = 330, LEFT = 58, TOP = 104, WIDE = 250, HIGH = 230, HEIGHT = 420, SEGMENTS = 48 };
@@ -16,14 +18,6 @@ typedef struct {
     quantity shown;
     double most_ratio, top, tick;
 } panel;
-
-static void write_escaped(FILE *svg, const char *text) {
-    for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++)
-        if (*letter == '&' || *letter == '<' || *letter == '>')
-            fprintf(svg, "&#%d;", *letter);
-        else
-            fputc(*letter < ' ' ? ' ' : *letter, svg);
-}
 
 static double value_at(const panel *view, double ratio, double speedup) {
     const double work = view->study->kind == SCALE_WEAK ? ratio : 1;
@@ -125,16 +119,16 @@ static void draw_legend(FILE *svg) {
     fputs("<circle cx='13' r='4' fill='#1f5fa8'/></g>\n", svg);
 }
 
-void scale_plot(FILE *svg, const scale_study *study) {
+void scale_plot(mtn_context *ctx, FILE *svg, const scale_study *study) {
+    MTN_SCRATCH char *program = mtn_xml_text(ctx, study->program);
     const bool weak = study->kind == SCALE_WEAK, fitted = isfinite(study->serial_fraction);
     fprintf(svg,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "font-family='sans-serif' font-size='12' fill='#24292f'>\n"
             "<rect width='100%%' height='100%%' fill='white'/>\n"
-            "<text x='%d' y='34' font-size='19' font-weight='bold'>%s scaling of ",
-            PANELS * PANEL, HEIGHT, PANELS * PANEL, HEIGHT, LEFT, weak ? "Weak" : "Strong");
-    write_escaped(svg, study->program);
-    fputs("</text>\n", svg);
+            "<text x='%d' y='34' font-size='19' font-weight='bold'>%s scaling of %s</text>\n",
+            PANELS * PANEL, HEIGHT, PANELS * PANEL, HEIGHT, LEFT, weak ? "Weak" : "Strong",
+            program ? program : "");
     if (fitted)
         fprintf(svg,
                 "<text x='%d' y='56' font-size='13' fill='#57606a'>Serial fraction s = %.3g, from "

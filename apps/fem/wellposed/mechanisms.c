@@ -65,12 +65,6 @@ static bool is_grounded(const part *which) {
     return which->held.rank == FEM_MOTIONS;
 }
 
-/* Parts and restraints both start with a label. */
-static int by_label(const void *a, const void *b) {
-    const int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
-    return (left > right) - (left < right);
-}
-
 static part new_part(int64_t label, int dimension) {
     static const double out_of_plane[][FEM_MOTIONS] = {{0, 0, 1}, {0, 0, 0, 1}, {0, 0, 0, 0, 1}};
     part made = {.label = label};
@@ -145,7 +139,7 @@ static part ground_part(int dimension, const fem_restraint *first, const fem_res
 
 static linkage link_parts(mtn_context *ctx, int dimension, int64_t count,
                           fem_restraint *restraints) {
-    qsort(restraints, (size_t)count, sizeof *restraints, by_label);
+    qsort(restraints, (size_t)count, sizeof *restraints, fem_by_label);
     int64_t part_count = 0;
     for (int64_t i = 0; i < count; i++)
         part_count += i == 0 || restraints[i].part != restraints[i - 1].part;
@@ -162,7 +156,7 @@ static linkage link_parts(mtn_context *ctx, int dimension, int64_t count,
     }
     for (fem_restraint *joint = all.joints; joint < all.joints + all.joint_count; joint++)
         joint->other = (part *)bsearch(&joint->other, all.parts, (size_t)all.part_count,
-                                       sizeof(part), by_label) -
+                                       sizeof(part), fem_by_label) -
                        all.parts;
     return all;
 }

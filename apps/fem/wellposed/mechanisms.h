@@ -37,4 +37,10 @@ typedef struct {
 fem_freedom fem_find_freedom(mtn_context *ctx, int dimension, int64_t count,
                              fem_restraint *restraints);
 
+/* For qsort and bsearch, on labels or on records that start with one. */
+static inline int fem_by_label(const void *a, const void *b) {
+    const int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
 #endif

@@ -1,6 +1,7 @@
 /* Finds a connected body that no boundary ties down, whose equations have no single solution. */
 #include "checks.h"
 
+#include "mechanisms.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,11 +54,6 @@ static int64_t news_of(int64_t body, bool anchored) {
     return 2 * body + !anchored;
 }
 
-static int ascending(const void *a, const void *b) {
-    const int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
-    return (left > right) - (left < right);
-}
-
 /* All news of one body meets on one rank, so the cost does not grow with the number of bodies. */
 static int64_t *gather_news(const fem_model *model, const int64_t *bodies, int64_t *received) {
     mtn_context *ctx = model->domain->ctx;
@@ -98,7 +94,7 @@ static double first_loose_body(const fem_model *model, const int64_t *bodies) {
     int64_t *news = gather_news(model, bodies, &count);
     double least = INFINITY;
     if (news)
-        qsort(news, (size_t)count, sizeof *news, ascending);
+        qsort(news, (size_t)count, sizeof *news, fem_by_label);
     for (int64_t i = 0; news && i < count; i++) {
         const int64_t body = news[i] / 2;
         if (news[i] == news_of(body, false) && (i == 0 || news[i - 1] / 2 != body))

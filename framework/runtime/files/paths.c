@@ -47,3 +47,16 @@ bool mtn_same_file(const char *a, const char *b) {
     char first[PATH_MAX], second[PATH_MAX];
     return mtn_resolve_path(a, first) && mtn_resolve_path(b, second) && strcmp(first, second) == 0;
 }
+
+bool mtn_make_folders(char *path) {
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        struct stat facts;
+        const int error = mkdir(path, 0777) == 0 ? 0 : errno;
+        if (error && !(stat(path, &facts) == 0 && S_ISDIR(facts.st_mode))) {
+            errno = error == EEXIST ? ENOTDIR : error;
+            return false;
+        }
+    }
+    return true;
+}

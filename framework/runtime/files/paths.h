@@ -15,4 +15,8 @@ void mtn_refresh_folder(const char *path);
 /* Whether two paths lead to one file, which need not exist yet. */
 bool mtn_same_file(const char *a, const char *b);
 
+/* Makes the folders up to the path's last slash. False, with errno, if one cannot be made; the path
+ * is then cut to that folder. */
+bool mtn_make_folders(char *path);
+
 #endif

@@ -30,6 +30,9 @@ typedef struct {
     const char *warning; /* that the job was given for lacking a variable */
 } mtn_profile;
 
+/* An environment variable, or NULL if it is unset or empty. */
+const char *mtn_variable(const char *name);
+
 /* The folder with share/muntin in it, above the library or a program that contains it; else "". */
 const char *mtn_own_prefix(mtn_context *ctx);
 

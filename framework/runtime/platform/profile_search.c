@@ -27,14 +27,14 @@ const char *mtn_own_prefix(mtn_context *ctx) {
     return "";
 }
 
-static const char *variable(const char *name) {
+const char *mtn_variable(const char *name) {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
 }
 
 const char *mtn_profile_folder(mtn_context *ctx, int position) {
-    const char *settings = variable("XDG_CONFIG_HOME"), *home = variable("HOME");
-    const char *site = variable("MUNTIN_SITE");
+    const char *settings = mtn_variable("XDG_CONFIG_HOME"), *home = mtn_variable("HOME");
+    const char *site = mtn_variable("MUNTIN_SITE");
     if (position == 0)
         return ".muntin/platforms";
     if (position == 1 && (settings || home))
@@ -117,7 +117,7 @@ static mtn_profile find_by_host(mtn_context *ctx, const char *program) {
 
 mtn_profile mtn_profile_find(mtn_context *ctx, const char *name, const char *program) {
     const char *source = name ? "--platform" : "MUNTIN_PLATFORM";
-    name = name ? name : variable(source);
+    name = name ? name : mtn_variable(source);
     if (!mtn_ok(ctx) || (name && mtn_same_word(name, "none")))
         return (mtn_profile){0};
     if (!name)

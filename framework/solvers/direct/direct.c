@@ -44,12 +44,7 @@ double mtn_stored_entries(mtn_context *ctx, const mtn_rows *rows) {
 }
 
 static int32_t row_of(const mtn_direct *direct, int64_t id) {
-    int64_t low = 0;
-    for (int64_t high = direct->total; high - low > 1;) {
-        const int64_t middle = (low + high) / 2;
-        *((int64_t)direct->sorted[middle].key <= id ? &low : &high) = middle;
-    }
-    return (int32_t)low;
+    return (int32_t)mtn_max(mtn_keys_below(direct->total, direct->sorted, (uint64_t)id + 1) - 1, 0);
 }
 
 /* The whole matrix on rank 0, and no rows elsewhere. */
