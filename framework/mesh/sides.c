@@ -33,7 +33,7 @@ mtn_listed_side mtn_side_of_cell(const mtn_mesh *mesh, int32_t cell, int side) {
         cells->nodes + cells->offsets[cell], &shape->sides[side]);
 }
 
-void mtn_list_side(const mtn_mesh *mesh, mtn_side_list *list, int32_t cell, int side) {
+static void list_side(const mtn_mesh *mesh, mtn_side_list *list, int32_t cell, int side) {
     append(mesh->ctx, list, mtn_side_of_cell(mesh, cell, side));
 }
 
@@ -45,7 +45,7 @@ mtn_side_list mtn_list_marked_sides(const mtn_mesh *mesh, const uint8_t *marks) 
     mtn_side_list list = {.sides = mtn_alloc(mesh->ctx, count, sizeof *list.sides)};
     for (int32_t cell = 0; cell < cells; cell++)
         for (unsigned sides = marks[cell]; sides; sides &= sides - 1)
-            mtn_list_side(mesh, &list, cell, __builtin_ctz(sides));
+            list_side(mesh, &list, cell, __builtin_ctz(sides));
     return list;
 }
 

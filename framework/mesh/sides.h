@@ -50,8 +50,7 @@ mtn_side_list mtn_list_marked_sides(const mtn_mesh *mesh, const uint8_t *marks);
 
 mtn_listed_side mtn_side_of_cell(const mtn_mesh *mesh, int32_t cell, int side);
 
-/* These append. After an error the list is empty. */
-void mtn_list_side(const mtn_mesh *mesh, mtn_side_list *list, int32_t cell, int side);
+/* Appends. After an error the list is empty. */
 void mtn_list_side_elements(const mtn_mesh *mesh, mtn_side_list *list, int64_t count);
 
 /* Returns positions in the list, as values, by corners and then in the list's order. */

@@ -88,7 +88,7 @@ mtn_particles *mtn_particles_create(mtn_context *ctx, const mtn_particles_desc *
     return particles;
 }
 
-void mtn_lists_free(mtn_particles *particles) {
+static void free_lists(mtn_particles *particles) {
     const mtn_neighbour_lists *lists = &particles->lists;
     for (int thread = 0; lists->entries && thread < particles->ctx->threads; thread++)
         mtn_free(particles->ctx, lists->entries[thread].bytes);
@@ -106,7 +106,7 @@ void mtn_particles_destroy(mtn_particles *particles) {
         particles->placement->release(particles);
     mtn_layout_destroy(particles->layout);
     mtn_free(particles->ctx, particles->cuts);
-    mtn_lists_free(particles);
+    free_lists(particles);
     mtn_free(particles->ctx, particles);
 }
 

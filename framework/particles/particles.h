@@ -73,6 +73,4 @@ bool mtn_particles_rebalance_due_at(mtn_particles *particles, int64_t work);
 void mtn_particles_set_ids(mtn_particles *particles, int64_t count, const int64_t *ids,
                            int64_t next_id);
 
-void mtn_lists_free(mtn_particles *particles);
-
 #endif

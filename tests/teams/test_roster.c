@@ -86,7 +86,7 @@ static void large_rosters_agree_with_plain_lists(void **state) {
             assert_int_equal(mtn_roster_member(roster, k), ranks[k]);
             assert_int_equal(mtn_roster_position(roster, ranks[k]), k);
         }
-        assert_true(mtn_roster_bytes(roster) <= 24 + 8 * (size_t)count);
+        assert_true(mtn_allocated_size((void *)roster) <= 24 + 8 * (size_t)count);
         mtn_roster_destroy(roster);
     }
 }
@@ -94,8 +94,8 @@ static void large_rosters_agree_with_plain_lists(void **state) {
 static void a_line_of_a_million_ranks_takes_under_100_bytes(void **state) {
     const mtn_roster *row = mtn_roster_range(*state, 5 * 1024, 1024, 1);
     const mtn_roster *column = mtn_roster_range(*state, 9, 1024, 1024);
-    assert_in_range(mtn_roster_bytes(row), 1, 99);
-    assert_in_range(mtn_roster_bytes(column), 1, 99);
+    assert_in_range(mtn_allocated_size((void *)row), 1, 99);
+    assert_in_range(mtn_allocated_size((void *)column), 1, 99);
     assert_int_equal(mtn_roster_member(mtn_roster_intersection(row, column), 0), 5 * 1024 + 9);
     assert_int_equal(mtn_roster_translate(row, 9, column), 5);
 }

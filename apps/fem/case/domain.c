@@ -7,7 +7,6 @@ fem_domain fem_domain_read(mtn_context *ctx, const char *path, int64_t refine, i
     if (order == 2)
         domain.mesh = mtn_mesh_raise_order(domain.mesh);
     domain.dimension = mtn_mesh_dimension(domain.mesh);
-    domain.quadratic = mtn_mesh_order(domain.mesh) == 2;
     return domain;
 }
 

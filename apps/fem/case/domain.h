@@ -9,7 +9,6 @@ typedef struct {
     const char *path;
     mtn_mesh *mesh;
     int dimension;
-    bool quadratic; /* whether any cell is */
 } fem_domain;
 
 /* An `order` of 2 raises first-order cells. The context owns what this makes. Collective. */

@@ -28,10 +28,6 @@ static size_t bytes_for(bool listed, int run_count) {
     return sizeof(mtn_roster) + (index_start(listed, run_count) + (size_t)run_count) * sizeof(int);
 }
 
-size_t mtn_roster_bytes(const mtn_roster *roster) {
-    return roster ? bytes_for(roster->listed, roster->run_count) : 0;
-}
-
 int mtn_roster_run_count(const mtn_roster *roster) {
     return roster ? roster->run_count : 0;
 }

@@ -24,7 +24,4 @@ mtn_roster *mtn_roster_finish(mtn_roster_builder *builder);
 int mtn_roster_run_count(const mtn_roster *roster);
 mtn_roster_run mtn_roster_run_at(const mtn_roster *roster, int index);
 
-/* The size of the one block that holds the roster. */
-size_t mtn_roster_bytes(const mtn_roster *roster);
-
 #endif
