@@ -107,6 +107,7 @@ static void append_grid(mtn_xdmf_index *index, const char *file, double time, co
     append(index, "</Grid>\n", strlen("</Grid>\n"));
 }
 
+/* Jansson would refuse a file's name that is not UTF-8. */
 static void append_to_list(mtn_xdmf_index *index, const char *file, double time) {
     char text[64];
     append(index, text, (size_t)sprintf(text, "%s\n  {\"name\": \"", index->size ? "," : ""));

@@ -146,7 +146,7 @@ static void read_format(mtn_gmsh_parser *parser) {
     parser->early = version == 4;
     parser->swapped = false;
     parser->version = version >= 4 ? 4 : 2;
-    /* Gmsh itself no longer reads 4.0 in binary. */
+    /* Gmsh itself does not read 4.0 in binary. */
     if (version != 4.1 && !(parser->early && !binary) && !(version >= 2 && version < 3))
         refuse_version(parser, version);
     if (binary != 0 && binary != 1)

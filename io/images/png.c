@@ -1,6 +1,7 @@
 /* Turns a spool of raw rows into a PNG file. All threads of all ranks compress bands of
  * rows, each into a chunk of its own that ends on a byte, so that the chunks join into one stream.
- * The bands follow from the picture's size alone, and so the file is the same on any layout. */
+ * The bands follow from the picture's size alone, and so the file is the same on any layout.
+ * libpng cannot do this: it compresses one stream, on one thread. */
 #include "png.h"
 
 #include <string.h>

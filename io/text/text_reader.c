@@ -1,4 +1,5 @@
-/* Reads a file through one buffer, as lines, numbers or bytes. */
+/* Reads a file through one buffer, as lines, numbers or bytes. zlib unpacks it. The buffer is our
+ * own so that numbers are read in place, and so that a reader can seek and still know its line. */
 #include "text_reader.h"
 
 #include <inttypes.h>
