@@ -63,7 +63,8 @@ if(NOT MUNTIN_PROGRAMS)
   return()
 endif()
 
-muntin_program(muntin-fem apps/fem USES PkgConfig::JANSSON PkgConfig::MUPARSER)
+muntin_program(muntin-fem apps/fem
+               USES Muntin::csv PkgConfig::JANSSON PkgConfig::MUPARSER PkgConfig::ZLIB)
 muntin_program(muntin-fractal apps/fractal)
 muntin_program(muntin-matmul apps/matmul)
 muntin_program(muntin-nbody apps/nbody)

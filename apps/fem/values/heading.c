@@ -1,12 +1,15 @@
-/* Finds a table's header, and which of its names stands for the temperature or the time. */
+/* Finds a table's header, and which of its names stands for the temperature or the time.
+ * mtn_dense_file_open reads the numbers but gives no names, so the file is opened a second time. */
 #include "heading.h"
 
 #include "paths.h"
 
+#include <csv.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <zlib.h>
 
 enum { LOOKED_AT = 8192 }; /* bytes at the start of the file */
 
@@ -26,30 +29,50 @@ static bool names_variable(const char *cell, const char *variable) {
            opens_with(cell, "temperature", true);
 }
 
-/* Says whether the line is a header that names the variable. A title has too few or many cells. */
-static bool check_line(mtn_context *ctx, const mtn_yaml *rows, const char *name, char *line,
-                       int64_t columns) {
-    const char *separators = ";\t,| ";
-    while (separators[1] && !strchr(line, *separators))
-        separators++;
-    const char cut[] = {*separators, '\0'};
-    const char *first = NULL, *named = NULL;
-    int64_t count = 0;
-    for (char *rest, *cell = strtok_r(line, cut, &rest); cell; cell = strtok_r(NULL, cut, &rest)) {
-        if (*cut == ' ' && strchr("#([", *cell)) /* a comment's mark, or a unit */
-            continue;
-        first = first ? first : cell;
-        named = !named && names_variable(cell, rows->key) ? cell : named;
-        count++;
+typedef struct {
+    const char *variable;
+    char separator, first[LOOKED_AT + 1];
+    int64_t count, named; /* the first cell that names the variable, from 1; or 0 */
+} heading;
+
+static void take_cell(void *content, size_t length, void *user) {
+    heading *cells = user;
+    const char *cell = content;
+    if (length == 0 || (cells->separator == ' ' && strchr("#([", *cell)))
+        return; /* a comment's mark, or a unit */
+    if (cells->count++ == 0)
+        snprintf(cells->first, sizeof cells->first, "%s", cell);
+    if (!cells->named && names_variable(cell, cells->variable))
+        cells->named = cells->count;
+}
+
+/* At the first separator that gives several cells. */
+static heading cut_line(const char *line, const char *variable) {
+    heading cells = {0};
+    for (const char *separator = ";\t,| "; *separator && cells.count < 2; separator++) {
+        cells = (heading){.variable = variable, .separator = *separator};
+        struct csv_parser parser;
+        csv_init(&parser, CSV_APPEND_NULL);
+        csv_set_delim(&parser, (unsigned char)*separator);
+        csv_parse(&parser, line, strlen(line), take_cell, NULL, &cells);
+        csv_fini(&parser, take_cell, NULL, &cells);
+        csv_free(&parser);
     }
-    if (!first || count != columns)
+    return cells;
+}
+
+/* Says whether the line is a header that names the variable. A title has too few or many cells. */
+static bool check_line(mtn_context *ctx, const mtn_yaml *rows, const char *name, const char *line,
+                       int64_t columns) {
+    const heading cells = cut_line(line, rows->key);
+    if (cells.count != columns)
         return false;
-    if (named ? named != first : opens_with(first, name, true))
+    if (cells.named ? cells.named > 1 : opens_with(cells.first, name, true))
         mtn_yaml_refuse(ctx, rows,
                         "the first column of %s must have %s, but its header calls it \"%.40s\"; "
                         "put the column of %s first",
-                        rows->text, rows->key, first, rows->key);
-    return named != NULL;
+                        rows->text, rows->key, cells.first, rows->key);
+    return cells.named > 0;
 }
 
 static bool is_row(const char *line) {
@@ -59,16 +82,16 @@ static bool is_row(const char *line) {
 
 /* The names that matter are ASCII in any encoding, so all other bytes are passed over. */
 void fem_check_heading(mtn_context *ctx, const mtn_yaml *rows, const char *name, int64_t columns) {
-    FILE *file = mtn_ok(ctx) ? fopen(fem_path_of(ctx, rows), "rb") : NULL;
+    gzFile file = mtn_ok(ctx) ? gzopen(fem_path_of(ctx, rows), "rbe") : NULL;
     if (!file)
         return;
     char text[LOOKED_AT + 1];
     size_t length = 0;
-    for (int byte, read = 0; read < LOOKED_AT && (byte = getc(file)) != EOF; read++)
+    for (int byte, read = 0; read < LOOKED_AT && (byte = gzgetc(file)) != EOF; read++)
         if (byte > 0 && isascii(byte))
             text[length++] = (char)byte;
     text[length] = '\0';
-    fclose(file);
+    gzclose(file);
     char *rest, *line = strtok_r(text, "\r\n", &rest);
     while (line && !is_row(line) && !check_line(ctx, rows, name, line, columns))
         line = strtok_r(NULL, "\r\n", &rest);

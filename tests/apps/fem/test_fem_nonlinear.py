@@ -1,4 +1,5 @@
 """Heat that depends on the temperature, tables of measured data, and step control."""
+import gzip
 import math
 from pathlib import Path
 
@@ -105,12 +106,13 @@ def test_table_from_a_file_is_the_table_in_the_case(text, column):
     assert found == pytest.approx(math.sqrt(2.5) - 1)
 
 
-@pytest.mark.parametrize("text, encoding", [
-    ("k,T\n1,0\n2,1\n", "ascii"), ("# k (W/m/K)  Temp (C)\n1 0\n2 1\n", "ascii"),
-    ("Steel\r\n\"k, mean\";\"Temperature [°C]\"\r\n1;0\r\n2;1\r\n", "utf-8-sig"),
-    ("Conductivity\tθ\r\n1\t0\r\n2\t1\r\n", "utf-16")])
-def test_table_whose_header_has_the_variable_second_is_refused(text, encoding):
-    Path("k.csv").write_bytes(text.encode(encoding))
+@pytest.mark.parametrize("saved", [
+    b"k,T\n1,0\n2,1\n", b"# k (W/m/K)  Temp (C)\n1 0\n2 1\n", b'"k, mean",T\n1,0\n2,1\n',
+    "Steel\r\n\"k, mean\";\"Temperature [°C]\"\r\n1;0\r\n2;1\r\n".encode("utf-8-sig"),
+    "Conductivity\tθ\r\n1\t0\r\n2\t1\r\n".encode("utf-16"),
+    pytest.param(gzip.compress(b"k,T\n1,0\n2,1\n"), id="gzip")])
+def test_table_whose_header_has_the_variable_second_is_refused(saved):
+    Path("k.csv").write_bytes(saved)
     assert "put the column of T first" in refusal(
         "muntin-fem", "solve", bar(material={"conductivity": {"T": "k.csv"}}, boundaries=ENDS))
 
