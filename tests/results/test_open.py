@@ -51,6 +51,25 @@ def test_a_table_and_a_snapshot_agree():
     assert len(table) == 6 and all(np.array_equal(table[name], snapshot[name]) for name in table)
 
 
+@pytest.mark.parametrize("text", [
+    "t,u\n1,0.5\n2,1.234", "t;u\r\n1;0,5\r\n2;1,234\r\n;\r\n", "t;u\n1;0.5\n2;1.234",
+    "t\tu\n1\t0,5\n2\t1,234", "t | u\n1 | .5\n2 | 1.234", "  t    u\n  1  0.5\n  2  1.234",
+    "# a log\n# t u\n1e0 5e-1\n2 1.234", '\ufeff"t","u","a;b"\n1,"0.5",0\n2,1.234,0'])
+def test_a_table_reads_the_same_with_any_separator(text):
+    Path("a.csv").write_bytes(text.encode())
+    table = muntin.open("a.csv")
+    assert (table["t"].tolist(), table["u"].tolist()) == ([1, 2], [0.5, 1.234])
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("t;u\n1;1.234", "thousands"), ("t\tu\n1\t1,234", "thousands"), ("t;u\n0,5;1.234", "both"),
+    ("t;u\n1;1.234,5", "both"), ("1,2\n3,4", "name the columns"), ("", "name the columns")])
+def test_an_ambiguous_table_is_refused(text, cause):
+    Path("a.tsv").write_text(text)
+    with pytest.raises(ValueError, match=cause):
+        muntin.open("a.tsv")
+
+
 def test_types_are_joined_and_large_arrays_mapped(monkeypatch):
     with h5py.File("a.h5", "w") as file:
         file.create_group("Header").attrs["Time"] = 2.5

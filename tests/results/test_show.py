@@ -88,6 +88,8 @@ def test_a_series_moves(muntin_command):
     ("cube.h5 --slice z=9", "from 0 to 4"), ("cube.h5 --slice 3", "z=0.5"),
     ("cube.h5 --frame 1", "--frame"), ("cube.h5 --range 1 1", "LOW"),
     ("cube.h5 --png no/a.png", "cannot write no/a.png"), ("cube.h5 --png a.h5", ".png"),
+    ("cube.h5 --range -1e-3 -2e-3", "LOW"), ("cube.h5 cube.png", "for a series"),
+    ("cube.h5 --pgn a.png", "unknown option --pgn"),
     ("cube.png --png ./cube.png", "replace")])
 def test_bad_input(muntin_command, line, message):
     write_cube()

@@ -2,13 +2,24 @@
 
 import argparse
 import importlib
+import re
 import sys
+from typing import Any, NoReturn
 
 PACKAGES = {"numpy", "h5py", "matplotlib", "meshio"}
 
 
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # its own takes -1e-3 for an option
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}; see --help\n")
+
+
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(prog="muntin")
+    top = Parser(prog="muntin")
     commands = top.add_subparsers(dest="command", required=True)
     about = "Draws a result, or animates a series."
     show = commands.add_parser("show", help=about, description=about)
@@ -35,8 +46,13 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
-    options = parser().parse_args()
+    options, rest = parser().parse_known_args()
     try:
+        if rest and rest[0].startswith("-"):
+            raise ValueError(f"unknown option {rest[0]}; see --help")
+        if rest:
+            raise ValueError(f"{rest[0]} is one file too many" + (options.command == "show")
+                             * "; for a series, give its .xdmf or .hdf.series")
         importlib.import_module(f"muntin.results.{options.command}").run(options)
         return 0
     except ModuleNotFoundError as error:

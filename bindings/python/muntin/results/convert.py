@@ -14,6 +14,7 @@ import numpy as np
 from . import decks, series
 from .model import Array, Cells, Result
 from .output import spare, written_aside
+from .read import TABLES
 from .shapes import boundary, gathered, shape_of
 
 DECKS = {".inp": "abaqus", ".bdf": "nastran", ".nas": "nastran", ".fem": "nastran"}
@@ -83,7 +84,7 @@ def read(path: Path, form: str | None, inputs: list[Path]) -> tuple[Any, dict[st
     index = b":/XDMF/" in head or b":/VTKHDF/" in head or path.suffix == ".series"
     own = head.startswith(b"\x89HDF") and path.suffix not in (".med", ".cgns", ".h5m", ".hmf", ".e",
                                                               ".exo", ".ex2")
-    if index or not form and (own or path.suffix in (".csv", ".npy")):
+    if index or not form and (own or path.suffix.lower() in (*TABLES, ".npy")):
         opened = series.open(path)
         if isinstance(opened, series.Series):
             if len(opened) > 1:

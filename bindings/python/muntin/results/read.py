@@ -13,6 +13,7 @@ from .shapes import VTK_TYPES
 
 FORMAT_VERSION = 2
 MAPPED_BYTES = 1 << 26
+TABLES = (".csv", ".tsv")
 COLUMNS = {"ParticleIDs": "id", "Masses": "mass", "Coordinates": "x y z", "Velocities": "vx vy vz",
            "Acceleration": "ax ay az", "Potential": "potential"}
 
@@ -152,18 +153,42 @@ def read_hdf5(path: Path) -> Result:
     return result
 
 
+def with_decimal_points(rows: list[str], semicolons: bool) -> list[str]:
+    """Refuses rows whose marks may be thousands separators, by the rules of docs/bodies.md."""
+    marked = re.findall(r"\d*[.,]\d+(?:[eE][-+]?\d)?", "\n".join(rows))
+    marks = {mark for mark in ".," if any(mark in number for number in marked)}
+    if len(marks) > 1:
+        raise ValueError("it has both . and , in numbers; use one decimal mark, "
+                         "and no thousands separator")
+    if marks == {"." if semicolons else ","} and all(
+            re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number) for number in marked):
+        raise ValueError(f"the mark in {marked[0]} may be a decimal mark or a thousands separator; "
+                         "save the table with commas between its cells, and decimal points")
+    return [row.replace(",", ".") for row in rows]
+
+
 def read_table(path: Path) -> Result:
     """Reads bodies, under the names that they have in HDF5, or any other columns of numbers."""
-    lines = path.read_text("utf-8-sig").splitlines()
-    lines = [line for line in lines if line.strip(", \t") and not line.startswith("#")]
-    names = [name.strip() for name in next(csv.reader(lines, skipinitialspace=True), [])]
-    if not names or not all(re.match(r"[^\d.+-][^;\t]*$", name) for name in names):
-        raise ValueError("its first row must name the columns, with commas between them")
+    lines = [line for line in path.read_text("utf-8-sig").splitlines() if line.strip(",;| \t")]
+    first = next((k for k, line in enumerate(lines) if not line.startswith("#")), 0)
+    if first and re.match(r"\s*[\d.+-]", lines[first]):  # NumPy puts the header in a comment
+        lines[first - 1] = lines[first - 1].lstrip("#")
+    header, *body = [line for line in lines if not line.startswith("#")] or [""]
+    header = header.strip()
+    separator = next((mark for mark in ";\t|," if mark in re.sub(r'".*?"', "", header)), None)
+    if not separator and body and len(body[0].split()) == 1:
+        separator = ";"  # one column, whose name may have spaces
+    names = [name.strip() for name in next(
+        csv.reader([header], delimiter=separator or " ", skipinitialspace=True))]
+    if not names or not all(re.match(r"[^\d.+-]", name) for name in names):
+        raise ValueError("its first row must name the columns")
+    if separator != ",":
+        body = with_decimal_points(body, ";" in header)
     if {"x", "y", "z"} <= {name.lower() for name in names}:
         known = " ".join(COLUMNS.values()).split()
         names = [name.lower() if name.lower() in known else name for name in names]
     types = [(name, np.int64 if name == "id" else float) for name in names]
-    rows = (np.loadtxt(lines[1:], types, delimiter=",", quotechar='"', ndmin=1) if lines[1:]
+    rows = (np.loadtxt(body, types, delimiter=separator, quotechar='"', ndmin=1) if body
             else np.empty(0, types))
     columns = {name: rows[name] for name in names}
     if not {"x", "y", "z"} <= set(names):
@@ -190,9 +215,9 @@ def read(path: Path) -> Result:
             return Result(path, "arrays", {path.stem: Field(np.load(path, "c"), "rows")})
         if h5py.is_hdf5(path):
             return read_hdf5(path)
-        if path.suffix.lower() == ".csv":
+        if path.suffix.lower() in TABLES:
             return read_table(path)
     except (OSError, ValueError, LookupError, TypeError, RuntimeError, csv.Error) as error:
         raise ValueError(f"cannot read {path}: {error}") from error
-    raise ValueError(f"{path} is not a result: those are HDF5, .npy or .csv, "
+    raise ValueError(f"{path} is not a result: those are HDF5, .npy, .csv or .tsv, "
                      "and a series is .xdmf or .hdf.series")

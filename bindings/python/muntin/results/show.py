@@ -31,6 +31,7 @@ def default_field(result: Result) -> str:
         raise ValueError(f"{result.path} has no field to draw")
     if result.kind == "particles" and len(np.unique(result.get("PartType", []))) > 1:
         return "PartType"
+    names = [name for name in names if not name.startswith("rate of ")] or names  # a checkpoint's
     name = min(names, key=lambda n: (n not in PREFERRED, n in DULL, -result[n].ndim
                                      if result.kind == "arrays" else 0))
     if name == "Velocities" and len(result.points) and not result.points[:, 1:].any():
