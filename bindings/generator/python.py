@@ -15,6 +15,10 @@ BY_HAND = re.compile(
     r"|(grid|adaptive)_(fill.*|field)|farm_(create|field)|task_result"
     r"|loop_((reads|updates)(_pointwise)?|writes|uses|reduces|integrates|assembles))")
 
+# Last parameters that may be left out, as they may on a grid.
+DEFAULTS = {"mtn_field_create": {"type": "DOUBLE", "components": "1"},
+            "mtn_mesh_matrix": {"components": "1"}}
+
 
 def class_name(name: str) -> str:
     return name.removeprefix("mtn_").title().replace("_", "")
@@ -78,7 +82,8 @@ class Writer:
                 result = result if each.type.const else "dict[str, Any]"
             else:
                 last = each.name == names[-1] and each.name in ("weights", "sides")
-                head.append(self.parameter(each, last))
+                default = DEFAULTS.get(call.name, {}).get(each.name)
+                head.append(self.parameter(each, last) + f" = {default}" * bool(default))
                 values.append(plain(each.name))
         if keywords and keywords[0].name == "name" and len(head) == 1:
             head.append(self.parameter(keywords.pop(0), True))

@@ -1,9 +1,11 @@
 """The examples, and both kinds of kernel on every container, with their slips and exceptions."""
 import shutil
+import textwrap
 
 import launch
 import pytest
 import solvers
+from manual import code_blocks
 
 SQUARE = launch.ROOT / "examples" / "square.msh"
 both_kinds = pytest.mark.parametrize("compiled", [False, True], ids=["numpy", "compiled"])
@@ -160,6 +162,17 @@ def test_newton_finds_a_known_answer_with_one_digest():
     assert one["error"] < 1e-9 and one["digest"] == three["digest"]
 
 
+def test_the_manuals_programs_give_what_it_says():
+    blocks = code_blocks("docs/python.md", "python")
+    front, on_a_mesh = (code for code in blocks if code.startswith("import muntin"))
+    found = solvers.summary(solvers.write(front), ranks=2)
+    assert found["speed"] == pytest.approx(2 - 1.5 / 75, abs=0.005)  # Bramson's delay, at t = 75
+    integral = textwrap.indent(next(code for code in blocks if "def square" in code), "    ")
+    linear = on_a_mesh.replace("args=10.0", "args=0.0")
+    found = solvers.summary(solvers.write(linear + integral), SQUARE)
+    assert found["norm"] == pytest.approx(0.0412615, rel=2e-3)  # a sine series
+
+
 def test_a_value_that_changes_after_compilation_is_refused():
     solvers.passes("""
         import pytest, types
@@ -186,6 +199,11 @@ def test_a_value_that_changes_after_compilation_is_refused():
                         use()
                 exec(f"{name} = was")
             assert newton.solve() and u.sum() == pytest.approx(8)
+
+            def plain():
+                return 1.0
+            with pytest.raises(muntin.Error, match="calls plain, which needs @muntin.compiled"):
+                grid.loop(kernel(lambda at: plain()))
     """, compiled=True)
 
 
@@ -208,7 +226,7 @@ def test_mpi4py_shares_the_ranks_or_is_refused(first):
     if (vendor == "Open MPI") == launch.OPEN_MPI:
         assert done.returncode == 0, done.stderr
     else:
-        assert done.returncode == 1 and f"mpi4py uses {vendor}" in done.stderr
+        assert (done.returncode, done.stderr.count(f"mpi4py uses {vendor}")) == (1, 1), done.stderr
 
 
 @both_kinds

@@ -127,12 +127,86 @@ def test_a_mistake_in_a_call_is_refused_before_c_meets_it():
                     ("values needs 3", lambda: mesh.probes(1, [0.5, 0.5, 0]).evaluate(x, two)),
                     ("rates needs 2", lambda: muntin.integrator([u, x], [u], rate=print)),
                     ("time is written", lambda: muntin.integrator([u], [u], time=0.0)),
+                    ("muntin.SDIRK2, .* not 'rk4'",
+                     lambda: muntin.integrator([u], [u], method="rk4")),
+                    ("size must be a whole number", lambda: ctx.grid(size=(4.5, 4))),
+                    ("x, y and z", lambda: mesh.hold("*", u, function=lambda x, y: 0)),
+                    ("needs a degree", lambda: mesh.element_loop(2, lambda at: at.weight)),
+                    ("give reduces", lambda: mesh.element_loop(2, print, degree=1, integrates=1)),
                     ("must be a Matrix", lambda: mesh.element_loop(2, print, matrix=u))):
                 with pytest.raises((muntin.Error, TypeError, ValueError), match=message):
                     mistake()
             ctx.team_allreduce([1, 2], two, 2, DOUBLE, SUM)
             assert list(two) == [2, 4]
     """, ranks=2)
+
+
+def test_a_short_array_is_refused_and_one_of_full_length_is_taken():
+    solvers.passes("""
+        import pytest
+        from functools import partial
+        ENTRY, BYTE = dict(type=muntin.DOUBLE, components=1), muntin.BYTE
+
+        def each_list_must_be_whole(call, **lists):
+            for name, items in lists.items():
+                with pytest.raises(ValueError, match=f"^{name.rstrip('_')} needs"):
+                    call(**{**lists, name: items[:-1]})
+            return call(**lists)
+
+        def triangle(nodes, **more):
+            block = dict(shape=muntin.TRI3, tags=[1], nodes=nodes)
+            return ctx.mesh("a triangle", node_tags=[1, 2, 3], blocks=[block], **more)
+
+        def rate(at, u, out):
+            out[at.first:at.end] = 1
+
+        with muntin.start([]) as ctx:
+            mesh = each_list_must_be_whole(triangle, nodes=[1, 2, 3],
+                                           coordinates=[0, 0, 0, 1, 0, 0, 0, 1, 0])
+            assert mesh.measure(None) == pytest.approx(0.5)
+            nodes = mesh.nodes()
+            u, v, flags = nodes.field("u"), nodes.field("v"), nodes.field("flags", BYTE)
+            matrix = each_list_must_be_whole(nodes.matrix, offsets=[0, 1, 2, 3], columns=[0, 1, 2],
+                                             values=[1, 2, 3])
+            u.fill(1)
+            matrix.apply(u, v)
+            assert v.sum() == 6
+            each_list_must_be_whole(partial(ctx.graph_partition, ids=[0, 1], parts=2),
+                                    owners=np.zeros(2, "i4"), offsets=[0, 1, 2], neighbors=[1, 0],
+                                    weights=[1, 1], edge_weights=[1, 1])
+            transfer = each_list_must_be_whole(
+                partial(ctx.transfer, source=nodes, target=nodes, fields=1),
+                entries=[ENTRY], source_ids=[2, 1, 0])
+            each_list_must_be_whole(transfer.forward, to=[u], from_=[v])
+            assert u.sum() == 6
+            exchange = nodes.plan().exchange(entries=[ENTRY])
+            with pytest.raises(ValueError, match="needs 3 items of float64"):
+                exchange.begin([np.zeros(2)])
+            each_list_must_be_whole(exchange.begin, arrays=[np.zeros(3)])
+            exchange.end()
+            for make in (partial(muntin.integrator, [u], [v], rate=print),
+                         nodes.loop(rate, reads=u, writes=v).integrator):
+                each_list_must_be_whole(make, held=[flags])
+            each_list_must_be_whole(partial(matrix.operator().eigen_solve, None, vectors=[u]),
+                                    values=np.zeros(1), roundings=np.zeros(1))
+            each_list_must_be_whole(partial(mesh.element, 2, 0), nodes=np.zeros(3, "i8"))
+            each_list_must_be_whole(partial(muntin.connected_components, 3, 1), ends=[0, 2],
+                                    labels=np.zeros(3, "i4"))
+            each_list_must_be_whole(partial(ctx.dense(rows=2, columns=3).apply, False),
+                                    x=[1, 2, 3], y=np.zeros(2))
+            each_list_must_be_whole(partial(nodes.accumulator(2).add, 0, 1), ids=[0], terms=[1, 2])
+            raster = ctx.raster_png("a.png", 2, 1)
+            each_list_must_be_whole(partial(raster.put, 0, 1), values=np.zeros(6, "u1"))
+            raster.close()
+    """)
+
+
+def test_a_misspelt_name_gets_the_similar_ones():
+    done = solvers.run(solvers.write("""
+        with muntin.start() as ctx:
+            muntin.SDIRK
+    """))
+    assert done.returncode == 1 and "similar: SDIRK4, SDIRK2" in done.stderr, done.stderr
 
 
 @pytest.mark.parametrize("package, ranks, lacking", [

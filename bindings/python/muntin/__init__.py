@@ -1,8 +1,10 @@
 """Muntin in Python: write a solver with `muntin.start`, or read its results with `muntin.open`."""
 
+import contextlib
 import importlib.util
 from typing import TYPE_CHECKING, Any
 
+from . import errors
 from .errors import Error as Error, StaleView as StaleView, TaskFailed as TaskFailed  # noqa: F401
 from .errors import OutOfRange as OutOfRange  # noqa: F401
 from .parameters import (Batch as Batch, Pair as Pair, Point as Point,  # noqa: F401
@@ -35,3 +37,14 @@ else:
             raise AttributeError(f"module 'muntin' has no attribute '{name}'")
         globals()[name] = getattr(home, name)
         return globals()[name]
+
+    def __dir__() -> list[str]:
+        """For completion and help(): the names of each half that can be loaded."""
+        names = set(globals())
+        with contextlib.suppress(ImportError):
+            __getattr__("open")
+            names.add("open")
+        with contextlib.suppress(errors.Missing):
+            calls = importlib.import_module(".api", __name__).__all__
+            names.update(calls, _HOMES.keys() - {"open"})
+        return sorted(names)

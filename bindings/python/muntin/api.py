@@ -767,7 +767,7 @@ class Layout(Handle):
         """mtn_layout_plan"""
         return cast("Plan", call("mtn_layout_plan", self))
 
-    def field(self, name: str | None, type: Type, components: int) -> Field:
+    def field(self, name: str | None, type: Type = DOUBLE, components: int = 1) -> Field:
         """mtn_field_create"""
         return cast("Field", call("mtn_field_create", self, name, type, components))
 
@@ -1051,7 +1051,7 @@ class Mesh(Handle):
         """mtn_mesh_touching"""
         return call("mtn_mesh_touching", self, labels, count)
 
-    def matrix(self, components: int) -> Matrix:
+    def matrix(self, components: int = 1) -> Matrix:
         """mtn_mesh_matrix"""
         return cast("Matrix", call("mtn_mesh_matrix", self, components))
 

@@ -1,4 +1,7 @@
 """Makes any C call from Python values, by its signature, and raises the error that it latches."""
+import difflib
+import inspect
+import numbers
 import os
 import re
 import sys
@@ -24,6 +27,8 @@ KEEPS_ARRAYS = re.compile(r"mtn_(run|exchange|transfer)_.*")
 BORROWS = re.compile(r"mtn_(run_(track|keep).*|newton_add_loop)")
 BORROWS_ANEW = ("mtn_loop_only", "mtn_newton_shift")  # each call replaces the last
 WRITTEN_MEMBERS = ("time", "span", "iterations", "roundings")  # of descriptors
+SIZED_BY = {"Matrix": "components", "Recovery": "components", "Accumulator": "components",
+            "Probes": "count", "Tallies": "count", "Transfer": "fields"}
 DTYPES = {"double": "f8", "float": "f4", "int": "i4", "int32_t": "i4", "int64_t": "i8",
           "uint64_t": "u8", "uint8_t": "u1", "_Bool": "?"}
 
@@ -105,9 +110,13 @@ def describe(error: BaseException) -> str:
     frames = [f'File "{frame.filename}", line {frame.lineno}, in {frame.name}'
               + f": `{frame.line}`" * bool(frame.line)
               for frame in traceback.extract_tb(error.__traceback__)[::-1]
-              if not frame.filename.startswith((str(HERE), "<muntin", "<string>"))]
+              if not frame.filename.startswith((str(HERE), "<muntin", "<string>"))
+              and "/cffi/" not in frame.filename]
     name = "" if isinstance(error, Error) else f"{type(error).__name__}: "
     said = " ".join(f"{name}{error}".split()).removesuffix(":")[:LONGEST_MESSAGE // 2]
+    if isinstance(error, AttributeError) and error.name and error.obj is not None:
+        if near := difflib.get_close_matches(error.name, dir(error.obj)):
+            said += f" (similar: {', '.join(near)})"
     said += f". Traceback, innermost first: {' <- '.join(frames)}" * bool(frames)
     return said.encode(errors="replace")[:LONGEST_MESSAGE].decode(errors="ignore")
 
@@ -118,6 +127,31 @@ def fail_in_kernel(error: BaseException) -> None:
     else:
         kernel_errors[:] = kernel_errors or [error]
         lib.mtn_kernel_fail(describe(error).encode())
+
+
+def takes(function: Any, count: int) -> bool:
+    """Whether it can be called with that many arguments, as far as Python can tell."""
+    try:
+        inspect.signature(getattr(function, "py_func", function)).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # a built-in function may have no signature
+        pass
+    return True
+
+
+def scalar(name: str, value: Any, kind: Any) -> Any:
+    """cffi's own refusal would not name the argument."""
+    if kind.cname == "_Bool":
+        return bool(value)
+    real = kind.cname in ("double", "float")
+    if isinstance(value, (str, list, tuple, type(None))) or (
+            not real and isinstance(value, numbers.Real) and not hasattr(value, "__index__")):
+        wanted = "a number" if real else "a whole number"
+        if kind.kind == "enum":
+            wanted = "one of " + ", ".join(kind.relements).replace("MTN_", "muntin.")
+        raise TypeError(f"{name} must be {wanted}, not {value!r}")
+    return value
 
 
 class Arguments:
@@ -143,7 +177,7 @@ class Arguments:
             items = list(value) if np.ndim(value) else [value]
             return [self.convert(name, each, kind.item) for each in items]
         if kind.kind not in ("pointer", "function"):
-            return bool(value) if kind.cname == "_Bool" else value
+            return scalar(name, value, kind)
         if value is None:
             return ffi.NULL
         if kind.kind == "function":
@@ -157,17 +191,20 @@ class Arguments:
         if target.cname == "char":
             return self.hold(ffi.new("char[]", os.fsencode(value)))
         if target.kind in ("struct", "pointer"):
-            items = [self.convert(name, each, target)
+            items = [self.convert(name, each, target, changed)
                      for each in (value if isinstance(value, (list, tuple)) else [value])]
             self.check_length(name, len(items))
             if target.cname == "mtn_boundary":
                 self.check_sides(name, len(items))
             return self.hold(ffi.new(ffi.getctype(target, "[]"), items))
-        return ffi.cast(kind, self.array(name, value, target, changed).ctypes.data)
+        values = self.array(name, value, target, changed)
+        if name != "arrays":  # an exchange's, whose rule counts the arrays
+            self.check_length(name, values.size)
+        return ffi.cast(kind, values.ctypes.data)
 
     def check_length(self, name: str, count: int) -> None:
         if name in self.rules and count < (least := self.rules[name](self.given)):
-            raise ValueError(f"{name} needs {least} items, and has {count}")
+            raise ValueError(f"{name} needs {least} item{'s' * int(least > 1)}, and has {count}")
 
     def check_sides(self, name: str, count: int) -> None:
         wanted = 2 * self.notes["dimension"]
@@ -179,6 +216,8 @@ class Arguments:
         value, dtype = unwrap(value, []), DTYPES.get(target.cname)
         if not dtype and hasattr(self.given, "type"):
             dtype = np.dtype(FIELD_DTYPES[self.given.type]).str
+        elif not dtype and hasattr(self.given, "raster"):
+            dtype = np.dtype(FIELD_DTYPES[self.notes["type"]]).str
         elif not dtype and hasattr(self.given, "field"):
             dtype = np.dtype(FIELD_DTYPES[self.given.field.type()]).str
         if not changed:
@@ -189,7 +228,6 @@ class Arguments:
                   and value.dtype == (dtype or value.dtype)):
             raise TypeError(f"{name} is written, so it must be a contiguous NumPy array"
                             + f" of {np.dtype(dtype)}" * bool(dtype))
-        self.check_length(name, value.size)
         if changed and not value.size and name in (*WRITTEN_MEMBERS, "value"):
             raise ValueError(f"{name} needs an item, and has none")
         return self.hold(value)
@@ -197,12 +235,17 @@ class Arguments:
     def struct(self, name: str, value: Any, kind: Any) -> dict[str, Any]:
         if kind.cname == "mtn_boundary":
             value = self.notes["boundary_from"](value, self)
-        given = vars(value) if isinstance(value, SimpleNamespace) else value
+        given = dict(vars(value) if isinstance(value, SimpleNamespace) else value)
         members = dict(kind.fields)
         if unknown := given.keys() - members.keys():
             raise TypeError(f"{name} has no {', '.join(unknown)}; it has {', '.join(members)}")
-        made = {key: self.convert(key, each, members[key].type, key in WRITTEN_MEMBERS)
-                for key, each in given.items() if each is not None}
+        lengths.fill_in_counts(kind.cname, given)
+        outer = self.rules, self.given
+        self.rules = lengths.member_rules(kind.cname)
+        self.given = SimpleNamespace(**{**dict.fromkeys(members), **vars(self.given), **given})
+        made = {key: self.convert(key, given[key], member.type, key in WRITTEN_MEMBERS)
+                for key, member in members.items() if given.get(key) is not None}
+        self.rules, self.given = outer
         if "struct_size" in members:
             made["struct_size"] = ffi.sizeof(kind)
         return made
@@ -212,6 +255,10 @@ class Arguments:
             raise TypeError(f"{name} must be a function, not {type(function).__name__}")
         self.has_callback, handles = True, self.handles
         has_user = kind.args[-1].cname == "void *"
+        count = {"collect": 2, "function": 3}.get(name, len(kind.args) - has_user)
+        if not takes(function, count):
+            raise TypeError(f"{name} must take {count} parameter{'s' * (count != 1)}"
+                            + ": x, y and z" * (name == "function"))
 
         def enter(*given: Any) -> Any:
             visit = Handle(None, handles[:1])  # handles that are new here end with the callback
@@ -252,7 +299,9 @@ def call(name: str, *values: Any) -> Any:
     result_type, parameters = SIGNATURES[name]
     first = values[0] if values and isinstance(values[0], Handle) else None
     notes = dict(first._notes) if first else {}
-    for (key, _, _), value in zip(parameters, values):
+    for (key, base, _), value in zip(parameters, values):
+        if type(value) is dict:
+            lengths.fill_in_counts(base, value)
         notes.update(value if type(value) is dict else {key: value})
     if name in ("mtn_grid_create", "mtn_adaptive_create"):
         notes["dimension"] = axes = int(np.count_nonzero(notes["size"]))
@@ -266,6 +315,8 @@ def call(name: str, *values: Any) -> Any:
         if value is None and key not in ("user", "mine", "result", "all") and not converted:
             raise TypeError(f"{key} must not be None")
         converted.append(arguments.convert(key, value, kind, changed and key != "desc"))
+    if name == "mtn_exchange_begin":
+        lengths.check_exchanged(*values)
     handles = arguments.handles
     if "mpi4py.MPI" in sys.modules:
         job.refuse_another_mpi()
@@ -312,14 +363,19 @@ def filled_in(desc: Any, given: dict[str, Any]) -> dict[str, Any]:
 
 
 def note_origin(made: Any, maker: Handle | None, notes: dict[str, Any]) -> None:
-    """Notes the axes and the location that a grid's kernels and views depend on."""
+    """Notes the sizes that kernels, views and the lengths of arrays depend on."""
     kind, source = type(made).__name__, type(maker).__name__
     if kind in ("Grid", "Adaptive"):
         made._notes.update(dimension=notes["dimension"], halo=notes.get("halo") or 1)
-    elif kind == "Matrix":
-        made._notes["components"] = notes.get("components") or 1
-    elif kind in ("Probes", "Tallies"):
-        made._notes["count"] = notes["count"]
+    elif kind == "Plan" and source == "Layout":
+        made._notes["layout"] = maker
+    elif kind == "Exchange":
+        made._notes.update(notes, arrays=notes["arrays"] or 1)
+    elif key := SIZED_BY.get(kind):
+        made._notes[key] = notes.get(key) or int(key != "count")
+    elif kind == "Raster":  # a picture's pixel is red, green and blue
+        made._notes.update(row=notes["width"] * (1 if "type" in notes else 3),
+                           type=notes.get("type", lib.MTN_BYTE))
     elif kind == "Field" and source in ("Grid", "Adaptive"):
         made.layout()._notes.update(dimension=notes["dimension"], uniform=source == "Grid",
                                     location=notes.get("location") or 0)

@@ -233,6 +233,8 @@ def build(kernel: Kernel) -> Any:
             if absent := re.search(r"Unknown attribute '(\w+)' of type (\w+)", said):
                 if members := kernel.tuples.get(absent[2]):
                     said = f"this loop's {absent[2]} has no {absent[1]}, but {', '.join(members)}"
+            if plain := re.search(r"Untyped global name '(\w+)'.*<class 'function'>", said):
+                said = f"it calls {plain[1]}, which needs @muntin.compiled too"
             raise Error(f"cannot compile {kernel.function.__name__}: {said}") from None
         built[key] = guard(body, kernel.struct)
     return built[key]

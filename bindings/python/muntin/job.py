@@ -3,6 +3,7 @@ import atexit
 import ctypes
 import os
 import sys
+import time
 from functools import cache
 from typing import TYPE_CHECKING, Any, Sequence, cast
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .api import Context
 
 MPI_THREAD_FUNNELED = 1
+RANK_ON_NODE = ("MPI_LOCALRANKID", "OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID")
 unfinished: list[Handle] = []
 
 
@@ -33,6 +35,13 @@ def refuse_another_mpi() -> None:
                       "MPICC=... pip install --force-reinstall --no-binary mpi4py mpi4py")
 
 
+def leave_the_message_to_one_rank() -> None:
+    """Before MPI starts, only the launcher's variables tell the ranks of a node apart."""
+    if next((os.environ[name] for name in RANK_ON_NODE if name in os.environ), "0") != "0":
+        time.sleep(2)  # a launcher may kill the rank that speaks as soon as another fails
+        raise Missing(1)
+
+
 def start(argv: Sequence[str] | None = None, *, comm: Any = None, purpose: str | None = None,
           output_suffix: str | None = None, other_suffix: str | None = None,
           threads: int | None = None) -> "Context":
@@ -49,7 +58,11 @@ def start(argv: Sequence[str] | None = None, *, comm: Any = None, purpose: str |
         raise TypeError('argv is a list of words, such as ["--size", "64"]')
     words = [program_name(), *(sys.argv[1:] if is_program else map(str, argv or ()))]
     if "mpi4py.MPI" in sys.modules:
-        refuse_another_mpi()
+        try:
+            refuse_another_mpi()
+        except Missing:
+            leave_the_message_to_one_rank()
+            raise
     if mpi_says("MPI_Finalized"):
         raise Error("MPI has ended with an earlier context; for several in turn, start each with "
                     "its options, as in muntin.start(sys.argv[1:])")

@@ -4,13 +4,12 @@ Each kind of loop has a few lines of Python, written here as text, that take the
 call the function. Numba compiles them with a compiled kernel (jit.py); for any other they run as
 they are, on NumPy's arrays (slices.py). Text from a program never becomes part of them.
 """
-import inspect
 import numbers
 from collections import namedtuple
 from dataclasses import dataclass, field
 from typing import Any, Callable, Sequence
 
-from .calls import Arguments, Handle, call, handle_address
+from .calls import Arguments, Handle, call, handle_address, takes
 from .declarations import SIGNATURES
 from .native import by_words, ffi, lib, need
 from .views import DTYPES
@@ -25,6 +24,7 @@ SCALARS = {"int": "int32", "int64_t": "int64", "ptrdiff_t": "int64", "double": "
 LANES, PAIR_LANES = lib.MTN_ELEMENT_LANES, lib.MTN_PAIR_LANES
 FACE = np.dtype([("neighbor", "i4"), ("element", "i4"), ("area", "f8"), ("normal", "f8", 3),
                  ("center", "f8", 3)])
+OF_A_BATCH = {"count", "elements", "coordinates", "vectors", "matrices"}
 UNDER_WAY = np.zeros(1 << 16, np.int64)  # each thread's mtn_quadrature, while it has one
 
 # The names that the text may use, beside those that each way of running it brings.
@@ -78,6 +78,11 @@ class Kernel:
         self.entry = build(self)
         self.pointer = ffi.cast(f"void (*)({self.struct} *, void *)", self.entry.address)
         self.user = ffi.cast("void *", self.words.ctypes.data)
+
+    @property
+    def results(self) -> int:
+        """The fields that it writes or assembles."""
+        return sum(each.role == "out" for each in self.arrays) + bool(self.settings.get("vector"))
 
     def form(self, value: Any) -> str:
         """The text that gets an argument of a compiled kernel from its word at {}."""
@@ -137,14 +142,12 @@ class Kernel:
 
     def run(self, depth: int, *arguments: str, form: str = "{}") -> None:
         given = len(arguments) + (len(self.args) - 1) * ("*args()" in arguments)
-        function = getattr(self.function, "py_func", self.function)
-        try:
-            inspect.signature(function).bind(*range(given))
-        except TypeError:
+        if not takes(self.function, given):
             raise TypeError(
-                f"the kernel {getattr(function, '__name__', '')} must take {given} parameters: its "
-                f"record, {given - 1 - len(self.args)} for fields and terms (an updated field "
-                f"comes twice), and {len(self.args)} for args") from None
+                f"the kernel {getattr(self.function, '__name__', '')} must take {given} "
+                f"parameter{'s' * (given > 1)}: its record, {given - 1 - len(self.args)} for the "
+                f"loop's fields and terms (an updated field comes twice), and {len(self.args)} "
+                "for args")
         self.lines.append("    " * depth + form.format(f"kernel({', '.join(arguments)})"))
 
 
@@ -250,6 +253,11 @@ def for_elements(kernel: Kernel) -> None:
                      f"m = n * {kernel.settings.get('components', 1)}"]
     if "degree" in kernel.settings:
         return for_quadrature(kernel, args)
+    code = getattr(getattr(kernel.function, "py_func", kernel.function), "__code__", None)
+    names = set(code.co_names if code else ())
+    if names & {"lanes", "weight"} and not names & OF_A_BATCH:
+        raise TypeError(f"the kernel {kernel.function.__name__} works at quadrature points, so its "
+                        "loop needs a degree, such as degree=muntin.DEFAULT_DEGREE")
     shapes = dict(elements="int64, (count,), False", nodes="int64, (count, n), False",
                   coordinates="float64, (count, n, 3), False")
     sums = assembled(kernel, lib.MTN_BATCH_ELEMENTS, at,
@@ -350,10 +358,15 @@ def make_loop(name: str, leading: list[Any], function: Any, uses: dict[str, Any]
 
     for key, value in uses.items():
         if key == "integrates":
+            if struct != "mtn_box":
+                raise TypeError("integrates is for a grid's loop; here, give reduces=muntin.SUM, "
+                                "and multiply by the weight or the volume in the kernel")
             value = [None] * value
         elif key != "reduces" and key not in ACCESS:
-            raise TypeError(f"a loop has no keyword {key}; it has {', '.join(ACCESS)}, reduces, "
-                            "integrates and args")
+            own = {"mtn_box": ["integrates"],
+                   "mtn_element_batch": ["degree", "normal", "vector", "matrix"]}.get(struct, [])
+            raise TypeError(f"this loop has no keyword {key}; it has "
+                            f"{', '.join([*ACCESS, 'reduces', *own])} and args")
         given, olds = listed(value), []
         if key == "rotates":
             if len(given) % 2:

@@ -15,6 +15,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from .errors import StaleView
 
 DTYPES = (np.float64, np.float32, np.int32, np.int64, np.uint8)  # by mtn_type
+PLAIN = {int, np.int32, np.int64, slice}
 ESCAPES = ("base", "data", "ctypes", "flat")
 
 
@@ -63,6 +64,12 @@ def unwrap(value: Any, found: list["View"]) -> Any:
     return value
 
 
+def unwrap_index(index: Any) -> Any:
+    """Kernels index by plain numbers so often that searching those would take most of the time."""
+    parts = index if type(index) is tuple else (index,)
+    return index if PLAIN.issuperset(map(type, parts)) else unwrap(index, [])
+
+
 def rewrap(value: Any, sources: list["View"]) -> Any:
     if isinstance(value, (np.ndarray, np.void)):
         for source in sources:
@@ -106,10 +113,11 @@ class View(NDArrayOperatorsMixin):
         return apply(function, inputs, keywords)
 
     def __getitem__(self, index: Any) -> Any:
-        return rewrap(self._open()[unwrap(index, [])], [self])
+        value = self._open()[unwrap_index(index)]
+        return value if type(value) is np.float64 else rewrap(value, [self])
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        self._open()[unwrap(index, [])] = unwrap(value, [])
+        self._open()[unwrap_index(index)] = unwrap(value, [])
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name in ESCAPES:
