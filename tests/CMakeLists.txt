@@ -153,7 +153,7 @@ set_tests_properties(
   adaptive.output apps.nbody_radau_layouts apps.example_layouts solvers.fem_rod
   apps.fem_kinds_layouts apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_block_layouts apps.nbody_snapshots apps.nbody_tree
   apps.nbody_range install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
-  languages.one_digest python.kernels
+  languages.one_digest newcomers.reaction python.kernels
   results.convert results.show
   pic.layouts time.runs tools.verify PROPERTIES LABELS slow)
 if(TARGET muntin_fortran)
