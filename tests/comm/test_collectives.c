@@ -241,7 +241,7 @@ static void measured_crossovers_overrule_the_usual_choice(void **state) {
 static void a_broadcast_passes_two_gibibytes(void **state) {
     mtn_context *ctx = *state;
     if (!getenv("MUNTIN_SLOW_TESTS"))
-        skip();
+        skip_because("needs MUNTIN_SLOW_TESTS=1");
     const int64_t count = INT_MAX / 8 + 100003;
     int64_t *data = mtn_alloc(ctx, count, sizeof *data), wrong = 0;
     for (int64_t k = 0; data && ctx->rank == 0 && k < count; k++)

@@ -214,7 +214,7 @@ static void a_plan_refuses_ranks_and_slots_that_cannot_be(void **state) {
 static void an_error_is_not_taken_for_a_lack_of_shared_memory(void **state) {
     mtn_context *ctx = *state;
     if (ctx->ranks != 2)
-        skip();
+        skip_because("runs on two ranks only");
     const mtn_exchange_desc desc = MTN_EXCHANGE(.arrays = 1, .entries = &one_double);
     mtn_plan *plan = mtn_plan_create(ctx, 1, &(int64_t){1}, &(int){!ctx->rank}, &(int64_t){0});
     for (int spared = 0; spared < 32; spared++) {

@@ -95,7 +95,7 @@ static void loop_on_sparse(mtn_context *ctx) {
 /* Each refusal costs a new context, which is slow on many ranks. */
 static void skip_on_many_ranks(void **state) {
     if (mtn_ranks(*state) > 2)
-        skip();
+        skip_because("runs on up to two ranks only");
 }
 
 static void an_error_on_one_rank_stops_the_work_of_all(void **state) {
@@ -152,7 +152,7 @@ static void particles_past_the_memory_are_refused_at_once(void **state) {
     const int64_t count = (int64_t)(INT32_MAX - 1) * mtn_ranks(*state);
     skip_on_many_ranks(state);
     if (sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 40 >= count)
-        skip();
+        skip_because("this machine has too much memory");
     assert_null(mtn_particles_create(*state, &(mtn_particles_desc)MTN_PARTICLES(.count = count)));
     assert_refused(state, "use fewer particles");
 }

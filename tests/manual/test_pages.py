@@ -140,7 +140,7 @@ def test_the_case_file_is_solved():
     assert stress[1] == pytest.approx(92.7e6, rel=0.02)  # NAFEMS LE1
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     prose = re.sub("```.*?```", "", (ROOT / page).read_text(), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
@@ -158,8 +158,8 @@ def test_the_readme_lists_every_page():
 
 def test_the_gallery_shows_every_example():
     page = (ROOT / "docs/gallery.md").read_text()
-    assert [path.name for path in [*ROOT.glob("examples/*.c"), *ROOT.glob("docs/pictures/gallery/*")]
-            if f"/{path.name})" not in page] == []
+    shown = [*ROOT.glob("examples/*.c"), *ROOT.glob("docs/pictures/gallery/*")]
+    assert [path.name for path in shown if f"/{path.name})" not in page] == []
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page != "docs/architecture.md"])

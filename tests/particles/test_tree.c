@@ -187,6 +187,22 @@ static void coincident_bodies_do_not_cost_their_square(void **state) {
     }
 }
 
+static void divide_by_zero_in_the_pile(const mtn_tree_group *targets, int64_t count,
+                                       const void *const *moments, void *user) {
+    (void)count, (void)moments, (void)user;
+    double pile[WIDTH];
+    mostly_coincident(1, pile);
+    targets->results[0] += 1 / (targets->bodies[0] - pile[0]);
+}
+
+static void a_far_kernel_that_fails_at_distance_zero_is_refused(void **state) {
+    cloud points = cloud_of(*state, 900, mostly_coincident);
+    mtn_tree_desc careless = census;
+    careless.far = divide_by_zero_in_the_pile;
+    evaluated(&points, careless);
+    assert_refused(state, "cells at distance 0");
+}
+
 static void only_the_masked_targets_get_results(void **state) {
     static const struct {
         shape *place;
@@ -313,6 +329,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(kernel_density_equals_the_direct_sum_with_fewer_pairs),
         PARALLEL_TEST(every_target_meets_every_other_body_once),
         PARALLEL_TEST(coincident_bodies_do_not_cost_their_square),
+        PARALLEL_TEST(a_far_kernel_that_fails_at_distance_zero_is_refused),
         PARALLEL_TEST(only_the_masked_targets_get_results),
         PARALLEL_TEST(targets_that_lie_on_one_rank_are_spread_over_all),
         PARALLEL_TEST(a_short_trunk_changes_no_bit),

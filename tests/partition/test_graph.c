@@ -183,7 +183,7 @@ static void a_contracted_graph_is_cut_well_and_as_on_one_rank(void **state) {
 static void ptscotch_cuts_among_nodes_first_and_alike_each_time(void **state) {
     mtn_context *ctx = *state;
     if (!mtn_can_cut_spread(ctx, &(mtn_spread_graph){0}) || ctx->ranks == 1)
-        skip();
+        skip_because("needs PT-Scotch, and several ranks");
     cut_large(ctx, STAR, ONE_A_RANK);
     cut_large(ctx, DUST, ONE_A_RANK);
     const int on_one_node = count_large_cut(cut_large(ctx, BAR, ONE_A_RANK), BAR);

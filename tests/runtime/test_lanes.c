@@ -12,7 +12,7 @@ MTN_LANES_TARGET static double inverse_root(double x) {
 
 static void inverse_roots_hold_to_rounding_at_every_exponent(void **state) {
     if (MTN_LANES_BYTES == 32 && mtn_vector_bits(*state) < 256)
-        skip();
+        skip_because("the CPU lacks AVX2");
     uint64_t seed = 1;
     for (int exponent = DBL_MIN_EXP - 1; exponent < DBL_MAX_EXP; exponent++)
         for (int k = 0; k < 50; k++) {

@@ -143,7 +143,7 @@ static void system_without_entries_is_refused(void **state) {
 /* The address space is limited to what rank 0 has, and 100 MB. */
 static void want_of_memory_is_an_error_on_every_rank(void **state) {
 #ifdef __SANITIZE_ADDRESS__
-    skip();
+    skip_because("AddressSanitizer needs the address space");
 #endif
     model a = {(int64_t)4 * SIDE, 1, plane_columns, laplace, .parameter = 0};
     pose(state, &a);

@@ -19,6 +19,9 @@ int close_context(void **state);
 void start_tests(int argc, char **argv);
 int finish_tests(int failures);
 
+/* Skips the test, and says why as pytest does, for scripts/test to list. */
+#define skip_because(reason) (print_message("SKIPPED [1] %s: %s\n", __func__, reason), skip())
+
 /* Asserts that no rank has an error. Collective. */
 #define assert_ok(ctx) check_ok(ctx, __FILE__, __LINE__)
 void check_ok(mtn_context *ctx, const char *file, int line);

@@ -2,6 +2,7 @@
 #include "particles.h"
 #include "tree.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -60,6 +61,11 @@ static bool holds(const mtn_tree *tree, const mtn_tree_node *node, const char *b
     return least->first <= body && body < last->first + mtn_bodies_size(tree, last->bodies);
 }
 
+static bool is_pile_at(const mtn_tree_node *node, const double x[3]) {
+    return node->reach_squared < 0 && node->centre[0] == x[0] && node->centre[1] == x[1] &&
+           node->centre[2] == x[2];
+}
+
 /* A group that is part of a pile of coincident bodies has a far cell that holds the group itself.
  * This replaces that cell with all the rest of it, and returns the new number of far cells. */
 static int64_t leave_own_pile(const mtn_tree *tree, mtn_tree_worker *worker, int64_t far_count,
@@ -68,10 +74,8 @@ static int64_t leave_own_pile(const mtn_tree *tree, mtn_tree_worker *worker, int
     for (int64_t k = 0; k < far_count && mtn_ok(tree->ctx);) {
         const void **far = (const void **)worker->far.bytes;
         const mtn_tree_node *node = (const mtn_tree_node *)far[k] - 1;
-        bool own = node->reach_squared < 0;
-        for (int axis = 0; own && axis < 3; axis++)
-            own = node->centre[axis] == targets->bodies[axis];
-        if (!own || !holds(tree, node, (const char *)targets->bodies)) {
+        if (!is_pile_at(node, targets->bodies) ||
+            !holds(tree, node, (const char *)targets->bodies)) {
             k++;
             continue;
         }
@@ -137,6 +141,32 @@ static void store_results(const mtn_tree *tree, const mtn_subtree *group, const 
     }
 }
 
+static bool results_are_finite(const mtn_tree *tree, const mtn_tree_group *targets) {
+    for (int64_t k = 0; k < targets->count * tree->result_width; k++)
+        if (!isfinite(targets->results[k]))
+            return false;
+    return true;
+}
+
+/* Refuses a far kernel that fails on a cell at distance 0, where the near one copes. Where both
+ * fail, the fault is in the bodies, and the program is left to say so. */
+static void check_far_in_pile(const mtn_tree *tree, const mtn_tree_worker *worker, int64_t far,
+                              const mtn_tree_group *targets) {
+    const mtn_tree_node *const *moments = (const mtn_tree_node *const *)worker->far.bytes;
+    bool in_pile = false;
+    for (int64_t k = 0; k < far; k++)
+        in_pile |= is_pile_at(moments[k] - 1, targets->bodies);
+    if (!in_pile || targets->count < 2 || results_are_finite(tree, targets))
+        return;
+    memset(targets->results, 0, (size_t)(targets->count * tree->result_width) * sizeof(double));
+    tree->desc.near(targets, targets->count, targets->bodies, tree->desc.user);
+    if (results_are_finite(tree, targets))
+        mtn_fail(tree->ctx, MTN_FAILED,
+                 "many bodies coincide at (%g, %g, %g), so the tree's `far` kernel gets cells at "
+                 "distance 0, and its result is not finite; have it treat them as `near` does",
+                 targets->bodies[0], targets->bodies[1], targets->bodies[2]);
+}
+
 static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtree *group,
                   list_lengths lengths) {
     const mtn_tree_desc *desc = &tree->desc;
@@ -148,7 +178,8 @@ static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtr
     memcpy(targets.lower, group->box.lower, sizeof targets.lower);
     memcpy(targets.upper, group->box.upper, sizeof targets.upper);
     const double *lower = targets.lower, *upper = targets.upper;
-    if (lower[0] == upper[0] && lower[1] == upper[1] && lower[2] == upper[2])
+    const bool one_point = lower[0] == upper[0] && lower[1] == upper[1] && lower[2] == upper[2];
+    if (one_point)
         lengths.far = leave_own_pile(tree, worker, lengths.far, &targets);
     gather_near(tree, worker, lengths.leaves, &targets);
     if (tree->mask)
@@ -160,6 +191,8 @@ static void serve(const mtn_tree *tree, mtn_tree_worker *worker, const mtn_subtr
     memset(targets.results, 0, (size_t)size);
     if (far)
         desc->far(&targets, far, (const void *const *)worker->far.bytes, desc->user);
+    if (one_point)
+        check_far_in_pile(tree, worker, far, &targets);
     if (near)
         desc->near(&targets, near, (const double *)worker->near.bytes, desc->user);
     desc->near(&targets, targets.count, targets.bodies, desc->user);
