@@ -27,7 +27,10 @@ endif()
 
 install(DIRECTORY docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin PATTERN man EXCLUDE)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin)
+file(CREATE_LINK ../../muntin/examples ${PROJECT_BINARY_DIR}/examples-link SYMBOLIC) # for its links
+install(FILES ${PROJECT_BINARY_DIR}/examples-link DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/muntin
+        RENAME examples)
 
 set(here ${PROJECT_BINARY_DIR}/lib/cmake/Muntin)
 configure_file(cmake/MuntinConfig.cmake.in ${here}/MuntinConfig.cmake @ONLY)
@@ -69,13 +72,21 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # so that installing runs ldconfig
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS cmake gcc gfortran libc6-dev make python3-cffi
-       python3-h5py python3-matplotlib python3-meshio python3-numba python3-numpy)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS python3-mpi4py)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # so that removing it runs ldconfig
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/debian/postinst
+                                       ${PROJECT_SOURCE_DIR}/packaging/debian/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 if(MPI_EXECUTABLE_SUFFIX STREQUAL .openmpi)
+  set(mpi openmpi)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
 else()
+  set(mpi mpich)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS mpich)
 endif()
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS cmake gcc gfortran libc6-dev lib${mpi}-dev make
+       pkgconf python3-cffi python3-h5py python3-matplotlib python3-meshio python3-numba python3-numpy)
+# The -dev packages are for linking the static library.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS gmsh python3-mpi4py libcsv-dev libfftw3-dev
+       libhdf5-${mpi}-dev libhwloc-dev libjansson-dev libopenblas-dev libscotch-dev libsuperlu-dev
+       libyaml-dev zlib1g-dev)
 include(CPack)
