@@ -1,0 +1,3 @@
+repo:
+  namespace: muntin
+  api: v2.0
