@@ -1,6 +1,7 @@
 """A moved installation serves CMake, pkg-config, C++, Fortran, Python and muntin new."""
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -9,7 +10,8 @@ import sys
 import pytest
 
 from launch import BUILD, MPIEXEC, ROOT, refusal, run
-from projects import HEAT, LANGUAGES, build, call, digest_of, needs_no_sanitizer, require
+from projects import (HEAT, LANGUAGES, PARTS, VERSION, build, call, check_parts, digest_of,
+                      needs_no_sanitizer, require)
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
 pytestmark = needs_no_sanitizer
@@ -83,26 +85,41 @@ def test_cmake_links_each_target_from_c_and_cxx(prefix, expected, tmp_path):
 
 
 @pytest.mark.parametrize("static", [False, True])
-def test_pkg_config_gives_all_the_flags(prefix, expected, static, tmp_path):
+@pytest.mark.parametrize("language, module, compiler, heat", [
+    ("c", "muntin", "gcc", HEAT),
+    ("fortran", "muntin-fortran", "gfortran", HEAT.parent / "fortran" / "heat.f90")])
+def test_pkg_config_gives_all_the_flags(prefix, expected, language, module, compiler, heat, static,
+                                        tmp_path, monkeypatch):
+    require(language)
     (tmp_path / "link").symlink_to(prefix)  # pkg-config cannot escape every path
     libraries, = (tmp_path / "link").glob("lib*")
-    flags = shlex.split(call("pkg-config", "--cflags", "--libs", *["--static"] * static, "muntin",
-                             env={**os.environ, "PKG_CONFIG_PATH": f"{libraries}/pkgconfig"}))
+    monkeypatch.setenv("PKG_CONFIG_PATH", f"{libraries}/pkgconfig")
+    assert call("pkg-config", "--modversion", module).strip() == VERSION
+    flags = shlex.split(call("pkg-config", "--cflags", "--libs", *["--static"] * static, module))
     assert "-ffp-contract=off" in flags
     if static:
         flags[flags.index("-lmuntin")] = "-l:libmuntin.a"
-    call("gcc", "-O3", HEAT, "-o", "heat", *flags, f"-Wl,-rpath,{libraries}")
+    for source in heat, PARTS / f"parts{heat.suffix}":
+        call(compiler, "-O3", source, "-o", source.stem, *flags, f"-Wl,-rpath,{libraries}")
     assert digest_of("./heat") == expected
+    check_parts("./parts")
+    assert re.findall(r"libmuntin[^]]*", call("readelf", "--dynamic", "parts")) \
+        == ([] if static else ["libmuntin.so.1"])
 
 
-def test_pkg_config_gives_fortrans_flags(prefix, expected, tmp_path):
-    require("fortran")
-    (tmp_path / "link").symlink_to(prefix)
-    libraries, = (tmp_path / "link").glob("lib*")
-    flags = call("pkg-config", "--cflags", "--libs", f"{libraries}/pkgconfig/muntin-fortran.pc")
-    call("gfortran", "-O3", HEAT.parent / "fortran" / "heat.f90", "-o", "heat", *shlex.split(flags),
-         f"-Wl,-rpath,{libraries}")
-    assert digest_of("./heat") == expected
+def test_the_installed_manual_links_to_installed_files(prefix):
+    for page in (prefix / "share" / "doc" / "muntin").glob("**/*.md"):
+        prose = re.sub("```.*?```", "", page.read_text(), flags=re.DOTALL)
+        files = re.findall(r"\]\((?!https:)([^)#]+)", prose)
+        assert [file for file in files if not (page.parent / file).exists()] == [], page
+
+
+def test_the_spack_recipe_has_this_version_and_sets_options_that_exist():
+    recipe = (ROOT / "packaging/spack_repo/muntin/packages/muntin/package.py").read_text()
+    assert f'version("{VERSION}")' in recipe
+    options = re.findall(r"^(MUNTIN_\w+):(?:BOOL|STRING)", (BUILD / "CMakeCache.txt").read_text(),
+                         re.MULTILINE)
+    assert set() < set(re.findall(r"MUNTIN_\w+", recipe)) <= set(options)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

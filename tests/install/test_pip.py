@@ -5,7 +5,7 @@ import venv
 import pytest
 
 from launch import BUILD
-from projects import SMALL, call, digest_of, repository, summary_of
+from projects import PARTS, SMALL, VERSION, call, check_parts, digest_of, repository, summary_of
 
 
 @pytest.mark.skipif(not os.environ.get("MUNTIN_SLOW_TESTS"), reason="`.ci/run pip` runs it")
@@ -24,3 +24,7 @@ def test_the_python_project_runs_in_a_fresh_environment(tmp_path, monkeypatch):
     assert summary_of(python, "solver.py", "--size", 64, "--steps", 10)["digest"] == expected
     call(muntin, "show", "solver.vtkhdf", "--png", "heat.png")
     assert (tmp_path / "heat.png").read_bytes().startswith(b"\x89PNG")
+    call(muntin, "convert", "solver.vtkhdf", "heat.vtu")
+    assert b"<VTKFile" in (tmp_path / "heat.vtu").read_bytes()
+    check_parts(muntin, "run", "--ranks", 2, "--", PARTS / "parts.py")
+    assert f"Version: {VERSION}\n" in call(python, "-m", "pip", "show", "muntin")

@@ -1,6 +1,7 @@
 """Builds and runs a user's project."""
 import json
 import os
+import re
 import shutil
 import subprocess
 from importlib.util import find_spec
@@ -10,6 +11,8 @@ import pytest
 from launch import BUILD, ROOT
 
 HEAT = ROOT / "examples" / "heat.c"
+PARTS = ROOT / "tests" / "install" / "parts"
+VERSION, = re.findall(r"project\(Muntin VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())
 SMALL = ["--size", "64", "--steps", "10", "--output", "none"]
 LANGUAGES = "c", "fortran", "python"
 needs_no_sanitizer = pytest.mark.skipif("fsanitize" in (BUILD / "CMakeCache.txt").read_text(),
@@ -53,3 +56,12 @@ def summary_of(*command):
 
 def digest_of(*command):
     return summary_of(*command, *SMALL)["digest"]
+
+
+def check_parts(*command):
+    """Runs a program from PARTS, which transforms a field and refines an adaptive grid."""
+    if "MUNTIN_NO_FFTW" in os.environ:
+        return
+    summary = summary_of(*command)
+    assert (summary["peak"], summary["integral"]) == pytest.approx((1, 0.5), abs=1e-12)
+    assert summary["library"] == VERSION
