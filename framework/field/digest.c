@@ -16,9 +16,15 @@ MTN_INLINED uint64_t hash_span(const char *data, size_t size, mtn_span span, uin
     return sum;
 }
 
+#ifdef __clang__ /* which refuses to flatten a function that is built for several widths */
+#define FLATTENED
+#else
+#define FLATTENED __attribute__((flatten))
+#endif
+
 /* The usual sizes are spelt out, so that the compiler unrolls the hash and vectorises it. */
-MTN_KERNEL __attribute__((flatten)) static uint64_t hash_sized(const char *data, size_t size,
-                                                               mtn_span span, uint64_t seed) {
+MTN_KERNEL FLATTENED static uint64_t hash_sized(const char *data, size_t size, mtn_span span,
+                                                uint64_t seed) {
     return size == 8   ? hash_span(data, 8, span, seed)
            : size == 4 ? hash_span(data, 4, span, seed)
                        : hash_span(data, size, span, seed);
