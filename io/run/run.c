@@ -44,6 +44,8 @@ mtn_run *mtn_run_open(mtn_context *ctx, int64_t steps) {
     if (!run)
         return NULL;
     *run = (mtn_run){.ctx = ctx, .older = ctx->runs, .controls = controls, .steps = steps};
+    run->kept = mtn_alloc(ctx, 0, sizeof *run->kept); /* C has no arithmetic on a null pointer */
+    run->found = mtn_alloc(ctx, 0, sizeof *run->found);
     ctx->runs = run;
     ctx->before_loss = before_loss;
     mtn_run_claim_paths(run);
