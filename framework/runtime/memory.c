@@ -8,6 +8,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, LARGE = HUGE_PAGE / 2 };
 
 /* Lies just before the memory that it describes. */
@@ -68,6 +74,8 @@ static void *allocate(mtn_job *job, size_t size, mtn_block *team) {
     }
     char *memory = base + stagger + sizeof(mtn_block);
     memory += -(uintptr_t)memory % ALIGNMENT;
+    if (!large) /* or AddressSanitizer would miss an overrun into the padding */
+        ASAN_POISON_MEMORY_REGION(memory + size, (size_t)(base + padded - memory) - size);
     mtn_block *block = block_of(memory);
     pthread_mutex_lock(&job->lock);
     *block = (mtn_block){NULL, job->blocks, job, base, size, mapped, NULL, team, 0};
