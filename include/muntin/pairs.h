@@ -21,11 +21,16 @@ typedef struct {
  * dropped. So it must have no other effect. */
 typedef void mtn_pair_function(const mtn_pair *pair, double *terms, void *user);
 
+#ifdef __clang__ /* which refuses to flatten a function that is built for several widths */
+#define MTN_PAIR_KERNEL MTN_KERNEL
+#else
+#define MTN_PAIR_KERNEL MTN_KERNEL __attribute__((flatten))
+#endif
+
 /* Defines the kernel `name` for mtn_particles_sum_loop, from a static inline function that has
  * `count` terms. */
 #define MTN_PAIR_SUMS(name, function, count)                                                       \
-    MTN_KERNEL __attribute__((flatten)) static void name(const mtn_pair_lanes *lanes,              \
-                                                         void *user) {                             \
+    MTN_PAIR_KERNEL static void name(const mtn_pair_lanes *lanes, void *user) {                    \
         mtn_sum_pairs(lanes, function, count, user);                                               \
     }
 
