@@ -64,8 +64,8 @@ static double halve(integration *job, double low, double high, const double know
     const double values[] = {known[0], sample(job, (low + middle) / 2), known[1],
                              sample(job, (middle + high) / 2), known[2]};
     const double halves = simpson(middle - low, values) + simpson(high - middle, values + 2);
-    if (due <= 0 &&
-        (!(fabs(halves - whole) > job->tolerance * halves) || due == -DEEPEST || --job->budget < 0))
+    if (due <= 0 && (!(fabs(halves - whole) > job->tolerance * fabs(halves)) || due == -DEEPEST ||
+                     --job->budget < 0))
         return halves + (halves - whole) / 15;
     const int64_t before = job->outline ? job->outline->count : 0;
     const double left = halve(job, low, middle, values, due - 1);
