@@ -1,16 +1,20 @@
-/* Fuzzes the readers of Matrix Market and .npy files. */
+/* Fuzzes the readers of Matrix Market, .npy and CSV files, also as a table of muntin-fem's. */
 #include "fuzz.h"
 
-static void read_matrix(mtn_context *ctx, const char *path) {
-    mtn_dense_file *file = mtn_dense_file_open(ctx, path, false);
-    const int64_t rows = mtn_dense_file_rows(file), columns = mtn_dense_file_columns(file);
-    /* A short list of entries may rightly describe a huge matrix. */
-    if (file && (double)rows * (double)columns < 1e4)
-        mtn_dense_file_read(
-            file,
-            mtn_dense_create(ctx, &(mtn_dense_desc)MTN_DENSE(.rows = rows, .columns = columns)));
+#include "runtime.h"
+#include "values/table.h"
+#include <string.h>
+
+static void read_as_table(mtn_context *ctx, const char *path) {
+    const char *text = mtn_format(ctx, "{T: %s, column: 2}", path);
+    fuzz_write("table.yaml", text, strlen(text));
+    const mtn_yaml *node = mtn_yaml_read(ctx, "table.yaml");
+    const fem_table *table = fem_table_read(ctx, node, "conductivity");
+    if (table)
+        fem_table_value(table, 1);
 }
 
 void fuzz_file(const char *path) {
-    fuzz_read(path, read_matrix);
+    fuzz_read(path, fuzz_read_matrix);
+    fuzz_read(path, read_as_table);
 }
