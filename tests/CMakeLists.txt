@@ -81,7 +81,8 @@ endif()
 # scripts/fuzz builds the fuzz targets; this tells clang-tidy how to read them.
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${sources})
-target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR}/apps/fem)
+target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR}/apps/fem
+                                                ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(fuzz_sources PRIVATE muntin_inside)
 
 # Programs that Python tests launch.
@@ -120,9 +121,12 @@ target_compile_definitions(preload_traps PRIVATE _GNU_SOURCE)
 target_link_libraries(preload_traps PRIVATE m)
 set_target_properties(preload_traps PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# The apps and the blast again, linked so that a test can take memory from Muntin alone.
-foreach(program muntin-fem muntin-fractal muntin-matmul muntin-nbody example-blast)
-  string(REGEX REPLACE ".*-" "" app ${program})
+# Programs again, linked so that a test can take memory from Muntin alone.
+foreach(program muntin-fem muntin-fractal muntin-matmul muntin-nbody example-blast example-bratu
+                example-cavity example-lennard-jones example-sph example-stokes example-turbulence
+                example-two-stream program_fronts program_gather)
+  string(REGEX REPLACE "^(muntin|example|program)." "" app ${program})
+  string(REPLACE - _ app ${app})
   get_target_property(uses ${program} LINK_LIBRARIES)
   list(REMOVE_ITEM uses muntin)
   add_executable(program_starved_${app} apps/starve.c $<TARGET_OBJECTS:${program}>)
@@ -154,6 +158,7 @@ set_tests_properties(
   apps.fem_kinds_layouts apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_block_layouts apps.nbody_snapshots apps.nbody_tree
   apps.nbody_range install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
   languages.one_digest newcomers.reaction python.kernels
+  apps.memory_solvers io.kills_solvers
   results.convert results.show
   pic.layouts time.runs tools.verify PROPERTIES LABELS slow)
 if(TARGET muntin_fortran)

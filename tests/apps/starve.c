@@ -1,15 +1,19 @@
 /* Takes the place of an app's main, and runs it short of memory.
  *
  * STARVE_TRIALS lists allocations by number. The app runs once for each, in one launch, and that
- * allocation fails on rank STARVE_RANK; none is number 0. STARVE_NODE_MB shrinks the node. */
+ * allocation fails on rank STARVE_RANK; none is number 0. Trial 0 lists in the file "places" the
+ * first allocation from each place in the code. STARVE_NODE_MB shrinks the node. */
+#include <execinfo.h>
 #include <mpi.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { SECONDS_UNTIL_HUNG = 30 };
+enum { SECONDS_UNTIL_HUNG = 30, FRAMES = 6, HASH_BITS = 20 };
 
 int app_main(int argc, char **argv) __asm__("__real_main");
 int starved_main(int argc, char **argv) __asm__("__wrap_main");
@@ -20,14 +24,30 @@ long starved_sysconf(int name) __asm__("__wrap_sysconf");
 
 static atomic_long allocations;
 static long doomed;
+static FILE *places;
 
 static long setting(const char *name) {
     const char *text = getenv(name);
     return text ? strtol(text, NULL, 10) : 0;
 }
 
+/* A place is the innermost calls, of which about half are the allocator's own. */
+static bool is_new_place(void) {
+    static bool seen[1 << HASH_BITS];
+    void *frames[FRAMES];
+    uint64_t hash = 0;
+    for (int k = 0, count = backtrace(frames, FRAMES); k < count; k++)
+        hash = (hash + (uintptr_t)frames[k] - (uintptr_t)seen) * 0x9e3779b97f4a7c15;
+    const bool is_new = !seen[hash >> (64 - HASH_BITS)];
+    seen[hash >> (64 - HASH_BITS)] = true;
+    return is_new;
+}
+
 void *starved_calloc(size_t count, size_t size) {
-    return ++allocations == doomed ? NULL : real_calloc(count, size);
+    const long number = ++allocations;
+    if (places && is_new_place())
+        fprintf(places, "%ld\n", number);
+    return number == doomed ? NULL : real_calloc(count, size);
 }
 
 long starved_sysconf(int name) {
@@ -55,7 +75,11 @@ static void run_trial(long trial, int argc, char **argv) {
     allocations = 0;
     doomed = starved ? trial : 0;
     alarm(SECONDS_UNTIL_HUNG);
+    places = starved && trial == 0 ? fopen("places", "w") : NULL;
     const int status = app_main(argc, argv);
+    if (places)
+        fclose(places);
+    places = NULL;
     long facts[] = {status, -status, starved ? allocations : 0};
     find_largest(facts, 3);
     if (rank == 0)

@@ -1,20 +1,11 @@
 """Apps that run short of memory say so once, and never hang, crash or give a wrong result."""
-import json
-import os
-import random
-import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from fem_cases import write_case, write_mesh
 from fem_lattices import lattice, warp
 from launch import TWO_NODES, command, refusal, run
-
-SLOW = os.environ.get("MUNTIN_SLOW_TESTS") == "1"
-SAMPLE = 12
-TRIALS_A_LAUNCH = 250  # each failure leaves communicators behind, and MPICH has 2,048
-QUICK_START = {"HWLOC_SYNTHETIC": "core:1 pu:1"}
+from starving import assert_ends_cleanly, starved_ranks
 
 
 def heat():
@@ -55,45 +46,9 @@ RUNS = {
     "blast": lambda: ("blast", "--size", 32, "--levels", 3, "--time", 0.0003)}
 
 
-def launch_trials(app, arguments, rank, trials):
-    """What each trial printed. One that ends the launch is the last."""
-    setting = {"STARVE_RANK": str(rank), "STARVE_TRIALS": " ".join(map(str, trials))}
-    done = run(f"program_starved_{app}", *arguments, "--json", "--quiet", "--output", "result.h5",
-               ranks=2, threads=1, env={**setting, **QUICK_START}, timeout=400)
-    printed = {}
-    for trial in trials:
-        if (path := Path(f"trial-{trial}")).exists():
-            lines = path.read_text(errors="replace").splitlines()
-            printed[trial] = [line for line in lines if not re.search("warning:|MPI_Abort", line)]
-            path.unlink()
-    assert printed, done.stderr
-    if done.returncode:
-        printed[max(printed)].append(f"ended {done.returncode} {done.returncode} 0")
-    return printed
-
-
-def is_sound(lines, digest):
-    *said, ending = lines or [""]
-    if ending.startswith("ended 0 0 "):
-        return len(said) == 1 and json.loads(said[0])["digest"] == digest
-    return ending.startswith("ended 1 1 ") and len(said) == 1 and "out of memory" in said[0]
-
-
-@pytest.mark.parametrize("name, rank", [(name, rank) for place, name in enumerate(RUNS)
-                                        for rank in (0, 1) if SLOW or rank == place % 2])
+@pytest.mark.parametrize("name, rank", starved_ranks(RUNS))
 def test_a_failed_allocation_gives_one_message_and_status_1(name, rank):
-    app, *arguments = RUNS[name]()
-    *said, ending = launch_trials(app, arguments, rank, [0])[0]
-    assert ending.startswith("ended 0 0 "), said
-    digest, trials = json.loads(said[0])["digest"], list(range(1, int(ending.split()[-1]) + 1))
-    trials = trials if SLOW else sorted(random.Random(name).sample(trials, SAMPLE))
-    printed = {}
-    while trials := [trial for trial in trials if trial not in printed]:
-        printed |= launch_trials(app, arguments, rank, trials[:TRIALS_A_LAUNCH])
-    faults = [f"allocation {trial}: " + "\n".join(lines)
-              for trial, lines in printed.items() if not is_sound(lines, digest)]
-    assert not faults, "\n".join(faults)
-    assert any("out of memory" in lines[0] for lines in printed.values())
+    assert_ends_cleanly(name, rank, *RUNS[name]())
 
 
 def node_of(megabytes):

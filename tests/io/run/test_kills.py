@@ -1,5 +1,6 @@
 """A run that is killed at any moment continues on another layout with the bits of an unbroken one,
 and no damage to its checkpoint goes unseen."""
+import contextlib
 import functools
 import os
 import random
@@ -43,38 +44,62 @@ def has_ended(pid):
         return True
 
 
-def start(arguments, ranks, threads):
-    """The job, once it has written a checkpoint, and the pids of its ranks."""
+def last_saved():
+    return Path("c.h5").stat().st_mtime_ns if Path("c.h5").exists() else None
+
+
+def start(arguments, ranks, threads, checkpoints=1):
+    """The job, once it has written so many checkpoints, and the pids of its ranks."""
     words = [MPIEXEC, "-n", str(ranks), "sh", "-c", 'echo $$ >> pids; exec "$@"', "sh",
              *command(*arguments, *SAVE, "--checkpoint-every", 1, threads=threads)]
-    job = subprocess.Popen(words, stdin=subprocess.DEVNULL)
-    wait_for(lambda: Path("c.h5").exists() or job.poll() is not None)
+    job, seen = subprocess.Popen(words, stdin=subprocess.DEVNULL), {None}
+
+    def is_far_enough():
+        seen.add(last_saved())
+        return len(seen) > checkpoints or job.poll() is not None
+
+    try:
+        wait_for(is_far_enough)
+    except AssertionError:
+        job.kill()
+        raise
     pids = [int(word) for word in Path("pids").read_text().split()]
     Path("pids").unlink()
     return job, pids
 
 
 def kill(job, pids, victim):
-    os.kill(victim, signal.SIGKILL)
+    with contextlib.suppress(ProcessLookupError):  # a short run may be over
+        if job.poll() is None:
+            os.kill(victim, signal.SIGKILL)
     job.wait(60)
     wait_for(lambda: all(map(has_ended, pids)))
 
 
-@pytest.mark.parametrize("seed", range(100 if SLOW else 10))
-def test_a_killed_run_continues_on_another_layout_and_leaves_no_litter(seed):
-    dice = random.Random(seed)
-    kind = list(PROBLEMS)[seed % len(PROBLEMS)]
+def assert_continues_after_a_kill(problem, dice, checkpoints=1):
+    inputs = set(os.listdir())
     before, (ranks, threads) = dice.sample(LAYOUTS, 2)
-    job, pids = start([*PROBLEMS[kind], "--output", "result"], *before)
+    job, pids = start([*problem, "--output", "result"], *before, checkpoints)
     time.sleep(dice.uniform(0, 0.03))
     kill(job, pids, dice.choice(pids))
-    assert not Path("result").exists()
-    with h5py.File("c.h5") as file:  # a few steps more prove as much as all
-        end = [] if kind == "farm" else ["--steps", file.attrs["step"] // 10 * 10 + 12]
-    result = summary(*PROBLEMS[kind], *end, *SAVE, *RESTART, "--output", "result", ranks=ranks,
+    with h5py.File("c.h5") as file:
+        step, converged = file.attrs["step"], file.attrs["history"][1]
+    print(f"status {job.returncode} after step {step}")
+    assert converged or not Path("result").exists()
+    # A few steps more prove as much as all.
+    end = [] if problem == PROBLEMS["farm"] else ["--steps", step // 10 * 10 + 12]
+    result = summary(*problem, *end, *SAVE, *RESTART, "--output", "result", ranks=ranks,
                      threads=threads)
-    assert result["digest"] == unbroken(*PROBLEMS[kind], *end)
-    assert set(os.listdir()) - {"result.xdmf"} == {"c.h5", "result"}
+    assert result["digest"] == unbroken(*problem, *end)
+    beside = {"result.xdmf", "result.hdf.series", "result.container2.vtkhdf",
+              "result.container2.xdmf"}
+    assert set(os.listdir()) - inputs - beside == {"c.h5", "result"}
+
+
+@pytest.mark.parametrize("seed", range(100 if SLOW else 10))
+def test_a_killed_run_continues_on_another_layout_and_leaves_no_litter(seed):
+    assert_continues_after_a_kill(list(PROBLEMS.values())[seed % len(PROBLEMS)],
+                                  random.Random(seed))
 
 
 def test_a_second_job_may_not_write_a_checkpoint_that_is_in_use():
