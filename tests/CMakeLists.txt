@@ -85,6 +85,10 @@ target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR}/apps/fem
                                                 ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(fuzz_sources PRIVATE muntin_inside)
 
+# The tests of an installation build this; here too, the target is for clang-tidy.
+add_library(install_sources OBJECT EXCLUDE_FROM_ALL install/parts/parts.c)
+target_link_libraries(install_sources PRIVATE muntin_public)
+
 # Programs that Python tests launch.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS program_*.c)
 foreach(source ${sources})
