@@ -331,6 +331,21 @@ static void mistakes_and_singularities_are_named(void **state) {
     }
 }
 
+static void a_mass_of_zeros_is_refused(void **state) {
+    for (int lumped = 0; lumped < 2; lumped++) {
+        mtn_grid *grid = mtn_grid_create(*state, &(mtn_grid_desc)MTN_GRID(.size = {CELLS}));
+        mtn_field *u = mtn_grid_field(grid, "u"), *rate = mtn_grid_field(grid, "rate");
+        mtn_loop *loop = MTN_GRID_LOOP(grid, mass_kernel, NULL, MTN_READS(u), MTN_WRITES(rate));
+        const mtn_integrator_desc desc =
+            MTN_INTEGRATOR(.mass = lumped ? NULL : mtn_loop_matrix(loop),
+                           .lumped_mass = lumped ? mtn_grid_field(grid, "mass") : NULL);
+        if (!lumped)
+            mtn_matrix_scale(desc.mass, 0);
+        mtn_integrator_advance(mtn_loop_integrator(loop, &desc), 0, 1, 0.5);
+        assert_refused(state, "mass is all zeros");
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         PARALLEL_TEST(each_method_has_its_order),
@@ -340,6 +355,7 @@ int main(int argc, char **argv) {
         PARALLEL_TEST(fields_follow_containers_that_move_and_wrap_within_a_step),
         PARALLEL_TEST(implicit_method_takes_fields_on_several_layouts),
         PARALLEL_TEST(masses_and_moving_held_values_keep_the_order),
+        PARALLEL_TEST(a_mass_of_zeros_is_refused),
         PARALLEL_TEST(jump_from_rest_is_passed_in_any_units),
         PARALLEL_TEST(mistakes_and_singularities_are_named)};
     return RUN_PARALLEL_TESTS(tests, argc, argv);

@@ -1,7 +1,10 @@
 /* Takes a diagonally implicit step. Each stage is a backward Euler step of one span, so all have
  * the same matrix. The last rate predicts it, and a solver corrects the state and the rate. */
+#include "matrix/matrix.h"
 #include "rate_sums.h"
 #include "stage_solvers.h"
+#include <muntin/algebra.h>
+#include <muntin/collectives.h>
 
 /* SDIRK2 lets a sudden boundary value overshoot by up to a fifth for one step. Backward Euler does
  * not, and taking only the first step with it keeps the order (Rannacher, 1984). */
@@ -110,7 +113,29 @@ static bool take_stages(mtn_integrator *self, const mtn_tableau *table, mtn_time
     return solved;
 }
 
+static bool is_all_zeros(const mtn_matrix *matrix) {
+    const mtn_rows *rows = &matrix->rows;
+    const int64_t values = rows->offsets[rows->count] * rows->height * rows->width;
+    return !mtn_all_max(matrix->ctx, !mtn_block_is_zero(rows->values, values));
+}
+
+/* A program may assemble its mass after it has made the integrator, so this waits for a step. */
+static void check_mass(const mtn_integrator *self) {
+    const mtn_integrator_desc *given = &self->settings;
+    if (given->mass && is_all_zeros(given->mass))
+        mtn_fail(self->ctx, MTN_FAILED,
+                 "an integrator's .mass is all zeros; assemble it before the first step, as with "
+                 "mtn_mesh_assemble");
+    if (given->lumped_mass && mtn_field_norm(given->lumped_mass, MTN_NORM_MAX) == 0)
+        mtn_fail(
+            self->ctx, MTN_FAILED,
+            "an integrator's .lumped_mass is all zeros; set field \"%s\" before the first step",
+            given->lumped_mass->name);
+}
+
 bool mtn_implicit_step(mtn_integrator *integrator, mtn_time_step step) {
+    if (integrator->numbers[MTN_STAGES]->value == 0)
+        check_mass(integrator);
     if (!integrator->table->damped_start || step.time != 0 || mtn_has_control(integrator))
         return take_stages(integrator, integrator->table, step);
     const double length = step.length / FIRST_STEP_PARTS;
