@@ -28,6 +28,11 @@ def test_a_rank_in_another_call_stops_the_job(odd, call):
     assert f"Rank 0 is in {SUM}" in text and f"Rank 1 is in {call}" in text
 
 
+@pytest.mark.parametrize("ranks", [1, pytest.param(2, marks=slow)])
+def test_a_program_that_never_finishes_fails(ranks):
+    assert report("exit", "exit", ranks=ranks).startswith("the program ended without mtn_finish")
+
+
 @pytest.mark.parametrize("usual, call, transport", [
     ("halo", HALO, "shared"), ("pair", "mtn_agree", "auto"),
     ("receive", "mtn_stream_receive", "auto"),

@@ -1,5 +1,5 @@
-/* Makes a rank that exits without mtn_finish meet the others first, so that it is reported if they
- * wait for it. A launcher would kill them without a word, or leave them waiting. */
+/* Reports a rank that exits without mtn_finish. It meets the others first, in case they wait for
+ * it: a launcher would kill them without a word, or leave them waiting. */
 #include "process.h"
 
 #include "hang_probe.h"
@@ -13,7 +13,6 @@ typedef struct mtn_exit_guard {
 } mtn_exit_guard;
 
 static void meet_the_others(int status, void *subject) {
-    (void)status;
     const mtn_exit_guard guard = *(mtn_exit_guard *)subject;
     free(subject);
     mtn_job *job = guard.job;
@@ -27,6 +26,14 @@ static void meet_the_others(int status, void *subject) {
     job->call = NULL;
     mtn_call_enter(&job->world, "exit(), without mtn_finish");
     mtn_step(&job->world);
+    if (status != 0)
+        return;
+    if (job->world.rank == 0)
+        fprintf(stderr,
+                "%s: the program ended without mtn_finish, which prints its summary or its error; "
+                "call that last, and exit with the status that it returns\n",
+                mtn_program_name(&job->world));
+    exit(MTN_FAILED); /* glibc goes on with the other handlers, which flush Fortran's files */
 }
 
 void mtn_exit_guard_start(mtn_job *job) {

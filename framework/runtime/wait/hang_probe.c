@@ -204,12 +204,12 @@ void mtn_hang_probe_look(mtn_job *job) {
 }
 
 void mtn_hang_probe_start(mtn_job *job) {
+    if (job->owns_mpi && !job->alone)
+        mtn_exit_guard_start(job);
     if (job->world.ranks == 1)
         return;
     mtn_board_open(job);
     job->watch.open = true;
-    if (job->owns_mpi)
-        mtn_exit_guard_start(job);
 }
 
 static double read_seconds(mtn_context *ctx, const char *name, double fallback, const char *help) {
@@ -228,7 +228,7 @@ void mtn_hang_probe_read_options(mtn_context *ctx) {
     ctx->job->watch.patience = read_seconds(ctx, "wait-report", patience,
                                             "say who waits for whom after this many seconds");
     ctx->job->watch.timeout =
-        read_seconds(ctx, "timeout", 0, "give up on a wait of this many seconds");
+        read_seconds(ctx, "timeout", 0, "give up on a wait of this many seconds; never by default");
 }
 
 static bool all_delivered(void *subject) {
@@ -239,10 +239,10 @@ static bool all_delivered(void *subject) {
 
 /* The sends are synchronous, so none is under way once every rank has seen its own end. */
 void mtn_hang_probe_stop(mtn_job *job) {
+    mtn_exit_guard_stop(job);
     if (!job->watch.open)
         return;
     job->watch.open = false;
-    mtn_exit_guard_stop(job);
     mtn_wait_until_regardless(job, all_delivered, job);
     MPI_Request request;
     MPI_Ibarrier(job->side, &request);
