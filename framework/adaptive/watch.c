@@ -57,16 +57,54 @@ static uint64_t run_faces(const mtn_block_loop *loop, const mtn_box *cell) {
     return hash;
 }
 
-static uint64_t run(const mtn_loop *base, const mtn_worker *worker, int64_t item) {
-    const mtn_block_loop *loop = (const mtn_block_loop *)base;
+static mtn_box box_of_cell(const mtn_block_loop *loop, const mtn_worker *worker, int64_t item) {
     mtn_box box = mtn_block_loop_box(loop, worker, leaf_of(loop->grid, item));
-    mtn_tiled_cell(base->layout, item, box.first);
+    mtn_tiled_cell(loop->base.layout, item, box.first);
     box.slot = item;
     box.size[0] = box.size[1] = box.size[2] = 1;
+    return box;
+}
+
+static uint64_t run(const mtn_loop *base, const mtn_worker *worker, int64_t item) {
+    const mtn_block_loop *loop = (const mtn_block_loop *)base;
+    const mtn_box box = box_of_cell(loop, worker, item);
     if (loop->of_fluxes)
         return run_faces(loop, &box);
     ((mtn_box_kernel *)base->kernel)(&box, base->user);
     return 0;
+}
+
+static int64_t point_before(const mtn_loop *loop, int64_t item, int axis) {
+    const mtn_adaptive *grid = grid_of(loop);
+    int64_t cell[3];
+    mtn_tiled_cell(loop->layout, item, cell);
+    return cell[axis] % grid->desc.block[axis] ? item - grid->block.stride[axis] : item;
+}
+
+/* A kernel of fluxes leaves in the item's slot the sum of those through the cell's low faces. */
+static void run_box(const mtn_loop *base, const mtn_worker *worker, int64_t item, int axis,
+                    int lead) {
+    const mtn_block_loop *loop = (const mtn_block_loop *)base;
+    mtn_box box = box_of_cell(loop, worker, item);
+    box.first[axis] -= lead;
+    box.slot -= lead * box.stride[axis];
+    box.size[axis] += lead;
+    if (!loop->of_fluxes) {
+        ((mtn_box_kernel *)base->kernel)(&box, base->user);
+        return;
+    }
+    double sums[loop->width];
+    memset(sums, 0, sizeof sums);
+    for (box.axis = 0; box.axis < loop->grid->dimension; box.axis++) {
+        ((mtn_box_kernel *)base->kernel)(&box, base->user);
+        double *sum = sums, *const *out = box.out;
+        for (const mtn_use *use = base->uses; use < base->uses + base->use_count;
+             out += use++->written) {
+            const int64_t width = use->written ? use->field->entry.components : 0;
+            for (int64_t k = item * width; k < (item + 1) * width; k++, sum++)
+                (*out)[k] = *sum += (*out)[k];
+        }
+    }
 }
 
 static int64_t count(const mtn_loop *loop) {
@@ -112,6 +150,12 @@ static const char *cure(const mtn_loop *loop, int64_t item, int64_t slot) {
     return mtn_stencil_cure(reach_in(grid, &block), item, slot);
 }
 
+static const char *output_cure(const mtn_loop *loop) {
+    return ((const mtn_block_loop *)loop)->of_fluxes ? "which is an output; set the flux at every "
+                                                       "face of each `box->axis`, with = and not +="
+                                                     : NULL;
+}
+
 const struct mtn_watch mtn_block_watch = {.item = "point",
                                           .beyond = MTN_BEYOND_THE_HALO,
                                           .repeatable = true,
@@ -120,4 +164,7 @@ const struct mtn_watch mtn_block_watch = {.item = "point",
                                           .count = count,
                                           .pick = pick,
                                           .place = place,
-                                          .cure = cure};
+                                          .cure = cure,
+                                          .output_cure = output_cure,
+                                          .point_before = point_before,
+                                          .run_box = run_box};

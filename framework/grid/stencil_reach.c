@@ -76,6 +76,6 @@ const char *mtn_stencil_cure(mtn_stencil_reach reach, int64_t item, int64_t slot
         farthest = mtn_max(farthest, llabs(to[axis] - from[axis]));
     }
     return axes > 1 && farthest <= reach.halo && !reach.diagonals
-               ? "off the axes of its star; give the grid `diagonals`"
+               ? "a diagonal neighbour; give the grid `diagonals`"
                : NULL;
 }

@@ -16,7 +16,8 @@ static void surround(const mtn_loop *loop, int64_t item, const mtn_layout *layou
 }
 
 /* What a side holds, or a field has no point for, is no result of the kernel's. */
-static uint64_t run(const mtn_loop *loop, const mtn_worker *worker, int64_t item) {
+static void run_box(const mtn_loop *loop, const mtn_worker *worker, int64_t item, int along,
+                    int lead) {
     const mtn_grid *grid = boxes(loop)->grid;
     const mtn_extent alone = mtn_points_around(reach_of(loop), item, 0);
     mtn_box box = grid->blank;
@@ -25,7 +26,9 @@ static uint64_t run(const mtn_loop *loop, const mtn_worker *worker, int64_t item
     box.terms = worker->terms;
     box.step = loop->step;
     box.axis = boxes(loop)->axis;
-    mtn_grid_run_kernel(grid, alone, 0, &box, (mtn_box_kernel *)loop->kernel, loop->user);
+    mtn_extent points = alone;
+    points.low[along] -= lead;
+    mtn_grid_run_kernel(grid, points, 0, &box, (mtn_box_kernel *)loop->kernel, loop->user);
     for (const mtn_use *use = loop->uses; use < loop->uses + loop->use_count; use++) {
         if (!use->written)
             continue;
@@ -36,7 +39,19 @@ static uint64_t run(const mtn_loop *loop, const mtn_worker *worker, int64_t item
                 memset((char *)mtn_use_array(use, 1) + item * field->entry_size, 0,
                        field->entry_size);
     }
+}
+
+static uint64_t run(const mtn_loop *loop, const mtn_worker *worker, int64_t item) {
+    run_box(loop, worker, item, 0, 0);
     return 0;
+}
+
+static int64_t point_before(const mtn_loop *loop, int64_t item, int axis) {
+    if (mtn_points_around(reach_of(loop), item, 0).low[axis] == boxes(loop)->points.low[axis])
+        return item;
+    const int64_t before = item - boxes(loop)->grid->mine.stride[axis];
+    mtn_loop_fill_sides(boxes(loop), mtn_points_around(reach_of(loop), before, 0), 0);
+    return before;
 }
 
 static const mtn_layout *layout_at(const mtn_loop *loop, int position) {
@@ -85,4 +100,6 @@ const struct mtn_watch mtn_box_watch = {.item = "point",
                                         .count = count,
                                         .pick = pick,
                                         .place = place,
-                                        .cure = cure};
+                                        .cure = cure,
+                                        .point_before = point_before,
+                                        .run_box = run_box};

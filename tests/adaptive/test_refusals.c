@@ -168,7 +168,7 @@ static void slips_in_kernels_are_caught(void **state) {
         {TAGS, {0, -2}, 0, 3, "wider `halo`"},    {TAGS, {-1, 1}, 0, 3, "`diagonals`"},
         {TAGS, {0, 0}, 0, 0, "does not set"},     {FLUXES, {1, 0}, 0, 3, "the halo"},
         {FLUXES, {0, -1}, 0, 3, "`diagonals`"},   {FLUXES, {0, 0}, 0, 1, "does not set"},
-        {FLUXES, {0, 0}, 0, 2, "does not set"},   {FLUXES, {0, 0}, 1, 3, "outside its box"}};
+        {FLUXES, {0, 0}, 0, 2, "at every face"},  {FLUXES, {0, 0}, 1, 3, "outside its box"}};
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k += case_stride(*state)) {
         const scene at = set_scene(*state);
         mtn_loop *loop = (cases[k].as == FLUXES ? mtn_adaptive_flux_loop
@@ -195,6 +195,7 @@ static void slips_in_kernels_are_caught(void **state) {
     X("which is an input", ((double *)box->in[0])[c] += 1)                                         \
     X("has not declared it", value += how->undeclared[c])                                          \
     X("has not declared it", how->undeclared[c] = 1)                                               \
+    X("box starts along x", value += (1 - box->axis) * (double)((c - box->slot) % box->stride[1])) \
     X("keep no state", value += how->calls)
 
 typedef struct {

@@ -23,6 +23,7 @@ typedef enum {
     SKIPS_A_POINT,
     WRITES_UNDECLARED,
     KEEPS_STATE,
+    COUNTS_FROM_ITS_BOX,
     SKIPS_THE_UPDATE
 } fault;
 
@@ -55,7 +56,7 @@ static void assert_outcome(void **state, trial wanted) {
         assert_refused(state, wanted.words);
 }
 
-/* Goes wrong at the point (5, 3) alone. */
+/* Most of its faults are at the point (5, 3) alone. */
 static void stencil(const mtn_box *box, void *user) {
     model *m = user;
     double *u = (double *)box->in[0], *v = box->out[0], *other = mtn_field_data(m->other);
@@ -72,6 +73,8 @@ static void stencil(const mtn_box *box, void *user) {
                : here == READS_OUTPUT           ? v[c]
                : here == KEEPS_STATE            ? ++m->calls
                                                 : 0;
+        if (m->fault == COUNTS_FROM_ITS_BOX)
+            sum += (double)(j - box->first[1]);
         if (here != SKIPS_A_POINT)
             v[c] = sum;
         if (here == WRITES_INPUT || here == WRITES_OUTSIDE || here == WRITES_UNDECLARED)
@@ -82,7 +85,7 @@ static void stencil(const mtn_box *box, void *user) {
 static void a_grid_loop_is_held_to_its_declarations(void **state) {
     static const trial trials[] = {
         {NONE, NULL},
-        {READS_CORNER, "reads field \"u\" at point (6, 2), in step 0, off the axes of its star"},
+        {READS_CORNER, "reads field \"u\" at point (6, 2), in step 0, a diagonal neighbour"},
         {READS_TOO_FAR, "reads field \"u\" at point (7, 3), in step 0, beyond the halo"},
         {READS_TOO_FAR_LATE, "beyond the halo"},
         {READS_BESIDE_POINTWISE, "\"kind\" at point (4, 3), in step 0, though it is pointwise"},
@@ -93,6 +96,7 @@ static void a_grid_loop_is_held_to_its_declarations(void **state) {
         {WRITES_OUTSIDE, "writes field \"v\" at point (4, 3), in step 0, outside its box"},
         {WRITES_UNDECLARED, "writes field \"other\" at point (5, 3)"},
         {KEEPS_STATE, "gives other values at point (5, 3)"},
+        {COUNTS_FROM_ITS_BOX, "depends on where its box starts along y"},
         {SKIPS_THE_UPDATE, "get a stale ghost of field \"u\""}};
     for (size_t k = 0; k < trials_for(state, sizeof trials / sizeof *trials); k++) {
         mtn_grid *grid = mtn_grid_create(

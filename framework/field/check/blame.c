@@ -64,13 +64,23 @@ void mtn_blame_fault(const mtn_stage *stage) {
                             in, out, loop->reduction_count));
 }
 
+void mtn_blame_box_start(const mtn_stage *stage, const mtn_prop *prop, int axis) {
+    refuse(stage, "sets", prop, stage->item,
+           mtn_format(stage->ctx,
+                      "to a value that depends on where its box starts along %c; take positions "
+                      "from the indices in the whole grid, which start at `box->first`",
+                      "xyz"[axis]));
+}
+
 static void name_read(const mtn_stage *stage, const mtn_prop *prop, int64_t slot) {
     const mtn_loop *loop = stage->loop;
     const bool output = !prop->undeclared && prop->writes && !prop->reads;
     const char *better = stage->watch->cure ? stage->watch->cure(loop, stage->item, slot) : NULL;
+    const char *unset = stage->watch->output_cure ? stage->watch->output_cure(loop) : NULL;
     refuse(stage, output ? "reads, or does not set," : "reads", prop, slot,
-           output ? "which is an output; set every item, and take old values from the `in` that "
-                    "mtn_loop_updates gives"
+           output && unset ? unset
+           : output ? "which is an output; set every item, and take old values from the `in` that "
+                      "mtn_loop_updates gives"
            : prop->undeclared && loop->undeclared
                ? "where its ghosts may be stale; list the field among the call's `reads`"
            : prop->undeclared ? "but has not declared it; use mtn_loop_reads and `in`"

@@ -197,6 +197,8 @@ static void examine(examination *job) {
         if (++done % 4 == 0 && has_had_enough(job, count, done, seconds_of_work() - start))
             break;
     }
+    if (watch->run_box && !chosen && !loop->mask)
+        mtn_check_box_start(stage, count);
 }
 
 /* Too few alarms prove nothing. Only this rank knows of them, so mtn_warn would not do. */

@@ -167,13 +167,14 @@ static void disguise_prop(const mtn_stage *stage, int mark, mtn_disguise disguis
 /* Puts the true values back, but for a result in the item's own slot. */
 static void settle(const mtn_stage *stage, const mtn_prop *prop) {
     const int64_t own = prop->writes ? prop->slots.own : INT64_MIN;
+    const int64_t start = prop->writes && stage->box.used ? stage->box.start : own;
     int64_t at = 0;
     for (const mtn_batch *slots = batches_of(prop); slots < batches_of(prop) + batch_count(prop);
          slots++) {
         const int64_t bytes = (slots->end - slots->first) * (int64_t)prop->size;
         const bool changed = memcmp(entry_at(prop, slots->first), prop->shown.bytes + at, bytes);
         for (int64_t slot = slots->first; changed && slot < slots->end; slot++)
-            if (slot != own && prop->writes != MTN_ANY_SLOT &&
+            if (slot != own && slot != start && prop->writes != MTN_ANY_SLOT &&
                 memcmp(entry_at(prop, slot),
                        prop->shown.bytes + at + (slot - slots->first) * prop->size,
                        prop->size) != 0)
@@ -196,7 +197,10 @@ mtn_kernel_run mtn_stage_run(mtn_stage *stage, mtn_disguise disguise) {
         disguise_prop(stage, k, disguise);
     mtn_errors_muffle(stage->ctx);
     feclearexcept(FE_INVALID);
-    if (stage->watch->run)
+    if (stage->box.used)
+        stage->watch->run_box(loop, &stage->worker, stage->item, stage->box.axis,
+                              stage->box.start != stage->item);
+    else if (stage->watch->run)
         trial.hash = stage->watch->run(loop, &stage->worker, stage->item);
     else
         loop->kind->run(loop, &stage->worker, (mtn_batch){stage->item, stage->item + 1});

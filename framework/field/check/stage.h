@@ -36,6 +36,11 @@ typedef struct {
     double *term_room;
     int64_t term_margin;
     int64_t item;
+    struct {
+        bool used; /* the kernel runs by the watch's `run_box` */
+        int axis;
+        int64_t start; /* the slot of the item, or of the point before it */
+    } box;
 } mtn_stage;
 
 enum { MTN_HIDE_NONE = -2, MTN_HIDE_ALL = -1 };
@@ -71,7 +76,11 @@ bool mtn_stage_shows_nan(const mtn_stage *stage);
 /* Puts the item's own results back too. */
 void mtn_stage_undo(mtn_stage *stage);
 
+/* box_start.c. Refuses a kernel whose results depend on where its box starts. */
+void mtn_check_box_start(mtn_stage *stage, int64_t count);
+
 /* blame.c */
+void mtn_blame_box_start(const mtn_stage *stage, const mtn_prop *prop, int axis);
 void mtn_blame_write(const mtn_stage *stage, const mtn_prop *prop, int64_t slot);
 void mtn_blame_fault(const mtn_stage *stage);
 

@@ -43,6 +43,15 @@ struct mtn_watch {
     mtn_phrase (*place)(const mtn_loop *loop, const mtn_layout *layout, int64_t slot);
     /* A better cure than `beyond` for a read at this slot, or NULL. */
     const char *(*cure)(const mtn_loop *loop, int64_t item, int64_t slot);
+    /* The cure for an output that is read or left unset, if it is not the usual one; or NULL. */
+    const char *(*output_cure)(const mtn_loop *loop);
+
+    /* These two are for kernels on boxes. The first readies the point before an item along an axis,
+     * and returns its slot; or the item's, if the loop has no such point. The second runs the
+     * kernel on a box that ends at the item, and starts `lead` points before it. */
+    int64_t (*point_before)(const mtn_loop *loop, int64_t item, int axis);
+    void (*run_box)(const mtn_loop *loop, const mtn_worker *worker, int64_t item, int axis,
+                    int lead);
 };
 
 /* Whether the loop's next step is to be checked. It is the same on all ranks. */
