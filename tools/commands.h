@@ -2,6 +2,8 @@
 #ifndef TOOL_COMMANDS_H
 #define TOOL_COMMANDS_H
 
+#include <muntin/base.h>
+
 int tool_new(int argc, char **argv);
 int tool_run(int argc, char **argv);
 int tool_show(int argc, char **argv);
@@ -12,5 +14,9 @@ int tool_tune(int argc, char **argv);
 int tool_probe(int argc, char **argv);
 int tool_scale(int argc, char **argv);
 int tool_verify(int argc, char **argv);
+
+/* Takes --output off the help page of a command that starts as a program does, but has no result.
+ */
+void tool_unlist_output(mtn_context *ctx);
 
 #endif

@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "options/parse.h"
+#include "process.h"
 #include "runtime.h"
 #include <signal.h>
 #include <stdio.h>
@@ -24,6 +25,12 @@ static const struct {
     {"verify", tool_verify, "check that a job gives the same bits on several layouts"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+void tool_unlist_output(mtn_context *ctx) {
+    mtn_option *output = ctx ? mtn_option_find(&ctx->job->options, "output") : NULL;
+    if (output)
+        output->help = NULL;
+}
 
 static void print_help(FILE *stream) {
     fputs("usage: muntin COMMAND [options] [-- PROGRAM ...]\n\n", stream);

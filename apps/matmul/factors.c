@@ -29,7 +29,8 @@ void factors_choose(mtn_context *ctx, factor *a, factor *b) {
     const bool transpose_a = mtn_option_flag(ctx, "transpose-a", "use the transpose of --a");
     const bool transpose_b = mtn_option_flag(ctx, "transpose-b", "use the transpose of --b");
     int64_t size[3] = {1024, 1024, 1024};
-    mtn_option_sizes(ctx, "size", 3, size, "without files: a random M x K times a random K x N");
+    mtn_option_sizes(ctx, "size", 3, size,
+                     "without files, random factors: 2x3x4 is 2 x 3 times 3 x 4");
     const uint64_t seed = (uint64_t)mtn_option_int(ctx, "seed", 1, "for the random numbers");
     *a = (factor){a_path, transpose_a, size[0], size[1], seed, STREAM_A, NULL};
     *b = (factor){b_path, transpose_b, size[1], size[2], seed, STREAM_B, NULL};

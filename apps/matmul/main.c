@@ -6,7 +6,7 @@ static mtn_product_desc choose_method(mtn_context *ctx) {
     const int algorithm = mtn_option_choice(ctx, "algorithm", "summa|hsumma|scatter",
                                             MTN_DENSE_SUMMA, "how the factors travel");
     const int64_t groups =
-        mtn_option_int(ctx, "groups", 0, "groups of ranks for hsumma; 0 lets Muntin choose");
+        mtn_option_int(ctx, "groups", 0, "groups of ranks for hsumma; by default Muntin chooses");
     if (groups < 0 || groups > INT32_MAX)
         mtn_option_refuse(ctx, "groups", "must be from 0 to %d", INT32_MAX);
     else if (groups && algorithm != MTN_DENSE_HSUMMA)
@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
     mtn_context *ctx = mtn_start_program(&argc, &argv, &program);
     const mtn_product_desc method = choose_method(ctx);
     const int64_t block = mtn_option_int(
-        ctx, "block", 0, "rows and columns dealt to a rank at a time; 0 is one compute tile");
+        ctx, "block", 0, "rows and columns dealt to a rank at a time; one compute tile by default");
     if (block < 0)
         mtn_option_refuse(ctx, "block", "must not be negative");
     const bool write_inputs =

@@ -23,8 +23,9 @@ mtn_balance mtn_balance_start(mtn_context *ctx) {
     mtn_option_mark_control(ctx, "rebalance");
     if (!mtn_option_available(ctx, "move-cost"))
         return balance;
-    balance.move_cost = mtn_option_real(ctx, "move-cost", 0,
-                                        "of rebalancing, in work a particle or cell; else timed");
+    balance.move_cost =
+        mtn_option_real(ctx, "move-cost", 0,
+                        "what moving a particle or cell costs, in units of work; timed by default");
     mtn_option_mark_control(ctx, "move-cost");
     if (balance.move_cost < 0)
         mtn_option_refuse(ctx, "move-cost", "must not be negative");

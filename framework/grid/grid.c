@@ -78,7 +78,7 @@ static int read_time_block(mtn_context *ctx) {
     if (!mtn_option_available(ctx, "time-block"))
         return 0;
     const int64_t steps = mtn_option_int(
-        ctx, "time-block", 0, "steps taken on a tile at once; 1 turns that off, 0 chooses");
+        ctx, "time-block", 0, "steps taken on a tile at once; 1 turns that off; chosen by default");
     mtn_option_mark_control(ctx, "time-block");
     if (steps < 0 || steps > MTN_MOST_BLOCKED_STEPS)
         mtn_option_refuse(ctx, "time-block", "must be from 0 to %d", MTN_MOST_BLOCKED_STEPS);

@@ -10,8 +10,8 @@
 typedef struct {
     size_t struct_size;
     /* On |A x - lambda B x| / |lambda B x| in the preconditioner's norm; 1e-6 by default. That is
-     * about the error of a vector, and its square that of an eigenvalue. A pair that rounding keeps
-     * above it counts as converged. */
+     * about the error of a vector, and its square that of an eigenvalue. A value under 1e-11 is
+     * taken as 1e-11, and a pair that rounding keeps above it counts as converged. */
     double tolerance;
     /* NULL, or an MTN_BYTE for each unknown, which is not zero where x is held at zero. So are the
      * unknowns of mtn_matrix_constrain on A, and those that a grid's loop holds or masks out. */

@@ -64,8 +64,9 @@ static double declare_time(mtn_context *ctx, const char *name, double fallback, 
 }
 
 static double declare_wall_time(mtn_context *ctx) {
-    const char *text = mtn_option_text(ctx, "wall-time", NULL,
-                                       "stop with a checkpoint within SECONDS or [D-]HH:MM:SS");
+    const char *text =
+        mtn_option_text(ctx, "wall-time", NULL,
+                        "stop with a checkpoint within SECONDS, HH:MM:SS or D-HH[:MM[:SS]]");
     mtn_option_mark_control(ctx, "wall-time");
     const double seconds = text ? parse_duration(text) : 0;
     if (text && seconds <= 0)

@@ -236,15 +236,14 @@ static void slip_up(const mtn_element_batch *batch, void *user) {
 }
 
 static void slips_are_refused_with_their_cause(void **state) {
-    static const char *const causes[] = {
-        "cells has no group \"Odd\"; it has \"*\", its outer boundary, \"odd\"",
-        "has no input 0",
-        "has no reduction 1",
-        "has no outward normal",
-        "no quadrature rule of degree 64",
-        "run each to its end",
-        "has zero area",
-        "folds over itself"};
+    static const char *const causes[] = {"cells has no group \"Odd\"; it has \"odd\", ",
+                                         "has no input 0",
+                                         "has no reduction 1",
+                                         "has no outward normal",
+                                         "no quadrature rule of degree 64",
+                                         "run each to its end",
+                                         "has zero area",
+                                         "folds over itself"};
     for (slip made = NO_GROUP; made <= FOLDED; made++) {
         mtn_mesh *mesh = create_cells(*state, MTN_QUAD4);
         double *x = mtn_field_edit(mtn_mesh_coordinates(mesh));

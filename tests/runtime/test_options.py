@@ -72,7 +72,7 @@ def test_help_is_printed_once_whatever_else_is_wrong(words, ranks):
     assert done.stdout.startswith(f"usage: {PROGRAM} INPUT [options]\n\nRepeats its options.\n")
     assert len(re.findall(r"--size N +cells per side \(default 8\)", done.stdout)) == 1
     assert "--transport auto|p2p|neighbor|shared" in done.stdout
-    assert "digest" not in done.stdout
+    assert "digest" not in done.stdout and "(default 0)" not in done.stdout
 
 
 def test_version_is_one_line():

@@ -290,6 +290,7 @@ def test_nohup_reaches_the_launcher():
 @pytest.mark.parametrize("words, cause", [
     (["rnu"], 'did you mean "run"'),
     (["run", "--rank", "2", "true"], "did you mean --ranks"),
+    (["run", "-n", "2", "--", "true"], "did you mean --ranks"),
     (["run", "--ranks", "0", "--", "true"], "--ranks 0"),
     (["run", "--threads", "2", "--", "true", "--threads", "3"], "keep one"),
     (["run", "true", "--threads", "3"], "put muntin's options first"),

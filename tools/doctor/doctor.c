@@ -64,6 +64,7 @@ int tool_doctor(int argc, char **argv) {
         &(mtn_program_desc)MTN_PROGRAM(.purpose = "Shows the machine, where ranks and threads run, "
                                                   "and what is wrong. Launch it as you would your "
                                                   "own program."));
+    tool_unlist_output(ctx);
     mtn_options_close(ctx);
     const mtn_placement *placement = mtn_placement_of(ctx);
     if (placement)

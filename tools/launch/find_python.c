@@ -18,14 +18,19 @@ static char *missing_from(mtn_context *ctx, const char *python, const char *pack
     return python ? tool_ask(ctx, words) : NULL;
 }
 
-static void advise(mtn_context *ctx, const char *python, char *missing) {
-    const bool apt = strcmp(python, SYSTEM_PYTHON) == 0 && access("/etc/debian_version", F_OK) == 0;
-    const char *cure = apt ? "sudo apt-get install"
-                           : mtn_format(ctx, "%s -m pip install",
-                                        mtn_shell_quote(ctx, 1, (char *[]){(char *)python}));
-    for (const char *name; (name = strtok_r(missing, " ", &missing));)
-        cure = mtn_format(ctx, "%s %s%s", cure, apt ? "python3-" : "", name);
-    mtn_fail(ctx, MTN_FAILED, "%s lacks packages that this needs; run: %s", python, cure);
+static bool has_apt(void) {
+    return access("/etc/debian_version", F_OK) == 0;
+}
+
+/* The command that installs the packages, whose names it cuts apart. */
+static const char *install_command(mtn_context *ctx, const char *python, char *packages) {
+    const bool apt = strcmp(python, SYSTEM_PYTHON) == 0 && has_apt();
+    const char *command = apt ? "sudo apt-get install"
+                              : mtn_format(ctx, "%s -m pip install",
+                                           mtn_shell_quote(ctx, 1, (char *[]){(char *)python}));
+    for (const char *name; packages && (name = strtok_r(packages, " ", &packages));)
+        command = mtn_format(ctx, "%s %s%s", command, apt ? "python3-" : "", name);
+    return command;
 }
 
 const char *tool_find_python(mtn_context *ctx, const char *packages) {
@@ -41,10 +46,14 @@ const char *tool_find_python(mtn_context *ctx, const char *packages) {
     if (!missing && named)
         mtn_fail(ctx, MTN_BAD_INPUT, "MUNTIN_PYTHON is \"%.500s\", which is no Python that runs",
                  named);
+    else if (!missing && !chosen && has_apt())
+        mtn_fail(ctx, MTN_FAILED, "this needs Python; run: %s",
+                 install_command(ctx, SYSTEM_PYTHON, mtn_format(ctx, "%s", packages)));
     else if (!missing)
         mtn_fail(ctx, MTN_FAILED, "this needs Python: install python3, with %s", packages);
     else if (*missing)
-        advise(ctx, python, missing);
+        mtn_fail(ctx, MTN_FAILED, "%s lacks packages that this needs; run: %s", python,
+                 install_command(ctx, python, missing));
     return mtn_ok(ctx) ? python : NULL;
 }
 

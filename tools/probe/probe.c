@@ -204,6 +204,7 @@ int tool_probe(int argc, char **argv) {
         &(mtn_program_desc)MTN_PROGRAM(.purpose =
                                            "Measures latency, bandwidth and the collectives, "
                                            "and saves the best algorithms in a profile."));
+    tool_unlist_output(ctx);
     const int64_t largest = mtn_option_int(ctx, "largest", 8 << 20, "bytes in the largest message");
     const char *name = mtn_option_text(ctx, "save", NULL, "the profile's name, or none");
     if (largest < (int64_t)sizeof(double) || largest > PROBE_LARGEST)

@@ -270,8 +270,9 @@ int tool_scale(int argc, char **argv) {
     const bool strong = mtn_option_flag(ctx, "strong", "keep the problem as it is");
     const bool weak = mtn_option_flag(ctx, "weak", "grow the problem with the cores");
     const char *grown = mtn_option_text(ctx, "grow", NULL, "the program's option that grows");
-    const double dimension = mtn_option_real(
-        ctx, "dimension", 0, "work goes as this power of that option; 0 takes a grid's axes, or 1");
+    const double dimension =
+        mtn_option_real(ctx, "dimension", 0,
+                        "work goes as this power of that option; by default a grid's axes, or 1");
     const study_layouts layouts = study_option_layouts(
         ctx, "such as 1,2,2x4 (RANKSxTHREADS); by default ranks double up to all cores");
     const int64_t repeats = mtn_option_int(ctx, "repeats", 3, "runs of each; the median counts");

@@ -44,14 +44,15 @@ typedef struct {
 
 static json_t *describe(const fem_case *study, readings found, int64_t probe) {
     const fem_physics *physics = study->physics;
-    const char *material = study->materials.items[(int)found.material[probe] - 1].node->key;
+    const char *key = study->materials.items[(int)found.material[probe] - 1].node->key;
+    const char *material = strcmp(key, "material") == 0 ? NULL : key; /* that one has no name */
     const double *flux = &found.flux[probe * physics->fluxes];
     if (!physics->stress)
-        return json_pack("{so so ss}", physics->unknown, fem_json_values(1, &found.primary[probe]),
+        return json_pack("{so so ss*}", physics->unknown, fem_json_values(1, &found.primary[probe]),
                          "heat_flux", fem_json_values(3, flux), "material", material);
     double principal[3];
     fem_principal_stresses(1, flux, principal);
-    return json_pack("{so so so so ss}", physics->unknown,
+    return json_pack("{so so so so ss*}", physics->unknown,
                      fem_json_values(3, &found.primary[3 * probe]), "stress",
                      fem_json_values(FEM_STRESSES, flux), "principal_stress",
                      fem_json_values(3, principal), "von_mises",

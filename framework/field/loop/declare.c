@@ -166,10 +166,14 @@ int mtn_loop_reduces(mtn_loop *loop, mtn_op op) {
 }
 
 int mtn_loop_integrates(mtn_loop *loop) {
-    if (loop && (!loop->kind->has_volumes || loop->reduction_count >= 64))
+    if (loop && !loop->kind->has_volumes)
+        mtn_fail(
+            loop->ctx, MTN_FAILED,
+            "mtn_loop_integrates needs a grid's loop; here, use mtn_loop_reduces with MTN_SUM, "
+            "and weight each term by its volume in the kernel");
+    else if (loop && loop->reduction_count >= 64)
         mtn_fail(loop->ctx, MTN_FAILED,
-                 "mtn_loop_integrates needs a grid's loop with under 64 reductions; elsewhere, "
-                 "multiply by the volume in the kernel");
+                 "mtn_loop_integrates must declare one of a loop's first 64 reductions");
     const int position = mtn_loop_reduces(loop, MTN_SUM);
     if (loop && mtn_ok(loop->ctx))
         loop->integrals |= UINT64_C(1) << position;

@@ -11,19 +11,21 @@ enum { MOST_LISTED_GROUPS = 20 };
 
 static void refuse_name(const mtn_mesh *mesh, const char *name) {
     mtn_context *ctx = mesh->ctx;
-    MTN_SCRATCH char *list = mtn_format(ctx, "\"*\", its outer boundary");
+    MTN_SCRATCH char *list = mtn_format(ctx, "%s", "");
     for (int g = 0, listed = 0; list && g < mesh->group_count && listed <= MOST_LISTED_GROUPS;
          g++) {
         if (g == mesh->outer_boundary || !mesh->groups[g].name[0])
             continue;
         char *longer = listed++ < MOST_LISTED_GROUPS
-                           ? mtn_format(ctx, "%s, \"%s\"", list, mesh->groups[g].name)
-                           : mtn_format(ctx, "%s, and more", list);
+                           ? mtn_format(ctx, "%s\"%s\", ", list, mesh->groups[g].name)
+                           : mtn_format(ctx, "%sothers, ", list);
         mtn_free(ctx, list);
         list = longer;
     }
     if (list)
-        mtn_fail(ctx, MTN_BAD_INPUT, "%s has no group \"%s\"; it has %s", mesh->name, name, list);
+        mtn_fail(ctx, MTN_BAD_INPUT,
+                 "%s has no group \"%s\"; it has %s%s \"*\" for its outer boundary", mesh->name,
+                 name, list, *list ? "and" : "only");
 }
 
 /* A bit for each dimension that has groups of a name, or 0 after an error. Collective. */

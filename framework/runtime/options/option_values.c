@@ -189,7 +189,7 @@ const char *mtn_option_text(mtn_context *ctx, const char *name, const char *fall
 
 const char *mtn_option_file(mtn_context *ctx, const char *name, const char *fallback,
                             const char *help) {
-    const char *path = mtn_option_declare(ctx, name, "FILE", fallback, help);
+    const char *path = mtn_option_declare(ctx, name, "PATH", fallback, help);
     if (path && !*path)
         REFUSE_VALUE(ctx, name, "the file name is empty");
     return mtn_option_text(ctx, name, fallback, help);

@@ -199,7 +199,9 @@ static void refuse_word(mtn_context *ctx, const char *word, const char *names) {
     mtn_phrase bare;
     const char *name = word + strspn(word, "-");
     snprintf(bare.text, sizeof bare.text, "%.*s", (int)strcspn(name, "="), name);
-    const mtn_phrase nearest = mtn_nearest_word(bare.text, names);
+    const bool as_for_mpiexec =
+        mtn_find_word(word, "-n|-np") >= 0 && mtn_find_word("ranks", names) >= 0;
+    const mtn_phrase nearest = mtn_nearest_word(as_for_mpiexec ? "ranks" : bare.text, names);
     if (word[0] != '-')
         mtn_fail(ctx, MTN_BAD_INPUT, "unexpected argument \"%.200s\"; see --help", word);
     else if (*nearest.text)

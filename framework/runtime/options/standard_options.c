@@ -111,14 +111,15 @@ void mtn_options_mark_standard(mtn_job *job) {
 
 static void print_options(const mtn_options *options, bool standard, const char *heading) {
     for (const mtn_option *option = options->declared; option; option = option->next) {
-        if (option->standard != standard)
+        if (option->standard != standard || (standard && !option->help))
             continue;
         fputs(heading, stdout);
         heading = "";
         const int width = printf("  %s%s %s", option->positional ? "" : "--", option->name,
                                  option->placeholder ? option->placeholder : "");
         printf("%s%*s%s", width < 28 ? "" : "\n", width < 28 ? 28 - width : 28, "", option->help);
-        if (option->fallback && *option->fallback)
+        /* A fallback of 0 mostly stands for "not given", which the option's help explains. */
+        if (option->fallback && *option->fallback && strcmp(option->fallback, "0") != 0)
             printf(" (default %s)", option->fallback);
         putchar('\n');
     }

@@ -30,7 +30,8 @@ int mtn_threads_from_environment(mtn_context *ctx, const char **source) {
 
 static int wanted_threads(mtn_context *ctx, mtn_placement *placement, int from_api) {
     const char **source = &placement->threads_source;
-    int64_t threads = mtn_option_int(ctx, "threads", 0, "per rank; 0 shares the cores fairly");
+    int64_t threads =
+        mtn_option_int(ctx, "threads", 0, "per rank; by default the ranks share the cores fairly");
     if (threads < 0 || threads > MTN_MOST_THREADS)
         mtn_option_refuse(ctx, "threads", "must be from 1 to %d", MTN_MOST_THREADS);
     *source = from_api > 0 ? "the program" : "--threads";

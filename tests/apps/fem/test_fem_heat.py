@@ -34,6 +34,7 @@ def test_flux_through_a_film_matches_the_closed_form(shape, order):
                    exact="20 + 12/3 + 12/4 * (1 - x)", probes={"end": [0, 0, 0]})
     assert result["error_l2"] < 1e-9
     assert temperatures(result) == approx({"end": 27})
+    assert "material" not in result["probes"]["end"], "a lone material has no name"
     assert result["reactions"] == approx({"left": 12, "right": -12})
 
 
