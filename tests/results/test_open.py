@@ -103,3 +103,10 @@ def test_a_missing_package_is_named(package, words, muntin_command, monkeypatch)
     monkeypatch.setitem(sys.modules, package, None)
     monkeypatch.delitem(sys.modules, f"muntin.results.{words[0]}", raising=False)
     assert f"apt install python3-{package}" in muntin_command(*words, status=2)
+
+
+def test_an_adaptive_series_is_named_to_those_who_ask_for_its_xdmf():
+    summary("example-blast", "--size", 16, "--steps", 2, "--every", 1, "--output", "b.vtkhdf")
+    with pytest.raises(ValueError, match="adaptive grid is b.hdf.series"):
+        muntin.open("b.xdmf")
+    assert len(muntin.open("b.hdf.series")) > 1

@@ -60,6 +60,9 @@ def open(file: str | os.PathLike[str]) -> Any:
     path = Path(file)
     if path.suffix not in (".xdmf", ".series"):
         return read(path)
+    adaptive = path.with_suffix(".hdf.series")
+    if path.suffix == ".xdmf" and not path.exists() and adaptive.exists():
+        raise ValueError(f"there is no {path}; the index of an adaptive grid is {adaptive}")
     try:
         names, times = zip(*listed(path))
     except (ValueError, LookupError, TypeError, ElementTree.ParseError) as error:

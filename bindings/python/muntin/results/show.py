@@ -144,7 +144,8 @@ def run(options: Namespace) -> None:
     opened = series.open(path)
     results, steps = choose_frames(opened, options.frame)
     if options.list:
-        print(text(results[-1]))
+        for name, field in results[-1].fields.items():
+            print(text(f"{name} ({', '.join(field.components)})" if field.components else name))
         return
     if not 10 <= options.dpi <= 1200 or not np.isfinite(options.deform or 0):
         raise ValueError("--dpi goes from 10 to 1200, and --deform must be finite")
