@@ -35,11 +35,12 @@ static void bisect_positions(const mtn_element_loop *job, int64_t row, int n, co
     const mtn_rows *rows = &job->matrix->rows;
     const int64_t *ids = job->mesh->nodes->ids;
     const int32_t *columns = rows->columns + rows->offsets[row];
+    const int64_t length = mtn_row_length(rows, row);
     for (int a = 0; a < n; a++) {
         int64_t at = 0;
-        for (int64_t left = mtn_row_length(rows, row); left > 1; left -= left / 2)
+        for (int64_t left = length; left > 1; left -= left / 2)
             at += ids[columns[at + left / 2]] <= ids[nodes[a]] ? left / 2 : 0;
-        positions[a] = columns[at] == nodes[a] ? (int32_t)at + 1 : 0;
+        positions[a] = length > 0 && columns[at] == nodes[a] ? (int32_t)at + 1 : 0;
     }
 }
 
