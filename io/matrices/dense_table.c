@@ -146,6 +146,8 @@ static void measure(mtn_dense_file *file, grid *table) {
                  "%s has no row of numbers; give CSV, Matrix Market, .npy or HDF5", file->name);
         return;
     }
+    if (table->cells <= table->labelled)
+        mtn_source_fail(source, "the row has no values, or an unmatched quote");
     const mtn_place first = table->place;
     const int64_t cells = table->cells;
     const bool counts = cells > 1 && table->counting == cells && !table->pointed;

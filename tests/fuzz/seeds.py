@@ -38,6 +38,7 @@ def matrices() -> Iterator[bytes]:
                  "array integer skew-symmetric\n3 3\n1\n2\n3\n"):
         yield from packed_too(f"%%MatrixMarket matrix {text}".encode())
     for text in ("T [K],k\n0,1.5\n9,2e1\n", ',0,1\n"a",1,2.5\n"b",3,4\n', "0,1\n1.5,2.5\n",
+                 ',a",b\nc",1\n',
                  "Steel\r\ntemp_C;k\r\n9;1,5\r\n0;2\r\n;\r\n", "# T (K) k\n1 2D0 # low\n3\t4\n"):
         yield from packed_too(text.encode())
         yield text.encode("utf-16")

@@ -46,6 +46,7 @@ def test_long_rows_arrive_whole():
     ("1,2\n3,nan\n", "is not finite"), ("NA,2\n3,4\n", ':1: "NA,2" may be a title or a faulty row'),
     ("0,1\n1.0,2.0\n", ":1: this may be a row, or pandas"), ("1.234;2\n", "decimals or thousands"),
     ("hello\n", "has no row of numbers"), (b"1,2\n\0", ":2: this is not text"),
+    (',a",b\nc",1\n', ":2: the row has no values, or an unmatched quote"),
     (gzip.compress(b"1,2\n3,4\n")[:-6], "is damaged or cut short")])
 def test_a_faulty_matrix_is_refused(text, cause):
     assert cause in refuse_matrix(save(text))
