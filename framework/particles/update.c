@@ -32,6 +32,10 @@ bool mtn_particles_check_positions(mtn_particles *particles) {
                  (long long)least, (long long)ctx->step);
     mtn_sweep_locally(&(mtn_sweeper){particles->layout, .components = 1}, wrap_slots, particles, 0,
                       NULL);
+    /* Fresh ghosts are not sent again, and a distance to an unwrapped one would round otherwise. */
+    const mtn_layout *layout = particles->layout;
+    if (mtn_ok(ctx) && particles->positions->fresh_halo != MTN_HALO_STALE)
+        wrap_slots(layout->owned, layout->slots - layout->owned, NULL, particles);
     return mtn_ok(ctx);
 }
 
