@@ -156,17 +156,15 @@ endforeach()
 
 # Like the C tests on seven ranks, these are left to `.ci/run slow`, unless they are asked for.
 set_tests_properties(
-  compatibility.version_2 compatibility.viewers
-  adaptive.blast_layouts apps.fem_bracket apps.fem_modes
-  adaptive.output apps.nbody_radau_layouts apps.example_layouts solvers.fem_rod
-  apps.fem_kinds_layouts apps.fem_rounding apps.fem_stress apps.fem_touching apps.nbody_block_layouts apps.nbody_snapshots apps.nbody_tree
-  apps.nbody_range install.install io.foreign_formats io.gmsh io.series manual.pages runtime.failure tools.batch
-  languages.one_digest newcomers.reaction python.kernels
-  apps.memory_solvers io.kills_solvers
-  results.convert results.show
-  pic.layouts time.runs tools.verify PROPERTIES LABELS slow)
+  adaptive.blast_layouts adaptive.output apps.example_layouts apps.fem_bracket
+  apps.fem_kinds_layouts apps.fem_modes apps.fem_rounding apps.fem_stress apps.fem_touching
+  apps.memory_solvers apps.nbody_block_layouts apps.nbody_blocks apps.nbody_radau_layouts
+  apps.nbody_range apps.nbody_snapshots apps.nbody_tree compatibility.version_2
+  compatibility.viewers install.install io.foreign_formats io.gmsh io.kills_solvers io.series
+  languages.one_digest manual.pages newcomers.blob newcomers.convection newcomers.reaction
+  pic.layouts python.kernels results.convert results.show runtime.failure runtime.signals
+  solvers.fem_rod time.runs tools.batch tools.verify
+  PROPERTIES LABELS slow)
 if(TARGET muntin_fortran)
   set_tests_properties(fortran.layouts PROPERTIES LABELS slow)
 endif()
-set_tests_properties(newcomers.blob PROPERTIES LABELS slow)
-set_tests_properties(newcomers.convection PROPERTIES LABELS slow)

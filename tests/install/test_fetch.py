@@ -8,7 +8,7 @@ from launch import BUILD, MPIEXEC
 from projects import HEAT, PARTS, build, call, check_parts, digest_of, repository
 
 
-@pytest.mark.skipif(not os.environ.get("MUNTIN_SLOW_TESTS"), reason="a slow test")
+@pytest.mark.skipif(not os.environ.get("MUNTIN_SLOW_TESTS"), reason="`.ci/run release` runs it")
 def test_a_fetched_library_is_optimised_and_gives_the_same_bits(tmp_path):
     origin, project = repository(tmp_path / "origin"), tmp_path / "project"
     project.mkdir()

@@ -6,7 +6,7 @@ import pytest
 from launch import MPIEXEC, TWO_NODES, command, refusal, run
 
 SUM, HALO = 'mtn_field_sum("u")', 'mtn_field_update_ghosts("u")'
-slow = pytest.mark.skipif(not os.environ.get("MUNTIN_SLOW_TESTS"), reason="a slow test")
+slow = pytest.mark.skipif(not os.environ.get("MUNTIN_SLOW_TESTS"), reason="needs MUNTIN_SLOW_TESTS")
 
 
 def report(usual, odd, *options, ranks=2, status=1, env=None):

@@ -14,7 +14,7 @@ static const double FEWEST_STEPS = 2, ENOUGH_STEPS = 32;
 /* A force that changes fast is harmless where it is weak, as at the centre of a cluster. This is
  * the most that the change may then add to a body's velocity, as a part of the speed at its depth.
  */
-static const double HARMLESS_KICK = 1.0 / 32;
+static const double HARMLESS_KICK = 1.0 / 8;
 
 typedef struct {
     double x[3], v[3], mass;

@@ -13,7 +13,7 @@ NBODY = ["muntin-nbody", "--input", "in.csv", "--dt", 0.001, "--steps", 10**12]
 FRACTAL = ["muntin-fractal", "--size", "2000x2000", "--iterations", 10**9]
 FEM = ["muntin-fem", "solve", "t4.yaml"]
 SAVE, RESTART = ["--checkpoint", "c.h5"], ["--restart", "c.h5"]
-TABLE = "mass,x,y\n1,0,0\n0.001,1,0\n"
+TABLE = "mass,x,y,vx,vy\n1,0,0,0,0\n0.001,1,0,0,1\n"
 FAR = "s_900000000000.vtkhdf"
 
 
