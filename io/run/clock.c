@@ -45,7 +45,7 @@ mtn_run *mtn_run_open_timed(mtn_context *ctx, double end) {
 }
 
 void mtn_run_equal_steps(mtn_run *run, double dt) {
-    if (!take_clock(run, __func__, "time", &run->own_time, INFINITY))
+    if (!run || !take_clock(run, __func__, "time", &run->own_time, INFINITY))
         return;
     if (!isfinite(dt))
         mtn_fail(run->ctx, MTN_BAD_INPUT, "a run cannot have steps of length %g", dt);
