@@ -128,8 +128,10 @@ def test_a_new_project_builds_and_passes_its_tests(prefix, kind, language, tmp_p
     require(language)
     folder = tmp_path / "my work" / kind
     call(prefix / "bin" / "muntin", "new", kind.upper(), folder, "--language", language)
-    if language == "python":
+    if language == "python" and kind == "grid":
         assert "2 passed" in call(sys.executable, "-m", "pytest", folder)
+    elif language == "python":  # each of verify's jobs compiles the kernels; `.ci/run deb` has time
+        assert "1 passed" in call(sys.executable, "-m", "pytest", folder, "-k", "right_answer")
     else:
         assert "0 tests failed out of 2" in call("ctest", "--test-dir", build(folder),
                                                  "--output-on-failure")
